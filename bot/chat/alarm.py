@@ -1,0 +1,114 @@
+"""Waking the bot when a deadline falls due, and recording that it is alive."""
+
+import asyncio
+import logging
+import time
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import TYPE_CHECKING, Any
+
+from apscheduler.schedulers import base as scheduler_base
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from discord.utils import utcnow
+
+if TYPE_CHECKING:
+    from bot.chat.client import ScribeBot
+
+log = logging.getLogger(__name__)
+
+#: Well inside the ten minutes that count as an outage.
+HEARTBEAT = timedelta(minutes=4)
+RETRY = timedelta(seconds=30)
+
+
+class _OneClock(datetime):
+    @classmethod
+    def now(cls, tz: tzinfo | None = None) -> Any:
+        return utcnow().astimezone(tz)
+
+
+# APScheduler has no setting for its clock. On Discord this changes nothing; in the demo, it follows a skip ahead.
+scheduler_base.datetime = _OneClock
+
+
+class Alarm:
+    """Deadlines live in the games' tables. The scheduler holds one job: to wake us for the earliest."""
+
+    def __init__(self, bot: "ScribeBot") -> None:
+        self._bot = bot
+        # By default a job that is a second late is thrown away.
+        self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        self._set_for: datetime | None = None
+        self._wanted = False
+        self._firing: asyncio.Task[None] | None = None
+        self._beating: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._scheduler.start()
+        self._beating = asyncio.create_task(self._beat())
+        self._wake()
+
+    async def stop(self) -> None:
+        tasks = [task for task in (self._firing, self._beating) if task]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        if self._scheduler.running:
+            self._scheduler.shutdown(wait=False)
+
+    def ring_by(self, due: datetime | None) -> None:
+        if due is not None and (self._set_for is None or due < self._set_for):
+            self._set_for = due
+            self._scheduler.add_job(
+                self._ring, "date", run_date=due, id="alarm", replace_existing=True, max_instances=9
+            )
+
+    async def _ring(self) -> None:
+        self._set_for = None
+        self._wake()
+
+    def _wake(self) -> None:
+        self._wanted = True
+        if self._firing is None or self._firing.done():
+            self._firing = asyncio.create_task(self._fire())
+
+    async def _fire(self) -> None:
+        """One batch at a time, so that a player's action waits behind one batch at most."""
+        bot, broken = self._bot, set[int]()
+        while self._wanted:
+            self._wanted = False
+            try:
+                overdue, later = await bot.read(bot.referee.overdue, utcnow())
+            except Exception:
+                log.exception("Could not look for due timers")
+                overdue, later = [], utcnow() + RETRY
+            self.ring_by(later)
+            for game_id in (each for each in overdue if each not in broken):
+                self._wanted = True
+                try:
+                    await bot.write(bot.referee.catch_up, game_id, utcnow())
+                except Exception:
+                    log.exception("Could not fire the timers of game %s", game_id)
+                    broken.add(game_id)
+                    self.ring_by(utcnow() + RETRY)
+                bot.outbox.kick()
+
+    async def _beat(self) -> None:
+        """Each beat also sweeps for timers that another process set."""
+        bot, last_written = self._bot, time.perf_counter()
+        try:
+            while True:
+                await asyncio.sleep(HEARTBEAT.total_seconds())
+                # Skipping ahead makes thousands of beats in a moment, and only the last matters.
+                if time.perf_counter() - last_written > 10:
+                    last_written = time.perf_counter()
+                    await bot.write(self._record_beat)
+                    self._wake()
+        except asyncio.CancelledError:
+            self._record_beat()
+            raise
+
+    def _record_beat(self) -> None:
+        try:
+            self._bot.referee.beat(utcnow())
+        except Exception:
+            log.exception("Could not record a heartbeat")

@@ -1,0 +1,106 @@
+"""The bot itself."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from discord.utils import utcnow
+
+from bot.chat import interactions
+from bot.chat.alarm import Alarm
+from bot.chat.founding import NEEDED
+from bot.chat.outbox import Outbox
+from bot.chat.sync import CommandSyncer
+from bot.engine import database, mail
+from bot.engine.library import Library, discover
+from bot.engine.messages import Message
+from bot.engine.referee import Referee
+from bot.engine.store import Store
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+class _Tree(app_commands.CommandTree["ScribeBot"]):
+    async def on_error(self, interaction: interactions.Interaction, error: app_commands.AppCommandError, /) -> None:
+        """For what goes wrong before a command's own code runs."""
+        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            text = "That command is not part of a game here now. `/help` lists those that are."
+        elif isinstance(error, app_commands.TransformerError):
+            text = "I can't use what you picked. Choose a member of this server, or a text channel that I can see."
+        else:
+            log.error("A command failed", exc_info=error)
+            text = interactions.FAULT
+        if interaction.type is discord.InteractionType.application_command:
+            await interactions.answering(interaction, lambda: interactions.reply(interaction, [Message(text)], 0))
+
+
+class ScribeBot(commands.Bot):
+    def __init__(self, database_url: str, library: Library | None = None) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=_Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+        )
+        self._database_url = database_url
+        self.store = Store(database_url, library or discover())
+        self.referee = Referee(self.store)
+        self.outbox = Outbox(self)
+        self.alarm = Alarm(self)
+        self.syncer = CommandSyncer(self)
+        # One writer makes actions take turns, with no lock to wait on.
+        self._writer = ThreadPoolExecutor(1, "writer")
+        self._readers = ThreadPoolExecutor(2, "reader")
+
+    @property
+    def invite_link(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=NEEDED)
+
+    async def write(self, work: Callable[..., T], *args: Any) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._writer, work, *args)
+
+    async def read(self, work: Callable[..., T], *args: Any) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._readers, work, *args)
+
+    async def setup_hook(self) -> None:
+        await self.write(database.migrate, self._database_url)
+        await self.write(self.referee.wake, utcnow())
+        self.add_dynamic_items(interactions.ActionButton)
+        for guild_id in await self.syncer.start():
+            try:
+                await self.syncer.refresh(guild_id)
+            except discord.HTTPException as error:
+                log.warning("Could not update the commands of server %s: %s", guild_id, error)
+        self.outbox.kick(*await self.read(mail.games_with_mail, self.store))
+        self.alarm.start()
+
+    async def on_ready(self) -> None:
+        log.info("Connected as %s. Invite the bot to a server with %s", self.user, self.invite_link)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        """Discord forgets a server's commands when the bot leaves it."""
+        await self.syncer.refresh(guild.id, resend=True)
+
+    async def on_interaction(self, interaction: interactions.Interaction) -> None:
+        if interaction.type is discord.InteractionType.modal_submit:
+            await interactions.submit_form(interaction)
+
+    async def close(self) -> None:
+        await self.alarm.stop()
+        self.outbox.stop()
+        await super().close()
+        self.release()
+
+    def release(self) -> None:
+        """Finish the transaction under way, and let go of the database."""
+        self._writer.shutdown()
+        self._readers.shutdown()
+        self.store.close()

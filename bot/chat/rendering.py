@@ -1,0 +1,148 @@
+"""From the engine's messages to Discord's. Whatever passes a limit is split or attached here, and nowhere else."""
+
+import io
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+import discord
+
+from bot.engine.messages import Button, Field, Form, Message, width
+from bot.engine.paging import split
+from bot.engine.text import shorten, unescape
+
+CONTENT, DESCRIPTION = 2_000, 4_096
+#: Beyond this many posts, the rest of a message is better read as a file.
+MOST_PARTS = 10
+MOST_PINGS = 60
+ADDRESS = r"(?P<mode>run|form|page|submit):(?P<game>[0-9]{1,9}):(?P<action>[\w.]+):(?P<args>.*)"
+
+_COLOURS = {"plain": 0x99AAB5, "good": 0x3BA55C, "bad": 0xED4245, "open": 0x5865F2}
+_STYLES = {
+    "plain": discord.ButtonStyle.secondary,
+    "good": discord.ButtonStyle.success,
+    "bad": discord.ButtonStyle.danger,
+    "open": discord.ButtonStyle.primary,
+}
+
+
+class Address(NamedTuple):
+    """What a button or a form does, as kept in its custom id. Posted ids are forever, so the format never changes."""
+
+    mode: str
+    game_id: int
+    action: str
+    args: dict[str, str]
+
+    def __str__(self) -> str:
+        args = "|".join(f"{name}={value.replace('%', '%25').replace('|', '%7C')}" for name, value in self.args.items())
+        return f"{self.mode}:{self.game_id}:{self.action}:{args}"
+
+    @classmethod
+    def read(cls, custom_id: str) -> "Address":
+        mode, game_id, action, args = custom_id.split(":", 3)
+        pairs = (pair.partition("=") for pair in args.split("|") if pair)
+        return cls(mode, int(game_id), action, {name: unquote(value) for name, _, value in pairs})
+
+
+@dataclass
+class Part:
+    """One Discord message."""
+
+    content: str | None = None
+    embed: discord.Embed | None = None
+    view: discord.ui.View | None = None
+    file: tuple[str, str] | None = None
+    mentions: discord.AllowedMentions = field(default_factory=discord.AllowedMentions.none)
+
+    def to_send(self) -> dict[str, Any]:
+        files = self._files()
+        optional = {"content": self.content, "embed": self.embed, "view": self.view, "files": files or None}
+        return {name: each for name, each in optional.items() if each is not None} | {"allowed_mentions": self.mentions}
+
+    def to_edit(self) -> dict[str, Any]:
+        return {
+            "content": self.content,
+            "embed": self.embed,
+            "view": self.view,
+            "attachments": self._files(),
+            "allowed_mentions": discord.AllowedMentions.none(),
+        }
+
+    def _files(self) -> list[discord.File]:
+        return [discord.File(io.BytesIO(self.file[1].encode()), self.file[0])] if self.file else []
+
+
+def parts_of(message: Message, game_id: int) -> list[Part]:
+    """Buttons and the file go with the end of the text."""
+    pings = [f"<@&{role}>" for role in message.ping_roles] + [f"<@{user}>" for user in message.ping]
+    calls = [" ".join(pings[start : start + MOST_PINGS]) for start in range(0, len(pings), MOST_PINGS)]
+    pieces, file = split(message.text, DESCRIPTION if message.title else CONTENT), message.file
+    if len(pieces) > MOST_PARTS:
+        pieces = [pieces[0], "That is too long for Discord, so the whole is attached."]
+        file = "whole.txt", unescape(message.text)
+    if calls and not message.title and width(f"{pieces[-1]}\n{calls[0]}") <= CONTENT:
+        pieces[-1] += f"\n{calls.pop(0)}"
+    if message.title:
+        parts = [Part(embed=discord.Embed(description=piece, colour=_COLOURS[message.tone])) for piece in pieces]
+        parts[0].content = calls.pop(0) if calls else None
+        assert parts[0].embed is not None
+        parts[0].embed.title = _plain_title(message.title)
+    else:
+        parts = [Part(piece) for piece in pieces]
+    parts[-1].view, parts[-1].file = _view(message.buttons, game_id), file
+    parts += [Part(call) for call in calls]
+    for part in parts if pings else ():
+        part.mentions = discord.AllowedMentions(
+            everyone=False,
+            users=[discord.Object(user) for user in message.ping if f"<@{user}>" in (part.content or "")],
+            roles=[discord.Object(role) for role in message.ping_roles],
+        )
+    return parts
+
+
+def _plain_title(title: str) -> str:
+    # An embed's title shows emphasis, though no links or mentions.
+    return discord.utils.escape_mentions("".join(f"\\{c}" if c in "\\*_~`|<" else c for c in shorten(title, 120)))
+
+
+def fit(text: str, limit: int) -> str:
+    """A label, within one of Discord's limits."""
+    text, room = " ".join(text.split()) or "…", limit
+    while width(shorten(text, room)) > limit:
+        room -= 1
+    return shorten(text, room)
+
+
+def _view(buttons: tuple[Button, ...], game_id: int) -> discord.ui.View | None:
+    if not buttons:
+        return None
+    view = discord.ui.View(timeout=None)
+    by_id = {str(Address(each.mode, game_id, each.action, dict(each.args))): each for each in buttons}
+    for custom_id, button in list(by_id.items())[:25]:
+        view.add_item(discord.ui.Button(label=fit(button.label, 80), style=_STYLES[button.tone], custom_id=custom_id))
+    # A stopped view is not kept in memory. Clicks reach the one dynamic item, before a restart and after.
+    view.stop()
+    return view
+
+
+def modal_of(form: Form, game_id: int) -> discord.ui.Modal:
+    address = Address("submit", game_id, form.action, dict(form.args))
+    modal = discord.ui.Modal(title=fit(form.title, 45), custom_id=str(address))
+    for each in form.fields:
+        hint = fit(each.hint, 100) if each.hint else None
+        modal.add_item(discord.ui.Label(text=fit(each.label, 45), description=hint, component=_input(each)))
+    modal.stop()
+    return modal
+
+
+def _input(each: Field) -> discord.ui.Item[Any]:
+    if each.kind == "file":
+        return discord.ui.FileUpload(custom_id=each.name, required=False, min_values=0, max_values=1)
+    return discord.ui.TextInput(
+        custom_id=each.name,
+        style=discord.TextStyle.paragraph if each.kind == "paragraph" else discord.TextStyle.short,
+        default=each.value if 0 < width(each.value) <= each.limit else None,
+        required=each.required,
+        max_length=each.limit,
+    )

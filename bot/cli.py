@@ -1,0 +1,163 @@
+"""The `scribe` command. Each subcommand imports what it needs, so that none depends on another's extras."""
+
+import asyncio
+import json
+import logging
+import re
+import sys
+import webbrowser
+from contextlib import suppress
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, NoReturn
+from urllib.parse import urlparse
+from urllib.request import url2pathname
+
+import typer
+
+from bot.config import Config
+
+# Locals stay out of tracebacks because they hold the token.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+Preset = Annotated[str, typer.Option(help="Which game.")]
+_DEMO_MODULES = ("simcord", "PIL", "markdown_it", "linkify_it", "regex")
+
+
+@app.callback()
+def scribe() -> None:
+    """A Discord bot that is the admin and scribe of a game of Nomic."""
+
+
+def _stop(line: str) -> NoReturn:
+    typer.echo(line, err=True)
+    raise typer.Exit(1)
+
+
+def _check_preset(name: str) -> str:
+    from bot.engine.library import discover
+
+    if name.lower() not in discover().presets:
+        _stop(f"There is no preset called {name!r}. Choose from: {', '.join(discover().presets)}.")
+    return name.lower()
+
+
+def _install_command() -> str:
+    """From wherever this copy came, since the project is not on PyPI."""
+    origin = json.loads(metadata.distribution("nomic-scribe").read_text("direct_url.json") or "{}")
+    url, vcs = origin.get("url", ""), origin.get("vcs_info")
+    if vcs:
+        source = f"nomic-scribe[demo] @ {vcs['vcs']}+{url}"
+    elif url.startswith("file:"):
+        source = f"{url2pathname(urlparse(url).path)}[demo]"
+    else:
+        source = f"nomic-scribe[demo] @ {url}" if url else ".[demo]"
+    if (Path(sys.prefix) / "pipx_metadata.json").exists():
+        return f'pipx install --force "{source}"'
+    editable = "-e " if origin.get("dir_info", {}).get("editable") else ""
+    return f'{sys.executable} -m pip install {editable}"{source}"'
+
+
+def _need_the_demo_extra(command: str) -> None:
+    if not all(map(find_spec, _DEMO_MODULES)):
+        _stop(f"`scribe {command}` needs the demo extra. Install it with: {_install_command()}")
+
+
+@app.command()
+def run(
+    or_demo: Annotated[bool, typer.Option("--or-demo", help="Start the demo if there is no token.")] = False,
+) -> None:
+    """Connect to Discord, with DISCORD_TOKEN from the environment or .env."""
+    config = Config()
+    if not config.token() and or_demo:
+        typer.echo("DISCORD_TOKEN is not set, so this is the demo. The README tells how to connect to Discord.")
+        return demo()
+    if not config.token():
+        _stop("DISCORD_TOKEN is not set. Put your bot's token in .env (the README tells how), or try `scribe demo`.")
+    if not re.fullmatch(r"[\w.-]+", config.token(), re.ASCII):
+        _stop(
+            "DISCORD_TOKEN has a space or another stray character in it. Copy the token alone from your app's Bot page."
+        )
+
+    from bot import hosting
+    from bot.engine.database import DatabaseUnusable
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING)
+    logging.getLogger("bot").setLevel(logging.INFO)
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(hosting.serve(config.token(), config.database()))
+    except (hosting.CannotRun, DatabaseUnusable) as error:
+        _stop(str(error))
+
+
+@app.command()
+def demo(
+    preset: Preset = "hats",
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="A port on 127.0.0.1; any free one by default.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Play in your browser, on a simulated Discord. Nothing is kept."""
+    _need_the_demo_extra("demo")
+    import simcord
+
+    from bot.offline import demo as offline
+
+    def announce(url: str) -> None:
+        typer.echo(f"The demo is at {url}\nPress Ctrl+C to stop it.")
+        if browser and sys.stdout.isatty():
+            webbrowser.open(url)
+
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(offline.run(_check_preset(preset), port, announce))
+    except (OSError, simcord.SetupError) as error:
+        _stop(f"The demo could not start: {error}")
+
+
+@app.command()
+def simulate(
+    preset: Preset = "hats",
+    days: Annotated[int, typer.Option(min=1, max=36_500, help="How many days to play.")] = 60,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same game.")] = 1,
+    players: Annotated[int, typer.Option(min=1, max=150, help="How many found the game.")] = 6,
+) -> None:
+    """Play with random players, checking the invariants after every action."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from bot.offline.scratch import scratch_referee
+    from bot.offline.simulation import Breach, Simulation
+
+    preset = _check_preset(preset)
+    try:
+        with scratch_referee() as referee, Progress(console=Console(stderr=True)) as progress:
+            bar = progress.add_task(f"Playing {preset}", total=days)
+            summary = Simulation(referee, preset, seed, players).play(days, lambda: progress.advance(bar))
+    except Breach as breach:
+        if breach.__cause__:
+            raise
+        _stop(f"Failed with seed {seed}: {breach}")
+    typer.echo(f"{'action':<24}{'done':>8}{'refused':>9}")
+    for name in sorted(summary.done | summary.refused):
+        typer.echo(f"{name:<24}{summary.done[name]:>8}{summary.refused[name]:>9}")
+    typer.echo(f"\n{'timer':<24}{'fired':>8}")
+    for name, fired in sorted(summary.timers.items()):
+        typer.echo(f"{name:<24}{fired:>8}")
+    typer.echo(
+        f"\nPlayed {summary.days} days of {preset} with seed {seed}: {summary.done.total()} actions, "
+        f"{summary.timers.total()} timers, {summary.endings} endings. Every invariant held. Digest {summary.digest}."
+    )
+
+
+@app.command()
+def bench(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """Measure speed against the smallest bot that could take a vote."""
+    _need_the_demo_extra("bench")
+    from bot.offline.bench import measure
+
+    figures = asyncio.run(measure())
+    typer.echo(json.dumps(figures) if as_json else "\n".join(f"{name:<14}{value}" for name, value in figures.items()))

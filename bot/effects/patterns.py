@@ -1,0 +1,56 @@
+"""Fitting a statement's tokens to a verb's pattern."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+from bot.effects.syntax import Phrase
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+
+
+#: A slot, or the words that may stand in that place.
+Part = Slot | tuple[str, ...]
+
+
+@cache
+def forms(pattern: str) -> list[tuple[Part, ...]]:
+    """The pattern with and without each optional part, the fullest first."""
+    pieces = [(piece[1:-1], "") if piece.startswith("[") else (piece,) for piece in re.split(r"(\[.*?\])", pattern)]
+    spelled = (re.findall(r"\{\w+\}|[\w|]+|'s|[,:]", " ".join(choice)) for choice in product(*pieces))
+    parts = [
+        tuple(Slot(word[1:-1]) if word.startswith("{") else tuple(word.split("|")) for word in words)
+        for words in spelled
+    ]
+    return sorted(parts, key=len, reverse=True)
+
+
+def words_of(pattern: str) -> list[str]:
+    """The words that it can't do without."""
+    return [part[0] for part in forms(pattern)[-1] if not isinstance(part, Slot)]
+
+
+def fits(form: tuple[Part, ...], statement: Phrase) -> Iterator[dict[str, Phrase]]:
+    """Each way of sharing the tokens among the slots."""
+    words = [token.lower().replace("’", "'") for token in statement.tokens]
+    if any(not isinstance(part, Slot) and not any(word in words for word in part) for part in form):
+        return
+
+    def fit(part: int, token: int) -> Iterator[dict[str, Phrase]]:
+        if part == len(form) or token == len(words):
+            if part == len(form) and token == len(words):
+                yield {}
+        elif isinstance(slot := form[part], Slot):
+            first_end = len(words) if part == len(form) - 1 else token + 1
+            for end in range(first_end, len(words) + 1):
+                for rest in fit(part + 1, end):
+                    yield {slot.name: statement.part(token, end), **rest}
+        elif words[token] in slot:
+            yield from fit(part + 1, token + 1)
+
+    yield from fit(0, 0)

@@ -1,0 +1,97 @@
+"""From text to tokens and expression trees, with the position of every mistake."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+
+from bot.engine.refusal import MAX_EFFECTS, Refusal, check_length
+from bot.engine.text import echo, tidy
+
+#: Keeps every tree shallow, and the search for a statement's verb short.
+MAX_TOKENS = 150
+_FENCE = re.compile(r"\A\s*(?:```(?:[a-z]*[^\S\n]*\n)?(?P<block>.*?)```|`(?P<inline>[^`]*)`)\s*\Z", re.DOTALL)
+
+
+class Mistake(Refusal):
+    """The text is wrong, whatever the state of the game."""
+
+    def __init__(self, source: str, offset: int, problem: str) -> None:
+        self.offset = offset
+        self.line = source.count("\n", 0, offset) + 1
+        self.column = offset - source.rfind("\n", 0, offset)
+        super().__init__(f"Line {self.line}, column {self.column}: {problem}")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A run of tokens."""
+
+    source: str
+    tokens: tuple[Token, ...]
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def part(self, start: int, end: int | None = None) -> "Phrase":
+        return Phrase(self.source, self.tokens[start:end])
+
+    @property
+    def start(self) -> int:
+        return self.tokens[0].start_pos or 0
+
+    @property
+    def end(self) -> int:
+        return self.tokens[-1].end_pos or 0
+
+    @property
+    def text(self) -> str:
+        """As typed, less the quotes if it is one quoted string."""
+        quoted = len(self) == 1 and self.tokens[0].type == "STRING"
+        return self.source[self.start + quoted : self.end - quoted]
+
+    def mistake(self, problem: str) -> Mistake:
+        return Mistake(self.source, self.start, problem)
+
+    def tree(self) -> Tree[Token]:
+        """As an expression. Positions in the tree count from the start of this phrase."""
+        try:
+            return _parser().parse(self.source[self.start : self.end], start="expression")
+        except UnexpectedInput as error:
+            if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+                raise Mistake(self.source, self.end, "This stops too soon: a value or a “)” is missing.") from None
+            offset = self.start + (error.pos_in_stream or 0)
+            found = echo(self.source[offset : self.end].split()[0], 20)
+            raise Mistake(
+                self.source, offset, f"I did not expect {found}. If it is in a name, quote the name."
+            ) from None
+
+
+@cache
+def _parser() -> Lark:
+    grammar = (files(__package__) / "grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, start=["script", "expression"], parser="lalr", propagate_positions=True)
+
+
+def unfenced(text: str) -> str:
+    fenced = _FENCE.match(text)
+    return tidy((fenced["block"] or fenced["inline"] or "") if fenced else text)
+
+
+def statements(text: str) -> list[Phrase]:
+    source = unfenced(check_length(text, MAX_EFFECTS, "Effects"))
+    found = []
+    for statement in _parser().parse(source, start="script").children:
+        assert isinstance(statement, Tree)
+        tokens = [token for token in statement.children if isinstance(token, Token)]
+        if len(tokens) > 1 and tokens[-1] == ".":
+            tokens.pop()
+        phrase = Phrase(source, tuple(tokens))
+        if len(phrase) > MAX_TOKENS:
+            raise phrase.mistake(f"A statement can have at most {MAX_TOKENS} words and signs. Split this one.")
+        if stray := next((token for token in tokens if token in {'"', "“", "”"}), None):
+            raise Mistake(source, stray.start_pos or 0, "This quotation mark has no partner on its line.")
+        found.append(phrase)
+    return found

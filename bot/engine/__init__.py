@@ -1,0 +1,1 @@
+"""The machinery of a game: plain and synchronous, with no game words and no Discord."""

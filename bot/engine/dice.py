@@ -1,0 +1,53 @@
+"""All chance in a game."""
+
+import hmac
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from bot.engine.state import State
+from models import DiceCounter
+
+T = TypeVar("T")
+
+
+def face(seed: str, purpose: str, counter: int, sides: int) -> int:
+    """Against 256 bits of hash, the bias of taking a remainder is too small ever to show."""
+    digest = hmac.digest(bytes.fromhex(seed), f"{purpose}:{counter}".encode(), "sha256")
+    return int.from_bytes(digest) % sides + 1
+
+
+class Dice:
+    """Each purpose counts its own throws, so rolling for fun can't steer a roll that matters."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._throwaway_seed: str | None = None
+        #: This action's throws, as (purpose, counter, sides, face).
+        self.thrown: list[tuple[str, int, int, int]] = []
+        #: Faces for the next throws, for tests.
+        self.script: deque[int] = deque()
+
+    def roll(self, sides: int, purpose: str) -> int:
+        counter = self._state.find(DiceCounter, purpose) or self._state.add(DiceCounter(purpose=purpose))
+        counter.count += 1
+        if self.script and self._throwaway_seed is None:
+            result = self.script.popleft()
+        else:
+            result = face(self._throwaway_seed or self._state.record.seed, purpose, counter.count, sides)
+        self.thrown.append((purpose, counter.count, sides, result))
+        return result
+
+    def pick(self, among: Sequence[T], purpose: str) -> T:
+        return among[self.roll(len(among), purpose) - 1]
+
+    @contextmanager
+    def throwaway(self, salt: str) -> Iterator[None]:
+        """For a trial run, which must not reveal what the real dice hold."""
+        other_seed = hmac.digest(self._state.record.seed.encode(), f"trial {salt}".encode(), "sha256").hex()
+        before, self._throwaway_seed = self._throwaway_seed, other_seed
+        try:
+            yield
+        finally:
+            self._throwaway_seed = before

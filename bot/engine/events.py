@@ -1,0 +1,48 @@
+"""The attempts and facts that the engine itself raises."""
+
+from dataclasses import dataclass
+
+from bot.engine.hooks import Attempt, Fact, Query
+
+
+@dataclass(frozen=True)
+class StartGame(Attempt):
+    pass
+
+
+@dataclass(frozen=True)
+class GameStarted(Fact):
+    pass
+
+
+@dataclass(frozen=True)
+class Winners(Query[str]):
+    """Lines that say who has won, asked as the game ends."""
+
+
+@dataclass(frozen=True)
+class LawChanged(Fact):
+    """A rule or a mechanic came into force or left it."""
+
+
+@dataclass(frozen=True)
+class SettingChanged(Fact):
+    key: str
+    before: str
+
+
+@dataclass(frozen=True)
+class Interrupted(Fact):
+    """A pause or an outage has just ended, and deadlines have moved."""
+
+
+@dataclass(frozen=True)
+class CardsOutdated(Fact):
+    """Deadlines, the phase or the channel changed, so every live post needs another look."""
+
+
+@dataclass(frozen=True)
+class Corrected(Fact):
+    """An admin has finished changing the game outside a ballot."""
+
+    law_changed: bool

@@ -1,0 +1,123 @@
+"""Reading a game's law: which rules are in force, which prevails, and what each setting is."""
+
+from datetime import timedelta
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, cast
+
+from bot.engine.figures import Threshold, WeekTime
+from bot.engine.mechanic import Scope
+from bot.engine.refusal import Refusal
+from bot.engine.wording import render
+from models import Rule, RuleVersion, Setting, Switch
+
+if TYPE_CHECKING:
+    from bot.engine.game import Game
+
+
+def prevails(first: Rule, second: Rule) -> bool:
+    """A claim to override or to yield decides. With none, or with claims that clash, the lower number does."""
+    for_first = second.id in first.overrides or first.id in second.yields_to
+    for_second = first.id in second.overrides or second.id in first.yields_to
+    return for_first if for_first != for_second else first.number < second.number
+
+
+def by_precedence(rules: list[Rule]) -> list[Rule]:
+    """The prevailing rule first. Where claims go in a circle, the lowest number breaks it."""
+    waiting, ordered = sorted(rules, key=lambda rule: rule.number), []
+    while waiting:
+        unbeaten = (rule for rule in waiting if not any(prevails(other, rule) for other in waiting))
+        ordered.append(next(unbeaten, waiting[0]))
+        waiting.remove(ordered[-1])
+    return ordered
+
+
+class Law:
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+        self._state = game.state
+
+    @property
+    def in_force(self) -> frozenset[str]:
+        """The keys of the mechanics that are on and of their unrepealed rules."""
+        return self._state.memo("in force", (Rule, Switch), self._work_out_force)
+
+    def rule_for(self, scope: Scope) -> Rule | None:
+        keyed = self._state.memo("keyed", (Rule,), lambda: {rule.key: rule for rule in self._state.all(Rule)})
+        return keyed.get(scope.key)
+
+    def stands(self, rule: Rule) -> bool:
+        return not rule.repealed and (rule.key is None or rule.key in self.in_force)
+
+    def book(self) -> list[Rule]:
+        return sorted(filter(self.stands, self._state.all(Rule)), key=lambda rule: rule.number)
+
+    def numbered(self, number: int) -> Rule:
+        """Any rule that the game has had."""
+        rule = self._state.find(Rule, number)
+        if rule is None:
+            raise Refusal(f"There is no rule {number}. `/rules` lists them.")
+        return rule
+
+    def version(self, rule: Rule) -> RuleVersion:
+        return self._state.need(RuleVersion, rule.version_id)
+
+    def text(self, rule: Rule) -> str:
+        version = self.version(rule)
+        return render(version.wording, version.figures)
+
+    def rank(self, scope: Scope) -> int:
+        """Where its handlers come: those of bare mechanics first, then rules by precedence."""
+
+        def rank_all() -> dict[str, int]:
+            mechanics = list(self._game.library.mechanics)
+            rules = by_precedence([rule for rule in self.book() if rule.key])
+            return {key: place for place, key in enumerate([*mechanics, *(str(rule.key) for rule in rules)])}
+
+        return self._state.memo("ranks", (Rule, Switch), rank_all)[scope.key]
+
+    def _work_out_force(self) -> frozenset[str]:
+        on = {switch.mechanic for switch in self._state.all(Switch) if switch.on}
+        on |= {name for name, mechanic in self._game.library.mechanics.items() if mechanic.template.core}
+        keys = (rule.key for rule in self._state.all(Rule) if rule.key and not rule.repealed)
+        return frozenset(on | {key for key in keys if key.partition(".")[0] in on})
+
+
+class Settings:
+    """A setting whose rule is out of force reads as its default, which is how a game can always vote."""
+
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+
+    def in_play(self) -> list[str]:
+        return [key for key, scope in self._game.library.setting_scopes.items() if scope.in_force(self._game)]
+
+    def stored(self, key: str) -> str:
+        """As the game last set it, in force or not. One that an upgrade added has no row, and its default."""
+        row = self._game.state.find(Setting, key)
+        return row.value if row else self._game.library.settings[key].default
+
+    def text(self, key: str) -> str:
+        library = self._game.library
+        return self.stored(key) if library.setting_scopes[key].in_force(self._game) else library.settings[key].default
+
+    def value(self, key: str) -> Any:
+        template = self._game.library.settings[key]
+        return self._game.state.memo(("setting", key), (Setting, Rule, Switch), lambda: template.read(self.text(key)))
+
+    def number(self, key: str) -> Fraction:
+        return Fraction(self.value(key))
+
+    def whole(self, key: str) -> int:
+        return cast(int, self.value(key))
+
+    def flag(self, key: str) -> bool:
+        return cast(bool, self.value(key))
+
+    def duration(self, key: str) -> timedelta:
+        return cast(timedelta, self.value(key))
+
+    def week_time(self, key: str) -> WeekTime:
+        return cast(WeekTime, self.value(key))
+
+    def threshold(self, key: str) -> Threshold:
+        return cast(Threshold, self.value(key))

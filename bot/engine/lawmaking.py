@@ -1,0 +1,243 @@
+"""Changing a game's law. Every change of wording appends a version that cites its cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from bot.engine import prompts, timers
+from bot.engine.events import CardsOutdated, LawChanged, SettingChanged
+from bot.engine.mechanic import Mechanic, Scope
+from bot.engine.refusal import MAX_RULES, MAX_TEXT, MAX_TITLE, Refusal, check_length
+from bot.engine.text import listing, one_line
+from bot.engine.wording import figures_for
+from models import Prompt, Rule, RuleVersion, Setting, Switch, Timer
+
+if TYPE_CHECKING:
+    from bot.engine.game import Game
+
+HIGHEST_NUMBER = 999_999
+
+
+@dataclass
+class Citation:
+    """On whose authority the law is changing."""
+
+    mover: str = ""
+    proposal: int | None = None
+    tally: str = ""
+    reason: str = ""
+    #: The rule being enacted or amended, to which new definitions belong.
+    rule: Rule | None = None
+    versions: set[int] = field(default_factory=set)
+
+
+@contextmanager
+def citing(game: "Game", citation: Citation) -> Iterator[Citation]:
+    before, game.citation = game.citation, citation
+    try:
+        yield citation
+    finally:
+        game.citation = before
+
+
+def record(game: "Game", rule: Rule, event: str, wording: str | None = None) -> None:
+    """Append a version. All that one proposal does to one rule makes a single version."""
+    citation = game.citation or Citation()
+    wording = game.law.version(rule).wording if wording is None else wording
+    figures = figures_for(wording, game.library.settings, game.settings.stored)
+    if rule.version_id in citation.versions:
+        version = game.law.version(rule)
+        version.number, version.title, version.wording, version.figures = rule.number, rule.title, wording, figures
+        if event != "amended":
+            version.event = event
+        return
+    version = RuleVersion(
+        rule_id=rule.id,
+        event=event,
+        number=rule.number,
+        title=rule.title,
+        wording=wording,
+        figures=figures,
+        at=game.now,
+        turn=game.record.turn,
+        proposal=citation.proposal,
+        mover=citation.mover,
+        tally=citation.tally,
+        reason=citation.reason,
+    )
+    rule.version_id = game.state.add(version).id
+    citation.versions.add(rule.version_id)
+
+
+def check_number_free(game: "Game", number: int) -> None:
+    if not 0 <= number <= HIGHEST_NUMBER:
+        raise Refusal(f"A rule's number runs from 0 to {HIGHEST_NUMBER:,}.")
+    if game.state.find(Rule, number):
+        raise Refusal(f"Rule number {number} is taken. A repealed rule keeps its number too.")
+
+
+def enact(game: "Game", title: str, wording: str, *, number: int | None = None, key: str | None = None) -> Rule:
+    rules = game.state.all(Rule)
+    if sum(not rule.repealed for rule in rules) >= MAX_RULES:
+        raise Refusal(f"A game can have at most {MAX_RULES:,} rules. Repeal one first.")
+    if number is None:
+        number = max((rule.number for rule in rules), default=0) + 1
+    else:
+        check_number_free(game, number)
+    rule = game.state.add(Rule(number=number, title=check_length(one_line(title), MAX_TITLE, "A title"), key=key))
+    record(game, rule, "enacted", check_length(wording, MAX_TEXT, "A rule"))
+    return rule
+
+
+def check_changeable(rule: Rule) -> None:
+    if rule.repealed:
+        raise Refusal(f"Rule {rule.number} has been repealed.")
+    if rule.immutable:
+        raise Refusal(f"Rule {rule.number} is immutable, so it must be transmuted first.")
+
+
+def amend(game: "Game", rule: Rule, wording: str) -> None:
+    check_changeable(rule)
+    record(game, rule, "amended", check_length(wording, MAX_TEXT, "A rule"))
+
+
+def repeal(game: "Game", rule: Rule) -> None:
+    check_changeable(rule)
+    scope = game.library.scopes.get(rule.key or "")
+    if scope:
+        _stop(game, scope, for_good=True)
+    rule.repealed, rule.out_of_step = True, False
+    record(game, rule, "repealed")
+    _law_changed(game)
+
+
+def reenact(game: "Game", rule: Rule) -> None:
+    if not rule.repealed:
+        raise Refusal(f"Rule {rule.number} has not been repealed.")
+    rule.repealed = False
+    record(game, rule, "re-enacted")
+    _law_changed(game)
+    if rule.key:
+        start(game, game.library.scopes[rule.key])
+
+
+def change_setting(game: "Game", key: str, typed: str) -> list[Rule]:
+    """Returns the rules whose wording changed with it."""
+    value = game.library.settings[key].spell(typed)
+    if owner := game.law.rule_for(game.library.setting_scopes[key]):
+        check_changeable(owner)
+    before = game.settings.stored(key)
+    if value == before:
+        return []
+    (game.state.find(Setting, key) or game.state.add(Setting(key=key, value=value))).value = value
+    reworded = []
+    for version in current_versions(game):
+        rule = game.state.need(Rule, version.rule_id)
+        if not rule.repealed and (key in version.figures or f"={key}" in version.figures):
+            record(game, rule, "amended")
+            reworded.append(rule)
+    for kind in game.library.timers.values():
+        if kind.every == key and kind.row(game):
+            kind.repeat(game)
+    game.hooks.report(SettingChanged(key, before))
+    return reworded
+
+
+def current_versions(game: "Game") -> list[RuleVersion]:
+    """Of every rule, in one query."""
+    latest = [rule.version_id for rule in game.state.all(Rule)]
+    versions = game.state.query(game.state.select(RuleVersion).where(RuleVersion.id.in_(latest)))
+    return sorted(versions, key=lambda version: version.number)
+
+
+def install(game: "Game", mechanic: Mechanic, values: dict[str, str]) -> None:
+    """Copy a mechanic's settings into the game, so that an upgrade never changes them."""
+    game.state.add(Switch(mechanic=mechanic.name, on=True))
+    for key, template in mechanic.template.settings.items():
+        game.state.add(Setting(key=key, value=template.spell(values.get(key, template.default))))
+
+
+def enact_template(game: "Game", scope: Scope, number: int | None = None) -> Rule:
+    template = scope.mechanic.template.rules[scope.name]
+    return enact(game, template.title, template.text.strip(), number=number, key=scope.key)
+
+
+def switch_on(game: "Game", mechanic: Mechanic) -> None:
+    if mechanic.in_force(game):
+        raise Refusal(f"{mechanic.name} is already on.")
+    if missing := [name for name in mechanic.template.needs if name not in game.law.in_force]:
+        raise Refusal(f"{mechanic.name} needs {listing(missing)}. Switch that on first.")
+    if switch := game.state.find(Switch, mechanic.name):
+        switch.on = True
+        for timer in game.state.all(Timer):
+            if timer.asleep_since and game.library.timers[timer.kind].scope.mechanic is mechanic:
+                timers.postpone(game, timer, game.clock - timer.asleep_since)
+                timer.asleep_since = None
+        _record_switch(game, mechanic, "switched on")
+    else:
+        install(game, mechanic, {})
+        for scope in mechanic.rules.values():
+            enact_template(game, scope)
+    game.refresh_commands()
+    _law_changed(game)
+    for scope in (mechanic, *mechanic.rules.values()):
+        start(game, scope)
+
+
+def switch_off(game: "Game", mechanic: Mechanic) -> None:
+    """Its state is kept, and its timers sleep, for its return."""
+    if mechanic.template.core:
+        raise Refusal(f"{mechanic.name} is part of every game. Its rules can be repealed one by one.")
+    switch = game.state.find(Switch, mechanic.name)
+    if switch is None or not switch.on:
+        raise Refusal(f"{mechanic.name} is already off.")
+    others = game.library.mechanics.values()
+    if needy := [each.name for each in others if each.in_force(game) and mechanic.name in each.template.needs]:
+        raise Refusal(f"{mechanic.name} is needed by {listing(needy)}. Switch that off first.")
+    for scope in (*mechanic.rules.values(), mechanic):
+        _stop(game, scope, for_good=False)
+    switch.on = False
+    _record_switch(game, mechanic, "switched off")
+    game.refresh_commands()
+    _law_changed(game)
+
+
+def start(game: "Game", scope: Scope) -> None:
+    if game.record.started_at is None or not scope.in_force(game):
+        return
+    for kind in scope.mechanic.timers:
+        if kind.scope is scope and kind.every and not kind.row(game):
+            kind.repeat(game)
+    for starter in scope.starters:
+        starter(game)
+
+
+def _stop(game: "Game", scope: Scope, *, for_good: bool) -> None:
+    if scope.in_force(game):
+        for stopper in scope.stoppers:
+            stopper(game, for_good)
+        game.hooks.settle()
+    for prompt in game.state.all(Prompt):
+        if for_good and game.library.prompts[prompt.kind].scope is scope:
+            prompts.withdraw(game, prompt)
+    for timer in game.state.all(Timer):
+        if game.library.timers[timer.kind].scope is scope:
+            if for_good:
+                game.state.remove(timer)
+            else:
+                timer.asleep_since = game.clock
+
+
+def _record_switch(game: "Game", mechanic: Mechanic, event: str) -> None:
+    for scope in mechanic.rules.values():
+        rule = game.law.rule_for(scope)
+        if rule and not rule.repealed:
+            record(game, rule, event)
+
+
+def _law_changed(game: "Game") -> None:
+    # Settled at once, so that the next statement of the same proposal sees what came into play.
+    game.hooks.report(LawChanged())
+    game.hooks.report(CardsOutdated())
+    game.hooks.settle()

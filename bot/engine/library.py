@@ -1,0 +1,78 @@
+"""Every mechanic and preset that this installation has, found by looking in `cogs`."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from graphlib import TopologicalSorter
+from importlib import import_module
+from importlib.resources import files
+from pkgutil import walk_packages
+from typing import TypeVar
+
+from bot.engine.hooks import Hook, Role, in_order
+from bot.engine.mechanic import Mechanic
+from bot.engine.templates import Preset
+
+T = TypeVar("T")
+
+
+def _unique(what: str, pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
+    found: dict[str, T] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) is not value:
+            raise ValueError(f"two {what} are called {name}")
+    return found
+
+
+class Library:
+    def __init__(self, mechanics: Iterable[Mechanic], presets: Mapping[str, Preset]) -> None:
+        by_name = _unique("mechanics", ((each.name, each) for each in mechanics))
+        core = sorted(name for name, each in by_name.items() if each.template.core)
+        needs = {name: by_name[name].template.needs + ([] if name in core else core) for name in sorted(by_name)}
+        #: Each comes after those that it needs.
+        self.mechanics = {name: by_name[name] for name in TopologicalSorter(needs).static_order()}
+        self.presets = dict(presets)
+
+        every = self.mechanics.values()
+        self.scopes = {scope.key: scope for each in every for scope in (each, *each.rules.values())}
+        self.actions = _unique("actions", ((action.name, action) for each in every for action in each.actions))
+        self.timers = _unique("timers", ((kind.name, kind) for each in every for kind in each.timers))
+        self.prompts = {kind.name: kind for each in every for kind in each.prompts}
+        self.traits = _unique("traits", ((trait.name, trait) for each in every for trait in each.traits))
+        self.cards = _unique("cards", (pair for each in every for pair in each.cards.items()))
+        self.commands = _unique("commands", ((command.path, command) for each in every for command in each.commands))
+        self.groups = _unique("groups", (pair for each in every for pair in each.groups.items()))
+        self.settings = _unique("settings", (pair for each in every for pair in each.template.settings.items()))
+        self.setting_scopes = {
+            key: each.rules[setting.rule] if setting.rule else each
+            for each in every
+            for key, setting in each.template.settings.items()
+        }
+        self.verbs = [verb for each in every for verb in each.verbs]
+        self.lenders = [lender for each in every for lender in each.lenders]
+        self.invariants = [invariant for each in every for invariant in each.invariants]
+        self.hooks: dict[tuple[Role, type], list[Hook]] = {}
+        for hook in (hook for each in every for hook in each.hooks):
+            self.hooks.setdefault((hook.role, hook.event), []).append(hook)
+        self._check_hooks()
+
+    def _check_hooks(self) -> None:
+        """A mistake in `before` should stop the bot at start-up, not a game in mid-turn."""
+        names = {name for scope in self.scopes.values() for name in (scope.key, scope.name)}
+        for hooks in self.hooks.values():
+            in_order(hooks)
+            for hook in hooks:
+                if unknown := set(hook.before) - names:
+                    raise ValueError(f"{hook.scope.key} wants to run before {unknown.pop()}, which is no rule")
+
+
+@cache
+def discover() -> Library:
+    root = import_module("cogs")
+    modules = [import_module(module.name) for module in walk_packages(root.__path__, "cogs.")]
+    mechanics = {value for module in modules for value in vars(module).values() if isinstance(value, Mechanic)}
+    presets = {
+        file.name.removesuffix(".toml"): Preset.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
+        for file in sorted((files(root) / "presets").iterdir(), key=lambda file: file.name)
+    }
+    return Library(mechanics, presets)

@@ -1,0 +1,85 @@
+"""A game from its founding to its end, and the times that it stands still."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from bot.engine import lawmaking, timers
+from bot.engine.events import CardsOutdated, GameStarted, Interrupted, LawChanged, StartGame, Winners
+from bot.engine.templates import Preset
+from bot.engine.text import escape, span
+from bot.engine.timers import Waits
+from models import Phase, Timer
+
+if TYPE_CHECKING:
+    from bot.engine.game import Game
+
+
+def found(game: "Game", preset: Preset) -> None:
+    for name, mechanic in game.library.mechanics.items():
+        if mechanic.template.core or name in preset.mechanics:
+            lawmaking.install(game, mechanic, preset.settings)
+    for key, number in preset.rules.items():
+        lawmaking.enact_template(game, game.library.scopes[key], number)
+    game.hooks.report(LawChanged())
+    game.refresh_commands()
+    game.note(f"**{escape(game.record.name)}** is founded.")
+    game.show_status()
+
+
+def start(game: "Game") -> None:
+    game.hooks.insist(StartGame())
+    game.record.started_at = game.now
+    _run_clock(game)
+    for scope in game.library.scopes.values():
+        lawmaking.start(game, scope)
+    game.hooks.report(GameStarted())
+
+
+def pause(game: "Game") -> None:
+    _stop_clock(game, Phase.PAUSED)
+
+
+def resume(game: "Game") -> None:
+    """After a pause or an ending."""
+    game.record.ending = ""
+    if game.record.started_at is None:
+        game.record.phase = Phase.SETUP.value
+        return
+    _run_clock(game)
+    game.hooks.report(Interrupted())
+
+
+def end(game: "Game", why: str) -> None:
+    game.record.ending = "\n".join([why, *game.hooks.ask(Winners())])
+    game.say(f"🏁 **The game is over.** {game.record.ending}")
+    _stop_clock(game, Phase.ENDED)
+
+
+def forgive_outage(game: "Game", since: datetime) -> None:
+    """Nobody forfeits for the bot's absence. Timers that wait on nobody are left to catch up."""
+    since = max(since, game.record.forgiven_until or since)
+    away, game.record.forgiven_until = game.now - since, game.now
+    running = [timer for timer in game.state.all(Timer) if timer.asleep_since is None and timer.due > since]
+    waits = {timer: game.library.timers[timer.kind].waits for timer in running}
+    # One subject's appointments move together, so that a ballot can't close before its own deadline.
+    missed = {timer.subject_id for timer in running if waits[timer] is Waits.BY_APPOINTMENT and timer.due <= game.now}
+    for timer in running:
+        if waits[timer] is Waits.ON_A_PERSON or (waits[timer] is Waits.BY_APPOINTMENT and timer.subject_id in missed):
+            timer.due += away
+    game.say(f"The bot was away for {span(away)}. Deadlines that waited on someone have that time back.")
+    game.hooks.report(Interrupted())
+    game.hooks.report(CardsOutdated())
+
+
+def _stop_clock(game: "Game", phase: Phase) -> None:
+    game.record.stopped_at, game.record.phase = game.clock, phase.value
+    game.hooks.report(CardsOutdated())
+
+
+def _run_clock(game: "Game") -> None:
+    stood_still = game.now - game.clock
+    game.record.stopped_at, game.record.phase = None, Phase.RUNNING.value
+    for timer in game.state.all(Timer):
+        if timer.asleep_since is None:
+            timers.postpone(game, timer, stood_still)
+    game.hooks.report(CardsOutdated())

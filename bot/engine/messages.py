@@ -1,0 +1,76 @@
+"""What the engine says, as plain values that can leave a transaction."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Tone = Literal["plain", "good", "bad", "open"]
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    action: str
+    args: Mapping[str, str] = field(default_factory=dict)
+    #: Run the action; open its form; or run it and replace the private message that holds the button.
+    mode: Literal["run", "form", "page"] = "run"
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    #: With a title, the message is an embed. A title is plain text, not Markdown.
+    title: str = ""
+    tone: Tone = "plain"
+    buttons: tuple[Button, ...] = ()
+    #: A name and its text.
+    file: tuple[str, str] | None = None
+    #: The users and roles to ping. No other mention pings.
+    ping: tuple[int, ...] = ()
+    ping_roles: tuple[int, ...] = ()
+    #: Goes to the proposals' channel, if they have their own.
+    with_proposals: bool = False
+    #: For a card: pin it, or open a thread of this name on it.
+    pin: bool = False
+    thread: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        values = vars(self) | {"buttons": [vars(button) for button in self.buttons]}
+        return {name: value for name, value in values.items() if value or name == "text"}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Message":
+        values: dict[str, Any] = {key: tuple(each) if isinstance(each, list) else each for key, each in stored.items()}
+        values["buttons"] = tuple(Button(**button) for button in stored.get("buttons", ()))
+        return cls(**values)
+
+
+#: The most that one field of a Discord form holds.
+FORM_LIMIT = 4_000
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    value: str = ""
+    kind: Literal["line", "paragraph", "file"] = "line"
+    required: bool = False
+    hint: str = ""
+    limit: int = FORM_LIMIT
+
+
+@dataclass(frozen=True)
+class Form:
+    """Submitting it runs `action` with `args` and each field's value."""
+
+    title: str
+    fields: tuple[Field, ...]
+    action: str
+    args: Mapping[str, str] = field(default_factory=dict)
+
+
+def width(text: str) -> int:
+    """Length as the strictest of Discord's clients counts it, with an emoji as two."""
+    return len(text.encode("utf-16-le", "replace")) // 2

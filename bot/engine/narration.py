@@ -1,0 +1,80 @@
+"""Turning what an action said into outbox items."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.engine.messages import Message
+
+STATUS_CARD = "status"
+
+
+@dataclass(frozen=True)
+class Note:
+    """Public, but only in the log."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Aside:
+    """For one player's eyes."""
+
+    player_id: int
+    text: str
+    #: Their Discord id, if they want a copy by DM.
+    copy_to: int | None
+
+
+@dataclass(frozen=True)
+class Refresh:
+    """Post a card, or bring it up to date."""
+
+    card: str
+    subject_id: int
+
+
+@dataclass(frozen=True)
+class SyncCommands:
+    pass
+
+
+Line = Message | Note | Aside | Refresh | SyncCommands
+
+
+def public_story(lines: list[Line]) -> str:
+    return "\n".join(line.text for line in lines if isinstance(line, Message | Note))
+
+
+def to_outbox(lines: list[Line]) -> list[tuple[str, dict[str, Any]]]:
+    """Each item's kind and payload. Plain sentences in a row become one post, and a card is asked for once."""
+    if any(isinstance(line, Message) for line in lines):
+        lines = [*lines, Refresh(STATUS_CARD, 0)]
+    merged: list[Line] = []
+    asked: set[Refresh | SyncCommands] = set()
+    for line in lines:
+        last = merged[-1] if merged else None
+        if isinstance(line, Message) and isinstance(last, Message) and _is_sentence(line) and _is_sentence(last):
+            ping, roles = dict.fromkeys(last.ping + line.ping), dict.fromkeys(last.ping_roles + line.ping_roles)
+            merged[-1] = replace(last, text=f"{last.text}\n{line.text}", ping=tuple(ping), ping_roles=tuple(roles))
+        elif isinstance(line, Refresh | SyncCommands):
+            if line not in asked:
+                asked.add(line)
+                merged.append(line)
+        elif isinstance(line, Message) or (isinstance(line, Aside) and line.copy_to):
+            merged.append(line)
+    return [_item(line) for line in merged]
+
+
+def _is_sentence(message: Message) -> bool:
+    return not (message.title or message.buttons or message.file or message.with_proposals)
+
+
+def _item(line: Line) -> tuple[str, dict[str, Any]]:
+    match line:
+        case Message():
+            return "message", line.to_json()
+        case Refresh(card, subject_id):
+            return "card", {"card": card, "subject_id": subject_id}
+        case Aside(_, text, user_id):
+            return "dm", {"user_id": user_id, "text": text}
+    return "commands", {}

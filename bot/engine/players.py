@@ -1,0 +1,69 @@
+"""Who is at the table, and finding one of them by name."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+from typing import TYPE_CHECKING
+
+from bot.engine.actions import Arg, Caller, Option
+from bot.engine.names import fold, look_up
+from bot.engine.refusal import Refusal
+from bot.engine.text import one_line, who
+from models import Player
+
+if TYPE_CHECKING:
+    from bot.engine.game import Game
+
+_MENTION = re.compile(r"<@!?(\d{1,20})>")
+
+
+def seated(game: "Game") -> list[Player]:
+    """In roster order."""
+
+    def arrange() -> list[Player]:
+        return sorted((each for each in game.state.all(Player) if each.seat), key=lambda each: each.seat or 0)
+
+    return list(game.state.memo("seated", (Player,), arrange))
+
+
+def named(game: "Game", typed: str) -> Player:
+    if mention := _MENTION.fullmatch(typed.strip()):
+        player = game.state.find(Player, int(mention[1]))
+        if player is None or player.seat is None:
+            raise Refusal("The person mentioned is not a player in this game.")
+        return player
+    players = seated(game)
+    names = [(player.name, player) for player in players]
+    names += [(f"@{player.name}", player) for player in players]
+    names += [(word, player) for player in players if not player.human for word in player.name.split()]
+    return look_up(typed, names, "player")
+
+
+def free_name(game: "Game", wanted: str, player: Player | None = None) -> str:
+    """Two people with one nickname must stay tellable apart, in posts and in commands."""
+    name = one_line(wanted)[:32] if fold(one_line(wanted)) else "Player"
+    taken = {fold(other.name) for other in seated(game) if other is not player}
+    candidates = (name if number == 1 else f"{name} ({number})" for number in count(1))
+    return next(candidate for candidate in candidates if fold(candidate) not in taken)
+
+
+def recognise(game: "Game", caller: Caller) -> None:
+    """Keep a player's last-known name and standing current."""
+    player = game.player_of(caller)
+    if player is None or (player.name == caller.name and player.admin == game.is_admin(caller)):
+        return
+    with game.entry("recognise", caller.user_id):
+        before = who(player), player.admin
+        player.name, player.admin = free_name(game, caller.name, player), game.is_admin(caller)
+        if who(player) != before[0]:
+            game.note(f"{before[0]} is now called {who(player)}.")
+        if (who(player), player.admin) != before:
+            game.show_status()
+
+
+def as_options(players: Iterable[Player]) -> list[Option]:
+    return [Option(player.name, player.name) for player in players]
+
+
+ANY_PLAYER = Arg("A player", named, lambda game, _: as_options(seated(game)))
+OTHER_PLAYER = Arg("Another player", named, lambda game, me: as_options(p for p in seated(game) if p is not me))

@@ -1,0 +1,135 @@
+"""Asking players something without waiting for them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from bot.engine.names import look_up
+from bot.engine.refusal import Refusal
+from bot.engine.text import everyone
+from bot.engine.timers import TimerKind
+from models import GameRow, Player, Prompt
+
+if TYPE_CHECKING:
+    from bot.engine.game import Game
+    from bot.engine.mechanic import Scope
+
+CARD = "prompt"
+OnAnswer = Callable[["Game", Prompt, Player, str], None]
+OnFinish = Callable[["Game", Prompt], None]
+
+
+@dataclass(eq=False)
+class PromptKind:
+    scope: "Scope"
+    name: str
+    deadline: TimerKind
+    #: Checks a typed answer, and gives it as it is to be stored.
+    read: Callable[[str], str] | None = None
+    on_answer: OnAnswer | None = None
+    on_finish: OnFinish | None = None
+
+    def __post_init__(self) -> None:
+        self.deadline.fires(lambda game, prompt_id: finish(game, game.state.need(Prompt, prompt_id)))
+        self.deadline.subject = lambda game, row: ", ".join(p.name for p in waiting(game, game.state.need(Prompt, row)))
+
+    def answered(self, handler: OnAnswer) -> OnAnswer:
+        """Register what each answer does. It may refuse, which leaves the question open."""
+        self.on_answer = handler
+        return handler
+
+    def finished(self, handler: OnFinish) -> OnFinish:
+        """Register what happens once all have answered or the time is up."""
+        self.on_finish = handler
+        return handler
+
+    def ask(
+        self,
+        game: "Game",
+        players: Iterable[Player],
+        question: str,
+        options: Sequence[str] = (),
+        *,
+        subject: GameRow,
+        within: timedelta | None = None,
+        default: str | None = None,
+    ) -> Prompt:
+        asked = [player.id for player in players]
+        prompt = game.state.add(
+            Prompt(
+                kind=self.name,
+                subject_id=subject.id,
+                question=question,
+                options=list(options),
+                asked=asked,
+                default=default,
+            )
+        )
+        if within is not None:
+            self.deadline.start(game, prompt, within)
+        game.note(question)
+        game.show(CARD, prompt.id)
+        return prompt
+
+    def open(self, game: "Game", subject: GameRow | None = None) -> list[Prompt]:
+        mine = (prompt for prompt in game.state.all(Prompt) if prompt.kind == self.name)
+        return [prompt for prompt in mine if subject is None or prompt.subject_id == subject.id]
+
+
+def in_play(game: "Game") -> list[Prompt]:
+    return [prompt for prompt in game.state.all(Prompt) if game.library.prompts[prompt.kind].scope.in_force(game)]
+
+
+def waiting(game: "Game", prompt: Prompt) -> list[Player]:
+    return [game.state.need(Player, each) for each in prompt.asked if str(each) not in prompt.answers]
+
+
+def answer_of(prompt: Prompt, player_id: int) -> str | None:
+    """What they said, or what their silence means."""
+    return prompt.answers.get(str(player_id), prompt.default)
+
+
+def check_may_answer(game: "Game", prompt: Prompt, player: Player) -> None:
+    if str(player.id) in prompt.answers:
+        raise Refusal("That has been answered already, and the answer stands.")
+    if not prompt.open:
+        raise Refusal("That question is closed. `/todo` shows what waits on you now.")
+    if player.id not in prompt.asked:
+        raise Refusal(f"That question is for {everyone(waiting(game, prompt))}.")
+    game.library.prompts[prompt.kind].scope.require(game)
+
+
+def answer(game: "Game", prompt: Prompt, player: Player, typed: str) -> str:
+    check_may_answer(game, prompt, player)
+    kind = game.library.prompts[prompt.kind]
+    choice = kind.read(typed) if kind.read else look_up(typed, ((each, each) for each in prompt.options), "answer")
+    prompt.answers = prompt.answers | {str(player.id): choice}
+    game.show(CARD, prompt.id)
+    if kind.on_answer:
+        kind.on_answer(game, prompt, player, choice)
+    if prompt.open and not waiting(game, prompt):
+        finish(game, prompt)
+    return choice
+
+
+def excuse(game: "Game", prompt: Prompt, player: Player) -> None:
+    """Stop waiting for one player."""
+    if prompt.open and player in waiting(game, prompt):
+        prompt.asked = [each for each in prompt.asked if each != player.id]
+        game.show(CARD, prompt.id)
+        if not waiting(game, prompt):
+            finish(game, prompt)
+
+
+def withdraw(game: "Game", prompt: Prompt) -> None:
+    """Close it with no consequence."""
+    prompt.open = False
+    game.library.prompts[prompt.kind].deadline.cancel(game, prompt)
+    game.show(CARD, prompt.id)
+
+
+def finish(game: "Game", prompt: Prompt) -> None:
+    withdraw(game, prompt)
+    if handler := game.library.prompts[prompt.kind].on_finish:
+        handler(game, prompt)

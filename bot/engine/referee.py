@@ -1,0 +1,229 @@
+"""The way into the engine: find the game, fire what is overdue, run one action, and hand back plain values."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from bot.engine import journal, lifecycle, players, timers
+from bot.engine.actions import Action, Caller, Option, Reply, Typed
+from bot.engine.figures import read_zone
+from bot.engine.game import Game
+from bot.engine.messages import Form, Message
+from bot.engine.names import fold, look_up
+from bot.engine.narration import public_story
+from bot.engine.refusal import Refusal, check_length
+from bot.engine.store import Store
+from bot.engine.text import listing, one_line
+from models import GameRecord, Heartbeat, InboxLine, Phase
+
+T = TypeVar("T")
+
+#: Timers fired in one transaction. A flush for each would cost several times as much.
+BATCH = 500
+OUTAGE = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a command came from. For a thread, the channel is its parent. A button also names its game."""
+
+    guild_id: int
+    channel_id: int
+    game_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    game_id: int
+    messages: list[Message]
+    refused: bool
+    next_due: datetime | None
+
+
+class Referee:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.library = store.library
+
+    def found(
+        self, place: Place, caller: Caller, now: datetime, preset: str, zone: str, name: str = "", seed: str = ""
+    ) -> int:
+        if not caller.manages_server:
+            raise Refusal("Only someone with Manage Server can found a game.")
+        preset = look_up(preset, ((each, each) for each in self.library.presets), "preset")
+        record = GameRecord(
+            guild_id=place.guild_id,
+            channel_id=place.channel_id,
+            founder_id=caller.user_id,
+            name=check_length(one_line(name), 60, "A game's name") or "Nomic",
+            preset=preset,
+            timezone=read_zone(zone),
+            seed=seed or secrets.token_hex(32),
+            created_at=now,
+            stopped_at=now,
+        )
+        with self.store.create(record, now) as game, game.entry("game.new", caller.user_id):
+            check_channel_free(game, place.channel_id)
+            lifecycle.found(game, self.library.presets[preset])
+        return record.id
+
+    def locate(self, place: Place) -> int:
+        """The game of this channel, or else the server's only game."""
+        columns = GameRecord.id, GameRecord.channel_id, GameRecord.proposals_channel_id, GameRecord.phase
+        with self.store.reader.connect() as connection:
+            games = connection.execute(select(*columns).where(GameRecord.guild_id == place.guild_id)).all()
+        games = sorted(games, key=lambda game: (game.phase == Phase.ENDED, -game.id))
+        if place.game_id is not None:
+            if any(game.id == place.game_id for game in games):
+                return place.game_id
+            raise Refusal("That button belongs to no game in this server.")
+        here = [game for game in games if place.channel_id in (game.channel_id, game.proposals_channel_id)]
+        live = [game for game in games if game.phase != Phase.ENDED] or games[:1]
+        if here or len(live) == 1:
+            return int((here or live)[0].id)
+        if live:
+            channels = listing((f"<#{game.channel_id}>" for game in live), "or")
+            raise Refusal(f"This server has several games. Use the command in {channels}.")
+        raise Refusal(
+            "There is no game here yet. I keep the rules, ballots and possessions of a game of Nomic: "
+            "someone with Manage Server founds one with `/game new`, in the channel where it will be played."
+        )
+
+    def perform(self, place: Place, caller: Caller, now: datetime, name: str, typed: Typed) -> Outcome:
+        # A game's server never changes, so a button for a game in memory needs no look-up.
+        known = place.game_id is not None and self.store.guild_of(place.game_id) == place.guild_id
+        game_id = place.game_id if known and place.game_id else self.locate(place)
+        while True:
+            with self.store.write(game_id, now) as game:
+                overdue = game.record.next_due is not None and game.record.next_due <= now
+                if not overdue:
+                    messages, refused = self._act(game, place, caller, name, typed)
+            if not overdue:
+                return Outcome(game_id, messages, refused, game.record.next_due)
+            self.catch_up(game_id, now)
+
+    def catch_up(self, game_id: int, now: datetime) -> None:
+        """Fire one batch of a game's overdue timers."""
+        for size in (BATCH, 1):
+            try:
+                with self.store.write(game_id, now) as game:
+                    timers.fire_overdue(game, size)
+                    self.store.note_next_due(game)
+                return
+            except Exception as error:
+                # The database refused a row. Only firing alone shows which timer wrote it.
+                if Game.is_outage(error):
+                    raise
+                failure = error
+        with self.store.write(game_id, now) as game:
+            if timer := timers.upcoming(game):
+                timers.set_aside(game, timer, failure)
+
+    def overdue(self, now: datetime) -> tuple[list[int], datetime | None]:
+        """The games with timers due, and when the next of the others is."""
+        with self.store.reader.connect() as connection:
+            due = select(GameRecord.id).where(GameRecord.next_due <= now).order_by(GameRecord.next_due)
+            later = select(func.min(GameRecord.next_due)).where(GameRecord.next_due > now)
+            return list(connection.scalars(due)), connection.scalar(later)
+
+    def beat(self, now: datetime) -> None:
+        with Session(self.store.writer) as session, session.begin():
+            session.merge(Heartbeat(id=1, at=now))
+
+    def wake(self, now: datetime) -> None:
+        """At start-up, before any timer fires: make up for an outage, if there was one."""
+        with Session(self.store.reader) as session:
+            last = session.scalar(select(Heartbeat.at))
+            running = session.scalars(select(GameRecord.id).where(GameRecord.phase == Phase.RUNNING)).all()
+        if last is not None and now - last > OUTAGE:
+            for game_id in running:
+                with self.store.write(game_id, now) as game, game.entry("outage"):
+                    lifecycle.forgive_outage(game, last)
+        self.beat(now)
+
+    def undo_after(self, game_id: int, entry: int, now: datetime) -> None:
+        with Session(self.store.writer) as session, session.begin():
+            session.get_one(GameRecord, game_id, with_for_update=True)
+            journal.undo_after(session, game_id, entry)
+        with self.store.write(game_id, now) as game:
+            self.store.note_next_due(game)
+
+    def read(self, place: Place, now: datetime, look: Callable[[Game], T]) -> T:
+        with self.store.read(self.locate(place), now) as game:
+            return look(game)
+
+    def open_form(self, place: Place, caller: Caller, now: datetime, name: str, typed: Typed) -> tuple[int, Form]:
+        def look(game: Game) -> tuple[int, Form]:
+            action = self._action(name)
+            if action.opener is None:
+                raise Refusal("That button no longer opens a form.")
+            return game.record.id, action.opener(game, action.actor(game, caller), typed)
+
+        return self.read(place, now, look)
+
+    def suggest(
+        self, place: Place, caller: Caller, now: datetime, name: str, parameter: str, typed: str
+    ) -> list[Option]:
+        def look(game: Game) -> list[Option]:
+            action = self._action(name)
+            action.actor(game, caller)
+            options = action.parameters[parameter].arg.options
+            offered = options(game, game.player_of(caller)) if options else ()
+            return [option for option in offered if fold(typed) in fold(f"{option.value} {option.label}")]
+
+        try:
+            return self.read(place, now, look)
+        except Refusal:
+            return []
+
+    def _action(self, name: str) -> Action:
+        if name not in self.library.actions:
+            raise Refusal("That button does nothing in this version of the bot.")
+        return self.library.actions[name]
+
+    def _act(self, game: Game, place: Place, caller: Caller, name: str, typed: Typed) -> tuple[list[Message], bool]:
+        players.recognise(game, caller)
+        first_line = len(game.lines)
+        try:
+            with game.entry(name, caller.user_id):
+                action = self._action(name)
+                reply = action.perform(game, action.actor(game, caller), typed)
+        except Refusal as refusal:
+            return _with_inbox(game, caller, [Message(str(refusal), buttons=refusal.buttons)]), True
+        if reply is None:
+            # Someone outside the game's channel can't see what they did, so it is repeated to them.
+            elsewhere = place.channel_id != game.record.channel_id
+            reply = (elsewhere and public_story(game.lines[first_line:])) or "Done."
+        return _with_inbox(game, caller, _as_messages(reply)), False
+
+
+def check_channel_free(game: Game, channel_id: int) -> None:
+    others = select(GameRecord.id).where(
+        GameRecord.guild_id == game.record.guild_id,
+        GameRecord.id != game.record.id,
+        GameRecord.phase != Phase.ENDED,
+        (GameRecord.channel_id == channel_id) | (GameRecord.proposals_channel_id == channel_id),
+    )
+    if game.state.session.scalar(others.limit(1)):
+        raise Refusal(f"<#{channel_id}> already has a game. Use another channel, or end that one with `/admin end`.")
+
+
+def _as_messages(reply: Reply) -> list[Message]:
+    return reply if isinstance(reply, list) else [reply if isinstance(reply, Message) else Message(reply or "Done.")]
+
+
+def _with_inbox(game: Game, caller: Caller, messages: list[Message]) -> list[Message]:
+    player = game.player_of(caller)
+    unread = [line for line in game.state.all(InboxLine) if player and line.player_id == player.id]
+    if not unread:
+        return messages
+    for line in unread:
+        game.state.remove(line)
+    news = "\n".join(f"📬 {line.text}" for line in unread)
+    first, *rest = messages
+    return [replace(first, text=f"{news}\n\n{first.text}"), *rest]

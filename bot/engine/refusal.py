@@ -1,0 +1,29 @@
+"""Saying no, and the limits that do."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bot.engine.messages import Button
+
+MAX_PLAYERS = 200
+MAX_RULES = 2_000
+MAX_TEXT = 50_000
+MAX_TITLE = 100
+MAX_EFFECTS = 20_000
+MAX_STEPS = 20_000
+MAX_THINGS = 500
+MAX_NUMBER = 10**15
+
+
+class Refusal(Exception):
+    """Its text says what is wrong and what would work. It undoes the action, and only the caller sees it."""
+
+    def __init__(self, text: str, *buttons: "Button") -> None:
+        super().__init__(text)
+        self.buttons = buttons
+
+
+def check_length(text: str, limit: int, what: str) -> str:
+    if len(text) > limit:
+        raise Refusal(f"{what} can have at most {limit:,} characters; this has {len(text):,}.")
+    return text

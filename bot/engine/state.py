@@ -1,0 +1,181 @@
+"""One game's rows in memory, with every change to them recorded.
+
+Rule code works on plain lists: a table loads on first use, and nothing is flushed until the commit or a query of
+history. The record of changes is both the journal's content and the way to undo part of a transaction.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar, cast
+
+from sqlalchemy import Select, inspect, select
+from sqlalchemy.orm import Session, make_transient
+
+from models import GameRecord, GameRow
+
+R = TypeVar("R", bound=GameRow)
+T = TypeVar("T")
+
+ADDED, REMOVED = "+", "-"
+
+
+class Change(NamedTuple):
+    row: GameRow | GameRecord
+    #: A column's name, ADDED or REMOVED.
+    what: str
+    before: Any = None
+
+
+class State:
+    def __init__(self, session: Session, record: GameRecord, *, readonly: bool = False) -> None:
+        self.session = session
+        self.record = record
+        self.readonly = readonly
+        self.last_id = record.last_id
+        self.changes: list[Change] = []
+        self._tables: dict[type[GameRow], dict[int, Any]] = {}
+        self._indexes: dict[type[GameRow], dict[tuple[Any, ...], Any]] = {}
+        self._removed: set[int] = set()
+        self._memos: dict[Hashable, Any] = {}
+        self._memos_by_model: dict[type, set[Hashable]] = {}
+        record.watch(self._assigned)
+
+    def all(self, model: type[R]) -> list[R]:
+        """The rows in play, oldest first."""
+        rows = self._table(model).values()
+        return list(rows) if model.live_when is None else [row for row in rows if row.is_live]
+
+    def find(self, model: type[R], *key: object) -> R | None:
+        """The row in play with this natural key."""
+        if model not in self._indexes:
+            self._indexes[model] = {self._key(row): row for row in self._table(model).values()}
+        row: R | None = self._indexes[model].get(key)
+        return row if row is not None and row.is_live else None
+
+    def get(self, model: type[R], row_id: int) -> R | None:
+        """A row by its id, in play or not."""
+        row: R | None = self._table(model).get(row_id)
+        keeps_history = model.history_only or model.live_when is not None
+        if row is None and keeps_history and row_id not in self._removed and 0 < row_id <= self.last_id:
+            row = self.session.get(model, (self.record.id, row_id))
+            if row is not None:
+                self._adopt(row)
+        return row
+
+    def need(self, model: type[R], row_id: int) -> R:
+        row = self.get(model, row_id)
+        if row is None:
+            raise LookupError(f"no {model.__name__} has id {row_id}")
+        return row
+
+    def select(self, model: type[R]) -> Select[R]:
+        return select(model).where(model.game_id == self.record.id)
+
+    def query(self, statement: Select[R]) -> list[R]:
+        """Search history. This flushes, so keep it out of code that runs for each world event."""
+        self.session.flush()
+        rows = list(self.session.scalars(statement))
+        for row in rows:
+            self._adopt(row)
+        return rows
+
+    def add(self, row: R) -> R:
+        self.last_id += 1
+        row.game_id, row.id = self.record.id, self.last_id
+        self._note(Change(row, ADDED))
+        self._insert(row)
+        return row
+
+    def remove(self, row: GameRow) -> None:
+        self._note(Change(row, REMOVED))
+        self._delete(row)
+
+    def memo(self, key: Any, sources: tuple[type, ...], build: Callable[[], T]) -> T:
+        """A value worked out from some tables, kept until a row of one of them changes."""
+        if key not in self._memos:
+            self._memos[key] = build()
+            for model in sources:
+                self._memos_by_model.setdefault(model, set()).add(key)
+        return cast(T, self._memos[key])
+
+    def revert(self, mark: int) -> None:
+        """Take back every change since there were `mark` of them."""
+        for row, what, before in self.changes[mark:][::-1]:
+            self._forget(type(row))
+            if what == ADDED:
+                self._delete(cast(GameRow, row))
+            elif what == REMOVED:
+                self._insert(cast(GameRow, row))
+            else:
+                setattr(row, what, before)
+        del self.changes[mark:]
+
+    def committed(self) -> None:
+        """Start afresh, and let go of history so that memory follows what is in play."""
+        self.changes.clear()
+        self._removed.clear()
+        for model, table in self._tables.items():
+            if model.history_only or model.live_when is not None:
+                for row in [row for row in table.values() if not row.is_live]:
+                    del table[row.id]
+                    self._indexes.pop(model, None)
+
+    def _table(self, model: type[GameRow]) -> dict[int, Any]:
+        if model not in self._tables:
+            statement = self.select(model).order_by(model.id)
+            if model.live_when is not None:
+                statement = statement.where(getattr(model, model.live_when[0]) == model.live_when[1])
+            rows = [] if model.history_only else list(self.session.scalars(statement))
+            for row in rows:
+                row.watch(self._assigned)
+            self._tables[model] = {row.id: row for row in rows}
+        return self._tables[model]
+
+    def _adopt(self, row: GameRow) -> None:
+        model, table = type(row), self._table(type(row))
+        if row.id in table:
+            return
+        row.watch(self._assigned)
+        out_of_order = row.is_live and row.id < next(reversed(table), 0)
+        table[row.id] = row
+        if out_of_order:
+            self._tables[model] = dict(sorted(table.items()))
+        if model in self._indexes:
+            self._indexes[model][self._key(row)] = row
+
+    def _insert(self, row: GameRow) -> None:
+        self._adopt(row)
+        self._removed.discard(row.id)
+        if inspect(row).was_deleted:
+            make_transient(row)
+        self.session.add(row)
+
+    def _delete(self, row: GameRow) -> None:
+        del self._table(type(row))[row.id]
+        self._indexes.get(type(row), {}).pop(self._key(row), None)
+        self._removed.add(row.id)
+        if inspect(row).pending:
+            self.session.expunge(row)
+        else:
+            self.session.delete(row)
+
+    def _assigned(self, row: GameRow | GameRecord, column: str, before: Any) -> None:
+        if isinstance(row, GameRecord):
+            if column in GameRecord.bookkeeping:
+                return
+        elif column in row.natural_key:
+            self._indexes.pop(type(row), None)
+        self._note(Change(row, column, before))
+
+    def _note(self, change: Change) -> None:
+        if self.readonly:
+            raise RuntimeError(f"{type(change.row).__name__} was changed while only reading")
+        self.changes.append(change)
+        self._forget(type(change.row))
+
+    def _forget(self, model: type) -> None:
+        for key in self._memos_by_model.pop(model, ()):
+            self._memos.pop(key, None)
+
+    @staticmethod
+    def _key(row: GameRow) -> tuple[Any, ...]:
+        return tuple(getattr(row, column) for column in row.natural_key)

@@ -1,0 +1,128 @@
+"""The shape of a mechanic's `rules.toml` and of a preset."""
+
+import re
+from fractions import Fraction
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.engine import figures
+from bot.engine.names import fold, look_up
+from bot.engine.refusal import Refusal, check_length
+from bot.engine.text import count, echo, figure, one_line, plural_of, span
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class RuleTemplate(Strict):
+    title: str
+    text: str
+    clauses: list[str] = []
+    #: What the bot does where the rule is silent.
+    rulings: list[str] = []
+
+
+class SettingTemplate(Strict):
+    """A setting is stored as the text that `spell` gives, which is also how a rule shows it."""
+
+    about: str
+    kind: Literal["number", "whole", "duration", "flag", "choice", "word", "week_time", "share", "threshold"]
+    default: str
+    #: The rule that it belongs to; without one, the mechanic.
+    rule: str | None = None
+    unit: str | None = None
+    least: str = "0"
+    most: str | None = None
+    choices: list[str] = []
+    #: A sentence for the rule to show, by value or for any "other". It may hold placeholders, `{value}` among them.
+    wording: dict[str, str] = {}
+
+    def spell(self, typed: str) -> str:
+        """The one way of writing what was typed. Refuses what this setting can't be."""
+        typed = re.sub(r'^["“](.*)["”]$', r"\1", one_line(typed))
+        value = self.read(typed)
+        match self.kind:
+            case "number" | "whole":
+                self._check_range(value, Fraction(self.least), Fraction(self.most or 1_000_000), typed)
+                return count(value, self.unit) if self.unit else figure(value)
+            case "duration":
+                least = figures.read_duration("0 hours" if self.least == "0" else self.least)
+                self._check_range(value, least, figures.read_duration(self.most or "365 days"), typed)
+                simple = re.fullmatch(r"(\d+) ?(minute|hour|day|week)s?", typed.lower())
+                return count(int(simple[1]), simple[2]) if simple else span(value)
+            case "flag":
+                return "yes" if value else "no"
+            case "share":
+                return typed.replace(" ", "")
+            case "threshold":
+                return figures.spell_threshold(typed)
+            case _:
+                return str(value)
+
+    def read(self, text: str) -> Any:
+        if self.kind == "choice":
+            return look_up(text, ((choice, choice) for choice in self.choices), "choice")
+        if self.kind == "word":
+            if not fold(text):
+                raise Refusal("That can't be empty.")
+            return check_length(text, int(self.most or 20), "That")
+        if self.unit:
+            text = re.sub(rf"\s*({plural_of(self.unit)}|{self.unit})$", "", text, flags=re.IGNORECASE)
+        return {
+            "number": figures.read_number,
+            "whole": figures.read_whole,
+            "duration": figures.read_duration,
+            "flag": figures.read_flag,
+            "week_time": figures.read_week_time,
+            "share": figures.read_share,
+            "threshold": figures.read_threshold,
+        }[self.kind](text)
+
+    def _check_range(self, value: Any, least: Any, most: Any, typed: str) -> None:
+        if not least <= value <= most:
+            show: Any = span if self.kind == "duration" else figure
+            raise Refusal(f"{echo(typed)} is out of range: it must be from {show(least)} to {show(most)}.")
+
+    def phrase(self, value: str) -> str:
+        """What stands for this setting in a rule's wording."""
+        for case, sentence in self.wording.items():
+            if case != "other" and self.read(case) == self.read(value):
+                return sentence
+        return self.wording.get("other", "{value}")
+
+
+class MechanicTemplate(Strict):
+    title: str
+    summary: str
+    needs: list[str] = []
+    #: Part of every game, and never switched off.
+    core: bool = False
+    clauses: list[str] = []
+    rules: dict[str, RuleTemplate] = {}
+    settings: dict[str, SettingTemplate] = {}
+    #: Entries by catalogue and key, for the mechanic that owns that catalogue to read.
+    catalogue: dict[str, dict[str, dict[str, Any]]] = {}
+
+
+class DemoStep(Strict):
+    player: str
+    action: str
+    args: dict[str, str] = {}
+    #: Part of the position, which is set out in silence, rather than of the play that the demo opens on.
+    quiet: bool = True
+
+
+class Demo(Strict):
+    admin: str
+    steps: list[DemoStep]
+
+
+class Preset(Strict):
+    summary: str
+    mechanics: list[str] = []
+    #: The number of each rule in the opening rulebook, by key.
+    rules: dict[str, int]
+    settings: dict[str, str] = {}
+    demo: Demo

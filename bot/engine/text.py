@@ -1,0 +1,111 @@
+"""Wording for people, in Discord's Markdown. Whatever a player typed goes through `escape`, `quote` or `code`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from fractions import Fraction
+from typing import Protocol
+
+_LINK_OR_MARKUP = re.compile(
+    r"(?P<link>https?://[A-Za-z0-9][\w.\-/%?=&#+:]*[A-Za-z0-9/](?![^\s.,)]))|[\\*_~`|<>\[\]#]|^[ \t]*-", re.MULTILINE
+)
+_ESCAPED = re.compile(r"\\([\\*_~`|<>\[\]#-])")
+#: Control characters, lone surrogates, and the marks that make text run backwards.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufeff]")
+_ZERO_WIDTH = "\u200b"
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+def tidy(text: str) -> str:
+    """Typed text as it is stored: one kind of line end, nothing unprintable, no outer space."""
+    return _UNPRINTABLE.sub("", "\n".join(unicodedata.normalize("NFC", text).splitlines())).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(tidy(text).split())
+
+
+def escape(text: str) -> str:
+    def defuse(found: re.Match[str]) -> str:
+        return found[0] if found["link"] else f"{found[0][:-1]}\\{found[0][-1]}"
+
+    return re.sub(r"@(?=everyone|here|[!&]?\d)", f"@{_ZERO_WIDTH}", _LINK_OR_MARKUP.sub(defuse, text))
+
+
+def unescape(markdown: str) -> str:
+    """For places that show no Markdown: labels, files and the terminal."""
+    unbolded = re.sub(r"\\.|\*\*", lambda found: "" if found[0] == "**" else found[0], markdown)
+    return _ESCAPED.sub(r"\1", unbolded).replace(_ZERO_WIDTH, "")
+
+
+def set_off(markdown: str) -> str:
+    return "\n".join(f"> {line or _ZERO_WIDTH}" for line in markdown.split("\n"))
+
+
+def quote(text: str) -> str:
+    """A player's words, set off on every line so that none can pass for the bot's."""
+    return set_off(escape(text))
+
+
+def code(text: str) -> str:
+    return "```\n" + text.replace("`", f"`{_ZERO_WIDTH}").replace("@", f"@{_ZERO_WIDTH}") + "\n```"
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def echo(text: str, limit: int = 60) -> str:
+    """Typed text repeated inside a sentence."""
+    return f"“{escape(shorten(' '.join(text.split()), limit))}”"
+
+
+def who(named: Named) -> str:
+    return f"**{escape(named.name)}**"
+
+
+def listing(words: Iterable[str], last: str = "and") -> str:
+    *first, final = list(words) or [""]
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def everyone(named: Iterable[Named]) -> str:
+    return listing(who(each) for each in named)
+
+
+def figure(number: Fraction | int) -> str:
+    """Exact: a decimal where a short one exists, else a fraction."""
+    if number.denominator == 1:
+        return str(number.numerator)
+    for places in range(1, 10):
+        scaled = abs(number) * 10**places
+        if scaled.denominator == 1:
+            whole, part = divmod(scaled.numerator, 10**places)
+            return f"{'-' if number < 0 else ''}{whole}.{part:0{places}}"
+    return str(number)
+
+
+def plural_of(noun: str) -> str:
+    if re.search(r"[^aeiou]y$", noun):
+        return noun[:-1] + "ies"
+    return noun + ("es" if re.search(r"(s|x|z|ch|sh)$", noun) else "s")
+
+
+def count(number: Fraction | int, noun: str) -> str:
+    return f"{figure(number)} {noun if number == 1 else plural_of(noun)}"
+
+
+def span(length: timedelta) -> str:
+    minutes = round(length.total_seconds() / 60)
+    parts = [(minutes // 1440, "day"), (minutes // 60 % 24, "hour"), (minutes % 60, "minute")]
+    return " ".join(count(number, unit) for number, unit in parts if number) or "0 minutes"
+
+
+def stamp(moment: datetime, style: str = "f") -> str:
+    """Discord shows this in each reader's own time zone."""
+    return f"<t:{int(moment.timestamp())}:{style}>"

@@ -1,0 +1,34 @@
+"""Running the bot on Discord."""
+
+import asyncio
+import signal
+from contextlib import suppress
+
+import aiohttp
+import discord
+
+from bot.chat.client import ScribeBot
+
+
+class CannotRun(Exception):
+    """Its text is one line that tells the host what to do."""
+
+
+async def serve(token: str, database_url: str) -> None:
+    bot = ScribeBot(database_url)
+    running = asyncio.current_task()
+    assert running is not None
+    with suppress(NotImplementedError):
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, running.cancel)
+    try:
+        async with bot:
+            await bot.start(token)
+    except discord.LoginFailure:
+        raise CannotRun(
+            "Discord rejected DISCORD_TOKEN. Get a new one with Reset Token on your app's Bot page, "
+            "at https://discord.com/developers/applications."
+        ) from None
+    except (aiohttp.ClientError, OSError, discord.DiscordServerError, discord.GatewayNotFound):
+        raise CannotRun("Can't reach Discord. Check this machine's connection, and try again.") from None
+    except asyncio.CancelledError:
+        return

@@ -1,0 +1,1 @@
+"""Ways to run the real game without Discord: the demo, the simulator and the benchmark."""

@@ -1,0 +1,142 @@
+"""The real bot on simcord's browser preview, with a game under way and a way to skip ahead."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+
+import discord
+import simcord
+from discord import app_commands
+from discord.utils import utcnow
+from sqlalchemy import delete
+
+from bot.chat.client import ScribeBot
+from bot.chat.interactions import Interaction, answering
+from bot.engine.actions import Caller
+from bot.engine.events import CardsOutdated
+from bot.engine.figures import read_duration
+from bot.engine.referee import Place
+from bot.engine.refusal import Refusal
+from bot.engine.templates import Demo
+from bot.engine.text import span, stamp
+from bot.offline.scratch import scratch_url
+from models import OutboxItem
+
+#: Someone without a seat, for trying `/join`.
+VISITOR = "Gus"
+LONGEST_SKIP = timedelta(days=400)
+
+
+class DemoBot(ScribeBot):
+    """Bot code may not move the simulator's clock, so `/skip` leaves a request for the pump."""
+
+    def __init__(self, database_url: str) -> None:
+        super().__init__(database_url)
+        self.skip_wanted = timedelta(0)
+
+        @self.tree.command(name="skip", description="Demo only: skip ahead in time")
+        @app_commands.describe(time="Such as: 3 hours, or 1 week. Leave it out to reach the next deadline")
+        async def skip(interaction: Interaction, time: str = "") -> None:
+            await answering(interaction, lambda: self.request_skip(interaction, time))
+
+    async def request_skip(self, interaction: discord.Interaction, typed: str) -> None:
+        if typed:
+            length = read_duration(typed)
+        else:
+            _, due = await self.read(self.referee.overdue, utcnow())
+            if due is None:
+                raise Refusal("No deadline is running. Give a `time`, such as 1 day.")
+            length = due - utcnow() + timedelta(seconds=1)
+        if length > LONGEST_SKIP:
+            raise Refusal(f"Skip at most {LONGEST_SKIP.days} days at once.")
+        self.skip_wanted += length
+        await interaction.response.send_message(f"⏩ Skipping {span(length)}, to {stamp(utcnow() + length, 'F')}.")
+
+
+class _SkipButtons(discord.ui.View):
+    def __init__(self, bot: DemoBot) -> None:
+        super().__init__(timeout=None)
+        for label, length in (("Next deadline", ""), ("Skip a day", "1 day"), ("Skip a week", "1 week")):
+            self.add_item(self._button(bot, label, length))
+
+    @staticmethod
+    def _button(bot: DemoBot, label: str, length: str) -> discord.ui.Button["_SkipButtons"]:
+        async def skip(interaction: Interaction) -> None:
+            await answering(interaction, lambda: bot.request_skip(interaction, length))
+
+        button: discord.ui.Button[_SkipButtons] = discord.ui.Button(label=label)
+        button.callback = skip  # type: ignore[method-assign]
+        return button
+
+
+def _stage(bot: ScribeBot, place: Place, people: dict[str, Caller], preset: str, demo: Demo) -> None:
+    """Play the preset's opening. What the quiet steps would post is dropped, and the live posts are drawn afresh."""
+    game_id = bot.referee.found(place, people[demo.admin], utcnow(), preset, "UTC", f"{preset.capitalize()} demo")
+    for quiet in (True, False):
+        for step in (step for step in demo.steps if step.quiet is quiet):
+            outcome = bot.referee.perform(place, people[step.player], utcnow(), step.action, step.args)
+            if outcome.refused:
+                raise RuntimeError(f"the demo's {step.action} was refused: {outcome.messages[0].text}")
+        if quiet:
+            with bot.store.writer.begin() as connection:
+                connection.execute(delete(OutboxItem))
+            with bot.store.write(game_id, utcnow()) as game, game.entry("demo"):
+                game.refresh_commands()
+                game.hooks.report(CardsOutdated())
+
+
+async def set_up(
+    env: simcord.Env, bot: DemoBot, preset: str
+) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    demo = bot.referee.library.presets[preset].demo
+    guild = env.create_guild("Nomic Scribe demo")
+    channel = guild.create_text_channel("nomic")
+    admins = guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
+    names = dict.fromkeys([*(step.player for step in demo.steps), VISITOR])
+    members = [guild.add_member(env.create_user(name), roles=[admins] * (name == demo.admin)) for name in names]
+    await env.settle()
+    people = {member.name: Caller(member.id, member.name, member.name == demo.admin) for member in members}
+    with env.time_context():
+        _stage(bot, Place(guild.id, channel.id), people, preset, demo)
+    # Only what a Discord event starts is the bot's own work, which the simulator waits for. This delivers the opening.
+    with suppress(simcord.SetupError):
+        await members[0].slash(channel, "me")
+    await bot.get_partial_messageable(channel.id).send(
+        f"👋 **This is a demo, on a simulated Discord.** Switch player with “Viewing as”: {demo.admin} is the admin, "
+        f"and {VISITOR} has yet to `/join`. Try the buttons above, `/todo` or `/help`. `/skip` moves time on.",
+        view=_SkipButtons(bot),
+    )
+    await env.settle()
+    return channel, members
+
+
+async def _pump(env: simcord.Env, bot: DemoBot, preview: simcord.Preview) -> None:
+    """Keep the simulated clock running. A refresh can cost a click, so it is only for posts that no person caused."""
+    last = time.perf_counter()
+    while True:
+        await asyncio.sleep(0.3)
+        # A browser action may be under way, and then this waits for the next tick.
+        with suppress(simcord.SetupError):
+            now, skip, requests = time.perf_counter(), bot.skip_wanted, len(env.http_requests)
+            await env.advance_time(now - last + skip.total_seconds())
+            last, bot.skip_wanted = now, bot.skip_wanted - skip
+            if skip or len(env.http_requests) > requests:
+                await preview.refresh()
+
+
+async def run(preset: str, port: int | None, announce: Callable[[str], None]) -> None:
+    with scratch_url() as url:
+        bot = DemoBot(url)
+        try:
+            async with simcord.run(bot, settle_timeout=120, check_errors=False) as env:
+                channel, members = await set_up(env, bot, preset)
+                async with env.preview(channel, viewers=members, layout="channel", port=port) as preview:
+                    announce(preview.url)
+                    async with asyncio.TaskGroup() as tasks:
+                        pump = tasks.create_task(_pump(env, bot, preview))
+                        await preview.wait_closed()
+                        pump.cancel()
+        finally:
+            bot.release()

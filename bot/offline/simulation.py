@@ -1,0 +1,162 @@
+"""Seeded random players on the real engine, with every invariant checked after every action."""
+
+import hashlib
+import json
+import logging
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from random import Random
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from bot.engine import journal
+from bot.engine.actions import Access, Action, Caller
+from bot.engine.game import Game
+from bot.engine.referee import Place, Referee
+from models import Phase, Player
+
+START = datetime(2026, 1, 1, tzinfo=UTC)
+ZONE = "America/New_York"
+TRIES_A_DAY = 3
+_NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo", "June")
+
+
+class Breach(Exception):
+    """An invariant failed, or the engine logged an error."""
+
+
+@dataclass
+class Summary:
+    days: int = 0
+    endings: int = 0
+    done: Counter[str] = field(default_factory=Counter)
+    refused: Counter[str] = field(default_factory=Counter)
+    timers: Counter[str] = field(default_factory=Counter)
+    #: Of the final state of every game played. The same seed gives the same.
+    digest: str = ""
+
+
+class _ErrorTrap(logging.Handler):
+    """The engine survives a broken timer or proposal by logging it. Here that is a failure."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.records: list[logging.LogRecord] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.records.append(record)
+
+
+class Simulation:
+    def __init__(self, referee: Referee, preset: str, seed: int, players: int = 6, *, batched: bool = False) -> None:
+        self.referee, self.preset, self.seed, self.founders = referee, preset, seed, players
+        #: Lets overdue timers pile up and fire together, as they do after an outage.
+        self.batched = batched
+        self.random = Random(seed)
+        self.now = START
+        self.summary = Summary()
+        names = (_NAMES[each % len(_NAMES)] + ("" if each < len(_NAMES) else str(each)) for each in range(players + 2))
+        self.people = [Caller(100 + index, name, manages_server=index == 0) for index, name in enumerate(names)]
+        self.away_until = dict.fromkeys(self.people, START)
+        self.place = Place(guild_id=1, channel_id=1)
+        self.game_id = 0
+        self._phase, self._next_due = Phase.SETUP, START
+        self._errors = _ErrorTrap()
+        referee.store.observer = self._inspect
+
+    def found(self) -> None:
+        seed = hashlib.sha256(f"{self.seed}/{self.summary.endings}".encode()).hexdigest()
+        self.game_id = self.referee.found(self.place, self.people[0], self.now, self.preset, ZONE, seed=seed)
+        for person in self.people[: self.founders]:
+            self.perform(person, "join", {})
+        if refusal := self.perform(self.people[0], "start", {}):
+            raise Breach(f"the game could not start: {refusal}")
+
+    def play(self, days: int, each_day: Callable[[], None] = lambda: None) -> Summary:
+        logging.getLogger().addHandler(self._errors)
+        try:
+            if not self.game_id:
+                self.found()
+            for _ in range(days):
+                self._play_a_day()
+                each_day()
+        finally:
+            logging.getLogger().removeHandler(self._errors)
+        self._fold_into_digest()
+        return self.summary
+
+    def perform(self, person: Caller, action: str, typed: dict[str, str]) -> str | None:
+        """Returns the refusal, if it was refused."""
+        outcome = self.referee.perform(Place(1, 1, self.game_id), person, self.now, action, typed)
+        (self.summary.refused if outcome.refused else self.summary.done)[action] += 1
+        return outcome.messages[0].text if outcome.refused else None
+
+    def _play_a_day(self) -> None:
+        dawn, random = START + timedelta(days=self.summary.days), self.random
+        for person in self.people:
+            if random.random() < 0.02:
+                self.away_until[person] = dawn + timedelta(days=random.randint(2, 12))
+        if random.random() < 0.01:
+            self.away_until = dict.fromkeys(self.people, dawn + timedelta(days=9))
+        for second in sorted(random.sample(range(86_400), TRIES_A_DAY * len(self.people))):
+            person = random.choice(self.people)
+            if self.away_until[person] <= dawn:
+                self._pass_time_until(dawn + timedelta(seconds=second))
+                self._try_something(person)
+        if not self.batched:
+            self._pass_time_until(dawn + timedelta(days=1))
+        self.summary.days += 1
+
+    def _pass_time_until(self, moment: datetime) -> None:
+        while self._phase is Phase.RUNNING and self._next_due <= moment:
+            self.referee.catch_up(self.game_id, moment if self.batched else self._next_due)
+        self.now = moment
+        if self._phase is Phase.ENDED:
+            self._fold_into_digest()
+            self.summary.endings += 1
+            self.found()
+
+    def _try_something(self, person: Caller) -> None:
+        with self.referee.store.write(self.game_id, self.now) as game:
+            player = game.player_of(person)
+            actions = [
+                action
+                for action in game.library.actions.values()
+                if action.weight and action.scope.in_force(game) and (player or action.access is Access.ANYONE)
+            ]
+            action = self.random.choices(actions, [each.weight for each in actions])[0]
+            typed = self._fill_in(game, player, action)
+            # Outsiders drift in now and then, not on their first visit.
+            if typed is None or (player is None and self.random.random() < 0.9):
+                return
+        self.perform(person, action.name, typed)
+
+    def _fill_in(self, game: Game, player: Player | None, action: Action) -> dict[str, str] | None:
+        if action.sampler:
+            return action.sampler(game, player, self.random) if player else None
+        typed = {}
+        for name, (arg, required) in action.parameters.items():
+            options = list(arg.options(game, player)) if arg.options else []
+            if options and (required or self.random.random() < 0.7):
+                typed[name] = self.random.choice(options).value
+            elif required:
+                return None
+        return typed
+
+    def _inspect(self, game: Game, entries: list[dict[str, Any]]) -> None:
+        self._phase, self._next_due = game.phase, game.record.next_due or datetime.max.replace(tzinfo=UTC)
+        self.summary.timers.update(each["action"][6:] for each in entries if each["action"].startswith("timer "))
+        when = f"on day {self.summary.days + 1}, after {entries[-1]['action'] if entries else 'an action'}"
+        for record in self._errors.records:
+            raise Breach(f"{when}: {record.getMessage()}") from (record.exc_info[1] if record.exc_info else None)
+        for scope, check in game.library.invariants if entries else ():
+            for breach in check(game) if scope.in_force(game) else ():
+                raise Breach(f"{when}: {breach}")
+
+    def _fold_into_digest(self) -> None:
+        with Session(self.referee.store.reader) as session:
+            state = json.dumps(journal.dump(session, self.game_id), sort_keys=True)
+        self.summary.digest = hashlib.sha256(f"{self.summary.digest}{state}".encode()).hexdigest()[:16]

@@ -1,0 +1,28 @@
+from cogs.core.admin import deadlines, editing, rules
+from cogs.core.admin.rules import admin
+
+admin.group("admin", "Correct the game, in public and with a reason")
+admin.command("admin apply", rules.apply)
+admin.command("admin act", rules.act)
+admin.command("admin add", rules.add)
+admin.command("admin remove", rules.remove)
+admin.command("admin close", deadlines.close)
+admin.command("admin force", deadlines.force)
+admin.command("admin extend", deadlines.extend)
+admin.command("admin settle", deadlines.settle)
+admin.command("admin timer", deadlines.timer)
+admin.command("admin enact", editing.enact)
+admin.command("admin edit", editing.edit)
+admin.command("admin confirm", editing.confirm)
+admin.command("admin peek", rules.peek)
+admin.command("admin pause", rules.pause)
+admin.command("admin resume", rules.resume)
+admin.command("admin move", rules.move)
+admin.command("admin role", rules.role)
+admin.command("admin end", rules.end)
+admin.command("admin reopen", rules.reopen)
+
+admin.group("setup", "Shape the game before it starts")
+admin.command("setup rule", editing.setup_rule)
+admin.command("setup quantity", editing.setup_quantity)
+admin.command("setup setting", editing.setup_setting)

@@ -1,0 +1,175 @@
+"""Correcting ballots, prompts and timers."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Annotated
+
+from bot.engine import prompts, timers
+from bot.engine.actions import RUNNING, Arg, Caller, Option, Typed, choice, line
+from bot.engine.events import CardsOutdated
+from bot.engine.figures import read_duration, read_moment, read_whole
+from bot.engine.game import Game
+from bot.engine.messages import Form, Message
+from bot.engine.names import look_up
+from bot.engine.players import ANY_PLAYER
+from bot.engine.refusal import Refusal
+from bot.engine.text import escape, everyone, span, who
+from cogs.core.admin.rules import Reason, Secret, Secrets, admin, correcting, reason_form
+from cogs.core.ballots import closing, enactment, schedule, tally
+from cogs.core.ballots.rules import ANY_PROPOSAL, CARD, OPEN_PROPOSAL, Status, open_proposals
+from cogs.core.desk.questions import PROMPT, as_options
+from cogs.core.desk.rules import AdminTodo
+from models import Ballot, Player, Prompt, Proposal, Timer
+
+Optional = Annotated[Proposal | None, OPEN_PROPOSAL.but("Which proposal; leave this out for the next ballot to close")]
+
+
+def _next_ballot(game: Game) -> Ballot:
+    ballots = game.state.all(Ballot)
+    if not ballots:
+        raise Refusal("No vote is under way.")
+    return min(ballots, key=lambda ballot: schedule.ends_at(game, ballot))
+
+
+@admin.admin("admin.close", "End voting now and count", RUNNING)
+def close(game: Game, caller: Caller, reason: Reason, proposal: Optional = None) -> None:
+    with correcting(game, caller, f"closes {f'proposal {proposal.number}' if proposal else 'the ballot'} now", reason):
+        if proposal:
+            closing.close_alone(game, proposal)
+        else:
+            closing.close_ballot(game, _next_ballot(game))
+
+
+@admin.admin("admin.force", "Set a proposal's result, whatever the votes")
+def force(
+    game: Game,
+    caller: Caller,
+    proposal: Annotated[Proposal, ANY_PROPOSAL],
+    result: Annotated[str, choice("Its result", "pass", "fail")],
+    reason: Reason,
+) -> str | None:
+    passes = result == "pass"
+    if proposal.applied and passes and proposal.status == Status.PASSED:
+        raise Refusal(f"Proposal {proposal.number} has already passed and been applied.")
+    if not passes and proposal.status not in {Status.OPEN, Status.PASSED}:
+        raise Refusal(f"Proposal {proposal.number} is already {proposal.status}.")
+    with correcting(game, caller, f"rules that proposal {proposal.number} {'passes' if passes else 'fails'}", reason):
+        if proposal.status == Status.OPEN:
+            closing.close_alone(game, proposal, passes)
+            return None
+        proposal.status, proposal.trouble = (Status.PASSED if passes else Status.DEFEATED).value, None
+        proposal.result += "\nAn admin later set this result."
+        proposal.tally = proposal.tally or "passed by an admin"
+        game.show(CARD, proposal.id)
+        if passes and not proposal.applied:
+            enactment.apply(game, proposal)
+            proposal.law_mark = game.state.last_id
+    undo = ", and so do the changes that it made" if proposal.applied and not passes else ""
+    return f"Done. The rewards of its first result stand{undo}. `/admin apply` can correct them."
+
+
+@admin.admin("admin.extend", "Give a vote more time")
+def extend(
+    game: Game,
+    caller: Caller,
+    by: Annotated[timedelta, Arg("How much, such as: 24 hours", lambda _, typed: read_duration(typed))],
+    reason: Reason,
+    proposal: Optional = None,
+) -> None:
+    ballot = schedule.ballot_of(game, proposal) if proposal else _next_ballot(game)
+    what = f"voting on proposal {proposal.number}" if proposal and not ballot.weekly else "voting on the ballot"
+    with correcting(game, caller, f"extends {what} by {span(by)}", reason):
+        schedule.end_at(game, ballot, schedule.ends_at(game, ballot) + by)
+        game.say(f"It now ends {timers.when(game, schedule.ends_at(game, ballot))}.")
+        game.hooks.report(CardsOutdated())
+
+
+@admin.admin("admin.settle", "Answer a question for a player, or end the wait for it", RUNNING)
+def settle(
+    game: Game,
+    caller: Caller,
+    prompt: Annotated[Prompt, PROMPT.but("Which question", options=lambda game, _: as_options(prompts.in_play(game)))],
+    reason: Reason,
+    answer: Annotated[str, line("The answer; leave this out to treat the time as up", 80)] = "",
+    player: Annotated[Player | None, ANY_PLAYER.but("Whose answer, if it waits on several")] = None,
+) -> None:
+    if prompt not in prompts.in_play(game):
+        raise Refusal("That question is closed.")
+    waiting = prompts.waiting(game, prompt)
+    if not answer:
+        with correcting(game, caller, f"ends the wait for {everyone(waiting)}", reason):
+            prompts.finish(game, prompt)
+        return
+    if player is None and len(waiting) > 1:
+        raise Refusal(f"That waits on {everyone(waiting)}. Name the `player`.")
+    player = player or waiting[0]
+    with correcting(game, caller, f"answers a question for {who(player)}", reason):
+        chosen = prompts.answer(game, prompt, player, answer)
+        game.tell(player, f"An admin answered **{escape(chosen)}** for you.")
+
+
+def _timers(game: Game) -> list[Timer]:
+    awake = (timer for timer in game.state.all(Timer) if timer.asleep_since is None)
+    return sorted(awake, key=lambda timer: (timer.failure is None, timer.due))
+
+
+def _timer_options(game: Game, _player: Player | None) -> Iterable[Option]:
+    for timer in _timers(game):
+        state = "failed" if timer.failure else f"in {span(max(timer.due - game.clock, timedelta(0)))}"
+        yield Option(str(timer.id), f"{timers.describe(game, timer)} ({state})")
+
+
+def _read_timer(game: Game, typed: str) -> Timer:
+    if typed.isdecimal():
+        if (timer := game.state.get(Timer, read_whole(typed))) in _timers(game) and timer:
+            return timer
+        raise Refusal("That timer is no longer running.")
+    return look_up(typed, ((timers.describe(game, each), each) for each in _timers(game)), "timer", by_word=True)
+
+
+WHEN = Arg(
+    "Such as: now, in 3 hours, Saturday 23:59, or 2026-03-01 18:00",
+    lambda game, typed: read_moment(typed, game.clock, game.zone),
+)
+
+
+@admin.admin("admin.timer", "Move a timer, or retry one that failed")
+def timer(
+    game: Game,
+    caller: Caller,
+    timer: Annotated[Timer, Arg("Which timer", _read_timer, _timer_options)],
+    reason: Reason,
+    to: Annotated[datetime | None, WHEN] = None,
+) -> None:
+    if to is None and timer.failure is None:
+        raise Refusal("Say when to move it `to`, such as: now, or: in 3 hours.")
+    deed = f"{'retries' if timer.failure else 'moves'} the timer “{escape(timers.describe(game, timer))}”"
+    timer.due, timer.failure = to or game.clock, None
+    with correcting(game, caller, f"{deed}, now due {timers.when(game, timer.due)}", reason):
+        game.hooks.report(CardsOutdated())
+
+
+@timer.form(unless=("reason",))
+def retry_form(_game: Game, _caller: Caller, typed: Typed) -> Form:
+    return reason_form("Retry the timer", timer, {"timer": str(typed["timer"])})
+
+
+@admin.answers(AdminTodo)
+def failed_timers(game: Game, _query: AdminTodo) -> Iterable[Message]:
+    for each in _timers(game):
+        if each.failure:
+            text = f"The timer “{escape(timers.describe(game, each))}” failed: {each.failure}"
+            yield Message(text, buttons=(timer.form_button("Retry", timer=each.id),))
+
+
+@admin.answers(Secrets)
+def secret_votes_and_answers(game: Game, _query: Secrets) -> Iterable[Secret]:
+    for proposal in open_proposals(game):
+        if proposal.secret:
+            votes = tally.roll_call(game, tally.count_votes(game, proposal))
+            yield Secret(f"votes on proposal {proposal.number}", "\n".join(votes))
+    for prompt in prompts.in_play(game):
+        if prompt.answers:
+            given = {game.state.need(Player, int(each)): answer for each, answer in prompt.answers.items()}
+            name = f"answers of {', '.join(player.name for player in given)}"[:70] + f" (question {prompt.id})"
+            yield Secret(name, "\n".join(f"{who(player)}: {escape(answer)}" for player, answer in given.items()))

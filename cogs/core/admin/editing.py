@@ -1,0 +1,209 @@
+"""Changing the rulebook without a ballot: while setting up, or as a correction."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Annotated
+
+from bot.engine import lawmaking
+from bot.engine.actions import ANY_PHASE, Arg, Caller, Typed, attachment, line, prose, whole
+from bot.engine.figures import read_number
+from bot.engine.game import Game
+from bot.engine.messages import FORM_LIMIT, Field, Form, Message, width
+from bot.engine.refusal import MAX_TEXT, MAX_TITLE, Refusal
+from bot.engine.text import echo, quote, set_off, shorten
+from bot.engine.uploads import Upload
+from cogs.core.admin.rules import LONGEST_REASON, REASON_FIELD, Effects, Reason, admin, correcting, reason_form
+from cogs.core.ballots import enactment
+from cogs.core.ballots.posts import proposals
+from cogs.core.ballots.rules import ANY_PROPOSAL, CARD, Kind
+from cogs.core.desk.rules import AdminTodo, start
+from cogs.core.holdings.verbs import NEW_NAME, define_quantity
+from cogs.core.rulebook import amending, difference, disputes, pages
+from cogs.core.rulebook.rules import RULE, SETTING, change, label
+from models import Phase, Proposal, Rule, RuleVersion
+
+SETUP = frozenset({Phase.SETUP})
+SETTING_UP = "Setting up"
+Text = Annotated[str, prose("The rule's text; leave this out to get a form", MAX_TEXT)]
+Title = Annotated[str, line("Its title", MAX_TITLE)]
+File = Annotated[Upload | None, attachment("Its text, as a text file")]
+Number = Annotated[int | None, whole("Its number (the next unused one if left out)")]
+_NUMBER = Arg("A number", lambda _, typed: read_number(typed))
+
+
+def _add_rule(game: Game, title: str, text: str, file: Upload | None, number: int | None) -> None:
+    text = file.text() if file else text
+    if not text:
+        raise Refusal("A rule needs some text.")
+    game.say(f"📜 Enacted: {label(lawmaking.enact(game, title, text, number=number))}.\n{quote(text)}")
+
+
+def _new_rule_form(action: str, typed: Typed, *more: Field) -> Form:
+    title = Field("title", "Title", str(typed.get("title", ""))[:MAX_TITLE], limit=MAX_TITLE)
+    number = {"number": str(typed["number"])} if "number" in typed else {}
+    return Form("Add a rule", (title, Field("text", "Text", kind="paragraph", required=True), *more), action, number)
+
+
+def _reason_field(typed: Typed) -> Field:
+    reason = str(typed.get("reason", ""))[:LONGEST_REASON]
+    return Field(REASON_FIELD.name, REASON_FIELD.label, reason, required=True, limit=LONGEST_REASON)
+
+
+@admin.admin("admin.enact", "Add a rule without a ballot")
+def enact(
+    game: Game,
+    caller: Caller,
+    reason: Reason,
+    title: Title = "",
+    text: Text = "",
+    file: File = None,
+    number: Number = None,
+) -> None:
+    with correcting(game, caller, "adds a rule", reason):
+        _add_rule(game, title, text, file, number)
+
+
+@enact.form(unless=("text", "file"))
+def enact_form(game: Game, _caller: Caller, typed: Typed) -> Form:
+    _check_number(game, typed)
+    return _new_rule_form(enact.name, typed, _reason_field(typed))
+
+
+def _check_number(game: Game, typed: Typed) -> None:
+    """Before the form opens, so that nothing is typed in vain."""
+    if "number" in typed:
+        lawmaking.check_number_free(game, int(str(typed["number"])))
+
+
+@admin.admin("setup.rule", "Add a rule before the game starts", SETUP)
+def setup_rule(
+    game: Game, caller: Caller, title: Title = "", text: Text = "", file: File = None, number: Number = None
+) -> None:
+    with correcting(game, caller, "adds a rule", SETTING_UP):
+        _add_rule(game, title, text, file, number)
+
+
+@setup_rule.form(unless=("text", "file"))
+def setup_rule_form(game: Game, _caller: Caller, typed: Typed) -> Form:
+    _check_number(game, typed)
+    return _new_rule_form(setup_rule.name, typed)
+
+
+@admin.admin("setup.quantity", "Give every player a quantity, such as gold, before the game starts", SETUP)
+def setup_quantity(
+    game: Game,
+    caller: Caller,
+    name: Annotated[str, NEW_NAME.but("Such as: coins")],
+    start: Annotated[Fraction, _NUMBER.but("How much each player starts with (0 if left out)")] = Fraction(0),
+    minimum: Annotated[Fraction | None, _NUMBER.but("The least that anyone can have (no limit if left out)")] = None,
+) -> None:
+    with correcting(game, caller, "adds a quantity", SETTING_UP):
+        define_quantity(game, name, start, minimum)
+
+
+@admin.admin("setup.setting", "Change a setting before the game starts", SETUP)
+def setup_setting(
+    game: Game, caller: Caller, setting: Annotated[str, SETTING], value: Annotated[str, line("Its new value")]
+) -> None:
+    with correcting(game, caller, "changes a setting", SETTING_UP):
+        change(game, setting, value)
+
+
+@admin.admin("admin.edit", "Edit a rule without a ballot")
+def edit(
+    game: Game,
+    caller: Caller,
+    rule: Annotated[Rule, RULE],
+    reason: Reason,
+    text: Text = "",
+    file: File = None,
+    find: Annotated[str, prose("To change part of it: the words to find", MAX_TEXT)] = "",
+    replace: Annotated[str, prose("What replaces the words found", MAX_TEXT)] = "",
+    effects: Effects = "",
+    base: Annotated[int, whole("The version that the form showed", hidden=True)] = 0,
+) -> Message | None:
+    seen, before = game.state.get(RuleVersion, base) or game.law.version(rule), game.law.text(rule)
+    text = file.text() if file else text or before
+    text = amending.find_and_replace(text, find, replace) if find else text
+    if not text or (text == before and not effects):
+        raise Refusal(f"That leaves rule {rule.number} {'as it is' if text else 'empty; repeal it instead'}.")
+    # An admin may mend even an immutable rule.
+    immutable, rule.immutable = rule.immutable, False
+    reworded = enactment.rehearse(game, Kind.AMEND, rule, seen, text, effects).reworded
+    assert reworded is not None
+    with correcting(game, caller, f"edits {label(rule)}", reason):
+        game.say(set_off(difference.marked(before, text, context=120)))
+        if clash := amending.apply(game, rule, amending.Amendment(seen, text, reworded.wording, effects)):
+            game.say(f"This edit {clash}")
+    rule.immutable = rule.immutable or immutable
+    return _out_of_step(rule) if rule.out_of_step else None
+
+
+@edit.form(unless=("text", "file", "find", "effects"))
+def edit_form(game: Game, _caller: Caller, typed: Typed) -> Form:
+    rule = RULE.read(game, typed["rule"])
+    if rule.repealed:
+        lawmaking.check_changeable(rule)
+    text = game.law.text(rule)
+    fields = [Field("text", "The rule as it should read", text, "paragraph", required=True)]
+    if width(text) > FORM_LIMIT:
+        fields = [
+            Field("find", "Find these words", kind="paragraph"),
+            Field("replace", "Replace them with", kind="paragraph"),
+        ]
+    fields += [Field("effects", "Effects (optional)", kind="paragraph"), _reason_field(typed)]
+    return Form(
+        f"Edit rule {rule.number}", tuple(fields), edit.name, {"rule": str(rule.number), "base": str(rule.version_id)}
+    )
+
+
+@admin.admin("admin.confirm", "Take a rule or a proposal off the admins' to-do list", ANY_PHASE)
+def confirm(
+    game: Game,
+    caller: Caller,
+    reason: Reason,
+    rule: Annotated[Rule | None, RULE.but("An out-of-step rule that is in fact fine")] = None,
+    proposal: Annotated[Proposal | None, ANY_PROPOSAL.but("A passed proposal that you have dealt with")] = None,
+) -> None:
+    if rule and rule.out_of_step:
+        with correcting(game, caller, f"confirms that the bot follows rule {rule.number}", reason):
+            rule.out_of_step = False
+    elif proposal and proposal.trouble:
+        with correcting(game, caller, f"has dealt with proposal {proposal.number}", reason):
+            proposal.trouble = None
+            game.show(CARD, proposal.id)
+    else:
+        raise Refusal("Name a `rule` that is out of step or a `proposal` that needs an admin. `/todo` lists them.")
+
+
+@confirm.form(unless=("reason",))
+def confirm_form(_game: Game, _caller: Caller, typed: Typed) -> Form:
+    return reason_form("Confirm", confirm, {name: str(value) for name, value in typed.items()})
+
+
+def _out_of_step(rule: Rule) -> Message:
+    return Message(
+        f"The wording of {label(rule)} changed, but what the bot does has not. Mend it, or confirm that it is fine.",
+        buttons=(
+            pages.rule.button("Read it", number=rule.number),
+            edit.form_button("Mend", rule=rule.number),
+            confirm.form_button("It is fine", rule=rule.number),
+        ),
+    )
+
+
+@admin.answers(AdminTodo)
+def chores(game: Game, _query: AdminTodo) -> Iterable[Message]:
+    if game.phase is Phase.SETUP:
+        text = "The game has not started. `/setup` adds rules and quantities and changes settings until it does."
+        yield Message(text, buttons=(start.button("Start the game", "good"),))
+    for each in disputes.unsettled(game):
+        rule_on_it = disputes.ruling.form_button("Rule on it", dispute=each.number)
+        yield Message(f"Dispute {each.number} awaits a ruling: {echo(each.question, 300)}", buttons=(rule_on_it,))
+    yield from (_out_of_step(rule) for rule in game.law.book() if rule.out_of_step)
+    for proposal in game.state.query(game.state.select(Proposal).where(Proposal.trouble.is_not(None))):
+        buttons = (
+            proposals.button("Read it", number=proposal.number),
+            confirm.form_button("Dealt with", proposal=proposal.number),
+        )
+        yield Message(shorten(proposal.trouble or "", 1_000), buttons=buttons)

@@ -1,0 +1,199 @@
+"""People outrank the bot, but only in public: every correction is announced with its reason."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+from bot.effects import scripts
+from bot.effects.syntax import unfenced
+from bot.engine import lawmaking, lifecycle
+from bot.engine.actions import ANY_PHASE, RUNNING, Action, Arg, Caller, Option, Reply, line, prose
+from bot.engine.events import CardsOutdated, Corrected
+from bot.engine.game import Game
+from bot.engine.hooks import Query
+from bot.engine.lawmaking import Citation
+from bot.engine.mechanic import Mechanic
+from bot.engine.messages import Field, Form
+from bot.engine.names import look_up
+from bot.engine.players import ANY_PLAYER
+from bot.engine.referee import check_channel_free
+from bot.engine.refusal import MAX_EFFECTS, Refusal
+from bot.engine.text import code, echo, escape, one_line, who
+from cogs.core.ballots.votes import vote
+from cogs.core.desk.tools import ACTION, Details, player_actions, read_details
+from cogs.core.roster import rules as roster
+from models import Phase, Player
+
+admin = Mechanic.load(__name__)
+
+LONGEST_REASON = 300
+Reason = Annotated[str, line("Why; everyone will see this", LONGEST_REASON)]
+REASON_FIELD = Field("reason", "Why (everyone will see this)", required=True, limit=LONGEST_REASON)
+Effects = Annotated[str, prose("Statements with ; between them. See /help topic:effects", MAX_EFFECTS)]
+
+
+class Secret(NamedTuple):
+    name: str
+    content: str
+
+
+@dataclass(frozen=True)
+class Secrets(Query[Secret]):
+    """What an admin may look at, if they let everyone know."""
+
+
+@contextmanager
+def correcting(game: Game, caller: Caller, deed: str, reason: str) -> Iterator[None]:
+    """`deed` continues the sentence "Admin Ann …"."""
+    game.say(f"🛠️ Admin **{escape(one_line(caller.name))}** {deed}. Reason: {echo(reason, LONGEST_REASON)}")
+    with lawmaking.citing(game, Citation(one_line(caller.name), reason=reason)) as citation:
+        yield
+        game.hooks.settle()
+    game.hooks.report(Corrected(law_changed=bool(citation.versions)))
+
+
+def reason_form(title: str, action: Action, args: dict[str, str]) -> Form:
+    """For a button that does an admin's deed."""
+    return Form(title, (REASON_FIELD,), action.name, args)
+
+
+@admin.admin("admin.apply", "Change the game with the effects language")
+def apply(game: Game, caller: Caller, effects: Effects, reason: Reason) -> None:
+    with correcting(game, caller, "applies effects", reason):
+        game.say(code(unfenced(effects)))
+        scripts.apply(game, effects)
+
+
+def _all_actions(game: Game, _player: Player | None) -> Iterable[Option]:
+    return [Option(name, f"{name}: {action.description}") for name, action in player_actions(game).items()]
+
+
+@admin.admin("admin.act", "Take an action for a player", RUNNING)
+def act(
+    game: Game,
+    caller: Caller,
+    player: Annotated[Player, ANY_PLAYER.but("For whom")],
+    action: Annotated[Action, ACTION.but("Which action", options=_all_actions)],
+    reason: Reason,
+    details: Details = "",
+) -> Reply:
+    name = next(name for name, each in player_actions(game).items() if each is action)
+    if action.name in {"me", "notify"}:
+        raise Refusal("That one is the player's own business.")
+    # The details may be a secret vote, and its receipt would tell of their earlier one.
+    with correcting(game, caller, f"acts for {who(player)}: {name}", reason):
+        receipt = action.perform(game, player, read_details(action, details))
+        game.tell(player, f"An admin took the action “{name}” for you{f', with {echo(details, 200)}' * bool(details)}.")
+    return None if action is vote else receipt
+
+
+def _read_member(_game: Game, typed: str) -> tuple[int, str]:
+    user_id, _, name = typed.partition(" ")
+    return int(user_id), name
+
+
+@admin.admin("admin.add", "Give someone a seat")
+def add(
+    game: Game,
+    caller: Caller,
+    member: Annotated[tuple[int, str], Arg("Who", _read_member, wire="member")],
+    reason: Reason,
+) -> None:
+    with correcting(game, caller, "adds a player", reason):
+        roster.seat(game, member[1], user_id=member[0])
+
+
+@admin.admin("admin.remove", "Remove a player; their things return to the bank")
+def remove(game: Game, caller: Caller, player: Annotated[Player, ANY_PLAYER.but("Who")], reason: Reason) -> None:
+    if player.played_by and (rule := game.law.rule_for(game.library.scopes[player.played_by])):
+        raise Refusal(f"{who(player)} plays by rule {rule.number}. Repeal that to remove them.")
+    with correcting(game, caller, f"removes {who(player)}", reason):
+        roster.unseat(game, player)
+
+
+@admin.admin("admin.pause", "Pause the game; every deadline stands still", RUNNING)
+def pause(game: Game, caller: Caller, reason: Reason) -> None:
+    with correcting(game, caller, "pauses the game", reason):
+        lifecycle.pause(game)
+
+
+@admin.admin("admin.resume", "Resume a paused game", ANY_PHASE)
+def resume(game: Game, caller: Caller, reason: Reason) -> None:
+    if game.phase is not Phase.PAUSED:
+        raise Refusal("The game is not paused.")
+    with correcting(game, caller, "resumes the game", reason):
+        lifecycle.resume(game)
+
+
+@admin.admin("admin.end", "End the game")
+def end(game: Game, caller: Caller, reason: Reason) -> None:
+    with correcting(game, caller, "ends the game", reason):
+        lifecycle.end(game, "An admin ended it.")
+
+
+@admin.admin("admin.reopen", "Reopen a game that has ended", ANY_PHASE)
+def reopen(game: Game, caller: Caller, reason: Reason) -> str:
+    if game.phase is not Phase.ENDED:
+        raise Refusal("The game has not ended.")
+    for channel in filter(None, (game.record.channel_id, game.record.proposals_channel_id)):
+        check_channel_free(game, channel)
+    with correcting(game, caller, "reopens the game", reason):
+        lifecycle.resume(game)
+        game.refresh_commands()
+    return "Reopened. If a rule ended the game, mend the cause before the next ballot closes, or it will end again."
+
+
+def _id(_game: Game, typed: str) -> int:
+    return int(typed)
+
+
+@admin.admin("admin.move", "Move the game, or just its proposals, to another channel")
+def move(
+    game: Game,
+    caller: Caller,
+    reason: Reason,
+    channel: Annotated[int | None, Arg("The game's new channel", _id, wire="channel")] = None,
+    proposals: Annotated[int | None, Arg("A channel for proposals alone", _id, wire="channel")] = None,
+) -> str:
+    if not (channel or proposals):
+        raise Refusal("Name a `channel` for the game, one for its `proposals`, or both.")
+    places = [f"{what} to <#{where}>" for what, where in (("the game", channel), ("proposals", proposals)) if where]
+    for each in filter(None, (channel, proposals)):
+        check_channel_free(game, each)
+    game.record.channel_id = channel or game.record.channel_id
+    wanted = proposals or game.record.proposals_channel_id
+    game.record.proposals_channel_id = None if wanted == game.record.channel_id else wanted
+    with correcting(game, caller, f"moves {' and '.join(places)}", reason):
+        game.hooks.report(CardsOutdated())
+    return f"Moved {' and '.join(places)}. Open proposals and questions are posted afresh there."
+
+
+@admin.admin("admin.role", "Choose a role whose members are admins too")
+def role(
+    game: Game,
+    caller: Caller,
+    reason: Reason,
+    role: Annotated[int | None, Arg("Leave this out for none", _id, wire="role")] = None,
+) -> None:
+    if role == game.record.guild_id:
+        raise Refusal("That would make everyone in the server an admin. Choose a narrower role.")
+    with correcting(game, caller, f"makes <@&{role}> the admin role" if role else "drops the admin role", reason):
+        game.record.admin_role_id = role
+
+
+def _secrets(game: Game) -> list[tuple[str, Secret]]:
+    return [(secret.name, secret) for secret in game.hooks.ask(Secrets())]
+
+
+SECRET = Arg(
+    "Which secret",
+    lambda game, typed: look_up(typed, _secrets(game), "secret", by_word=True),
+    lambda game, _: [Option(name, name) for name, _ in _secrets(game)],
+)
+
+
+@admin.admin("admin.peek", "Look at a secret; everyone is told that you did", ANY_PHASE)
+def peek(game: Game, caller: Caller, secret: Annotated[Secret, SECRET], reason: Reason) -> str:
+    with correcting(game, caller, f"looks at the {escape(secret.name)}", reason):
+        return secret.content

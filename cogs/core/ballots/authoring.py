@@ -1,0 +1,179 @@
+"""An author's actions: propose, revise, withdraw, and keep or discard drafts."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from bot.engine.actions import ANY_PHASE, Arg, Option, Typed, attachment, whole
+from bot.engine.game import Game
+from bot.engine.messages import Form, Message
+from bot.engine.refusal import Refusal
+from bot.engine.text import escape, listing, who
+from bot.engine.timers import when
+from bot.engine.uploads import Upload
+from cogs.core.ballots import closing, drafts, enactment, proposing, schedule
+from cogs.core.ballots.rules import OPEN_PROPOSAL, Kind, Status, as_options, ballots, numbered, open_proposals
+from cogs.core.rulebook.rules import RULE
+from models import Draft, Player, Proposal, RuleVersion
+
+_KINDS = {
+    Kind.ENACT: "enact: make a new rule",
+    Kind.AMEND: "amend: change a rule",
+    Kind.REPEAL: "repeal: remove a rule",
+    Kind.STATE: "state: change the game, not a rule",
+}
+
+
+def _unchecked(description: str, **changes: object) -> Arg:
+    """Nothing may be refused before the draft is saved."""
+    return Arg(description, lambda _, typed: typed).but(description, **changes)
+
+
+def _mine(game: Game, player: Player | None) -> Iterable[Option]:
+    return as_options(each for each in open_proposals(game) if player and each.author_id == player.id)
+
+
+Title = Annotated[str, _unchecked("A short name for it")]
+Text = Annotated[str, _unchecked("Its text; leave this out to get a form")]
+Effects = Annotated[str, _unchecked("What the bot does if it passes; see /help topic:effects")]
+File = Annotated[Upload | None, attachment("Its text, as a text file")]
+Find = Annotated[str, _unchecked("To amend part of a long text: the words to find")]
+Replace = Annotated[str, _unchecked("What replaces the words found")]
+Hidden = Annotated[int, whole("Carried by the form", hidden=True)]
+Mine = Annotated[Proposal, OPEN_PROPOSAL.but("Which of your proposals", options=_mine)]
+_KIND = _unchecked(
+    "What it does (a new rule if left out)", options=lambda *_: [Option(*pair) for pair in _KINDS.items()]
+)
+
+
+@ballots.action(
+    "propose", "Propose a new rule, an amendment, a repeal or a change of state", phases=ANY_PHASE, weight=3
+)
+def propose(
+    game: Game,
+    author: Player,
+    title: Title = "",
+    text: Text = "",
+    kind: Annotated[str, _KIND] = "",
+    rule: Annotated[str, _unchecked("The rule to amend or repeal", options=RULE.options, wire="integer")] = "",
+    effects: Effects = "",
+    file: File = None,
+    find: Find = "",
+    replace: Replace = "",
+    draft: Hidden = 0,
+    revises: Hidden = 0,
+    base: Hidden = 0,
+    kept: Annotated[str, _unchecked("Initials of the fields that the form left out", hidden=True)] = "",
+) -> Message:
+    earlier = drafts.saved(game, author, draft)
+    source = earlier or (numbered(game, revises) if revises and kept else None)
+    if draft and kept and earlier is None:
+        raise Refusal("That draft has been posted or discarded.")
+    typed = Draft(
+        author_id=author.id,
+        kind=kind,
+        rule=rule,
+        title=title,
+        text=source.text if source and "t" in kept else text,
+        effects=source.effects if source and "e" in kept else effects,
+        find=find,
+        replace=replace,
+        base_version_id=base or None,
+        revises=revises or None,
+    )
+    if earlier:
+        game.state.remove(earlier)
+    return _submit(game, author, typed, file)
+
+
+@propose.form(unless=("text", "file", "find"))
+def proposal_form(game: Game, author: Player, typed: Typed) -> Form:
+    given = {name: str(typed.get(name, "")) for name in ("kind", "rule", "title", "effects", "replace")}
+    if "draft" in typed:
+        draft = drafts.saved(game, author, int(str(typed["draft"])))
+        if draft is None:
+            raise Refusal("That draft has been posted or discarded.")
+        return drafts.form_for(game, draft, draft_id=draft.id)
+    proposing.check_may_propose(game, author)
+    drafts.read_aim(game, given["kind"], given["rule"])
+    return drafts.form_for(game, Draft(author_id=author.id, **given))  # type: ignore[arg-type]
+
+
+@ballots.action("revise", "Revise your proposal; this clears its votes", phases=ANY_PHASE, weight=0.3)
+def revise(
+    game: Game,
+    author: Player,
+    proposal: Mine,
+    title: Title = "",
+    text: Text = "",
+    effects: Effects = "",
+    file: File = None,
+    find: Find = "",
+    replace: Replace = "",
+) -> Message:
+    if proposal.author_id != author.id:
+        proposing.check_may_revise(game, author, proposal)
+    draft = drafts.from_proposal(game, proposal)
+    draft.title, draft.text, draft.effects = title or draft.title, text or draft.text, effects or draft.effects
+    draft.find, draft.replace = find, replace
+    return _submit(game, author, draft, file)
+
+
+@revise.form(unless=("title", "text", "effects", "file", "find"))
+def revision_form(game: Game, author: Player, typed: Typed) -> Form:
+    proposal = OPEN_PROPOSAL.read(game, typed["proposal"])
+    proposing.check_may_revise(game, author, proposal)
+    return drafts.form_for(game, drafts.from_proposal(game, proposal))
+
+
+def _submit(game: Game, author: Player, draft: Draft, file: Upload | None) -> Message:
+    drafts.keep(game, author, draft)
+    try:
+        if file:
+            draft.text = file.text()
+        with game.savepoint():
+            proposal, rehearsal = proposing.post(game, author, draft)
+    except Refusal as refusal:
+        buttons = propose.form_button("Edit", draft=draft.id), discard.button("Discard", draft=draft.id)
+        return Message(f"{refusal}\nNothing was posted. Your draft is saved.", buttons=buttons)
+
+    ends = when(game, schedule.ends_at(game, schedule.ballot_of(game, proposal)))
+    lines = [f"Proposal {proposal.number} is {'revised' if draft.revises else 'posted'}. Voting ends {ends}."]
+    lines += [f"⚠️ As the game stands, its effects would fail. {each}" for each in rehearsal.checked.obstacles[:3]]
+    offers = [
+        revise.form_button("Revise", proposal=proposal.number),
+        withdraw.button("Withdraw", proposal=proposal.number),
+    ]
+    if rehearsal.reworded and (typed_over := rehearsal.reworded.overwritten):
+        changes = listing(f"`{key}` to {escape(value)}" for key, value in typed_over.items())
+        lines.append(f"⚠️ You changed a figure in the wording only. For the bot to follow it, change {changes} too.")
+        offers.insert(0, match_figures.button("Change the setting too", "good", proposal=proposal.number))
+    return Message("\n".join(lines), buttons=tuple(offers))
+
+
+@ballots.action("match_figures", "Make your amendment change the settings whose figures it rewrote")
+def match_figures(game: Game, author: Player, proposal: Mine) -> Message:
+    proposing.check_may_revise(game, author, proposal)
+    base = game.state.get(RuleVersion, proposal.base_version_id or 0)
+    reworded = enactment.rehearse(game, Kind.STATE, None, base, proposal.text, proposal.effects).reworded
+    if not (reworded and reworded.overwritten):
+        raise Refusal(f"The effects of proposal {proposal.number} already match its wording.")
+    draft = drafts.from_proposal(game, proposal)
+    changes = (f"change {key} to {value}" for key, value in reworded.overwritten.items())
+    draft.effects = "\n".join([proposal.effects, *changes]).strip()
+    return _submit(game, author, draft, None)
+
+
+@ballots.action("withdraw", "Withdraw your proposal", weight=0.1)
+def withdraw(game: Game, author: Player, proposal: Mine) -> str:
+    proposing.check_may_withdraw(game, author, proposal)
+    closing.strike(game, proposal, Status.WITHDRAWN, f"{who(author)} withdraws proposal {proposal.number}.")
+    return f"Withdrawn. `/proposals number:{proposal.number}` still has its text."
+
+
+@ballots.action("discard", "Discard a draft", phases=ANY_PHASE)
+def discard(game: Game, author: Player, draft: Hidden) -> str:
+    saved = drafts.saved(game, author, draft)
+    if saved is None:
+        raise Refusal("That draft has been posted or discarded.")
+    game.state.remove(saved)
+    return "Discarded."

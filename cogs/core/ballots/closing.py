@@ -1,0 +1,117 @@
+"""The end of voting: count everything, reward everything, and only then change anything."""
+
+from bot.engine.game import Game
+from bot.engine.hooks import Order
+from bot.engine.text import echo, who
+from cogs.core.ballots import enactment, schedule, tally
+from cogs.core.ballots.rules import (
+    CARD,
+    BallotClosed,
+    ProposalClosed,
+    ProposalStruck,
+    Status,
+    Tally,
+    VotingEnds,
+    author_of,
+    ballots,
+    made_for,
+    open_proposals,
+    votes_on,
+)
+from cogs.core.roster.rules import Leaving
+from models import Ballot, Draft, Proposal, Vote
+
+
+@schedule.weekly_end.fires
+@schedule.rolling_end.fires
+def close_on_time(game: Game, ballot_id: int) -> None:
+    close_ballot(game, game.state.need(Ballot, ballot_id))
+
+
+def close_ballot(game: Game, ballot: Ballot, forced: bool | None = None) -> None:
+    game.record.turn += 1
+    if ballot.collecting:
+        ballot.collecting, ballot.interrupted = False, True
+        schedule.open_next_week(game)
+    _decide(game, schedule.on_ballot(game, ballot.id), forced)
+    made = made_for(game, ballot)
+    if ballot in game.state.all(Ballot):
+        schedule.discard(game, ballot)
+    game.hooks.report(BallotClosed(ballot, made))
+    game.hooks.settle()
+    game.show_status()
+
+
+def close_alone(game: Game, proposal: Proposal, forced: bool | None = None) -> None:
+    """Ahead of time. The rest of a weekly ballot carries on."""
+    ballot = schedule.ballot_of(game, proposal)
+    if ballot.weekly:
+        _decide(game, [proposal], forced)
+    else:
+        close_ballot(game, ballot, forced)
+
+
+def _decide(game: Game, proposals: list[Proposal], forced: bool | None) -> None:
+    for proposal in proposals:
+        game.hooks.report(VotingEnds(proposal))
+        game.hooks.settle()
+    counted = [_count(game, proposal, forced) for proposal in proposals if proposal.status == Status.OPEN]
+    for proposal, votes in counted:
+        _announce(game, proposal)
+        game.hooks.report(ProposalClosed(proposal, votes))
+        game.hooks.settle()
+    for proposal, _ in counted:
+        if proposal.status == Status.PASSED:
+            enactment.apply(game, proposal)
+        proposal.law_mark = game.state.last_id
+
+
+def _count(game: Game, proposal: Proposal, forced: bool | None) -> tuple[Proposal, Tally]:
+    votes = tally.count_votes(game, proposal)
+    findings = tally.judge(game, proposal, votes)
+    passed = all(finding.met for finding in findings) if forced is None else forced
+    working = " ".join(finding.working for finding in findings) if forced is None else "An admin set this result."
+    proposal.tally = tally.summary(game, votes) + ("" if forced is None else " (result set by an admin)")
+    proposal.result = "\n".join([*tally.roll_call(game, votes), working])
+    _finish(game, proposal, Status.PASSED if passed else Status.DEFEATED)
+    return proposal, votes
+
+
+def _announce(game: Game, proposal: Proposal) -> None:
+    mark, verdict = ("✅", "passes") if proposal.status == Status.PASSED else ("❌", "is defeated")
+    author = author_of(game, proposal)
+    game.say(f"{mark} **Proposal {proposal.number} {verdict}**: {echo(proposal.title, 100)}, by {who(author)}.")
+    game.say(proposal.result)
+
+
+def _finish(game: Game, proposal: Proposal, status: Status) -> None:
+    for vote in votes_on(game, proposal):
+        vote.open = False
+    proposal.status, proposal.decided_at, proposal.law_mark = status.value, game.now, game.state.last_id
+    game.show(CARD, proposal.id)
+
+
+def strike(game: Game, proposal: Proposal, status: Status, why: str) -> None:
+    """End it at once, uncounted. Its votes are dropped, so secret ones are never shown."""
+    for vote in votes_on(game, proposal):
+        game.state.remove(vote)
+    proposal.result = why
+    _finish(game, proposal, status)
+    game.say(why)
+    ballot = schedule.ballot_of(game, proposal)
+    if not ballot.weekly:
+        schedule.discard(game, ballot)
+    game.hooks.report(ProposalStruck(proposal))
+
+
+@ballots.on(Leaving, Order.FIRST)
+def void_a_leavers_business(game: Game, leaving: Leaving) -> None:
+    for proposal in open_proposals(game):
+        if proposal.author_id == leaving.player.id:
+            strike(game, proposal, Status.VOID, f"Proposal {proposal.number} is void, since its author has left.")
+        elif vote := game.state.find(Vote, proposal.id, leaving.player.id):
+            game.state.remove(vote)
+        game.show(CARD, proposal.id)
+    for draft in game.state.all(Draft):
+        if draft.author_id == leaving.player.id:
+            game.state.remove(draft)

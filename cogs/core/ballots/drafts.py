@@ -1,0 +1,104 @@
+"""What an author typed is saved before it is checked, so that a mistake costs no retyping."""
+
+import re
+from contextlib import suppress
+
+from bot.engine.game import Game
+from bot.engine.messages import FORM_LIMIT, Field, Form, width
+from bot.engine.names import fold, look_up
+from bot.engine.refusal import MAX_TITLE, Refusal
+from cogs.core.ballots.rules import Kind
+from cogs.core.rulebook.rules import read_rule
+from models import Draft, Player, Proposal, Rule
+
+MOST_DRAFTS = 25
+KIND_WORDS = {
+    Kind.ENACT: ("enact", "new rule", "new", "rule", "add", "enact a rule"),
+    Kind.AMEND: ("amend", "revise", "amendment"),
+    Kind.REPEAL: ("repeal",),
+    Kind.STATE: ("state", "state change", "change", "change the state", "game state"),
+}
+
+
+def read_aim(game: Game, kind: str, rule: str) -> tuple[Kind, Rule | None]:
+    """What it does, and to which rule. A form gives both in one line, as in "amend 7"."""
+    if together := re.fullmatch(r"(\D+?)(?: rule)? ?#?(\d+)", fold(kind)):
+        kind, rule = together.groups()
+    known = [(word, each) for each, words in KIND_WORDS.items() for word in words]
+    chosen = look_up(kind, known, "kind of proposal") if kind else Kind.AMEND if rule else Kind.ENACT
+    if chosen not in {Kind.AMEND, Kind.REPEAL}:
+        if rule:
+            raise Refusal("A rule's number goes only with amend or repeal. A new rule gets its number when it passes.")
+        return chosen, None
+    if not rule:
+        raise Refusal(f"Say which rule to {chosen}, by its number.")
+    return chosen, read_rule(game, rule)
+
+
+def drafts_of(game: Game, author: Player) -> list[Draft]:
+    return [draft for draft in game.state.all(Draft) if draft.author_id == author.id]
+
+
+def saved(game: Game, author: Player, draft_id: int) -> Draft | None:
+    return next((draft for draft in drafts_of(game, author) if draft.id == draft_id), None)
+
+
+def keep(game: Game, author: Player, draft: Draft) -> Draft:
+    for oldest in drafts_of(game, author)[: 1 - MOST_DRAFTS]:
+        game.state.remove(oldest)
+    return game.state.add(draft)
+
+
+def from_proposal(game: Game, proposal: Proposal) -> Draft:
+    """Not yet saved."""
+    rule = game.state.need(Rule, proposal.rule_id) if proposal.rule_id else None
+    return Draft(
+        author_id=proposal.author_id,
+        kind=proposal.kind,
+        rule=str(rule.number) if rule else "",
+        title=proposal.title,
+        text=proposal.text,
+        effects=proposal.effects,
+        base_version_id=proposal.base_version_id,
+        revises=proposal.number,
+    )
+
+
+def form_for(game: Game, draft: Draft, *, draft_id: int | None = None) -> Form:
+    """A text too long for a form is never cut. It stays as it is, and the form offers other ways to change it."""
+    kind, rule = None, None
+    with suppress(Refusal):
+        kind, rule = read_aim(game, draft.kind, draft.rule)
+    text, base = draft.text, draft.base_version_id
+    if rule and kind is Kind.AMEND and not text:
+        text, base = game.law.text(rule), rule.version_id
+    aim = f"{'new rule' if kind is Kind.ENACT else kind or draft.kind} {rule.number if rule else draft.rule}".strip()
+
+    too_long = [name for name, value in (("text", text), ("effects", draft.effects)) if width(value) > FORM_LIMIT]
+    by_finding = kind is not None and ("text" in too_long or bool(draft.find))
+    fields = [Field("title", "Title", draft.title, limit=max(MAX_TITLE, min(width(draft.title), FORM_LIMIT)))]
+    if by_finding:
+        fields += [
+            Field("find", "Find these words", draft.find, "paragraph", hint=f"The text has {len(text):,} characters."),
+            Field("replace", "Replace them with", draft.replace, "paragraph"),
+        ]
+    else:
+        fields.append(Field("kind", "What it does", aim, hint="new rule, amend 7, repeal 7, or state change"))
+        if "text" not in too_long:
+            label = "Why (optional)" if kind is Kind.REPEAL else "The rule as it would read" if rule else "Text"
+            fields.append(Field("text", label, text, "paragraph"))
+    if "effects" not in too_long:
+        hint = "What the bot does if it passes, such as: change voting.period to 48 hours"
+        fields.append(Field("effects", "Effects (optional)", draft.effects, "paragraph", hint=hint))
+    fields.append(Field("file", "Or attach the whole text", kind="file"))
+
+    shown = {field.name for field in fields}
+    args = {
+        "kind": None if "kind" in shown else aim,
+        "kept": "".join(name[0] for name in ("text", "effects") if name not in shown) or None,
+        "draft": draft_id,
+        "revises": draft.revises,
+        "base": base,
+    }
+    title = f"Revise proposal {draft.revises}" if draft.revises else aim.capitalize() if rule else "Make a proposal"
+    return Form(title, tuple(fields), "propose", {name: str(each) for name, each in args.items() if each is not None})

@@ -1,0 +1,82 @@
+"""Applying a proposal that passed, and trying one out beforehand."""
+
+import logging
+from dataclasses import dataclass
+
+from bot.effects import scripts
+from bot.engine import lawmaking
+from bot.engine.game import Game
+from bot.engine.lawmaking import Citation
+from bot.engine.refusal import Refusal
+from cogs.core.ballots.rules import CARD, Kind, ProposalApplied, author_of
+from cogs.core.rulebook import amending
+from cogs.core.rulebook.rewording import Reworded, reword
+from cogs.core.rulebook.rules import label
+from models import Proposal, Rule, RuleVersion
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    checked: scripts.Checked
+    #: For an amendment.
+    reworded: Reworded | None
+
+
+def rehearse(game: Game, kind: Kind, rule: Rule | None, base: RuleVersion | None, text: str, effects: str) -> Rehearsal:
+    """Refuses what could never be applied, and changes nothing."""
+    with game.trial(), lawmaking.citing(game, Citation()) as citation:
+        if rule:
+            lawmaking.check_changeable(rule)
+        citation.rule = lawmaking.enact(game, "", text) if kind is Kind.ENACT else rule if kind is Kind.AMEND else None
+        checked = scripts.rehearse(game, effects)
+        reworded = reword(game, base, text, game.settings.stored) if base else None
+    return Rehearsal(checked, reworded)
+
+
+def apply(game: Game, proposal: Proposal) -> None:
+    """All of it or none. Either way the vote stands."""
+    citation = Citation(author_of(game, proposal).name, proposal.number, proposal.tally)
+    steps, game.hooks.steps = game.hooks.steps, 0
+    try:
+        with game.savepoint(), lawmaking.citing(game, citation):
+            proposal.trouble, proposal.applied = None, True
+            _carry_out(game, proposal, citation)
+    except Exception as error:
+        if game.is_outage(error) or not game.state.session.is_active:
+            raise
+        if not isinstance(error, Refusal):
+            log.exception("Proposal %s of game %s could not be applied", proposal.number, game.record.id)
+        cause = str(error) if isinstance(error, Refusal) else "The bot met a fault of its own."
+        proposal.trouble = f"Proposal {proposal.number} passed, but none of it could be applied. {cause}"
+    game.hooks.steps = steps
+    if proposal.trouble:
+        game.alert(f"{proposal.trouble} Its text is kept: `/proposals number:{proposal.number}`.")
+    if proposal.applied:
+        game.hooks.report(ProposalApplied(proposal))
+        game.hooks.settle()
+    game.show(CARD, proposal.id)
+
+
+def _carry_out(game: Game, proposal: Proposal, citation: Citation) -> None:
+    if proposal.kind == Kind.ENACT:
+        citation.rule = lawmaking.enact(game, proposal.title, proposal.text)
+        proposal.rule_id = citation.rule.id
+        game.say(f"📜 Proposal {proposal.number} becomes {label(citation.rule)}.")
+    elif proposal.kind == Kind.STATE:
+        game.say(f"📜 Proposal {proposal.number} takes effect.")
+        if not proposal.effects:
+            proposal.trouble = f"Proposal {proposal.number} changes the game in prose, so an admin must carry it out."
+    rule = game.state.need(Rule, proposal.rule_id) if proposal.rule_id else None
+    if rule and proposal.kind == Kind.AMEND:
+        base = game.state.need(RuleVersion, proposal.base_version_id or 0)
+        game.say(f"📜 Proposal {proposal.number} amends {label(rule)}.")
+        amendment = amending.Amendment(base, proposal.text, proposal.wording, proposal.effects, proposal.names)
+        if clash := amending.apply(game, rule, amendment):
+            proposal.trouble = f"Proposal {proposal.number} {clash}"
+        return
+    scripts.apply(game, proposal.effects, proposal.names)
+    if rule and proposal.kind == Kind.REPEAL:
+        game.say(f"📜 Proposal {proposal.number} repeals {label(rule)}.")
+        lawmaking.repeal(game, rule)

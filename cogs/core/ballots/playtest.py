@@ -1,0 +1,73 @@
+"""What the simulator's players propose, and what must hold of ballots whatever they do."""
+
+from collections.abc import Iterable
+from random import Random
+
+from bot.engine import players
+from bot.engine.game import Game
+from cogs.core.ballots import schedule
+from cogs.core.ballots.authoring import propose, revise
+from cogs.core.ballots.rules import ballots, open_proposals
+from cogs.core.holdings import things
+from models import Ballot, Player, Vote
+
+_WORDS = ("cats", "tea", "Tuesdays", "haiku", "whispering", "puns", "lanterns", "marmalade")
+
+
+def _sentence(random: Random) -> str:
+    return f"Players must {random.choice(('admire', 'avoid', 'discuss'))} {random.choice(_WORDS)}."
+
+
+def _effects(game: Game, random: Random) -> str:
+    first, second = (f'"{random.choice(players.seated(game)).name}"' for _ in range(2))
+    figures = [key for key in game.settings.in_play() if game.library.settings[key].unit]
+    choices = []
+    if stock := things.in_play(game):
+        thing = random.choice(stock)
+        amount = f'{1 if thing.item else random.choice(("2", "5", "1d6", "2.5", "20"))} "{thing.name}"'
+        choices += [f"{first} gains {amount}"] * 6 + [f"{first} loses {amount}", f"{first} pays {amount} to {second}"]
+    if figures:
+        choices += [f"change {random.choice(figures)} to {random.randint(1, 9)}"] * 2
+    if optional := [each for each in game.library.mechanics.values() if not each.template.core]:
+        off = [
+            each
+            for each in optional
+            if not each.in_force(game) and each.name in game.library.presets[game.record.preset].mechanics
+        ]
+        choices.append(f"switch on {off[0].name}" if off else f"switch off {random.choice(optional).name}")
+    return random.choice(choices) if choices else ""
+
+
+@propose.sample
+def _random_proposal(game: Game, _author: Player, random: Random) -> dict[str, str]:
+    book = game.law.book()
+    own = [rule for rule in book if rule.key is None]
+    kind = random.choices(["enact", "amend", "repeal", "state"], [3, 2, 3, 5])[0]
+    # The built-in rules are mostly left alone, or there would soon be no game to test.
+    targets = book if random.random() < 0.05 else own
+    if kind == "state":
+        return {"kind": kind, "text": "Because.", "effects": _effects(game, random)}
+    if kind == "enact" or not targets:
+        return {"title": random.choice(_WORDS).capitalize(), "text": _sentence(random)}
+    rule = random.choice(targets)
+    text = f"{game.law.text(rule)[:2000]} {_sentence(random)}" if kind == "amend" else "It has had its day."
+    return {"kind": kind, "rule": str(rule.number), "text": text}
+
+
+@revise.sample
+def _random_revision(game: Game, author: Player, random: Random) -> dict[str, str] | None:
+    mine = [proposal for proposal in open_proposals(game) if proposal.author_id == author.id]
+    return {"proposal": str(mine[0].number), "text": f"{mine[0].text} {_sentence(random)}"} if mine else None
+
+
+@ballots.invariant
+def every_vote_will_be_counted(game: Game) -> Iterable[str]:
+    for proposal in open_proposals(game):
+        ballot = game.state.get(Ballot, proposal.ballot_id)
+        if ballot is None or schedule.end_timer(ballot).due(game, ballot) is None:
+            yield f"proposal {proposal.number} will never close"
+    live, seated = {each.id for each in open_proposals(game)}, {each.id for each in players.seated(game)}
+    if any(vote.proposal_id not in live or vote.player_id not in seated for vote in game.state.all(Vote)):
+        yield "a vote stands without its proposal or its voter"
+    if game.record.started_at and schedule.is_weekly(game) and schedule.collecting(game) is None:
+        yield "no weekly ballot is taking proposals"

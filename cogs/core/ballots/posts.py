@@ -1,0 +1,179 @@
+"""How a proposal looks: its post, its full page, and the list."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from bot.engine.actions import Caller, Page
+from bot.engine.events import CardsOutdated
+from bot.engine.game import Game
+from bot.engine.messages import Button, Message, Tone, width
+from bot.engine.paging import paged, split
+from bot.engine.text import code, count, echo, escape, everyone, quote, set_off, stamp, who
+from bot.engine.timers import when
+from bot.engine.wording import render
+from cogs.core.ballots import schedule, tally
+from cogs.core.ballots.authoring import revise, withdraw
+from cogs.core.ballots.rules import (
+    ABSTAIN,
+    ANY_PROPOSAL,
+    CARD,
+    NO,
+    OPEN_PROPOSAL,
+    YES,
+    CardExtras,
+    Kind,
+    Status,
+    author_of,
+    ballots,
+    open_proposals,
+    votes_on,
+)
+from cogs.core.ballots.votes import vote
+from cogs.core.roster.rules import humans
+from cogs.core.rulebook import difference
+from cogs.core.rulebook.rules import label
+from models import Player, Proposal, Rule, RuleVersion, Vote
+
+#: With the lines around them, these fit one embed.
+_BODY_ROOM, _VOTES_ROOM = 2_300, 800
+_TONES: dict[str, Tone] = {Status.OPEN: "open", Status.PASSED: "good", Status.DEFEATED: "bad", Status.VETOED: "bad"}
+_RECENT = 200
+
+
+def heading(game: Game, proposal: Proposal) -> str:
+    pattern = game.settings.text("proposals.heading")
+    return pattern.replace("NUMBER", str(proposal.number)).replace("TITLE", proposal.title)
+
+
+def vote_buttons(game: Game, proposal: Proposal) -> list[Button]:
+    about = {"proposal": proposal.number, "revision": proposal.revision}
+    tones: dict[str, Tone] = {YES: "good", NO: "bad", ABSTAIN: "plain"}
+    buttons = [vote.button(tally.called(game, word), tone, word=word, **about) for word, tone in tones.items()]
+    return [*buttons, vote.form_button("Other…", **about)] if game.settings.flag("voting.other_words") else buttons
+
+
+def _byline(game: Game, proposal: Proposal) -> str:
+    rule = game.state.get(Rule, proposal.rule_id or 0)
+    aim = {Kind.ENACT: "a new rule", Kind.STATE: "a change to the game"}.get(Kind(proposal.kind))
+    aim = aim or f"to {proposal.kind} {label(rule) if rule else 'a rule'}"
+    title = "" if "TITLE" in game.settings.text("proposals.heading") else f"**{escape(proposal.title)}**\n"
+    revised = f" (revision {proposal.revision})" if proposal.revision else ""
+    return f"{title}{who(author_of(game, proposal))} proposes {aim}{revised}."
+
+
+def _body(game: Game, proposal: Proposal, *, whole: bool) -> str:
+    parts = []
+    if base := game.state.get(RuleVersion, proposal.base_version_id or 0):
+        was = render(base.wording, base.figures)
+        parts.append(set_off(difference.marked(was, proposal.text, context=None if whole or len(was) < 900 else 120)))
+    elif proposal.text:
+        parts.append(quote(proposal.text))
+    if proposal.effects:
+        parts.append(f"If it passes, the bot will:\n{code(proposal.effects)}")
+    return "\n".join(parts)
+
+
+def _standing(game: Game, proposal: Proposal) -> list[str]:
+    """A line that always shows, then the votes."""
+    if proposal.status != Status.OPEN:
+        trouble = [f"⚠️ {proposal.trouble}"] if proposal.trouble else []
+        ended = f"**{proposal.status.capitalize()}** {stamp(proposal.decided_at or game.now)}."
+        return [ended, *trouble, proposal.result]
+    ballot = schedule.ballot_of(game, proposal)
+    ends = f"Voting ends {when(game, schedule.ends_at(game, ballot))}."
+    if proposal.secret:
+        return [ends, f"Votes are secret. {len(votes_on(game, proposal))} of {len(humans(game))} have voted."]
+    return [ends, *tally.roll_call(game, replace(tally.count_votes(game, proposal), silent=[]))]
+
+
+def _extras(game: Game, proposal: Proposal) -> tuple[list[str], list[Button]]:
+    if proposal.status != Status.OPEN:
+        return [], []
+    extras = game.hooks.ask(CardExtras(proposal))
+    buttons = [*vote_buttons(game, proposal), *(each for each in extras if isinstance(each, Button))]
+    return [each for each in extras if isinstance(each, str)], buttons
+
+
+@ballots.card(CARD)
+def card(game: Game, proposal_id: int) -> Message:
+    proposal = game.state.need(Proposal, proposal_id)
+    notes, buttons = _extras(game, proposal)
+    first, *rest = _standing(game, proposal)
+    body, votes = _body(game, proposal, whole=False), "\n".join([*notes, *rest])
+    long = width(body) > _BODY_ROOM
+    if long or width(votes) > _VOTES_ROOM or body != _body(game, proposal, whole=True):
+        buttons.append(proposals.button("Read it all", number=proposal.number))
+    if long:
+        body = f"{split(body, _BODY_ROOM)[0]}\n… The whole text is attached."
+    if width(votes) > _VOTES_ROOM:
+        votes = f"{split(votes, _VOTES_ROOM)[0]} …"
+    whole = proposal.text + (f"\n\nEffects:\n{proposal.effects}" if proposal.effects else "")
+    subscribers = [player for player in humans(game) if player.wants_pings and player.id != proposal.author_id]
+    return Message(
+        f"{_byline(game, proposal)}\n{body}\n\n{first}\n{votes}".strip(),
+        title=heading(game, proposal),
+        tone=_TONES.get(proposal.status, "plain"),
+        buttons=tuple(buttons),
+        file=(f"proposal-{proposal.number}.txt", whole) if long else None,
+        ping=tuple(player.user_id or 0 for player in subscribers if proposal.is_live),
+        with_proposals=True,
+        thread=heading(game, proposal),
+    )
+
+
+@ballots.on(CardsOutdated)
+def refresh_posts(game: Game, _outdated: CardsOutdated) -> None:
+    for proposal in open_proposals(game):
+        game.show(CARD, proposal.id)
+
+
+def _page(game: Game, proposal: Proposal, reader: Player | None) -> Message:
+    notes, buttons = _extras(game, proposal)
+    lines = [_byline(game, proposal), _body(game, proposal, whole=True), "", *notes, *_standing(game, proposal)]
+    if reader and (mine := game.state.find(Vote, proposal.id, reader.id)):
+        lines.append(f"Your vote is **{tally.shown(game, mine.word)}**.")
+    if reader and proposal.is_live and proposal.author_id == reader.id:
+        buttons += [
+            revise.form_button("Revise", proposal=proposal.number),
+            withdraw.button("Withdraw", proposal=proposal.number),
+            nudge.button("Remind voters", proposal=proposal.number),
+        ]
+    tone = _TONES.get(proposal.status, "plain")
+    return Message("\n".join(lines), title=heading(game, proposal), tone=tone, buttons=tuple(buttons))
+
+
+def one_line_about(game: Game, proposal: Proposal) -> str:
+    start = f"**{proposal.number}** {echo(proposal.title)} by {who(author_of(game, proposal))}"
+    if proposal.is_live:
+        return f"{start}, until {when(game, schedule.ends_at(game, schedule.ballot_of(game, proposal)))}"
+    return f"{start}: {proposal.status}" + (f", {proposal.tally}" if proposal.tally else "")
+
+
+@ballots.view("proposals", "List the proposals, or read one whole")
+def proposals(
+    game: Game,
+    caller: Caller,
+    number: Annotated[Proposal | None, ANY_PROPOSAL.but("The one to read")] = None,
+    page: Page = 1,
+) -> Message:
+    if number:
+        return _page(game, number, game.player_of(caller))
+    live = open_proposals(game)
+    decided = game.state.select(Proposal).where(Proposal.status != Status.OPEN).order_by(Proposal.number.desc())
+    past = game.state.query(decided.limit(_RECENT))
+    lines = [one_line_about(game, each) for each in live] or ["None is open. `/propose` makes one."]
+    lines += ["\n**Decided**", *(one_line_about(game, each) for each in past)] if past else []
+    lines += ["Older ones open by number."] if len(past) == _RECENT else []
+    shown = paged(f"Proposals: {len(live)} open", lines, page, proposals.pager())
+    openers = (proposals.button(f"Open {each.number}", "open", number=each.number) for each in live[:20])
+    return replace(shown, buttons=(*shown.buttons, *openers))
+
+
+@ballots.action("remind", "Remind those who have not voted on a proposal", weight=0.1)
+def nudge(game: Game, player: Player, proposal: Annotated[Proposal, OPEN_PROPOSAL]) -> str:
+    late = [each for each in schedule.yet_to_vote(game, proposal) if each is not player]
+    if not late:
+        return "Every other active player has voted."
+    schedule.check_may_nudge(game, proposal)
+    game.say(f"⏰ {who(player)} asks for votes on proposal {proposal.number} from {everyone(late)}.", ping=late)
+    return f"Reminded {count(len(late), 'player')}."

@@ -1,0 +1,159 @@
+"""From a draft to a posted proposal."""
+
+from bot.effects.syntax import unfenced
+from bot.engine.actions import RUNNING, check_phase
+from bot.engine.game import Game
+from bot.engine.refusal import MAX_TEXT, MAX_TITLE, Refusal, check_length
+from bot.engine.text import count, echo, one_line, shorten, who
+from bot.engine.timers import when
+from bot.engine.wording import render
+from cogs.core.ballots import drafts, enactment, schedule
+from cogs.core.ballots.enactment import Rehearsal
+from cogs.core.ballots.rules import (
+    CARD,
+    Kind,
+    ProposalPosted,
+    Propose,
+    check_open,
+    made_for,
+    numbered,
+    open_proposals,
+    votes_on,
+    voting,
+)
+from cogs.core.roster import rules as roster
+from cogs.core.rulebook.amending import find_and_replace
+from models import Draft, Player, Proposal, Rule, RuleVersion
+
+MOST_OPEN = 500
+
+
+def check_may_propose(game: Game, author: Player) -> None:
+    check_phase(game, RUNNING)
+    if len(open_proposals(game)) >= MOST_OPEN:
+        raise Refusal(f"A game can have at most {MOST_OPEN} proposals open at once.")
+    limit, ballot = game.settings.whole("voting.per_player"), schedule.collecting(game)
+    if not limit:
+        return
+    weekly = ballot if schedule.is_weekly(game) else None
+    mine = [
+        each for each in (made_for(game, weekly) if weekly else open_proposals(game)) if each.author_id == author.id
+    ]
+    if len(mine) >= limit:
+        due = schedule.deadline.due(game, weekly) if weekly else None
+        wait = f"The next ballot opens {when(game, due)}" if due else "Wait until one closes"
+        allowed = f"You may have only {count(limit, 'proposal')} {'on a ballot' if weekly else 'open at once'}"
+        raise Refusal(f"{voting.cite(game, f'{allowed}, and made proposal {mine[-1].number}.')} {wait}.")
+
+
+def check_may_withdraw(game: Game, author: Player, proposal: Proposal) -> None:
+    check_phase(game, RUNNING)
+    if check_open(proposal).author_id != author.id:
+        raise Refusal(f"Only its author can revise or withdraw proposal {proposal.number}.")
+    ballot = schedule.ballot_of(game, proposal)
+    if ballot.weekly and not ballot.collecting:
+        raise voting.refusal(game, f"The deadline to revise or withdraw proposal {proposal.number} has passed.")
+
+
+def check_may_revise(game: Game, author: Player, proposal: Proposal) -> None:
+    check_may_withdraw(game, author, proposal)
+    until = game.settings.value("voting.revisions")
+    if until == "never":
+        raise voting.refusal(game, "A proposal can't be revised in this game.")
+    if until == "until the first vote" and votes_on(game, proposal):
+        raise voting.refusal(game, "A proposal can't be revised once a vote has been cast.")
+
+
+def post(game: Game, author: Player, draft: Draft) -> tuple[Proposal, Rehearsal]:
+    revised = numbered(game, draft.revises) if draft.revises else None
+    if revised:
+        check_may_revise(game, author, revised)
+    else:
+        check_may_propose(game, author)
+    kind, rule = drafts.read_aim(game, draft.kind, draft.rule)
+    base = _base_version(game, rule, draft) if rule and kind is Kind.AMEND else None
+    text, effects = _text(draft, kind, base), unfenced(draft.effects)
+    title = check_length(one_line(draft.title), MAX_TITLE, "A title") or _default_title(kind, rule, text or effects)
+    game.hooks.insist(Propose(author, kind, rule))
+    rehearsal = enactment.rehearse(game, kind, rule, base, text, effects)
+
+    content = {
+        "kind": kind.value,
+        "rule_id": rule.id if rule else None,
+        "title": title,
+        "text": text,
+        "effects": effects,
+    }
+    if revised and all(getattr(revised, column) == value for column, value in content.items()):
+        raise Refusal(f"That is how proposal {revised.number} already reads.")
+    proposal = revised or _new_proposal(game, author)
+    for column, value in content.items():
+        setattr(proposal, column, value)
+    proposal.base_version_id, proposal.names = base.id if base else None, rehearsal.checked.names
+    proposal.wording = rehearsal.reworded.wording if rehearsal.reworded else ""
+    if revised:
+        _start_over(game, author, revised)
+    else:
+        game.note(f"{who(author)} makes proposal {proposal.number}, {echo(title, MAX_TITLE)}.")
+    game.show(CARD, proposal.id)
+    game.show_status()
+    roster.stir(game, author)
+    game.state.remove(draft)
+    game.hooks.report(ProposalPosted(proposal))
+    return proposal, rehearsal
+
+
+def _base_version(game: Game, rule: Rule, draft: Draft) -> RuleVersion:
+    seen = game.state.get(RuleVersion, draft.base_version_id or 0)
+    return seen if seen and seen.rule_id == rule.id else game.law.version(rule)
+
+
+def _text(draft: Draft, kind: Kind, base: RuleVersion | None) -> str:
+    was = render(base.wording, base.figures) if base else ""
+    text = draft.text or was
+    if draft.find:
+        text = find_and_replace(text, draft.find, draft.replace)
+    elif draft.replace:
+        raise Refusal("Say which words to find, as well as what replaces them.")
+    if base and (not text or (text == was and not draft.effects)):
+        raise Refusal(f"That leaves rule {base.number} {'as it is' if text else 'empty; repeal it instead'}.")
+    if not text and (kind is Kind.ENACT or (kind is Kind.STATE and not draft.effects)):
+        raise Refusal(
+            "A proposal needs some text." + " For effects alone, make it a state change." * bool(draft.effects)
+        )
+    return check_length(text, MAX_TEXT, "A proposal")
+
+
+def _default_title(kind: Kind, rule: Rule | None, text: str) -> str:
+    return f"{kind.capitalize()} rule {rule.number}" if rule else shorten(one_line(text), 50)
+
+
+def _new_proposal(game: Game, author: Player) -> Proposal:
+    highest = game.state.query(game.state.select(Proposal).order_by(Proposal.number.desc()).limit(1))
+    number = max(highest[0].number + 1 if highest else 1, game.settings.whole("proposals.first_number"))
+    return game.state.add(
+        Proposal(
+            number=number,
+            author_id=author.id,
+            ballot_id=schedule.ballot_for_new_proposal(game).id,
+            kind=Kind.ENACT.value,
+            secret=game.settings.flag("voting.secret"),
+            posted_at=game.now,
+        )
+    )
+
+
+def _start_over(game: Game, author: Player, proposal: Proposal) -> None:
+    proposal.revision += 1
+    votes = votes_on(game, proposal)
+    voters = [game.state.need(Player, vote.player_id) for vote in votes if vote.player_id != author.id]
+    for vote in votes:
+        game.state.remove(vote)
+    for voter in voters:
+        game.tell(voter, f"Proposal {proposal.number} was revised, which cleared your vote. `/todo` has its buttons.")
+    ballot = schedule.ballot_of(game, proposal)
+    if not ballot.weekly:
+        # Otherwise a last-minute revision would leave its author as the only voter.
+        schedule.start_rolling(game, ballot)
+    cleared = " The votes cast so far are cleared." if votes else ""
+    game.say(f"✏️ {who(author)} revises proposal {proposal.number}.{cleared}", ping=voters)

@@ -1,0 +1,215 @@
+"""What other mechanics can hook into, and how to find a proposal."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum, auto
+from fractions import Fraction
+from typing import NamedTuple
+
+from bot.engine.actions import Arg, Option
+from bot.engine.figures import read_whole
+from bot.engine.game import Game
+from bot.engine.hooks import Attempt, Fact, Query
+from bot.engine.mechanic import Mechanic
+from bot.engine.messages import Button
+from bot.engine.refusal import Refusal
+from models import Ballot, Player, Proposal, Rule, Vote
+
+ballots = Mechanic.load(__name__)
+voting, quorum = ballots.rules["voting"], ballots.rules["quorum"]
+
+CARD = "proposal"
+YES, NO, ABSTAIN = "yes", "no", "abstain"
+
+
+class Kind(StrEnum):
+    ENACT = "enact"
+    AMEND = "amend"
+    REPEAL = "repeal"
+    STATE = "state"
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    PASSED = "passed"
+    DEFEATED = "defeated"
+    VETOED = "vetoed"
+    WITHDRAWN = "withdrawn"
+    VOID = "void"
+
+
+#: Proposals that ended so count as never made.
+UNMADE = (Status.WITHDRAWN.value, Status.VOID.value)
+
+
+class Cast(NamedTuple):
+    player: Player
+    word: str
+    weight: Fraction
+
+
+@dataclass(frozen=True)
+class Tally:
+    #: In the order cast.
+    votes: list[Cast]
+    silent: list[Player]
+    #: What all the active players' votes would weigh.
+    electorate: Fraction
+
+    def total(self, word: str) -> Fraction:
+        return sum((vote.weight for vote in self.votes if vote.word == word), Fraction(0))
+
+    def voters(self, word: str) -> list[Player]:
+        return [vote.player for vote in self.votes if vote.word == word]
+
+    @property
+    def words(self) -> list[str]:
+        """Yes and no, then any others that were cast, without abstentions."""
+        return list(dict.fromkeys([YES, NO, *(vote.word for vote in self.votes if vote.word != ABSTAIN)]))
+
+
+class Finding(NamedTuple):
+    met: bool
+    working: str
+
+
+@dataclass(frozen=True)
+class Propose(Attempt):
+    author: Player
+    kind: Kind
+    rule: Rule | None
+
+
+@dataclass(frozen=True)
+class ProposalPosted(Fact):
+    """Also reported for each revision."""
+
+    proposal: Proposal
+
+
+@dataclass(frozen=True)
+class VotingEnds(Fact):
+    """The last moment to vote on it or to strike it."""
+
+    proposal: Proposal
+
+    def is_stale(self, game: Game) -> bool:
+        return self.proposal.status != Status.OPEN
+
+
+@dataclass(frozen=True)
+class ProposalClosed(Fact):
+    """It has been counted, and no change of its ballot has been applied yet."""
+
+    proposal: Proposal
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class ProposalStruck(Fact):
+    """It ended without a count."""
+
+    proposal: Proposal
+
+
+@dataclass(frozen=True)
+class ProposalApplied(Fact):
+    proposal: Proposal
+
+
+class Aftermath(IntEnum):
+    """The phases of BallotClosed."""
+
+    LEVY = auto()
+    FORFEIT = auto()
+    ENDING = auto()
+
+
+@dataclass(frozen=True)
+class BallotClosed(Fact):
+    ballot: Ballot
+    #: All that were made for it, however they ended.
+    proposals: list[Proposal]
+
+
+@dataclass(frozen=True)
+class Weights(Query[tuple[Player, Fraction]]):
+    """Whose vote weighs other than 1. Where rules differ, the prevailing one decides."""
+
+
+@dataclass(frozen=True)
+class Verdict(Query[Finding]):
+    """Whether the votes carry it. The prevailing rule decides; if none speaks, the voting settings do."""
+
+    proposal: Proposal
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Conditions(Query[Finding]):
+    """Further tests, each of which it must meet."""
+
+    proposal: Proposal
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class QuorumWaivers(Query[str]):
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class CardExtras(Query[str | Button]):
+    """Lines and buttons for an open proposal's post."""
+
+    proposal: Proposal
+
+
+def open_proposals(game: Game) -> list[Proposal]:
+    return game.state.all(Proposal)
+
+
+def numbered(game: Game, number: int) -> Proposal:
+    if proposal := game.state.find(Proposal, number):
+        return proposal
+    if 0 < number < 2**31 and (past := game.state.query(game.state.select(Proposal).where(Proposal.number == number))):
+        return past[0]
+    raise Refusal(f"There is no proposal {number}. `/proposals` lists them.")
+
+
+def check_open(proposal: Proposal) -> Proposal:
+    if proposal.status != Status.OPEN:
+        ended = "passed" if proposal.status == Status.PASSED else f"was {proposal.status}"
+        raise Refusal(f"Voting on proposal {proposal.number} is closed: it {ended}.")
+    return proposal
+
+
+def author_of(game: Game, proposal: Proposal) -> Player:
+    return game.state.need(Player, proposal.author_id)
+
+
+def votes_on(game: Game, proposal: Proposal) -> list[Vote]:
+    return [vote for vote in game.state.all(Vote) if vote.proposal_id == proposal.id]
+
+
+def made_for(game: Game, ballot: Ballot) -> list[Proposal]:
+    made = game.state.select(Proposal).where(Proposal.ballot_id == ballot.id, Proposal.status.not_in(UNMADE))
+    return game.state.query(made.order_by(Proposal.number))
+
+
+def latest_by(game: Game, player: Player) -> Proposal | None:
+    made = game.state.select(Proposal).where(Proposal.author_id == player.id, Proposal.status.not_in(UNMADE))
+    return next(iter(game.state.query(made.order_by(Proposal.number.desc()).limit(1))), None)
+
+
+def as_options(proposals: Iterable[Proposal]) -> list[Option]:
+    return [Option(str(proposal.number), f"{proposal.number}: {proposal.title}") for proposal in proposals]
+
+
+ANY_PROPOSAL = Arg(
+    "A proposal's number",
+    lambda game, typed: numbered(game, read_whole(typed)),
+    lambda game, _: as_options(open_proposals(game)),
+    wire="integer",
+)
+OPEN_PROPOSAL = ANY_PROPOSAL.but("Which proposal", read=lambda game, typed: check_open(ANY_PROPOSAL.read(game, typed)))

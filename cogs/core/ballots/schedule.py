@@ -1,0 +1,153 @@
+"""Which ballot a proposal is on, and when each ends."""
+
+from datetime import datetime, timedelta
+
+from bot.engine.events import CardsOutdated, Interrupted, LawChanged, SettingChanged
+from bot.engine.game import Game
+from bot.engine.refusal import Refusal
+from bot.engine.text import everyone, listing
+from bot.engine.timers import Tick, TimerKind, Waits, when
+from cogs.core.ballots.rules import CARD, ballots, made_for, open_proposals
+from cogs.core.roster.rules import active_humans
+from models import Ballot, Player, Proposal, Vote
+
+deadline = ballots.timer("deadline", "The ballot stops taking proposals", Tick.DEADLINE, Waits.BY_APPOINTMENT)
+weekly_end = ballots.timer("weekly_end", "The weekly ballot closes", Tick.BALLOT, Waits.BY_APPOINTMENT)
+rolling_end = ballots.timer("rolling_end", "Voting ends", Tick.BALLOT, Waits.ON_A_PERSON)
+reminder = ballots.timer("reminder", "Voters are reminded", Tick.DEADLINE)
+nudge_wait = ballots.timer("nudge_wait", "Players may send another reminder")
+
+
+def on_ballot(game: Game, ballot_id: int) -> list[Proposal]:
+    return [proposal for proposal in open_proposals(game) if proposal.ballot_id == ballot_id]
+
+
+def _numbers(game: Game, ballot_id: int) -> str:
+    numbers = [str(proposal.number) for proposal in on_ballot(game, ballot_id)]
+    return f"proposal{'s' * (len(numbers) > 1)} {listing(numbers)}" if numbers else "no proposals"
+
+
+deadline.subject = weekly_end.subject = rolling_end.subject = reminder.subject = _numbers
+
+
+def ballot_of(game: Game, proposal: Proposal) -> Ballot:
+    return game.state.need(Ballot, proposal.ballot_id)
+
+
+def end_timer(ballot: Ballot) -> TimerKind:
+    return weekly_end if ballot.weekly else rolling_end
+
+
+def ends_at(game: Game, ballot: Ballot) -> datetime:
+    due = end_timer(ballot).due(game, ballot)
+    assert due is not None
+    return due
+
+
+def end_at(game: Game, ballot: Ballot, due: datetime) -> None:
+    end_timer(ballot).start(game, ballot, due)
+    notice = game.settings.duration("voting.reminder")
+    if notice and due - notice > game.clock:
+        reminder.start(game, ballot, due - notice)
+    else:
+        reminder.cancel(game, ballot)
+
+
+def is_weekly(game: Game) -> bool:
+    return bool(game.settings.value("voting.procedure") == "weekly")
+
+
+def collecting(game: Game) -> Ballot | None:
+    return next((ballot for ballot in game.state.all(Ballot) if ballot.collecting), None)
+
+
+def ballot_for_new_proposal(game: Game) -> Ballot:
+    if is_weekly(game) and (ballot := collecting(game)):
+        return ballot
+    ballot = game.state.add(Ballot(weekly=False, collecting=False))
+    start_rolling(game, ballot)
+    return ballot
+
+
+def start_rolling(game: Game, ballot: Ballot) -> None:
+    end_at(game, ballot, game.clock + game.settings.duration("voting.period"))
+
+
+def discard(game: Game, ballot: Ballot) -> None:
+    for kind in (deadline, weekly_end, rolling_end, reminder):
+        kind.cancel(game, ballot)
+    game.state.remove(ballot)
+
+
+@ballots.on_start
+def keep_a_ballot_collecting(game: Game) -> None:
+    """Under the weekly procedure there is always exactly one."""
+    ballot = collecting(game)
+    if game.record.started_at is None:
+        return
+    if is_weekly(game) and ballot is None:
+        _set_the_week(game, game.state.add(Ballot(weekly=True, collecting=True)))
+    elif not is_weekly(game) and ballot and not made_for(game, ballot):
+        discard(game, ballot)
+
+
+def _set_the_week(game: Game, ballot: Ballot) -> None:
+    last_call = game.settings.week_time("voting.deadline").after(game.clock, game.zone)
+    deadline.start(game, ballot, last_call)
+    end_at(game, ballot, game.settings.week_time("voting.closes").after(last_call - timedelta(seconds=1), game.zone))
+
+
+def open_next_week(game: Game) -> None:
+    keep_a_ballot_collecting(game)
+    ballot = collecting(game)
+    # After a deadline that a pause or an admin moved, the way back to the calendar is a short week.
+    if ballot and (due := deadline.due(game, ballot)) and due - game.clock < timedelta(days=6):
+        ballot.interrupted = True
+
+
+@deadline.fires
+def stop_collecting(game: Game, ballot_id: int) -> None:
+    game.state.need(Ballot, ballot_id).collecting = False
+    for proposal in on_ballot(game, ballot_id):
+        game.show(CARD, proposal.id)
+    open_next_week(game)
+    game.show_status()
+
+
+@ballots.on(SettingChanged)
+def follow_the_settings(game: Game, changed: SettingChanged) -> None:
+    if changed.key.startswith(("voting.", "proposals.")):
+        keep_a_ballot_collecting(game)
+        if changed.key in {"voting.deadline", "voting.closes"} and (ballot := collecting(game)):
+            _set_the_week(game, ballot)
+        game.hooks.report(CardsOutdated())
+
+
+@ballots.on(LawChanged)
+def follow_the_law(game: Game, _changed: LawChanged) -> None:
+    keep_a_ballot_collecting(game)
+
+
+@ballots.on(Interrupted)
+def excuse_the_week(game: Game, _interrupted: Interrupted) -> None:
+    if ballot := collecting(game):
+        ballot.interrupted = True
+
+
+def yet_to_vote(game: Game, proposal: Proposal) -> list[Player]:
+    return [player for player in active_humans(game) if not game.state.find(Vote, proposal.id, player.id)]
+
+
+@reminder.fires
+def remind(game: Game, ballot_id: int) -> None:
+    for proposal in on_ballot(game, ballot_id):
+        if late := yet_to_vote(game, proposal):
+            ends = when(game, ends_at(game, ballot_of(game, proposal)))
+            game.say(f"⏰ Proposal {proposal.number} closes {ends}. Yet to vote: {everyone(late)}.", ping=late)
+
+
+def check_may_nudge(game: Game, proposal: Proposal) -> None:
+    """Refuses a player's reminder that follows another too closely, and otherwise starts the wait."""
+    if due := nudge_wait.due(game, proposal):
+        raise Refusal(f"Its voters were reminded lately. The next reminder can go out {when(game, due)}.")
+    nudge_wait.start(game, proposal, timedelta(hours=12))

@@ -1,0 +1,115 @@
+"""Counting votes, and showing the arithmetic."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from bot.engine import players
+from bot.engine.figures import Threshold
+from bot.engine.game import Game
+from bot.engine.text import count, echo, escape, everyone, figure, listing, who
+from cogs.core.ballots.rules import (
+    ABSTAIN,
+    NO,
+    YES,
+    Cast,
+    Conditions,
+    Finding,
+    QuorumWaivers,
+    Tally,
+    Verdict,
+    Weights,
+    quorum,
+    votes_on,
+    voting,
+)
+from cogs.core.roster.rules import active_humans
+from models import Player, Proposal
+
+STANDARD = (YES, NO, ABSTAIN)
+
+
+def called(game: Game, word: str) -> str:
+    """Plain text: the game's own name for a standard vote."""
+    return game.settings.text(f"voting.{word}_word") if word in STANDARD else word
+
+
+def shown(game: Game, word: str) -> str:
+    return escape(called(game, word)) if word in STANDARD else echo(word)
+
+
+def count_votes(game: Game, proposal: Proposal) -> Tally:
+    weights = dict(reversed(game.hooks.ask(Weights())))
+    votes = []
+    for vote in votes_on(game, proposal):
+        voter = game.state.need(Player, vote.player_id)
+        votes.append(Cast(voter, vote.word, weights.get(voter, Fraction(1))))
+    voters = {vote.player for vote in votes}
+    seated = players.seated(game)
+    electorate = sum(
+        (weights.get(each, Fraction(1)) for each in seated if each in voters or not each.inactive), Fraction(0)
+    )
+    return Tally(votes, [each for each in seated if each not in voters], electorate)
+
+
+def judge(game: Game, proposal: Proposal, tally: Tally) -> list[Finding]:
+    """It passes if every finding is met."""
+    verdict = next(iter(game.hooks.ask(Verdict(proposal, tally))), None) or _by_the_settings(game, tally)
+    return [verdict, *game.hooks.ask(Conditions(proposal, tally))]
+
+
+def _by_the_settings(game: Game, tally: Tally) -> Finding:
+    threshold = game.settings.threshold("voting.threshold")
+    if threshold.share is None:
+        met, working = _by_plurality(game, tally)
+    else:
+        of_everyone = game.settings.value("voting.basis") == "active players"
+        met, working = by_share(game, tally, threshold, game.settings.text("voting.threshold"), of_everyone=of_everyone)
+    return Finding(met, voting.cite(game, working))
+
+
+def _by_plurality(game: Game, tally: Tally) -> Finding:
+    rival = max(tally.words[1:], key=tally.total)
+    met = tally.total(YES) > tally.total(rival)
+    ayes, others = (f"{figure(tally.total(word))} {shown(game, word)}" for word in (YES, rival))
+    return Finding(met, f"{ayes} is {'' if met else 'not '}more than {others}.")
+
+
+def by_share(game: Game, tally: Tally, threshold: Threshold, words: str, *, of_everyone: bool = False) -> Finding:
+    assert threshold.share is not None
+    ayes = tally.total(YES)
+    whole = tally.electorate if of_everyone else sum(map(tally.total, tally.words), Fraction(0))
+    if not whole:
+        return Finding(False, "Nobody voted for or against.")
+    bar = threshold.share * whole
+    met = ayes > 0 and (ayes > bar if threshold.strict else ayes >= bar)
+    needed = f", which is {max(threshold.needed(whole), 1)}" if ayes.denominator == whole.denominator == 1 else ""
+    return Finding(met, f"{figure(ayes)} {shown(game, YES)} of {count(whole, 'vote')}; it takes {words}{needed}.")
+
+
+@quorum.answers(Conditions)
+def enough_took_part(game: Game, query: Conditions) -> Iterable[Finding]:
+    share = game.settings.number("voting.quorum")
+    if not share:
+        return
+    active = active_humans(game)
+    present = sum(vote.player in active for vote in query.tally.votes)
+    needed = max(Threshold(share, strict=False).needed(len(active)), 1)
+    working = f"{present} of {count(len(active), 'active player')} took part; quorum is {needed}."
+    waivers = game.hooks.ask(QuorumWaivers(query.tally)) if present < needed else []
+    yield Finding(present >= needed or bool(waivers), " ".join([quorum.cite(game, working), *waivers[:1]]))
+
+
+def summary(game: Game, tally: Tally) -> str:
+    words = [*tally.words, ABSTAIN] if tally.voters(ABSTAIN) else tally.words
+    return ", ".join(f"{figure(tally.total(word))} {shown(game, word)}" for word in words)
+
+
+def roll_call(game: Game, tally: Tally) -> list[str]:
+    """Who voted how."""
+    lines = []
+    for word in (*tally.words, ABSTAIN):
+        cast = [vote for vote in tally.votes if vote.word == word]
+        names = (who(vote.player) + ("" if vote.weight == 1 else f" ×{figure(vote.weight)}") for vote in cast)
+        if cast:
+            lines.append(f"{shown(game, word)} ({figure(tally.total(word))}): {listing(names)}")
+    return [*lines, f"Silent: {everyone(tally.silent)}"] if tally.silent else lines

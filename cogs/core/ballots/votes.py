@@ -1,0 +1,85 @@
+"""Casting a vote."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Annotated
+
+from bot.engine.actions import Arg, Option, Typed, whole
+from bot.engine.game import Game
+from bot.engine.messages import Field, Form
+from bot.engine.names import fold
+from bot.engine.refusal import Refusal, check_length
+from bot.engine.text import echo, listing, one_line, who
+from cogs.core.ballots import closing, schedule
+from cogs.core.ballots.rules import ABSTAIN, CARD, NO, OPEN_PROPOSAL, YES, ballots, open_proposals, voting
+from cogs.core.ballots.tally import STANDARD, called, shown
+from cogs.core.roster import rules as roster
+from models import Player, Proposal, Vote
+
+LONGEST_WORD = 30
+_ALIASES = {YES: YES, "yea": YES, "yeah": YES, "aye": YES, NO: NO, "nay": NO, ABSTAIN: ABSTAIN}
+
+
+def read_word(game: Game, typed: str) -> str:
+    word = fold(check_length(one_line(typed), LONGEST_WORD, "A vote"))
+    if word in _ALIASES:
+        return _ALIASES[word]
+    for standard in STANDARD:
+        if word == fold(called(game, standard)):
+            return standard
+    if not word or not game.settings.flag("voting.other_words"):
+        votes = listing((shown(game, each) for each in STANDARD), "or")
+        raise voting.refusal(game, f"{echo(typed)} is not a vote in this game: say {votes}.")
+    return word
+
+
+def _words(game: Game, _player: Player | None) -> Iterable[Option]:
+    return [Option(called(game, word), called(game, word)) for word in STANDARD]
+
+
+def cast(game: Game, player: Player, proposal: Proposal, word: str) -> None:
+    if earlier := game.state.find(Vote, proposal.id, player.id):
+        game.state.remove(earlier)
+    game.state.add(Vote(proposal_id=proposal.id, player_id=player.id, word=word))
+    game.show(CARD, proposal.id)
+
+
+@ballots.action("vote", "Vote on a proposal", weight=12)
+def vote(
+    game: Game,
+    player: Player,
+    proposal: Annotated[Proposal, OPEN_PROPOSAL],
+    word: Annotated[str, Arg("Your vote", read_word, _words)],
+    revision: Annotated[int | None, whole("The revision that the voter was shown", hidden=True)] = None,
+) -> str:
+    if revision not in {None, proposal.revision}:
+        again = game.library.actions["proposals"].button("Read it again", number=proposal.number)
+        raise Refusal(f"Proposal {proposal.number} was revised after that button was made, so no vote was cast.", again)
+    earlier = game.state.find(Vote, proposal.id, player.id)
+    if earlier and earlier.word == word:
+        roster.stir(game, player)
+        return f"Your vote on proposal {proposal.number} is already **{shown(game, word)}**."
+    if earlier and not game.settings.flag("voting.changes"):
+        raise voting.refusal(game, "You have voted, and a vote is final.")
+    cast(game, player, proposal, word)
+    roster.stir(game, player)
+    if not proposal.secret:
+        game.note(f"{who(player)} votes {shown(game, word)} on proposal {proposal.number}.")
+    if game.settings.flag("voting.early_close") and not schedule.yet_to_vote(game, proposal):
+        closing.close_alone(game, proposal)
+    secrecy = " It stays secret until voting ends." if proposal.secret and proposal.is_live else ""
+    return f"Your vote on proposal {proposal.number} is {'now ' if earlier else ''}**{shown(game, word)}**.{secrecy}"
+
+
+@vote.form(unless=("word",))
+def other_word_form(game: Game, _player: Player, typed: Typed) -> Form:
+    number = OPEN_PROPOSAL.read(game, typed["proposal"]).number
+    word = Field("word", "Your vote", required=True, hint="Any word", limit=LONGEST_WORD)
+    return Form(f"Vote on proposal {number}", (word,), vote.name, {name: str(each) for name, each in typed.items()})
+
+
+@vote.sample
+def _random_vote(game: Game, _player: Player, random: Random) -> dict[str, str] | None:
+    proposals = open_proposals(game)
+    word = random.choices([YES, NO, ABSTAIN, "banana"], [12, 5, 2, 1])[0]
+    return {"proposal": str(random.choice(proposals).number), "word": word} if proposals else None

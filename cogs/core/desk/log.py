@@ -1,0 +1,49 @@
+"""Reading the journal: its public lines, and the reader's own private ones."""
+
+from typing import Annotated
+
+from sqlalchemy import select
+
+from bot.engine.actions import Caller, line, whole
+from bot.engine.game import Game
+from bot.engine.messages import Message, width
+from bot.engine.paging import PAGE
+from bot.engine.players import ANY_PLAYER
+from bot.engine.text import escape, stamp, who
+from cogs.core.desk.rules import desk
+from models import JournalEntry, Player
+
+_MOST_ENTRIES = 20
+
+
+@desk.view("log", "Read what has happened, newest first")
+def log(
+    game: Game,
+    caller: Caller,
+    player: Annotated[Player | None, ANY_PLAYER.but("Only what concerns this player")] = None,
+    search: Annotated[str, line("Only entries with these words", 24)] = "",
+    before: Annotated[int | None, whole("The entry to read back from", hidden=True)] = None,
+) -> Message:
+    reader, search = game.player_of(caller), search.replace("|", " ").replace("%", " ")
+    entries = select(JournalEntry).where(JournalEntry.game_id == game.record.id, JournalEntry.story != "")
+    if player:
+        named = JournalEntry.story.contains(who(player), autoescape=True)
+        entries = entries.where(named | (JournalEntry.actor_id == player.user_id) if player.user_id else named)
+    if search:
+        entries = entries.where(JournalEntry.story.icontains(escape(search), autoescape=True))
+    if before:
+        entries = entries.where(JournalEntry.number < min(before, game.record.last_entry + 1))
+    found = game.state.session.scalars(entries.order_by(JournalEntry.number.desc()).limit(_MOST_ENTRIES + 1)).all()
+
+    blocks: list[str] = []
+    for entry in found[:_MOST_ENTRIES]:
+        mine = [f"📬 {text}" for player_id, text in entry.detail.get("asides", ()) if reader and player_id == reader.id]
+        block = "\n".join([f"`#{entry.number}` {stamp(entry.at)}{' (undone)' * entry.undone}", entry.story, *mine])
+        if blocks and width("\n\n".join([*blocks, block])) > PAGE:
+            break
+        blocks.append(block)
+    whom = player and (f"<@{player.user_id}>" if player.user_id else player.name)
+    turn = log.pager(player=whom, search=search or None)
+    buttons = [turn("Newest")] if before else []
+    buttons += [turn("Older", before=found[len(blocks) - 1].number)] if len(found) > len(blocks) else []
+    return Message("\n\n".join(blocks) or "Nothing matches.", "The log", buttons=tuple(buttons))

@@ -1,0 +1,69 @@
+"""Starting the game, and what other mechanics can add to the desk's pages."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from bot.engine import lifecycle
+from bot.engine.actions import ANY_PHASE, Caller, flag
+from bot.engine.game import Game
+from bot.engine.hooks import Query
+from bot.engine.mechanic import Mechanic
+from bot.engine.messages import Message
+from bot.engine.refusal import Refusal
+from bot.engine.text import escape
+from cogs.core.roster.rules import humans
+from models import Phase, Player
+
+desk = Mechanic.load(__name__)
+
+
+@dataclass(frozen=True)
+class Todo(Query[Message]):
+    """What waits on this player, each with the buttons that deal with it."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class AdminTodo(Query[Message]):
+    pass
+
+
+@dataclass(frozen=True)
+class AboutMe(Query[str]):
+    """Lines for a player's own page."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class StatusLines(Query[str]):
+    """Lines for the status post, which everyone sees."""
+
+
+@desk.admin("start", "Start the game", frozenset({Phase.SETUP}))
+def start(game: Game, _caller: Caller) -> str:
+    if not humans(game):
+        raise Refusal("Nobody has a seat yet. Players take one with `/join`.")
+    game.say(f"🎉 **{escape(game.record.name)}** has begun. `/propose` changes the rules, and `/help` tells the rest.")
+    lifecycle.start(game)
+    return "The game has begun."
+
+
+@desk.action("notify", "Choose how the bot reaches you", phases=ANY_PHASE)
+def notify(
+    _game: Game,
+    player: Player,
+    proposals: Annotated[bool | None, flag("Ping me when a proposal is posted")] = None,
+    dms: Annotated[bool | None, flag("Send me a copy of private notices by DM")] = None,
+) -> Message:
+    player.wants_pings = player.wants_pings if proposals is None else proposals
+    player.wants_dms = player.wants_dms if dms is None else dms
+    state = {True: "on", False: "off"}
+    return Message(
+        f"Pings for new proposals are **{state[player.wants_pings]}**. Copies by DM are **{state[player.wants_dms]}**.",
+        buttons=(
+            notify.pager(proposals=not player.wants_pings)(f"Turn pings {state[not player.wants_pings]}"),
+            notify.pager(dms=not player.wants_dms)(f"Turn DMs {state[not player.wants_dms]}"),
+        ),
+    )

@@ -1,0 +1,110 @@
+"""The status post, the roster and a player's own page."""
+
+from dataclasses import replace
+
+from bot.engine import players
+from bot.engine.actions import ANY_PHASE, Caller, Page
+from bot.engine.events import CardsOutdated
+from bot.engine.game import Game
+from bot.engine.messages import Message, Tone
+from bot.engine.narration import STATUS_CARD
+from bot.engine.paging import paged, split
+from bot.engine.text import count, escape, figure, who
+from bot.engine.timers import when
+from cogs.core.ballots import schedule
+from cogs.core.ballots.posts import one_line_about, proposals
+from cogs.core.ballots.rules import open_proposals
+from cogs.core.desk.rules import AboutMe, StatusLines, desk, notify, start
+from cogs.core.desk.todo import todo
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import held, possessions
+from cogs.core.roster.rules import Statuses, idling, join
+from cogs.core.rulebook.pages import rules
+from models import Phase, Player
+
+_TONES: dict[Phase, Tone] = {Phase.SETUP: "open", Phase.RUNNING: "good", Phase.PAUSED: "plain", Phase.ENDED: "bad"}
+
+
+def _quantities(game: Game, player: Player) -> list[str]:
+    return [things.counted(thing, held(game, player, thing)) for thing in things.in_play(game) if not thing.item]
+
+
+def _items(game: Game, player: Player) -> list[str]:
+    amounts = {thing: held(game, player, thing) for thing in possessions(game, player)}
+    return [things.name(thing) + (f" ×{figure(amount)}" if amount != 1 else "") for thing, amount in amounts.items()]
+
+
+def _roster_line(game: Game, player: Player) -> str:
+    parts = [", ".join(_quantities(game, player)), ", ".join(_items(game, player))]
+    statuses = ", ".join(game.hooks.ask(Statuses(player)))
+    name = f"`{player.seat}` {who(player)}" + (f" ({statuses})" if statuses else "")
+    return " · ".join([name, *filter(None, parts)])
+
+
+def _fit(lines: list[str], room: int, command: str) -> str:
+    first, *rest = split("\n".join(lines), room)
+    return first + (f"\n… `/{command}` has the rest." if rest else "")
+
+
+def _headline(game: Game) -> str:
+    match game.phase:
+        case Phase.SETUP:
+            return "**Setting up.** Take a seat with Join. An admin starts the game once everyone is in."
+        case Phase.PAUSED:
+            return "**Paused.** Every deadline stands still."
+        case Phase.ENDED:
+            return f"**Over.** {game.record.ending}"
+    ballot = schedule.collecting(game)
+    due = schedule.deadline.due(game, ballot) if ballot and schedule.is_weekly(game) else None
+    return "**Under way.**" + (f" This ballot takes proposals until {when(game, due)}." if due else "")
+
+
+@desk.card(STATUS_CARD)
+def status_post(game: Game, _subject: int) -> Message:
+    seated, live = players.seated(game), open_proposals(game)
+    sections = [_fit([_headline(game)], 500, "log")]
+    if seated:
+        sections.append(_fit([_roster_line(game, player) for player in seated], 1_800, "roster"))
+    if live:
+        sections.append(_fit(["**Open proposals**", *(one_line_about(game, each) for each in live)], 900, "proposals"))
+    if lines := game.hooks.ask(StatusLines()):
+        sections.append(_fit(lines, 500, "roster"))
+    record = game.record
+    sections.append(f"{count(len(game.law.book()), 'rule')} · {record.preset} preset · {escape(record.timezone)} time")
+    buttons = [todo.button("To do", "open"), me.button("Me"), rules.button("Rules"), proposals.button("Proposals")]
+    if game.phase is Phase.SETUP:
+        buttons = [join.button("Join", "good"), rules.button("Rules"), start.button("Start the game")]
+    elif game.phase is not Phase.ENDED:
+        buttons.append(join.button("Join"))
+    return Message("\n\n".join(sections), record.name, _TONES[game.phase], tuple(buttons), pin=True)
+
+
+@desk.on(CardsOutdated)
+def refresh_status(game: Game, _outdated: CardsOutdated) -> None:
+    game.show_status()
+
+
+@desk.view("status", "See where the game stands")
+def status(game: Game, _caller: Caller) -> Message:
+    # Asking also brings back a status post that someone deleted.
+    game.show_status()
+    return status_post(game, 0)
+
+
+@desk.view("roster", "See every player, with their possessions and status")
+def roster(game: Game, _caller: Caller, page: Page = 1) -> Message:
+    seated, others = players.seated(game), game.hooks.ask(StatusLines())
+    lines = [_roster_line(game, player) for player in seated] or ["Nobody has joined yet. `/join` takes a seat."]
+    shown = paged("", [*lines, *([" ", *others] if others else [])], page, roster.pager())
+    return replace(shown, title=f"The roster: {count(len(seated), 'player')}")
+
+
+@desk.action("me", "See your seat, possessions and status", phases=ANY_PHASE, weight=0.1)
+def me(game: Game, player: Player) -> Message:
+    lines = [", ".join([f"Seat {player.seat}", *game.hooks.ask(Statuses(player))])]
+    lines += [f"**{each}**" for each in _quantities(game, player)]
+    lines.append(f"Possessions: {', '.join(_items(game, player)) or 'none'}")
+    lines += game.hooks.ask(AboutMe(player))
+    if due := idling.due(game, player):
+        lines.append(f"Without a vote or a proposal, you go inactive {when(game, due)}.")
+    return Message("\n".join(lines), player.name, buttons=(todo.button("To do", "open"), notify.button("Pings")))

@@ -1,0 +1,85 @@
+"""Asking about the game, rolling dice, and taking any action by name."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+from bot.effects import scripts, values
+from bot.engine.actions import Access, Action, Arg, Caller, Option, Reply, line, prose
+from bot.engine.game import Game
+from bot.engine.names import look_up
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo, escape, figure, listing, unescape, who
+from cogs.core.desk.rules import desk
+from models import Player
+
+
+@desk.view("ask", "Ask for a value, such as: Ann's points")
+def ask(
+    game: Game, _caller: Caller, question: Annotated[str, line("One expression, such as: Ann's points", 500)]
+) -> str:
+    kind, value = scripts.evaluate(game, question)
+    return f"{escape(question.rstrip('? '))} = {values.show(kind, value)}"
+
+
+@ask.sample
+def _simple_question(_game: Game, player: Player, _random: object) -> dict[str, str]:
+    return {"question": f'"{player.name}"\'s seat'}
+
+
+@desk.action("roll", "Roll dice where everyone can see", weight=0.1)
+def roll(
+    game: Game,
+    player: Player,
+    dice: Annotated[str, line("Such as 2d6 + 1 (1d6 if left out)", 100)] = "1d6",
+    reason: Annotated[str, line("What the roll is for", 200)] = "",
+) -> str:
+    _, total = scripts.evaluate(game, dice, dice="roll", wanted="number")
+    if not game.dice.thrown:
+        raise Refusal(f"{echo(dice)} has no dice in it. Write some like 2d6 or 1d20 + 3.")
+    faces = ", ".join(str(face) for *_, face in game.dice.thrown)
+    result = f"**{figure(total)}**" + ("" if faces == figure(total) else f" (dice: {faces})")
+    game.say(f"🎲 {who(player)} rolls {escape(dice)}{f' for {echo(reason, 200)}' if reason else ''}: {result}")
+    return f"You rolled {result}."
+
+
+def player_actions(game: Game) -> dict[str, Action]:
+    """By the name that a player knows it by: its command, if it has one."""
+    paths = {command.action: path for path, command in game.library.commands.items()}
+    return {
+        paths.get(action, action.name.replace(".", " ").replace("_", " ")): action
+        for action in game.library.actions.values()
+        if action.access is Access.PLAYER
+        and action.scope.in_force(game)
+        and action is not do
+        and not any(arg.hidden and required for arg, required in action.parameters.values())
+    }
+
+
+def _actions(game: Game, player: Player | None) -> Iterable[Option]:
+    # The game's own actions come first: the core's all have commands that everyone knows.
+    for name, action in sorted(player_actions(game).items(), key=lambda pair: pair[1].scope.mechanic.template.core):
+        price = f" ({unescape(action.price(game, player))})" if action.price and player else ""
+        yield Option(name, f"{name}: {action.description}{price}")
+
+
+def read_details(action: Action, details: str) -> dict[str, str]:
+    """Either `name: value` pairs, or the values in order with commas between."""
+    names = [name for name, (arg, _) in action.parameters.items() if not arg.hidden and arg.wire != "file"]
+    if details and not names:
+        raise Refusal("That action takes no details.")
+    before, *pairs = re.split(rf"(?:^|[,\s]+)({'|'.join(names)}):\s*", details, flags=re.IGNORECASE) if names else [""]
+    typed = {name.lower(): value for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
+    unnamed = [name for name in names if name not in typed]
+    if before.strip() and not unnamed:
+        raise Refusal(f"I don't know what {echo(before)} is for. That action takes {listing(names)}.")
+    return dict(zip(unnamed, before.split(",", len(unnamed) - 1), strict=False)) | typed
+
+
+ACTION = Arg("Which action", lambda game, typed: look_up(typed, player_actions(game).items(), "action"), _actions)
+Details = Annotated[str, prose("Its options, such as: colour: red", 6_000)]
+
+
+@desk.action("do", "Take any action by name")
+def do(game: Game, player: Player, action: Annotated[Action, ACTION], details: Details = "") -> Reply:
+    return action.perform(game, player, read_details(action, details))

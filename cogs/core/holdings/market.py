@@ -1,0 +1,130 @@
+"""Buying from the bank, selling to it, and using items."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated
+
+from bot.engine.actions import Action, Option, Reply
+from bot.engine.game import Game
+from bot.engine.hooks import Query
+from bot.engine.players import ANY_PLAYER
+from bot.engine.refusal import Refusal
+from bot.engine.text import figure, unescape, who
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import Cause, Transfer, charge, held, holdings, possessions, transfer
+from cogs.core.holdings.things import AMOUNT, THING, amount_of
+from models import Player, Thing
+
+
+@dataclass(frozen=True)
+class Use:
+    """What using an item does. Its function is given the game, the user and their target."""
+
+    description: str
+    run: Callable[[Game, Player, Player | None], Reply]
+
+    @classmethod
+    def of(cls, action: Action) -> "Use":
+        """Using it is taking this action, whose one parameter, if any, is `target`."""
+
+        def run(game: Game, player: Player, target: Player | None) -> Reply:
+            return action.perform(game, player, {"target": target.name} if target else {})
+
+        return cls(action.description, run)
+
+
+@dataclass(frozen=True)
+class Uses(Query[Use]):
+    thing: Thing
+
+
+def _terms(game: Game, thing: Thing, figure_or_key: str | None) -> tuple[Thing, Fraction] | None:
+    currency = things.find(game, thing.currency or "")
+    if figure_or_key is None or currency is None:
+        return None
+    if figure_or_key not in game.library.settings:
+        return currency, Fraction(figure_or_key)
+    in_force = game.library.setting_scopes[figure_or_key].in_force(game)
+    return (currency, game.settings.number(figure_or_key)) if in_force else None
+
+
+def price_of(game: Game, thing: Thing) -> tuple[Thing, Fraction] | None:
+    """None if it is not for sale, as when the rule that priced it is gone."""
+    return _terms(game, thing, thing.price)
+
+
+def _on_sale(game: Game, player: Player | None) -> Iterable[Option]:
+    for thing in things.in_play(game):
+        price = price_of(game, thing)
+        if price and not game.hooks.objection(Transfer(thing, Fraction(1), None, player, Cause.PURCHASE)):
+            yield Option(thing.name, unescape(f"{things.name(thing)}: {amount_of(*price)}"))
+
+
+def _sellable(game: Game, player: Player | None) -> Iterable[Option]:
+    for thing in possessions(game, player) if player else ():
+        if price := _terms(game, thing, thing.resale):
+            yield Option(thing.name, unescape(f"{things.name(thing)}: {amount_of(*price)}"))
+
+
+def _usable(game: Game, player: Player | None) -> Iterable[Option]:
+    for thing in possessions(game, player) if player else ():
+        for use in game.hooks.ask(Uses(thing))[:1]:
+            yield Option(thing.name, f"{thing.name}: {use.description}")
+
+
+def purchase(game: Game, player: Player, thing: Thing, amount: Fraction = Fraction(1)) -> str:
+    price = price_of(game, thing)
+    if price is None:
+        raise Refusal(f"The bank does not sell {things.the(thing)}.")
+    currency, cost = price[0], price[1] * amount
+    transfer(game, thing, amount, None, player, Cause.PURCHASE)
+    charge(game, player, currency, cost, f"Buying {amount_of(thing, amount)}")
+    scope = game.library.setting_scopes.get(thing.price or "", holdings)
+    scope.say(game, f"{who(player)} buys {amount_of(thing, amount)} for {amount_of(currency, cost)}.")
+    game.hooks.settle()
+    return f"You bought {amount_of(thing, amount)}, and have {amount_of(currency, held(game, player, currency))} left."
+
+
+@holdings.action("buy", "Buy something from the bank", weight=3)
+def buy(
+    game: Game,
+    player: Player,
+    item: Annotated[Thing, THING.but("What to buy", options=_on_sale)],
+    amount: Annotated[Fraction, AMOUNT] = Fraction(1),
+) -> str:
+    return purchase(game, player, item, amount)
+
+
+@holdings.action("sell", "Sell something to the bank", weight=1)
+def sell(
+    game: Game,
+    player: Player,
+    item: Annotated[Thing, THING.but("What to sell", options=_sellable)],
+    amount: Annotated[Fraction, AMOUNT] = Fraction(1),
+) -> str:
+    price = _terms(game, item, item.resale)
+    if price is None:
+        raise Refusal(f"The bank does not buy {things.the(item)}.")
+    currency, proceeds = price[0], price[1] * amount
+    transfer(game, item, amount, player, None, Cause.SALE)
+    transfer(game, currency, proceeds, None, player, Cause.SALE)
+    scope = game.library.setting_scopes.get(item.resale or "", holdings)
+    scope.say(game, f"{who(player)} sells {amount_of(item, amount)} for {amount_of(currency, proceeds)}.")
+    game.hooks.settle()
+    return f"Sold. You now have {figure(held(game, player, currency))} {things.name(currency)}."
+
+
+@holdings.action("use", "Use an item that you have", weight=1)
+def use(
+    game: Game,
+    player: Player,
+    item: Annotated[Thing, THING.but("What to use", options=_usable)],
+    target: Annotated[Player | None, ANY_PLAYER.but("On whom, if it needs a target")] = None,
+) -> Reply:
+    if held(game, player, item) < 1:
+        raise Refusal(f"You have no {things.name(item)}.")
+    uses = game.hooks.ask(Uses(item))
+    if not uses:
+        raise Refusal(f"No rule gives {things.the(item)} a use.")
+    return uses[0].run(game, player, target)

@@ -1,0 +1,113 @@
+"""Kinds of thing: where they come from, which are in play, and what they are called."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from bot.engine.actions import Arg, Option
+from bot.engine.figures import read_number
+from bot.engine.game import Game
+from bot.engine.names import look_up
+from bot.engine.refusal import Refusal
+from bot.engine.templates import Strict
+from bot.engine.text import echo, escape, figure, plural_of
+from models import Rule, Switch, Thing
+
+
+class ThingTemplate(Strict):
+    """An entry of a mechanic's `things` catalogue."""
+
+    name: str
+    plural: str | None = None
+    #: Without one, it belongs to the mechanic.
+    rule: str | None = None
+    item: bool = True
+    unique: bool = False
+    tradeable: bool = True
+    start: int = 0
+    #: For a quantity. An item never goes below 0.
+    floor: int | None = None
+    currency: str | None = None
+    #: Keys of settings.
+    price: str | None = None
+    resale: str | None = None
+
+
+def copy_in_catalogues(game: Game) -> Iterator[Thing]:
+    """Give the game its own row for each catalogue entry that has newly come into force."""
+    for mechanic in game.library.mechanics.values():
+        for key, entry in mechanic.template.catalogue.get("things", {}).items():
+            template = ThingTemplate.model_validate(entry)
+            scope = mechanic.rules[template.rule] if template.rule else mechanic
+            if scope.in_force(game) and game.state.find(Thing, key) is None:
+                floor = 0 if template.item else template.floor
+                yield game.state.add(
+                    Thing(
+                        key=key,
+                        plural=template.plural or plural_of(template.name),
+                        scope=scope.key,
+                        start=Fraction(template.start),
+                        floor=None if floor is None else Fraction(floor),
+                        **template.model_dump(exclude={"plural", "rule", "start", "floor"}),
+                    )
+                )
+
+
+def in_play(game: Game) -> list[Thing]:
+    def stands(thing: Thing) -> bool:
+        if thing.rule_id is not None:
+            return game.law.stands(game.state.need(Rule, thing.rule_id))
+        return thing.scope is None or thing.scope in game.law.in_force
+
+    return game.state.memo("things", (Thing, Rule, Switch), lambda: list(filter(stands, game.state.all(Thing))))
+
+
+def find(game: Game, key: str) -> Thing | None:
+    thing = game.state.find(Thing, key)
+    return thing if thing in in_play(game) else None
+
+
+def need(game: Game, key: str) -> Thing:
+    thing = find(game, key)
+    if thing is None:
+        raise Refusal(f"There is no {escape(key.replace('_', ' '))} in this game now.")
+    return thing
+
+
+def names(thing: Thing) -> tuple[str, ...]:
+    return (thing.name, thing.plural) if thing.item else (thing.plural, thing.name)
+
+
+def named(game: Game, typed: str) -> Thing:
+    article, _, rest = typed.partition(" ")
+    known = [(each, thing) for thing in in_play(game) for each in names(thing)]
+    known += [(f"{article} {each}", thing) for each, thing in known if rest and article.lower() in {"the", "a", "an"}]
+    return look_up(typed, known, "quantity or item", by_word=True)
+
+
+def name(thing: Thing) -> str:
+    return escape(names(thing)[0])
+
+
+def the(thing: Thing, *, capital: bool = False) -> str:
+    words = f"the {name(thing)}" if thing.unique else escape(thing.plural)
+    return words[0].upper() + words[1:] if capital else words
+
+
+def counted(thing: Thing, amount: Fraction | int) -> str:
+    return f"{figure(amount)} {escape(thing.name if amount == 1 else thing.plural)}"
+
+
+def amount_of(thing: Thing, amount: Fraction | int) -> str:
+    """As in "3 quatloos" or "the Red Hat"."""
+    return the(thing) if thing.unique and amount == 1 else counted(thing, amount)
+
+
+def read_amount(_game: Game, typed: str) -> Fraction:
+    amount = read_number(typed)
+    if amount <= 0:
+        raise Refusal(f"The amount must be more than 0; {echo(typed)} is not.")
+    return amount
+
+
+AMOUNT = Arg("How many (1 if left out)", read_amount)
+THING = Arg("A quantity or an item", named, lambda game, _: [Option(names(t)[0], names(t)[0]) for t in in_play(game)])

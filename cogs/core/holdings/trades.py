@@ -1,0 +1,169 @@
+"""Gifts, and swaps that need both sides' consent."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from random import Random
+from typing import Annotated
+
+from bot.engine import players, prompts
+from bot.engine.actions import Arg, Option
+from bot.engine.events import LawChanged
+from bot.engine.game import Game
+from bot.engine.hooks import Order
+from bot.engine.players import OTHER_PLAYER
+from bot.engine.refusal import Refusal
+from bot.engine.text import figure, listing, who
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import Cause, Transfer, held, holdings, transfer
+from cogs.core.holdings.things import AMOUNT, THING, amount_of
+from cogs.core.roster.rules import Leaving
+from models import Player, Prompt, Thing, Trade
+
+Bundle = dict[Thing, Fraction]
+ACCEPT, DECLINE = "Accept", "Decline"
+
+trading = holdings.rules["trading"]
+offer = holdings.prompt("offer", "An offer to trade lapses")
+
+
+def read_bundle(game: Game, typed: str) -> Bundle:
+    """As in "3 quatloos, 2 bouncy balls and the Red Hat"."""
+    bundle: Bundle = {}
+    for part in filter(None, re.split(r"\s*(?:,(?!\d{3})|;|\s\+\s|\band\b)\s*", typed, flags=re.IGNORECASE)):
+        counted = re.fullmatch(r"([-+\d.,/]+)\s*(.+)", part, re.DOTALL)
+        thing = things.named(game, counted[2] if counted else part)
+        bundle[thing] = bundle.get(thing, 0) + (things.read_amount(game, counted[1]) if counted else Fraction(1))
+    return bundle
+
+
+def _mine(game: Game, player: Player | None) -> Iterable[Option]:
+    for thing in things.in_play(game):
+        if player and thing.tradeable and (amount := held(game, player, thing)) > 0:
+            yield Option(things.names(thing)[0], f"{things.names(thing)[0]} (you have {figure(amount)})")
+
+
+def _words(bundle: Bundle) -> str:
+    return listing(amount_of(thing, amount) for thing, amount in bundle.items()) or "nothing"
+
+
+def _stored(bundle: Bundle) -> dict[str, str]:
+    return {thing.key: str(amount) for thing, amount in bundle.items()}
+
+
+def _loaded(game: Game, stored: dict[str, str]) -> Bundle:
+    return {things.need(game, key): Fraction(amount) for key, amount in stored.items()}
+
+
+def _check_allowed(game: Game, giver: Player, taker: Player) -> None:
+    # A rulebook that never spoke of trading allows it. One that repealed the rule does not.
+    if game.law.rule_for(trading):
+        trading.require(game)
+    if giver is taker:
+        raise Refusal("Name someone other than yourself.")
+
+
+@holdings.action("give", "Give something to another player", weight=1)
+def give(
+    game: Game,
+    giver: Player,
+    player: Annotated[Player, OTHER_PLAYER.but("Who gets it")],
+    item: Annotated[Thing, THING.but("What to give", options=_mine)],
+    amount: Annotated[Fraction, AMOUNT] = Fraction(1),
+) -> str:
+    _check_allowed(game, giver, player)
+    if game.settings.flag("trading.gifts_need_consent") and player.human:
+        return _make_offer(game, giver, player, {item: amount}, {})
+    transfer(game, item, amount, giver, player, Cause.GIFT)
+    game.say(f"{who(giver)} gives {amount_of(item, amount)} to {who(player)}.")
+    return f"You gave {amount_of(item, amount)} to {who(player)}."
+
+
+@holdings.action("trade", "Offer another player a swap", weight=1)
+def trade(
+    game: Game,
+    offerer: Player,
+    player: Annotated[Player, OTHER_PLAYER.but("Who to trade with")],
+    give: Annotated[Bundle, Arg("What you give, such as: 3 points and 2 Cakes", read_bundle)],
+    get: Annotated[Bundle, Arg("What you get in return", read_bundle)],
+) -> str:
+    _check_allowed(game, offerer, player)
+    if not player.human:
+        raise Refusal(f"{who(player)} is a virtual player, and can't agree to a trade.")
+    return _make_offer(game, offerer, player, give, get)
+
+
+@trade.sample
+def _random_trade(game: Game, offerer: Player, random: Random) -> dict[str, str] | None:
+    partner = random.choice(players.seated(game))
+    mine, theirs = list(_mine(game, offerer)), list(_mine(game, partner))
+    if not (mine and theirs):
+        return None
+    return {"player": partner.name, "give": random.choice(mine).value, "get": random.choice(theirs).value}
+
+
+def _make_offer(game: Game, offerer: Player, partner: Player, gives: Bundle, gets: Bundle) -> str:
+    for giver, taker, bundle in ((offerer, partner, gives), (partner, offerer, gets)):
+        for thing, amount in bundle.items():
+            if reason := game.hooks.objection(Transfer(thing, amount, giver, taker, Cause.TRADE)):
+                raise Refusal(reason)
+    for earlier in game.state.all(Trade):
+        if (earlier.offerer_id, earlier.partner_id) == (offerer.id, partner.id):
+            _call_off(game, earlier)
+    row = Trade(offerer_id=offerer.id, partner_id=partner.id, gives=_stored(gives), gets=_stored(gets))
+    offer.ask(
+        game,
+        [partner],
+        f"{who(offerer)} offers {who(partner)} {_words(gives)}{f' for {_words(gets)}' if gets else ''}.",
+        (ACCEPT, DECLINE),
+        subject=game.state.add(row),
+        within=game.settings.duration("trading.period"),
+    )
+    return "Offered. Nothing moves until they accept. `/todo` lets you take the offer back."
+
+
+@offer.finished
+def conclude(game: Game, prompt: Prompt) -> None:
+    deal = game.state.need(Trade, prompt.subject_id)
+    game.state.remove(deal)
+    offerer, partner = game.state.need(Player, deal.offerer_id), game.state.need(Player, deal.partner_id)
+    answer = prompts.answer_of(prompt, partner.id)
+    if answer != ACCEPT:
+        game.say(f"{who(offerer)}'s offer to {who(partner)} {'is declined' if answer else 'has lapsed'}.")
+        return
+    _check_allowed(game, offerer, partner)
+    gives, gets = _loaded(game, deal.gives), _loaded(game, deal.gets)
+    for giver, taker, bundle in ((offerer, partner, gives), (partner, offerer, gets)):
+        for thing, amount in bundle.items():
+            transfer(game, thing, amount, giver, taker, Cause.TRADE)
+    game.say(f"🤝 {who(partner)} accepts {_words(gives)} from {who(offerer)}, for {_words(gets)}.", ping=[offerer])
+
+
+def _call_off(game: Game, deal: Trade) -> None:
+    for prompt in offer.open(game, deal):
+        prompts.withdraw(game, prompt)
+    game.state.remove(deal)
+
+
+@holdings.action("retract", "Take back your offer to trade", weight=0.1)
+def retract(game: Game, offerer: Player, player: Annotated[Player, OTHER_PLAYER.but("Who it was made to")]) -> str:
+    for deal in game.state.all(Trade):
+        if (deal.offerer_id, deal.partner_id) == (offerer.id, player.id):
+            _call_off(game, deal)
+            game.say(f"{who(offerer)} takes back the offer to {who(player)}.")
+            return "Taken back."
+    raise Refusal(f"You have no open offer to {who(player)}.")
+
+
+@holdings.on(Leaving, Order.FIRST)
+def void_a_leavers_offers(game: Game, leaving: Leaving) -> None:
+    for deal in game.state.all(Trade):
+        if leaving.player.id in (deal.offerer_id, deal.partner_id):
+            _call_off(game, deal)
+
+
+@holdings.on(LawChanged)
+def void_offers_of_what_is_gone(game: Game, _changed: LawChanged) -> None:
+    for deal in game.state.all(Trade):
+        if not all(things.find(game, key) for key in deal.gives | deal.gets):
+            _call_off(game, deal)

@@ -1,0 +1,65 @@
+"""Changing a rule's text: by find-and-replace, and when the rule has moved on since the change was written."""
+
+import re
+from dataclasses import dataclass, field
+
+from bot.effects import scripts
+from bot.engine import lawmaking
+from bot.engine.game import Game
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo
+from cogs.core.rulebook import difference
+from cogs.core.rulebook.rewording import reword
+from models import Rule, RuleVersion
+
+
+@dataclass(frozen=True)
+class Amendment:
+    #: The version that its author read.
+    base: RuleVersion
+    text: str
+    wording: str
+    effects: str = ""
+    names: dict[str, int] = field(default_factory=dict)
+
+
+def find_and_replace(text: str, find: str, replacement: str) -> str:
+    """The words must appear once. Line breaks and kinds of quotation mark don't matter in finding them."""
+    pattern = r"\s+".join(re.escape(word) for word in find.split())
+    pattern = re.sub('["“”]', '["“”]', re.sub("['‘’]", "['‘’]", pattern))
+    places = list(re.finditer(pattern, text)) or list(re.finditer(pattern, text, re.IGNORECASE))
+    if not places:
+        raise Refusal(f"The text has no {echo(find)} in it.")
+    if len(places) > 1:
+        raise Refusal(f"{echo(find)} appears {len(places)} times. Add the words around it, so that it appears once.")
+    before, after = text[: places[0].start()], text[places[0].end() :]
+    if not replacement and before.endswith(" "):
+        before = before[:-1]
+    return (before + replacement + after).strip()
+
+
+def apply(game: Game, rule: Rule, amendment: Amendment) -> str | None:
+    """Returns the end of a sentence about a clash with an earlier amendment, if there was one."""
+    lawmaking.check_changeable(rule)
+    current, wording, clash = game.law.version(rule), amendment.wording, None
+    before = current.wording
+    if before != amendment.base.wording:
+        earlier = f"proposal {current.proposal}" if current.proposal else "an admin"
+        if (merged := difference.merge(amendment.base.wording, before, wording)) is not None:
+            wording = merged
+            game.say(f"Rule {rule.number} had meanwhile been amended by {earlier}. Both changes are kept.")
+        else:
+            clash = (
+                f"and {earlier} changed the same words of rule {rule.number}. "
+                f"The later text stands, and `/rule number:{rule.number}` has the earlier."
+            )
+    lawmaking.amend(game, rule, wording)
+    if game.citation:
+        game.citation.rule = rule
+    scripts.apply(game, amendment.effects, amendment.names)
+    if rule.key and wording != before:
+        typed_over = reword(game, amendment.base, amendment.text, game.settings.stored).overwritten
+        if typed_over or not amendment.effects:
+            rule.out_of_step = True
+            game.alert(f"Rule {rule.number} is out of step: its wording changed, but what the bot does has not.")
+    return clash

@@ -1,0 +1,84 @@
+"""Comparing and merging texts word by word."""
+
+import re
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from bot.engine.text import escape
+
+#: A number or a time stays whole, so that 2.5 becoming 2.8 is one change.
+_TOKEN = re.compile(r"\d+(?:[.:/,]\d+)+|\w+(?:['’]\w+)*|\S")
+#: Comparing needs a bit of memory for each pair of words.
+_MOST_PAIRS = 400_000_000
+
+
+class Edit(NamedTuple):
+    """Characters `start` to `end` of the old text became `new_start` to `new_end` of the new."""
+
+    start: int
+    end: int
+    new_start: int
+    new_end: int
+
+
+def edits(old: str, new: str) -> list[Edit]:
+    """Each takes in the space around it, so what lies between edits is the same in both texts."""
+    before, after = list(_TOKEN.finditer(old)), list(_TOKEN.finditer(new))
+    same: list[tuple[int, int]] = []
+    if len(before) * len(after) <= _MOST_PAIRS:
+        for block in Indel.opcodes([word[0] for word in before], [word[0] for word in after]).as_matching_blocks():
+            same += [(block.a + step, block.b + step) for step in range(block.size)]
+    anchors = [(*before[a].span(), *after[b].span()) for a, b in same]
+    found, done, new_done = [], 0, 0
+    for start, end, new_start, new_end in [*anchors, (len(old), len(old), len(new), len(new))]:
+        if old[done:start] != new[new_done:new_start]:
+            found.append(Edit(done, start, new_done, new_start))
+        done, new_done = end, new_end
+    return found
+
+
+def marked(old: str, new: str, *, context: int | None = None) -> str:
+    """The new text with what went struck through and what came in bold. `context` trims long unchanged stretches."""
+    pieces, done = [], 0
+    for edit in edits(old, new):
+        pieces.append(_unchanged(old[done : edit.start], context, first=done == 0))
+        gone, came = old[edit.start : edit.end], new[edit.new_start : edit.new_end]
+        if gone.strip():
+            spacer = " " if came.strip() and not came[0].isspace() else ""
+            pieces.append(_mark(gone.rstrip(), "~~") + spacer + (_mark(came, "**") or gone[len(gone.rstrip()) :]))
+        else:
+            pieces.append(_mark(came, "**"))
+        done = edit.end
+    return "".join([*pieces, _unchanged(old[done:], context, last=True)])
+
+
+def _mark(text: str, mark: str) -> str:
+    # Markdown ends a mark at a line's end, and ignores one that has a space inside it.
+    return re.sub(r"\S(?:[^\n]*\S)?", lambda words: f"{mark}{escape(words[0])}{mark}", text)
+
+
+def _unchanged(text: str, context: int | None, *, first: bool = False, last: bool = False) -> str:
+    if context is None or len(text) <= 2 * context + 10:
+        return escape(text)
+    head = "" if first else text[:context].rpartition(" ")[0]
+    tail = "" if last else text[-context:].partition(" ")[2]
+    return escape(f"{head} … {tail}")
+
+
+def merge(base: str, ours: str, theirs: str) -> str | None:
+    """Both sets of changes to `base`, or None if they touch the same words."""
+    changes = sorted(
+        {
+            (edit.start, edit.end, text[edit.new_start : edit.new_end])
+            for text in (ours, theirs)
+            for edit in edits(base, text)
+        }
+    )
+    merged, done, previous = "", 0, None
+    for start, end, words in changes:
+        both_add_at_the_end = previous == start == len(base)
+        if previous is not None and start <= done and not both_add_at_the_end:
+            return None
+        merged, done, previous = merged + base[done:start] + words, end, start
+    return merged + base[done:]

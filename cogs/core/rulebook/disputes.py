@@ -1,0 +1,116 @@
+"""Raising a dispute, and the record of rulings."""
+
+import re
+from collections.abc import Iterable, Iterator
+from random import Random
+from typing import Annotated
+
+from bot.engine.actions import ANY_PHASE, Arg, Caller, Option, Page, Typed, prose
+from bot.engine.figures import read_whole
+from bot.engine.game import Game
+from bot.engine.messages import Field, Form, Message
+from bot.engine.paging import paged
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo, escape, listing, quote, stamp, who
+from cogs.core.rulebook.rules import rulebook
+from models import Dispute, Player, Rule
+
+LONGEST = 6_000
+settling = rulebook.rules["disputes"]
+
+
+def _read_rules(game: Game, typed: str) -> list[Rule]:
+    numbers = re.findall(r"\d+", typed)
+    if not numbers:
+        raise Refusal(f"{echo(typed)} names no rule. Give their numbers, like 3, 19.")
+    return [game.law.numbered(read_whole(number)) for number in dict.fromkeys(numbers)]
+
+
+def _read_dispute(game: Game, typed: str) -> Dispute:
+    number = read_whole(typed)
+    for each in game.state.all(Dispute):
+        if each.number == number:
+            return each
+    raise Refusal(f"There is no dispute {number}. `/disputes` lists them.")
+
+
+def unsettled(game: Game) -> list[Dispute]:
+    return [each for each in game.state.all(Dispute) if each.ruling is None]
+
+
+def _options(game: Game, _player: Player | None) -> Iterable[Option]:
+    return [Option(str(each.number), f"{each.number}: {' '.join(each.question.split())}") for each in unsettled(game)]
+
+
+Cited = Annotated[list[Rule] | None, Arg("The rules concerned, such as: 3, 19", _read_rules)]
+
+
+def _about(game: Game, dispute: Dispute) -> str:
+    cited = listing(f"rule {game.state.need(Rule, each).number}" for each in dispute.rule_ids)
+    return f"Dispute {dispute.number}" + (f", on {cited}" if cited else "")
+
+
+def _describe(game: Game, dispute: Dispute) -> str:
+    raiser = game.state.need(Player, dispute.raiser_id)
+    asked = f"**{_about(game, dispute)}**, raised by {who(raiser)}:\n{quote(dispute.question)}"
+    if dispute.ruling is None or dispute.ruled_at is None:
+        return f"{asked}\nIt awaits a ruling."
+    return f"{asked}\n**{escape(dispute.ruled_by)}** ruled on {stamp(dispute.ruled_at, 'D')}:\n{quote(dispute.ruling)}"
+
+
+def rulings_on(game: Game, rule: Rule) -> Iterator[str]:
+    return (_describe(game, each) for each in reversed(game.state.all(Dispute)) if rule.id in each.rule_ids)
+
+
+@settling.action("dispute", "Raise a dispute, to be settled by a ruling", phases=ANY_PHASE, weight=0.05)
+def dispute(
+    game: Game, player: Player, text: Annotated[str, prose("What is in dispute", LONGEST)], rules: Cited = None
+) -> str:
+    raised = Dispute(
+        number=len(game.state.all(Dispute)) + 1,
+        raiser_id=player.id,
+        question=text,
+        rule_ids=[rule.id for rule in rules or ()],
+        raised_at=game.now,
+    )
+    game.say(f"⚖️ {_describe(game, game.state.add(raised))}")
+    game.alert(f"Dispute {raised.number} needs the Scribe: `/admin ruling`, or `/todo`.")
+    return f"Dispute {raised.number} is on the record."
+
+
+@dispute.sample
+def _random_dispute(game: Game, _player: Player, random: Random) -> dict[str, str]:
+    return {"text": "What does this mean?", "rules": str(random.choice(game.law.book()).number)}
+
+
+def record_ruling(game: Game, dispute: Dispute, judge: str, text: str, rules: list[Rule] | None = None) -> None:
+    dispute.ruling, dispute.ruled_by, dispute.ruled_at = text, judge, game.now
+    dispute.rule_ids = list(dict.fromkeys([*dispute.rule_ids, *(rule.id for rule in rules or ())]))
+    game.say(f"⚖️ {_describe(game, dispute)}", ping=[game.state.need(Player, dispute.raiser_id)])
+
+
+@rulebook.admin("ruling", "Settle a dispute, for the record", ANY_PHASE)
+def ruling(
+    game: Game,
+    caller: Caller,
+    dispute: Annotated[Dispute, Arg("Which dispute", _read_dispute, _options, wire="integer")],
+    text: Annotated[str, prose("The ruling, with its reasons", LONGEST)],
+    rules: Cited = None,
+) -> None:
+    record_ruling(game, dispute, caller.name, text, rules)
+
+
+@ruling.form(unless=("text",))
+def ruling_form(game: Game, _caller: Caller, typed: Typed) -> Form:
+    number = _read_dispute(game, str(typed["dispute"])).number
+    fields = (
+        Field("text", "The ruling, with its reasons", kind="paragraph", required=True),
+        Field("rules", "Other rules that it cites", str(typed.get("rules", "")), hint="Such as: 3, 19"),
+    )
+    return Form(f"Rule on dispute {number}", fields, ruling.name, {"dispute": str(number)})
+
+
+@rulebook.view("disputes", "Read the disputes and their rulings")
+def disputes(game: Game, _caller: Caller, page: Page = 1) -> Message:
+    blocks = [_describe(game, each) for each in reversed(game.state.all(Dispute))]
+    return paged("Disputes", blocks or ["There have been none."], page, disputes.pager(), gap="\n\n")

@@ -1,0 +1,151 @@
+"""Reading the rulebook: today's or any earlier day's, and each rule's history."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time
+from typing import Annotated
+
+from dateutil import parser as dates
+
+from bot.engine import lawmaking
+from bot.engine.actions import Arg, Caller, Page, line
+from bot.engine.game import Game
+from bot.engine.messages import Message
+from bot.engine.names import fold
+from bot.engine.paging import paged
+from bot.engine.refusal import Refusal
+from bot.engine.text import count, echo, escape, listing, quote, set_off, stamp
+from bot.engine.wording import render
+from cogs.core.rulebook import difference, disputes
+from cogs.core.rulebook.rules import RULE, heading, rulebook
+from models import Proposal, Rule, RuleVersion
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A point in the game's past, as typed back to its reader, and the versions that existed by then."""
+
+    words: str
+    versions: list[RuleVersion]
+
+
+def _read_date(typed: str) -> date:
+    if re.fullmatch(r"\d{1,2}[/.-]\d{1,2}([/.-]\d{2,4})?", typed):
+        raise Refusal(f"{echo(typed)} could be day first or month first. Write it like 2026-03-01.")
+    with suppress(ValueError, OverflowError):
+        # Reading it against two defaults shows whether any part was left out.
+        defaults = datetime(4, 1, 1, tzinfo=UTC), datetime(8, 3, 3, tzinfo=UTC)
+        first, second = (dates.parse(typed, default=each, ignoretz=True).date() for each in defaults)
+        if first == second and 1970 < first.year < 9000:
+            return first
+    raise Refusal(f"{echo(typed)} is no point in the game. Write a date like 2026-03-01, `turn 4` or `proposal 12`.")
+
+
+def read_moment(game: Game, typed: str) -> Moment:
+    found = re.fullmatch(r"(turn|proposal) ?#?([0-9]{1,9})", fold(typed))
+    if found and found[1] == "turn":
+        if int(found[2]) > game.record.turn:
+            raise Refusal(f"The game has only reached turn {game.record.turn}.")
+        words, by_then = f"turn {found[2]}", RuleVersion.turn <= int(found[2])
+    elif found:
+        proposals = game.state.query(game.state.select(Proposal).where(Proposal.number == int(found[2])))
+        if not proposals or proposals[0].law_mark is None:
+            raise Refusal(f"No proposal {found[2]} has been decided.")
+        words, by_then = f"proposal {found[2]}", RuleVersion.id <= proposals[0].law_mark
+    else:
+        day = _read_date(typed[:40])
+        words, by_then = day.isoformat(), RuleVersion.at <= datetime.combine(day, time.max, game.zone)
+    return Moment(words, game.state.query(game.state.select(RuleVersion).where(by_then).order_by(RuleVersion.id)))
+
+
+def _book(game: Game, as_of: Moment | None) -> list[RuleVersion]:
+    if as_of is None:
+        standing = {rule.id for rule in game.law.book()}
+        return [version for version in lawmaking.current_versions(game) if version.rule_id in standing]
+    latest = {version.rule_id: version for version in as_of.versions}
+    gone = {}
+    for version in as_of.versions:
+        if version.event in {"repealed", "switched off", "re-enacted", "switched on"}:
+            gone[version.rule_id] = version.event in {"repealed", "switched off"}
+    return sorted((each for each in latest.values() if not gone.get(each.rule_id)), key=lambda each: each.number)
+
+
+@rulebook.view("rules", "Read or search the rulebook, today's or an earlier one")
+def rules(
+    game: Game,
+    _caller: Caller,
+    search: Annotated[str, line("Words to look for", 36)] = "",
+    as_of: Annotated[Moment | None, Arg("A date like 2026-03-01, or: turn 4, or: proposal 12", read_moment)] = None,
+    page: Page = 1,
+) -> Message:
+    search = " ".join(re.sub(r"[|%]", " ", search).split())
+    blocks = []
+    for version in _book(game, as_of):
+        text = render(version.wording, version.figures)
+        if all(word in f"{version.number} {version.title} {text}".casefold() for word in search.casefold().split()):
+            mark = " ⚠️ out of step" if as_of is None and game.state.need(Rule, version.rule_id).out_of_step else ""
+            blocks.append(f"**{escape(f'{version.number}. {version.title}'.strip())}**{mark}\n{quote(text)}")
+    title = "The rulebook" + (f" as of {as_of.words}" if as_of else "")
+    title += f": {count(len(blocks), 'rule')}" + (f" with “{search}”" if search else "")
+    turn = rules.pager(search=search or None, as_of=as_of.words if as_of else None)
+    return paged(title, blocks or ["No rule matches." if search else "It has no rules."], page, turn, gap="\n\n")
+
+
+@rulebook.view("rule", "Read one rule, with its rulings and every earlier version")
+def rule(game: Game, _caller: Caller, number: Annotated[Rule, RULE], page: Page = 1) -> Message:
+    blocks = [*_today(game, number), *disputes.rulings_on(game, number), *_history(game, number)]
+    shown = paged(heading(number), blocks, page, rule.pager(number=number.number), gap="\n\n")
+    amend = game.library.actions["propose"].form_button("Amend", kind="amend", rule=number.number)
+    return (
+        replace(shown, buttons=(*shown.buttons, amend)) if game.law.stands(number) and not number.immutable else shown
+    )
+
+
+def _today(game: Game, rule: Rule) -> Iterator[str]:
+    yield f"{quote(game.law.text(rule))}\n{_standing(game, rule)}"
+    for words, others in (("overrides", rule.overrides), ("yields to", rule.yields_to)):
+        if others:
+            yield f"It {words} {listing(f'rule {game.state.need(Rule, each).number}' for each in others)}."
+    scope = game.library.scopes.get(rule.key or "")
+    if scope and game.law.stands(rule):
+        if rulings := scope.mechanic.template.rules[scope.name].rulings:
+            yield "**Where it is silent, the bot rules:**\n" + "\n".join(f"• {ruling}" for ruling in rulings)
+        worded = {name.removeprefix("=") for name in game.law.version(rule).figures}
+        keys = [key for key in game.settings.in_play() if key in worded or game.library.setting_scopes[key] is scope]
+        if keys:
+            yield "**Settings:** " + ", ".join(f"`{key}` {escape(game.settings.text(key))}" for key in keys)
+
+
+def _standing(game: Game, rule: Rule) -> str:
+    if rule.repealed:
+        return "**Repealed.**"
+    if not game.law.stands(rule):
+        return "**Switched off**, with its mechanic."
+    immutable = " Immutable." if rule.immutable else ""
+    if rule.out_of_step:
+        return f"⚠️ **Out of step:** its wording was amended, but what the bot does was not.{immutable}"
+    return ("Automated: the bot enforces it." if rule.key else "Prose only: the players enforce it.") + immutable
+
+
+def _history(game: Game, rule: Rule) -> Iterator[str]:
+    mine = game.state.select(RuleVersion).where(RuleVersion.rule_id == rule.id).order_by(RuleVersion.id)
+    versions = game.state.query(mine)
+    yield f"**History**: {count(len(versions), 'version')}, newest first"
+    for index in reversed(range(len(versions))):
+        version, previous = versions[index], versions[max(index - 1, 0)]
+        was, now = (render(each.wording, each.figures) for each in (previous, version))
+        lines = [f"**Version {index + 1}: {version.event}** {_authority(version)}"]
+        if (previous.number, previous.title) != (version.number, version.title):
+            lines.append(difference.marked(*(f"Rule {each.number}: {each.title}" for each in (previous, version))))
+        yield "\n".join([*lines, set_off(difference.marked(was, now))])
+
+
+def _authority(version: RuleVersion) -> str:
+    when = stamp(version.at, "D") + (f", turn {version.turn}" if version.turn else "")
+    if version.proposal is not None:
+        return f"{when}, by proposal {version.proposal}, moved by **{escape(version.mover)}**: {version.tally}"
+    if version.mover:
+        return f"{when}, by admin **{escape(version.mover)}**: {echo(version.reason, 300)}"
+    return f"{when}, at the founding"

@@ -1,0 +1,72 @@
+"""Players amend the text that they read. This puts the placeholders back, so that figures stay settings."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.engine.game import Game
+from bot.engine.refusal import Refusal
+from bot.engine.wording import Span, lay_out
+from cogs.core.rulebook.difference import Edit, edits
+from models import RuleVersion
+
+
+@dataclass(frozen=True)
+class Reworded:
+    wording: str
+    #: By setting, figures that were typed over with a value that it does not have.
+    overwritten: dict[str, str]
+
+
+def reword(game: Game, base: RuleVersion, text: str, value: Callable[[str], str]) -> Reworded:
+    """`value` gives each setting as it will be once the amendment's own effects have run."""
+    old, spans = lay_out(base.wording, base.figures)
+    overwritten = {}
+    for span, start, end, typed in reversed(list(_typed_over(game, old, text, spans))):
+        key = span.name.removeprefix("=")
+        template = game.library.settings[key]
+        if template.read(typed) == template.read(value(key)):
+            text = text[:start] + old[span.start : span.end] + text[end:]
+        else:
+            overwritten[key] = typed
+
+    changes = edits(old, text)
+    wording, done, covered = "", 0, 0
+    for span in spans:
+        if span.start >= covered and _untouched(span, changes, len(old)):
+            start = _moved(span.start, changes)
+            wording += f"{text[done:start]}{{{span.name}}}"
+            done, covered = start + span.end - span.start, span.end
+    return Reworded(wording + text[done:], overwritten)
+
+
+def _moved(position: int, changes: list[Edit]) -> int:
+    earlier = [edit for edit in changes if edit.end <= position]
+    return position + (earlier[-1].new_end - earlier[-1].end if earlier else 0)
+
+
+def _untouched(span: Span, changes: list[Edit], length: int) -> bool:
+    if any(edit.start < span.end and edit.end > span.start for edit in changes):
+        return False
+    # A bare number with changes on both sides may be there by chance, and mean something else.
+    neighbours = sum(edit.end == span.start or edit.start == span.end for edit in changes)
+    return neighbours < 2 or span.end - span.start > 4 or length == span.end - span.start
+
+
+def _typed_over(game: Game, old: str, new: str, spans: list[Span]) -> Iterator[tuple[Span, int, int, str]]:
+    """Each figure that became another value its setting could have, with where that stands in the new text."""
+    changes = edits(old, new)
+    for span in spans:
+        template = game.library.settings.get(span.name.removeprefix("="))
+        touching = [edit for edit in changes if edit.start < span.end and edit.end > span.start]
+        is_figure = template and (span.name.startswith("=") or not template.wording)
+        if not (template and is_figure and touching):
+            continue
+        first, last = touching[0], touching[-1]
+        if old[first.start : span.start].strip() or old[span.end : last.end].strip():
+            continue
+        start, end = first.new_start - max(first.start - span.start, 0), last.new_end + max(span.end - last.end, 0)
+        typed = new[start:end]
+        start += len(typed) - len(typed.lstrip())
+        with suppress(Refusal):
+            yield span, start, start + len(typed.strip()), template.spell(typed)

@@ -1,0 +1,157 @@
+"""From sealed throws to a result."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.engine import prompts
+from bot.engine.game import Game
+from bot.engine.hooks import Fact
+from bot.engine.text import count, who
+from cogs.core.admin.rules import Secret, Secrets
+from cogs.core.holdings import rules as holdings
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import Cause
+from cogs.core.roster.rules import Leaving, WentInactive, following
+from cogs.hat_game.contests.rules import (
+    announcement,
+    ask_for_throws,
+    bar,
+    close,
+    contests,
+    describe,
+    judging,
+    live,
+    number,
+    parties,
+    throw,
+    throwing,
+    timeout,
+)
+from cogs.hat_game.quatloos import debts
+from cogs.hat_game.quatloos.rules import money, purse, sum_of
+from models import Contest, Player, Prompt
+
+BEATS = {"Rock": "Scissors", "Scissors": "Paper", "Paper": "Rock"}
+
+
+@dataclass(frozen=True)
+class JudgeLapsed(Fact):
+    judge: Player
+
+
+@throw.finished
+@number.finished
+def collect_the_throws(game: Game, prompt: Prompt) -> None:
+    contest = game.state.need(Contest, prompt.subject_id)
+    challenger, defender, prize = parties(game, contest)
+    if not prompt.answers:
+        close(game, contest)
+        holdings.take(game, defender, prize)
+        timeout.say(
+            game, f"Neither {who(challenger)} nor {who(defender)} threw, so {things.the(prize)} returns to the ring."
+        )
+        return
+    contest.throws = [prompts.answer_of(prompt, player.id) or "" for player in (challenger, defender)]
+    call_a_judge(game, contest)
+
+
+def call_a_judge(game: Game, contest: Contest, *, other_than: Player | None = None) -> None:
+    challenger, defender, _ = parties(game, contest)
+    neutral = (player for player in following(game, challenger) if player not in (challenger, defender, other_than))
+    judge = next((player for player in neutral if player.human and not player.inactive), None)
+    if judge is None or not game.settings.flag("contests.human_judge"):
+        announce(game, contest, "The bot")
+        return
+    within = game.settings.duration("contests.judge_period") if judging.in_force(game) else None
+    question = judging.cite(game, f"⚖️ The throws are in: {describe(game, contest)}. {who(judge)} is the judge.")
+    announcement.ask(game, [judge], question, ["Announce"], subject=contest, within=within)
+
+
+@announcement.finished
+def hear_the_judge(game: Game, prompt: Prompt) -> None:
+    contest, judge = game.state.need(Contest, prompt.subject_id), game.state.need(Player, prompt.asked[0])
+    if prompt.answers or not judging.in_force(game):
+        announce(game, contest, who(judge) if prompt.answers else "The bot")
+    else:
+        _punish_the_judge(game, contest, judge)
+
+
+def announce(game: Game, contest: Contest, announcer: str) -> None:
+    challenger, defender, prize = parties(game, contest)
+    first, second = contest.throws
+    if contest.call:
+        total = int(first) + int(second)
+        parity = "odd" if total % 2 else "even"
+        won = parity == contest.call
+        shown = f"{who(challenger)}'s {first} and {who(defender)}'s {second} make {total}, which is {parity}"
+    else:
+        won = BEATS[first] == second
+        shown = f"{who(challenger)} threw {first} and {who(defender)} threw {second}"
+    game.say(f"⚖️ {announcer} announces: {shown}.", ping=[challenger, defender])
+    if not contest.call and first == second:
+        _tie(game, contest)
+        return
+    close(game, contest)
+    if won:
+        holdings.transfer(game, prize, 1, defender, challenger, Cause.RULE)
+    result = f"{who(challenger)} wins" if won else f"{who(defender)} keeps"
+    game.library.scopes[contest.scope].say(game, f"{result} {things.the(prize)}.")
+
+
+def _tie(game: Game, contest: Contest) -> None:
+    challenger, defender, prize = parties(game, contest)
+    contest.ties, contest.throws = contest.ties + 1, []
+    if contest.ties < game.settings.whole("contests.most_ties"):
+        game.say("A tie.")
+        ask_for_throws(game, contest)
+        return
+    contest.drawn = True
+    bar.start(game, contest, game.settings.duration("contests.bar_period"))
+    throwing.say(
+        game,
+        f"After {count(contest.ties, 'tie')} {who(defender)} keeps {things.the(prize)}, and {who(challenger)} "
+        f"can't challenge for it for {game.settings.text('contests.bar_period')}.",
+    )
+
+
+def _punish_the_judge(game: Game, contest: Contest, judge: Player) -> None:
+    challenger, defender, prize = parties(game, contest)
+    refund = min(game.settings.number("contests.refund"), contest.fee)
+    fine = game.settings.number("contests.judge_fine")
+    close(game, contest)
+    judging.say(
+        game, f"{who(judge)} did not announce in time, so {who(defender)} keeps {things.the(prize)}.", ping=[judge]
+    )
+    if refund:
+        holdings.grant(game, challenger, money(game), refund)
+        game.say(f"{who(challenger)} gets {sum_of(refund)} back.")
+    if purse(game, judge) < fine:
+        game.say(f"{debts.describe(game, debts.incur(game, judge, defender, money(game), fine, 'late judging'))}.")
+    elif fine:
+        holdings.transfer(game, money(game), fine, judge, defender, Cause.RULE)
+        game.say(f"{who(judge)} pays {who(defender)} {sum_of(fine)}.")
+    game.hooks.report(JudgeLapsed(judge))
+
+
+@contests.on(WentInactive)
+@contests.on(Leaving)
+def replace_the_judge(game: Game, gone: WentInactive | Leaving) -> None:
+    for prompt in announcement.open(game):
+        if gone.player.id in prompt.asked:
+            prompts.withdraw(game, prompt)
+            call_a_judge(game, game.state.need(Contest, prompt.subject_id), other_than=gone.player)
+
+
+@judging.on_stop
+def let_judges_wait(game: Game, _for_good: bool) -> None:
+    for prompt in announcement.open(game):
+        announcement.deadline.cancel(game, prompt)
+
+
+@contests.answers(Secrets)
+def sealed_throws(game: Game, _query: Secrets) -> Iterable[Secret]:
+    for contest in live(game):
+        if contest.throws:
+            challenger, defender, prize = parties(game, contest)
+            thrown = f"{who(challenger)}: {contest.throws[0]}\n{who(defender)}: {contest.throws[1]}"
+            yield Secret(f"throws for the {prize.name}", thrown)

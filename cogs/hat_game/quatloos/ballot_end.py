@@ -1,0 +1,65 @@
+"""What the end of a ballot takes: quatloos above the cap, and possessions in a week with no proposal."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from bot.engine import players
+from bot.engine.game import Game
+from bot.engine.text import figure, listing, who
+from cogs.core.ballots.rules import Aftermath, BallotClosed
+from cogs.core.holdings import rules as holdings
+from cogs.core.holdings.things import amount_of
+from cogs.core.roster.rules import humans
+from cogs.hat_game.quatloos.rules import money, purse, quatloos, sum_of
+from models import Player
+
+cap, empty_week = quatloos.rules["cap"], quatloos.rules["empty_week"]
+
+
+@cap.on(BallotClosed, Aftermath.LEVY)
+def hand_out_the_excess(game: Game, _closed: BallotClosed) -> None:
+    most, pool = game.settings.number("quatloos.cap"), Fraction(0)
+    for player in players.seated(game):
+        if (excess := purse(game, player) - most) > 0:
+            pool += holdings.take(game, player, money(game), excess)
+            cap.say(game, f"{who(player)} has {sum_of(excess)} above the maximum of {figure(most)}.")
+    for group in _groups(game):
+        if not pool:
+            return
+        shares = _equal_shares(pool, {player: most - purse(game, player) for player in group})
+        for player, share in shares.items():
+            holdings.grant(game, player, money(game), share)
+        if shares:
+            game.say(f"Of that, {listing(f'{who(player)} gets {figure(share)}' for player, share in shares.items())}.")
+        pool -= sum(shares.values())
+    if pool:
+        game.say(f"The bank takes the other {figure(pool)}.")
+
+
+def _groups(game: Game) -> Iterator[list[Player]]:
+    """Lazily, since who has the fewest depends on what the earlier groups took."""
+    seated, people = players.seated(game), humans(game)
+    yield [player for player in seated if not player.human]
+    yield [player for player in people if player.joined_at == max(each.joined_at for each in people)]
+    yield [player for player in seated if purse(game, player) == min(purse(game, each) for each in seated)]
+
+
+def _equal_shares(pool: Fraction, room: dict[Player, Fraction]) -> dict[Player, Fraction]:
+    """Whoever has too little room for a full share is filled, and the others share the rest."""
+    shares = {}
+    for served, player in enumerate(sorted(room, key=room.__getitem__)):
+        shares[player] = min(room[player], pool / (len(room) - served))
+        pool -= shares[player]
+    return {player: shares[player] for player in room if shares[player] > 0}
+
+
+@empty_week.on(BallotClosed, Aftermath.FORFEIT)
+def punish_an_empty_week(game: Game, closed: BallotClosed) -> None:
+    if closed.proposals or not closed.ballot.weekly or closed.ballot.interrupted:
+        return
+    empty_week.say(game, "Nobody made a proposal this week, so everyone loses their first and last possessions.")
+    for player in players.seated(game):
+        owned = holdings.possessions(game, player)
+        ends = dict.fromkeys(owned[:1] + owned[-1:])
+        if lost := [amount_of(thing, amount) for thing in ends if (amount := holdings.take(game, player, thing))]:
+            game.say(f"{who(player)} loses {listing(lost)}.")

@@ -1,0 +1,85 @@
+"""Counting toys, and the end of the game."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from bot.engine import lifecycle, players
+from bot.engine.events import Corrected, StartGame, Winners
+from bot.engine.game import Game
+from bot.engine.hooks import Order
+from bot.engine.mechanic import Mechanic
+from bot.engine.text import count, everyone
+from bot.engine.vocabulary import Value
+from cogs.core.ballots.rules import Aftermath, BallotClosed
+from cogs.core.desk.rules import AboutMe, StatusLines
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import held
+from cogs.core.roster.rules import Left, humans
+from models import Phase, Player
+
+toys = Mechanic.load(__name__)
+winning, ending = toys.rules["winning"], toys.rules["ending"]
+
+_WORTH = {"bouncy_ball": "toys.ball", "blue_hat": "toys.blue_hat", "wombat": "toys.wombat", "big_ball": "toys.big_ball"}
+
+
+def toys_of(game: Game, player: Player) -> Fraction:
+    in_play = ((thing, setting) for key, setting in _WORTH.items() if (thing := things.find(game, key)))
+    return sum((held(game, player, thing) * game.settings.number(setting) for thing, setting in in_play), Fraction(0))
+
+
+def leaders(game: Game) -> tuple[list[Player], Fraction]:
+    counts = {player: toys_of(game, player) for player in players.seated(game)}
+    most = max(counts.values(), default=Fraction(0))
+    return [player for player, has in counts.items() if has == most], most
+
+
+@winning.answers(Winners)
+def most_toys_wins(game: Game, _query: Winners) -> Iterable[str]:
+    best, most = leaders(game)
+    if best:
+        yield winning.cite(
+            game, f"🏆 {everyone(best)} {'share the win' if best[1:] else 'wins'}, with {count(most, 'toy')}."
+        )
+
+
+@ending.forbids(StartGame)
+def wait_for_enough_humans(game: Game, _start: StartGame) -> str | None:
+    needed, seated = game.settings.whole("ending.fewest_humans"), len(humans(game))
+    return f"This game needs {needed} players to start, and has {seated}." if seated < needed else None
+
+
+@ending.on(BallotClosed, Aftermath.ENDING)
+@ending.on(Left, Order.LAST)
+def check_for_the_end(game: Game, _change: BallotClosed | Left | Corrected) -> None:
+    if game.phase not in {Phase.RUNNING, Phase.PAUSED}:
+        return
+    fewest, most = game.settings.whole("ending.fewest_humans"), game.settings.whole("ending.most_rules")
+    if len(humans(game)) < fewest:
+        lifecycle.end(game, ending.cite(game, f"Fewer than {fewest} humans remain."))
+    elif len(game.law.book()) > most:
+        lifecycle.end(game, ending.cite(game, f"The rulebook has more than {count(most, 'rule')}."))
+
+
+@ending.on(Corrected, Order.LAST)
+def check_after_an_admin_changes_the_law(game: Game, corrected: Corrected) -> None:
+    # Only then, so that an admin can reopen a game and mend what ended it.
+    if corrected.law_changed:
+        check_for_the_end(game, corrected)
+
+
+@winning.answers(AboutMe)
+def my_toys(game: Game, query: AboutMe) -> Iterable[str]:
+    yield f"You have {count(toys_of(game, query.player), 'toy')}; the most that anyone has is {leaders(game)[1]}."
+
+
+@winning.answers(StatusLines)
+def who_leads(game: Game, _query: StatusLines) -> Iterable[str]:
+    best, most = leaders(game)
+    if most:
+        yield f"🧸 Most toys ({most}): {everyone(best) if len(best) <= 3 else f'a {len(best)}-way tie'}."
+
+
+@toys.values("player")
+def toy_count(_game: Game) -> Iterable[Value]:
+    yield Value(("toys", "toy"), "number", toys_of)

@@ -1,0 +1,188 @@
+"""A vetoed proposal that comes back is held until everyone but its vetoer agrees."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from bot.engine.actions import whole
+from bot.engine.game import Game
+from bot.engine.messages import Button, Message
+from bot.engine.refusal import Refusal
+from bot.engine.text import everyone, who
+from cogs.core.ballots import closing
+from cogs.core.ballots.rules import (
+    CARD,
+    CardExtras,
+    ProposalClosed,
+    ProposalPosted,
+    ProposalStruck,
+    Status,
+    VotingEnds,
+    open_proposals,
+)
+from cogs.core.desk.rules import Todo
+from cogs.core.roster.rules import Left, WentInactive, active_humans
+from cogs.hat_game.vetoes.rules import Open, fingerprint, vetoes
+from models import Hold, Player, Proposal, Veto
+
+resubmission = vetoes.rules["resubmission"]
+
+
+def holds_on(game: Game, proposal: Proposal) -> list[Hold]:
+    return [hold for hold in game.state.all(Hold) if hold.proposal_id == proposal.id and not hold.lifted]
+
+
+def yet_to_agree(game: Game, hold: Hold) -> list[Player]:
+    vetoer_id = game.state.need(Veto, hold.veto_id).vetoer_id
+    return [player for player in active_humans(game) if player.id != vetoer_id and player.id not in hold.agreed]
+
+
+def _waits_on(game: Game, proposal: Proposal, player: Player) -> list[Hold]:
+    return [hold for hold in holds_on(game, proposal) if player in yet_to_agree(game, hold)]
+
+
+def _hold(game: Game, proposal: Proposal, veto: Veto, why: str, *, declared: bool) -> None:
+    hold = game.state.add(
+        Hold(proposal_id=proposal.id, veto_id=veto.id, declared=declared, agreed=[proposal.author_id])
+    )
+    needed = yet_to_agree(game, hold)
+    text = resubmission.cite(game, f"✋ {why}, so it counts as vetoed unless everyone but the vetoer agrees.")
+    ping = tuple(player.user_id or 0 for player in needed)
+    game.post(Message(text, buttons=(_agree_button(proposal),), ping=ping))
+    game.show(CARD, proposal.id)
+    _lift_agreed_holds(game, proposal)
+
+
+def _lift_agreed_holds(game: Game, proposal: Proposal) -> None:
+    for hold in holds_on(game, proposal):
+        if not yet_to_agree(game, hold):
+            hold.lifted = True
+            resubmission.say(game, f"Everyone but the vetoer agrees, so proposal {proposal.number} is released.")
+            game.show(CARD, proposal.id)
+
+
+def _agree_button(proposal: Proposal) -> Button:
+    return agree.button("Agree to hear it", "open", proposal=proposal.number, revision=proposal.revision)
+
+
+@resubmission.on(ProposalPosted)
+def hold_a_repeat(game: Game, posted: ProposalPosted) -> None:
+    proposal = posted.proposal
+    # Agreement was to the text as it stood, so a revision starts again.
+    for hold in game.state.all(Hold):
+        if hold.proposal_id == proposal.id and hold.declared:
+            hold.agreed, hold.lifted = [proposal.author_id], False
+        elif hold.proposal_id == proposal.id:
+            game.state.remove(hold)
+    mark = fingerprint(proposal)
+    for veto in game.state.all(Veto):
+        if veto.fingerprint == mark and not game.state.find(Hold, proposal.id, veto.id):
+            why = f"Proposal {proposal.number} repeats vetoed proposal {veto.proposal_number}"
+            _hold(game, proposal, veto, why, declared=False)
+
+
+@resubmission.action("veto.similar", "Declare a proposal too like one that you vetoed", weight=0.3)
+def similar(
+    game: Game,
+    player: Player,
+    proposal: Open,
+    vetoed: Annotated[int | None, whole("The proposal that you vetoed (your latest if left out)")] = None,
+) -> None:
+    mine = [veto for veto in game.state.all(Veto) if veto.vetoer_id == player.id and veto.id < proposal.id]
+    veto = next((veto for veto in reversed(mine) if vetoed in {None, veto.proposal_number}), None)
+    if veto is None:
+        which = f"proposal {vetoed}" if vetoed else "a proposal"
+        raise resubmission.refusal(game, f"You did not veto {which} before proposal {proposal.number} was made.")
+    if earlier := game.state.find(Hold, proposal.id, veto.id):
+        raise Refusal("Everyone has agreed to hear it." if earlier.lifted else "It is already held for that veto.")
+    why = f"{who(player)} declares proposal {proposal.number} too like vetoed proposal {veto.proposal_number}"
+    _hold(game, proposal, veto, why, declared=True)
+
+
+@resubmission.action("veto.agree", "Agree that a held proposal may be voted on", weight=1)
+def agree(
+    game: Game,
+    player: Player,
+    proposal: Open,
+    revision: Annotated[int | None, whole("The revision that the player was shown", hidden=True)] = None,
+) -> str:
+    if revision not in {None, proposal.revision}:
+        raise Refusal(f"Proposal {proposal.number} has been revised since. `/todo` has its new buttons.")
+    if not holds_on(game, proposal):
+        raise Refusal(f"Proposal {proposal.number} is not held.")
+    mine = [
+        hold
+        for hold in holds_on(game, proposal)
+        if player.id not in (game.state.need(Veto, hold.veto_id).vetoer_id, *hold.agreed)
+    ]
+    if not mine:
+        return f"Proposal {proposal.number} does not wait on your agreement."
+    for hold in mine:
+        hold.agreed = [*hold.agreed, player.id]
+    game.note(f"{who(player)} agrees to hear proposal {proposal.number}.")
+    game.show(CARD, proposal.id)
+    _lift_agreed_holds(game, proposal)
+    return f"You agree to hear proposal {proposal.number}. That is not a vote on it."
+
+
+@resubmission.on(VotingEnds)
+def veto_what_is_still_held(game: Game, ending: VotingEnds) -> None:
+    proposal = ending.proposal
+    _lift_agreed_holds(game, proposal)
+    if holds_on(game, proposal):
+        why = resubmission.cite(game, f"🚫 Proposal {proposal.number} is still held, so it counts as vetoed.")
+        closing.strike(game, proposal, Status.VETOED, why)
+
+
+@resubmission.on(WentInactive)
+@resubmission.on(Left)
+def stop_waiting_for_them(game: Game, _gone: WentInactive | Left) -> None:
+    for proposal in open_proposals(game):
+        _lift_agreed_holds(game, proposal)
+
+
+@vetoes.on(ProposalClosed)
+@vetoes.on(ProposalStruck)
+def forget_its_holds(game: Game, ended: ProposalClosed | ProposalStruck) -> None:
+    for hold in game.state.all(Hold):
+        if hold.proposal_id == ended.proposal.id:
+            game.state.remove(hold)
+
+
+@resubmission.answers(CardExtras)
+def show_the_hold(game: Game, query: CardExtras) -> Iterable[str | Button]:
+    holds = holds_on(game, query.proposal)
+    needed = dict.fromkeys(player for hold in holds for player in yet_to_agree(game, hold))
+    if holds:
+        yield f"✋ Held as a repeat of a vetoed proposal. Yet to agree: {everyone(needed)}."
+        yield _agree_button(query.proposal)
+
+
+@resubmission.answers(Todo)
+def ask_for_agreement(game: Game, query: Todo) -> Iterable[Message]:
+    for proposal in open_proposals(game):
+        if _waits_on(game, proposal, query.player):
+            text = f"Proposal {proposal.number} repeats a vetoed one. It counts as vetoed unless you agree to hear it."
+            yield Message(text, buttons=(_agree_button(proposal),))
+
+
+@resubmission.verb("release proposal {proposal}", "release proposal 12")
+def release(game: Game, proposal: Open) -> None:
+    if not holds_on(game, proposal):
+        raise Refusal(f"Proposal {proposal.number} is not held.")
+    for hold in holds_on(game, proposal):
+        hold.lifted = True
+    game.say(f"Proposal {proposal.number} is released.")
+    game.show(CARD, proposal.id)
+
+
+@resubmission.verb("forget the veto of proposal {number}", "forget the veto of proposal 9")
+def forget(game: Game, number: Annotated[int, whole("A vetoed proposal")]) -> None:
+    veto = next((veto for veto in game.state.all(Veto) if veto.proposal_number == number), None)
+    if veto is None:
+        raise Refusal(f"No veto of proposal {number} is on record.")
+    for hold in game.state.all(Hold):
+        if hold.veto_id == veto.id:
+            game.state.remove(hold)
+            game.show(CARD, hold.proposal_id)
+    game.state.remove(veto)
+    game.say(f"The veto of proposal {number} no longer holds anything back.")

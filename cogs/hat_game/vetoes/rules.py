@@ -1,0 +1,63 @@
+"""Vetoing a proposal."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Annotated
+
+from bot.engine.actions import whole
+from bot.engine.game import Game
+from bot.engine.mechanic import Mechanic
+from bot.engine.messages import Button, Message
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo, who
+from cogs.core.ballots import closing
+from cogs.core.ballots.rules import OPEN_PROPOSAL, CardExtras, Status, author_of
+from cogs.hat_game.quatloos.rules import charge, priced, purse, sum_of
+from models import Player, Proposal, Veto
+
+vetoes = Mechanic.load(__name__)
+veto_rule = vetoes.rules["veto"]
+Open = Annotated[Proposal, OPEN_PROPOSAL]
+
+
+def fingerprint(proposal: Proposal) -> str:
+    """The same for the same proposal, whatever its title, case and spacing. A repeal's text is only its reasons."""
+    text = "" if proposal.kind == "repeal" else proposal.text
+    content = "".join(f"{proposal.rule_id}|{text}|{proposal.effects}".casefold().split())
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+@veto_rule.action("veto", "Pay to end a proposal at once", weight=0.4, price=priced("veto.price"))
+def veto(
+    game: Game,
+    player: Player,
+    proposal: Open,
+    revision: Annotated[int | None, whole("The revision that the vetoer was shown", hidden=True)] = None,
+) -> str:
+    if revision not in {None, proposal.revision}:
+        raise Refusal(f"Proposal {proposal.number} has been revised since. Read it again before you veto it.")
+    price = game.settings.number("veto.price")
+    charge(game, player, price, "A veto")
+    game.state.add(Veto(proposal_number=proposal.number, vetoer_id=player.id, fingerprint=fingerprint(proposal)))
+    about = f"proposal {proposal.number}, {echo(proposal.title)}, by {who(author_of(game, proposal))}"
+    closing.strike(
+        game, proposal, Status.VETOED, veto_rule.cite(game, f"🚫 {who(player)} pays {sum_of(price)} to veto {about}.")
+    )
+    return f"Vetoed. You have {sum_of(purse(game, player))} left."
+
+
+@veto_rule.action("veto.ask", "Ask what vetoing a proposal would cost")
+def ask_first(game: Game, player: Player, proposal: Open) -> Message:
+    """The button sits beside the votes, and a slip of the thumb shouldn't cost anything."""
+    price, has = game.settings.number("veto.price"), purse(game, player)
+    if has < price:
+        raise veto_rule.refusal(game, f"A veto costs {sum_of(price)}; you have {sum_of(has)}.")
+    confirm = veto.button(
+        f"Veto proposal {proposal.number}", "bad", proposal=proposal.number, revision=proposal.revision
+    )
+    return Message(f"A veto ends it at once, and costs {sum_of(price)}. You have {sum_of(has)}.", buttons=(confirm,))
+
+
+@veto_rule.answers(CardExtras)
+def veto_button(_game: Game, query: CardExtras) -> Iterable[Button]:
+    yield ask_first.button("Veto…", proposal=query.proposal.number)

@@ -1,0 +1,16 @@
+"""Every table. Importing this package completes `Base.metadata`."""
+
+from models.ballots import Ballot, Draft, Proposal, Vote
+from models.base import Base, GameRow, Watched
+from models.delivery import Card, CommandSync, Heartbeat, InboxLine, OutboxItem
+from models.games import DiceCounter, GameRecord, JournalEntry, Phase, Player, Prompt, Timer, TraitValue
+from models.hat_game import Contest, Debt, Hold, Veto
+from models.holdings import Holding, Thing, Trade
+from models.law import Dispute, Rule, RuleVersion, Setting, Switch
+
+__all__ = [
+    "Ballot", "Base", "Card", "CommandSync", "Contest", "Debt", "DiceCounter", "Dispute", "Draft", "GameRecord",
+    "GameRow", "Heartbeat", "Hold", "Holding", "InboxLine", "JournalEntry", "OutboxItem", "Phase", "Player",
+    "Prompt", "Proposal", "Rule", "RuleVersion", "Setting", "Switch", "Thing", "Timer", "Trade", "TraitValue",
+    "Veto", "Vote", "Watched",
+]  # fmt: skip

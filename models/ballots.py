@@ -1,0 +1,93 @@
+"""Proposals, from draft to result."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from models.base import GameRow
+
+
+class Draft(GameRow, kw_only=True):
+    """What an author typed, kept until it becomes a proposal."""
+
+    __tablename__ = "drafts"
+
+    author_id: Mapped[int]
+    kind: Mapped[str] = mapped_column(default="")
+    rule: Mapped[str] = mapped_column(default="")
+    title: Mapped[str] = mapped_column(default="")
+    text: Mapped[str] = mapped_column(default="")
+    effects: Mapped[str] = mapped_column(default="")
+    #: A find-and-replace that has yet to be made in `text`.
+    find: Mapped[str] = mapped_column(default="")
+    replace: Mapped[str] = mapped_column(default="")
+    #: The version of the rule that the author was looking at.
+    base_version_id: Mapped[int | None] = mapped_column(default=None)
+    #: The number of the proposal that it revises.
+    revises: Mapped[int | None] = mapped_column(default=None)
+
+
+class Ballot(GameRow, kw_only=True):
+    """Proposals whose voting ends together: a week's, or a single rolling one. Its deadlines are timers."""
+
+    __tablename__ = "ballots"
+
+    weekly: Mapped[bool]
+    #: Until its deadline, a weekly ballot takes new proposals.
+    collecting: Mapped[bool]
+    #: A pause or an outage fell in its week.
+    interrupted: Mapped[bool] = mapped_column(default=False)
+
+
+class Proposal(GameRow, kw_only=True):
+    __tablename__ = "proposals"
+    __table_args__ = (
+        Index(None, "game_id", "status"),
+        Index(None, "game_id", "number"),
+        Index(None, "game_id", "ballot_id"),
+    )
+    natural_key = ("number",)
+    live_when = ("status", "open")
+
+    number: Mapped[int]
+    author_id: Mapped[int]
+    ballot_id: Mapped[int]
+    kind: Mapped[str]
+    rule_id: Mapped[int | None] = mapped_column(default=None)
+    base_version_id: Mapped[int | None] = mapped_column(default=None)
+    title: Mapped[str] = mapped_column(default="")
+    text: Mapped[str] = mapped_column(default="")
+    #: For an amendment, `text` with the rule's placeholders put back.
+    wording: Mapped[str] = mapped_column(default="")
+    effects: Mapped[str] = mapped_column(default="")
+    #: Whom each name in `effects` meant when proposed, so that a change of nickname can't redirect them.
+    names: Mapped[dict[str, int]] = mapped_column(default_factory=dict)
+    revision: Mapped[int] = mapped_column(default=0)
+    #: Fixed on posting, so that a change of rules can't expose votes cast in secret.
+    secret: Mapped[bool]
+    posted_at: Mapped[datetime]
+    status: Mapped[str] = mapped_column(default="open")
+    decided_at: Mapped[datetime | None] = mapped_column(default=None)
+    tally: Mapped[str] = mapped_column(default="")
+    result: Mapped[str] = mapped_column(default="")
+    #: Rule versions up to this id make the book as it stood once this was decided.
+    law_mark: Mapped[int | None] = mapped_column(default=None)
+    #: What an admin must look at, if it passed and could not be applied cleanly.
+    trouble: Mapped[str | None] = mapped_column(default=None)
+    applied: Mapped[bool] = mapped_column(default=False)
+
+
+class Vote(GameRow, kw_only=True):
+    """A changed vote is a new row, so ids give the order of the votes that stand."""
+
+    __tablename__ = "votes"
+    __table_args__ = (Index(None, "game_id", "open"),)
+    natural_key = ("proposal_id", "player_id")
+    live_when = ("open", True)
+
+    proposal_id: Mapped[int]
+    player_id: Mapped[int]
+    #: "yes", "no", "abstain" or any other word, whatever the game calls the first three.
+    word: Mapped[str]
+    open: Mapped[bool] = mapped_column(default=True)

@@ -1,0 +1,106 @@
+"""Column types, and the base classes that let the journal see every change."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar
+
+from sqlalchemy import JSON, BigInteger, DateTime, Dialect, ForeignKey, MetaData, Text, TypeDecorator
+from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, mapped_column
+
+DiscordId = Annotated[int, mapped_column(BigInteger)]
+
+
+class UTCDateTime(TypeDecorator[datetime]):
+    """SQLite drops an offset without converting, so convert on the way in and restore UTC on the way out."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        if value is not None and value.tzinfo is None:
+            raise ValueError("a stored time needs a time zone")
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and (value.replace(tzinfo=UTC) if value.tzinfo is None else value.astimezone(UTC))
+
+
+class Exact(TypeDecorator[Fraction]):
+    """A fraction kept as text, since no numeric column holds a third."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Fraction | None, dialect: Dialect) -> str | None:
+        return None if value is None else str(value)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Fraction | None:
+        return None if value is None else Fraction(value)
+
+
+class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=False):
+    """Rows have no generated repr, which would put seeds and sealed answers in logs."""
+
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map = {  # noqa: RUF012
+        str: Text,
+        datetime: UTCDateTime,
+        Fraction: Exact,
+        list[int]: JSON,
+        list[str]: JSON,
+        list[Any]: JSON,
+        dict[str, int]: JSON,
+        dict[str, str]: JSON,
+        dict[str, Any]: JSON,
+    }
+
+
+class Watched:
+    """Tells a watcher of each assignment. Replace a JSON value whole: a change inside it goes unseen."""
+
+    journalled: ClassVar[bool] = True
+
+    def watch(self, watcher: Callable[[Any, str, Any], None]) -> None:
+        self.__dict__["_watcher"] = watcher
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        watcher = self.__dict__.get("_watcher")
+        if watcher is not None and not name.startswith("_"):
+            before = getattr(self, name)
+            if before == value:
+                return
+            watcher(self, name, before)
+        super().__setattr__(name, value)
+
+
+class GameRow(Watched, Base):
+    """A piece of one game's state.
+
+    Ids come from one counter a game. So a row has its id before it is flushed, an id can't reach into another
+    game, and a column such as `owner_id` may point at a row of any table.
+    """
+
+    __abstract__ = True
+
+    #: The columns by which `State.find` looks a row up.
+    natural_key: ClassVar[tuple[str, ...]] = ()
+    #: The column and value that mark a row as in play. Other rows are history, and load only on request.
+    live_when: ClassVar[tuple[str, object] | None] = None
+    history_only: ClassVar[bool] = False
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True, init=False, sort_order=-2)
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False, init=False, sort_order=-1)
+
+    @property
+    def is_live(self) -> bool:
+        if self.live_when is None:
+            return not self.history_only
+        column, value = self.live_when
+        return bool(getattr(self, column) == value)

@@ -1,0 +1,62 @@
+"""What is owed to Discord and what has been sent. None of it is game state, so none of it is undone."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from models.base import Base, DiscordId, GameRow
+
+
+class OutboxItem(Base, kw_only=True):
+    __tablename__ = "outbox"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True, init=False)
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), index=True)
+    kind: Mapped[str]
+    payload: Mapped[dict[str, Any]]
+    #: Lets Discord drop a repeat when a send arrived but its answer was lost.
+    nonce: Mapped[str]
+    parts_sent: Mapped[int] = mapped_column(default=0)
+
+
+class Card(Base, kw_only=True):
+    """A post that is kept current."""
+
+    __tablename__ = "cards"
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    subject_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    channel_id: Mapped[DiscordId]
+    message_id: Mapped[DiscordId]
+    #: Its pin or thread is in place.
+    furnished: Mapped[bool] = mapped_column(default=False)
+    digest: Mapped[str]
+
+
+class InboxLine(GameRow, kw_only=True):
+    """A private line that waits for its player's next command."""
+
+    __tablename__ = "inbox"
+    journalled = False
+
+    player_id: Mapped[int]
+    text: Mapped[str]
+
+
+class CommandSync(Base, kw_only=True):
+    __tablename__ = "command_syncs"
+
+    #: 0 for the global commands.
+    guild_id: Mapped[DiscordId] = mapped_column(primary_key=True, autoincrement=False)
+    digest: Mapped[str]
+
+
+class Heartbeat(Base, kw_only=True):
+    __tablename__ = "heartbeat"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    at: Mapped[datetime]

@@ -1,0 +1,59 @@
+"""The Hats game's own structures."""
+
+from fractions import Fraction
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from models.base import GameRow
+
+
+class Debt(GameRow, kw_only=True):
+    __tablename__ = "debts"
+
+    number: Mapped[int]
+    debtor_id: Mapped[int]
+    creditor_id: Mapped[int]
+    thing_id: Mapped[int]
+    amount: Mapped[Fraction]
+    cause: Mapped[str]
+    #: The prompt that offers another way to settle it, as a tax does.
+    prompt_id: Mapped[int | None] = mapped_column(default=None)
+
+
+class Veto(GameRow, kw_only=True):
+    __tablename__ = "vetoes"
+
+    proposal_number: Mapped[int]
+    vetoer_id: Mapped[int]
+    fingerprint: Mapped[str]
+
+
+class Hold(GameRow, kw_only=True):
+    """A proposal that repeats a vetoed one, and who has agreed to let it through."""
+
+    __tablename__ = "holds"
+    natural_key = ("proposal_id", "veto_id")
+
+    proposal_id: Mapped[int]
+    veto_id: Mapped[int]
+    declared: Mapped[bool]
+    agreed: Mapped[list[int]]
+    lifted: Mapped[bool] = mapped_column(default=False)
+
+
+class Contest(GameRow, kw_only=True):
+    __tablename__ = "contests"
+
+    #: The key of the rule that allowed it.
+    scope: Mapped[str]
+    prize_id: Mapped[int]
+    challenger_id: Mapped[int]
+    defender_id: Mapped[int]
+    fee: Mapped[Fraction]
+    #: "odd" or "even"; None for Rock/Paper/Scissors.
+    call: Mapped[str | None] = mapped_column(default=None)
+    ties: Mapped[int] = mapped_column(default=0)
+    #: Secret until announced: the challenger's, then the defender's.
+    throws: Mapped[list[str]] = mapped_column(default_factory=list)
+    #: Ended in ties. The row stays for as long as it bars its challenger.
+    drawn: Mapped[bool] = mapped_column(default=False)

@@ -1,0 +1,53 @@
+"""Kinds of thing, and who has how much."""
+
+from fractions import Fraction
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from models.base import GameRow
+
+
+class Thing(GameRow, kw_only=True):
+    """A quantity, which everyone has some number of, or an item, which is a possession."""
+
+    __tablename__ = "things"
+    natural_key = ("key",)
+
+    key: Mapped[str]
+    name: Mapped[str]
+    plural: Mapped[str]
+    item: Mapped[bool]
+    #: It is in play while this built-in rule or mechanic is, or this players' rule; with neither, always.
+    scope: Mapped[str | None] = mapped_column(default=None)
+    rule_id: Mapped[int | None] = mapped_column(default=None)
+    unique: Mapped[bool] = mapped_column(default=False)
+    tradeable: Mapped[bool] = mapped_column(default=True)
+    start: Mapped[Fraction] = mapped_column(default=Fraction(0))
+    floor: Mapped[Fraction | None] = mapped_column(default=None)
+    #: The key of the thing that it is bought and sold for.
+    currency: Mapped[str | None] = mapped_column(default=None)
+    #: Each a number, or the key of the setting that holds one.
+    price: Mapped[str | None] = mapped_column(default=None)
+    resale: Mapped[str | None] = mapped_column(default=None)
+
+
+class Holding(GameRow, kw_only=True):
+    """Absent when the amount is 0."""
+
+    __tablename__ = "holdings"
+    natural_key = ("owner_id", "thing_id")
+
+    owner_id: Mapped[int]
+    thing_id: Mapped[int]
+    amount: Mapped[Fraction]
+
+
+class Trade(GameRow, kw_only=True):
+    """An offer awaiting its answer. Each side is amounts by thing key."""
+
+    __tablename__ = "trades"
+
+    offerer_id: Mapped[int]
+    partner_id: Mapped[int]
+    gives: Mapped[dict[str, str]]
+    gets: Mapped[dict[str, str]]

@@ -1,0 +1,78 @@
+"""A game's rules, their history, and its settings."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from models.base import GameRow
+
+
+class Switch(GameRow, kw_only=True):
+    __tablename__ = "switches"
+    natural_key = ("mechanic",)
+
+    mechanic: Mapped[str]
+    on: Mapped[bool]
+
+
+class Setting(GameRow, kw_only=True):
+    __tablename__ = "settings"
+    natural_key = ("key",)
+
+    key: Mapped[str]
+    value: Mapped[str]
+
+
+class Rule(GameRow, kw_only=True):
+    """Where a rule stands today. Its wording is in its latest version."""
+
+    __tablename__ = "rules"
+    natural_key = ("number",)
+
+    number: Mapped[int]
+    title: Mapped[str]
+    #: Names the code that enforces it; None for a rule that players wrote.
+    key: Mapped[str | None] = mapped_column(default=None)
+    version_id: Mapped[int] = mapped_column(default=0)
+    repealed: Mapped[bool] = mapped_column(default=False)
+    immutable: Mapped[bool] = mapped_column(default=False)
+    out_of_step: Mapped[bool] = mapped_column(default=False)
+    #: Ids of the rules that it claims to override, and to yield to.
+    overrides: Mapped[list[int]] = mapped_column(default_factory=list)
+    yields_to: Mapped[list[int]] = mapped_column(default_factory=list)
+
+
+class RuleVersion(GameRow, kw_only=True):
+    """Append-only."""
+
+    __tablename__ = "rule_versions"
+    __table_args__ = (Index(None, "game_id", "rule_id"),)
+    history_only = True
+
+    rule_id: Mapped[int]
+    event: Mapped[str]
+    number: Mapped[int]
+    title: Mapped[str]
+    #: With a `{setting.key}` placeholder for each entry of `figures`.
+    wording: Mapped[str]
+    figures: Mapped[dict[str, str]]
+    at: Mapped[datetime]
+    turn: Mapped[int]
+    proposal: Mapped[int | None]
+    mover: Mapped[str]
+    tally: Mapped[str]
+    reason: Mapped[str]
+
+
+class Dispute(GameRow, kw_only=True):
+    __tablename__ = "disputes"
+
+    number: Mapped[int]
+    raiser_id: Mapped[int]
+    question: Mapped[str]
+    rule_ids: Mapped[list[int]]
+    raised_at: Mapped[datetime]
+    ruling: Mapped[str | None] = mapped_column(default=None)
+    ruled_by: Mapped[str] = mapped_column(default="")
+    ruled_at: Mapped[datetime | None] = mapped_column(default=None)
