@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from apscheduler.schedulers import base as scheduler_base
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from discord.ext import tasks
 from discord.utils import utcnow
 
 if TYPE_CHECKING:
@@ -40,18 +41,18 @@ class Alarm:
         self._set_for: datetime | None = None
         self._wanted = False
         self._firing: asyncio.Task[None] | None = None
-        self._beating: asyncio.Task[None] | None = None
+        self._last_beat = time.perf_counter()
 
     def start(self) -> None:
         self._scheduler.start()
-        self._beating = asyncio.create_task(self._beat())
+        self._beat.start()
         self._wake()
 
     async def stop(self) -> None:
-        tasks = [task for task in (self._firing, self._beating) if task]
-        for task in tasks:
+        running = [task for task in (self._firing, self._beat.get_task()) if task]
+        for task in running:
             task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await asyncio.gather(*running, return_exceptions=True)
         if self._scheduler.running:
             self._scheduler.shutdown(wait=False)
 
@@ -92,20 +93,18 @@ class Alarm:
                     self.ring_by(utcnow() + RETRY)
                 bot.outbox.kick()
 
+    @tasks.loop(seconds=HEARTBEAT.total_seconds())
     async def _beat(self) -> None:
         """Each beat also sweeps for timers that another process set."""
-        bot, last_written = self._bot, time.perf_counter()
-        try:
-            while True:
-                await asyncio.sleep(HEARTBEAT.total_seconds())
-                # Skipping ahead makes thousands of beats in a moment, and only the last matters.
-                if time.perf_counter() - last_written > 10:
-                    last_written = time.perf_counter()
-                    await bot.write(self._record_beat)
-                    self._wake()
-        except asyncio.CancelledError:
-            self._record_beat()
-            raise
+        # Skipping ahead makes thousands of beats in a moment, and only the last matters.
+        if time.perf_counter() - self._last_beat > 10:
+            self._last_beat = time.perf_counter()
+            await self._bot.write(self._record_beat)
+            self._wake()
+
+    @_beat.after_loop
+    async def _beat_for_the_last_time(self) -> None:
+        self._record_beat()
 
     def _record_beat(self) -> None:
         try:

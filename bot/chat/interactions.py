@@ -111,7 +111,7 @@ class ActionButton(discord.ui.DynamicItem[discord.ui.Button[Any]], template=ADDR
     async def from_custom_id(cls, _interaction: Any, _item: Any, match: re.Match[str], /) -> Self:
         return cls(discord.ui.Button(custom_id=match.string))
 
-    async def callback(self, interaction: Interaction) -> None:
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
         mode, game_id, action, args = Address.read(self.custom_id)
         if mode == "form":
             await answering(interaction, lambda: open_form(interaction, action, args, game_id))

@@ -103,7 +103,9 @@ def parts_of(message: Message, game_id: int) -> list[Part]:
 
 def _plain_title(title: str) -> str:
     # An embed's title shows emphasis, though no links or mentions.
-    return discord.utils.escape_mentions("".join(f"\\{c}" if c in "\\*_~`|<" else c for c in shorten(title, 120)))
+    return discord.utils.escape_mentions(
+        "".join(f"\\{c}" if c in "\\*_~`|<" else c for c in shorten(title, 120).replace("](", "] ("))
+    )
 
 
 def fit(text: str, limit: int) -> str:

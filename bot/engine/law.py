@@ -94,11 +94,11 @@ class Settings:
     def stored(self, key: str) -> str:
         """As the game last set it, in force or not. One that an upgrade added has no row, and its default."""
         row = self._game.state.find(Setting, key)
-        return row.value if row else self._game.library.settings[key].default
+        return row.value if row else self._game.library.defaults[key]
 
     def text(self, key: str) -> str:
         library = self._game.library
-        return self.stored(key) if library.setting_scopes[key].in_force(self._game) else library.settings[key].default
+        return self.stored(key) if library.setting_scopes[key].in_force(self._game) else library.defaults[key]
 
     def value(self, key: str) -> Any:
         template = self._game.library.settings[key]

@@ -43,6 +43,7 @@ class Library:
         self.commands = _unique("commands", ((command.path, command) for each in every for command in each.commands))
         self.groups = _unique("groups", (pair for each in every for pair in each.groups.items()))
         self.settings = _unique("settings", (pair for each in every for pair in each.template.settings.items()))
+        self.defaults = {key: setting.spell(setting.default) for key, setting in self.settings.items()}
         self.setting_scopes = {
             key: each.rules[setting.rule] if setting.rule else each
             for each in every

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 import discord
 import simcord
@@ -27,6 +28,8 @@ from models import OutboxItem
 #: Someone without a seat, for trying `/join`.
 VISITOR = "Gus"
 LONGEST_SKIP = timedelta(days=400)
+#: The simulator allows each advance only so much real time.
+ONE_STEP = timedelta(days=7)
 
 
 class DemoBot(ScribeBot):
@@ -63,7 +66,7 @@ class _SkipButtons(discord.ui.View):
 
     @staticmethod
     def _button(bot: DemoBot, label: str, length: str) -> discord.ui.Button["_SkipButtons"]:
-        async def skip(interaction: Interaction) -> None:
+        async def skip(interaction: discord.Interaction[Any]) -> None:
             await answering(interaction, lambda: bot.request_skip(interaction, length))
 
         button: discord.ui.Button[_SkipButtons] = discord.ui.Button(label=label)
@@ -119,7 +122,7 @@ async def _pump(env: simcord.Env, bot: DemoBot, preview: simcord.Preview) -> Non
         await asyncio.sleep(0.3)
         # A browser action may be under way, and then this waits for the next tick.
         with suppress(simcord.SetupError):
-            now, skip, requests = time.perf_counter(), bot.skip_wanted, len(env.http_requests)
+            now, skip, requests = time.perf_counter(), min(bot.skip_wanted, ONE_STEP), len(env.http_requests)
             await env.advance_time(now - last + skip.total_seconds())
             last, bot.skip_wanted = now, bot.skip_wanted - skip
             if skip or len(env.http_requests) > requests:
@@ -130,7 +133,7 @@ async def run(preset: str, port: int | None, announce: Callable[[str], None]) ->
     with scratch_url() as url:
         bot = DemoBot(url)
         try:
-            async with simcord.run(bot, settle_timeout=120, check_errors=False) as env:
+            async with simcord.run(bot, settle_timeout=20, check_errors=False) as env:
                 channel, members = await set_up(env, bot, preset)
                 async with env.preview(channel, viewers=members, layout="channel", port=port) as preview:
                     announce(preview.url)

@@ -79,6 +79,8 @@ def act(
     details: Details = "",
 ) -> Reply:
     name = next(name for name, each in player_actions(game).items() if each is action)
+    if not player.human:
+        raise Refusal(f"{who(player)} is a virtual player, who never acts. `/admin apply` can move their things.")
     if action.name in {"me", "notify"}:
         raise Refusal("That one is the player's own business.")
     # The details may be a secret vote, and its receipt would tell of their earlier one.

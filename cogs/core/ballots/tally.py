@@ -93,7 +93,9 @@ def enough_took_part(game: Game, query: Conditions) -> Iterable[Finding]:
         return
     active = active_humans(game)
     present = sum(vote.player in active for vote in query.tally.votes)
-    needed = max(Threshold(share, strict=False).needed(len(active)), 1)
+    # With nobody active, any human's vote will do, but virtual players never make a quorum alone.
+    fewest = 0 if any(vote.player.human for vote in query.tally.votes) else 1
+    needed = max(Threshold(share, strict=False).needed(len(active)), fewest)
     working = f"{present} of {count(len(active), 'active player')} took part; quorum is {needed}."
     waivers = game.hooks.ask(QuorumWaivers(query.tally)) if present < needed else []
     yield Finding(present >= needed or bool(waivers), " ".join([quorum.cite(game, working), *waivers[:1]]))

@@ -1,5 +1,6 @@
 """Owing, paying, and seizing what is overdue."""
 
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated
@@ -20,7 +21,7 @@ from cogs.core.holdings import things
 from cogs.core.holdings.rules import Cause
 from cogs.core.holdings.things import AMOUNT, THING, amount_of
 from cogs.core.roster.rules import Leaving
-from cogs.hat_game.quatloos.rules import money, quatloos, sum_of
+from cogs.hat_game.quatloos.rules import money, quatloos, sum_of, whole_numbers
 from models import Debt, Player, Prompt, Thing
 
 MOST_IOUS = 50
@@ -47,6 +48,8 @@ def in_play(game: Game) -> list[Debt]:
 
 
 def incur(game: Game, debtor: Player, creditor: Player, thing: Thing, amount: Fraction, cause: str) -> Debt:
+    if whole_numbers.in_force(game):
+        amount = Fraction(math.ceil(amount))
     number = max([int(last_number.get(game)), *(debt.number for debt in game.state.all(Debt))]) + 1
     last_number.set(game, None, Fraction(number))
     debt = game.state.add(
@@ -101,7 +104,7 @@ def _check_owable(debtor: Player, creditor: Player, thing: Thing, amount: Fracti
         raise Refusal("A debt needs two different players.")
     if not thing.tradeable:
         raise Refusal(f"{things.the(thing, capital=True)} can't be handed over, so it can't be owed.")
-    if amount <= 0 or (thing.item and amount.denominator != 1) or (thing.unique and amount != 1):
+    if amount <= 0 or amount.denominator != 1 or (thing.unique and amount != 1):
         raise Refusal(f"Nobody could pay {things.counted(thing, amount)}.")
 
 

@@ -13,7 +13,7 @@ from cogs.core.ballots.rules import NO, YES, ProposalClosed, Status, author_of
 from cogs.core.ballots.tally import shown
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings import things
-from cogs.core.holdings.rules import Transferred
+from cogs.core.holdings.rules import Cause, Transfer, Transferred
 from cogs.core.roster.rules import Joined
 from models import Holding, Player, Thing
 
@@ -82,6 +82,14 @@ def stake_the_newcomer(game: Game, joined: Joined) -> None:
 def round_up(game: Game, moved: Transferred) -> None:
     for player in filter(None, (moved.giver, moved.taker)):
         _round_up(game, player, moved.thing)
+
+
+@whole_numbers.forbids(Transfer)
+def hand_over_whole_amounts(_game: Game, move: Transfer) -> str | None:
+    """Both sides of half a quatloo would round up, which would be a way to mint them."""
+    if move.cause in {Cause.GIFT, Cause.TRADE} and move.amount.denominator != 1:
+        return "Only whole amounts change hands."
+    return None
 
 
 @whole_numbers.on_start

@@ -1,0 +1,71 @@
+"""`scribe run` talks only to a stand-in on this machine here."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import discord
+import pytest
+from typer.testing import CliRunner
+
+from bot import cli
+
+
+@pytest.fixture
+def scribe(tmp_path, monkeypatch):
+    class RejectsEveryToken(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(401)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps({"message": "401: Unauthorized", "code": 0}).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), RejectsEveryToken) as stand_in:
+        threading.Thread(target=stand_in.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{stand_in.server_port}")
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+        monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path / 'scribe.db'}")
+        yield lambda *args, **env: CliRunner().invoke(cli.app, args, env=env)
+        stand_in.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("env", "advice"),
+    [
+        ({}, "Put your bot's token in .env"),
+        ({"DISCORD_TOKEN": "sesame.open"}, "Reset Token"),
+        ({"DISCORD_TOKEN": "Bot sesame"}, "stray character"),
+        ({"DISCORD_TOKEN": "sesame", "DATABASE_URL": "oops"}, "DATABASE_URL"),
+    ],
+)
+def test_run_stops_with_one_line_that_says_what_to_do(scribe, env, advice):
+    result = scribe("run", **env)
+    (line,) = result.output.splitlines()
+    assert result.exit_code == 1
+    assert advice in line
+    assert "sesame" not in line
+
+
+def test_the_token_is_read_from_a_dotenv_file_saved_on_windows(scribe, tmp_path):
+    (tmp_path / ".env").write_bytes(b'\xef\xbb\xbfDISCORD_TOKEN="sesame"\r\n')
+    assert "Discord rejected" in scribe("run").output
+
+
+def test_make_run_falls_back_on_the_demo_and_says_so(scribe, monkeypatch):
+    monkeypatch.setattr(cli, "demo", lambda: print("demo started"))
+    assert scribe("run", "--or-demo").output.splitlines()[1:] == ["demo started"]
+
+
+def test_an_unknown_preset_lists_the_real_ones(scribe):
+    assert "blank" in scribe("simulate", "--preset", "chess").output
+
+
+async def test_the_bot_logs_its_invite_link(server, caplog):
+    caplog.set_level("INFO", "bot")
+    await server.restart()
+    assert "permissions=2252109051448320" in caplog.text
+    assert "scope=bot+applications.commands" in caplog.text

@@ -1,0 +1,124 @@
+import functools
+import logging
+import os
+import shutil
+import uuid
+
+import pytest
+import simcord
+from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine, make_url, text
+
+from bot import create_bot
+from bot.engine import database
+from tests.harness.server import Server
+from tests.harness.table import Table
+
+settings.register_profile("quick", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile("long", parent=settings.get_profile("quick"), max_examples=20_000)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+#: A PostgreSQL server to test on, in place of SQLite.
+POSTGRES = os.environ.get("TEST_DATABASE_URL")
+
+
+@pytest.fixture(autouse=True)
+def _no_logged_errors(caplog):
+    """discord.py only logs an exception in a button's callback, and the engine only logs a failed timer."""
+    yield
+    logged = [record for phase in ("setup", "call") for record in caplog.get_records(phase)]
+    errors = [logging.Formatter().format(record) for record in logged if record.levelno >= logging.ERROR]
+    assert not errors, "\n".join(errors)
+
+
+@pytest.fixture
+def expect_error(caplog):
+    def expect(words):
+        assert any(words in record.getMessage() for record in caplog.records if record.levelno >= logging.ERROR)
+        caplog.clear()
+
+    return expect
+
+
+def _on_postgres(statement):
+    engine = create_engine(POSTGRES, isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.execute(text(statement))
+    engine.dispose()
+
+
+def _new_postgres_database(template="template1"):
+    name = f"test_{uuid.uuid4().hex}"
+    _on_postgres(f"CREATE DATABASE {name} TEMPLATE {template}")
+    return make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+
+
+@pytest.fixture
+def empty_url(tmp_path):
+    return _new_postgres_database() if POSTGRES else f"sqlite:///{tmp_path / 'empty.db'}"
+
+
+@pytest.fixture(scope="session")
+def _migrated(tmp_path_factory):
+    url = _new_postgres_database() if POSTGRES else f"sqlite:///{tmp_path_factory.mktemp('template') / 'game.db'}"
+    database.migrate(url)
+    return make_url(url).database
+
+
+@pytest.fixture
+def new_url(_migrated, tmp_path):
+    """Makes migrated databases, by copying one."""
+    made = []
+
+    def new():
+        name = f"{uuid.uuid4().hex}.db"
+        made.append(
+            _new_postgres_database(_migrated) if POSTGRES else f"sqlite:///{shutil.copy(_migrated, tmp_path / name)}"
+        )
+        return made[-1]
+
+    yield new
+    for url in made if POSTGRES else ():
+        _on_postgres(f"DROP DATABASE {make_url(url).database} WITH (FORCE)")
+
+
+@pytest.fixture
+def new_table(new_url):
+    tables = []
+
+    def new(*args, **options):
+        tables.append(Table(new_url(), *args, **options))
+        return tables[-1]
+
+    yield new
+    for each in tables:
+        each.store.close()
+
+
+@pytest.fixture
+def table(new_table):
+    """A blank game under way: Ann, who is the admin, Bob, Cleo and Dev."""
+    return new_table("blank")
+
+
+@pytest.fixture
+def hats(new_table):
+    """The same four in a Hats game, begun on Monday 5 January 2026."""
+    return new_table("hats")
+
+
+@pytest.fixture
+async def server(new_url):
+    """The real bot on a simulated Discord, with no game yet."""
+    url = new_url()
+    bots = [create_bot(url)]
+    # Under the outbox's first retry, or the simulator would wait for that in real time.
+    env = simcord.Env(bots[0], settle_timeout=28)
+    # By default each action waits out a 50 ms poll.
+    env._settle_internal = functools.partial(env._settle_internal, idle=0.001)
+    await env.start()
+    yield Server(env, url, bots)
+    await env.shutdown()
+    for bot in bots:
+        bot.release()
+    env.raise_errors()

@@ -1,0 +1,138 @@
+"""The real bot in a simulated server, held to the limits that the simulator leaves unchecked."""
+
+from datetime import timedelta
+
+import discord
+
+from bot import create_bot
+from bot.engine.messages import width
+from bot.engine.text import unescape
+
+FOUR = ("Ann", "Bob", "Cleo", "Dev")
+
+
+def raw_text(message):
+    embeds = (f"{embed.title or ''}\n{embed.description or ''}" for embed in message.embeds)
+    return "\n".join([message.content or "", *embeds]).strip()
+
+
+def text_of(message):
+    return unescape(raw_text(message))
+
+
+def labels_of(message):
+    message = getattr(message, "message", message)
+    return [button.label for row in message.components for button in row.children]
+
+
+class Answer:
+    def __init__(self, result):
+        assert result.acknowledged
+        self.result, self.modal = result, result.modal
+        self.messages = [] if self.modal else [result.response, *result.followups]
+        assert all(message.ephemeral for message in self.messages)
+        self.text = "\n".join(map(text_of, self.messages))
+        self.fields = {}
+        for label in self.modal["components"] if self.modal else ():
+            self.fields[label["component"]["custom_id"]] = label["component"].get("value", "")
+            assert width(self.fields[label["component"]["custom_id"]]) <= 4_000
+
+    def with_button(self, label):
+        return next(message for message in self.messages if label in labels_of(message))
+
+
+class Person:
+    def __init__(self, server, member):
+        self.server, self.member, self.id = server, member, member.id
+
+    async def __call__(self, command, channel=None, /, **options):
+        for value in options.values():
+            assert not isinstance(value, str) or ("\n" not in value and len(value) <= 6_000), "Discord can't send that"
+        return Answer(await self.member.slash(channel or self.server.channel, command, **options))
+
+    async def click(self, message, label):
+        message = message.with_button(label) if isinstance(message, Answer) else message
+        return Answer(await self.member.click(message, label=label))
+
+    async def submit(self, form, **changes):
+        """Fields that are not named keep what they were filled with."""
+        values = {name: value for name, value in form.fields.items() if value} | changes
+        answer = Answer(await self.member.submit_modal(form.result, values))
+        assert answer.modal is None, "Discord allows no form in answer to a form"
+        return answer
+
+    async def options(self, command, option, typed=""):
+        choices = await self.member.autocomplete(self.server.channel, command, option, typed)
+        return {choice["value"]: choice["name"] for choice in choices}
+
+    async def admin(self, command, /, **options):
+        return await self(f"admin {command}", reason="A test", **options)
+
+
+class Server:
+    def __init__(self, env, url, bots):
+        self.env, self.url, self.bots = env, url, bots
+        self.guild = env.create_guild("Nomic club")
+        self.channel = self.guild.create_text_channel("nomic")
+        self.managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        self.ann = self.person("Ann", roles=[self.managers])
+        self.bob, self.cleo, self.dev = map(self.person, FOUR[1:])
+        self.four = [self.ann, self.bob, self.cleo, self.dev]
+
+    def person(self, name, **options):
+        return Person(self, self.guild.add_member(self.env.create_user(name), **options))
+
+    async def begin(self, preset, people=None, **options):
+        await self.ann("game new", preset=preset, **options)
+        for person in people or self.four:
+            await person("join")
+        assert "has begun" in (await self.ann("game start")).text
+
+    async def wait(self, **length):
+        await self.env.advance_time(timedelta(**length).total_seconds())
+
+    async def wait_until(self, moment):
+        await self.env.advance_time((moment - self.env.now()).total_seconds())
+
+    async def restart(self):
+        self.bots.append(create_bot(self.url))
+        await self.env.restart_bot(self.bots[-1])
+
+    async def outage(self, **length):
+        await self.env.restart_bot(discord.Client(intents=discord.Intents(guilds=True)))
+        await self.wait(**length)
+        await self.restart()
+
+    async def value(self, question):
+        return (await self.ann("ask", question=question)).text.rpartition(" = ")[2]
+
+    def posts(self, channel=None):
+        return [message for message in (channel or self.channel).history() if not message.flags.ephemeral]
+
+    def post(self, words, channel=None):
+        """The newest that holds these words, leaving out the status post."""
+        return next(each for each in reversed(self.posts(channel)) if words in text_of(each) and not each.pinned)
+
+    def card(self, title, channel=None):
+        return next(
+            each for each in self.posts(channel) if each.embeds and (each.embeds[0].title or "").startswith(title)
+        )
+
+    @property
+    def status(self):
+        (pinned,) = self.channel.pinned_messages()
+        return pinned
+
+    @property
+    def said(self):
+        return "\n".join(map(text_of, self.posts()))
+
+    def pinged(self):
+        """Everyone whom any post was allowed to ping."""
+        allowed = [
+            (request.json or {}).get("allowed_mentions")
+            for request in self.env.http_requests
+            if request.method == "POST" and request.path.endswith("/messages")
+        ]
+        assert all(each is not None and not each.get("parse") for each in allowed)
+        return {int(user) for each in allowed for user in (*each.get("users", ()), *each.get("roles", ()))}

@@ -1,0 +1,223 @@
+"""A game on the engine alone, for tests that read like play."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.effects import scripts
+from bot.engine import journal, players, prompts
+from bot.engine.actions import Caller
+from bot.engine.library import discover
+from bot.engine.referee import Place, Referee
+from bot.engine.store import Store
+from bot.engine.text import unescape
+from cogs.core.ballots.rules import numbered
+from cogs.core.desk.questions import waiting_on
+from models import JournalEntry
+
+MONDAY = datetime(2026, 1, 5, 12, tzinfo=UTC)
+FOUR = ("Ann", "Bob", "Cleo", "Dev")
+
+
+class Refused(Exception):
+    pass
+
+
+def plain(messages):
+    return unescape("\n".join(f"{message.title}\n{message.text}".strip() for message in messages))
+
+
+class Table:
+    def __init__(self, url, preset, names=FOUR, *, start=True, zone="UTC", now=MONDAY, library=None, admin="Ann"):
+        self.url, self.now, self.admin_name = url, now, admin
+        self.store = Store(url, library or discover(), durable=False)
+        self.store.observer = self._check_invariants
+        self.referee = Referee(self.store)
+        self.place = Place(guild_id=1, channel_id=10)
+        self.people = {}
+        self.last = []
+        self.game_id = self.referee.found(self.place, self.person(admin), now, preset, zone, seed="ab" * 32)
+        for name in names:
+            self.do(name, "join")
+        if start:
+            self.do(admin, "start")
+
+    @staticmethod
+    def _check_invariants(game, _entries):
+        breaches = [
+            breach for scope, check in game.library.invariants if scope.in_force(game) for breach in check(game)
+        ]
+        assert not breaches
+
+    def person(self, name):
+        return self.people.setdefault(
+            name, Caller(1000 + len(self.people), name, manages_server=name == self.admin_name)
+        )
+
+    def do(self, who, action, /, **args):
+        """Returns the reply as plain text. `last` keeps its messages."""
+        typed = {name: value if hasattr(value, "data") else str(value) for name, value in args.items()}
+        outcome = self.referee.perform(self.place, self.person(who), self.now, action, typed)
+        self.last = outcome.messages
+        if outcome.refused:
+            raise Refused(plain(outcome.messages))
+        return plain(outcome.messages)
+
+    def refusal(self, who, action, /, **args):
+        """Returns why it was refused, having checked that it changed nothing."""
+        self.do(who, "roster")
+        before = self.dump()
+        try:
+            reply = self.do(who, action, **args)
+        except Refused as refused:
+            assert self.dump() == before
+            return str(refused)
+        raise AssertionError(f"{action} was not refused: {reply}")
+
+    def press(self, who, label):
+        """A button of the last reply."""
+        button = next(button for message in self.last for button in message.buttons if button.label == label)
+        return (
+            self.form(who, button.action, **button.args)
+            if button.mode == "form"
+            else self.do(who, button.action, **button.args)
+        )
+
+    def form(self, who, action, /, **args):
+        typed = {name: str(value) for name, value in args.items()}
+        return self.referee.open_form(self.place, self.person(who), self.now, action, typed)[1]
+
+    def submit(self, who, form, **changes):
+        assert set(changes) <= {field.name for field in form.fields}
+        return self.do(
+            who, form.action, **{**form.args, **{field.name: field.value for field in form.fields}, **changes}
+        )
+
+    def options(self, who, action, parameter, typed=""):
+        return dict(self.referee.suggest(self.place, self.person(who), self.now, action, parameter, typed))
+
+    def admin(self, action, /, **args):
+        return self.do(self.admin_name, f"admin.{action}", reason="A test", **args)
+
+    def apply(self, effects):
+        return self.admin("apply", effects=effects)
+
+    def look(self, at):
+        return self.referee.read(self.place, self.now, at)
+
+    def ask(self, question):
+        return self.look(lambda game: scripts.evaluate(game, question)[1])
+
+    def has(self, who, thing="quatloos"):
+        return Fraction(self.ask(f'"{who}"\'s "{thing}"'))
+
+    def everyones(self, thing="quatloos"):
+        return [self.has(name, thing) for name in self.roster()]
+
+    def roster(self):
+        return self.look(lambda game: [player.name for player in players.seated(game)])
+
+    def rule(self, number):
+        return self.look(lambda game: game.law.text(game.law.numbered(number)))
+
+    def book(self):
+        return self.look(lambda game: [rule.number for rule in game.law.book()])
+
+    @property
+    def phase(self):
+        return self.look(lambda game: game.phase)
+
+    def propose(self, who, text="", **args):
+        """Returns its number."""
+        reply = self.do(
+            who, "propose", text=text or ("" if args.keys() & {"find", "file"} else f"A rule of {self.now}."), **args
+        )
+        posted = re.search(r"Proposal (\d+) is posted", reply)
+        if not posted:
+            raise Refused(reply)
+        return int(posted[1])
+
+    def vote(self, proposal, **words):
+        for who, word in words.items():
+            self.do(who, "vote", proposal=proposal, word=word)
+
+    def status(self, proposal):
+        return self.look(lambda game: numbered(game, proposal).status)
+
+    def adopt(self, text="", *, by="Ann", **args):
+        """Propose, have every human vote in favour, and let voting end."""
+        number = self.propose(by, text, **args)
+        self.vote(number, **{name: "yes" for name in self.roster() if name in self.people})
+        self.wait_for_result(number)
+        assert self.status(number) == "passed"
+        return number
+
+    def wait_for_result(self, proposal):
+        while self.status(proposal) == "open":
+            self.wait_until(self.look(lambda game: game.record.next_due))
+
+    def questions(self, who):
+        return self.look(lambda game: [prompt.id for prompt in waiting_on(game, players.named(game, who))])
+
+    def open_prompts(self):
+        return self.look(lambda game: [prompt.id for prompt in prompts.in_play(game)])
+
+    def answer(self, **choices):
+        for who, choice in choices.items():
+            self.do(who, "answer", prompt=self.questions(who)[-1], choice=choice)
+
+    def wait(self, **length):
+        self.wait_until(self.now + timedelta(**length))
+
+    def wait_until(self, moment):
+        self.now = moment
+        while self.referee.overdue(self.now)[0]:
+            self.referee.catch_up(self.game_id, self.now)
+
+    def wait_for(self, weekday, hour=23, minute=59):
+        """The next such time, in UTC. Monday is 0."""
+        moment = (self.now + timedelta(days=(weekday - self.now.weekday()) % 7)).replace(
+            hour=hour, minute=minute, second=0
+        )
+        self.wait_until(moment if moment > self.now else moment + timedelta(weeks=1))
+
+    def end_the_week(self):
+        self.wait_for(5)
+
+    def script_dice(self, *faces):
+        with self.store.write(self.game_id, self.now) as game:
+            game.dice.script.extend(faces)
+
+    @property
+    def last_entry(self):
+        with self.store.read(self.game_id, self.now) as game:
+            return game.record.last_entry
+
+    def entries(self):
+        with Session(self.store.reader) as session:
+            return session.scalars(select(JournalEntry).order_by(JournalEntry.number)).all()
+
+    @property
+    def story(self):
+        """All that has been said in public."""
+        return unescape("\n".join(entry.story for entry in self.entries() if entry.story))
+
+    def dump(self):
+        with Session(self.store.reader) as session:
+            return journal.dump(session, self.game_id)
+
+    def restart(self):
+        self.store.close()
+        self.store = Store(self.url, self.store.library, durable=False)
+        self.store.observer = self._check_invariants
+        self.referee = Referee(self.store)
+        self.referee.wake(self.now)
+
+    def outage(self, **length):
+        self.referee.beat(self.now)
+        self.now += timedelta(**length)
+        self.restart()
+        self.wait(seconds=0)
