@@ -36,6 +36,7 @@ class Ballot(GameRow, kw_only=True):
     weekly: Mapped[bool]
     #: Until its deadline, a weekly ballot takes new proposals.
     collecting: Mapped[bool]
+    proposal_ids: Mapped[list[int]] = mapped_column(default_factory=list)
     #: A pause or an outage fell in its week.
     interrupted: Mapped[bool] = mapped_column(default=False)
 
@@ -45,7 +46,6 @@ class Proposal(GameRow, kw_only=True):
     __table_args__ = (
         Index(None, "game_id", "status"),
         Index(None, "game_id", "number"),
-        Index(None, "game_id", "ballot_id"),
     )
     natural_key = ("number",)
     live_when = ("status", "open")

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 #: Well inside the ten minutes that count as an outage.
 HEARTBEAT = timedelta(minutes=4)
+_WHILE_SKIPPING = timedelta(hours=2)
 RETRY = timedelta(seconds=30)
 
 
@@ -96,8 +97,10 @@ class Alarm:
     @tasks.loop(seconds=HEARTBEAT.total_seconds())
     async def _beat(self) -> None:
         """Each beat also sweeps for timers that another process set."""
-        # Skipping ahead makes thousands of beats in a moment, and only the last matters.
-        if time.perf_counter() - self._last_beat > 10:
+        # Skipping ahead would make thousands of beats in a moment, of which only the last matters.
+        skipping = self._beat.current_loop > 0 and time.perf_counter() - self._last_beat < 10
+        self._beat.change_interval(seconds=(_WHILE_SKIPPING if skipping else HEARTBEAT).total_seconds())
+        if not skipping:
             self._last_beat = time.perf_counter()
             await self._bot.write(self._record_beat)
             self._wake()

@@ -1,6 +1,7 @@
 """From the engine's messages to Discord's. Whatever passes a limit is split or attached here, and nowhere else."""
 
 import io
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -77,7 +78,9 @@ def parts_of(message: Message, game_id: int) -> list[Part]:
     """Buttons and the file go with the end of the text."""
     pings = [f"<@&{role}>" for role in message.ping_roles] + [f"<@{user}>" for user in message.ping]
     calls = [" ".join(pings[start : start + MOST_PINGS]) for start in range(0, len(pings), MOST_PINGS)]
-    pieces, file = split(message.text, DESCRIPTION if message.title else CONTENT), message.file
+    # Discord ends a quotation at the line's end. Other Markdown, such as the demo's, needs a blank line.
+    text = re.sub(r"(?m)^(> .*\n)(?=[^>\n])", r"\1\n", message.text)
+    pieces, file = split(text, DESCRIPTION if message.title else CONTENT), message.file
     if len(pieces) > MOST_PARTS:
         pieces = [pieces[0], "That is too long for Discord, so the whole is attached."]
         file = "whole.txt", unescape(message.text)

@@ -14,7 +14,7 @@ from bot.engine.dice import Dice
 from bot.engine.hooks import Hooks
 from bot.engine.law import Law, Settings
 from bot.engine.messages import Message
-from bot.engine.narration import STATUS_CARD, Aside, Line, Note, Refresh, SyncCommands, public_story
+from bot.engine.narration import STATUS_CARD, Aside, Break, Line, Note, Refresh, SyncCommands, public_story
 from bot.engine.state import State
 from models import InboxLine, Phase, Player
 
@@ -74,6 +74,10 @@ class Game:
 
     def post(self, message: Message) -> None:
         self.lines.append(message)
+
+    def new_post(self) -> None:
+        """Sentences in a row share a post. This starts another."""
+        self.lines.append(Break())
 
     def note(self, text: str) -> None:
         """To the public log alone."""

@@ -38,7 +38,12 @@ class SyncCommands:
     pass
 
 
-Line = Message | Note | Aside | Refresh | SyncCommands
+@dataclass(frozen=True)
+class Break:
+    pass
+
+
+Line = Message | Note | Aside | Refresh | SyncCommands | Break
 
 
 def public_story(lines: list[Line]) -> str:
@@ -60,9 +65,9 @@ def to_outbox(lines: list[Line]) -> list[tuple[str, dict[str, Any]]]:
             if line not in asked:
                 asked.add(line)
                 merged.append(line)
-        elif isinstance(line, Message) or (isinstance(line, Aside) and line.copy_to):
+        elif isinstance(line, Message | Break) or (isinstance(line, Aside) and line.copy_to):
             merged.append(line)
-    return [_item(line) for line in merged]
+    return [_item(line) for line in merged if not isinstance(line, Break)]
 
 
 def _is_sentence(message: Message) -> bool:

@@ -117,8 +117,7 @@ async def _vote_clicks() -> list[float]:
                 await voter.slash(channel, "join")
             await voters[0].slash(channel, "game start")
             await voters[0].slash(channel, "propose", title="Tea", text="There shall be tea.")
-            post = channel.last_message
-            assert post is not None
+            post = next(message for message in channel.history() if message.thread)
 
             async def change_a_vote(index: int) -> None:
                 # Each click is a new vote, at a new time, so that none takes the short way of a repeat.

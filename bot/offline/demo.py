@@ -99,13 +99,14 @@ async def set_up(
     admins = guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
     names = dict.fromkeys([*(step.player for step in demo.steps), VISITOR])
     members = [guild.add_member(env.create_user(name), roles=[admins] * (name == demo.admin)) for name in names]
+    assert bot.user is not None
+    await bot.user.edit(username="Nomic Scribe")
     await env.settle()
     people = {member.name: Caller(member.id, member.name, member.name == demo.admin) for member in members}
     with env.time_context():
         _stage(bot, Place(guild.id, channel.id), people, preset, demo)
     # Only what a Discord event starts is the bot's own work, which the simulator waits for. This delivers the opening.
-    with suppress(simcord.SetupError):
-        await members[0].slash(channel, "me")
+    await members[0].slash(channel, "me")
     await bot.get_partial_messageable(channel.id).send(
         f"👋 **This is a demo, on a simulated Discord.** Switch player with “Viewing as”: {demo.admin} is the admin, "
         f"and {VISITOR} has yet to `/join`. Try the buttons above, `/todo` or `/help`. `/skip` moves time on.",

@@ -56,6 +56,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("weekly", sa.Boolean(), nullable=False),
         sa.Column("collecting", sa.Boolean(), nullable=False),
+        sa.Column("proposal_ids", sa.JSON(), nullable=False),
         sa.Column("interrupted", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_ballots_game_id")),
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_ballots")),
@@ -265,7 +266,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_proposals")),
     )
     with op.batch_alter_table("proposals", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_proposals_game_id_ballot_id"), ["game_id", "ballot_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_proposals_game_id_number"), ["game_id", "number"], unique=False)
         batch_op.create_index(batch_op.f("ix_proposals_game_id_status"), ["game_id", "status"], unique=False)
 

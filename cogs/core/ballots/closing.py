@@ -57,9 +57,12 @@ def _decide(game: Game, proposals: list[Proposal], forced: bool | None) -> None:
         game.hooks.settle()
     counted = [_count(game, proposal, forced) for proposal in proposals if proposal.status == Status.OPEN]
     for proposal, votes in counted:
+        game.new_post()
         _announce(game, proposal)
         game.hooks.report(ProposalClosed(proposal, votes))
         game.hooks.settle()
+    if counted[1:]:
+        game.new_post()
     for proposal, _ in counted:
         if proposal.status == Status.PASSED:
             enactment.apply(game, proposal)
@@ -70,7 +73,8 @@ def _count(game: Game, proposal: Proposal, forced: bool | None) -> tuple[Proposa
     votes = tally.count_votes(game, proposal)
     findings = tally.judge(game, proposal, votes)
     passed = all(finding.met for finding in findings) if forced is None else forced
-    working = " ".join(finding.working for finding in findings) if forced is None else "An admin set this result."
+    checks = (f"{'✓' if finding.met else '✗'} {finding.working}" for finding in findings)
+    working = "\n".join(checks) if forced is None else "An admin set this result."
     proposal.tally = tally.summary(game, votes) + ("" if forced is None else " (result set by an admin)")
     proposal.result = "\n".join([*tally.roll_call(game, votes), working])
     _finish(game, proposal, Status.PASSED if passed else Status.DEFEATED)

@@ -131,16 +131,19 @@ def _default_title(kind: Kind, rule: Rule | None, text: str) -> str:
 def _new_proposal(game: Game, author: Player) -> Proposal:
     highest = game.state.query(game.state.select(Proposal).order_by(Proposal.number.desc()).limit(1))
     number = max(highest[0].number + 1 if highest else 1, game.settings.whole("proposals.first_number"))
-    return game.state.add(
+    ballot = schedule.ballot_for_new_proposal(game)
+    proposal = game.state.add(
         Proposal(
             number=number,
             author_id=author.id,
-            ballot_id=schedule.ballot_for_new_proposal(game).id,
+            ballot_id=ballot.id,
             kind=Kind.ENACT.value,
             secret=game.settings.flag("voting.secret"),
             posted_at=game.now,
         )
     )
+    ballot.proposal_ids = [*ballot.proposal_ids, proposal.id]
+    return proposal
 
 
 def _start_over(game: Game, author: Player, proposal: Proposal) -> None:

@@ -193,8 +193,8 @@ def votes_on(game: Game, proposal: Proposal) -> list[Vote]:
 
 
 def made_for(game: Game, ballot: Ballot) -> list[Proposal]:
-    made = game.state.select(Proposal).where(Proposal.ballot_id == ballot.id, Proposal.status.not_in(UNMADE))
-    return game.state.query(made.order_by(Proposal.number))
+    made = (game.state.need(Proposal, each) for each in ballot.proposal_ids)
+    return [proposal for proposal in made if proposal.status not in UNMADE]
 
 
 def latest_by(game: Game, player: Player) -> Proposal | None:

@@ -42,7 +42,7 @@ def _overview(game: Game) -> Iterator[str]:
     for mechanic in _in_play(game):
         open_to_all = [each for each in mechanic.commands if each.action.access is not Access.ADMIN]
         commands = " ".join(f"`/{each.path}`" for each in open_to_all if each.action.scope.in_force(game))
-        yield f"**{mechanic.template.title}.** {mechanic.template.summary} {commands}".strip()
+        yield f"**{mechanic.template.title}.** {mechanic.template.summary}\n{commands}".strip()
     yield f"`/help topic:` tells more about {listing(_topics(game), 'or')}."
 
 

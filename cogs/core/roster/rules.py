@@ -12,7 +12,7 @@ from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order, Query
 from bot.engine.mechanic import Mechanic, Scope
 from bot.engine.refusal import MAX_PLAYERS, Refusal
-from bot.engine.text import who
+from bot.engine.text import everyone, who
 from bot.engine.timers import Waits
 from bot.engine.vocabulary import Value
 from models import Player, Prompt, Timer, TraitValue
@@ -138,11 +138,20 @@ def stir(game: Game, player: Player) -> None:
 
 
 @idling.fires
-def go_inactive(game: Game, player_id: int) -> None:
-    player = game.state.need(Player, player_id)
-    if player.human and not player.inactive:
+def time_out(game: Game, player_id: int) -> None:
+    """Founders share a clock, and are named in one line."""
+    go_inactive(game, [each for each in humans(game) if each.id == player_id or idling.due(game, each) == game.now])
+
+
+def go_inactive(game: Game, idle: list[Player]) -> None:
+    for player in idle:
+        idling.cancel(game, player)
+    if idle := [player for player in idle if not player.inactive]:
+        inactivity.say(
+            game, f"{everyone(idle)} {'are' if idle[1:] else 'is'} inactive until their next vote or proposal."
+        )
+    for player in idle:
         player.inactive = True
-        inactivity.say(game, f"{who(player)} is inactive until their next vote or proposal.")
         game.hooks.report(WentInactive(player))
 
 
@@ -196,8 +205,7 @@ def _set_inactive(game: Game, player: Player, inactive: bool) -> None:
     if not player.human:
         raise Refusal("A virtual player is never inactive.")
     if inactive:
-        idling.cancel(game, player)
-        go_inactive(game, player.id)
+        go_inactive(game, [player])
     else:
         stir(game, player)
 

@@ -113,7 +113,7 @@ def _today(game: Game, rule: Rule) -> Iterator[str]:
         if rulings := scope.mechanic.template.rules[scope.name].rulings:
             yield "**Where it is silent, the bot rules:**\n" + "\n".join(f"• {ruling}" for ruling in rulings)
         worded = {name.removeprefix("=") for name in game.law.version(rule).figures}
-        keys = [key for key in game.settings.in_play() if key in worded or game.library.setting_scopes[key] is scope]
+        keys = [key for key in game.settings.in_play() if key in worded]
         if keys:
             yield "**Settings:** " + ", ".join(f"`{key}` {escape(game.settings.text(key))}" for key in keys)
 

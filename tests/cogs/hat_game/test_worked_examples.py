@@ -1,5 +1,7 @@
 """From the position on which the demo opens. Seats 1 to 8: Ann, Bob, Cleo, Dev, Daffy, the Grinch, Eve, Finn."""
 
+from itertools import takewhile
+
 import pytest
 
 from bot.engine.library import discover
@@ -9,7 +11,7 @@ from bot.engine.library import discover
 def position(new_table):
     demo = discover().presets["hats"].demo
     table = new_table("hats", [], start=False, admin=demo.admin)
-    for step in demo.steps[:-1]:
+    for step in takewhile(lambda step: step.action != "propose", demo.steps):
         table.do(step.player, step.action, **step.args)
     return table
 
