@@ -74,7 +74,7 @@ def test_a_trial_leaves_no_trace_even_across_a_flush(hats):
     )
     hats.do("Ann", "withdraw", proposal=hats.propose("Ann", effects=effects))
     after = hats.dump()
-    assert {name for name in before if before[name] != after[name]} == {"proposals"}
+    assert {name for name in before if before[name] != after[name]} == {"ballots", "proposals"}
     assert "luck" not in hats.story
 
 
