@@ -48,7 +48,8 @@ def _install_command() -> str:
     origin = json.loads(metadata.distribution("nomic-scribe").read_text("direct_url.json") or "{}")
     url, vcs = origin.get("url", ""), origin.get("vcs_info")
     if vcs:
-        source = f"nomic-scribe[demo] @ {vcs['vcs']}+{url}"
+        # An older pip rejects a URL with no host.
+        source = f"nomic-scribe[demo] @ {vcs['vcs']}+{url.replace('file:///', 'file://localhost/')}"
     elif url.startswith("file:"):
         source = f"{url2pathname(urlparse(url).path)}[demo]"
     else:

@@ -1,6 +1,7 @@
 """Proposals, from draft to result."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
@@ -63,12 +64,16 @@ class Proposal(GameRow, kw_only=True):
     effects: Mapped[str] = mapped_column(default="")
     #: Whom each name in `effects` meant when proposed, so that a change of nickname can't redirect them.
     names: Mapped[dict[str, int]] = mapped_column(default_factory=dict)
+    #: Its effects in plain words.
+    gist: Mapped[str] = mapped_column(default="")
     revision: Mapped[int] = mapped_column(default=0)
     #: Fixed on posting, so that a change of rules can't expose votes cast in secret.
     secret: Mapped[bool]
     posted_at: Mapped[datetime]
     status: Mapped[str] = mapped_column(default="open")
     decided_at: Mapped[datetime | None] = mapped_column(default=None)
+    #: Once voting has ended, each vote as [player id, word, weight].
+    counted: Mapped[list[Any] | None] = mapped_column(default=None)
     tally: Mapped[str] = mapped_column(default="")
     result: Mapped[str] = mapped_column(default="")
     #: Rule versions up to this id make the book as it stood once this was decided.

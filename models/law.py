@@ -1,6 +1,7 @@
 """A game's rules, their history, and its settings."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
@@ -37,6 +38,10 @@ class Rule(GameRow, kw_only=True):
     version_id: Mapped[int] = mapped_column(default=0)
     repealed: Mapped[bool] = mapped_column(default=False)
     immutable: Mapped[bool] = mapped_column(default=False)
+    #: Its latest version has standing effects.
+    scripted: Mapped[bool] = mapped_column(default=False)
+    #: Why those have been stopped, if they have.
+    suspended: Mapped[str | None] = mapped_column(default=None)
     out_of_step: Mapped[bool] = mapped_column(default=False)
     #: Ids of the rules that it claims to override, and to yield to.
     overrides: Mapped[list[int]] = mapped_column(default_factory=list)
@@ -52,11 +57,16 @@ class RuleVersion(GameRow, kw_only=True):
 
     rule_id: Mapped[int]
     event: Mapped[str]
+    #: It was in the book after this: neither repealed nor switched off.
+    stands: Mapped[bool]
     number: Mapped[int]
     title: Mapped[str]
     #: With a `{setting.key}` placeholder for each entry of `figures`.
     wording: Mapped[str]
     figures: Mapped[dict[str, str]]
+    #: Its standing effects, and whom each player's name in them meant when they were written.
+    effects: Mapped[str]
+    names: Mapped[dict[str, int]]
     at: Mapped[datetime]
     turn: Mapped[int]
     proposal: Mapped[int | None]
@@ -76,3 +86,5 @@ class Dispute(GameRow, kw_only=True):
     ruling: Mapped[str | None] = mapped_column(default=None)
     ruled_by: Mapped[str] = mapped_column(default="")
     ruled_at: Mapped[datetime | None] = mapped_column(default=None)
+    #: Earlier rulings, each as [judge, text].
+    superseded: Mapped[list[Any]] = mapped_column(default_factory=list)

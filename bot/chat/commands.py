@@ -9,7 +9,7 @@ from discord import app_commands
 from discord.utils import utcnow
 
 from bot.chat import interactions
-from bot.chat.founding import new_game_command
+from bot.chat.founding import ESSENTIAL, missing_permissions, new_game_command
 from bot.chat.interactions import Interaction, answering, caller_of, place_of
 from bot.chat.rendering import fit
 from bot.engine.actions import Action
@@ -52,6 +52,8 @@ def _as_given(value: Any) -> str | discord.Attachment:
             raise Refusal("A bot can't take a seat.")
         case discord.Member():
             return f"{value.id} {value.display_name}"
+        case discord.TextChannel() if lacking := missing_permissions(value.permissions_for(value.guild.me), ESSENTIAL):
+            raise Refusal(f"I can't post in {value.mention}. I need: {lacking}.")
         case discord.Role() | discord.TextChannel():
             return str(value.id)
     return str(value)

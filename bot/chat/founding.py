@@ -23,7 +23,12 @@ NEEDED = Permissions(
     send_messages_in_threads=True,
     pin_messages=True,
 )
+ESSENTIAL = Permissions(view_channel=True, send_messages=True, embed_links=True)
 _COMMON_ZONES = ("UTC", "America/New_York", "America/Chicago", "America/Los_Angeles", "Europe/London", "Europe/Berlin")
+
+
+def missing_permissions(granted: Permissions, wanted: Permissions) -> str:
+    return listing(name.replace("_", " ").title() for name, lacking in wanted & ~granted if lacking)
 
 
 def new_game_command(library: Library) -> app_commands.Command[Any, ..., None]:
@@ -60,6 +65,6 @@ async def _found(interaction: Interaction, preset: str, timezone: str, name: str
         "The game is founded. Players take a seat with `/join`, and `/rules` shows the rulebook. "
         "Shape it with `/setup` if you like, then `/game start`."
     )
-    if lacking := [name.replace("_", " ").title() for name, needed in NEEDED & ~interaction.app_permissions if needed]:
-        text += f"\n⚠️ In this channel I still need: {listing(lacking)}."
+    if lacking := missing_permissions(interaction.app_permissions, NEEDED):
+        text += f"\n⚠️ In this channel I still need: {lacking}."
     await reply(interaction, [Message(text)], game_id)

@@ -41,7 +41,17 @@ def fits(form: tuple[Part, ...], statement: Phrase) -> Iterator[dict[str, Phrase
     if any(not isinstance(part, Slot) and not any(word in words for word in part) for part in form):
         return
 
+    dead_ends: set[tuple[int, int]] = set()
+
     def fit(part: int, token: int) -> Iterator[dict[str, Phrase]]:
+        # Without this, a long statement that almost fits would be tried in millions of ways.
+        if (part, token) not in dead_ends:
+            dead_ends.add((part, token))
+            for slots in extend(part, token):
+                dead_ends.discard((part, token))
+                yield slots
+
+    def extend(part: int, token: int) -> Iterator[dict[str, Phrase]]:
         if part == len(form) or token == len(words):
             if part == len(form) and token == len(words):
                 yield {}
@@ -54,3 +64,12 @@ def fits(form: tuple[Part, ...], statement: Phrase) -> Iterator[dict[str, Phrase
             yield from fit(part + 1, token + 1)
 
     yield from fit(0, 0)
+
+
+def readings(pattern: str, statement: Phrase) -> Iterator[dict[str, Phrase]]:
+    for form in forms(pattern):
+        yield from fits(form, statement)
+
+
+def matches(pattern: str, statement: Phrase) -> bool:
+    return next(readings(pattern, statement), None) is not None

@@ -4,31 +4,31 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, partial
 from itertools import islice
-from typing import Any, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from rapidfuzz import fuzz
 
-from bot.effects import patterns, values
-from bot.effects.expressions import Checker, Expression, present
+from bot.effects import patterns, pieces, values
+from bot.effects.checker import Checker, Expression, Frame, Step
+from bot.effects.expressions import expression, value_of_any_type
+from bot.effects.patterns import Slot
 from bot.effects.syntax import Mistake, Phrase
 from bot.engine.actions import Arg, arg_of
 from bot.engine.game import Game
-from bot.engine.refusal import Refusal
-from bot.engine.text import echo
+from bot.engine.names import fold
+from bot.engine.refusal import OutOfSteps, Refusal
+from bot.engine.text import echo, escape
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Verb
 from models import Player
 
-Step = Callable[[Game], None]
-Reading = Callable[[], Step]
+T = TypeVar("T")
 
-SET = "set {target} to {value}"
-SET_EXAMPLE = "set Ann's points to 49"
 #: More ways to read one statement than any honest one has.
-MAX_READINGS = 200
+MAX_READINGS = 100
 
 
-class _Unreadable(Exception):
+class Unreadable(Exception):
     """One reading failed. The one that got furthest gives the best message."""
 
     def __init__(self, mistake: Mistake, slots_read: int) -> None:
@@ -36,37 +36,53 @@ class _Unreadable(Exception):
         self.progress = slots_read
 
 
-def check(checker: Checker, statement: Phrase) -> Step:
-    failures: list[_Unreadable] = []
-    for reading in islice(_readings(checker, statement), MAX_READINGS):
+def first_that_reads(readings: Iterator[Callable[[], T]]) -> T | None:
+    """None if there was nothing to try."""
+    failures: list[Unreadable] = []
+    for reading in islice(readings, MAX_READINGS):
         try:
             return reading()
-        except _Unreadable as failure:
+        except Unreadable as failure:
             failures.append(failure)
+        except Mistake as mistake:
+            failures.append(Unreadable(mistake, 1))
     if failures:
         raise max(failures, key=lambda failure: failure.progress).mistake
-    raise _not_understood(checker.game, statement)
+    return None
+
+
+def check(checker: Checker, statement: Phrase) -> Step:
+    step = first_that_reads(_readings(checker, statement))
+    if step is None:
+        raise not_understood(statement, examples(checker.game))
+    return step
+
+
+def declares(game: Game, statement: Phrase) -> bool:
+    return any(verb.declares and patterns.matches(verb.pattern, statement) for verb in game.library.verbs)
 
 
 def examples(game: Game) -> dict[str, str]:
     """By pattern, for the verbs in force."""
-    return {SET: SET_EXAMPLE} | {verb.pattern: verb.example for verb in game.library.verbs if verb.scope.in_force(game)}
+    own = {pattern: example for pattern, (example, _) in _OWN.items()}
+    return {verb.pattern: verb.example for verb in game.library.verbs if verb.scope.in_force(game)} | own
 
 
-def _readings(checker: Checker, statement: Phrase) -> Iterator[Reading]:
-    for slots in patterns.fits(patterns.forms(SET)[0], statement):
-        yield partial(_read_set, checker, **slots)
+def _readings(checker: Checker, statement: Phrase) -> Iterator[Callable[[], Step]]:
+    for pattern, (_, read) in _OWN.items():
+        for slots in patterns.readings(pattern, statement):
+            yield partial(read, checker, **slots)
     for verb in checker.game.library.verbs:
         if verb.scope.in_force(checker.game):
             for form in patterns.forms(verb.pattern):
                 for slots in patterns.fits(form, statement):
-                    yield partial(_read_verb, checker, verb, slots)
+                    yield partial(_read_verb, checker, verb, form, slots)
 
 
 @cache
-def _slot_kinds(verb: Verb) -> dict[str, Arg | Type]:
+def slot_kinds(function: Callable[..., Any]) -> dict[str, Arg | Type]:
     kinds: dict[str, Arg | Type] = {}
-    for name, hint in get_type_hints(verb.run, include_extras=True).items():
+    for name, hint in get_type_hints(function, include_extras=True).items():
         if arg := arg_of(hint):
             kinds[name] = arg
         elif Player in (hint, *get_args(hint)):
@@ -76,70 +92,132 @@ def _slot_kinds(verb: Verb) -> dict[str, Arg | Type]:
     return kinds
 
 
-def _read_verb(checker: Checker, verb: Verb, slots: dict[str, Phrase]) -> Step:
+def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], slots: dict[str, Phrase]) -> Step:
     phrases: dict[str, Any] = {}
     expressions: dict[str, Expression] = {}
     for name, phrase in slots.items():
-        kind = _slot_kinds(verb)[name]
+        kind = slot_kinds(verb.run)[name]
         try:
+            checker.game.hooks.step()
             if isinstance(kind, Arg):
                 phrases[name] = kind.read(checker.game, phrase.text)
             else:
-                expressions[name] = checker.expression(phrase, kind)
+                expressions[name] = expression(checker, phrase, kind)
             if verb.check and len(phrases) + len(expressions) == len(slots):
                 verb.check(checker.game, **phrases)
+        except OutOfSteps:
+            raise
         except Refusal as refusal:
             mistake = refusal if isinstance(refusal, Mistake) else phrase.mistake(str(refusal))
-            raise _Unreadable(mistake, len(phrases) + len(expressions)) from None
+            raise Unreadable(mistake, len(phrases) + len(expressions)) from None
 
-    def run(game: Game) -> None:
-        worked_out = {name: expression.run(game) for name, expression in expressions.items()}
-        for name, expression in expressions.items():
-            if expression.type == "player":
-                present(worked_out[name])
-        game.rules_used.add(verb.scope.key)
-        verb.run(game, **phrases, **worked_out)
+    def run(frame: Frame) -> None:
+        frame.game.hooks.step(verb.cost)
+        worked_out = {name: each.run(frame) for name, each in expressions.items()}
+        for name, each in expressions.items():
+            if each.type == "player":
+                values.present(frame.game, worked_out[name])
+        frame.game.rules_used.add(verb.scope.key)
+        verb.run(frame.game, **phrases, **worked_out)
 
-    return run
+    said = {name: each.words for name, each in expressions.items()}
+    if verb.words:
+        return Step(run, [verb.words(checker.game, **phrases, **said)])
+    said |= {name: escape(slots[name].text) for name in phrases}
+    return Step(run, [sentence(" ".join(said[part.name] if isinstance(part, Slot) else part[0] for part in form))])
+
+
+def sentence(words: str) -> str:
+    words = words.replace(" ,", ",").replace(" 's", "'s")
+    return f"{words[0].upper()}{words[1:]}."
 
 
 def _read_set(checker: Checker, target: Phrase, value: Phrase) -> Step:
     try:
-        place = checker.expression(target)
+        place = expression(checker, target)
         if target.text.lower() in checker.game.library.settings:
             raise target.mistake(f"That is a setting, so write `change {target.text.lower()} to …`.")
         if place.assign is None:
             raise target.mistake(f"{echo(target.text)} can be read but not set.")
     except Mistake as mistake:
-        raise _Unreadable(mistake, 0) from None
-    try:
-        new = checker.expression(value, place.type)
-    except Mistake as mistake:
-        raise _Unreadable(mistake, 1) from None
-    assign = place.assign
+        raise Unreadable(mistake, 0) from None
+    new, assign = expression(checker, value, place.type), place.assign
 
-    def run(game: Game) -> None:
-        before, after = place.run(game), new.run(game)
-        said = len(game.lines)
-        what = assign(game, after)
-        sentence = f"{what} is set to {values.show(place.type, after)} (it was {values.show(place.type, before)})."
-        # The cause goes ahead of whatever it set off.
-        game.say(sentence)
-        game.lines.insert(said, game.lines.pop())
+    def run(frame: Frame) -> None:
+        game = frame.game
+        before, after, said = place.run(frame), new.run(frame), len(game.lines)
+        if what := assign(frame, after):
+            game.hooks.step(10)
+            now, was = (values.show(game, place.type, each) for each in (after, before))
+            game.say(f"{what} is set to {now} (it was {was}).")
+            # The cause goes ahead of whatever it set off.
+            game.lines.insert(said, game.lines.pop())
 
-    return run
+    return Step(run, [sentence(f"{place.words} becomes {new.words}")])
 
 
-def _not_understood(game: Game, statement: Phrase) -> Mistake:
+def new_variable(checker: Checker, name: Phrase, kind: Type) -> str:
+    key = fold(name.text).removeprefix("the ")
+    if any(token.type != "WORD" for token in name.tokens) or len(key) > 40:
+        raise name.mistake(f"{echo(name.text)} won't do as a name. Use a plain word.")
+    if checker.variables.get(key, kind) != kind:
+        raise name.mistake(f"{echo(name.text)} is already {values.a(checker.variables[key])}. Choose another name.")
+    return key
+
+
+def _read_let(checker: Checker, name: Phrase, value: Phrase) -> Step:
+    given = value_of_any_type(checker, value)
+    key = new_variable(checker, name, given.type)
+    checker.variables[key] = given.type
+
+    def run(frame: Frame) -> None:
+        frame.variables[key] = given.run(frame)
+
+    return Step(run, [f"The {escape(key)} is {given.words}."])
+
+
+def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, name: Phrase | None = None) -> Step:
+    made = kind.reading(checker.book.kind)
+    whose = expression(checker, owner, "player") if owner else None
+    key = new_variable(checker, name, made.key) if name else made.key
+    checker.variables[key] = made.key
+
+    def run(frame: Frame) -> None:
+        frame.game.hooks.step(10)
+        frame.variables[key] = pieces.create(
+            frame.game, made, values.present(frame.game, whose.run(frame)) if whose else None
+        )
+
+    return Step(run, [f"A new {escape(made.name)} is made{f' for {whose.words}' if whose else ''}."])
+
+
+def _read_destroy(checker: Checker, piece: Phrase) -> Step:
+    which = expression(checker, piece)
+    if which.type not in checker.book.kinds:
+        raise piece.mistake(f"Only a thing of your own `kind` can be destroyed, and this is {values.a(which.type)}.")
+    return Step(
+        lambda frame: pieces.destroy(frame.game, values.present(frame.game, which.run(frame))),
+        [sentence(f"{which.words} is destroyed")],
+    )
+
+
+_OWN: dict[str, tuple[str, Callable[..., Step]]] = {
+    "set {target} to {value}": ("set Ann's points to 49", _read_set),
+    "let {name} be {value}": ("let prize be 2 * Ann's seat", _read_let),
+    "create a|an {kind} [for {owner}] [called {name}]": ("create a Ship for Ann", _read_create),
+    "destroy {piece}": ("destroy random(Ann's ships)", _read_destroy),
+}
+
+
+def not_understood(statement: Phrase, known: dict[str, str]) -> Mistake:
+    """`known` has an example for each pattern that could stand here."""
     typed = [token.lower() for token in statement.tokens if token.type == "WORD"] or [""]
 
     def likeness(pattern: str) -> float:
         scores = [max(fuzz.ratio(word, each) for each in typed) for word in patterns.words_of(pattern)]
-        return sum(scores) / len(scores) + scores[0]
+        return sum(scores) / len(scores) + scores[0] + len(scores) / 10
 
-    known = examples(game)
-    nearest = known[max(known, key=likeness)]
     return statement.mistake(
-        f"I don't understand {echo(statement.text)}. Did you mean something like `{nearest}`? "
-        "`/help topic:effects` lists every statement."
+        f"I don't understand {echo(statement.text)}. Did you mean something like `{known[max(known, key=likeness)]}`? "
+        "`/help topic:effects` has recipes."
     )

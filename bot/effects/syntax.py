@@ -1,14 +1,18 @@
 """From text to tokens and expression trees, with the position of every mistake."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from typing import TypeVar
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
-from bot.engine.refusal import MAX_EFFECTS, Refusal, check_length
+from bot.engine.refusal import MAX_EFFECTS, OutOfSteps, Refusal, check_length
 from bot.engine.text import echo, tidy
+
+T = TypeVar("T")
 
 #: Keeps every tree shallow, and the search for a statement's verb short.
 MAX_TOKENS = 150
@@ -19,7 +23,7 @@ class Mistake(Refusal):
     """The text is wrong, whatever the state of the game."""
 
     def __init__(self, source: str, offset: int, problem: str) -> None:
-        self.offset = offset
+        self.offset, self.problem = offset, problem
         self.line = source.count("\n", 0, offset) + 1
         self.column = offset - source.rfind("\n", 0, offset)
         super().__init__(f"Line {self.line}, column {self.column}: {problem}")
@@ -52,13 +56,44 @@ class Phrase:
         quoted = len(self) == 1 and self.tokens[0].type == "STRING"
         return self.source[self.start + quoted : self.end - quoted]
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(token.lower() for token in self.tokens)
+
+    def split(self, separator: str, most: int = MAX_TOKENS) -> list["Phrase"]:
+        """At this word or sign, outside brackets. Refuses a part that is empty."""
+        cuts, depth = [-1], 0
+        for place, word in enumerate(self.words):
+            depth += (word == "(") - (word == ")")
+            if word == separator and depth == 0 and len(cuts) <= most:
+                cuts.append(place)
+        parts = [self.part(start + 1, end) for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
+        if not all(parts):
+            raise self.mistake(f"Something is missing beside “{separator}”.")
+        return parts
+
+    def after(self, count: int, what: str) -> "Phrase":
+        """The rest, once its first words have been read."""
+        if len(self) <= count:
+            raise Mistake(self.source, self.end, f"This stops too soon: {what} is missing.")
+        return self.part(count)
+
+    def reading(self, read: Callable[[str], T]) -> T:
+        """Its text as `read` takes it, with a refusal placed here."""
+        try:
+            return read(self.text)
+        except OutOfSteps:
+            raise
+        except Refusal as refusal:
+            raise self.mistake(str(refusal)) from None
+
     def mistake(self, problem: str) -> Mistake:
         return Mistake(self.source, self.start, problem)
 
     def tree(self) -> Tree[Token]:
         """As an expression. Positions in the tree count from the start of this phrase."""
         try:
-            return _parser().parse(self.source[self.start : self.end], start="expression")
+            return _expression(self.source[self.start : self.end])
         except UnexpectedInput as error:
             if isinstance(error, UnexpectedToken) and error.token.type == "$END":
                 raise Mistake(self.source, self.end, "This stops too soon: a value or a “)” is missing.") from None
@@ -73,6 +108,11 @@ class Phrase:
 def _parser() -> Lark:
     grammar = (files(__package__) / "grammar.lark").read_text(encoding="utf-8")
     return Lark(grammar, start=["script", "expression"], parser="lalr", propagate_positions=True)
+
+
+@lru_cache(maxsize=4096)
+def _expression(text: str) -> Tree[Token]:
+    return _parser().parse(text, start="expression")
 
 
 def unfenced(text: str) -> str:

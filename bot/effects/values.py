@@ -1,4 +1,4 @@
-"""The names that an expression can use in one game."""
+"""The names that an expression can use in one game, and how values are shown and stored."""
 
 from datetime import timedelta
 from fractions import Fraction
@@ -7,12 +7,15 @@ from typing import Any
 from bot.engine.events import CardsOutdated
 from bot.engine.figures import LONGEST
 from bot.engine.game import Game
-from bot.engine.refusal import Refusal
-from bot.engine.text import escape, figure, who
+from bot.engine.refusal import Absent, Refusal
+from bot.engine.text import escape, figure, listing, who
 from bot.engine.timers import TimerKind
 from bot.engine.traits import Owner, Trait, Type
 from bot.engine.vocabulary import Value
+from models import GameRow, Piece, Player, Rule, Switch, Thing
 
+LIST = "list of "
+_PLAIN = {"number": "a number", "yes/no": "a yes or no", "text": "text"}
 _CONSTANTS = (
     Value(("yes", "true"), "yes/no", lambda _game, _owner: True),
     Value(("no", "false"), "yes/no", lambda _game, _owner: False),
@@ -20,12 +23,23 @@ _CONSTANTS = (
 )
 
 
-def known(game: Game, of: Owner) -> list[Value]:
-    """A player's attributes, or the game's own values."""
+def a(kind: Type) -> str:
+    return _PLAIN.get(kind) or (f"a {escape(kind)}s" if kind.startswith(LIST) else f"a {escape(kind)}")
+
+
+def is_row(kind: Type) -> bool:
+    return kind not in _PLAIN and not kind.startswith(LIST)
+
+
+def built_in(game: Game, of: Owner) -> list[Value]:
+    """What the mechanics in play lend: the attributes of one type, or the game's own values."""
+    return game.state.memo(("values", of), (Rule, Switch, Thing), lambda: _gather(game, of))
+
+
+def _gather(game: Game, of: Owner) -> list[Value]:
     library = game.library
-    values = [
-        value for scope, owner, lend in library.lenders if owner == of and scope.in_force(game) for value in lend(game)
-    ]
+    lenders = (lend for scope, owner, lend in library.lenders if owner == of and scope.in_force(game))
+    values = [value for lend in lenders for value in lend(game)]
     values += [_of_trait(trait) for trait in library.traits.values() if trait.of == of and trait.scope.in_force(game)]
     for kind in library.timers.values():
         if kind.value and kind.value[0] == of and kind.scope.in_force(game):
@@ -35,15 +49,52 @@ def known(game: Game, of: Owner) -> list[Value]:
     return values
 
 
-def show(kind: Type, value: Any) -> str:
-    match kind:
-        case "number":
-            return figure(value)
-        case "yes/no":
+def present(game: Game, value: Any) -> Any:
+    if value is None:
+        raise Absent("That concerns nobody, or something that is not there.")
+    if isinstance(value, Player) and value.seat is None:
+        raise Absent(f"{who(value)} has left the game.")
+    if isinstance(value, Piece) and game.state.get(Piece, value.id) is None:
+        raise Absent(f"{show(game, value.kind, value)} no longer exists.")
+    return value
+
+
+def show(game: Game, kind: Type, value: Any) -> str:
+    match value:
+        case None:
+            return "nobody" if kind == "player" else "none"
+        case bool():
             return "yes" if value else "no"
-        case "player":
-            return who(value) if value else "nobody"
+        case Fraction():
+            return figure(value)
+        case list():
+            return listing(show(game, kind.removeprefix(LIST), each) for each in value) or "none"
+        case Player():
+            return who(value)
+        case Piece():
+            return f"{escape(value.kind.title())} {value.number}"
+        case GameRow():
+            return game.library.types[kind].show(value)
     return escape(value)
+
+
+def to_json(kind: Type, value: Any) -> list[Any]:
+    def plain(each: Any) -> Any:
+        return each.id if isinstance(each, GameRow) else str(each) if isinstance(each, Fraction) else each
+
+    return [kind, [plain(each) for each in value] if isinstance(value, list) else plain(value)]
+
+
+def from_json(game: Game, stored: list[Any]) -> Any:
+    kind, value = stored
+    if isinstance(value, list):
+        return [each for item in value if (each := from_json(game, [kind.removeprefix(LIST), item])) is not None]
+    if kind == "number":
+        return Fraction(value)
+    if value is None or not is_row(kind):
+        return value
+    model = Player if kind == "player" else game.library.types[kind].model if kind in game.library.types else Piece
+    return game.state.get(model, value)
 
 
 def _of_trait(trait: Trait[Any]) -> Value:

@@ -141,8 +141,12 @@ class Action:
     parameters: dict[str, Parameter] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if self.parameters:
+            return
         hints = get_type_hints(self.run, include_extras=True)
         for name, parameter in list(inspect.signature(self.run).parameters.items())[2:]:
+            if parameter.kind is inspect.Parameter.VAR_KEYWORD:
+                continue
             arg = arg_of(hints[name])
             if arg is None:
                 raise TypeError(f"parameter {name} of action {self.name} needs an Arg annotation")

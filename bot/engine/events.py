@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.engine.hooks import Attempt, Fact, Query
+from models import Rule
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,19 @@ class LawChanged(Fact):
 
 
 @dataclass(frozen=True)
+class RuleChanged(Fact):
+    """It has a new version."""
+
+    rule: Rule
+    event: str
+
+
+@dataclass(frozen=True)
+class AddMutableRule(Attempt):
+    """By enacting, restoring or transmuting one."""
+
+
+@dataclass(frozen=True)
 class SettingChanged(Fact):
     key: str
     before: str
@@ -34,6 +48,8 @@ class SettingChanged(Fact):
 @dataclass(frozen=True)
 class Interrupted(Fact):
     """A pause or an outage has just ended, and deadlines have moved."""
+
+    paused: bool
 
 
 @dataclass(frozen=True)
@@ -45,4 +61,4 @@ class CardsOutdated(Fact):
 class Corrected(Fact):
     """An admin has finished changing the game outside a ballot."""
 
-    law_changed: bool
+    book_grew: bool

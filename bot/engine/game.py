@@ -38,6 +38,11 @@ class Game:
         self.hooks = Hooks(self)
         self.dice = Dice(state)
         self.citation: Citation | None = None
+        #: The standing rules now running, outermost first, and the steps that earlier ones took in this action.
+        self.running: list[Any] = []
+        self.steps_spent = 0
+        #: Nothing may be unsealed in a trial, since its caller sees what happens.
+        self.in_trial = False
         self.rules_used: set[str] = set()
         #: What this transaction has said, and its journal entries.
         self.lines: list[Line] = []
@@ -93,7 +98,8 @@ class Game:
         """To the channel, pinging the admins. It must hold no secret."""
         role = self.record.admin_role_id
         known = [each.user_id for each in self.state.all(Player) if each.admin and each.seat and each.user_id]
-        users = () if role else tuple(known or [self.record.founder_id])
+        # A role pings only if the server lets it be mentioned, so the known admins are pinged too.
+        users = tuple(known or [self.record.founder_id])
         self.post(Message(f"⚠️ {text}", ping=users, ping_roles=(role,) if role else ()))
 
     def show(self, card: str, subject_id: int) -> None:
@@ -125,17 +131,26 @@ class Game:
     @contextmanager
     def trial(self) -> Iterator[None]:
         """See what would happen, with throwaway dice, and then take it all back."""
-        with suppress(_TrialOver), self.dice.throwaway(self.now.isoformat()), self.savepoint():
-            yield
-            raise _TrialOver
+        before, self.in_trial = self.in_trial, True
+        try:
+            with suppress(_TrialOver), self.dice.throwaway(self.now.isoformat()), self.savepoint():
+                yield
+                raise _TrialOver
+        finally:
+            self.in_trial = before
 
     @contextmanager
     def entry(self, action: str, actor_id: int | None = None) -> Iterator[None]:
         """One action or timer, as one journal entry. One that changes and says nothing leaves none."""
         first_change, first_line = len(self.state.changes), len(self.lines)
         self.rules_used, self.dice.thrown, self.hooks.steps = set(), [], 0
+        self.hooks.deferred, self.steps_spent = [], 0
         with self.savepoint():
             yield
+            self.hooks.settle()
+            while self.hooks.deferred:
+                self.hooks.report(self.hooks.deferred.pop(0))
+                self.hooks.settle()
         lines = self.lines[first_line:]
         story, changes = public_story(lines), journal.summarise(self.state.changes[first_change:])
         asides = [[line.player_id, line.text] for line in lines if isinstance(line, Aside)]

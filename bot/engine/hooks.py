@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
-from bot.engine.refusal import MAX_STEPS, Refusal
+from bot.engine.refusal import MAX_STEPS, OutOfSteps, Refusal
 from models import Rule, Switch
 
 if TYPE_CHECKING:
@@ -50,7 +50,9 @@ class Order(IntEnum):
 
     FIRST = auto()
     USUAL = auto()
+    #: Standing effects run here, unless their event names a phase.
     LAST = auto()
+    FINALLY = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,12 +88,19 @@ class Hooks:
         self._game = game
         #: Facts reported and not yet handled.
         self.agenda: list[Fact] = []
+        #: Facts to report once the rest of the action is over.
+        self.deferred: list[Fact] = []
         self.steps = 0
 
-    def step(self) -> None:
-        self.steps += 1
+    def step(self, cost: int = 1) -> None:
+        self.steps += cost
         if self.steps > MAX_STEPS:
-            raise Refusal(f"That set off more than {MAX_STEPS:,} steps, the limit for one action, so it was undone.")
+            raise OutOfSteps(f"That takes more than {MAX_STEPS:,} steps, the limit for one action.")
+
+    def defer(self, fact: Fact) -> None:
+        """For a check of where things stand in the end. It is not taken back if a part of the action is."""
+        if fact not in self.deferred:
+            self.deferred.append(fact)
 
     def ask(self, query: Query[T]) -> list[T]:
         """Every contribution, the prevailing rule's first."""

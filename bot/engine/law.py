@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def prevails(first: Rule, second: Rule) -> bool:
-    """A claim to override or to yield decides. With none, or with claims that clash, the lower number does."""
+    """An immutable rule does. Then a claim to override or yield decides; with none, or a clash, the lower number."""
+    if first.immutable != second.immutable:
+        return first.immutable
     for_first = second.id in first.overrides or first.id in second.yields_to
     for_second = first.id in second.overrides or second.id in first.yields_to
     return for_first if for_first != for_second else first.number < second.number
@@ -23,7 +25,7 @@ def prevails(first: Rule, second: Rule) -> bool:
 
 def by_precedence(rules: list[Rule]) -> list[Rule]:
     """The prevailing rule first. Where claims go in a circle, the lowest number breaks it."""
-    waiting, ordered = sorted(rules, key=lambda rule: rule.number), []
+    waiting, ordered = sorted(rules, key=lambda rule: (not rule.immutable, rule.number)), []
     while waiting:
         unbeaten = (rule for rule in waiting if not any(prevails(other, rule) for other in waiting))
         ordered.append(next(unbeaten, waiting[0]))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bot.engine import prompts, timers
-from bot.engine.events import CardsOutdated, LawChanged, SettingChanged
+from bot.engine.events import AddMutableRule, CardsOutdated, LawChanged, RuleChanged, SettingChanged
 from bot.engine.mechanic import Mechanic, Scope
 from bot.engine.refusal import MAX_RULES, MAX_TEXT, MAX_TITLE, Refusal, check_length
 from bot.engine.text import listing, one_line
@@ -29,6 +29,8 @@ class Citation:
     reason: str = ""
     #: The rule being enacted or amended, to which new definitions belong.
     rule: Rule | None = None
+    #: A standing rule acts by itself, so it does what it can. Anything else is done whole or refused.
+    standing: bool = False
     versions: set[int] = field(default_factory=set)
 
 
@@ -41,33 +43,37 @@ def citing(game: "Game", citation: Citation) -> Iterator[Citation]:
         game.citation = before
 
 
-def record(game: "Game", rule: Rule, event: str, wording: str | None = None) -> None:
-    """Append a version. All that one proposal does to one rule makes a single version."""
+def record(
+    game: "Game", rule: Rule, event: str, wording: str | None = None, script: tuple[str, dict[str, int]] | None = None
+) -> None:
+    """Append a version. All that one proposal does to a rule makes one, and so does all done before the game starts."""
     citation = game.citation or Citation()
-    wording = game.law.version(rule).wording if wording is None else wording
-    figures = figures_for(wording, game.library.settings, game.settings.stored)
-    if rule.version_id in citation.versions:
-        version = game.law.version(rule)
-        version.number, version.title, version.wording, version.figures = rule.number, rule.title, wording, figures
-        if event != "amended":
-            version.event = event
-        return
-    version = RuleVersion(
-        rule_id=rule.id,
-        event=event,
-        number=rule.number,
-        title=rule.title,
-        wording=wording,
-        figures=figures,
-        at=game.now,
-        turn=game.record.turn,
-        proposal=citation.proposal,
-        mover=citation.mover,
-        tally=citation.tally,
-        reason=citation.reason,
-    )
-    rule.version_id = game.state.add(version).id
-    citation.versions.add(rule.version_id)
+    latest = game.state.get(RuleVersion, rule.version_id)
+    wording = latest.wording if wording is None and latest else wording or ""
+    effects, names = script or ((latest.effects, latest.names) if latest else ("", {}))
+    content: dict[str, Any] = {
+        "stands": game.law.stands(rule),
+        "number": rule.number,
+        "title": rule.title,
+        "wording": wording,
+        "figures": figures_for(wording, game.library.settings, game.settings.stored),
+        "effects": effects,
+        "names": names,
+    }
+    rule.scripted = bool(effects)
+    drafting = game.record.started_at is None and event in {"amended", "transmuted", "renumbered"}
+    if latest and (drafting or latest.id in citation.versions):
+        for column, value in content.items():
+            setattr(latest, column, value)
+        if drafting or event == "amended":
+            return
+        latest.event = event
+    else:
+        authority = {name: getattr(citation, name) for name in ("proposal", "mover", "tally", "reason")}
+        version = RuleVersion(rule_id=rule.id, event=event, at=game.now, turn=game.record.turn, **content, **authority)
+        rule.version_id = game.state.add(version).id
+        citation.versions.add(rule.version_id)
+    game.hooks.report(RuleChanged(rule, event))
 
 
 def check_number_free(game: "Game", number: int) -> None:
@@ -81,6 +87,8 @@ def enact(game: "Game", title: str, wording: str, *, number: int | None = None, 
     rules = game.state.all(Rule)
     if sum(not rule.repealed for rule in rules) >= MAX_RULES:
         raise Refusal(f"A game can have at most {MAX_RULES:,} rules. Repeal one first.")
+    if game.record.started_at:
+        game.hooks.insist(AddMutableRule())
     if number is None:
         number = max((rule.number for rule in rules), default=0) + 1
     else:
@@ -109,15 +117,16 @@ def repeal(game: "Game", rule: Rule) -> None:
         _stop(game, scope, for_good=True)
     rule.repealed, rule.out_of_step = True, False
     record(game, rule, "repealed")
-    _law_changed(game)
+    law_changed(game)
 
 
 def reenact(game: "Game", rule: Rule) -> None:
     if not rule.repealed:
         raise Refusal(f"Rule {rule.number} has not been repealed.")
+    game.hooks.insist(AddMutableRule())
     rule.repealed = False
     record(game, rule, "re-enacted")
-    _law_changed(game)
+    law_changed(game)
     if rule.key:
         start(game, game.library.scopes[rule.key])
 
@@ -125,7 +134,7 @@ def reenact(game: "Game", rule: Rule) -> None:
 def change_setting(game: "Game", key: str, typed: str) -> list[Rule]:
     """Returns the rules whose wording changed with it."""
     value = game.library.settings[key].spell(typed)
-    if owner := game.law.rule_for(game.library.setting_scopes[key]):
+    if (owner := game.law.rule_for(game.library.setting_scopes[key])) and game.record.started_at:
         check_changeable(owner)
     before = game.settings.stored(key)
     if value == before:
@@ -160,7 +169,14 @@ def install(game: "Game", mechanic: Mechanic, values: dict[str, str]) -> None:
 
 def enact_template(game: "Game", scope: Scope, number: int | None = None) -> Rule:
     template = scope.mechanic.template.rules[scope.name]
-    return enact(game, template.title, template.text.strip(), number=number, key=scope.key)
+    rule = enact(game, template.title, template.text.strip(), number=number, key=scope.key)
+    version = game.law.version(rule)
+    version.effects, rule.scripted, rule.immutable = (
+        template.effects.strip(),
+        bool(template.effects),
+        template.immutable,
+    )
+    return rule
 
 
 def switch_on(game: "Game", mechanic: Mechanic) -> None:
@@ -180,7 +196,7 @@ def switch_on(game: "Game", mechanic: Mechanic) -> None:
         for scope in mechanic.rules.values():
             enact_template(game, scope)
     game.refresh_commands()
-    _law_changed(game)
+    law_changed(game)
     for scope in (mechanic, *mechanic.rules.values()):
         start(game, scope)
 
@@ -200,7 +216,7 @@ def switch_off(game: "Game", mechanic: Mechanic) -> None:
     switch.on = False
     _record_switch(game, mechanic, "switched off")
     game.refresh_commands()
-    _law_changed(game)
+    law_changed(game)
 
 
 def start(game: "Game", scope: Scope) -> None:
@@ -236,8 +252,8 @@ def _record_switch(game: "Game", mechanic: Mechanic, event: str) -> None:
             record(game, rule, event)
 
 
-def _law_changed(game: "Game") -> None:
-    # Settled at once, so that the next statement of the same proposal sees what came into play.
-    game.hooks.report(LawChanged())
+def law_changed(game: "Game") -> None:
+    """Handled at once and ahead of other facts, so that all that follows sees what came into play."""
+    game.hooks.agenda.insert(0, LawChanged())
     game.hooks.report(CardsOutdated())
     game.hooks.settle()

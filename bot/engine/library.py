@@ -50,11 +50,18 @@ class Library:
             for key, setting in each.template.settings.items()
         }
         self.verbs = [verb for each in every for verb in each.verbs]
+        self.events = [event for each in every for event in each.events]
+        self.formulas = [formula for each in every for formula in each.formulas]
+        self.blueprints = _unique("blueprints", ((plan.word, plan) for each in every for plan in each.blueprints))
+        self.types = _unique("types", (pair for each in every for pair in each.types.items()))
         self.lenders = [lender for each in every for lender in each.lenders]
         self.invariants = [invariant for each in every for invariant in each.invariants]
         self.hooks: dict[tuple[Role, type], list[Hook]] = {}
         for hook in (hook for each in every for hook in each.hooks):
             self.hooks.setdefault((hook.role, hook.event), []).append(hook)
+        for fact, phase in {event.fact: event.phase for event in self.events}.items():
+            listening = (Hook(each, "on", fact, run, phase) for each in every for run in each.listeners)
+            self.hooks.setdefault(("on", fact), []).extend(listening)
         self._check_hooks()
 
     def _check_hooks(self) -> None:

@@ -1,10 +1,10 @@
 """A game from its founding to its end, and the times that it stands still."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from bot.engine import lawmaking, timers
-from bot.engine.events import CardsOutdated, GameStarted, Interrupted, LawChanged, StartGame, Winners
+from bot.engine.events import CardsOutdated, GameStarted, Interrupted, StartGame, Winners
 from bot.engine.templates import Preset
 from bot.engine.text import escape, span
 from bot.engine.timers import Waits
@@ -14,13 +14,17 @@ if TYPE_CHECKING:
     from bot.engine.game import Game
 
 
+#: An appointment this soon after an outage is treated as missed: nobody has had the time to keep it.
+NOTICE = timedelta(hours=12)
+
+
 def found(game: "Game", preset: Preset) -> None:
     for name, mechanic in game.library.mechanics.items():
         if mechanic.template.core or name in preset.mechanics:
             lawmaking.install(game, mechanic, preset.settings)
     for key, number in preset.rules.items():
         lawmaking.enact_template(game, game.library.scopes[key], number)
-    game.hooks.report(LawChanged())
+    lawmaking.law_changed(game)
     game.refresh_commands()
     game.note(f"**{escape(game.record.name)}** is founded.")
     game.show_status()
@@ -46,11 +50,16 @@ def resume(game: "Game") -> None:
         game.record.phase = Phase.SETUP.value
         return
     _run_clock(game)
-    game.hooks.report(Interrupted())
+    game.hooks.report(Interrupted(paused=True))
 
 
-def end(game: "Game", why: str) -> None:
-    game.record.ending = "\n".join([why, *game.hooks.ask(Winners())])
+def end(game: "Game", why: str, *, won: bool = False) -> None:
+    """`won` means that `why` names a winner, so no rule is asked for one. One action may name several."""
+    if game.phase is Phase.ENDED:
+        game.record.ending += f"\n{why}"
+        game.say(why)
+        return
+    game.record.ending = "\n".join([why, *([] if won else game.hooks.ask(Winners()))])
     game.say(f"🏁 **The game is over.** {game.record.ending}")
     _stop_clock(game, Phase.ENDED)
 
@@ -62,12 +71,16 @@ def forgive_outage(game: "Game", since: datetime) -> None:
     running = [timer for timer in game.state.all(Timer) if timer.asleep_since is None and timer.due > since]
     waits = {timer: game.library.timers[timer.kind].waits for timer in running}
     # One subject's appointments move together, so that a ballot can't close before its own deadline.
-    missed = {timer.subject_id for timer in running if waits[timer] is Waits.BY_APPOINTMENT and timer.due <= game.now}
+    missed = {
+        timer.subject_id
+        for timer in running
+        if waits[timer] is Waits.BY_APPOINTMENT and timer.due <= game.now + min(away, NOTICE)
+    }
     for timer in running:
         if waits[timer] is Waits.ON_A_PERSON or (waits[timer] is Waits.BY_APPOINTMENT and timer.subject_id in missed):
             timer.due += away
-    game.say(f"The bot was away for {span(away)}. Deadlines that waited on someone have that time back.")
-    game.hooks.report(Interrupted())
+    game.say(f"The bot was away for {span(away)}. Nobody forfeits for it: `/todo` has your deadlines.")
+    game.hooks.report(Interrupted(paused=False))
     game.hooks.report(CardsOutdated())
 
 

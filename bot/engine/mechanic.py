@@ -15,8 +15,8 @@ from bot.engine.refusal import Refusal
 from bot.engine.templates import MechanicTemplate
 from bot.engine.timers import Tick, TimerKind, Waits
 from bot.engine.traits import Owner, Trait, Type
-from bot.engine.vocabulary import Value, Verb
-from models import Phase, Player
+from bot.engine.vocabulary import Blueprint, Event, Formula, RowType, Value, Verb
+from models import GameRow, Phase, Player
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
@@ -159,14 +159,37 @@ class Scope:
         self.mechanic.invariants.append((self, check))
         return check
 
-    def verb(
-        self, pattern: str, example: str, *, check: Callable[..., object] | None = None
-    ) -> Callable[[Function], Function]:
+    def verb(self, pattern: str, example: str, **options: Any) -> Callable[[Function], Function]:
         def register(run: Function) -> Function:
-            self.mechanic.verbs.append(Verb(self, pattern, example, run, check))
+            self.mechanic.verbs.append(Verb(self, pattern, example, run, **options))
             return run
 
         return register
+
+    def event(
+        self, pattern: str, fact: type[Fact], phase: IntEnum = Order.LAST, /, **variables: Type
+    ) -> Callable[[Function], Function]:
+        def register(bind: Function) -> Function:
+            self.mechanic.events.append(Event(self, pattern, fact, phase, variables, bind))
+            return bind
+
+        return register
+
+    def formula(self, pattern: str, example: str, kind: Type, /, **variables: Type) -> Formula:
+        self.mechanic.formulas.append(Formula(self, pattern, example, kind, variables))
+        return self.mechanic.formulas[-1]
+
+    def blueprint(self, word: str, **parts: Any) -> Blueprint:
+        self.mechanic.blueprints.append(Blueprint(self, word, **parts))
+        return self.mechanic.blueprints[-1]
+
+    def lend_type(self, name: Type, model: type[GameRow], show: Callable[[Any], str]) -> None:
+        self.mechanic.types[name] = RowType(model, show)
+
+    def on_lent_events(self, listener: Function) -> Function:
+        """Register a handler for every fact that any mechanic lends to the language as an event."""
+        self.mechanic.listeners.append(listener)
+        return listener
 
     def values(self, of: Owner) -> Registers[ValueLender]:
         def register(lend: ValueLender) -> ValueLender:
@@ -198,6 +221,11 @@ class Mechanic(Scope):
         self.cards: dict[str, CardDrawer] = {}
         self.invariants: list[tuple[Scope, Invariant]] = []
         self.verbs: list[Verb] = []
+        self.events: list[Event] = []
+        self.formulas: list[Formula] = []
+        self.blueprints: list[Blueprint] = []
+        self.types: dict[Type, RowType] = {}
+        self.listeners: list[Callable[..., None]] = []
         self.lenders: list[tuple[Scope, Owner, ValueLender]] = []
         self.commands: list[Command] = []
         self.groups: dict[str, str] = {}

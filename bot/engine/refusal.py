@@ -1,6 +1,6 @@
 """Saying no, and the limits that do."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bot.engine.messages import Button
@@ -21,6 +21,15 @@ class Refusal(Exception):
     def __init__(self, text: str, *buttons: "Button") -> None:
         super().__init__(text)
         self.buttons = buttons
+
+
+class OutOfSteps(Refusal):
+    #: The standing rule most to blame, once that is known.
+    culprit: Any = None
+
+
+class Absent(Refusal):
+    """It concerns someone or something that is not there. A standing rule skips that statement and goes on."""
 
 
 def check_length(text: str, limit: int, what: str) -> str:

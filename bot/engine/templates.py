@@ -19,6 +19,9 @@ class Strict(BaseModel):
 class RuleTemplate(Strict):
     title: str
     text: str
+    #: Standing effects, for a rule that players should be able to rewrite.
+    effects: str = ""
+    immutable: bool = False
     clauses: list[str] = []
     #: What the bot does where the rule is silent.
     rulings: list[str] = []

@@ -96,6 +96,16 @@ def plural_of(noun: str) -> str:
     return noun + ("es" if re.search(r"(s|x|z|ch|sh)$", noun) else "s")
 
 
+def singulars_of(noun: str) -> list[str]:
+    """What it may be the plural of, likeliest first. Spelling alone can't tell "bonuses" from "houses"."""
+    if not noun.endswith("s") or noun.endswith("ss"):
+        return [noun]
+    guesses = (
+        [noun[:-3] + "y", noun[:-2], noun[:-1]] if re.search(r"(i|ss|x|ch|sh|nus)es$", noun) else [noun[:-1], noun[:-2]]
+    )
+    return [each for each in guesses if plural_of(each) == noun] or [noun]
+
+
 def count(number: Fraction | int, noun: str) -> str:
     return f"{figure(number)} {noun if number == 1 else plural_of(noun)}"
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from models import GameRow, Player, TraitValue
 
@@ -11,8 +11,10 @@ if TYPE_CHECKING:
     from bot.engine.mechanic import Scope
 
 T = TypeVar("T")
-Type = Literal["number", "yes/no", "text", "player"]
-Owner = Literal["player", "game"]
+#: "number", "yes/no", "text", "player", one that a mechanic lends, or "list of" any of these.
+Type = str
+#: "game", or the type of the thing that has the value.
+Owner = str
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,17 @@
-"""What a mechanic lends to the effects language."""
+"""What a mechanic lends to the effects language.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+In a pattern, `{name}` is a parameter of the function, `a|b` a choice of words, and `[...]` optional. A parameter
+typed Player or Fraction is an expression; one with an Arg annotation is a phrase for that Arg to read.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
+from bot.engine.actions import Arg
 from bot.engine.traits import Type
+from models import GameRow
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
@@ -13,11 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Verb:
-    """A kind of statement.
-
-    In `pattern`, `{name}` is a parameter of `run`, `a|b` a choice of words, and `[...]` optional. A parameter typed
-    Player or Fraction is an expression; one with an Arg annotation is a phrase for that Arg to read.
-    """
+    """A kind of statement."""
 
     scope: "Scope"
     pattern: str
@@ -25,6 +28,12 @@ class Verb:
     run: Callable[..., None]
     #: Given the phrases, refuses a combination that could never work.
     check: Callable[..., object] | None = None
+    #: Given the phrases, and the expressions in words, says what it does. By default the pattern is filled in.
+    words: Callable[..., str] | None = None
+    #: It makes a name that standing effects may use, so it runs before they are checked.
+    declares: bool = False
+    #: In steps, roughly in proportion to its time.
+    cost: int = 10
 
 
 @dataclass(frozen=True)
@@ -35,3 +44,48 @@ class Value:
     type: Type
     get: Callable[["Game", Any], Any]
     set: Callable[["Game", Any, Any], None] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Event:
+    """What may follow `when`. `bind` is given the fact and the phrases, and returns the variables or None."""
+
+    scope: "Scope"
+    pattern: str
+    fact: type
+    phase: IntEnum
+    variables: Mapping[str, Type]
+    bind: Callable[..., dict[str, Any] | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """A value that a standing rule may decide, with `{value}` in its pattern. Its mechanic asks for it."""
+
+    scope: "Scope"
+    pattern: str
+    example: str
+    type: Type
+    variables: Mapping[str, Type]
+
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    """A block that defines something, such as `action "Meditate"`."""
+
+    scope: "Scope"
+    word: str
+    #: Its handler's first line, such as "when taken", and that handler's variables.
+    handler: str
+    variables: Mapping[str, Type]
+    #: Its `name: value` lines.
+    fields: Mapping[str, Arg] = field(default_factory=dict)
+    #: Given the game, its name and its fields, as the rule takes effect.
+    declare: Callable[["Game", str, dict[str, Any]], None] | None = None
+    takes_inputs: bool = False
+
+
+@dataclass(frozen=True)
+class RowType:
+    model: type[GameRow]
+    show: Callable[[Any], str]

@@ -124,6 +124,7 @@ def upgrade() -> None:
         sa.Column("ruling", sa.Text(), nullable=True),
         sa.Column("ruled_by", sa.Text(), nullable=False),
         sa.Column("ruled_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("superseded", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_disputes_game_id")),
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_disputes")),
     )
@@ -189,6 +190,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "number", name=op.f("pk_journal")),
     )
     op.create_table(
+        "judgments",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("dispute_id", sa.Integer(), nullable=False),
+        sa.Column("judge_id", sa.Integer(), nullable=False),
+        sa.Column("passed_over", sa.JSON(), nullable=False),
+        sa.Column("overrulers", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_judgments_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_judgments")),
+    )
+    op.create_table(
         "outbox",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("game_id", sa.Integer(), nullable=False),
@@ -203,6 +215,32 @@ def upgrade() -> None:
     with op.batch_alter_table("outbox", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_outbox_game_id"), ["game_id"], unique=False)
 
+    op.create_table(
+        "pending",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("rule_id", sa.Integer(), nullable=True),
+        sa.Column("outlives", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("names", sa.JSON(), nullable=False),
+        sa.Column("variables", sa.JSON(), nullable=False),
+        sa.Column("entry", sa.Integer(), nullable=False),
+        sa.Column("last_turn", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_pending_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_pending")),
+    )
+    op.create_table(
+        "pieces",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=True),
+        sa.Column("fields", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_pieces_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_pieces")),
+    )
     op.create_table(
         "players",
         sa.Column("game_id", sa.Integer(), nullable=False),
@@ -252,11 +290,13 @@ def upgrade() -> None:
         sa.Column("wording", sa.Text(), nullable=False),
         sa.Column("effects", sa.Text(), nullable=False),
         sa.Column("names", sa.JSON(), nullable=False),
+        sa.Column("gist", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("secret", sa.Boolean(), nullable=False),
         sa.Column("posted_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("decided_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("counted", sa.JSON(), nullable=True),
         sa.Column("tally", sa.Text(), nullable=False),
         sa.Column("result", sa.Text(), nullable=False),
         sa.Column("law_mark", sa.Integer(), nullable=True),
@@ -275,10 +315,13 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("rule_id", sa.Integer(), nullable=False),
         sa.Column("event", sa.Text(), nullable=False),
+        sa.Column("stands", sa.Boolean(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("wording", sa.Text(), nullable=False),
         sa.Column("figures", sa.JSON(), nullable=False),
+        sa.Column("effects", sa.Text(), nullable=False),
+        sa.Column("names", sa.JSON(), nullable=False),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("turn", sa.Integer(), nullable=False),
         sa.Column("proposal", sa.Integer(), nullable=True),
@@ -301,6 +344,8 @@ def upgrade() -> None:
         sa.Column("version_id", sa.Integer(), nullable=False),
         sa.Column("repealed", sa.Boolean(), nullable=False),
         sa.Column("immutable", sa.Boolean(), nullable=False),
+        sa.Column("scripted", sa.Boolean(), nullable=False),
+        sa.Column("suspended", sa.Text(), nullable=True),
         sa.Column("out_of_step", sa.Boolean(), nullable=False),
         sa.Column("overrides", sa.JSON(), nullable=False),
         sa.Column("yields_to", sa.JSON(), nullable=False),
@@ -377,6 +422,16 @@ def upgrade() -> None:
         sa.Column("value", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_traits_game_id")),
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_traits")),
+    )
+    op.create_table(
+        "usages",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=False),
+        sa.Column("marks", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_usages_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_usages")),
     )
     op.create_table(
         "vetoes",

@@ -9,12 +9,12 @@ from bot.engine.actions import RUNNING, Arg, Caller, Option, Typed, choice, line
 from bot.engine.events import CardsOutdated
 from bot.engine.figures import read_duration, read_moment, read_whole
 from bot.engine.game import Game
-from bot.engine.messages import Form, Message
+from bot.engine.messages import Field, Form, Message
 from bot.engine.names import look_up
 from bot.engine.players import ANY_PLAYER
 from bot.engine.refusal import Refusal
 from bot.engine.text import escape, everyone, span, who
-from cogs.core.admin.rules import Reason, Secret, Secrets, admin, correcting, reason_form
+from cogs.core.admin.rules import REASON_FIELD, Reason, Secret, Secrets, admin, correcting
 from cogs.core.ballots import closing, enactment, schedule, tally
 from cogs.core.ballots.rules import ANY_PROPOSAL, CARD, OPEN_PROPOSAL, Status, open_proposals
 from cogs.core.desk.questions import PROMPT, as_options
@@ -150,8 +150,17 @@ def timer(
 
 
 @timer.form(unless=("reason",))
-def retry_form(_game: Game, _caller: Caller, typed: Typed) -> Form:
-    return reason_form("Retry the timer", timer, {"timer": str(typed["timer"])})
+def timer_form(game: Game, _caller: Caller, typed: Typed) -> Form:
+    chosen = _read_timer(game, str(typed["timer"]))
+    to = Field(
+        "to", "When", str(typed.get("to", "now" if chosen.failure else "")), required=True, hint=WHEN.description
+    )
+    return Form(
+        "Retry the timer" if chosen.failure else "Move the timer",
+        (to, REASON_FIELD),
+        timer.name,
+        {"timer": str(chosen.id)},
+    )
 
 
 @admin.answers(AdminTodo)

@@ -1,16 +1,18 @@
 """Changing the rulebook without a ballot: while setting up, or as a correction."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Annotated
 
+from bot.effects import scripts
 from bot.engine import lawmaking
 from bot.engine.actions import ANY_PHASE, Arg, Caller, Typed, attachment, line, prose, whole
 from bot.engine.figures import read_number
 from bot.engine.game import Game
 from bot.engine.messages import FORM_LIMIT, Field, Form, Message, width
 from bot.engine.refusal import MAX_TEXT, MAX_TITLE, Refusal
-from bot.engine.text import echo, quote, set_off, shorten
+from bot.engine.text import code, echo, quote, set_off, shorten
 from bot.engine.uploads import Upload
 from cogs.core.admin.rules import LONGEST_REASON, REASON_FIELD, Effects, Reason, admin, correcting, reason_form
 from cogs.core.ballots import enactment
@@ -123,18 +125,19 @@ def edit(
     base: Annotated[int, whole("The version that the form showed", hidden=True)] = 0,
 ) -> Message | None:
     seen, before = game.state.get(RuleVersion, base) or game.law.version(rule), game.law.text(rule)
-    text = file.text() if file else text or before
-    text = amending.find_and_replace(text, find, replace) if find else text
-    if not text or (text == before and not effects):
-        raise Refusal(f"That leaves rule {rule.number} {'as it is' if text else 'empty; repeal it instead'}.")
-    # An admin may mend even an immutable rule.
-    immutable, rule.immutable = rule.immutable, False
-    reworded = enactment.rehearse(game, Kind.AMEND, rule, seen, text, effects).reworded
-    assert reworded is not None
-    with correcting(game, caller, f"edits {label(rule)}", reason):
-        game.say(set_off(difference.marked(before, text, context=120)))
-        if clash := amending.apply(game, rule, amending.Amendment(seen, text, reworded.wording, effects)):
-            game.say(f"This edit {clash}")
+    with _returning_what_was_typed(text, replace, effects):
+        text = file.text() if file else text or before
+        text = amending.find_and_replace(text, find, replace) if find else text
+        if not text or (text == before and not effects):
+            raise Refusal(f"That leaves rule {rule.number} {'as it is' if text else 'empty; repeal it instead'}.")
+        # An admin may mend even an immutable rule.
+        immutable, rule.immutable = rule.immutable, False
+        reworded = enactment.rehearse(game, Kind.AMEND, rule, seen, text, effects).reworded
+        assert reworded is not None
+        with correcting(game, caller, f"edits {label(rule)}", reason):
+            game.say(set_off(difference.marked(before, text, context=120)))
+            if clash := amending.apply(game, rule, amending.Amendment(seen, text, reworded.wording, effects)):
+                game.say(f"This edit {clash}")
     rule.immutable = rule.immutable or immutable
     return _out_of_step(rule) if rule.out_of_step else None
 
@@ -151,10 +154,45 @@ def edit_form(game: Game, _caller: Caller, typed: Typed) -> Form:
             Field("find", "Find these words", kind="paragraph"),
             Field("replace", "Replace them with", kind="paragraph"),
         ]
-    fields += [Field("effects", "Effects (optional)", kind="paragraph"), _reason_field(typed)]
+    fields += [_effects_field(game, rule), _reason_field(typed)]
     return Form(
         f"Edit rule {rule.number}", tuple(fields), edit.name, {"rule": str(rule.number), "base": str(rule.version_id)}
     )
+
+
+def _effects_field(game: Game, rule: Rule) -> Field:
+    return Field(
+        "effects", "Effects", game.law.version(rule).effects, "paragraph", hint="/help topic:effects has recipes."
+    )
+
+
+@admin.admin("admin.attach", "Give a rule standing effects, or mend those that it has")
+def attach(game: Game, caller: Caller, rule: Annotated[Rule, RULE], reason: Reason, effects: Effects) -> None:
+    if rule.repealed:
+        lawmaking.check_changeable(rule)
+    with _returning_what_was_typed(effects), correcting(game, caller, f"attaches effects to {label(rule)}", reason):
+        assert game.citation is not None
+        game.citation.rule, said = rule, len(game.lines)
+        words = scripts.apply(game, effects).words
+        game.lines.insert(said, Message(scripts.as_list(words)))
+        rule.out_of_step = False
+
+
+@attach.form(unless=("effects",))
+def attach_form(game: Game, _caller: Caller, typed: Typed) -> Form:
+    rule = RULE.read(game, typed["rule"])
+    fields = _effects_field(game, rule), _reason_field(typed)
+    return Form(f"Effects of rule {rule.number}", fields, attach.name, {"rule": str(rule.number)})
+
+
+@contextmanager
+def _returning_what_was_typed(*typed: str) -> Iterator[None]:
+    """A form closes on a mistake, so its text comes back to be copied."""
+    try:
+        yield
+    except Refusal as refusal:
+        long = [code(each) for each in typed if len(each) > 80]
+        raise Refusal("\n".join([str(refusal), *(["You wrote:", *long] if long else [])])) from None
 
 
 @admin.admin("admin.confirm", "Take a rule or a proposal off the admins' to-do list", ANY_PHASE)
@@ -200,6 +238,13 @@ def chores(game: Game, _query: AdminTodo) -> Iterable[Message]:
     for each in disputes.unsettled(game):
         rule_on_it = disputes.ruling.form_button("Rule on it", dispute=each.number)
         yield Message(f"Dispute {each.number} awaits a ruling: {echo(each.question, 300)}", buttons=(rule_on_it,))
+    for rule in game.law.book():
+        if rule.suspended:
+            mend = attach.form_button("Mend its effects", rule=rule.number)
+            text = (
+                f"Rule {rule.number} is suspended. {rule.suspended} `resume rule {rule.number}` runs it again as it is."
+            )
+            yield Message(text, buttons=(pages.rule.button("Read it", number=rule.number), mend))
     yield from (_out_of_step(rule) for rule in game.law.book() if rule.out_of_step)
     for proposal in game.state.query(game.state.select(Proposal).where(Proposal.trouble.is_not(None))):
         buttons = (

@@ -47,10 +47,11 @@ class Secrets(Query[Secret]):
 def correcting(game: Game, caller: Caller, deed: str, reason: str) -> Iterator[None]:
     """`deed` continues the sentence "Admin Ann …"."""
     game.say(f"🛠️ Admin **{escape(one_line(caller.name))}** {deed}. Reason: {echo(reason, LONGEST_REASON)}")
-    with lawmaking.citing(game, Citation(one_line(caller.name), reason=reason)) as citation:
+    rules = len(game.law.book())
+    with lawmaking.citing(game, Citation(one_line(caller.name), reason=reason)):
         yield
         game.hooks.settle()
-    game.hooks.report(Corrected(law_changed=bool(citation.versions)))
+    game.hooks.report(Corrected(book_grew=len(game.law.book()) > rules))
 
 
 def reason_form(title: str, action: Action, args: dict[str, str]) -> Form:
@@ -78,7 +79,7 @@ def act(
     reason: Reason,
     details: Details = "",
 ) -> Reply:
-    name = next(name for name, each in player_actions(game).items() if each is action)
+    name = next(name for name, each in player_actions(game).items() if each.name == action.name)
     if not player.human:
         raise Refusal(f"{who(player)} is a virtual player, who never acts. `/admin apply` can move their things.")
     if action.name in {"me", "notify"}:

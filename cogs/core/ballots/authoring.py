@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.engine.actions import ANY_PHASE, Arg, Option, Typed, attachment, whole
 from bot.engine.game import Game
-from bot.engine.messages import Form, Message
+from bot.engine.messages import Button, Form, Message
 from bot.engine.refusal import Refusal
 from bot.engine.text import escape, listing, who
 from bot.engine.timers import when
@@ -19,6 +19,7 @@ _KINDS = {
     Kind.ENACT: "enact: make a new rule",
     Kind.AMEND: "amend: change a rule",
     Kind.REPEAL: "repeal: remove a rule",
+    Kind.TRANSMUTE: "transmute: make a rule immutable, or mutable again",
     Kind.STATE: "state: change the game, not a rule",
 }
 
@@ -64,10 +65,8 @@ def propose(
     base: Hidden = 0,
     kept: Annotated[str, _unchecked("Initials of the fields that the form left out", hidden=True)] = "",
 ) -> Message:
-    earlier = drafts.saved(game, author, draft)
+    earlier = drafts.need(game, author, draft) if draft and kept else drafts.saved(game, author, draft)
     source = earlier or (numbered(game, revises) if revises and kept else None)
-    if draft and kept and earlier is None:
-        raise Refusal("That draft has been posted or discarded.")
     typed = Draft(
         author_id=author.id,
         kind=kind,
@@ -75,8 +74,8 @@ def propose(
         title=title,
         text=source.text if source and "t" in kept else text,
         effects=source.effects if source and "e" in kept else effects,
-        find=find,
-        replace=replace,
+        find=earlier.find if earlier and "f" in kept else find,
+        replace=earlier.replace if earlier and "r" in kept else replace,
         base_version_id=base or None,
         revises=revises or None,
     )
@@ -89,9 +88,7 @@ def propose(
 def proposal_form(game: Game, author: Player, typed: Typed) -> Form:
     given = {name: str(typed.get(name, "")) for name in ("kind", "rule", "title", "effects", "replace")}
     if "draft" in typed:
-        draft = drafts.saved(game, author, int(str(typed["draft"])))
-        if draft is None:
-            raise Refusal("That draft has been posted or discarded.")
+        draft = drafts.need(game, author, int(str(typed["draft"])))
         return drafts.form_for(game, draft, draft_id=draft.id)
     proposing.check_may_propose(game, author)
     drafts.read_aim(game, given["kind"], given["rule"])
@@ -133,7 +130,12 @@ def _submit(game: Game, author: Player, draft: Draft, file: Upload | None) -> Me
         with game.savepoint():
             proposal, rehearsal = proposing.post(game, author, draft)
     except Refusal as refusal:
-        buttons = propose.form_button("Edit", draft=draft.id), discard.button("Discard", draft=draft.id)
+        buttons: tuple[Button, ...] = (
+            propose.form_button("Edit", draft=draft.id),
+            discard.button("Discard", draft=draft.id),
+        )
+        if draft.revises:
+            buttons += (repost.button("Post it as a new proposal", draft=draft.id),)
         return Message(f"{refusal}\nNothing was posted. Your draft is saved.", buttons=buttons)
 
     ends = when(game, schedule.ends_at(game, schedule.ballot_of(game, proposal)))
@@ -172,8 +174,13 @@ def withdraw(game: Game, author: Player, proposal: Mine) -> str:
 
 @ballots.action("discard", "Discard a draft", phases=ANY_PHASE)
 def discard(game: Game, author: Player, draft: Hidden) -> str:
-    saved = drafts.saved(game, author, draft)
-    if saved is None:
-        raise Refusal("That draft has been posted or discarded.")
-    game.state.remove(saved)
+    game.state.remove(drafts.need(game, author, draft))
     return "Discarded."
+
+
+@ballots.action("repost", "Post a revision that came too late as a new proposal")
+def repost(game: Game, author: Player, draft: Hidden) -> Message:
+    saved = drafts.need(game, author, draft)
+    game.state.remove(saved)
+    content = {name: getattr(saved, name) for name in ("kind", "rule", "title", "text", "effects", "find", "replace")}
+    return _submit(game, author, Draft(author_id=author.id, base_version_id=saved.base_version_id, **content), None)

@@ -11,6 +11,7 @@ from cogs.core.ballots.rules import (
     ProposalStruck,
     Status,
     Tally,
+    TurnKeepers,
     VotingEnds,
     author_of,
     ballots,
@@ -29,7 +30,8 @@ def close_on_time(game: Game, ballot_id: int) -> None:
 
 
 def close_ballot(game: Game, ballot: Ballot, forced: bool | None = None) -> None:
-    game.record.turn += 1
+    if not game.hooks.ask(TurnKeepers()):
+        game.record.turn += 1
     if ballot.collecting:
         ballot.collecting, ballot.interrupted = False, True
         schedule.open_next_week(game)
@@ -53,7 +55,7 @@ def close_alone(game: Game, proposal: Proposal, forced: bool | None = None) -> N
 
 def _decide(game: Game, proposals: list[Proposal], forced: bool | None) -> None:
     for proposal in proposals:
-        game.hooks.report(VotingEnds(proposal))
+        game.hooks.report(VotingEnds(proposal, forced is not None))
         game.hooks.settle()
     counted = [_count(game, proposal, forced) for proposal in proposals if proposal.status == Status.OPEN]
     for proposal, votes in counted:
@@ -71,6 +73,7 @@ def _decide(game: Game, proposals: list[Proposal], forced: bool | None) -> None:
 
 def _count(game: Game, proposal: Proposal, forced: bool | None) -> tuple[Proposal, Tally]:
     votes = tally.count_votes(game, proposal)
+    proposal.counted = [[vote.player.id, vote.word, str(vote.weight)] for vote in votes.votes]
     findings = tally.judge(game, proposal, votes)
     passed = all(finding.met for finding in findings) if forced is None else forced
     checks = (f"{'✓' if finding.met else '✗'} {finding.working}" for finding in findings)

@@ -16,6 +16,7 @@ KIND_WORDS = {
     Kind.ENACT: ("enact", "new rule", "new", "rule", "add", "enact a rule"),
     Kind.AMEND: ("amend", "revise", "amendment"),
     Kind.REPEAL: ("repeal",),
+    Kind.TRANSMUTE: ("transmute",),
     Kind.STATE: ("state", "state change", "change", "change the state", "game state"),
 }
 
@@ -26,9 +27,11 @@ def read_aim(game: Game, kind: str, rule: str) -> tuple[Kind, Rule | None]:
         kind, rule = together.groups()
     known = [(word, each) for each, words in KIND_WORDS.items() for word in words]
     chosen = look_up(kind, known, "kind of proposal") if kind else Kind.AMEND if rule else Kind.ENACT
-    if chosen not in {Kind.AMEND, Kind.REPEAL}:
+    if chosen in {Kind.ENACT, Kind.STATE}:
         if rule:
-            raise Refusal("A rule's number goes only with amend or repeal. A new rule gets its number when it passes.")
+            raise Refusal(
+                "A rule's number goes only with amend, repeal or transmute. A new rule gets its number when it passes."
+            )
         return chosen, None
     if not rule:
         raise Refusal(f"Say which rule to {chosen}, by its number.")
@@ -41,6 +44,13 @@ def drafts_of(game: Game, author: Player) -> list[Draft]:
 
 def saved(game: Game, author: Player, draft_id: int) -> Draft | None:
     return next((draft for draft in drafts_of(game, author) if draft.id == draft_id), None)
+
+
+def need(game: Game, author: Player, draft_id: int) -> Draft:
+    draft = saved(game, author, draft_id)
+    if draft is None:
+        raise Refusal("That draft has been posted or discarded.")
+    return draft
 
 
 def keep(game: Game, author: Player, draft: Draft) -> Draft:
@@ -69,33 +79,44 @@ def form_for(game: Game, draft: Draft, *, draft_id: int | None = None) -> Form:
     kind, rule = None, None
     with suppress(Refusal):
         kind, rule = read_aim(game, draft.kind, draft.rule)
-    text, base = draft.text, draft.base_version_id
+    text, effects, base = draft.text, draft.effects, draft.base_version_id
     if rule and kind is Kind.AMEND and not text:
         text, base = game.law.text(rule), rule.version_id
+        effects = effects or (
+            game.law.version(rule).effects if width(game.law.version(rule).effects) <= FORM_LIMIT else ""
+        )
     aim = f"{'new rule' if kind is Kind.ENACT else kind or draft.kind} {rule.number if rule else draft.rule}".strip()
 
-    too_long = [name for name, value in (("text", text), ("effects", draft.effects)) if width(value) > FORM_LIMIT]
-    by_finding = kind is not None and ("text" in too_long or bool(draft.find))
+    by_finding = width(text) > FORM_LIMIT or bool(draft.find or draft.replace)
+    # A form has five fields. Once it is plain what a long proposal does, its file takes the place of that.
+    settled = by_finding and kind is not None and bool(text)
     fields = [Field("title", "Title", draft.title, limit=max(MAX_TITLE, min(width(draft.title), FORM_LIMIT)))]
+    if not settled:
+        fields.append(
+            Field("kind", "What it does", aim, hint="new rule, amend 7, repeal 7, transmute 7, or state change")
+        )
     if by_finding:
         fields += [
             Field("find", "Find these words", draft.find, "paragraph", hint=f"The text has {len(text):,} characters."),
             Field("replace", "Replace them with", draft.replace, "paragraph"),
         ]
     else:
-        fields.append(Field("kind", "What it does", aim, hint="new rule, amend 7, repeal 7, or state change"))
-        if "text" not in too_long:
-            label = "Why (optional)" if kind is Kind.REPEAL else "The rule as it would read" if rule else "Text"
-            fields.append(Field("text", label, text, "paragraph"))
-    if "effects" not in too_long:
-        hint = "What the bot does if it passes, such as: change voting.period to 48 hours"
-        fields.append(Field("effects", "Effects (optional)", draft.effects, "paragraph", hint=hint))
-    fields.append(Field("file", "Or attach the whole text", kind="file"))
+        label = "The rule as it would read" if kind is Kind.AMEND else "Why (optional)" if rule else "Text"
+        fields.append(Field("text", label, text, "paragraph"))
+    hint = "What the bot does if it passes. /help topic:effects has recipes."
+    fields.append(Field("effects", "Effects (optional)", effects, "paragraph", hint=hint))
+    fields = [
+        *(each for each in fields if width(each.value) <= FORM_LIMIT),
+        Field("file", "Or attach the whole text", kind="file"),
+    ][:5]
 
     shown = {field.name for field in fields}
     args = {
         "kind": None if "kind" in shown else aim,
-        "kept": "".join(name[0] for name in ("text", "effects") if name not in shown) or None,
+        "kept": "".join(
+            name[0] for name in ("text", "effects", "find", "replace") if name not in shown and getattr(draft, name)
+        )
+        or None,
         "draft": draft_id,
         "revises": draft.revises,
         "base": base,

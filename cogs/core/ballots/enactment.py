@@ -8,10 +8,10 @@ from bot.engine import lawmaking
 from bot.engine.game import Game
 from bot.engine.lawmaking import Citation
 from bot.engine.refusal import Refusal
-from cogs.core.ballots.rules import CARD, Kind, ProposalApplied, author_of
+from cogs.core.ballots.rules import CARD, Kind, NewRuleNumber, ProposalApplied, RuleAltered, author_of
 from cogs.core.rulebook import amending
 from cogs.core.rulebook.rewording import Reworded, reword
-from cogs.core.rulebook.rules import label
+from cogs.core.rulebook.rules import label, transmute
 from models import Proposal, Rule, RuleVersion
 
 log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Rehearsal:
-    checked: scripts.Checked
+    checked: scripts.Applied
     #: For an amendment.
     reworded: Reworded | None
 
@@ -27,22 +27,24 @@ class Rehearsal:
 def rehearse(game: Game, kind: Kind, rule: Rule | None, base: RuleVersion | None, text: str, effects: str) -> Rehearsal:
     """Refuses what could never be applied, and changes nothing."""
     with game.trial(), lawmaking.citing(game, Citation()) as citation:
-        if rule:
+        if rule and kind is Kind.TRANSMUTE:
+            transmute(game, rule)
+        elif rule:
             lawmaking.check_changeable(rule)
         citation.rule = lawmaking.enact(game, "", text) if kind is Kind.ENACT else rule if kind is Kind.AMEND else None
         checked = scripts.rehearse(game, effects)
         reworded = reword(game, base, text, game.settings.stored) if base else None
+    if reworded and checked.rule:
+        # New standing effects carry their own figures.
+        reworded = Reworded(reworded.wording, {key: new for key, new in reworded.overwritten.items() if key in effects})
     return Rehearsal(checked, reworded)
 
 
 def apply(game: Game, proposal: Proposal) -> None:
     """All of it or none. Either way the vote stands."""
-    citation = Citation(author_of(game, proposal).name, proposal.number, proposal.tally)
     steps, game.hooks.steps = game.hooks.steps, 0
     try:
-        with game.savepoint(), lawmaking.citing(game, citation):
-            proposal.trouble, proposal.applied = None, True
-            _carry_out(game, proposal, citation)
+        carry_out(game, proposal)
     except Exception as error:
         if game.is_outage(error) or not game.state.session.is_active:
             raise
@@ -59,9 +61,20 @@ def apply(game: Game, proposal: Proposal) -> None:
     game.show(CARD, proposal.id)
 
 
-def _carry_out(game: Game, proposal: Proposal, citation: Citation) -> None:
+def carry_out(game: Game, proposal: Proposal) -> None:
+    citation = Citation(author_of(game, proposal).name, proposal.number, proposal.tally)
+    # Rules that it sets off are handled under its citation, so that a renumbering joins its version.
+    with lawmaking.citing(game, citation), game.savepoint():
+        proposal.trouble, proposal.applied = None, True
+        _make_its_changes(game, proposal, citation)
+
+
+def _make_its_changes(game: Game, proposal: Proposal, citation: Citation) -> None:
     if proposal.kind == Kind.ENACT:
-        citation.rule = lawmaking.enact(game, proposal.title, proposal.text)
+        number = next(
+            (each for each in game.hooks.ask(NewRuleNumber(proposal)) if not game.state.find(Rule, each)), None
+        )
+        citation.rule = lawmaking.enact(game, proposal.title, proposal.text, number=number)
         proposal.rule_id = citation.rule.id
         game.say(f"📜 Proposal {proposal.number} becomes {label(citation.rule)}.")
     elif proposal.kind == Kind.STATE:
@@ -69,6 +82,10 @@ def _carry_out(game: Game, proposal: Proposal, citation: Citation) -> None:
         if not proposal.effects:
             proposal.trouble = f"Proposal {proposal.number} changes the game in prose, so an admin must carry it out."
     rule = game.state.need(Rule, proposal.rule_id) if proposal.rule_id else None
+    if rule and proposal.kind in {Kind.AMEND, Kind.TRANSMUTE}:
+        game.hooks.report(RuleAltered(proposal, rule))
+    if rule and proposal.kind == Kind.TRANSMUTE:
+        transmute(game, rule)
     if rule and proposal.kind == Kind.AMEND:
         base = game.state.need(RuleVersion, proposal.base_version_id or 0)
         game.say(f"📜 Proposal {proposal.number} amends {label(rule)}.")

@@ -14,6 +14,18 @@ from models import Ballot, Player, Vote
 _WORDS = ("cats", "tea", "Tuesdays", "haiku", "whispering", "puns", "lanterns", "marmalade")
 
 
+_STANDING = (
+    "each player has {0}; when a proposal passes; for each voter in proposal's aye_voters; voter gains 1 {0}; end; end",
+    "each player has {0}; every 2 to 9 days; random(players) gains 1d6 {0}; end",
+    'each player has {0}, never below 0; action "Ponder {0}";'
+    " limit: 1 per week; when taken; player gains 2 {0}; end; end",
+    'each player has {0}; when a proposal fails; ask proposer "Sulk?", within 2 days, default "Yes";'
+    ' option "Yes"; proposer loses 1 {0}; end; option "No"; end; end; end',
+    "each player has {0}; when a player gains {0}, if amount > 5; player gains 6 {0}; end",
+    "each player's vote weighs 1 + 1 / player's seat",
+)
+
+
 def _sentence(random: Random) -> str:
     return f"Players must {random.choice(('admire', 'avoid', 'discuss'))} {random.choice(_WORDS)}."
 
@@ -47,6 +59,8 @@ def _random_proposal(game: Game, _author: Player, random: Random) -> dict[str, s
     targets = book if random.random() < 0.05 else own
     if kind == "state":
         return {"kind": kind, "text": "Because.", "effects": _effects(game, random)}
+    if kind == "enact" and random.random() < 0.4:
+        return {"text": _sentence(random), "effects": random.choice(_STANDING).format(random.choice(_WORDS))}
     if kind == "enact" or not targets:
         return {"title": random.choice(_WORDS).capitalize(), "text": _sentence(random)}
     rule = random.choice(targets)

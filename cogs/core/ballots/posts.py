@@ -13,6 +13,7 @@ from bot.engine.timers import when
 from bot.engine.wording import render
 from cogs.core.ballots import schedule, tally
 from cogs.core.ballots.authoring import revise, withdraw
+from cogs.core.ballots.preview import preview
 from cogs.core.ballots.rules import (
     ABSTAIN,
     ANY_PROPOSAL,
@@ -28,7 +29,7 @@ from cogs.core.ballots.rules import (
     open_proposals,
     votes_on,
 )
-from cogs.core.ballots.votes import vote
+from cogs.core.ballots.votes import offered, vote
 from cogs.core.roster.rules import humans
 from cogs.core.rulebook import difference
 from cogs.core.rulebook.rules import label
@@ -48,7 +49,11 @@ def heading(game: Game, proposal: Proposal) -> str:
 def vote_buttons(game: Game, proposal: Proposal) -> list[Button]:
     about = {"proposal": proposal.number, "revision": proposal.revision}
     tones: dict[str, Tone] = {YES: "good", NO: "bad", ABSTAIN: "plain"}
-    buttons = [vote.button(tally.called(game, word), tone, word=word, **about) for word, tone in tones.items()]
+    buttons = [
+        vote.button(tally.called(game, word), tone, word=word, **about)
+        for word, tone in tones.items()
+        if word in offered(game)
+    ]
     return [*buttons, vote.form_button("Other…", **about)] if game.settings.flag("voting.other_words") else buttons
 
 
@@ -69,7 +74,9 @@ def _body(game: Game, proposal: Proposal, *, whole: bool) -> str:
     elif proposal.text:
         parts.append(quote(proposal.text))
     if proposal.effects:
-        parts.append(f"If it passes, the bot will:\n{code(proposal.effects)}")
+        parts.append(f"**If it passes**\n{proposal.gist}")
+    if proposal.effects and whole:
+        parts.append(code(proposal.effects))
     return "\n".join(parts)
 
 
@@ -91,6 +98,7 @@ def _extras(game: Game, proposal: Proposal) -> tuple[list[str], list[Button]]:
         return [], []
     extras = game.hooks.ask(CardExtras(proposal))
     buttons = [*vote_buttons(game, proposal), *(each for each in extras if isinstance(each, Button))]
+    buttons += [preview.button("Preview", proposal=proposal.number)] if proposal.effects else []
     return [each for each in extras if isinstance(each, str)], buttons
 
 

@@ -1,5 +1,6 @@
 """From a draft to a posted proposal."""
 
+from bot.effects import scripts
 from bot.effects.syntax import unfenced
 from bot.engine.actions import RUNNING, check_phase
 from bot.engine.game import Game
@@ -12,6 +13,7 @@ from cogs.core.ballots.enactment import Rehearsal
 from cogs.core.ballots.rules import (
     CARD,
     Kind,
+    NewProposalNumber,
     ProposalPosted,
     Propose,
     check_open,
@@ -30,6 +32,8 @@ MOST_OPEN = 500
 
 def check_may_propose(game: Game, author: Player) -> None:
     check_phase(game, RUNNING)
+    if reason := game.hooks.objection(Propose(author)):
+        raise Refusal(reason)
     if len(open_proposals(game)) >= MOST_OPEN:
         raise Refusal(f"A game can have at most {MOST_OPEN} proposals open at once.")
     limit, ballot = game.settings.whole("voting.per_player"), schedule.collecting(game)
@@ -53,15 +57,14 @@ def check_may_withdraw(game: Game, author: Player, proposal: Proposal) -> None:
     ballot = schedule.ballot_of(game, proposal)
     if ballot.weekly and not ballot.collecting:
         raise voting.refusal(game, f"The deadline to revise or withdraw proposal {proposal.number} has passed.")
+    if game.settings.value("voting.revisions") == "until the first vote" and votes_on(game, proposal):
+        raise voting.refusal(game, "A proposal can't be revised or withdrawn once a vote has been cast.")
 
 
 def check_may_revise(game: Game, author: Player, proposal: Proposal) -> None:
     check_may_withdraw(game, author, proposal)
-    until = game.settings.value("voting.revisions")
-    if until == "never":
+    if game.settings.value("voting.revisions") == "never":
         raise voting.refusal(game, "A proposal can't be revised in this game.")
-    if until == "until the first vote" and votes_on(game, proposal):
-        raise voting.refusal(game, "A proposal can't be revised once a vote has been cast.")
 
 
 def post(game: Game, author: Player, draft: Draft) -> tuple[Proposal, Rehearsal]:
@@ -72,10 +75,15 @@ def post(game: Game, author: Player, draft: Draft) -> tuple[Proposal, Rehearsal]
         check_may_propose(game, author)
     kind, rule = drafts.read_aim(game, draft.kind, draft.rule)
     base = _base_version(game, rule, draft) if rule and kind is Kind.AMEND else None
-    text, effects = _text(draft, kind, base), unfenced(draft.effects)
+    effects = unfenced(draft.effects)
+    text = _text(draft, kind, base, effects)
     title = check_length(one_line(draft.title), MAX_TITLE, "A title") or _default_title(kind, rule, text or effects)
-    game.hooks.insist(Propose(author, kind, rule))
     rehearsal = enactment.rehearse(game, kind, rule, base, text, effects)
+    if base and base.effects and scripts.standing_part(game, effects) == base.effects:
+        # The form opened on these. Left as they were, they are no part of the change.
+        effects = scripts.immediate_part(game, effects)
+        text = _text(draft, kind, base, effects)
+        rehearsal = enactment.rehearse(game, kind, rule, base, text, effects)
 
     content = {
         "kind": kind.value,
@@ -90,6 +98,7 @@ def post(game: Game, author: Player, draft: Draft) -> tuple[Proposal, Rehearsal]
     for column, value in content.items():
         setattr(proposal, column, value)
     proposal.base_version_id, proposal.names = base.id if base else None, rehearsal.checked.names
+    proposal.gist = scripts.as_list(rehearsal.checked.words)
     proposal.wording = rehearsal.reworded.wording if rehearsal.reworded else ""
     if revised:
         _start_over(game, author, revised)
@@ -108,19 +117,17 @@ def _base_version(game: Game, rule: Rule, draft: Draft) -> RuleVersion:
     return seen if seen and seen.rule_id == rule.id else game.law.version(rule)
 
 
-def _text(draft: Draft, kind: Kind, base: RuleVersion | None) -> str:
+def _text(draft: Draft, kind: Kind, base: RuleVersion | None, effects: str) -> str:
     was = render(base.wording, base.figures) if base else ""
     text = draft.text or was
     if draft.find:
         text = find_and_replace(text, draft.find, draft.replace)
     elif draft.replace:
         raise Refusal("Say which words to find, as well as what replaces them.")
-    if base and (not text or (text == was and not draft.effects)):
+    if base and (not text or (text == was and not effects)):
         raise Refusal(f"That leaves rule {base.number} {'as it is' if text else 'empty; repeal it instead'}.")
-    if not text and (kind is Kind.ENACT or (kind is Kind.STATE and not draft.effects)):
-        raise Refusal(
-            "A proposal needs some text." + " For effects alone, make it a state change." * bool(draft.effects)
-        )
+    if not text and (kind is Kind.ENACT or (kind is Kind.STATE and not effects)):
+        raise Refusal("A proposal needs some text." + " For effects alone, make it a state change." * bool(effects))
     return check_length(text, MAX_TEXT, "A proposal")
 
 
@@ -130,7 +137,8 @@ def _default_title(kind: Kind, rule: Rule | None, text: str) -> str:
 
 def _new_proposal(game: Game, author: Player) -> Proposal:
     highest = game.state.query(game.state.select(Proposal).order_by(Proposal.number.desc()).limit(1))
-    number = max(highest[0].number + 1 if highest else 1, game.settings.whole("proposals.first_number"))
+    least = game.settings.whole("proposals.first_number"), *game.hooks.ask(NewProposalNumber())
+    number = max(highest[0].number + 1 if highest else 1, *least)
     ballot = schedule.ballot_for_new_proposal(game)
     proposal = game.state.add(
         Proposal(
@@ -147,7 +155,7 @@ def _new_proposal(game: Game, author: Player) -> Proposal:
 
 
 def _start_over(game: Game, author: Player, proposal: Proposal) -> None:
-    proposal.revision += 1
+    proposal.revision, proposal.posted_at = proposal.revision + 1, game.now
     votes = votes_on(game, proposal)
     voters = [game.state.need(Player, vote.player_id) for vote in votes if vote.player_id != author.id]
     for vote in votes:

@@ -26,6 +26,7 @@ class Kind(StrEnum):
     ENACT = "enact"
     AMEND = "amend"
     REPEAL = "repeal"
+    TRANSMUTE = "transmute"
     STATE = "state"
 
 
@@ -75,9 +76,40 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Propose(Attempt):
+    """A new proposal, not a revision."""
+
     author: Player
-    kind: Kind
-    rule: Rule | None
+
+
+@dataclass(frozen=True)
+class Voted(Fact):
+    """For the first time on this proposal. It doesn't say how, which may be secret."""
+
+    player: Player
+    proposal: Proposal
+
+
+@dataclass(frozen=True)
+class RuleAltered(Fact):
+    """Amended or transmuted, as part of applying this proposal."""
+
+    proposal: Proposal
+    rule: Rule
+
+
+@dataclass(frozen=True)
+class NewProposalNumber(Query[int]):
+    """The least that it should be."""
+
+
+@dataclass(frozen=True)
+class NewRuleNumber(Query[int]):
+    proposal: Proposal
+
+
+@dataclass(frozen=True)
+class TurnKeepers(Query[bool]):
+    """Rules that count the turns. With none, each ballot is a turn."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +124,8 @@ class VotingEnds(Fact):
     """The last moment to vote on it or to strike it."""
 
     proposal: Proposal
+    #: An admin is setting its result.
+    forced: bool
 
     def is_stale(self, game: Game) -> bool:
         return self.proposal.status != Status.OPEN
@@ -140,6 +174,14 @@ class Weights(Query[tuple[Player, Fraction]]):
 @dataclass(frozen=True)
 class Verdict(Query[Finding]):
     """Whether the votes carry it. The prevailing rule decides; if none speaks, the voting settings do."""
+
+    proposal: Proposal
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Quorum(Query[Finding]):
+    """Whether enough took part. The first answer decides."""
 
     proposal: Proposal
     tally: Tally

@@ -120,6 +120,7 @@ def follow_the_settings(game: Game, changed: SettingChanged) -> None:
         keep_a_ballot_collecting(game)
         if changed.key in {"voting.deadline", "voting.closes"} and (ballot := collecting(game)):
             _set_the_week(game, ballot)
+            ballot.interrupted = True
         game.hooks.report(CardsOutdated())
 
 

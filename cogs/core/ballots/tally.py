@@ -14,6 +14,7 @@ from cogs.core.ballots.rules import (
     Cast,
     Conditions,
     Finding,
+    Quorum,
     QuorumWaivers,
     Tally,
     Verdict,
@@ -54,7 +55,7 @@ def count_votes(game: Game, proposal: Proposal) -> Tally:
 def judge(game: Game, proposal: Proposal, tally: Tally) -> list[Finding]:
     """It passes if every finding is met."""
     verdict = next(iter(game.hooks.ask(Verdict(proposal, tally))), None) or _by_the_settings(game, tally)
-    return [verdict, *game.hooks.ask(Conditions(proposal, tally))]
+    return [verdict, *game.hooks.ask(Quorum(proposal, tally))[:1], *game.hooks.ask(Conditions(proposal, tally))]
 
 
 def _by_the_settings(game: Game, tally: Tally) -> Finding:
@@ -86,8 +87,8 @@ def by_share(game: Game, tally: Tally, threshold: Threshold, words: str, *, of_e
     return Finding(met, f"{figure(ayes)} {shown(game, YES)} of {count(whole, 'vote')}; it takes {words}{needed}.")
 
 
-@quorum.answers(Conditions)
-def enough_took_part(game: Game, query: Conditions) -> Iterable[Finding]:
+@quorum.answers(Quorum)
+def enough_took_part(game: Game, query: Quorum) -> Iterable[Finding]:
     share = game.settings.number("voting.quorum")
     if not share:
         return

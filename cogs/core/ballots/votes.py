@@ -11,30 +11,32 @@ from bot.engine.names import fold
 from bot.engine.refusal import Refusal, check_length
 from bot.engine.text import echo, listing, one_line, who
 from cogs.core.ballots import closing, schedule
-from cogs.core.ballots.rules import ABSTAIN, CARD, NO, OPEN_PROPOSAL, YES, ballots, open_proposals, voting
+from cogs.core.ballots.rules import ABSTAIN, CARD, NO, OPEN_PROPOSAL, YES, Voted, ballots, open_proposals, voting
 from cogs.core.ballots.tally import STANDARD, called, shown
 from cogs.core.roster import rules as roster
-from models import Player, Proposal, Vote
+from models import Phase, Player, Proposal, Vote
 
 LONGEST_WORD = 30
 _ALIASES = {YES: YES, "yea": YES, "yeah": YES, "aye": YES, NO: NO, "nay": NO, ABSTAIN: ABSTAIN}
 
 
+def offered(game: Game) -> tuple[str, ...]:
+    return STANDARD if game.settings.flag("voting.abstentions") else (YES, NO)
+
+
 def read_word(game: Game, typed: str) -> str:
     word = fold(check_length(one_line(typed), LONGEST_WORD, "A vote"))
-    if word in _ALIASES:
-        return _ALIASES[word]
-    for standard in STANDARD:
-        if word == fold(called(game, standard)):
-            return standard
-    if not word or not game.settings.flag("voting.other_words"):
-        votes = listing((shown(game, each) for each in STANDARD), "or")
+    standard = _ALIASES.get(word) or next((each for each in STANDARD if word == fold(called(game, each))), None)
+    if standard in offered(game):
+        return str(standard)
+    if standard or not word or not game.settings.flag("voting.other_words"):
+        votes = listing((shown(game, each) for each in offered(game)), "or")
         raise voting.refusal(game, f"{echo(typed)} is not a vote in this game: say {votes}.")
     return word
 
 
 def _words(game: Game, _player: Player | None) -> Iterable[Option]:
-    return [Option(called(game, word), called(game, word)) for word in STANDARD]
+    return [Option(called(game, word), called(game, word)) for word in offered(game)]
 
 
 def cast(game: Game, player: Player, proposal: Proposal, word: str) -> None:
@@ -56,16 +58,23 @@ def vote(
         again = game.library.actions["proposals"].button("Read it again", number=proposal.number)
         raise Refusal(f"Proposal {proposal.number} was revised after that button was made, so no vote was cast.", again)
     earlier = game.state.find(Vote, proposal.id, player.id)
+    if earlier and not game.settings.flag("voting.changes"):
+        raise voting.refusal(game, "You have already voted, and a vote is final.")
     if earlier and earlier.word == word:
         roster.stir(game, player)
         return f"Your vote on proposal {proposal.number} is already **{shown(game, word)}**."
-    if earlier and not game.settings.flag("voting.changes"):
-        raise voting.refusal(game, "You have voted, and a vote is final.")
     cast(game, player, proposal, word)
     roster.stir(game, player)
     if not proposal.secret:
         game.note(f"{who(player)} votes {shown(game, word)} on proposal {proposal.number}.")
-    if game.settings.flag("voting.early_close") and not schedule.yet_to_vote(game, proposal):
+    if not earlier:
+        game.hooks.report(Voted(player, proposal))
+        game.hooks.settle()
+    if (
+        game.settings.flag("voting.early_close")
+        and game.phase is Phase.RUNNING
+        and not schedule.yet_to_vote(game, proposal)
+    ):
         closing.close_alone(game, proposal)
     secrecy = " It stays secret until voting ends." if proposal.secret and proposal.is_live else ""
     return f"Your vote on proposal {proposal.number} is {'now ' if earlier else ''}**{shown(game, word)}**.{secrecy}"

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated
 
-from bot.effects import statements, values
+from bot.effects import functions, headers, statements
+from bot.effects.book import book
 from bot.engine.actions import Access, Arg, Caller, Option, Page
 from bot.engine.game import Game
 from bot.engine.mechanic import Mechanic
@@ -13,12 +14,12 @@ from bot.engine.names import look_up
 from bot.engine.paging import paged
 from bot.engine.text import code, escape, listing
 from cogs.core.desk.rules import desk
-
-_GUIDES = ("effects", "settings")
+from cogs.core.standing.recipes import recipes
 
 
 def _in_play(game: Game) -> list[Mechanic]:
-    return [mechanic for mechanic in game.library.mechanics.values() if mechanic.in_force(game)]
+    on = (mechanic for mechanic in game.library.mechanics.values() if mechanic.in_force(game))
+    return sorted(on, key=lambda mechanic: not mechanic.commands)
 
 
 def _topics(game: Game) -> list[str]:
@@ -30,7 +31,8 @@ def _topic_options(game: Game, _player: object) -> Iterable[Option]:
 
 
 TOPIC = Arg(
-    "A mechanic, or: effects, settings", lambda game, typed: look_up(typed, ((t, t) for t in _topics(game)), "topic")
+    "A mechanic, or: effects, words, settings",
+    lambda game, typed: look_up(typed, ((t, t) for t in _topics(game)), "topic"),
 )
 
 
@@ -55,20 +57,39 @@ def _about(game: Game, mechanic: Mechanic) -> Iterator[str]:
         yield f"Its rules, which `/rule` shows: {listing(titles)}."
 
 
-def _effects(game: Game) -> Iterator[str]:
+def _effects(_game: Game) -> Iterator[str]:
     yield (
-        "A proposal can carry **effects**, which the bot applies if it passes. Write one statement a line, or put `;` "
-        "between them. Capitals and plurals don't matter. Put quotes round a name that has signs in it."
+        "A proposal can carry **effects**, which the bot applies if it passes. Copy a recipe into the form that "
+        "`/propose` opens, and change its names and numbers. Capitals, plurals and indentation don't matter. "
+        "`/help topic:words` lists everything that effects can say."
     )
-    yield code("\n".join(statements.examples(game).values()))
-    names = ", ".join(escape(value.names[0]) for value in values.known(game, "player"))
-    yield f"An amount can be a sum, such as `2 * Ann's seat + 1d6`. `/ask` works one out. Each player has: {names}."
+    for recipe in recipes():
+        yield f"**{recipe.title}**\n{recipe.about}\n{code(recipe.effects.strip())}"
+
+
+def _words(game: Game) -> Iterator[str]:
+    yield f"**Statements**\n{code(chr(10).join(statements.examples(game).values()))}"
+    events = {each.pattern: each for each in game.library.events}
+    lines = (
+        f"when {words}  ({', '.join(events[pattern].variables)})".removesuffix("  ()")
+        for pattern, words in headers.event_examples(game).items()
+    )
+    yield f"**Events**, with the names that each gives you\n{code(chr(10).join(lines))}"
+    yield f"**Formulas**\n{code(chr(10).join(each.example for each in game.library.formulas))}"
+    law = book(game)
+    for owner in ("game", "player", *game.library.types, *law.kinds):
+        names = (value.names[0] for value in law.values(owner) if value.names[0] not in game.library.settings)
+        yield f"**{'The game' if owner == 'game' else f'A {escape(owner)}'} has:** {', '.join(map(escape, names))}."
+    yield f"**Functions:** {', '.join(functions.NAMES)}. `/ask` works out any expression."
 
 
 def _settings(game: Game) -> Iterator[str]:
     yield "A proposal changes one with the effect `change NAME to VALUE`, and the rule's wording follows."
     for key in game.settings.in_play():
         yield f"`{key}` **{escape(game.settings.text(key))}**\n{escape(game.library.settings[key].about)}"
+
+
+_GUIDES = {"effects": _effects, "words": _words, "settings": _settings}
 
 
 @desk.view("help", "Learn how to play this game")
@@ -83,7 +104,7 @@ def manual(
         guides = (manual.button(guide.capitalize(), topic=guide) for guide in _GUIDES)
         return replace(shown, buttons=(*shown.buttons, *guides))
     if topic in _GUIDES:
-        title, blocks = topic.capitalize(), (_effects if topic == "effects" else _settings)(game)
+        title, blocks = topic.capitalize(), _GUIDES[topic](game)
     else:
         mechanic = game.library.mechanics[topic]
         title, blocks = mechanic.template.title, _about(game, mechanic)

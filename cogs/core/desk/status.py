@@ -6,10 +6,11 @@ from bot.engine import players
 from bot.engine.actions import ANY_PHASE, Caller, Page
 from bot.engine.events import CardsOutdated
 from bot.engine.game import Game
+from bot.engine.hooks import Order
 from bot.engine.messages import Message, Tone
 from bot.engine.narration import STATUS_CARD
 from bot.engine.paging import paged, split
-from bot.engine.text import count, escape, figure, who
+from bot.engine.text import count, escape, figure, listing, who
 from bot.engine.timers import when
 from cogs.core.ballots import schedule
 from cogs.core.ballots.posts import one_line_about, proposals
@@ -20,13 +21,16 @@ from cogs.core.holdings import things
 from cogs.core.holdings.rules import held, possessions
 from cogs.core.roster.rules import Statuses, idling, join
 from cogs.core.rulebook.pages import rules
+from cogs.core.standing.own_actions import own_actions
+from cogs.core.standing.rules import own_values
 from models import Phase, Player
 
 _TONES: dict[Phase, Tone] = {Phase.SETUP: "open", Phase.RUNNING: "good", Phase.PAUSED: "plain", Phase.ENDED: "bad"}
 
 
 def _quantities(game: Game, player: Player) -> list[str]:
-    return [things.counted(thing, held(game, player, thing)) for thing in things.in_play(game) if not thing.item]
+    counted = [things.counted(thing, held(game, player, thing)) for thing in things.in_play(game) if not thing.item]
+    return counted + own_values(game, player)
 
 
 def _items(game: Game, player: Player) -> list[str]:
@@ -79,6 +83,11 @@ def status_post(game: Game, _subject: int) -> Message:
     return Message("\n\n".join(sections), record.name, _TONES[game.phase], tuple(buttons), pin=True)
 
 
+@desk.answers(StatusLines, Order.LAST)
+def the_games_own_values(game: Game, _query: StatusLines) -> list[str]:
+    return own_values(game, None)
+
+
 @desk.on(CardsOutdated)
 def refresh_status(game: Game, _outdated: CardsOutdated) -> None:
     game.show_status()
@@ -102,9 +111,11 @@ def roster(game: Game, _caller: Caller, page: Page = 1) -> Message:
 @desk.action("me", "See your seat, possessions and status", phases=ANY_PHASE, weight=0.1)
 def me(game: Game, player: Player) -> Message:
     lines = [", ".join([f"Seat {player.seat}", *game.hooks.ask(Statuses(player))])]
-    lines += [f"**{each}**" for each in _quantities(game, player)]
+    lines += _quantities(game, player)
     lines.append(f"Possessions: {', '.join(_items(game, player)) or 'none'}")
     lines += game.hooks.ask(AboutMe(player))
+    if actions := own_actions(game):
+        lines.append(f"With `/do`: {listing(map(escape, actions))}.")
     if due := idling.due(game, player):
         lines.append(f"Without a vote or a proposal, you go inactive {when(game, due)}.")
     return Message("\n".join(lines), player.name, buttons=(todo.button("To do", "open"), notify.button("Pings")))

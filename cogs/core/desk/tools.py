@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from random import Random
 from typing import Annotated
 
 from bot.effects import scripts, values
-from bot.engine.actions import Access, Action, Arg, Caller, Option, Reply, line, prose
+from bot.engine.actions import Access, Action, Arg, Caller, Option, Reply, Typed, line, prose
 from bot.engine.game import Game
+from bot.engine.messages import Field, Form
 from bot.engine.names import look_up
 from bot.engine.refusal import Refusal
 from bot.engine.text import echo, escape, figure, listing, unescape, who
 from cogs.core.desk.rules import desk
+from cogs.core.standing.own_actions import own_actions
 from models import Player
 
 
@@ -19,7 +22,7 @@ def ask(
     game: Game, _caller: Caller, question: Annotated[str, line("One expression, such as: Ann's points", 500)]
 ) -> str:
     kind, value = scripts.evaluate(game, question)
-    return f"{escape(question.rstrip('? '))} = {values.show(kind, value)}"
+    return f"{escape(question.rstrip('? '))} = {values.show(game, kind, value)}"
 
 
 @ask.sample
@@ -46,19 +49,22 @@ def roll(
 def player_actions(game: Game) -> dict[str, Action]:
     """By the name that a player knows it by: its command, if it has one."""
     paths = {command.action: path for path, command in game.library.commands.items()}
-    return {
+    return own_actions(game) | {
         paths.get(action, action.name.replace(".", " ").replace("_", " ")): action
         for action in game.library.actions.values()
         if action.access is Access.PLAYER
         and action.scope.in_force(game)
-        and action is not do
+        and action not in (do, fill_in)
         and not any(arg.hidden and required for arg, required in action.parameters.values())
     }
 
 
 def _actions(game: Game, player: Player | None) -> Iterable[Option]:
     # The game's own actions come first: the core's all have commands that everyone knows.
-    for name, action in sorted(player_actions(game).items(), key=lambda pair: pair[1].scope.mechanic.template.core):
+    for name, action in sorted(
+        player_actions(game).items(),
+        key=lambda pair: pair[1].name in game.library.actions and pair[1].scope.mechanic.template.core,
+    ):
         price = f" ({unescape(action.price(game, player))})" if action.price and player else ""
         yield Option(name, f"{name}: {action.description}{price}")
 
@@ -80,6 +86,43 @@ ACTION = Arg("Which action", lambda game, typed: look_up(typed, player_actions(g
 Details = Annotated[str, prose("Its options, such as: colour: red", 6_000)]
 
 
-@desk.action("do", "Take any action by name")
+@desk.action("do", "Take any action by name, such as one that players made", weight=1)
 def do(game: Game, player: Player, action: Annotated[Action, ACTION], details: Details = "") -> Reply:
+    if action.parameters and not details and action.name not in game.library.actions:
+        name = next(name for name, each in own_actions(game).items() if each.name == action.name)
+        raise Refusal(f"That needs: {listing(action.parameters)}.", fill_in.form_button("Fill it in", action=name))
     return action.perform(game, player, read_details(action, details))
+
+
+@do.sample
+def _random_own_action(game: Game, _player: Player, random: Random) -> dict[str, str] | None:
+    names = list(own_actions(game))
+    return {"action": random.choice(names)} if names else None
+
+
+Input = Annotated[str, line("One of its inputs", 100)]
+
+
+@desk.action("fill_in", "Take an action that players made, from its form")
+def fill_in(
+    game: Game,
+    player: Player,
+    action: Annotated[Action, ACTION],
+    a: Input = "",
+    b: Input = "",
+    c: Input = "",
+    d: Input = "",
+    e: Input = "",
+) -> Reply:
+    return action.perform(game, player, dict(zip(action.parameters, (a, b, c, d, e), strict=False)))
+
+
+@fill_in.form()
+def inputs_form(game: Game, _player: Player, typed: Typed) -> Form:
+    name = str(typed["action"])
+    inputs = zip("abcde", ACTION.read(game, name).parameters.items(), strict=False)
+    fields = (
+        Field(key, label.capitalize(), required=True, hint=arg.description, limit=100)
+        for key, (label, (arg, _)) in inputs
+    )
+    return Form(name, tuple(fields), fill_in.name, {"action": name})

@@ -6,10 +6,10 @@ from fractions import Fraction
 from bot.engine.actions import Arg, Option
 from bot.engine.figures import read_number
 from bot.engine.game import Game
-from bot.engine.names import look_up
+from bot.engine.names import fold, look_up
 from bot.engine.refusal import Refusal
 from bot.engine.templates import Strict
-from bot.engine.text import echo, escape, figure, plural_of
+from bot.engine.text import echo, escape, figure, plural_of, singulars_of
 from models import Rule, Switch, Thing
 
 
@@ -74,7 +74,11 @@ def need(game: Game, key: str) -> Thing:
 
 
 def names(thing: Thing) -> tuple[str, ...]:
-    return (thing.name, thing.plural) if thing.item else (thing.plural, thing.name)
+    return (thing.name, thing.plural) if thing.item else (thing.plural, thing.name, *singulars_of(thing.plural))
+
+
+def is_called(thing: Thing, name: str) -> bool:
+    return fold(name) in map(fold, names(thing))
 
 
 def named(game: Game, typed: str) -> Thing:

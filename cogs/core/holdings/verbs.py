@@ -4,65 +4,128 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
-from bot.effects import values
+from bot.effects.book import book
+from bot.effects.definitions import read_name
+from bot.effects.statements import sentence
 from bot.engine import players
 from bot.engine.actions import Arg
+from bot.engine.events import LawChanged
 from bot.engine.game import Game
+from bot.engine.hooks import Forbidden
 from bot.engine.names import fold
-from bot.engine.refusal import MAX_THINGS, Refusal, check_length
-from bot.engine.text import echo, figure, one_line, plural_of, who
+from bot.engine.refusal import MAX_THINGS, Refusal
+from bot.engine.text import echo, figure, plural_of, singulars_of, who
 from bot.engine.vocabulary import Value
 from cogs.core.holdings import things
-from cogs.core.holdings.rules import Cause, hand_out_start, held, holder, holdings, losable, set_amount, transfer
+from cogs.core.holdings.rules import (
+    Cause,
+    Transferred,
+    hand_out_start,
+    held,
+    holder,
+    holdings,
+    losable,
+    set_amount,
+    transfer,
+)
 from cogs.core.holdings.things import THING, amount_of
 from models import Player, Thing
 
 Named = Annotated[Thing, THING]
+#: A scope that is never in force. Holdings are kept, in case the thing is defined again.
+ABOLISHED = "abolished"
 
 
-def _read_new_name(_game: Game, typed: str) -> str:
-    name = check_length(one_line(typed), 40, "A name")
-    if not re.fullmatch(r"[^\W\d][\w '’-]*", name):
-        raise Refusal(f"{echo(name)} won't do as a name. Start with a letter, and use letters, digits and spaces.")
-    return name
-
-
-NEW_NAME = Arg("Its name", _read_new_name)
+NEW_NAME = Arg("Its name", lambda _, typed: read_name(typed))
 
 
 def _now_has(game: Game, player: Player, thing: Thing) -> str:
     return "" if thing.unique else f", and has {figure(held(game, player, thing))}"
 
 
-@holdings.verb("{player} gains|gain|gets {amount} {thing}", "Ann gains 3 points")
-def gain(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
-    giver = holder(game, thing) if thing.unique and amount == 1 else None
-    transfer(game, thing, amount, giver, player, Cause.DECREE)
-    source = f" from {who(giver)}" if giver and giver is not player else ""
-    game.say(f"{who(player)} gains {amount_of(thing, amount)}{source}{_now_has(game, player, thing)}.")
-
-
-@holdings.verb("{player} loses|lose {amount} {thing}", "Bob loses 1 point")
-def lose(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
+def _move(game: Game, thing: Thing, amount: Fraction, giver: Player | None, taker: Player | None) -> bool:
+    """A standing rule's transfer that another rule forbids just doesn't happen. Any other is refused."""
     if amount < 0:
         raise Refusal("An amount can't be negative.")
-    lost = losable(game, player, thing, amount)
-    transfer(game, thing, lost, player, None, Cause.DECREE)
-    short = f" (not {figure(amount)}: there was no more to lose)" if lost != amount else ""
-    game.say(f"{who(player)} loses {amount_of(thing, lost)}{short}{_now_has(game, player, thing)}.")
+    outcome = transfer(game, thing, amount, giver, taker, Cause.RULE if _by_a_standing_rule(game) else Cause.DECREE)
+    if isinstance(outcome, Forbidden):
+        game.say(outcome.reason)
+    return outcome is None
 
 
-@holdings.verb("{payer} pays|pay|gives {amount} {thing} to {payee}", "Ann pays 2 points to Bob")
+def _by_a_standing_rule(game: Game) -> bool:
+    return game.citation is not None and game.citation.standing
+
+
+def _short(moved: Fraction, wanted: Fraction) -> str:
+    return f" (not {figure(wanted)}: there was no more)" if moved != wanted else ""
+
+
+def _in_words(amount: str, thing: Thing) -> str:
+    """An amount here is already words."""
+    if re.fullmatch(r"[\d.]+", amount):
+        return amount_of(thing, Fraction(amount))
+    return f"{things.the(thing)} equal to {amount}"
+
+
+@holdings.verb(
+    "{player} gains|gain|gets {amount} {thing}",
+    "Ann gains 3 points",
+    words=lambda _, player, amount, thing: sentence(f"{player} gains {_in_words(amount, thing)}"),
+)
+def gain(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
+    giver = holder(game, thing) if thing.unique and amount == 1 else None
+    if _move(game, thing, amount, giver, player):
+        source = f" from {who(giver)}" if giver and giver is not player else ""
+        game.say(f"{who(player)} gains {amount_of(thing, amount)}{source}{_now_has(game, player, thing)}.")
+
+
+@holdings.verb(
+    "{player} loses|lose {amount} {thing}",
+    "Bob loses 1 point",
+    words=lambda _, player, amount, thing: sentence(f"{player} loses {_in_words(amount, thing)}"),
+)
+def lose(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
+    lost = min(losable(game, player, thing, amount), amount)
+    if _move(game, thing, lost, player, None):
+        game.say(f"{who(player)} loses {amount_of(thing, lost)}{_short(lost, amount)}{_now_has(game, player, thing)}.")
+
+
+@holdings.verb(
+    "{payer} pays|pay|gives {amount} {thing} to {payee}",
+    "Ann pays 2 points to Bob",
+    words=lambda _, payer, amount, thing, payee: sentence(f"{payer} pays {payee} {_in_words(amount, thing)}"),
+)
 def pay(game: Game, payer: Player, amount: Fraction, thing: Named, payee: Player) -> None:
-    transfer(game, thing, amount, payer, payee, Cause.DECREE)
-    game.say(f"{who(payer)} pays {amount_of(thing, amount)} to {who(payee)}.")
+    paid = min(losable(game, payer, thing, amount), amount) if _by_a_standing_rule(game) else amount
+    if _move(game, thing, paid, payer, payee) and payer is not payee:
+        game.say(f"{who(payer)} pays {amount_of(thing, paid)} to {who(payee)}{_short(paid, amount)}.")
 
 
-def _singular(plural: str) -> str:
-    guesses = (plural[:-3] + "y", plural[:-1], plural[:-2])
-    return next((each for each in guesses if plural_of(each) == plural and not plural.endswith("ss")), plural)
+@holdings.event("a player gains {thing}", Transferred, player="player", amount="number")
+def _gained(_game: Game, moved: Transferred, thing: Named) -> dict[str, Any] | None:
+    return {"player": moved.taker, "amount": moved.amount} if moved.thing is thing and moved.taker else None
+
+
+@holdings.event("a player loses {thing}", Transferred, player="player", amount="number")
+def _lost(_game: Game, moved: Transferred, thing: Named) -> dict[str, Any] | None:
+    return {"player": moved.giver, "amount": moved.amount} if moved.thing is thing and moved.giver else None
+
+
+@holdings.event("a player buys {thing}", Transferred, player="player", amount="number")
+def _bought(game: Game, moved: Transferred, thing: Named) -> dict[str, Any] | None:
+    return _gained(game, moved, thing) if moved.cause is Cause.PURCHASE else None
+
+
+@holdings.verb("abolish {thing}", "abolish karma", cost=500)
+def abolish(game: Game, thing: Named) -> None:
+    if thing.scope:
+        raise Refusal(f"{things.the(thing, capital=True)} came with the game. Repeal its rule instead.")
+    thing.scope, thing.rule_id = ABOLISHED, None
+    game.say(f"{things.the(thing, capital=True)} leave the game.")
+    game.hooks.report(LawChanged())
 
 
 def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, bool]:
@@ -71,7 +134,7 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
     thing = next((each for each in game.state.all(Thing) if spellings & set(map(fold, things.names(each)))), None)
     rule = game.citation.rule if game.citation else None
     if thing is None:
-        if any(spellings & set(map(fold, value.names)) for value in values.known(game, "player")):
+        if any(spellings & set(map(fold, value.names)) for value in book(game).values("player")):
             raise Refusal(f"{echo(name)} already means something else. Choose another name.")
         if len(game.state.all(Thing)) >= MAX_THINGS:
             raise Refusal(f"A game can have at most {MAX_THINGS} kinds of quantity and item.")
@@ -88,13 +151,15 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
 @holdings.verb(
     "each player has {name} [, starting at {start}] [, never below {floor}]",
     "each player has karma, starting at 10, never below 0",
+    declares=True,
+    cost=500,
 )
 def define_quantity(
     game: Game, name: Annotated[str, NEW_NAME], start: Fraction = Fraction(0), floor: Fraction | None = None
 ) -> None:
     if floor is not None and not floor <= start:
         raise Refusal(f"It can't start at {figure(start)} and never be below {figure(floor)}.")
-    thing, new = _define(game, _singular(name), name, item=False)
+    thing, new = _define(game, singulars_of(name)[0], name, item=False)
     thing.start, thing.floor = start, None
     game.say(
         f"Each player has {things.name(thing)}, starting at {figure(start)}"
@@ -111,6 +176,8 @@ def define_quantity(
 @holdings.verb(
     "there is an|a item {name} [, costing {price} {currency}] [, selling for {resale}]",
     'there is an item "Cake", costing 3 points, selling for 2',
+    declares=True,
+    cost=500,
 )
 def define_item(
     game: Game,

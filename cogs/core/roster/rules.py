@@ -212,6 +212,7 @@ def _set_inactive(game: Game, player: Player, inactive: bool) -> None:
 
 @roster.values("player")
 def seat_values(_game: Game) -> Iterable[Value]:
+    yield Value(("next player",), "player", lambda game, player: following(game, player)[0])
     yield Value(("seat",), "number", lambda _, player: Fraction(player.seat), _move_seat)
     yield Value(("inactive",), "yes/no", lambda _, player: player.inactive, _set_inactive)
 
@@ -221,3 +222,16 @@ def seats_count_from_one(game: Game) -> Iterable[str]:
     seats = [player.seat for player in players.seated(game)]
     if seats != list(range(1, len(seats) + 1)):
         yield f"the seats are numbered {seats}"
+
+
+@roster.values("game")
+def lists_of_players(_game: Game) -> Iterable[Value]:
+    yield Value(("players", "everyone"), "list of player", lambda game, _: players.seated(game))
+    yield Value(("active players",), "list of player", lambda game, _: active_humans(game))
+
+
+@roster.event("a player joins", Joined, player="player")
+@roster.event("a player leaves", Leaving, Order.USUAL, player="player")
+@inactivity.event("a player goes inactive", WentInactive, player="player")
+def _that_player(_game: Game, fact: Joined | Leaving | WentInactive) -> dict[str, Player]:
+    return {"player": fact.player}

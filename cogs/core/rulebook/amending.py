@@ -53,13 +53,18 @@ def apply(game: Game, rule: Rule, amendment: Amendment) -> str | None:
                 f"and {earlier} changed the same words of rule {rule.number}. "
                 f"The later text stands, and `/rule number:{rule.number}` has the earlier."
             )
+    script = current.effects
+    if script != amendment.base.effects and scripts.standing_part(game, amendment.effects):
+        clash = f"replaces effects of rule {rule.number} that had changed since it was written. `/rule` has both."
     lawmaking.amend(game, rule, wording)
     if game.citation:
         game.citation.rule = rule
     scripts.apply(game, amendment.effects, amendment.names)
-    if rule.key and wording != before:
-        typed_over = reword(game, amendment.base, amendment.text, game.settings.stored).overwritten
-        if typed_over or not amendment.effects:
-            rule.out_of_step = True
-            game.alert(f"Rule {rule.number} is out of step: its wording changed, but what the bot does has not.")
+    rescripted = game.law.version(rule).effects != script
+    acted = rescripted or bool(scripts.immediate_part(game, amendment.effects))
+    if acted and (rescripted or not reword(game, amendment.base, amendment.text, game.settings.stored).overwritten):
+        rule.out_of_step = False
+    elif (rule.key or rule.scripted) and wording != before:
+        rule.out_of_step = True
+        game.alert(f"Rule {rule.number} is out of step: its wording changed, but what the bot does has not.")
     return clash

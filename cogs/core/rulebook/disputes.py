@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from random import Random
 from typing import Annotated
 
 from bot.engine.actions import ANY_PHASE, Arg, Caller, Option, Page, Typed, prose
 from bot.engine.figures import read_whole
 from bot.engine.game import Game
+from bot.engine.hooks import Fact, Query
 from bot.engine.messages import Field, Form, Message
 from bot.engine.paging import paged
 from bot.engine.refusal import Refusal
@@ -17,6 +19,21 @@ from models import Dispute, Player, Rule
 
 LONGEST = 6_000
 settling = rulebook.rules["disputes"]
+
+
+@dataclass(frozen=True)
+class Tribunals(Query[bool]):
+    """Rules, other than the Scribe's, that take up disputes."""
+
+
+@dataclass(frozen=True)
+class DisputeRaised(Fact):
+    dispute: Dispute
+
+
+@dataclass(frozen=True)
+class RuledByAdmin(Fact):
+    dispute: Dispute
 
 
 def _read_rules(game: Game, typed: str) -> list[Rule]:
@@ -38,10 +55,11 @@ def unsettled(game: Game) -> list[Dispute]:
     return [each for each in game.state.all(Dispute) if each.ruling is None]
 
 
-def _options(game: Game, _player: Player | None) -> Iterable[Option]:
-    return [Option(str(each.number), f"{each.number}: {' '.join(each.question.split())}") for each in unsettled(game)]
+def as_options(disputes: Iterable[Dispute]) -> list[Option]:
+    return [Option(str(each.number), f"{each.number}: {' '.join(each.question.split())}") for each in disputes]
 
 
+DISPUTE = Arg("Which dispute", _read_dispute, lambda game, _: as_options(unsettled(game)), wire="integer")
 Cited = Annotated[list[Rule] | None, Arg("The rules concerned, such as: 3, 19", _read_rules)]
 
 
@@ -53,6 +71,8 @@ def _about(game: Game, dispute: Dispute) -> str:
 def _describe(game: Game, dispute: Dispute) -> str:
     raiser = game.state.need(Player, dispute.raiser_id)
     asked = f"**{_about(game, dispute)}**, raised by {who(raiser)}:\n{quote(dispute.question)}"
+    for judge, text in dispute.superseded:
+        asked += f"\n**{escape(judge)}**'s ruling, since set aside:\n{quote(text)}"
     if dispute.ruling is None or dispute.ruled_at is None:
         return f"{asked}\nIt awaits a ruling."
     return f"{asked}\n**{escape(dispute.ruled_by)}** ruled on {stamp(dispute.ruled_at, 'D')}:\n{quote(dispute.ruling)}"
@@ -62,10 +82,13 @@ def rulings_on(game: Game, rule: Rule) -> Iterator[str]:
     return (_describe(game, each) for each in reversed(game.state.all(Dispute)) if rule.id in each.rule_ids)
 
 
-@settling.action("dispute", "Raise a dispute, to be settled by a ruling", phases=ANY_PHASE, weight=0.05)
+@rulebook.action("dispute", "Raise a dispute, to be settled by a ruling", phases=ANY_PHASE, weight=0.05)
 def dispute(
     game: Game, player: Player, text: Annotated[str, prose("What is in dispute", LONGEST)], rules: Cited = None
 ) -> str:
+    elsewhere = game.hooks.ask(Tribunals())
+    if not elsewhere:
+        settling.require(game)
     raised = Dispute(
         number=len(game.state.all(Dispute)) + 1,
         raiser_id=player.id,
@@ -74,7 +97,9 @@ def dispute(
         raised_at=game.now,
     )
     game.say(f"⚖️ {_describe(game, game.state.add(raised))}")
-    game.alert(f"Dispute {raised.number} needs the Scribe: `/admin ruling`, or `/todo`.")
+    game.hooks.report(DisputeRaised(raised))
+    if not elsewhere:
+        game.alert(f"Dispute {raised.number} needs the Scribe: `/admin ruling`, or `/todo`.")
     return f"Dispute {raised.number} is on the record."
 
 
@@ -83,7 +108,13 @@ def _random_dispute(game: Game, _player: Player, random: Random) -> dict[str, st
     return {"text": "What does this mean?", "rules": str(random.choice(game.law.book()).number)}
 
 
+def set_aside(dispute: Dispute) -> None:
+    if dispute.ruling is not None:
+        dispute.superseded, dispute.ruling = [*dispute.superseded, [dispute.ruled_by, dispute.ruling]], None
+
+
 def record_ruling(game: Game, dispute: Dispute, judge: str, text: str, rules: list[Rule] | None = None) -> None:
+    set_aside(dispute)
     dispute.ruling, dispute.ruled_by, dispute.ruled_at = text, judge, game.now
     dispute.rule_ids = list(dict.fromkeys([*dispute.rule_ids, *(rule.id for rule in rules or ())]))
     game.say(f"⚖️ {_describe(game, dispute)}", ping=[game.state.need(Player, dispute.raiser_id)])
@@ -93,11 +124,12 @@ def record_ruling(game: Game, dispute: Dispute, judge: str, text: str, rules: li
 def ruling(
     game: Game,
     caller: Caller,
-    dispute: Annotated[Dispute, Arg("Which dispute", _read_dispute, _options, wire="integer")],
+    dispute: Annotated[Dispute, DISPUTE],
     text: Annotated[str, prose("The ruling, with its reasons", LONGEST)],
     rules: Cited = None,
 ) -> None:
     record_ruling(game, dispute, caller.name, text, rules)
+    game.hooks.report(RuledByAdmin(dispute))
 
 
 @ruling.form(unless=("text",))

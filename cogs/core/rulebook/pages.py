@@ -9,6 +9,8 @@ from typing import Annotated
 
 from dateutil import parser as dates
 
+from bot.effects.book import book
+from bot.effects.scripts import as_list
 from bot.engine import lawmaking
 from bot.engine.actions import Arg, Caller, Page, line
 from bot.engine.game import Game
@@ -16,7 +18,7 @@ from bot.engine.messages import Message
 from bot.engine.names import fold
 from bot.engine.paging import paged
 from bot.engine.refusal import Refusal
-from bot.engine.text import count, echo, escape, listing, quote, set_off, stamp
+from bot.engine.text import code, count, echo, escape, listing, quote, set_off, stamp
 from bot.engine.wording import render
 from cogs.core.rulebook import difference, disputes
 from cogs.core.rulebook.rules import RULE, heading, rulebook
@@ -65,11 +67,7 @@ def _book(game: Game, as_of: Moment | None) -> list[RuleVersion]:
         standing = {rule.id for rule in game.law.book()}
         return [version for version in lawmaking.current_versions(game) if version.rule_id in standing]
     latest = {version.rule_id: version for version in as_of.versions}
-    gone = {}
-    for version in as_of.versions:
-        if version.event in {"repealed", "switched off", "re-enacted", "switched on"}:
-            gone[version.rule_id] = version.event in {"repealed", "switched off"}
-    return sorted((each for each in latest.values() if not gone.get(each.rule_id)), key=lambda each: each.number)
+    return sorted((each for each in latest.values() if each.stands), key=lambda each: each.number)
 
 
 @rulebook.view("rules", "Read or search the rulebook, today's or an earlier one")
@@ -108,6 +106,10 @@ def _today(game: Game, rule: Rule) -> Iterator[str]:
     for words, others in (("overrides", rule.overrides), ("yields to", rule.yields_to)):
         if others:
             yield f"It {words} {listing(f'rule {game.state.need(Rule, each).number}' for each in others)}."
+    if rule.scripted and game.law.stands(rule):
+        if gist := as_list(book(game).words(rule)):
+            yield f"**What the bot does**\n{gist}"
+        yield code(game.law.version(rule).effects)
     scope = game.library.scopes.get(rule.key or "")
     if scope and game.law.stands(rule):
         if rulings := scope.mechanic.template.rules[scope.name].rulings:
@@ -124,9 +126,13 @@ def _standing(game: Game, rule: Rule) -> str:
     if not game.law.stands(rule):
         return "**Switched off**, with its mechanic."
     immutable = " Immutable." if rule.immutable else ""
+    if rule.suspended:
+        return f"⚠️ **Suspended:** the bot is not running its effects. {rule.suspended}{immutable}"
     if rule.out_of_step:
         return f"⚠️ **Out of step:** its wording was amended, but what the bot does was not.{immutable}"
-    return ("Automated: the bot enforces it." if rule.key else "Prose only: the players enforce it.") + immutable
+    return (
+        "Automated: the bot enforces it." if rule.key or rule.scripted else "Prose only: the players enforce it."
+    ) + immutable
 
 
 def _history(game: Game, rule: Rule) -> Iterator[str]:
@@ -139,7 +145,14 @@ def _history(game: Game, rule: Rule) -> Iterator[str]:
         lines = [f"**Version {index + 1}: {version.event}** {_authority(version)}"]
         if (previous.number, previous.title) != (version.number, version.title):
             lines.append(difference.marked(*(f"Rule {each.number}: {each.title}" for each in (previous, version))))
-        yield "\n".join([*lines, set_off(difference.marked(was, now))])
+        lines.append(set_off(difference.marked(was, now)))
+        if version.effects != previous.effects:
+            changed = difference.marked(
+                " ".join(previous.effects.split()), " ".join(version.effects.split()), context=30
+            )
+            both = previous.effects and version.effects
+            lines.append(f"Effects: {changed if both else 'added' if version.effects else 'removed'}")
+        yield "\n".join(lines)
 
 
 def _authority(version: RuleVersion) -> str:
@@ -148,4 +161,4 @@ def _authority(version: RuleVersion) -> str:
         return f"{when}, by proposal {version.proposal}, moved by **{escape(version.mover)}**: {version.tally}"
     if version.mover:
         return f"{when}, by admin **{escape(version.mover)}**: {echo(version.reason, 300)}"
-    return f"{when}, at the founding"
+    return f"{when}, by {version.reason}" if version.reason else f"{when}, at the founding"

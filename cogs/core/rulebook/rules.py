@@ -1,20 +1,34 @@
 """Naming a rule, and what the rulebook lends to the effects language."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Annotated
 
 from bot.engine import lawmaking
 from bot.engine.actions import Arg, Option, line, whole
+from bot.engine.events import AddMutableRule, RuleChanged
 from bot.engine.figures import read_whole
 from bot.engine.game import Game
+from bot.engine.hooks import Attempt
 from bot.engine.mechanic import Mechanic
 from bot.engine.names import fold, look_up
 from bot.engine.refusal import MAX_TITLE, Refusal
 from bot.engine.text import echo, escape, listing
-from models import Rule
+from bot.engine.vocabulary import Value
+from bot.engine.wording import figures_for, render
+from cogs.core.rulebook.rewording import reword
+from models import Rule, RuleVersion
 
 rulebook = Mechanic.load(__name__)
 precedence = rulebook.rules["precedence"]
+
+
+@dataclass(frozen=True)
+class Transmute(Attempt):
+    """By effects, rather than by a proposal that does only that."""
+
+    rule: Rule
 
 
 def heading(rule: Rule) -> str:
@@ -57,7 +71,19 @@ def _check_value(game: Game, setting: str, value: str) -> None:
     game.library.settings[setting].spell(value)
 
 
-@rulebook.verb("change {setting} to {value}", "change voting.period to 48 hours", check=_check_value)
+def _change_in_words(game: Game, setting: str, value: str) -> str:
+    template = game.library.settings[setting]
+    new, old = template.spell(value), game.settings.stored(setting)
+    return f"{escape(template.about)} (`{setting}`): **{escape(new)}**, instead of {escape(old)}."
+
+
+@rulebook.verb(
+    "change {setting} to {value}",
+    "change voting.period to 48 hours",
+    check=_check_value,
+    words=_change_in_words,
+    cost=500,
+)
 def change(game: Game, setting: Annotated[str, SETTING], value: Annotated[str, line("Its new value")]) -> None:
     before = game.settings.stored(setting)
     reworded = lawmaking.change_setting(game, setting, value)
@@ -68,42 +94,72 @@ def change(game: Game, setting: Annotated[str, SETTING], value: Annotated[str, l
     numbers = listing(str(rule.number) for rule in reworded)
     follows = f" The wording of rule{'s' * (len(reworded) > 1)} {numbers} follows." if reworded else ""
     game.say(f"`{setting}` changes from {escape(before)} to {escape(after)}.{follows}")
+    owner = game.law.rule_for(game.library.setting_scopes[setting])
+    being_amended = game.citation is not None and game.citation.rule is owner and not game.citation.standing
+    if owner and owner not in reworded and not being_amended:
+        _follow_in_words(game, owner, setting)
 
 
-@rulebook.verb("switch|turn on {mechanic}", "switch on darts")
+def _follow_in_words(game: Game, rule: Rule, setting: str) -> None:
+    """An amendment took this setting's placeholder out. It goes back if the rule now states the new figure."""
+    current = game.law.version(rule)
+    versions = game.state.query(
+        game.state.select(RuleVersion).where(RuleVersion.rule_id == rule.id).order_by(RuleVersion.id)
+    )
+    last = next((each for each in reversed(versions) if {setting, f"={setting}"} & each.figures.keys()), None)
+    if last is None or (current.effects and setting not in current.effects):
+        return
+    restored = reword(game, last, game.law.text(rule), game.settings.stored).wording
+    figures = figures_for(restored, game.library.settings, game.settings.stored)
+    if {setting, f"={setting}"} & figures.keys() and render(restored, figures) == game.law.text(rule):
+        lawmaking.record(game, rule, "amended", restored)
+        rule.out_of_step = rule.out_of_step and restored != last.wording
+    else:
+        rule.out_of_step = True
+        game.alert(f"Rule {rule.number} is out of step: it no longer shows `{setting}`, so its wording can't follow.")
+
+
+@rulebook.verb("switch|turn on {mechanic}", "switch on darts", declares=True, cost=2_000)
 def switch_on(game: Game, mechanic: Annotated[Mechanic, MECHANIC]) -> None:
     game.say(f"The {mechanic.name} mechanic is switched on.")
     lawmaking.switch_on(game, mechanic)
 
 
-@rulebook.verb("switch|turn off {mechanic}", "switch off darts")
+@rulebook.verb("switch|turn off {mechanic}", "switch off darts", cost=200)
 def switch_off(game: Game, mechanic: Annotated[Mechanic, MECHANIC]) -> None:
     game.say(f"The {mechanic.name} mechanic is switched off. Its state is kept in case it returns.")
     lawmaking.switch_off(game, mechanic)
 
 
-@rulebook.verb("repeal rule {rule}", "repeal rule 7")
+@rulebook.verb("repeal rule {rule}", "repeal rule 7", cost=200)
 def repeal(game: Game, rule: Numbered) -> None:
     game.say(f"📜 Repealed: {label(rule)}.")
     lawmaking.repeal(game, rule)
 
 
-@rulebook.verb("restore rule {rule}", "restore rule 7")
+@rulebook.verb("restore rule {rule}", "restore rule 7", cost=200)
 def restore(game: Game, rule: Numbered) -> None:
     game.say(f"📜 Restored: {label(rule)}.")
     lawmaking.reenact(game, rule)
 
 
-@rulebook.verb("transmute rule {rule}", "transmute rule 7")
-def transmute(game: Game, rule: Numbered) -> None:
+@rulebook.verb("transmute rule {rule}", "transmute rule 7", cost=200)
+def transmute_by_effects(game: Game, rule: Numbered) -> None:
+    game.hooks.insist(Transmute(rule))
+    transmute(game, rule)
+
+
+def transmute(game: Game, rule: Rule) -> None:
     if rule.repealed:
         raise Refusal(f"Rule {rule.number} has been repealed.")
+    if rule.immutable:
+        game.hooks.insist(AddMutableRule())
     rule.immutable = not rule.immutable
     lawmaking.record(game, rule, "transmuted")
     game.say(f"📜 Transmuted: {label(rule)}. It is now {'immutable' if rule.immutable else 'mutable'}.")
 
 
-@rulebook.verb("retitle rule {rule} to|as {title}", 'retitle rule 7 as "Fair Play"')
+@rulebook.verb("retitle rule {rule} to|as {title}", 'retitle rule 7 as "Fair Play"', cost=200)
 def retitle(game: Game, rule: Numbered, title: Annotated[str, line("Its new title", MAX_TITLE)]) -> None:
     lawmaking.check_changeable(rule)
     rule.title = title
@@ -111,7 +167,7 @@ def retitle(game: Game, rule: Numbered, title: Annotated[str, line("Its new titl
     game.say(f"📜 Retitled: {label(rule)}.")
 
 
-@rulebook.verb("renumber rule {rule} to|as {number}", "renumber rule 7 as 107")
+@rulebook.verb("renumber rule {rule} to|as {number}", "renumber rule 7 as 107", cost=200)
 def renumber(game: Game, rule: Numbered, number: Annotated[int, whole("Its new number")]) -> None:
     lawmaking.check_changeable(rule)
     lawmaking.check_number_free(game, number)
@@ -120,13 +176,13 @@ def renumber(game: Game, rule: Numbered, number: Annotated[int, whole("Its new n
     lawmaking.record(game, rule, "renumbered")
 
 
-@precedence.verb("rule {rule} overrides rule {other}", "rule 7 overrides rule 3")
+@precedence.verb("rule {rule} overrides rule {other}", "rule 7 overrides rule 3", cost=200)
 def override(game: Game, rule: Numbered, other: Numbered) -> None:
     _claim(game, rule, other, "overrides")
     rule.overrides = [*rule.overrides, other.id]
 
 
-@precedence.verb("rule {rule} yields to rule {other}", "rule 3 yields to rule 7")
+@precedence.verb("rule {rule} yields to rule {other}", "rule 3 yields to rule 7", cost=200)
 def give_way(game: Game, rule: Numbered, other: Numbered) -> None:
     _claim(game, rule, other, "yields to")
     rule.yields_to = [*rule.yields_to, other.id]
@@ -140,3 +196,30 @@ def _claim(game: Game, rule: Rule, other: Rule, words: str) -> None:
     rule.overrides = [each for each in rule.overrides if each != other.id]
     rule.yields_to = [each for each in rule.yields_to if each != other.id]
     precedence.say(game, f"Rule {rule.number} {words} rule {other.number}.")
+
+
+rulebook.lend_type("rule", Rule, lambda rule: f"rule {rule.number}")
+
+
+def _lend_event(pattern: str, *events: str) -> None:
+    @rulebook.event(pattern, RuleChanged, rule="rule")
+    def that_rule(_game: Game, changed: RuleChanged) -> dict[str, Rule] | None:
+        return {"rule": changed.rule} if changed.event in events else None
+
+
+_lend_event("a rule is enacted", "enacted")
+_lend_event("a rule is amended", "amended")
+_lend_event("a rule is repealed", "repealed")
+_lend_event("a rule is transmuted", "transmuted")
+_lend_event("a rule is amended or repealed", "amended", "repealed")
+
+
+@rulebook.values("rule")
+def parts_of_a_rule(_game: Game) -> Iterable[Value]:
+    yield Value(("number",), "number", lambda _, rule: Fraction(rule.number))
+    yield Value(("immutable",), "yes/no", lambda _, rule: rule.immutable)
+
+
+@rulebook.values("game")
+def the_book(_game: Game) -> Iterable[Value]:
+    yield Value(("rules",), "list of rule", lambda game, _: game.law.book())

@@ -39,6 +39,17 @@ class JudgeLapsed(Fact):
     judge: Player
 
 
+@dataclass(frozen=True)
+class ContestDecided(Fact):
+    winner: Player
+    loser: Player
+
+
+@contests.event("a contest is decided", ContestDecided, winner="player", loser="player")
+def _its_parties(_game: Game, decided: ContestDecided) -> dict[str, Player]:
+    return {"winner": decided.winner, "loser": decided.loser}
+
+
 @throw.finished
 @number.finished
 def collect_the_throws(game: Game, prompt: Prompt) -> None:
@@ -59,10 +70,10 @@ def call_a_judge(game: Game, contest: Contest, *, other_than: Player | None = No
     challenger, defender, _ = parties(game, contest)
     neutral = (player for player in following(game, challenger) if player not in (challenger, defender, other_than))
     judge = next((player for player in neutral if player.human and not player.inactive), None)
-    if judge is None or not game.settings.flag("contests.human_judge"):
+    if judge is None or not (judging.in_force(game) and game.settings.flag("contests.human_judge")):
         announce(game, contest, "The bot")
         return
-    within = game.settings.duration("contests.judge_period") if judging.in_force(game) else None
+    within = game.settings.duration("contests.judge_period")
     question = judging.cite(game, f"⚖️ The throws are in: {describe(game, contest)}. {who(judge)} is the judge.")
     announcement.ask(game, [judge], question, ["Announce"], subject=contest, within=within)
 
@@ -70,14 +81,17 @@ def call_a_judge(game: Game, contest: Contest, *, other_than: Player | None = No
 @announcement.finished
 def hear_the_judge(game: Game, prompt: Prompt) -> None:
     contest, judge = game.state.need(Contest, prompt.subject_id), game.state.need(Player, prompt.asked[0])
-    if prompt.answers or not judging.in_force(game):
-        announce(game, contest, who(judge) if prompt.answers else "The bot")
+    if prompt.answers:
+        announce(game, contest, who(judge))
     else:
         _punish_the_judge(game, contest, judge)
 
 
 def announce(game: Game, contest: Contest, announcer: str) -> None:
     challenger, defender, prize = parties(game, contest)
+    if game.in_trial:
+        game.say(f"The contest for {things.the(prize)} would be announced.")
+        return
     first, second = contest.throws
     if contest.call:
         total = int(first) + int(second)
@@ -94,6 +108,7 @@ def announce(game: Game, contest: Contest, announcer: str) -> None:
     close(game, contest)
     if won:
         holdings.transfer(game, prize, 1, defender, challenger, Cause.RULE)
+    game.hooks.report(ContestDecided(*((challenger, defender) if won else (defender, challenger))))
     result = f"{who(challenger)} wins" if won else f"{who(defender)} keeps"
     game.library.scopes[contest.scope].say(game, f"{result} {things.the(prize)}.")
 
@@ -143,9 +158,10 @@ def replace_the_judge(game: Game, gone: WentInactive | Leaving) -> None:
 
 
 @judging.on_stop
-def let_judges_wait(game: Game, _for_good: bool) -> None:
+def announce_what_awaits_a_judge(game: Game, _for_good: bool) -> None:
     for prompt in announcement.open(game):
-        announcement.deadline.cancel(game, prompt)
+        prompts.withdraw(game, prompt)
+        announce(game, game.state.need(Contest, prompt.subject_id), "The bot")
 
 
 @contests.answers(Secrets)

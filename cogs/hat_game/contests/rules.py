@@ -206,6 +206,13 @@ def void_what_no_rule_allows(game: Game, _changed: LawChanged) -> None:
             void(game, contest, "the rules no longer allow it")
 
 
+@timeout.on_start
+def give_waiting_throws_a_deadline(game: Game) -> None:
+    for kind in (throw, number):
+        for prompt in kind.open(game):
+            kind.deadline.start(game, prompt, game.settings.duration("contests.throw_period"))
+
+
 @timeout.on_stop
 def let_throws_wait(game: Game, _for_good: bool) -> None:
     for kind in (throw, number):

@@ -1,11 +1,13 @@
 """The dart gun, its one dart, and being hurt."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Annotated
 
 from bot.engine import players
 from bot.engine.actions import Option
 from bot.engine.game import Game
+from bot.engine.hooks import Fact
 from bot.engine.mechanic import Mechanic
 from bot.engine.messages import Message
 from bot.engine.players import ANY_PLAYER, as_options
@@ -34,6 +36,17 @@ exposed = gun.timer(
 
 _ONLY_THE_DEFEATED = "The Dart Gun is only for a player whose latest proposal was defeated."
 _HURT = "You are hurt, so you can't buy or challenge for a hat. Eating a Bouncy Ball heals: `/eat`."
+
+
+@dataclass(frozen=True)
+class Shot(Fact):
+    shooter: Player
+    target: Player
+
+
+@gun.event("a player is shot", Shot, player="player", shooter="player")
+def _its_parties(_game: Game, shot: Shot) -> dict[str, Player]:
+    return {"player": shot.target, "shooter": shot.shooter}
 
 
 def _was_defeated(game: Game, player: Player) -> bool:
@@ -96,6 +109,7 @@ def shoot(
             exposed.cancel(game, each)
     if not averted:
         hurt.set(game, target, True)
+        game.hooks.report(Shot(player, target))
         gun.say(
             game, f"🎯 {who(player)} shoots {knock_off(game, target)} off {who(target)}, who is hurt.", ping=[target]
         )

@@ -11,6 +11,7 @@ from bot.engine.mechanic import Mechanic
 from bot.engine.names import look_up
 from bot.engine.refusal import Refusal
 from bot.engine.text import listing, who
+from bot.engine.vocabulary import Value
 from cogs.core.desk.rules import StatusLines
 from cogs.core.holdings import market, things
 from cogs.core.holdings import rules as holdings
@@ -150,3 +151,12 @@ def hats_in_the_ring(game: Game, _query: StatusLines) -> Iterable[str]:
 @one_hat.invariant
 def one_hat_each(game: Game) -> Iterable[str]:
     return [f"{player.name} has several hats" for player in players.seated(game) if len(worn_by(game, player)) > 1]
+
+
+def _colour_worn(game: Game, player: Player) -> str:
+    return next(map(colour_of, reversed(worn_by(game, player))), "none")
+
+
+@powers.values("player")
+def hat_colour(_game: Game) -> Iterable[Value]:
+    yield Value(("hat colour", "hat color"), "text", _colour_worn)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated
 
-from bot.engine import prompts
+from bot.engine import players, prompts
 from bot.engine.actions import Arg, Option
 from bot.engine.figures import read_whole
 from bot.engine.game import Game
@@ -42,9 +42,9 @@ def describe(game: Game, debt: Debt) -> str:
 
 
 def in_play(game: Game) -> list[Debt]:
-    """A debt of something that has left the game waits for its return."""
-    live = {thing.id for thing in things.in_play(game)}
-    return [debt for debt in game.state.all(Debt) if debt.thing_id in live]
+    """A debt of something, or with a virtual player, that is switched off waits for their return."""
+    live = {row.id for row in (*things.in_play(game), *players.seated(game))}
+    return [debt for debt in game.state.all(Debt) if {debt.thing_id, debt.debtor_id, debt.creditor_id} <= live]
 
 
 def incur(game: Game, debtor: Player, creditor: Player, thing: Thing, amount: Fraction, cause: str) -> Debt:

@@ -20,6 +20,7 @@ from models import Phase, Player
 toys = Mechanic.load(__name__)
 winning, ending = toys.rules["winning"], toys.rules["ending"]
 
+_UNDER_WAY = {Phase.RUNNING, Phase.PAUSED}
 _WORTH = {"bouncy_ball": "toys.ball", "blue_hat": "toys.blue_hat", "wombat": "toys.wombat", "big_ball": "toys.big_ball"}
 
 
@@ -50,22 +51,34 @@ def wait_for_enough_humans(game: Game, _start: StartGame) -> str | None:
 
 
 @ending.on(BallotClosed, Aftermath.ENDING)
+def check_both_after_a_ballot(game: Game, _closed: BallotClosed) -> None:
+    _count_the_humans(game)
+    _count_the_rules(game)
+
+
 @ending.on(Left, Order.LAST)
-def check_for_the_end(game: Game, _change: BallotClosed | Left | Corrected) -> None:
-    if game.phase not in {Phase.RUNNING, Phase.PAUSED}:
-        return
-    fewest, most = game.settings.whole("ending.fewest_humans"), game.settings.whole("ending.most_rules")
-    if len(humans(game)) < fewest:
-        lifecycle.end(game, ending.cite(game, f"Fewer than {fewest} humans remain."))
-    elif len(game.law.book()) > most:
-        lifecycle.end(game, ending.cite(game, f"The rulebook has more than {count(most, 'rule')}."))
+def check_when_a_human_leaves(game: Game, left: Left) -> None:
+    if left.player.human:
+        _count_the_humans(game)
 
 
 @ending.on(Corrected, Order.LAST)
-def check_after_an_admin_changes_the_law(game: Game, corrected: Corrected) -> None:
+def check_when_an_admin_adds_a_rule(game: Game, corrected: Corrected) -> None:
     # Only then, so that an admin can reopen a game and mend what ended it.
-    if corrected.law_changed:
-        check_for_the_end(game, corrected)
+    if corrected.book_grew:
+        _count_the_rules(game)
+
+
+def _count_the_humans(game: Game) -> None:
+    fewest = game.settings.whole("ending.fewest_humans")
+    if game.phase in _UNDER_WAY and len(humans(game)) < fewest:
+        lifecycle.end(game, ending.cite(game, f"Fewer than {fewest} humans remain."))
+
+
+def _count_the_rules(game: Game) -> None:
+    most = game.settings.whole("ending.most_rules")
+    if game.phase in _UNDER_WAY and len(game.law.book()) > most:
+        lifecycle.end(game, ending.cite(game, f"The rulebook has more than {count(most, 'rule')}."))
 
 
 @winning.answers(AboutMe)

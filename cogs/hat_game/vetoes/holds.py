@@ -87,7 +87,11 @@ def similar(
     proposal: Open,
     vetoed: Annotated[int | None, whole("The proposal that you vetoed (your latest if left out)")] = None,
 ) -> None:
-    mine = [veto for veto in game.state.all(Veto) if veto.vetoer_id == player.id and veto.id < proposal.id]
+    mine = [
+        veto
+        for veto in game.state.all(Veto)
+        if veto.vetoer_id == player.id and (veto.id < proposal.id or proposal.revision)
+    ]
     veto = next((veto for veto in reversed(mine) if vetoed in {None, veto.proposal_number}), None)
     if veto is None:
         which = f"proposal {vetoed}" if vetoed else "a proposal"
@@ -128,7 +132,7 @@ def agree(
 def veto_what_is_still_held(game: Game, ending: VotingEnds) -> None:
     proposal = ending.proposal
     _lift_agreed_holds(game, proposal)
-    if holds_on(game, proposal):
+    if holds_on(game, proposal) and not ending.forced:
         why = resubmission.cite(game, f"🚫 Proposal {proposal.number} is still held, so it counts as vetoed.")
         closing.strike(game, proposal, Status.VETOED, why)
 

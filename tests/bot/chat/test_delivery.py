@@ -118,3 +118,11 @@ async def test_founding_names_the_permissions_that_the_bot_lacks(server):
         await server.ann(command, channel)
     await server.ann("propose", channel, text="There shall be tea.")
     assert server.card("Proposal 1", channel)
+
+
+async def test_a_game_does_not_move_to_where_the_bot_cannot_post(server):
+    await server.begin("blank")
+    muted = server.guild.create_text_channel(
+        "muted", overwrites={server.env.bot.user: discord.PermissionOverwrite(send_messages=False)}
+    )
+    assert "I need: Send Messages" in (await server.ann.admin("move", channel=muted)).text

@@ -41,7 +41,15 @@ def test_no_mechanic_hides_a_core_command():
 def test_every_players_action_has_a_command_or_is_a_known_button():
     library = discover()
     with_commands = {command.action.name for command in library.commands.values()}
-    assert set(library.actions) - with_commands == {"answer", "discard", "match_figures", "retract", "veto.ask"}
+    assert set(library.actions) - with_commands == {
+        "answer",
+        "discard",
+        "fill_in",
+        "match_figures",
+        "repost",
+        "retract",
+        "veto.ask",
+    }
 
 
 async def test_every_autocomplete_answers_within_its_limits(server):
@@ -212,3 +220,39 @@ async def test_views_page_in_place(server):
     failed = await server.bob("propose", text="Tea.", effects="nonsense")
     assert "Discarded" in (await server.bob.click(failed, "Discard")).text
     assert (await server.bob.click(await server.bob("todo"), "Make a proposal")).modal
+
+
+async def test_the_classic_commands_and_buttons_and_a_players_own_rule(server):
+    ann, bob, cleo, dev = server.four
+    await server.begin("classic")
+    first_turn = server.post("Turn 1")
+    assert "Ann's turn" in (await bob.click(first_turn, "Propose")).text
+    effects = 'action "Gift"\ninput: friend is a player\nwhen taken\nfriend gains 2 points\nend\nend'
+    await ann.submit(
+        await ann.click(first_turn, "Propose"), title="Gifts", text="Anyone may give a gift.", effects=effects
+    )
+    post = server.card("Proposal 301")
+    assert "The friend gains 2 points" in text_of(post)
+    assert "Bob's points: 0 → 2" in (await bob.click(post, "Preview")).text
+    assert "Nothing has changed" in (await bob("preview", proposal=301)).text
+    for person in server.four:
+        await person.click(post, "Aye")
+    await ann.click(server.post("Do you keep the points"), "Decline")
+    assert "gift" in str(await cleo.options("do", "action", "gif")).lower()
+    await cleo.submit(await cleo.click(await cleo("do", action="gift"), "Fill it in"), a="Dev")
+    assert (await server.value("Ann's points"), await server.value("Dev's points")) == ("3", "2")
+
+    assert "Turn 1 is over" in (await bob.click(first_turn, "Pass")).text
+    await bob.click(await bob("todo"), "Pass")
+    await cleo("pass")
+    await ann("dispute", text="Is that so?")
+    await cleo.submit(await cleo.click(server.post("is to judge"), "Give a ruling"), text="It is.")
+    for person in (ann, bob):
+        await person.click(server.post("can overrule"), "Overrule")
+    await dev("overrule", dispute=1)
+    await bob("judge", dispute=1, text="It is not.")
+    await ann.submit(await ann.admin("attach", rule=105), effects="every day; Ann gains 1 / 0 points; end")
+    await server.wait(days=1)
+    assert (await ann.click(await ann("todo"), "Mend its effects")).fields["effects"].startswith("every day")
+    for words in ("Turn 4", "is overruled", "It is not.", "Rule 105 is suspended"):
+        assert words in server.said

@@ -199,7 +199,7 @@ async def test_amending_opens_on_the_current_text_and_shows_the_difference(serve
     receipt = await server.bob.submit(form, text=form.fields["text"].replace("31", "40"))
     assert "costs ~~31~~ **40** quatloos" in server.card("[Nomic] proposal 1").embeds[0].description
     await server.bob.click(receipt, "Change the setting too")
-    assert "change nugget.price to 40 quatloos" in text_of(server.card("[Nomic] proposal 1"))
+    assert "(`nugget.price`): 40 quatloos, instead of 31" in text_of(server.card("[Nomic] proposal 1"))
 
 
 async def test_a_form_takes_a_file(server):

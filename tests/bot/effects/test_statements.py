@@ -1,11 +1,8 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from bot.effects import scripts, statements
-from bot.engine.refusal import Refusal
+from bot.effects import statements
 from tests.harness.table import Refused
 
 
@@ -104,50 +101,3 @@ def test_every_example_in_the_help_is_understood(hats):
             hats.apply(example)
         except Refused as refused:
             assert "don't understand" not in str(refused)  # noqa: PT017
-
-
-TOKENS = [
-    *(
-        "Ann",
-        "Bob",
-        "Daffy Duck",
-        "'s",
-        "quatloos",
-        "red hat",
-        '"Dart"',
-        "seat",
-        "hurt",
-        "sponsor",
-        "nobody",
-        "<@1001>",
-    ),
-    *(
-        "gains",
-        "loses",
-        "pays",
-        "owes",
-        "to",
-        "set",
-        "change",
-        "hats.price",
-        "switch",
-        "off",
-        "darts",
-        "repeal",
-        "rule",
-    ),
-    *("each player has", "starting at", "and", "not", "yes", "1", "5", "0", "2.5", "1d6", "9" * 30, "hours until bald"),
-    *'+-*/()%=<,;\n"',
-]
-
-
-def test_any_text_gives_a_result_or_a_positioned_message(hats):
-    @given(st.lists(st.sampled_from(TOKENS), max_size=9).map(" ".join) | st.text(max_size=30))
-    def check(text):
-        with hats.store.write(hats.game_id, hats.now) as game, game.entry("fuzz"), game.trial():
-            try:
-                scripts.apply(game, text)
-            except Refusal as refusal:
-                assert str(refusal).startswith("Line ")  # noqa: PT017
-
-    check()

@@ -105,3 +105,15 @@ def test_an_admin_edit_is_a_version_that_names_its_reason(table):
     assert "for 14 days is inactive" in page
     assert "by admin Ann: “As agreed”" in page
     assert "Automated" in page
+
+
+def test_a_timer_given_no_reason_asks_for_one_and_keeps_the_rest(hats):
+    hats.apply("Bob gains 1 yellow hat")
+    hats.submit("Ann", hats.form("Ann", "admin.timer", timer="yellow hat", to="in 1 hour"), reason="Early")
+    hats.wait(hours=1)
+    assert hats.has("Bob") == 2
+
+
+def test_a_refused_edit_hands_back_what_was_typed(table):
+    text = "Hard-won words. " * 10
+    assert text.strip() in table.refusal("Ann", "admin.edit", rule=1, text=text, effects="chnage x", reason="A test")

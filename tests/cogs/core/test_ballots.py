@@ -56,7 +56,7 @@ def test_vote_words_finality_and_an_early_close_are_settings(table):
     assert "final" in table.refusal("Cleo", "vote", proposal=number, word="yes")
     table.vote(number, Dev="abstain")
     assert table.status(number) == "passed"
-    assert "A vote is Huzzah, No or Abstain" in table.rule(3)
+    assert "A vote is Huzzah or No" in table.rule(3)
 
 
 def test_those_who_have_not_voted_are_reminded(table):
@@ -204,3 +204,16 @@ def test_a_change_of_state_in_prose_goes_on_the_admins_list(table):
 def test_a_proposal_over_the_limit_is_refused_by_name(table):
     with pytest.raises(Refused, match="at most 50,000 characters"):
         table.propose("Ann", file=Upload("rule.txt", 50_001, b"x" * 50_001))
+
+
+def test_a_find_and_replace_aimed_at_the_wrong_rule_can_be_put_right(table):
+    table.do("Bob", "propose", rule=77, find="a simple", replace="Hard-won words.")
+    assert "is posted" in table.submit("Bob", table.press("Bob", "Edit"), kind="amend 8", find="finally")
+    assert "Hard-won words." in table.do("Bob", "proposals", number=1)
+
+
+def test_a_revision_that_comes_too_late_can_go_on_the_next_ballot(hats):
+    form = hats.form("Bob", "revise", proposal=hats.propose("Bob", "Tea."))
+    hats.wait_for(3)
+    assert "has passed" in hats.submit("Bob", form, text="Coffee.")
+    assert "Proposal 2 is posted" in hats.press("Bob", "Post it as a new proposal")

@@ -134,3 +134,25 @@ def test_the_edits_between_two_texts_turn_one_into_the_other(old, new):
     for edit in reversed(difference.edits(old, new)):
         rebuilt = rebuilt[: edit.start] + new[edit.new_start : edit.new_end] + rebuilt[edit.end :]
     assert rebuilt == new == difference.merge(old, old, new) == difference.merge(old, new, new)
+
+
+def test_a_change_that_the_wording_can_no_longer_follow_puts_the_rule_out_of_step(hats):
+    hats.admin("edit", rule=19, find="Votes are secret", replace="Votes are kept secret")
+    hats.admin("confirm", rule=19)
+    hats.apply("change voting.secret to no")
+    assert "Out of step" in hats.do("Bob", "rule", number=19)
+
+
+def test_changing_a_setting_to_a_typed_over_figure_mends_the_rule(hats):
+    hats.adopt(rule=26, find="31", replace="40")
+    hats.apply("change nugget.price to 40")
+    assert "Automated" in hats.do("Bob", "rule", number=26)
+    hats.apply("change nugget.price to 41")
+    assert "costs 41 quatloos" in hats.rule(26)
+
+
+@pytest.mark.clause("history.4")
+def test_a_rule_restored_and_changed_at_once_is_in_that_days_book(table):
+    table.apply("repeal rule 7")
+    table.adopt(kind="state", effects="restore rule 7; transmute rule 7")
+    assert "9 rules" in table.do("Bob", "rules", as_of="proposal 1")

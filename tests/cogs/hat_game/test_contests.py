@@ -152,3 +152,12 @@ def test_repealing_the_timeout_lets_a_contest_wait(contest):
     contest.apply("repeal rule 15")
     contest.wait(days=5)
     assert contest.questions("Ann")
+    contest.apply("restore rule 15")
+    contest.wait(hours=48)
+    assert wearer(contest) is None
+
+
+def test_with_the_judging_rule_gone_the_bot_announces(contest):
+    contest.answer(Ann="rock", Bob="paper")
+    contest.apply("repeal rule 23")
+    assert wearer(contest) == "Bob"

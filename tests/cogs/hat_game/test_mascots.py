@@ -51,3 +51,8 @@ def test_switched_off_they_keep_their_things_but_free_the_hats(hats):
     hats.do("Ann", "buy", item="red hat")
     hats.apply("switch on mascots")
     assert hats.has("Daffy Duck") == 5
+
+
+def test_a_debt_to_one_who_is_switched_off_waits(hats):
+    hats.apply("Ann gains 1 red hat; Ann owes 1 red hat to Daffy; switch off mascots")
+    assert "not outstanding" in hats.refusal("Ann", "debt.pay", debt=1)

@@ -94,3 +94,19 @@ def test_an_admin_can_lift_a_hold(vetoed, correction):
     number = vetoed.propose("Cleo", "Tea is served at four.")
     vetoed.apply(correction)
     assert carry(vetoed, number) == "passed"
+
+
+def test_an_admin_can_force_a_held_proposal_through(vetoed):
+    number = vetoed.propose("Cleo", "Tea is served at four.")
+    vetoed.admin("force", proposal=number, result="pass")
+    assert vetoed.status(number) == "passed"
+
+
+@pytest.mark.clause("veto.3")
+def test_an_older_proposal_revised_into_a_likeness_can_be_held(hats):
+    hats.apply("Bob gains 10 quatloos")
+    older = hats.propose("Cleo", "Coffee.")
+    hats.do("Bob", "veto", proposal=hats.propose("Ann", "Tea."))
+    hats.do("Cleo", "revise", proposal=older, text="Tea!")
+    hats.do("Bob", "veto.similar", proposal=older)
+    assert carry(hats, older) == "vetoed"

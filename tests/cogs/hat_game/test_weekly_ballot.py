@@ -212,3 +212,18 @@ def test_an_outage_moves_the_ballot_only_if_it_swallowed_a_deadline(hats):
     hats.outage(hours=30)
     hats.wait_for_result(number)
     assert hats.now == datetime(2026, 1, 12, 5, 59, tzinfo=UTC)
+
+
+def test_a_week_that_a_vote_shortened_is_not_punished_as_empty(hats):
+    hats.apply("Bob gains 1 red hat")
+    hats.adopt(kind="state", effects="change voting.deadline to Sunday 09:00; change voting.closes to Sunday 18:00")
+    hats.wait(days=1)
+    assert hats.has("Bob", "red hat") == 1
+
+
+def test_an_outage_that_ends_just_before_the_close_gives_the_time_back(hats):
+    number = hats.propose("Ann")
+    hats.wait_for(4, 0, 1)
+    hats.outage(hours=47, minutes=55)
+    hats.wait(hours=47)
+    assert hats.status(number) == "open"

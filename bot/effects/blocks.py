@@ -1,0 +1,249 @@
+"""Checking the statements and blocks that run in order, and those that wait."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from bot.effects import headers, statements, values, waiting
+from bot.effects.checker import Checker, Expression, Frame, Step, under
+from bot.effects.expressions import expression
+from bot.effects.headers import Limit, Occasion, Period, When
+from bot.effects.outline import Node
+from bot.effects.syntax import Mistake
+from bot.effects.values import LIST
+from bot.engine.names import fold
+from bot.engine.refusal import Absent, OutOfSteps, Refusal
+from bot.engine.text import count, echo, escape, span
+
+MOST_OPTIONS = 10
+
+
+class Failure(Refusal):
+    """A statement could not be carried out. Its text says where."""
+
+    def __init__(self, node: Node, cause: Refusal) -> None:
+        self.cause = str(cause)
+        super().__init__(str(node.head.mistake(self.cause)))
+
+
+def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
+    steps = [one(checker, node) for node in nodes or ()]
+
+    def run(frame: Frame) -> None:
+        for step in steps:
+            step.run(frame)
+
+    return Step(run, [line for step in steps for line in step.words])
+
+
+def one(checker: Checker, node: Node) -> Step:
+    if node.body is None:
+        step = statements.check(checker, node.head)
+    elif node.word in _BLOCKS:
+        step = _BLOCKS[node.word](checker, node)
+    else:
+        raise node.head.mistake(f"A block that starts with {echo(node.word)} can't stand here.")
+    # What follows a `let` or a `create` needs its variable, so those can't be skipped.
+    skippable = node.head.words[0] not in {"let", "create"}
+
+    def run(frame: Frame) -> None:
+        game = frame.game
+        thrown, said = len(game.dice.thrown), len(game.lines)
+        try:
+            step.run(frame)
+        except Absent as absent:
+            if not (game.citation and game.citation.standing):
+                raise Failure(node, absent) from None
+            if not skippable:
+                raise
+        except (Failure, Mistake, OutOfSteps):
+            raise
+        except Refusal as refusal:
+            raise Failure(node, refusal) from None
+        if node.body is None and (dice := game.dice.thrown[thrown:]):
+            game.say("🎲 " + ", ".join(f"d{sides}: {face}" for _, _, sides, face in dice))
+            game.lines.insert(said, game.lines.pop())
+
+    return Step(run, step.words)
+
+
+def _if(checker: Checker, node: Node) -> Step:
+    cases: list[tuple[Expression | None, Step]] = []
+    words: list[str] = []
+    for branch in (node, *node.branches):
+        head, test = branch.head.part(0, -1) if branch.head.words[-1] in {"then", ":"} else branch.head, None
+        if branch is not node and len(head) > 1 and head.words[1] != "if":
+            raise head.mistake("Write `else`, or `else if` and a condition.")
+        if branch is node or len(head) > 1:
+            test = expression(checker, head.after(1 if branch is node else 2, "a condition"), "yes/no")
+        cases.append((test, sequence(checker.inside(), branch.body)))
+        opening = "If" if branch is node else "Otherwise, if"
+        words += under(f"{opening} {test.words}:" if test else "Otherwise:", cases[-1][1].words)
+
+    def run(frame: Frame) -> None:
+        chosen = next((body for test, body in cases if test is None or test.run(frame)), None)
+        if chosen:
+            chosen.run(frame)
+
+    return Step(run, words)
+
+
+def _for_each(checker: Checker, node: Node) -> Step:
+    name, *rest = node.head.after(2, "a name and a list").split("in", most=1)
+    if not rest:
+        raise node.head.mistake("Write it like `for each voter in proposal's voters`.")
+    source, *condition = rest[0].split("where", most=1)
+    many = expression(checker, source)
+    if not many.type.startswith(LIST):
+        raise source.mistake(f"{echo(source.text)} is {values.a(many.type)}, but a list is needed here.")
+    key = statements.new_variable(checker, name, many.type.removeprefix(LIST))
+    inner = checker.inside({key: many.type.removeprefix(LIST)})
+    test = expression(inner, condition[0], "yes/no") if condition else None
+    body = sequence(inner, node.body)
+
+    def run(frame: Frame) -> None:
+        outer = frame.variables.get(key)
+        # All are chosen before any is acted on, so that seating order can't change who qualifies.
+        chosen = [
+            each
+            for each in many.run(frame)
+            if test is None or test.run(Frame(frame.game, frame.variables | {key: each}))
+        ]
+        for each in chosen:
+            frame.game.hooks.step()
+            frame.variables[key] = each
+            body.run(frame)
+        frame.variables[key] = outer
+
+    return Step(
+        run, under(f"For each {escape(key)} among {many.words}{f', if {test.words}' if test else ''}:", body.words)
+    )
+
+
+@dataclass
+class Waiting:
+    """A block that runs later: on an event, at a time, or on an answer."""
+
+    words: list[str]
+    body: Step | None = None
+    occasion: Occasion | None = None
+    when: When | None = None
+    condition: Expression | None = None
+    limit: Limit | None = None
+    period: Period | None = None
+    wait: timedelta | None = None
+    #: For `ask`.
+    asked: Expression | None = None
+    question: str = ""
+    options: dict[str, Step] = field(default_factory=dict)
+    default: str | None = None
+
+
+def later(checker: Checker, node: Node) -> Waiting:
+    return {"when": _when, "every": _every, "after": _after, "ask": _ask}[node.word](checker, node)
+
+
+def split_limit(nodes: list[Node] | None) -> tuple[Limit | None, list[Node]]:
+    limits = [node for node in nodes or () if node.head.words[:2] == ("limit", ":")]
+    limit = limits[-1].head.after(2, "a limit").reading(headers.read_limit) if limits else None
+    return limit, [node for node in nodes or () if node not in limits]
+
+
+def _when(checker: Checker, node: Node) -> Waiting:
+    when = headers.read_when(node.head)
+    occasion = headers.occasion(checker, when.event)
+    inner = checker.inside(occasion.event.variables)
+    condition = expression(inner, when.condition, "yes/no") if when.condition else None
+    limit, rest = split_limit(node.body)
+    body = sequence(inner, rest)
+    within = count(when.turns, "turn") if when.turns is not None else span(when.length) if when.length else ""
+    words = [
+        f"{'The next time that' if when.once else 'Whenever'} {occasion.words}",
+        f"within {within}" if within else "",
+        f"if {condition.words}" if condition else "",
+        f"at most {limit.words}" if limit else "",
+    ]
+    heading = ", ".join(filter(None, words)) + ":"
+    return Waiting(under(heading, body.words), body, occasion, when, condition, limit, wait=when.length)
+
+
+def _every(checker: Checker, node: Node) -> Waiting:
+    phrase = node.head.after(1, "a time")
+    period, body = phrase.reading(headers.read_period), sequence(checker.inside(), node.body)
+    chance = ", at random" if period.shortest != period.longest else ""
+    return Waiting(under(f"Every {escape(phrase.text)}{chance}:", body.words), body, period=period)
+
+
+def _after(checker: Checker, node: Node) -> Waiting:
+    wait, body = (
+        node.head.after(1, "a length of time").reading(headers.read_length),
+        sequence(checker.inside(), node.body),
+    )
+    return Waiting(under(f"{span(wait).capitalize()} later:", body.words), body, wait=wait)
+
+
+def _ask(checker: Checker, node: Node) -> Waiting:
+    first, *clauses = node.head.after(1, "a player and a question").split(",")
+    places = [place for place, token in enumerate(first.tokens) if token.type == "STRING" and place]
+    if not places:
+        raise node.head.mistake('Write it like `ask proposer "Heads or tails?", within 1 day, default "Heads"`.')
+    found = Waiting([], asked=expression(checker, first.part(0, places[-1]), "player"))
+    found.question = first.part(places[-1], places[-1] + 1).text
+    lines = []
+    for option in node.body or ():
+        if option.word != "option" or len(option.head) != 2 or not fold(option.head.part(1).text):
+            raise option.head.mistake('Only `option "Its label"` blocks go inside `ask`.')
+        label = option.head.part(1).text
+        if fold(label) in map(fold, found.options) or len(found.options) == MOST_OPTIONS or len(label) > 80:
+            raise option.head.mistake(
+                f"A question has up to {MOST_OPTIONS} different options, each of 80 characters at most."
+            )
+        found.options[label] = sequence(checker.inside(), option.body)
+        lines += under(f"On {echo(label, 80)}:", found.options[label].words)
+    if not found.options:
+        raise node.head.mistake('This question needs at least one `option "Its label"` block.')
+    for clause in filter(None, [first.part(places[-1] + 1), *clauses]):
+        rest = clause.after(1, "its value")
+        if clause.words[0] == "within":
+            found.wait = rest.reading(headers.read_length)
+        elif clause.words[0] == "until":
+            found.occasion = headers.occasion(checker, rest)
+        elif clause.words[0] == "default":
+            found.default = next((label for label in found.options if fold(label) == fold(rest.text)), None)
+            if found.default is None:
+                raise rest.mistake(f"{echo(rest.text)} is not one of its options.")
+        else:
+            raise clause.mistake('After the question may come `within 1 day`, `until voting closes` and `default "…"`.')
+    terms = [
+        f"within {span(found.wait)}" if found.wait else "",
+        f"by the time that {found.occasion.words} again" if found.occasion else "",
+        f"silence meaning {echo(found.default, 80)}" if found.default else "",
+    ]
+    assert found.asked is not None
+    heading = ", ".join(filter(None, [f"{found.asked.words} answers {echo(found.question, 300)}", *terms]))
+    found.words = under(statements.sentence(heading)[:-1] + ":", lines)
+    return found
+
+
+def _start_waiting(checker: Checker, node: Node) -> Step:
+    block, types = later(checker, node), dict(checker.variables)
+    if block.when and not block.when.limited:
+        raise node.head.mistake(
+            "A `when` inside another block must end: add `, only once` or `, for the next 2 turns`."
+        )
+
+    def run(frame: Frame) -> None:
+        variables = {name: values.to_json(kind, frame.variables[name]) for name, kind in types.items()}
+        asked = values.present(frame.game, block.asked.run(frame)) if block.asked else None
+        waiting.begin(frame.game, checker, node, block, variables, asked)
+
+    return Step(run, block.words)
+
+
+_BLOCKS: dict[str, Callable[[Checker, Node], Step]] = {
+    "if": _if,
+    "for": _for_each,
+    "when": _start_waiting,
+    "after": _start_waiting,
+    "ask": _start_waiting,
+}

@@ -1,0 +1,116 @@
+"""Running a standing rule so that its failure is its own: it is undone, suspended and reported, and play goes on."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from bot.effects import waiting
+from bot.effects.book import book
+from bot.effects.checker import frame_of
+from bot.engine import lawmaking
+from bot.engine.events import CardsOutdated, RuleChanged
+from bot.engine.game import Game
+from bot.engine.lawmaking import Citation
+from bot.engine.messages import Message
+from bot.engine.refusal import MAX_STEPS, Absent, OutOfSteps, Refusal
+from bot.engine.vocabulary import Formula
+from models import Pending, Rule
+
+log = logging.getLogger(__name__)
+
+#: How many rules may set one another off in a chain.
+MAX_CHAIN = 10
+#: Once one action's rules have taken this many steps in all, each further one gets only a few.
+MAX_SPENT, RATION = 2 * MAX_STEPS, 1_000
+
+Culprit = Rule | Pending
+
+
+def suspend(game: Game, culprit: Culprit, why: str) -> None:
+    if isinstance(culprit, Pending):
+        waiting.drop(game, culprit)
+        game.alert(f"Something left waiting by {waiting.source_of(game, culprit)} failed, and was dropped. {why}")
+    elif culprit.suspended is None and not culprit.repealed:
+        culprit.suspended = why
+        game.alert(f"Rule {culprit.number} is suspended: the bot has stopped running its effects. {why}")
+        game.hooks.report(RuleChanged(culprit, "suspended"))
+        game.hooks.report(CardsOutdated())
+
+
+@contextmanager
+def running(game: Game, culprit: Culprit, *, standing: bool = True) -> Iterator[None]:
+    """All or nothing, under the rule's name. Running out of steps names the rule most to blame."""
+    rule = culprit if isinstance(culprit, Rule) else game.state.get(Rule, culprit.rule_id or 0)
+    source = f"rule {rule.number}" if rule else "an earlier decision"
+    game.running.append(culprit)
+    said = len(game.lines)
+    try:
+        if len(game.running) > MAX_CHAIN:
+            raise OutOfSteps(f"It keeps setting itself off: the limit is a chain of {MAX_CHAIN}.")
+        with game.savepoint(), lawmaking.citing(game, Citation(reason=source, rule=rule, standing=standing)):
+            yield
+    except OutOfSteps as error:
+        error.culprit = error.culprit or Counter(reversed(game.running)).most_common(1)[0][0]
+        raise
+    finally:
+        game.running.pop()
+    spoken = [line for line in game.lines[said:] if isinstance(line, Message)]
+    if spoken:
+        game.rules_used.add(source)
+    if spoken and standing:
+        game.lines.insert(said, Message(f"-# By {source}:"))
+
+
+def guarded(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:
+    if game.running:
+        _attempt(game, culprit, work)
+        return
+    steps = game.hooks.steps
+    # If the fault was another rule's, this one deserves to run without it.
+    for _ in range(3):
+        game.hooks.steps = start = MAX_STEPS - RATION if game.steps_spent > MAX_SPENT else 0
+        try:
+            _attempt(game, culprit, work)
+            break
+        except OutOfSteps as error:
+            suspend(game, error.culprit or culprit, str(error))
+            if error.culprit in (None, culprit):
+                break
+        finally:
+            game.steps_spent += game.hooks.steps - start
+    game.hooks.steps = steps
+
+
+def _attempt(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:
+    try:
+        with running(game, culprit), suppress(Absent):
+            work()
+    except OutOfSteps:
+        raise
+    except Refusal as refusal:
+        suspend(game, culprit, str(refusal))
+    except Exception as error:
+        if game.is_outage(error) or not game.state.session.is_active:
+            raise
+        log.exception("A standing rule of game %s failed", game.record.id)
+        suspend(game, culprit, "The bot met a fault of its own.")
+
+
+def decide(game: Game, formula: Formula, **variables: Any) -> Iterator[tuple[Rule, Any, str]]:
+    """Each rule's value for a formula, with its words, the prevailing rule first. One that fails is passed over."""
+    law = book(game)
+    for decider in law.deciders:
+        if decider.formula is formula and law.runs(decider.rule):
+            steps, game.hooks.steps = game.hooks.steps, MAX_STEPS - RATION if game.steps_spent > MAX_SPENT else 0
+            start = game.hooks.steps
+            try:
+                value = decider.value.run(frame_of(game, variables))
+            except Refusal as refusal:
+                if not (game.state.readonly or isinstance(refusal, Absent)):
+                    suspend(game, decider.rule, str(refusal))
+                continue
+            finally:
+                game.steps_spent, game.hooks.steps = game.steps_spent + game.hooks.steps - start, steps
+            yield decider.rule, value, decider.words[0]

@@ -1,0 +1,105 @@
+"""Kinds of thing that players define, with fields and owners, and the game's own variables."""
+
+import json
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from bot.effects import values
+from bot.effects.values import LIST
+from bot.engine.game import Game
+from bot.engine.names import fold
+from bot.engine.refusal import Refusal
+from bot.engine.text import plural_of, who
+from bot.engine.traits import Type
+from bot.engine.vocabulary import Value
+from models import Piece, Player, TraitValue
+
+MAX_PIECES = 2_000
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: Type
+    start: Any
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    fields: list[Field]
+
+    @property
+    def key(self) -> str:
+        """Also the name of its type."""
+        return fold(self.name)
+
+    def all(self, game: Game) -> list[Piece]:
+        pieces = game.state.all(Piece)
+        game.hooks.step(len(pieces) // 20)
+        return [piece for piece in pieces if piece.kind == self.key]
+
+    def values(self) -> dict[str, list[Value]]:
+        """By owner."""
+        names, many = (plural_of(self.name),), LIST + self.key
+        own = [
+            Value(("owner",), "player", lambda game, piece: game.state.get(Player, piece.owner_id or 0), _hand_over),
+            Value(("number",), "number", lambda _, piece: Fraction(piece.number)),
+        ]
+        return {
+            "game": [Value(names, many, lambda game, _: self.all(game))],
+            "player": [
+                Value(names, many, lambda game, me: [each for each in self.all(game) if each.owner_id == me.id])
+            ],
+            self.key: [*own, *map(_of_field, self.fields)],
+        }
+
+
+def _hand_over(game: Game, piece: Piece, owner: Player | None) -> None:
+    piece.owner_id = values.present(game, owner).id if owner else None
+
+
+def _read(game: Game, field: Field, stored: list[Any] | None) -> Any:
+    """One stored before the field changed its type reads as new."""
+    return values.from_json(game, stored) if stored and stored[0] == field.type else field.start
+
+
+def _of_field(field: Field) -> Value:
+    def assign(_game: Game, piece: Piece, value: Any) -> None:
+        piece.fields = piece.fields | {fold(field.name): values.to_json(field.type, value)}
+
+    return Value(
+        (field.name,), field.type, lambda game, piece: _read(game, field, piece.fields.get(fold(field.name))), assign
+    )
+
+
+def game_variable(field: Field) -> Value:
+    key = f"own:{fold(field.name)}"
+
+    def get(game: Game, _owner: None) -> Any:
+        row = game.state.find(TraitValue, key, 0)
+        return _read(game, field, json.loads(row.value) if row else None)
+
+    def assign(game: Game, _owner: None, value: Any) -> None:
+        row = game.state.find(TraitValue, key, 0) or game.state.add(TraitValue(name=key, owner_id=0, value=""))
+        row.value = json.dumps(values.to_json(field.type, value))
+
+    return Value((field.name,), field.type, get, assign)
+
+
+def create(game: Game, kind: Kind, owner: Player | None) -> Piece:
+    if len(game.state.all(Piece)) >= MAX_PIECES:
+        raise Refusal(f"A game can have at most {MAX_PIECES:,} things of its own kinds.")
+    made = game_variable(Field(f"made:{kind.key}", "number", Fraction(0)))
+    number = made.get(game, None) + 1
+    assert made.set is not None
+    made.set(game, None, number)
+    piece = game.state.add(Piece(kind=kind.key, number=int(number), owner_id=owner.id if owner else None))
+    game.say(f"{values.show(game, kind.key, piece)} is made{f' for {who(owner)}' if owner else ''}.")
+    return piece
+
+
+def destroy(game: Game, piece: Piece) -> None:
+    game.say(f"{values.show(game, piece.kind, piece)} is destroyed.")
+    game.state.remove(piece)

@@ -1,0 +1,188 @@
+"""Setting off standing effects: on events, on timers, and on answers."""
+
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from bot.effects import blocks, values, waiting
+from bot.effects.blocks import Waiting
+from bot.effects.book import SOURCES, book
+from bot.effects.checker import Checker, Step, frame_of
+from bot.effects.guard import Culprit, guarded, suspend
+from bot.effects.headers import Limit
+from bot.effects.outline import outline
+from bot.effects.waiting import alarm, question, standing
+from bot.engine import prompts
+from bot.engine.events import Interrupted, LawChanged, RuleChanged
+from bot.engine.game import Game
+from bot.engine.hooks import Fact
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo, who
+from models import Pending, Phase, Player, Prompt, Rule
+
+__all__ = ["standing"]
+
+#: Keeps a channel readable, and a game's timers from crowding out other games'.
+TIMED_RUNS = Limit(60, timedelta(hours=1))
+
+
+def _compiled(game: Game, row: Pending) -> Waiting | None:
+    """None if it no longer makes sense, as when a thing that it names has left the game. It is then dropped."""
+
+    def check() -> Waiting | Refusal:
+        types = {name: kind for name, (kind, _) in row.variables.items()}
+        checker = Checker(
+            game, book(game), dict(row.names), variables=types, rule=game.state.get(Rule, row.rule_id or 0)
+        )
+        steps, game.hooks.steps = game.hooks.steps, 0
+        try:
+            return blocks.later(checker, outline(row.source)[0])
+        except Refusal as refusal:
+            return refusal
+        finally:
+            game.hooks.steps = steps
+
+    # Rows made by one block share their check.
+    key = (
+        "pending",
+        row.source,
+        row.rule_id,
+        str(row.names),
+        tuple((name, kind) for name, (kind, _) in row.variables.items()),
+    )
+    found = game.state.memo(key, SOURCES, check)
+    if isinstance(found, Refusal):
+        suspend(game, row, str(found))
+        return None
+    return found
+
+
+def _run(game: Game, row: Pending, body: Step | None) -> None:
+    if body:
+        guarded(game, _to_blame(game, row), lambda: body.run(frame_of(game, _variables(game, row))))
+
+
+def _variables(game: Game, row: Pending) -> dict[str, Any]:
+    return {name: values.from_json(game, stored) for name, stored in row.variables.items()}
+
+
+def _to_blame(game: Game, row: Pending) -> Culprit:
+    return game.state.need(Rule, row.rule_id) if row.kind == "every" and row.rule_id else row
+
+
+def _respond(game: Game, block: Waiting, key: str, variables: dict[str, Any], row: Pending | None) -> None:
+    frame, player = frame_of(game, variables), variables.get("player")
+    if (block.limit and block.limit.objection(game, key, player)) or (
+        block.condition and not block.condition.run(frame)
+    ):
+        return
+    if block.limit:
+        block.limit.use(game, key, player)
+    if row and block.when and block.when.once:
+        waiting.drop(game, row)
+    assert block.body is not None
+    block.body.run(frame)
+
+
+@standing.on_lent_events
+def set_off(game: Game, fact: Fact) -> None:
+    """What was left waiting goes first, since it is older."""
+    if game.phase in {Phase.SETUP, Phase.ENDED}:
+        return
+    for row in game.state.all(Pending):
+        if row.kind in {"when", "ask"} and row.entry <= game.record.last_entry and game.state.get(Pending, row.id):
+            _wake(game, row, fact)
+    for trigger in book(game).triggers:
+        occasion = trigger.block.occasion
+        if occasion and (bound := occasion.variables(game, fact)) is not None and book(game).runs(trigger.rule):
+            key = f"when:{trigger.rule.id}:{trigger.node.head.text.lower()}"
+            guarded(game, trigger.rule, partial(_respond, game, trigger.block, key, bound, None))
+
+
+def _wake(game: Game, row: Pending, fact: Fact) -> None:
+    if row.last_turn is not None and game.record.turn > row.last_turn:
+        waiting.drop(game, row)
+        return
+    block = _compiled(game, row)
+    bound = block.occasion.variables(game, fact) if block and block.occasion else None
+    if block is None or bound is None:
+        return
+    if row.kind == "ask":
+        for prompt in question.open(game, row):
+            prompts.finish(game, prompt)
+    else:
+        guarded(game, row, partial(_respond, game, block, f"when:{row.id}", _variables(game, row) | bound, row))
+
+
+@alarm.fires
+def ring(game: Game, row_id: int) -> None:
+    row = game.state.need(Pending, row_id)
+    block = _compiled(game, row)
+    if block and block.period:
+        alarm.start(game, row, block.period.next_after(game))
+    else:
+        waiting.drop(game, row)
+    if block is None or row.kind == "when":
+        return
+    if TIMED_RUNS.objection(game, f"timed:{row.rule_id}", None):
+        _stop_the_flood(game, row)
+        return
+    TIMED_RUNS.use(game, f"timed:{row.rule_id}", None)
+    _run(game, row, block.body)
+
+
+def _stop_the_flood(game: Game, row: Pending) -> None:
+    for other in game.state.all(Pending):
+        if other.rule_id == row.rule_id and alarm.row(game, other):
+            waiting.drop(game, other)
+    rule = game.state.get(Rule, row.rule_id or 0)
+    why = f"Timers can run at most {TIMED_RUNS.times} times an hour, so all of its timers were dropped."
+    suspend(game, rule if rule and rule.scripted and book(game).runs(rule) else row, why)
+
+
+@question.finished
+def act_on_the_answer(game: Game, prompt: Prompt) -> None:
+    row = game.state.need(Pending, prompt.subject_id)
+    block = _compiled(game, row)
+    waiting.drop(game, row)
+    # Nobody is left to ask when its player has left the game.
+    for player in (game.state.need(Player, each) for each in prompt.asked):
+        if block and (choice := prompts.answer_of(prompt, player.id)):
+            said = (
+                f"{who(player)} answers {echo(choice, 80)}."
+                if prompt.answers
+                else f"{who(player)}'s silence means {echo(choice, 80)}."
+            )
+            (game.say if prompt.answers else game.note)(said)
+            _run(game, row, block.options[choice])
+
+
+@standing.on(LawChanged)
+@standing.on(RuleChanged)
+def keep_up_with_the_law(game: Game, _changed: LawChanged | RuleChanged) -> None:
+    for rule, refusal in list(book(game).broken.items()):
+        suspend(game, rule, f"They no longer make sense. {refusal}")
+    set_the_timers(game)
+
+
+@standing.on_start
+def set_the_timers(game: Game) -> None:
+    """One row for each `every` block that should be running. A block that an amendment left alone keeps its time."""
+    law = book(game)
+    unset = [each for each in law.triggers if each.block.period and law.runs(each.rule)]
+    for row in game.state.all(Pending):
+        rule = game.state.get(Rule, row.rule_id or 0)
+        same = next((each for each in unset if each.rule is rule and each.node.text == row.source), None)
+        if row.kind == "every" and same:
+            unset.remove(same)
+        elif row.kind == "every" or (rule and rule.repealed and not row.outlives):
+            waiting.drop(game, row)
+    for each in unset if game.record.started_at else ():
+        guarded(game, each.rule, partial(waiting.begin, game, law.checkers[each.rule], each.node, each.block, {}))
+
+
+@standing.on(Interrupted)
+def return_to_the_calendar(game: Game, interrupted: Interrupted) -> None:
+    for row in game.state.all(Pending) if interrupted.paused else ():
+        if row.kind == "every" and (block := _compiled(game, row)) and block.period and block.period.times:
+            alarm.start(game, row, block.period.next_after(game))

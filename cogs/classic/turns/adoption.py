@@ -1,0 +1,86 @@
+"""What it takes to adopt a change, and how proposals and rules are numbered."""
+
+from collections.abc import Iterable
+
+from bot.engine import lawmaking
+from bot.engine.events import AddMutableRule
+from bot.engine.game import Game
+from bot.engine.hooks import Order
+from bot.engine.text import count, figure
+from cogs.classic.turns.rules import order, round_number, turns
+from cogs.core.ballots.rules import (
+    YES,
+    Conditions,
+    Finding,
+    Kind,
+    NewProposalNumber,
+    NewRuleNumber,
+    RuleAltered,
+    Tally,
+    Verdict,
+)
+from cogs.core.ballots.tally import shown
+from cogs.core.rulebook.rules import Transmute
+from models import Rule
+
+immutability, unanimity = turns.rules["immutability"], turns.rules["unanimity"]
+most_mutable, numbering = turns.rules["most_mutable"], turns.rules["numbering"]
+
+
+def needs_unanimity(game: Game) -> bool:
+    early = round_number.get(game) <= game.settings.whole("turns.unanimous_rounds")
+    return unanimity.in_force(game) and order.in_force(game) and early
+
+
+def _unanimous(game: Game, tally: Tally, what: str) -> Finding:
+    ayes, cast = tally.total(YES), sum(map(tally.total, tally.words))
+    return Finding(
+        0 < ayes == cast, f"{figure(ayes)} {shown(game, YES)} of {count(cast, 'vote')}; {what} takes unanimity."
+    )
+
+
+@unanimity.answers(Verdict)
+def all_must_agree_at_first(game: Game, query: Verdict) -> Iterable[Finding]:
+    if needs_unanimity(game):
+        met, working = _unanimous(game, query.tally, f"round {round_number.get(game)}")
+        yield Finding(met, unanimity.cite(game, working))
+
+
+@immutability.answers(Conditions)
+def all_must_agree_to_transmute(game: Game, query: Conditions) -> Iterable[Finding]:
+    if query.proposal.kind == Kind.TRANSMUTE:
+        met, working = _unanimous(game, query.tally, "a transmutation")
+        yield Finding(met, immutability.cite(game, working))
+
+
+@immutability.forbids(Transmute)
+def no_transmuting_by_effects(game: Game, _attempt: Transmute) -> str | None:
+    by_an_admin = game.citation and game.citation.mover and game.citation.proposal is None
+    return None if by_an_admin else "A transmutation needs a proposal of its own, with `kind:transmute`."
+
+
+@most_mutable.forbids(AddMutableRule)
+def keep_to_the_limit(game: Game, _attempt: AddMutableRule) -> str | None:
+    most = game.settings.whole("turns.most_mutable")
+    if sum(not rule.immutable for rule in game.law.book()) >= most:
+        return f"There are already {most} mutable rules, the most allowed, so one must be repealed first."
+    return None
+
+
+@numbering.answers(NewProposalNumber)
+def by_its_turn(game: Game, _query: NewProposalNumber) -> Iterable[int]:
+    yield game.settings.whole("turns.number_base") + game.record.turn
+
+
+@numbering.answers(NewRuleNumber)
+def by_its_proposal(_game: Game, query: NewRuleNumber) -> Iterable[int]:
+    yield query.proposal.number
+
+
+@numbering.on(RuleAltered, Order.FIRST)
+def renumber(game: Game, altered: RuleAltered) -> None:
+    rule, number = altered.rule, altered.proposal.number
+    if game.settings.flag("turns.renumber") and not game.state.find(Rule, number):
+        numbering.say(game, f"Rule {rule.number} is now rule {number}.")
+        rule.number = number
+        lawmaking.record(game, rule, "amended")

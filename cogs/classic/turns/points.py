@@ -1,0 +1,73 @@
+"""Points for defeat and dissent, and the win. A mover's own score is rule 202's, written in the effects language."""
+
+from dataclasses import dataclass
+
+from bot.engine import lifecycle, players
+from bot.engine.game import Game
+from bot.engine.hooks import Fact, Order
+from bot.engine.text import everyone, who
+from cogs.classic.turns.adoption import needs_unanimity
+from cogs.classic.turns.rules import turns
+from cogs.core.ballots.rules import NO, ProposalClosed, Status, author_of
+from cogs.core.holdings import rules as holdings
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import Cause, Transfer, Transferred
+from cogs.core.holdings.things import amount_of
+from models import Phase
+
+defeat, dissent, winning = turns.rules["defeat"], turns.rules["dissent"], turns.rules["winning"]
+
+
+@dataclass(frozen=True)
+class PointsSettled(Fact):
+    pass
+
+
+@defeat.on(ProposalClosed)
+def fine_the_mover(game: Game, closed: ProposalClosed) -> None:
+    points, author = things.find(game, "points"), author_of(game, closed.proposal)
+    if points and closed.proposal.status == Status.DEFEATED:
+        lost = holdings.take(game, author, points, game.settings.number("turns.defeat_penalty"))
+        defeat.say(game, f"{who(author)} loses {amount_of(points, lost)} for the defeat.")
+
+
+@dissent.on(ProposalClosed)
+def reward_the_nays(game: Game, closed: ProposalClosed) -> None:
+    points, reward = things.find(game, "points"), game.settings.number("turns.dissent_reward")
+    if points and closed.proposal.status == Status.PASSED and not needs_unanimity(game):
+        for player in closed.tally.voters(NO):
+            holdings.grant(game, player, points, reward)
+            dissent.say(game, f"{who(player)} gains {amount_of(points, reward)} for voting against it.")
+
+
+@winning.on(Transferred)
+def look_again_once_all_is_paid(game: Game, moved: Transferred) -> None:
+    """A score that passes the line and drops back within one action has not won."""
+    if moved.thing.key == "points" and moved.taker:
+        game.hooks.defer(PointsSettled())
+
+
+@winning.on(ProposalClosed, Order.FINALLY)
+@winning.on(PointsSettled)
+def check_for_a_winner(game: Game, _fact: ProposalClosed | PointsSettled) -> None:
+    points = things.find(game, "points")
+    if points is None or game.phase not in {Phase.RUNNING, Phase.PAUSED}:
+        return
+    scores = {player: holdings.held(game, player, points) for player in players.seated(game)}
+    if scores and (best := max(scores.values())) >= game.settings.number("turns.winning_score"):
+        winners = [player for player, score in scores.items() if score == best]
+        verb = "share the win" if winners[1:] else "wins"
+        lifecycle.end(
+            game, winning.cite(game, f"🏆 {everyone(winners)} {verb}, with {amount_of(points, best)}."), won=True
+        )
+
+
+@winning.forbids(Transfer)
+def points_are_earned(game: Game, move: Transfer) -> str | None:
+    if (
+        move.thing.key == "points"
+        and move.cause in {Cause.GIFT, Cause.TRADE}
+        and not game.settings.flag("turns.points_change_hands")
+    ):
+        return "Points can't be given or traded."
+    return None

@@ -1,0 +1,202 @@
+"""Whose turn it is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Annotated, Any
+
+from bot.engine import players
+from bot.engine.actions import whole
+from bot.engine.game import Game
+from bot.engine.hooks import Fact, Order
+from bot.engine.mechanic import Mechanic
+from bot.engine.messages import Message
+from bot.engine.refusal import Refusal
+from bot.engine.text import who
+from bot.engine.timers import Tick, Waits, when
+from bot.engine.traits import Trait
+from cogs.core.ballots.authoring import propose
+from cogs.core.ballots.rules import (
+    Aftermath,
+    BallotClosed,
+    ProposalPosted,
+    ProposalStruck,
+    Propose,
+    TurnKeepers,
+    open_proposals,
+)
+from cogs.core.desk.rules import StatusLines, Todo
+from cogs.core.roster.rules import Joined, Leaving, Statuses, following
+from models import Ballot, Phase, Player
+
+turns = Mechanic.load(__name__)
+order = turns.rules["order"]
+
+mover: Trait[Player | None] = order.trait("mover", "player", None, of="game")
+round_number = order.trait("round", "number", Fraction(0), of="game")
+#: The number of this turn's proposal, once it is made.
+moved = order.trait("proposal of this turn", "number", Fraction(0), of="game")
+time_to_move = order.timer("time_to_move", "The mover is passed over", Tick.DEADLINE, Waits.ON_A_PERSON)
+nudge = order.timer("nudge", "The mover is reminded", Tick.EXPIRY)
+
+
+@dataclass(frozen=True)
+class TurnBegan(Fact):
+    mover: Player
+
+
+def awaited(game: Game) -> Player | None:
+    """The mover, if they have yet to propose."""
+    return None if moved.get(game) else mover.get(game)
+
+
+def next_turn(game: Game, *, without: Player | None = None) -> None:
+    last = mover.get(game)
+    able = [each for each in following(game, last) if each.human and each is not without]
+    player = next((each for each in able if not each.inactive), able[0] if able else None)
+    mover.set(game, None, player)
+    moved.set(game, None, Fraction(0))
+    for timer in (time_to_move, nudge):
+        timer.cancel(game)
+    if player is None:
+        return
+    game.record.turn += 1
+    seated = players.seated(game)
+    if last not in seated or seated.index(player) <= seated.index(last):
+        round_number.set(game, None, round_number.get(game) + 1)
+    period, notice = game.settings.duration("turns.period"), game.settings.duration("voting.reminder")
+    time_to_move.start(game, None, period)
+    if notice and notice < period:
+        nudge.start(game, None, period - notice)
+    if game.phase is not Phase.ENDED:
+        game.post(_call(game, player, f"▶️ **Turn {game.record.turn}**: {who(player)} to move"))
+    game.hooks.report(TurnBegan(player))
+
+
+def _call(game: Game, player: Player, opening: str) -> Message:
+    due = time_to_move.due(game)
+    buttons = propose.form_button("Propose"), pass_turn.button("Pass", turn=game.record.turn)
+    return Message(
+        f"{opening}{f', by {when(game, due)}' if due else ''}.", buttons=buttons, ping=(player.user_id or 0,)
+    )
+
+
+@order.on_start
+def begin(game: Game) -> None:
+    player, number = mover.get(game), moved.get(game)
+    if (
+        player is None
+        or player.seat is None
+        or (number and all(each.number != number for each in open_proposals(game)))
+    ):
+        next_turn(game)
+    elif not number and not time_to_move.due(game):
+        time_to_move.start(game, None, game.settings.duration("turns.period"))
+
+
+@order.answers(TurnKeepers)
+def turns_are_counted_here(_game: Game, _query: TurnKeepers) -> Iterable[bool]:
+    yield True
+
+
+@order.forbids(Propose)
+def only_the_mover_proposes(game: Game, attempt: Propose) -> str | None:
+    player = mover.get(game)
+    if player is not attempt.author:
+        return f"It is {who(player)}'s turn to propose." if player else "It is nobody's turn."
+    return "A turn is one proposal, and you have made yours." if moved.get(game) else None
+
+
+@order.on(ProposalPosted, Order.FIRST)
+def stop_the_clock(game: Game, posted: ProposalPosted) -> None:
+    if (player := awaited(game)) and player.id == posted.proposal.author_id and not posted.proposal.revision:
+        moved.set(game, None, Fraction(posted.proposal.number))
+        time_to_move.cancel(game)
+        nudge.cancel(game)
+
+
+@order.on(BallotClosed, Aftermath.ENDING)
+def move_on_after_the_vote(game: Game, _closed: BallotClosed) -> None:
+    if (number := moved.get(game)) and all(each.number != number for each in open_proposals(game)):
+        next_turn(game)
+
+
+@order.on(ProposalStruck)
+def move_on_without_a_vote(game: Game, struck: ProposalStruck) -> None:
+    if struck.proposal.number == moved.get(game):
+        next_turn(game, without=mover.get(game) if struck.proposal.status == "void" else None)
+
+
+@order.on(Leaving)
+def pass_over_a_leaver(game: Game, leaving: Leaving) -> None:
+    if mover.get(game) is leaving.player:
+        next_turn(game, without=leaving.player)
+
+
+@order.on(Joined)
+def start_again_with_a_newcomer(game: Game, _joined: Joined) -> None:
+    if game.record.started_at and mover.get(game) is None:
+        next_turn(game)
+
+
+@order.action("pass", "Pass your turn", weight=0.3)
+def pass_turn(
+    game: Game,
+    player: Player,
+    turn: Annotated[int | None, whole("The turn that the button was for", hidden=True)] = None,
+) -> None:
+    if turn not in {None, game.record.turn}:
+        raise Refusal(f"Turn {turn} is over.")
+    if reason := game.hooks.objection(Propose(player)):
+        raise Refusal(reason)
+    order.say(game, f"{who(player)} passes.")
+    next_turn(game)
+
+
+@nudge.fires
+def remind_the_mover(game: Game, _subject: int) -> None:
+    if player := awaited(game):
+        game.post(_call(game, player, f"⏰ {who(player)} is still to move"))
+
+
+@time_to_move.fires
+def pass_over_a_silent_mover(game: Game, _subject: int) -> None:
+    if player := awaited(game):
+        order.say(game, f"{who(player)} did not move in time, and is passed over.")
+    next_turn(game)
+
+
+@order.answers(Todo, Order.FIRST)
+def my_move(game: Game, query: Todo) -> Iterable[Message]:
+    if awaited(game) is query.player:
+        yield replace(_call(game, query.player, "It is your turn to propose"), ping=())
+
+
+@order.answers(Statuses)
+def to_move(game: Game, query: Statuses) -> Iterable[str]:
+    if mover.get(game) is query.player:
+        yield "mover"
+
+
+@order.answers(StatusLines, Order.FIRST)
+def whose_turn(game: Game, _query: StatusLines) -> Iterable[str]:
+    if player := mover.get(game):
+        due = time_to_move.due(game)
+        doing = f"is to move by {when(game, due)}" if due else "has moved"
+        yield f"▶️ Turn {game.record.turn}, round {round_number.get(game)}: {who(player)} {doing}."
+
+
+@order.event("a turn begins|starts", TurnBegan, player="player")
+def _turn_began(_game: Game, began: TurnBegan) -> dict[str, Any]:
+    return {"player": began.mover}
+
+
+@order.invariant
+def the_turn_will_end(game: Game) -> Iterable[str]:
+    being_voted_on = any(each.number == moved.get(game) for each in open_proposals(game))
+    if (
+        game.record.started_at
+        and mover.get(game)
+        and not (being_voted_on or time_to_move.due(game) or game.state.all(Ballot))
+    ):
+        yield "the turn waits on nothing"

@@ -1,0 +1,120 @@
+"""Showing voters what a proposal would do, on a copy of the game that is then thrown away."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from typing import Annotated, Any
+
+from bot.effects import values
+from bot.effects.blocks import Waiting
+from bot.effects.book import book
+from bot.effects.checker import frame_of
+from bot.effects.definitions import Defined
+from bot.effects.guard import running
+from bot.engine import players
+from bot.engine.actions import Caller
+from bot.engine.game import Game
+from bot.engine.messages import Message
+from bot.engine.narration import public_story
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo, escape, who
+from cogs.core.ballots import enactment
+from cogs.core.ballots.rules import OPEN_PROPOSAL, YES, Status, author_of, ballots
+from cogs.core.roster.rules import humans
+from models import Player, Proposal, Rule
+
+_MOST_EXAMPLES, _MOST_CHANGES = 5, 40
+
+
+def _snapshot(game: Game) -> dict[str, str]:
+    """Every value that `/ask` could give, so nothing secret."""
+    law, seen = book(game), {}
+    owners: list[Player | None] = [None, *players.seated(game)]
+    for owner in owners:
+        for value in law.values("player" if owner else "game"):
+            game.hooks.steps = 0
+            try:
+                shown = values.show(game, value.type, value.get(game, owner))
+            except Refusal:
+                continue
+            seen[f"{who(owner)}'s {escape(value.names[0])}" if owner else escape(value.names[0])] = shown
+    game.hooks.steps = 0
+    return seen
+
+
+def _differences(before: dict[str, str], after: dict[str, str]) -> list[str]:
+    blank = {"0", "no", "none", "nobody", ""}
+    changed = [
+        f"- {name}: {before.get(name, '(new)')} → {after.get(name, '(gone)')}"
+        for name in before | after
+        if before.get(name) != after.get(name) and not ({before.get(name, ""), after.get(name, "")} <= blank)
+    ]
+    more = len(changed) - _MOST_CHANGES
+    return changed[:_MOST_CHANGES] + [f"- and {more} more"] * (more > 0)
+
+
+def _outcome(game: Game, work: Callable[[], None]) -> tuple[list[str], str]:
+    """What changed, and what was said."""
+    before, said = _snapshot(game), len(game.lines)
+    try:
+        with game.savepoint():
+            work()
+    except Refusal as refusal:
+        return [], f"⚠️ As the game stands, it would fail. {refusal}"
+    return _differences(before, _snapshot(game)), public_story(game.lines[said:])
+
+
+def _stand_ins(game: Game, proposal: Proposal, rule: Rule, viewer: Player, types: dict[str, str]) -> dict[str, Any]:
+    by_type = {"player": viewer, "proposal": proposal, "rule": rule, "number": Fraction(1), "text": "example"}
+    return {
+        name: author_of(game, proposal) if name == "proposer" else by_type.get(kind) for name, kind in types.items()
+    }
+
+
+def _play_out(game: Game, rule: Rule, block: Waiting | Defined, variables: dict[str, Any]) -> None:
+    frame = frame_of(game, variables)
+    with running(game, rule):
+        if block.body and not (isinstance(block, Waiting) and block.condition and not block.condition.run(frame)):
+            block.body.run(frame)
+
+
+def _examples(game: Game, proposal: Proposal, rule: Rule, viewer: Player) -> Iterator[str]:
+    """Each standing effect, run once. A vote is taken to be unanimous."""
+    law = book(game)
+    proposal.status, proposal.counted = Status.PASSED.value, [[each.id, YES, "1"] for each in humans(game)]
+    blocks: list[tuple[str, Waiting | Defined, dict[str, str]]] = [
+        (each.block.words[0], each.block, dict(each.block.occasion.event.variables) if each.block.occasion else {})
+        for each in law.triggers
+        if each.rule is rule
+    ]
+    blocks += [
+        (f"The {each.blueprint.word} {echo(each.name)}:", each, {**each.blueprint.variables, **each.inputs})
+        for each in law.defined
+        if each.rule is rule and each.body
+    ]
+    for heading, block, types in blocks[:_MOST_EXAMPLES]:
+        with game.trial():
+            changes, said = _outcome(
+                game, partial(_play_out, game, rule, block, _stand_ins(game, proposal, rule, viewer, types))
+            )
+        yield "\n".join([heading, *(changes or [said or "- Nothing would change."])])
+
+
+@ballots.view("preview", "See what a proposal would do if it passed now")
+def preview(game: Game, caller: Caller, proposal: Annotated[Proposal, OPEN_PROPOSAL]) -> Message:
+    viewer, sections = game.player_of(caller) or author_of(game, proposal), []
+    with game.trial():
+        versions = {rule: rule.version_id for rule in game.law.book()}
+        changes, said = _outcome(game, partial(enactment.carry_out, game, proposal))
+        sections = [
+            f"**If it passed now**\n{said}",
+            "\n".join(["**Before and after**", *(changes or ["No value changes."])]),
+        ]
+        changed = (rule for rule in game.law.book() if rule.scripted and versions.get(rule) != rule.version_id)
+        if examples := [each for rule in list(changed)[:1] for each in _examples(game, proposal, rule, viewer)]:
+            sections += [
+                f"**Later, for example** (with {who(viewer)} as the player, and everyone voting in favour)",
+                *examples,
+            ]
+    sections.append("-# This ran on a copy of the game, with throwaway dice. Nothing has changed.")
+    return Message("\n\n".join(sections), f"Preview of proposal {proposal.number}")

@@ -1,0 +1,19 @@
+"""Worked examples of effects, for `/help`. `docs/effects.md` has the same ones."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from bot.engine.templates import Strict
+
+
+class Recipe(Strict):
+    title: str
+    about: str
+    effects: str
+
+
+@cache
+def recipes() -> list[Recipe]:
+    declared = tomllib.loads((files(__package__) / "recipes.toml").read_text(encoding="utf-8"))
+    return [Recipe.model_validate(each) for each in declared["recipe"]]
