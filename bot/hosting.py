@@ -15,6 +15,8 @@ class CannotRun(Exception):
 
 
 async def serve(token: str, database_url: str) -> None:
+    # The bot has no voice, so discord.py's warnings about voice libraries would only mislead.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     bot = ScribeBot(database_url)
     running = asyncio.current_task()
     assert running is not None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from bot.engine import players
@@ -21,6 +22,8 @@ class Frame:
 
     game: Game
     variables: dict[str, Any] = field(default_factory=dict)
+    #: Its operands, sign and result, so that a statement can show its working.
+    last_sum: tuple[Fraction, str, Fraction, Fraction] | None = None
 
 
 @dataclass(frozen=True)

@@ -144,10 +144,12 @@ class _Walk:
         apply = _ARITHMETIC[_sign(sign)]
 
         def work_out(frame: Frame) -> Fraction:
-            try:
-                return bounded(apply(first.run(frame), second.run(frame)))
-            except ZeroDivisionError:
-                raise Refusal("That divides by zero.") from None
+            a, b = first.run(frame), second.run(frame)
+            if apply is operator.truediv and not b:
+                raise Refusal("That divides by zero.")
+            result = bounded(apply(a, b))
+            frame.last_sum = a, _SIGNS[_sign(sign)], b, result
+            return result
 
         return Expression("number", work_out, f"{first.words} {_SIGNS[_sign(sign)]} {second.words}")
 
@@ -260,7 +262,7 @@ class _Walk:
 
         words = f"{whose.words}'s {_spaced(value)}" if whose else _spaced(value)
         if value.names[0] in self.game.library.settings:
-            words = f"`{value.names[0]}` (now {values.show(self.game, value.type, value.get(self.game, None))})"
+            words = f"`{value.names[0]}` (now {escape(self.game.settings.text(value.names[0]))})"
         return Expression(
             value.type, lambda frame: value.get(frame.game, owner(frame)), words, assign if value.set else None
         )

@@ -1,6 +1,7 @@
 """Checking one statement, which turns it into a function that changes the game."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
 from itertools import islice
@@ -15,9 +16,10 @@ from bot.effects.patterns import Slot
 from bot.effects.syntax import Mistake, Phrase
 from bot.engine.actions import Arg, arg_of
 from bot.engine.game import Game
+from bot.engine.messages import Message
 from bot.engine.names import fold
 from bot.engine.refusal import OutOfSteps, Refusal
-from bot.engine.text import echo, escape
+from bot.engine.text import echo, escape, figure
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Verb
 from models import Player
@@ -113,18 +115,32 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
 
     def run(frame: Frame) -> None:
         frame.game.hooks.step(verb.cost)
+        frame.last_sum, first_line = None, len(frame.game.lines)
         worked_out = {name: each.run(frame) for name, each in expressions.items()}
         for name, each in expressions.items():
             if each.type == "player":
                 values.present(frame.game, worked_out[name])
         frame.game.rules_used.add(verb.scope.key)
         verb.run(frame.game, **phrases, **worked_out)
+        _show_working(frame, first_line, list(worked_out.values()))
 
     said = {name: each.words for name, each in expressions.items()}
     if verb.words:
         return Step(run, [verb.words(checker.game, **phrases, **said)])
     said |= {name: escape(slots[name].text) for name in phrases}
     return Step(run, [sentence(" ".join(said[part.name] if isinstance(part, Slot) else part[0] for part in form))])
+
+
+def _show_working(frame: Frame, first_line: int, amounts: list[Any]) -> None:
+    lines = frame.game.lines
+    if (
+        frame.last_sum
+        and frame.last_sum[3] in amounts
+        and lines[first_line:]
+        and isinstance(said := lines[-1], Message)
+    ):
+        a, sign, b, result = frame.last_sum
+        lines[-1] = replace(said, text=f"{said.text} ({figure(a)} {sign} {figure(b)} = {figure(result)})")
 
 
 def sentence(words: str) -> str:

@@ -9,7 +9,7 @@ from bot.engine.game import Game
 from bot.engine.mechanic import Mechanic
 from bot.engine.refusal import Refusal
 from bot.engine.templates import MechanicTemplate
-from bot.engine.text import quote, who
+from bot.engine.text import echo, quote, who
 from bot.engine.timers import Tick
 from models import Pending, Player, Rule
 
@@ -64,6 +64,8 @@ def begin(
     )
     if asked:
         text = f"❓ {who(asked)}, {source_of(game, row)} asks:\n{quote(block.question)}"
+        if block.occasion and block.default:
+            text += f"\nIf {block.occasion.words} first, that counts as {echo(block.default, 80)}."
         question.ask(game, [asked], text, list(block.options), subject=row, within=block.wait, default=block.default)
     elif when := block.period.next_after(game) if block.period else block.wait:
         alarm.start(game, row, when)

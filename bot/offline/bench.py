@@ -18,11 +18,19 @@ from bot.engine import database
 from bot.engine.library import discover
 from bot.engine.referee import Referee
 from bot.engine.store import Store
-from bot.offline.scratch import scratch_url
+from bot.offline.scratch import scratch_referee, scratch_url
 from bot.offline.simulation import Simulation
 
 PRESET = "hats"
 VOTERS, ROUNDS, CLICKS = 8, 5, 60
+RUNAWAYS = (
+    "player gains 1 point; player gains 1 point",
+    "let x be 99" + "; set x to x * x" * 30,
+    *(
+        "for each p in players; " * 10 + deed + "; end" * 10
+        for deed in ("let x be 1", "p loses 1 point", "after 1 day; end")
+    ),
+)
 WARM_UP = 10
 Click = Callable[[int], Awaitable[object]]
 
@@ -146,6 +154,21 @@ def _catch_up_a_year(seed: int) -> tuple[float, int]:
     return taken, len(fired)
 
 
+def _stop_a_runaway(effects: str) -> float:
+    """Seconds for the action that sets it off, in which it is undone and suspended."""
+    with scratch_referee() as referee:
+        played = Simulation(referee, "blank", 0, VOTERS)
+        played.found()
+        admin = played.people[0]
+        refusal = played.perform(
+            admin, "admin.apply", {"effects": f"when a player gains points; {effects}; end", "reason": "To time it"}
+        )
+        assert refusal is None, refusal
+        started = time.perf_counter()
+        played.perform(admin, "admin.apply", {"effects": f"{admin.name} gains 1 point", "reason": "To set it off"})
+        return time.perf_counter() - started
+
+
 async def measure() -> dict[str, float]:
     """The rounds alternate, so that a busy spell on the machine falls on both sides."""
     baseline: list[float] = []
@@ -157,10 +180,13 @@ async def measure() -> dict[str, float]:
         years.append(_catch_up_a_year(seed))
     click, vote = statistics.median(baseline), statistics.median(votes)
     event = sum(taken for taken, _ in years) / sum(fired for _, fired in years)
+    runaway = max(map(_stop_a_runaway, RUNAWAYS))
     return {
         "vote_ratio": round(vote / click, 2),
         "timer_ratio": round(event / click, 2),
+        "runaway_ratio": round(runaway / click, 1),
         "baseline_ms": round(click * 1000, 2),
         "vote_ms": round(vote * 1000, 2),
         "timer_ms": round(event * 1000, 2),
+        "runaway_ms": round(runaway * 1000, 1),
     }

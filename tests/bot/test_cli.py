@@ -1,6 +1,9 @@
 """`scribe run` talks only to a stand-in on this machine here."""
 
 import json
+import os
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -69,3 +72,11 @@ async def test_the_bot_logs_its_invite_link(server, caplog):
     await server.restart()
     assert "permissions=2252109051448320" in caplog.text
     assert "scope=bot+applications.commands" in caplog.text
+
+
+def test_a_real_process_with_a_bad_token_prints_nothing_else(scribe):
+    program = f"import discord, bot.cli; discord.http.Route.BASE = {discord.http.Route.BASE!r}; bot.cli.app(['run'])"
+    result = subprocess.run(
+        [sys.executable, "-c", program], env=os.environ | {"DISCORD_TOKEN": "sesame"}, capture_output=True, text=True
+    )
+    assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)

@@ -32,6 +32,8 @@ def _snapshot(game: Game) -> dict[str, str]:
     owners: list[Player | None] = [None, *players.seated(game)]
     for owner in owners:
         for value in law.values("player" if owner else "game"):
+            if value.type == "list of rule":
+                continue
             game.hooks.steps = 0
             try:
                 shown = values.show(game, value.type, value.get(game, owner))
@@ -116,5 +118,5 @@ def preview(game: Game, caller: Caller, proposal: Annotated[Proposal, OPEN_PROPO
                 f"**Later, for example** (with {who(viewer)} as the player, and everyone voting in favour)",
                 *examples,
             ]
-    sections.append("-# This ran on a copy of the game, with throwaway dice. Nothing has changed.")
+    sections.append("This ran on a copy of the game, with throwaway dice. Nothing has changed.")
     return Message("\n\n".join(sections), f"Preview of proposal {proposal.number}")

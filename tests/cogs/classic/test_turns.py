@@ -225,6 +225,7 @@ def test_the_claw_back_comes_once_by_its_old_terms_even_after_its_rule_is_gone(c
 @pytest.mark.clause("points.5")
 def test_the_mover_may_decline_the_points_until_the_next_vote_ends(later):
     later.move(3)
+    assert "Ann gains 6.9 points, and has 6.9. (3 × 2.3 = 6.9)" in later.story
     later.answer(Ann="decline")
     later.move(3)
     (offer,) = later.questions("Bob")
