@@ -1,21 +1,23 @@
 """Checking the statements and blocks that run in order, and those that wait."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from fractions import Fraction
 
 from bot.effects import headers, statements, values, waiting
 from bot.effects.checker import Checker, Expression, Frame, Step, under
-from bot.effects.expressions import expression
+from bot.effects.expressions import expression, holds_for
 from bot.effects.headers import Limit, Occasion, Period, When
 from bot.effects.outline import Node
 from bot.effects.syntax import Mistake
 from bot.effects.values import LIST
 from bot.engine.names import fold
 from bot.engine.refusal import Absent, OutOfSteps, Refusal
-from bot.engine.text import count, echo, escape, span
+from bot.engine.text import echo, escape, span
 
-MOST_OPTIONS = 10
+MOST_OPTIONS, MOST_TURNS = 10, 1_000_000
 
 
 class Failure(Refusal):
@@ -23,7 +25,7 @@ class Failure(Refusal):
 
     def __init__(self, node: Node, cause: Refusal) -> None:
         self.cause = str(cause)
-        super().__init__(str(node.head.mistake(self.cause)))
+        super().__init__(f"{node.head.mistake(self.cause).place}: {self.cause}")
 
 
 def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
@@ -36,13 +38,22 @@ def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
     return Step(run, [line for step in steps for line in step.words])
 
 
-def one(checker: Checker, node: Node) -> Step:
+def _check(checker: Checker, node: Node) -> Step:
     if node.body is None:
-        step = statements.check(checker, node.head)
-    elif node.word in _BLOCKS:
-        step = _BLOCKS[node.word](checker, node)
-    else:
+        return statements.check(checker, node.head)
+    if node.word not in _BLOCKS:
         raise node.head.mistake(f"A block that starts with {echo(node.word)} can't stand here.")
+    return _BLOCKS[node.word](checker, node)
+
+
+def one(checker: Checker, node: Node) -> Step:
+    try:
+        step = _check(checker, node)
+    except Mistake:
+        if not checker.lenient:
+            raise
+        skipped = f"Skipped, since something that it names has left the game: {echo(node.head.text, 100)}"
+        return Step(lambda frame: frame.game.say(skipped), [])
     # What follows a `let` or a `create` needs its variable, so those can't be skipped.
     skippable = node.head.words[0] not in {"let", "create"}
 
@@ -104,15 +115,12 @@ def _for_each(checker: Checker, node: Node) -> Step:
     def run(frame: Frame) -> None:
         outer = frame.variables.get(key)
         # All are chosen before any is acted on, so that seating order can't change who qualifies.
-        chosen = [
-            each
-            for each in many.run(frame)
-            if test is None or test.run(Frame(frame.game, frame.variables | {key: each}))
-        ]
+        chosen = [each for each in many.run(frame) if test is None or holds_for(test, frame, key, each)]
         for each in chosen:
             frame.game.hooks.step()
             frame.variables[key] = each
-            body.run(frame)
+            with suppress(Absent):
+                body.run(frame)
         frame.variables[key] = outer
 
     return Step(
@@ -132,6 +140,7 @@ class Waiting:
     limit: Limit | None = None
     period: Period | None = None
     wait: timedelta | None = None
+    turns: Expression | None = None
     #: For `ask`.
     asked: Expression | None = None
     question: str = ""
@@ -156,15 +165,24 @@ def _when(checker: Checker, node: Node) -> Waiting:
     condition = expression(inner, when.condition, "yes/no") if when.condition else None
     limit, rest = split_limit(node.body)
     body = sequence(inner, rest)
-    within = count(when.turns, "turn") if when.turns is not None else span(when.length) if when.length else ""
+    turns = None
+    # One that is already waiting has had its turns worked out, perhaps from a setting that has since gone.
+    if when.turns is not None and not (checker.lenient and checker.top):
+        turns = (
+            expression(checker, when.turns, "number")
+            if when.turns
+            else Expression("number", lambda _: Fraction(1), "1")
+        )
+    within = f"{turns.words} turn{'s' * (turns.words != '1')}" if turns else span(when.length) if when.length else ""
+    whose = "for each player" if "player" in occasion.event.variables else "in the whole game"
     words = [
         f"{'The next time that' if when.once else 'Whenever'} {occasion.words}",
         f"within {within}" if within else "",
         f"if {condition.words}" if condition else "",
-        f"at most {limit.words}" if limit else "",
+        f"at most {limit.words} {whose}" if limit else "",
     ]
     heading = ", ".join(filter(None, words)) + ":"
-    return Waiting(under(heading, body.words), body, occasion, when, condition, limit, wait=when.length)
+    return Waiting(under(heading, body.words), body, occasion, when, condition, limit, wait=when.length, turns=turns)
 
 
 def _every(checker: Checker, node: Node) -> Waiting:
@@ -235,7 +253,8 @@ def _start_waiting(checker: Checker, node: Node) -> Step:
     def run(frame: Frame) -> None:
         variables = {name: values.to_json(kind, frame.variables[name]) for name, kind in types.items()}
         asked = values.present(frame.game, block.asked.run(frame)) if block.asked else None
-        waiting.begin(frame.game, checker, node, block, variables, asked)
+        turns = int(min(max(block.turns.run(frame), 0), MOST_TURNS)) if block.turns else None
+        waiting.begin(frame.game, checker, node, block, variables, asked, turns)
 
     return Step(run, block.words)
 

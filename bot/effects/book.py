@@ -12,12 +12,14 @@ from bot.effects.pieces import Kind
 from bot.engine.game import Game
 from bot.engine.law import by_precedence
 from bot.engine.names import look_up
-from bot.engine.refusal import Refusal
+from bot.engine.refusal import OutOfSteps, Refusal
 from bot.engine.text import plural_of
 from bot.engine.traits import Owner
 from bot.engine.vocabulary import Value
 from models import Rule, RuleVersion, Switch, Thing
 
+#: How often a derived value may have to wait for one that was written after it.
+_MOST_RETRIES = 4
 SOURCES = (Rule, RuleVersion, Switch, Thing)
 
 
@@ -74,8 +76,8 @@ class Book:
         self._note_broken(self._try(declared, self._declare))
         # A derived value may use only those already checked, which rules out any that uses itself.
         failed = self._try(derived, self._derive)
-        while failed and len(again := self._try([pair for pair, _ in failed], self._derive)) < len(failed):
-            failed = again
+        for _ in range(_MOST_RETRIES):
+            failed = self._try([pair for pair, _ in failed], self._derive)
         self._note_broken(failed)
         done = {id(node) for _, node in derived + declared}
         blueprints = [pair for pair in by_age if id(pair[1]) not in done and pair[1].word not in {"", "when", "every"}]
@@ -90,12 +92,15 @@ class Book:
     def _try(
         self, nodes: list[tuple[Rule, Node]], check: Callable[[Checker, Rule, Node], list[str]]
     ) -> list[tuple[tuple[Rule, Node], Refusal]]:
-        failed, hooks = [], self._game.hooks
+        failed: list[tuple[tuple[Rule, Node], Refusal]] = []
+        hooks = self._game.hooks
         for rule, node in nodes:
             # Checking is no part of the action that happened to need it.
             steps, hooks.steps = hooks.steps, 0
             try:
                 self._words.setdefault(rule, {})[node.head.start] = check(self.checkers[rule], rule, node)
+            except OutOfSteps as error:
+                failed.append(((rule, node), node.head.mistake(str(error))))
             except Refusal as refusal:
                 failed.append(((rule, node), refusal))
             finally:

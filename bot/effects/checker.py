@@ -60,6 +60,8 @@ class Checker:
     rule: Rule | None = None
     #: At the top level of a proposal or a rule, rather than inside a block.
     top: bool = True
+    #: A consequence that has outlived a name skips the statements that use it.
+    lenient: bool = False
 
     def inside(self, variables: Mapping[str, Type] | None = None, **changes: Any) -> "Checker":
         more = {fold(name): kind for name, kind in (variables or {}).items()}

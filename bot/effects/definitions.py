@@ -23,10 +23,10 @@ from bot.engine.traits import Type
 from bot.engine.vocabulary import Blueprint, Formula, Value
 from models import Rule
 
-GAME_VARIABLE = "the game has {name} [, starting at|as {start}]"
+GAME_VARIABLE = "the game has [a|an] {name} [, starting at|as {start}]"
 DERIVED = {"each player 's {name} is {value}": "player", "the game 's {name} is {value}": "game"}
 NO_EFFECTS = "no standing effects"
-_FIELD = "has {name} [, starting at|as {start}]"
+_FIELD = "has [a|an] {name} [, starting at|as {start}]"
 MOST_INPUTS = 5
 #: Derived values may use one another, but only so many deep.
 MOST_DERIVED = 20
@@ -43,14 +43,18 @@ def is_standing(game: Game, node: Node) -> bool:
 
 def read_name(text: str) -> str:
     name = check_length(one_line(text), 40, "A name")
-    if not re.fullmatch(r"[^\W\d][\w '’-]*", name):
+    if re.search(r"\b(starting at|never below|never above)\b", name.lower()) or not re.fullmatch(
+        r"[^\W\d][\w '’-]*", name
+    ):
         raise Refusal(f"{echo(name)} won't do as a name. Start with a letter, and use letters, digits and spaces.")
     return name
 
 
 def _unused(checker: Checker, phrase: Phrase, *owners: str) -> str:
     name = phrase.reading(read_name)
-    if any(fold(name) in map(fold, value.names) for owner in owners for value in checker.book.values(owner)):
+    if fold(name) in {"vote", "votes"} or any(
+        fold(name) in map(fold, value.names) for owner in owners for value in checker.book.values(owner)
+    ):
         raise phrase.mistake(f"{echo(name)} already means something else. Choose another name.")
     return name
 

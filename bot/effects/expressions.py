@@ -13,8 +13,8 @@ from bot.effects.syntax import Mistake, Phrase
 from bot.effects.values import LIST, present
 from bot.engine import players
 from bot.engine.figures import bounded, read_number
-from bot.engine.names import fold, hint, look_up
-from bot.engine.refusal import OutOfSteps, Refusal
+from bot.engine.names import fold, hint, look_up, with_plurals
+from bot.engine.refusal import Absent, OutOfSteps, Refusal
 from bot.engine.text import echo, escape, who
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Value
@@ -33,7 +33,9 @@ _COMPARISONS = {
 }
 _SPELLINGS = {"×": "*", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "is": "=", "is not": "!="}
 #: How tightly each kind of node binds, for putting brackets back in words.
-_BINDING = {"where": 0, "or": 1, "and": 2, "negate": 3, "compare": 4, "among": 4, "+": 5, "-": 5, "*": 6, "/": 6}
+_BINDING = {"or": 1, "and": 2, "compare": 4, "among": 4, "+": 5, "-": 5, "*": 6, "/": 6} | dict.fromkeys(
+    ("where", "call", "negate"), 0
+)
 
 
 def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> Expression:
@@ -58,6 +60,14 @@ def value_of_any_type(checker: Checker, phrase: Phrase) -> Expression:
         if len(phrase) == 1 and phrase.tokens[0].type == "STRING":
             return expression(checker, phrase, "text")
         raise
+
+
+def holds_for(test: Expression, frame: Frame, name: str, item: Any) -> bool:
+    """A test about someone who is not there doesn't hold."""
+    try:
+        return bool(test.run(Frame(frame.game, frame.variables | {name: item})))
+    except Absent:
+        return False
 
 
 def _fixed_player(player: Player) -> Expression:
@@ -190,12 +200,12 @@ class _Walk:
         holds = _Walk(self.checker.inside({name: name}), self.phrase).check(test, "yes/no")
 
         def pick(frame: Frame) -> list[Any]:
-            return [each for each in many.run(frame) if holds.run(Frame(frame.game, frame.variables | {name: each}))]
+            return [each for each in many.run(frame) if holds_for(holds, frame, name, each)]
 
         return Expression(many.type, pick, f"{many.words} for which {holds.words}")
 
     def call(self, _node: Tree[Token], name: Tree[Token], *given: Tree[Token]) -> Expression:
-        return functions.call(self.checker, self.text(name), [self.check(each) for each in given])
+        return functions.call(self.checker, self.text(name), [self.check(each, within=1) for each in given])
 
     def mention(self, _node: Tree[Token], mention: Token) -> Expression:
         player = self.checker.find_player(mention)
@@ -231,10 +241,10 @@ class _Walk:
         kind = whose.type.removeprefix(LIST)
         if not values.is_row(kind):
             raise Refusal(f"{echo(self.text(owner))} is {values.a(whose.type)}, which has nothing of its own.")
-        known = [(each, value) for value in self.checker.book.values(kind) for each in value.names]
+        known = with_plurals((each, value) for value in self.checker.book.values(kind) for each in value.names)
         try:
             value = look_up(
-                self.text(name), known, "quantity, item or status" if kind == "player" else f"part of a {kind}"
+                self.text(name), known, "quantity, item or status" if kind == "player" else f"part of {values.a(kind)}"
             )
         except Refusal as refusal:
             raise self.mistake(name, str(refusal)) from None

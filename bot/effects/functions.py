@@ -36,7 +36,7 @@ def call(checker: Checker, typed: str, given: list[Expression]) -> Expression:
         if kinds != ["number"]:
             raise Refusal(f"`{name}` takes one number.")
         rounding, words = _ROUNDINGS[name]
-        return Expression("number", lambda frame: Fraction(rounding(first.run(frame))), f"({first.words}, {words})")
+        return Expression("number", lambda frame: Fraction(rounding(first.run(frame))), f"{first.words}, {words}")
 
     one_list = len(given) == 1 and first.type.startswith(LIST)
     if not one_list and (len(given) == 1 or len(set(kinds)) > 1 or first.type.startswith(LIST)):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from bot.effects import waiting
+from bot.effects import values, waiting
 from bot.effects.book import book
 from bot.effects.checker import frame_of
 from bot.engine import lawmaking
@@ -15,17 +15,43 @@ from bot.engine.game import Game
 from bot.engine.lawmaking import Citation
 from bot.engine.messages import Message
 from bot.engine.refusal import MAX_STEPS, Absent, OutOfSteps, Refusal
-from bot.engine.vocabulary import Formula
-from models import Pending, Rule
+from bot.engine.vocabulary import Formula, Value
+from models import Pending, Player, Rule
 
 log = logging.getLogger(__name__)
 
 #: How many rules may set one another off in a chain.
 MAX_CHAIN = 10
-#: Once one action's rules have taken this many steps in all, each further one gets only a few.
-MAX_SPENT, RATION = 2 * MAX_STEPS, 1_000
+#: The steps that a rule gets, by how many the rules before it have taken in the same action.
+_RATIONS = ((2 * MAX_STEPS, MAX_STEPS), (5 * MAX_STEPS, 1_000))
+_LAST_RATION = 100
+
+UNKNOWN = "?"
 
 Culprit = Rule | Pending
+
+
+@contextmanager
+def _rationed(game: Game) -> Iterator[None]:
+    """On its own count of steps, so that it can't use up those of the action that set it off."""
+    ration = next((steps for spent, steps in _RATIONS if game.steps_spent <= spent), _LAST_RATION)
+    outer, game.hooks.steps = game.hooks.steps, MAX_STEPS - ration
+    try:
+        yield
+    finally:
+        game.steps_spent += 1 + game.hooks.steps - (MAX_STEPS - ration)
+        game.hooks.steps = outer
+
+
+def displayed(game: Game, value: Value, owner: Player | None) -> str:
+    """For a page, which a broken or costly formula must neither spoil nor hold up."""
+    if game.steps_spent > 8 * MAX_STEPS:
+        return UNKNOWN
+    try:
+        with _rationed(game):
+            return values.show(game, value.type, value.get(game, owner))
+    except Refusal:
+        return UNKNOWN
 
 
 def suspend(game: Game, culprit: Culprit, why: str) -> None:
@@ -44,6 +70,7 @@ def running(game: Game, culprit: Culprit, *, standing: bool = True) -> Iterator[
     """All or nothing, under the rule's name. Running out of steps names the rule most to blame."""
     rule = culprit if isinstance(culprit, Rule) else game.state.get(Rule, culprit.rule_id or 0)
     source = f"rule {rule.number}" if rule else "an earlier decision"
+    game.hooks.step(5)
     game.running.append(culprit)
     said = len(game.lines)
     try:
@@ -65,22 +92,17 @@ def running(game: Game, culprit: Culprit, *, standing: bool = True) -> Iterator[
 
 def guarded(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:
     if game.running:
-        _attempt(game, culprit, work)
-        return
-    steps = game.hooks.steps
+        return _attempt(game, culprit, work)
     # If the fault was another rule's, this one deserves to run without it.
     for _ in range(3):
-        game.hooks.steps = start = MAX_STEPS - RATION if game.steps_spent > MAX_SPENT else 0
         try:
-            _attempt(game, culprit, work)
-            break
+            with _rationed(game):
+                return _attempt(game, culprit, work)
         except OutOfSteps as error:
             suspend(game, error.culprit or culprit, str(error))
             if error.culprit in (None, culprit):
                 break
-        finally:
-            game.steps_spent += game.hooks.steps - start
-    game.hooks.steps = steps
+    return None
 
 
 def _attempt(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:
@@ -103,14 +125,11 @@ def decide(game: Game, formula: Formula, **variables: Any) -> Iterator[tuple[Rul
     law = book(game)
     for decider in law.deciders:
         if decider.formula is formula and law.runs(decider.rule):
-            steps, game.hooks.steps = game.hooks.steps, MAX_STEPS - RATION if game.steps_spent > MAX_SPENT else 0
-            start = game.hooks.steps
             try:
-                value = decider.value.run(frame_of(game, variables))
+                with _rationed(game):
+                    value = decider.value.run(frame_of(game, variables))
             except Refusal as refusal:
                 if not (game.state.readonly or isinstance(refusal, Absent)):
                     suspend(game, decider.rule, str(refusal))
                 continue
-            finally:
-                game.steps_spent, game.hooks.steps = game.steps_spent + game.hooks.steps - start, steps
             yield decider.rule, value, decider.words[0]

@@ -79,7 +79,8 @@ class When:
     event: Phrase
     condition: Phrase | None = None
     once: bool = False
-    turns: int | None = None
+    #: How many; empty for "the next turn".
+    turns: Phrase | None = None
     length: timedelta | None = None
 
     @property
@@ -98,8 +99,8 @@ def read_when(head: Phrase) -> When:
             found.once = True
         elif clause.words[:3] == ("for", "the", "next"):
             period = clause.after(3, "a number of turns or a length of time")
-            if turns := re.fullmatch(r"([0-9]{1,4} )?turns?", fold(period.text)):
-                found.turns = int(turns[1] or 1)
+            if period.words[-1] in {"turn", "turns"}:
+                found.turns = period.part(0, -1)
             else:
                 found.length = period.reading(read_length)
         else:

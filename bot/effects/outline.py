@@ -54,6 +54,12 @@ def outline(text: str) -> list[Node]:
                 raise line.mistake("This `else` belongs to no `if`.")
             inner.branches.append(Node(line, []))
         else:
+            if (
+                line.words[0] in {"action", "item", "kind"}
+                and all(each.type == "WORD" for each in line.tokens[:4])
+                and 1 < len(line) < 4
+            ):
+                raise line.mistake(f'Put its name in quotes, as in `{line.words[0]} "{line.part(1).text}"`.')
             opens = _opens(line.part(0, -1) if line.words[-1] == ":" and len(line) > 1 else line)
             node = Node(
                 line.part(0, -1) if opens and line.words[-1] == ":" else line, [] if opens else None, end=line.end

@@ -21,7 +21,11 @@ Part = Slot | tuple[str, ...]
 @cache
 def forms(pattern: str) -> list[tuple[Part, ...]]:
     """The pattern with and without each optional part, the fullest first."""
-    pieces = [(piece[1:-1], "") if piece.startswith("[") else (piece,) for piece in re.split(r"(\[.*?\])", pattern)]
+    # An optional part's leading comma is optional too.
+    pieces = [
+        dict.fromkeys((piece[1:-1], piece[1:-1].removeprefix(","), "")) if piece.startswith("[") else (piece,)
+        for piece in re.split(r"(\[.*?\])", pattern)
+    ]
     spelled = (re.findall(r"\{\w+\}|[\w|]+|'s|[,:]", " ".join(choice)) for choice in product(*pieces))
     parts = [
         tuple(Slot(word[1:-1]) if word.startswith("{") else tuple(word.split("|")) for word in words)
@@ -56,8 +60,8 @@ def fits(form: tuple[Part, ...], statement: Phrase) -> Iterator[dict[str, Phrase
             if part == len(form) and token == len(words):
                 yield {}
         elif isinstance(slot := form[part], Slot):
-            first_end = len(words) if part == len(form) - 1 else token + 1
-            for end in range(first_end, len(words) + 1):
+            # Longest first, since an amount may be long and the name after it seldom is.
+            for end in [len(words)] if part == len(form) - 1 else range(len(words), token, -1):
                 for rest in fit(part + 1, end):
                     yield {slot.name: statement.part(token, end), **rest}
         elif words[token] in slot:

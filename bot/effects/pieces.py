@@ -15,7 +15,7 @@ from bot.engine.traits import Type
 from bot.engine.vocabulary import Value
 from models import Piece, Player, TraitValue
 
-MAX_PIECES = 2_000
+MAX_PIECES = 500
 
 
 @dataclass(frozen=True)
@@ -89,8 +89,8 @@ def game_variable(field: Field) -> Value:
 
 
 def create(game: Game, kind: Kind, owner: Player | None) -> Piece:
-    if len(game.state.all(Piece)) >= MAX_PIECES:
-        raise Refusal(f"A game can have at most {MAX_PIECES:,} things of its own kinds.")
+    if len(kind.all(game)) >= MAX_PIECES:
+        raise Refusal(f"There can be at most {MAX_PIECES} things of one kind.")
     made = game_variable(Field(f"made:{kind.key}", "number", Fraction(0)))
     number = made.get(game, None) + 1
     assert made.set is not None

@@ -34,6 +34,7 @@ def _compiled(game: Game, row: Pending) -> Waiting | None:
         checker = Checker(
             game, book(game), dict(row.names), variables=types, rule=game.state.get(Rule, row.rule_id or 0)
         )
+        checker.lenient = row.outlives
         steps, game.hooks.steps = game.hooks.steps, 0
         try:
             return blocks.later(checker, outline(row.source)[0])
@@ -84,13 +85,21 @@ def _respond(game: Game, block: Waiting, key: str, variables: dict[str, Any], ro
     block.body.run(frame)
 
 
+def _listening(game: Game, fact: type) -> list[Pending]:
+    def gather() -> list[Pending]:
+        blocks = {row: _compiled(game, row) for row in game.state.all(Pending) if row.kind in {"when", "ask"}}
+        return [row for row, block in blocks.items() if block and block.occasion and block.occasion.event.fact is fact]
+
+    return game.state.memo(("listening", fact), (*SOURCES, Pending), gather)
+
+
 @standing.on_lent_events
 def set_off(game: Game, fact: Fact) -> None:
     """What was left waiting goes first, since it is older."""
     if game.phase in {Phase.SETUP, Phase.ENDED}:
         return
-    for row in game.state.all(Pending):
-        if row.kind in {"when", "ask"} and row.entry <= game.record.last_entry and game.state.get(Pending, row.id):
+    for row in _listening(game, type(fact)):
+        if row.entry <= game.record.last_entry and game.state.get(Pending, row.id):
             _wake(game, row, fact)
     for trigger in book(game).triggers:
         occasion = trigger.block.occasion
@@ -99,8 +108,12 @@ def set_off(game: Game, fact: Fact) -> None:
             guarded(game, trigger.rule, partial(_respond, game, trigger.block, key, bound, None))
 
 
+def _expired(game: Game, row: Pending) -> bool:
+    return row.last_turn is not None and game.record.turn > row.last_turn
+
+
 def _wake(game: Game, row: Pending, fact: Fact) -> None:
-    if row.last_turn is not None and game.record.turn > row.last_turn:
+    if _expired(game, row):
         waiting.drop(game, row)
         return
     block = _compiled(game, row)
@@ -175,7 +188,7 @@ def set_the_timers(game: Game) -> None:
         same = next((each for each in unset if each.rule is rule and each.node.text == row.source), None)
         if row.kind == "every" and same:
             unset.remove(same)
-        elif row.kind == "every" or (rule and rule.repealed and not row.outlives):
+        elif row.kind == "every" or _expired(game, row) or (rule and rule.repealed and not row.outlives):
             waiting.drop(game, row)
     for each in unset if game.record.started_at else ():
         guarded(game, each.rule, partial(waiting.begin, game, law.checkers[each.rule], each.node, each.block, {}))

@@ -20,6 +20,8 @@ from bot.engine.text import unescape
 from bot.engine.traits import Type
 from models import Rule
 
+MOST_IN_A_RULE, MOST_IN_A_GAME, MOST_CHARACTERS = 60, 500, 200_000
+
 
 @dataclass
 class Applied:
@@ -102,9 +104,12 @@ class _Script:
 
     def _now(self, node: Node) -> None:
         checker = replace(checker_for(self.game, self.applied.names), variables=self.types)
-        step = blocks.one(checker, node)
-        self.applied.words += step.words
-        self._do(lambda: step.run(self.frame), skippable=node.head.words[0] not in {"let", "create"})
+        try:
+            step = blocks.one(checker, node)
+            self.applied.words += step.words
+            self._do(lambda: step.run(self.frame), skippable=node.head.words[0] not in {"let", "create"})
+        except OutOfSteps as error:
+            raise node.head.mistake(str(error)) from None
 
     def _do(self, work: Callable[[], None], *, skippable: bool) -> None:
         if not (self.rehearsal and skippable):
@@ -120,6 +125,7 @@ class _Script:
 
     def _install(self, rule: Rule, nodes: list[Node], *, reworded: bool) -> None:
         game, had_some = self.game, rule.scripted
+        _check_room(game, rule, nodes)
         for node in nodes:
             if node.word not in {"", "when", "every", "kind"} and (
                 declare := definitions.blueprint_of(game, node).declare
@@ -147,6 +153,19 @@ class _Script:
             game.say(f"⚙️ The bot now runs the effects of rule {rule.number}{', made to hold them' * reworded}.")
         game.hooks.report(LawChanged())
         game.hooks.settle()
+
+
+def _check_room(game: Game, rule: Rule, nodes: list[Node]) -> None:
+    """All of a game's standing effects are checked again whenever its law changes, so there can be only so many."""
+    others = [game.law.version(each).effects for each in game.law.book() if each.scripted and each is not rule]
+    room = max(min(MOST_IN_A_RULE, MOST_IN_A_GAME - sum(len(outline(each)) for each in others)), 0)
+    if nodes[room:]:
+        limits = f"{MOST_IN_A_RULE} standing effects in a rule, and {MOST_IN_A_GAME} in a game"
+        raise nodes[room].head.mistake(f"There can be at most {limits}.")
+    if nodes and sum(map(len, others)) + sum(len(node.text) for node in nodes) > MOST_CHARACTERS:
+        raise nodes[0].head.mistake(
+            f"A game's standing effects can have at most {MOST_CHARACTERS:,} characters in all."
+        )
 
 
 def _declare(game: Game, declare: Callable[..., None], fields: dict[str, Any], name: str) -> None:

@@ -31,7 +31,7 @@ MAX_READINGS = 100
 
 
 class Unreadable(Exception):
-    """One reading failed. The one that got furthest gives the best message."""
+    """One reading failed. The one with the most slots right gives the best message."""
 
     def __init__(self, mistake: Mistake, slots_read: int) -> None:
         self.mistake = mistake
@@ -97,6 +97,7 @@ def slot_kinds(function: Callable[..., Any]) -> dict[str, Arg | Type]:
 def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], slots: dict[str, Phrase]) -> Step:
     phrases: dict[str, Any] = {}
     expressions: dict[str, Expression] = {}
+    mistakes: list[Mistake] = []
     for name, phrase in slots.items():
         kind = slot_kinds(verb.run)[name]
         try:
@@ -110,8 +111,9 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
         except OutOfSteps:
             raise
         except Refusal as refusal:
-            mistake = refusal if isinstance(refusal, Mistake) else phrase.mistake(str(refusal))
-            raise Unreadable(mistake, len(phrases) + len(expressions)) from None
+            mistakes.append(refusal if isinstance(refusal, Mistake) else phrase.mistake(str(refusal)))
+    if mistakes:
+        raise Unreadable(mistakes[0], len(phrases) + len(expressions))
 
     def run(frame: Frame) -> None:
         frame.game.hooks.step(verb.cost)
@@ -196,7 +198,8 @@ def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, na
     made = kind.reading(checker.book.kind)
     whose = expression(checker, owner, "player") if owner else None
     key = new_variable(checker, name, made.key) if name else made.key
-    checker.variables[key] = made.key
+    if checker.variables.setdefault(key, made.key) != made.key:
+        raise kind.mistake(f"{echo(key)} is already {values.a(checker.variables[key])}. Add `called` and another name.")
 
     def run(frame: Frame) -> None:
         frame.game.hooks.step(10)

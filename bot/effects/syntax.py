@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
+from bot.effects.advice import advice_for
 from bot.engine.refusal import MAX_EFFECTS, OutOfSteps, Refusal, check_length
 from bot.engine.text import echo, tidy
 
@@ -26,7 +27,12 @@ class Mistake(Refusal):
         self.offset, self.problem = offset, problem
         self.line = source.count("\n", 0, offset) + 1
         self.column = offset - source.rfind("\n", 0, offset)
-        super().__init__(f"Line {self.line}, column {self.column}: {problem}")
+        statement = re.split("[;\n]", source[:offset])[-1] + re.split("[;\n]", source[offset:])[0]
+        super().__init__(f"{self.place}: {problem}{advice_for(statement)}")
+
+    @property
+    def place(self) -> str:
+        return f"Line {self.line}, column {self.column}"
 
 
 @dataclass(frozen=True)

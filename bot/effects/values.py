@@ -24,7 +24,7 @@ _CONSTANTS = (
 
 
 def a(kind: Type) -> str:
-    return _PLAIN.get(kind) or (f"a {escape(kind)}s" if kind.startswith(LIST) else f"a {escape(kind)}")
+    return _PLAIN.get(kind) or f"{'an' if kind[0] in 'aeiou' else 'a'} {escape(kind)}{'s' * kind.startswith(LIST)}"
 
 
 def is_row(kind: Type) -> bool:
@@ -40,7 +40,11 @@ def _gather(game: Game, of: Owner) -> list[Value]:
     library = game.library
     lenders = (lend for scope, owner, lend in library.lenders if owner == of and scope.in_force(game))
     values = [value for lend in lenders for value in lend(game)]
-    values += [_of_trait(trait) for trait in library.traits.values() if trait.of == of and trait.scope.in_force(game)]
+    values += [
+        _of_trait(trait)
+        for trait in library.traits.values()
+        if trait.of == of and trait.lent and trait.scope.in_force(game)
+    ]
     for kind in library.timers.values():
         if kind.value and kind.value[0] == of and kind.scope.in_force(game):
             values.append(_of_countdown(kind, kind.value[1]))

@@ -16,7 +16,7 @@ from models import Pending, Player, Rule
 if TYPE_CHECKING:
     from bot.effects.blocks import Waiting
 
-MAX_PENDING = 500
+MOST_FOR_A_RULE, MOST_FOR_A_GAME, A_FEW = 250, 1_000, 10
 
 standing = Mechanic(
     "standing",
@@ -44,16 +44,26 @@ alarm.subject = _describe
 
 
 def begin(
-    game: Game, checker: Checker, node: Node, block: "Waiting", variables: dict[str, Any], asked: Player | None = None
+    game: Game,
+    checker: Checker,
+    node: Node,
+    block: "Waiting",
+    variables: dict[str, Any],
+    asked: Player | None = None,
+    turns: int | None = None,
 ) -> None:
+    rule_id, rows = checker.rule.id if checker.rule else None, game.state.all(Pending)
     game.hooks.step(20)
-    if len(game.state.all(Pending)) >= MAX_PENDING:
-        raise Refusal(f"A game can have at most {MAX_PENDING} timers, questions and consequences waiting.")
-    turns = block.when.turns if block.when else None
+    held = sum(row.rule_id == rule_id for row in rows)
+    if held >= MOST_FOR_A_RULE:
+        raise Refusal(f"A rule can have at most {MOST_FOR_A_RULE} timers, questions and consequences waiting.")
+    # A rule that holds only a few is not to blame for a full game.
+    if len(rows) >= MOST_FOR_A_GAME and held >= A_FEW:
+        raise Refusal(f"A game can have at most {MOST_FOR_A_GAME:,} timers, questions and consequences waiting.")
     row = game.state.add(
         Pending(
             kind=node.word,
-            rule_id=checker.rule.id if checker.rule else None,
+            rule_id=rule_id,
             outlives=not checker.top,
             source=node.text,
             names=dict(checker.names),

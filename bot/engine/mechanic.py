@@ -145,8 +145,10 @@ class Scope:
         self.mechanic.prompts.append(PromptKind(self, deadline.name, deadline, read))
         return self.mechanic.prompts[-1]
 
-    def trait(self, name: str, kind: Type, default: T, *, of: Owner = "player", shown: bool = False) -> Trait[T]:
-        trait = Trait(self, name, kind, default, of, shown)
+    def trait(
+        self, name: str, kind: Type, default: T, *, of: Owner = "player", shown: bool = False, lent: bool = True
+    ) -> Trait[T]:
+        trait = Trait(self, name, kind, default, of, shown, lent)
         self.mechanic.traits.append(trait)
         return trait
 

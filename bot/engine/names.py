@@ -30,6 +30,11 @@ def hint(typed: str, names: Iterable[str]) -> str:
     return ""
 
 
+def with_plurals(known: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
+    pairs = list(known)
+    return pairs + [(name[:-1] if name.endswith("s") else f"{name}s", value) for name, value in pairs]
+
+
 def look_up(typed: str, known: Iterable[tuple[str, T]], what: str, *, by_word: bool = False) -> T:
     """A value may come under several names, its best first. With `by_word`, "nugget" finds "Gold Nugget"."""
     pairs, wanted = list(known), fold(typed[:200])

@@ -26,6 +26,8 @@ class Trait(Generic[T]):
     of: Owner = "player"
     #: A yes/no trait that the roster shows as a status.
     shown: bool = False
+    #: False keeps it from the language, where setting it bare would break its mechanic.
+    lent: bool = True
 
     def get(self, game: "Game", owner: GameRow | None = None) -> T:
         row = game.state.find(TraitValue, self.name, owner.id if owner else 0)

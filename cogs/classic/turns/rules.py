@@ -15,6 +15,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.text import who
 from bot.engine.timers import Tick, Waits, when
 from bot.engine.traits import Trait
+from bot.engine.vocabulary import Value
 from cogs.core.ballots.authoring import propose
 from cogs.core.ballots.rules import (
     Aftermath,
@@ -32,10 +33,12 @@ from models import Ballot, Phase, Player
 turns = Mechanic.load(__name__)
 order = turns.rules["order"]
 
-mover: Trait[Player | None] = order.trait("mover", "player", None, of="game")
+mover: Trait[Player | None] = order.trait("mover", "player", None, of="game", lent=False)
+#: Named while a vote is under way, in place of the next on the roster.
+next_mover: Trait[Player | None] = order.trait("next mover", "player", None, of="game", lent=False)
 round_number = order.trait("round", "number", Fraction(0), of="game")
 #: The number of this turn's proposal, once it is made.
-moved = order.trait("proposal of this turn", "number", Fraction(0), of="game")
+moved = order.trait("proposal of this turn", "number", Fraction(0), of="game", lent=False)
 time_to_move = order.timer("time_to_move", "The mover is passed over", Tick.DEADLINE, Waits.ON_A_PERSON)
 nudge = order.timer("nudge", "The mover is reminded", Tick.EXPIRY)
 
@@ -54,7 +57,9 @@ def next_turn(game: Game, *, without: Player | None = None) -> None:
     last = mover.get(game)
     able = [each for each in following(game, last) if each.human and each is not without]
     player = next((each for each in able if not each.inactive), able[0] if able else None)
+    player = named if (named := next_mover.get(game)) in able else player
     mover.set(game, None, player)
+    next_mover.set(game, None, None)
     moved.set(game, None, Fraction(0))
     for timer in (time_to_move, nudge):
         timer.cancel(game)
@@ -184,6 +189,20 @@ def whose_turn(game: Game, _query: StatusLines) -> Iterable[str]:
         due = time_to_move.due(game)
         doing = f"is to move by {when(game, due)}" if due else "has moved"
         yield f"▶️ Turn {game.record.turn}, round {round_number.get(game)}: {who(player)} {doing}."
+
+
+def _give_the_move(game: Game, _owner: None, player: Player | None) -> None:
+    if not (player and player.human and player.seat and game.record.started_at):
+        raise Refusal("Only a human player, in a game that has started, can be the mover.")
+    if player is not awaited(game):
+        next_mover.set(game, None, player)
+        if not moved.get(game):
+            next_turn(game)
+
+
+@order.values("game")
+def the_mover(_game: Game) -> Iterable[Value]:
+    yield Value(("mover",), "player", mover.get, _give_the_move)
 
 
 @order.event("a turn begins|starts", TurnBegan, player="player")

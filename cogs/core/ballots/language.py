@@ -14,6 +14,7 @@ from cogs.core.ballots import votes
 from cogs.core.ballots.rules import (
     ABSTAIN,
     NO,
+    UNCOUNTED,
     YES,
     Aftermath,
     BallotClosed,
@@ -34,9 +35,13 @@ from cogs.core.roster.rules import humans
 from models import Player, Proposal, Rule
 
 ballots.lend_type("proposal", Proposal, lambda proposal: f"proposal {proposal.number}")
+ballots.lend_type(UNCOUNTED, Proposal, lambda proposal: f"proposal {proposal.number}")
 _ABOUT = {"proposal": "proposal", "proposer": "player"}
+_STILL_OPEN = {"proposal": UNCOUNTED, "proposer": "player"}
 
-PASSES = ballots.formula("proposals pass if {value}", "proposals pass if proposal's ayes >= 3", "yes/no", **_ABOUT)
+PASSES = ballots.formula(
+    "[a] proposals|proposal pass|passes if {value}", "proposals pass if proposal's ayes >= 3", "yes/no", **_ABOUT
+)
 QUORATE = ballots.formula(
     "quorum is met if {value}", "quorum is met if count(proposal's voters) >= 3", "yes/no", **_ABOUT
 )
@@ -47,23 +52,25 @@ SILENT_YES, SILENT_NO = (
         f"a silent player votes {word} if player = proposer",
         "yes/no",
         player="player",
-        **_ABOUT,
+        **_STILL_OPEN,
     )
     for word in (YES, NO)
 )
-SILENT = ballots.formula("silent players vote {value}", "silent players vote no", "yes/no", player="player", **_ABOUT)
+SILENT = ballots.formula(
+    "silent players vote {value}", "silent players vote no", "yes/no", player="player", **_STILL_OPEN
+)
 
 
 def _about(game: Game, proposal: Proposal) -> dict[str, Any]:
     return {"proposal": proposal, "proposer": author_of(game, proposal)}
 
 
-@ballots.event("a proposal is made", ProposalPosted, **_ABOUT)
+@ballots.event("a proposal is made", ProposalPosted, **_STILL_OPEN)
 def _made(game: Game, posted: ProposalPosted) -> dict[str, Any] | None:
     return None if posted.proposal.revision else _about(game, posted.proposal)
 
 
-@ballots.event("a player votes", Voted, player="player", **_ABOUT)
+@ballots.event("a player votes", Voted, player="player", **_STILL_OPEN)
 def _voted(game: Game, voted: Voted) -> dict[str, Any]:
     return {"player": voted.player, **_about(game, voted.proposal)}
 
@@ -73,11 +80,13 @@ def _closed(game: Game, closed: ProposalClosed) -> dict[str, Any]:
     return _about(game, closed.proposal)
 
 
+@ballots.event("a proposal is adopted|passed", ProposalClosed, **_ABOUT)
 @ballots.event("a proposal passes", ProposalClosed, **_ABOUT)
 def _passed(game: Game, closed: ProposalClosed) -> dict[str, Any] | None:
     return _about(game, closed.proposal) if closed.proposal.status == Status.PASSED else None
 
 
+@ballots.event("a proposal is defeated|rejected", ProposalClosed, **_ABOUT)
 @ballots.event("a proposal fails", ProposalClosed, **_ABOUT)
 def _failed(game: Game, closed: ProposalClosed) -> dict[str, Any] | None:
     return None if closed.proposal.status == Status.PASSED else _about(game, closed.proposal)
@@ -114,7 +123,7 @@ def _silent(game: Game, proposal: Proposal) -> list[Player]:
 
 
 @ballots.values("proposal")
-def parts_of_a_proposal(_game: Game) -> Iterable[Value]:
+def its_count(_game: Game) -> Iterable[Value]:
     yield _total(("ayes", "yeses"), YES.__eq__)
     yield _total(("nays", "noes"), NO.__eq__)
     yield _total(("abstentions",), ABSTAIN.__eq__)
@@ -124,6 +133,11 @@ def parts_of_a_proposal(_game: Game) -> Iterable[Value]:
     yield _voters(("voters",), bool)
     yield Value(("silent_players", "non_voters"), "list of player", _silent)
     yield Value(("passed",), "yes/no", lambda _, proposal: proposal.status == Status.PASSED)
+
+
+@ballots.values("proposal")
+@ballots.values(UNCOUNTED)
+def its_other_parts(_game: Game) -> Iterable[Value]:
     yield Value(("number",), "number", lambda _, proposal: Fraction(proposal.number))
     yield Value(("kind",), "text", lambda _, proposal: proposal.kind)
     yield Value(("author", "proposer"), "player", author_of)

@@ -5,12 +5,11 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any
 
-from bot.effects import values
 from bot.effects.blocks import Waiting
 from bot.effects.book import book
 from bot.effects.checker import frame_of
 from bot.effects.definitions import Defined
-from bot.effects.guard import running
+from bot.effects.guard import UNKNOWN, displayed, running
 from bot.engine import players
 from bot.engine.actions import Caller
 from bot.engine.game import Game
@@ -19,7 +18,7 @@ from bot.engine.narration import public_story
 from bot.engine.refusal import Refusal
 from bot.engine.text import echo, escape, who
 from cogs.core.ballots import enactment
-from cogs.core.ballots.rules import OPEN_PROPOSAL, YES, Status, author_of, ballots
+from cogs.core.ballots.rules import OPEN_PROPOSAL, UNCOUNTED, YES, Status, author_of, ballots
 from cogs.core.roster.rules import humans
 from models import Player, Proposal, Rule
 
@@ -32,14 +31,9 @@ def _snapshot(game: Game) -> dict[str, str]:
     owners: list[Player | None] = [None, *players.seated(game)]
     for owner in owners:
         for value in law.values("player" if owner else "game"):
-            if value.type == "list of rule":
-                continue
-            game.hooks.steps = 0
-            try:
-                shown = values.show(game, value.type, value.get(game, owner))
-            except Refusal:
-                continue
-            seen[f"{who(owner)}'s {escape(value.names[0])}" if owner else escape(value.names[0])] = shown
+            if value.type != "list of rule":
+                name = f"{who(owner)}'s {escape(value.names[0])}" if owner else escape(value.names[0])
+                seen[name] = displayed(game, value, owner)
     game.hooks.steps = 0
     return seen
 
@@ -49,9 +43,13 @@ def _differences(before: dict[str, str], after: dict[str, str]) -> list[str]:
     changed = [
         f"- {name}: {before.get(name, '(new)')} → {after.get(name, '(gone)')}"
         for name in before | after
-        if before.get(name) != after.get(name) and not ({before.get(name, ""), after.get(name, "")} <= blank)
+        if before.get(name) != after.get(name)
+        and UNKNOWN not in (before.get(name), after.get(name))
+        and not ({before.get(name, ""), after.get(name, "")} <= blank)
     ]
     more = len(changed) - _MOST_CHANGES
+    if UNKNOWN in after.values():
+        changed.insert(0, "- Some values could not be worked out.")
     return changed[:_MOST_CHANGES] + [f"- and {more} more"] * (more > 0)
 
 
@@ -67,7 +65,14 @@ def _outcome(game: Game, work: Callable[[], None]) -> tuple[list[str], str]:
 
 
 def _stand_ins(game: Game, proposal: Proposal, rule: Rule, viewer: Player, types: dict[str, str]) -> dict[str, Any]:
-    by_type = {"player": viewer, "proposal": proposal, "rule": rule, "number": Fraction(1), "text": "example"}
+    by_type = {
+        "player": viewer,
+        "proposal": proposal,
+        UNCOUNTED: proposal,
+        "rule": rule,
+        "number": Fraction(1),
+        "text": "example",
+    }
     return {
         name: author_of(game, proposal) if name == "proposer" else by_type.get(kind) for name, kind in types.items()
     }

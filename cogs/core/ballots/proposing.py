@@ -98,7 +98,8 @@ def post(game: Game, author: Player, draft: Draft) -> tuple[Proposal, Rehearsal]
     for column, value in content.items():
         setattr(proposal, column, value)
     proposal.base_version_id, proposal.names = base.id if base else None, rehearsal.checked.names
-    proposal.gist = scripts.as_list(rehearsal.checked.words)
+    warnings = [f"⚠️ When it was proposed, this would have failed. {each}" for each in rehearsal.checked.obstacles[:2]]
+    proposal.gist = scripts.as_list([*warnings, *rehearsal.checked.words])
     proposal.wording = rehearsal.reworded.wording if rehearsal.reworded else ""
     if revised:
         _start_over(game, author, revised)

@@ -19,6 +19,8 @@ ballots = Mechanic.load(__name__)
 voting, quorum = ballots.rules["voting"], ballots.rules["quorum"]
 
 CARD = "proposal"
+#: The language's type for a proposal whose votes may be secret, and so are out of its reach.
+UNCOUNTED = "uncounted proposal"
 YES, NO, ABSTAIN = "yes", "no", "abstain"
 
 

@@ -9,7 +9,7 @@ from bot.effects import scripts, values
 from bot.engine.actions import Access, Action, Arg, Caller, Option, Reply, Typed, line, prose
 from bot.engine.game import Game
 from bot.engine.messages import Field, Form
-from bot.engine.names import look_up
+from bot.engine.names import fold, look_up
 from bot.engine.refusal import Refusal
 from bot.engine.text import echo, escape, figure, listing, unescape, who
 from cogs.core.desk.rules import desk
@@ -49,7 +49,8 @@ def roll(
 def player_actions(game: Game) -> dict[str, Action]:
     """By the name that a player knows it by: its command, if it has one."""
     paths = {command.action: path for path, command in game.library.commands.items()}
-    return own_actions(game) | {
+    own = own_actions(game)
+    built_in = {
         paths.get(action, action.name.replace(".", " ").replace("_", " ")): action
         for action in game.library.actions.values()
         if action.access is Access.PLAYER
@@ -57,6 +58,9 @@ def player_actions(game: Game) -> dict[str, Action]:
         and action not in (do, fill_in)
         and not any(arg.hidden and required for arg, required in action.parameters.values())
     }
+    # The players' own names come first, so that no later release can hide one.
+    taken = set(map(fold, own))
+    return own | {f"built-in {name}" if name in taken else name: action for name, action in built_in.items()}
 
 
 def _actions(game: Game, player: Player | None) -> Iterable[Option]:

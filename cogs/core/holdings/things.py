@@ -6,7 +6,7 @@ from fractions import Fraction
 from bot.engine.actions import Arg, Option
 from bot.engine.figures import read_number
 from bot.engine.game import Game
-from bot.engine.names import fold, look_up
+from bot.engine.names import fold, look_up, with_plurals
 from bot.engine.refusal import Refusal
 from bot.engine.templates import Strict
 from bot.engine.text import echo, escape, figure, plural_of, singulars_of
@@ -83,7 +83,7 @@ def is_called(thing: Thing, name: str) -> bool:
 
 def named(game: Game, typed: str) -> Thing:
     article, _, rest = typed.partition(" ")
-    known = [(each, thing) for thing in in_play(game) for each in names(thing)]
+    known = with_plurals((each, thing) for thing in in_play(game) for each in names(thing))
     known += [(f"{article} {each}", thing) for each, thing in known if rest and article.lower() in {"the", "a", "an"}]
     return look_up(typed, known, "quantity or item", by_word=True)
 

@@ -149,7 +149,13 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
 
 
 @holdings.verb(
-    "each player has {name} [, starting at {start}] [, never below {floor}]",
+    "each player has [a|an] {name} , never below {floor} , starting at {start}",
+    "each player has luck, never below 0, starting at 3",
+    declares=True,
+    cost=500,
+)
+@holdings.verb(
+    "each player has [a|an] {name} [, starting at {start}] [, never below {floor}]",
     "each player has karma, starting at 10, never below 0",
     declares=True,
     cost=500,

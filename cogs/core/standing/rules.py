@@ -6,6 +6,7 @@ from typing import Annotated
 
 from bot.effects import runtime, values, waiting
 from bot.effects.book import book
+from bot.effects.guard import displayed
 from bot.engine import lifecycle
 from bot.engine.actions import line
 from bot.engine.events import LawChanged
@@ -66,21 +67,12 @@ def disown_a_leavers_things(game: Game, leaving: Leaving) -> None:
             piece.owner_id = None
 
 
-def shown(game: Game, value: Value, owner: Player | None) -> str:
-    """For a page, which a broken formula must not spoil."""
-    steps, game.hooks.steps = game.hooks.steps, 0
-    try:
-        return values.show(game, value.type, value.get(game, owner))
-    except Refusal:
-        return "?"
-    finally:
-        game.hooks.steps = steps
-
-
 def own_values(game: Game, owner: Player | None) -> list[str]:
     """The values that players defined, of one player or of the game."""
     defined = book(game).own_values.get("player" if owner else "game", ())
-    pairs = ((value, shown(game, value, owner)) for value in defined if owner or not value.type.startswith(values.LIST))
+    pairs = (
+        (value, displayed(game, value, owner)) for value in defined if owner or not value.type.startswith(values.LIST)
+    )
     return [f"{escape(value.names[0])}: {words}" for value, words in pairs if words != "none"]
 
 

@@ -11,7 +11,7 @@ from bot.engine.messages import Button, Message
 from bot.engine.refusal import Refusal
 from bot.engine.text import echo, who
 from cogs.core.ballots import closing
-from cogs.core.ballots.rules import OPEN_PROPOSAL, CardExtras, ProposalStruck, Status, author_of
+from cogs.core.ballots.rules import OPEN_PROPOSAL, UNCOUNTED, CardExtras, ProposalStruck, Status, author_of
 from cogs.hat_game.quatloos.rules import charge, priced, purse, sum_of
 from models import Player, Proposal, Veto
 
@@ -63,7 +63,7 @@ def veto_button(_game: Game, query: CardExtras) -> Iterable[Button]:
     yield ask_first.button("Veto…", proposal=query.proposal.number)
 
 
-@vetoes.event("a proposal is vetoed", ProposalStruck, proposal="proposal", proposer="player")
+@vetoes.event("a proposal is vetoed", ProposalStruck, proposal=UNCOUNTED, proposer="player")
 def _vetoed(game: Game, struck: ProposalStruck) -> dict[str, object] | None:
     proposal = struck.proposal
     return {"proposal": proposal, "proposer": author_of(game, proposal)} if proposal.status == Status.VETOED else None

@@ -11,7 +11,7 @@ from bot.effects import scripts
 from bot.effects.outline import outline
 from bot.effects.runtime import ring
 from bot.effects.syntax import Mistake
-from bot.engine.refusal import OutOfSteps, Refusal
+from bot.engine.refusal import Refusal
 from cogs.core.ballots import closing
 from cogs.core.ballots.rules import open_proposals
 from cogs.core.standing.own_actions import own_actions
@@ -132,8 +132,6 @@ def test_any_text_runs_or_is_refused_with_its_line_and_column(game):
         with game.trial():
             try:
                 scripts.apply(game, text)
-            except OutOfSteps:
-                return
             except Refusal as refusal:
                 message = str(refusal)
             else:

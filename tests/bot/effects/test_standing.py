@@ -280,10 +280,10 @@ def test_a_preview_cannot_unseal_a_contest(hats):
     assert not re.search("Rock|Paper|Red Hat:", shown)
 
 
-def test_a_rule_cannot_read_votes_that_are_still_secret(hats):
-    hats.apply("when a player votes; player gains proposal's ayes quatloos; end")
-    hats.vote(hats.propose("Ann"), Bob="yeah")
-    assert (hats.has("Bob"), "suspended" in hats.story) == (0, False)
+@pytest.mark.parametrize("head", ["when a player votes;", "when a proposal is made; after 1 day;"])
+def test_a_rule_cannot_read_votes_that_are_still_secret(hats, head):
+    with pytest.raises(Refused, match="no part of an uncounted proposal called “ayes”"):
+        hats.apply(f"{head} Ann gains proposal's ayes quatloos" + "; end" * head.count(";"))
 
 
 @pytest.mark.parametrize(
@@ -305,7 +305,16 @@ def test_a_rule_cannot_read_votes_that_are_still_secret(hats):
         ("every day; when a player joins; end; end", "must end"),
         ("if yes\n" * 13 + "end\n" * 13, "nest at most 12"),
         ('spell "Cure"\nend', "can't define a “spell”"),
+        ("every day; end\n" * 61, "Line 61, column 1: There can be at most 60"),
+        ("Ann gains 1 point\n" + "for each p in players; " * 9 + "end; " * 9, "Line 2, column 1: .* 20,000 steps"),
         ("else", "belongs to no `if`"),
+        ("each player gains 1 point", "for each player in players"),
+        ("action Meditate\nwhen taken\nend\nend", 'Line 1, column 1: .*`action "Meditate"`'),
+        ("proposals pass if ayes > nays", "`proposal's ayes`"),
+        ("if Ann's points is greater than 3\nend", "Compare with `>`"),
+        ("each player's vote is 2", "vote weighs"),
+        ("each player has karma never above 20", "For a ceiling"),
+        ('kind "Ship"; end; let ship be 3; if yes; create a Ship; end', "already a number"),
     ],
 )
 def test_a_mistake_is_caught_when_proposing_and_the_text_is_kept(table, effects, message):
@@ -438,3 +447,78 @@ def test_a_nickname_cannot_take_over_a_word_that_a_rule_uses(table):
         table.do(name, "join")
     table.adopt(by="Cleo")
     assert points(table) == [0, 1, 1, 0, 0, 0]
+
+
+def test_commas_articles_and_plurals_are_forgiven(table):
+    table.apply("each player has karma starting at 10; the game has a jackpot starting at 5; Ann gains jackpot karmas")
+    table.apply("each player has luck, never below 0, starting at 3; when a proposal is adopted; Bob gains 1 luck; end")
+    table.apply("a proposal passes if count(proposal's aye_voter) = 0")
+    assert (result(table), table.has("Ann", "karma"), table.has("Bob", "luck")) == ("passed", 15, 4)
+
+
+def test_different_effects_read_differently(table):
+    amounts = ["lowest(1, 10) * 100", "lowest(1, 10 * 100)", "count(players where yes) + 5", "-(1 + 2)", "-1 + 2"]
+    tests = ["not yes and no", "not (yes and no)", "1 - (2 - 3) = 0", "1 - 2 - 3 = 0"]
+    scripts = [f"Bob gains {amount} points" for amount in amounts] + [f"if {test}; end" for test in tests]
+    for script in scripts:
+        table.propose("Ann", effects=script)
+    gists = {
+        proposal["gist"].splitlines()[-1 if "gains" in proposal["effects"] else 0]
+        for proposal in table.dump()["proposals"].values()
+    }
+    assert len(gists) == len(scripts)
+
+
+def test_voters_are_warned_of_effects_that_would_fail(table):
+    table.apply("transmute rule 1")
+    number = table.propose("Ann", kind="state", effects="repeal rule 1")
+    assert "would have failed" in table.do("Bob", "proposals", number=number)
+
+
+def test_one_ownerless_thing_does_not_stop_a_loop_or_disturb_its_variable(table):
+    table.apply(
+        'kind "Ship"; end; create a Ship; create a Ship for Bob\n'
+        "when a player votes\n"
+        "for each ship in ships where ship's owner's points >= 0; ship's owner gains 1 point; end\n"
+        "for each player in ships' owner; let x be player's points; player gains 10 points; end\n"
+        "player gains 100 points; end"
+    )
+    table.vote(table.propose("Ann"), Cleo="yes")
+    assert points(table) == [0, 11, 100, 0]
+
+
+def test_a_consequence_does_what_it_still_can_once_its_rules_names_are_gone(table):
+    table.adopt(
+        effects=KARMA + "when a player joins; after 1 day; player loses 3 karma; player gains 1 point; end; end"
+    )
+    table.do("Eve", "join")
+    table.apply("repeal rule 10")
+    table.wait(days=1)
+    assert table.has("Eve", "points") == 1
+
+
+def test_a_rule_that_fills_its_waiting_room_does_not_crowd_out_another(table):
+    for name in "ABCD":
+        table.apply(f'action "{name}"; when taken; ' + "after 9 weeks; end; " * 125 + "end; end")
+        for _ in range(2):
+            table.do("Bob", "do", action=name)
+    assert "at most 250" in table.refusal("Bob", "do", action="A")
+    table.apply("when a player joins; after 1 day; player gains 1 point; end; end")
+    table.do("Eve", "join")
+    table.wait(days=1)
+    assert table.has("Eve", "points") == 1
+
+
+def test_costly_values_are_left_out_of_a_page_rather_than_hold_it_up(table):
+    doubling = [f"the game's a{level} is a{level - 1} + a{level - 1}" for level in range(1, 13)]
+    effects = "; ".join(["the game's a0 is 1", *doubling, *(f"each player's b{each} is a12" for each in range(40))])
+    assert "could not be worked out" in table.do("Bob", "preview", proposal=table.propose("Ann", effects=effects))
+    table.apply(effects)
+    assert table.do("Bob", "roster").count("4096") < 10
+
+
+def test_a_players_action_keeps_its_name_beside_a_built_in_one(table):
+    table.apply('action "roll"; when taken; player gains 5 points; end; end')
+    table.do("Bob", "do", action="roll")
+    assert points(table) == [0, 5, 0, 0]
+    assert "You rolled" in table.do("Bob", "do", action="built-in roll")

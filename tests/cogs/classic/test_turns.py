@@ -240,3 +240,10 @@ def test_nobody_sets_their_own_reward(classic):
     classic.move(5, "The mover gets 50.", rule=202, effects="when voting closes; proposer gains 50 points; end")
     classic.move(5)
     assert classic.points()[:2] == [18, 50]
+
+
+def test_naming_the_mover_gives_them_the_next_turn(classic):
+    classic.apply("set mover to Dev")
+    assert classic.mover == "Dev"
+    classic.move(5, kind="state", effects="set mover to Bob")
+    assert (classic.mover, classic.turn) == ("Bob", 3)

@@ -1,0 +1,19 @@
+"""What to write instead, for things that people naturally try."""
+
+import re
+
+_ADVICE = {
+    r"^(each|every|all|everyone|everybody)\b.*\b(gains?|gets?|loses?|pays?)\b": (
+        "For everyone, put the statement between `for each player in players` and `end`."
+    ),
+    r"\b(greater|more|less|fewer) than\b|\bat (least|most)\b": "Compare with `>`, `>=`, `<` and `<=`.",
+    r"(?<!'s )\b(ayes|nays|ballots)\b": "Votes belong to a proposal, as in `proposal's ayes`.",
+    r"^every (turn|round|ballot|proposal)": "Write `when a ballot closes`, or `when a turn begins`.",
+    r"\bnever above\b": "For a ceiling, write a rule that starts `when a player gains`.",
+    r"^each player's votes? (is|counts)": "Write `each player's vote weighs 2`.",
+}
+
+
+def advice_for(line: str) -> str:
+    plain = line.strip().lower().replace("’", "'")
+    return next((f" {advice}" for pattern, advice in _ADVICE.items() if re.search(pattern, plain)), "")
