@@ -145,9 +145,10 @@ def simulate(
     typer.echo(f"{'action':<24}{'done':>8}{'refused':>9}")
     for name in sorted(summary.done | summary.refused):
         typer.echo(f"{name:<24}{summary.done[name]:>8}{summary.refused[name]:>9}")
-    typer.echo(f"\n{'timer':<24}{'fired':>8}")
-    for name, fired in sorted(summary.timers.items()):
-        typer.echo(f"{name:<24}{fired:>8}")
+    for heading, counts in (("timer", summary.timers), ("event", summary.events)):
+        typer.echo(f"\n{heading:<24}{'times':>8}")
+        for name, times in sorted(counts.items()):
+            typer.echo(f"{name:<24}{times:>8}")
     typer.echo(
         f"\nPlayed {summary.days} days of {preset} with seed {seed}: {summary.done.total()} actions, "
         f"{summary.timers.total()} timers, {summary.endings} endings. Every invariant held. Digest {summary.digest}."

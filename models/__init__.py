@@ -1,18 +1,19 @@
 """Every table. Importing this package completes `Base.metadata`."""
 
+from models import archive, nomopoly, offices
 from models.ballots import Ballot, Draft, Proposal, Vote
 from models.base import Base, GameRow, Watched
 from models.classic import Judgment
 from models.delivery import Card, CommandSync, Heartbeat, InboxLine, OutboxItem
 from models.games import DiceCounter, GameRecord, JournalEntry, Phase, Player, Prompt, Timer, TraitValue
 from models.hat_game import Contest, Debt, Hold, Veto
-from models.holdings import Holding, Thing, Trade
+from models.holdings import Holding, Lot, Thing, Trade
 from models.law import Dispute, Rule, RuleVersion, Setting, Switch
 from models.standing import Pending, Piece, Usage
 
 __all__ = [
     "Ballot", "Base", "Card", "CommandSync", "Contest", "Debt", "DiceCounter", "Dispute", "Draft", "GameRecord",
-    "GameRow", "Heartbeat", "Hold", "Holding", "InboxLine", "JournalEntry", "Judgment", "OutboxItem", "Pending",
-    "Phase", "Piece", "Player", "Prompt", "Proposal", "Rule", "RuleVersion", "Setting", "Switch", "Thing", "Timer",
-    "Trade", "TraitValue", "Usage", "Veto", "Vote", "Watched",
+    "GameRow", "Heartbeat", "Hold", "Holding", "InboxLine", "JournalEntry", "Judgment", "Lot", "OutboxItem",
+    "Pending", "Phase", "Piece", "Player", "Prompt", "Proposal", "Rule", "RuleVersion", "Setting", "Switch",
+    "Thing", "Timer", "Trade", "TraitValue", "Usage", "Veto", "Vote", "Watched", "archive", "nomopoly", "offices",
 ]  # fmt: skip

@@ -94,6 +94,9 @@ class GameRow(Watched, Base):
     #: The column and value that mark a row as in play. Other rows are history, and load only on request.
     live_when: ClassVar[tuple[str, object] | None] = None
     history_only: ClassVar[bool] = False
+    #: What a public copy of the game leaves out: these rows whole, or the values of these columns.
+    secret_rows: ClassVar[bool] = False
+    secret_columns: ClassVar[tuple[str, ...]] = ()
 
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True, init=False, sort_order=-2)
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False, init=False, sort_order=-1)

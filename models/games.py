@@ -68,6 +68,7 @@ class Player(GameRow, kw_only=True):
     #: As of their last command.
     admin: Mapped[bool] = mapped_column(default=False)
     wants_pings: Mapped[bool] = mapped_column(default=False)
+    wants_turn_pings: Mapped[bool] = mapped_column(default=False)
     wants_dms: Mapped[bool] = mapped_column(default=False)
 
     @property
@@ -139,6 +140,9 @@ class JournalEntry(Base, kw_only=True):
     actor_id: Mapped[DiscordId | None]
     #: The public lines.
     story: Mapped[str]
-    #: Secret. `rules` used, `dice` thrown, private `asides` by player id, and `changes` with each row's old values.
+    #: The mechanics that those lines speak for, each with a space on either side.
+    topics: Mapped[str] = mapped_column(default="")
+    #: Secret. `rules` used, `dice` thrown, private `asides` by player id, `changes` with each row's old values, the
+    #: `events` that it counted, and whether it was left for the `digest`.
     detail: Mapped[dict[str, Any]]
     undone: Mapped[bool] = mapped_column(default=False)

@@ -1,6 +1,7 @@
 """Kinds of thing, and who has how much."""
 
 from fractions import Fraction
+from typing import Any
 
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -29,6 +30,15 @@ class Thing(GameRow, kw_only=True):
     #: Each a number, or the key of the setting that holds one.
     price: Mapped[str | None] = mapped_column(default=None)
     resale: Mapped[str | None] = mapped_column(default=None)
+    #: How an amount is written, with {} for its figure, if not by the thing's name.
+    written: Mapped[str | None] = mapped_column(default=None)
+    aliases: Mapped[list[str]] = mapped_column(default_factory=list)
+    #: A quantity that lists leave out while it is 0.
+    quiet: Mapped[bool] = mapped_column(default=False)
+    #: Its own mechanic says how it is rounded, if at all.
+    exact: Mapped[bool] = mapped_column(default=False)
+    #: Each one has a Lot.
+    distinct: Mapped[bool] = mapped_column(default=False)
 
 
 class Holding(GameRow, kw_only=True):
@@ -42,8 +52,18 @@ class Holding(GameRow, kw_only=True):
     amount: Mapped[Fraction]
 
 
+class Lot(GameRow, kw_only=True):
+    """One unit of a holding whose units differ, with whatever its mechanic notes about it."""
+
+    __tablename__ = "lots"
+
+    owner_id: Mapped[int]
+    thing_id: Mapped[int]
+    notes: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
+
+
 class Trade(GameRow, kw_only=True):
-    """An offer awaiting its answer. Each side is amounts by thing key."""
+    """An offer awaiting its answer. Each side is amounts by the key of a thing or an asset."""
 
     __tablename__ = "trades"
 

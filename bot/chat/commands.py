@@ -95,7 +95,9 @@ def _suggester(action: Action, parameter: str, convert: type) -> Any:
         if interaction.guild_id is None:
             return []
         bot, place, caller = interaction.client, place_of(interaction), caller_of(interaction)
-        options = await bot.read(bot.referee.suggest, place, caller, utcnow(), action.name, parameter, str(current))
+        others = {name: str(value) for name, value in interaction.namespace}
+        asked = action.name, parameter, str(current), others
+        options = await bot.read(bot.referee.suggest, place, caller, utcnow(), *asked)
         return [app_commands.Choice(name=fit(label, 100), value=convert(value)) for value, label in options[:25]]
 
     return suggest

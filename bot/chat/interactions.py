@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import discord
 from discord.utils import utcnow
 
-from bot.chat.rendering import ADDRESS, Address, modal_of, parts_of
+from bot.chat.rendering import ADDRESS, Address, modal_of, render
 from bot.engine.actions import Caller
 from bot.engine.game import Game
 from bot.engine.messages import Message
@@ -65,7 +65,7 @@ async def answering(interaction: Interaction, work: Callable[[], Awaitable[None]
 
 
 async def reply(interaction: Interaction, messages: list[Message], game_id: int, *, in_place: bool = False) -> None:
-    parts = [part for message in messages for part in parts_of(message, game_id)]
+    parts = [part for message in messages for part in await render(message, game_id)]
     if in_place:
         await interaction.edit_original_response(**parts.pop(0).to_edit())
     for part in parts:

@@ -9,7 +9,7 @@ import aiohttp
 import discord
 from discord.utils import utcnow
 
-from bot.chat.rendering import fit, parts_of
+from bot.chat.rendering import fit, render
 from bot.engine import mail
 from bot.engine.mail import Parcel
 from models import Card
@@ -102,7 +102,7 @@ class Outbox:
         channel: discord.abc.Messageable = self._bot.get_partial_messageable(parcel.destination)
         if parcel.kind == "dm":
             channel = await self._bot.create_dm(discord.Object(parcel.destination))
-        parts = parts_of(parcel.message, game_id)
+        parts = await render(parcel.message, game_id)
         for part in parts[parcel.parts_sent :]:
             await channel.send(nonce=f"{parcel.nonce}-{parcel.parts_sent}", **part.to_send())
             parcel.parts_sent += 1
@@ -111,7 +111,7 @@ class Outbox:
 
     async def _deliver_card(self, game_id: int, parcel: Parcel) -> Card:
         channel = self._bot.get_partial_messageable(parcel.destination)
-        (part, *overflow), card = parts_of(parcel.message, game_id), parcel.posted
+        (part, *overflow), card = await render(parcel.message, game_id), parcel.posted
         # The status post is checked even when unchanged, so that a deleted one comes back.
         if card and (card.digest != parcel.digest or parcel.message.pin):
             try:

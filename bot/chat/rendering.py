@@ -1,5 +1,6 @@
 """From the engine's messages to Discord's. Whatever passes a limit is split or attached here, and nowhere else."""
 
+import asyncio
 import io
 import re
 from dataclasses import dataclass, field
@@ -10,9 +11,10 @@ import discord
 
 from bot.engine.messages import Button, Field, Form, Message, width
 from bot.engine.paging import split
+from bot.engine.pictures import paint
 from bot.engine.text import shorten, unescape
 
-CONTENT, DESCRIPTION = 2_000, 4_096
+CONTENT, DESCRIPTION, ALT_TEXT = 2_000, 4_096, 1_024
 #: Beyond this many posts, the rest of a message is better read as a file.
 MOST_PARTS = 10
 MOST_PINGS = 60
@@ -54,6 +56,8 @@ class Part:
     embed: discord.Embed | None = None
     view: discord.ui.View | None = None
     file: tuple[str, str] | None = None
+    #: Its name, its alt text and its bytes.
+    image: tuple[str, str, bytes] | None = None
     mentions: discord.AllowedMentions = field(default_factory=discord.AllowedMentions.none)
 
     def to_send(self) -> dict[str, Any]:
@@ -71,7 +75,17 @@ class Part:
         }
 
     def _files(self) -> list[discord.File]:
-        return [discord.File(io.BytesIO(self.file[1].encode()), self.file[0])] if self.file else []
+        files = [discord.File(io.BytesIO(self.file[1].encode()), self.file[0])] if self.file else []
+        if self.image:
+            files.append(discord.File(io.BytesIO(self.image[2]), self.image[0], description=self.image[1]))
+        return files
+
+
+async def render(message: Message, game_id: int) -> list[Part]:
+    parts = parts_of(message, game_id)
+    if picture := message.picture:
+        parts[-1].image = picture.name, fit(picture.alt, ALT_TEXT), await asyncio.to_thread(paint, picture)
+    return parts
 
 
 def parts_of(message: Message, game_id: int) -> list[Part]:

@@ -71,7 +71,7 @@ def one(checker: Checker, node: Node) -> Step:
             raise
         except Refusal as refusal:
             raise Failure(node, refusal) from None
-        if node.body is None and (dice := game.dice.thrown[thrown:]):
+        if node.body is None and (dice := [each for each in game.dice.thrown[thrown:] if each[0] == checker.dice]):
             game.say("🎲 " + ", ".join(f"d{sides}: {face}" for _, _, sides, face in dice))
             game.lines.insert(said, game.lines.pop())
 

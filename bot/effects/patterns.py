@@ -26,7 +26,7 @@ def forms(pattern: str) -> list[tuple[Part, ...]]:
         dict.fromkeys((piece[1:-1], piece[1:-1].removeprefix(","), "")) if piece.startswith("[") else (piece,)
         for piece in re.split(r"(\[.*?\])", pattern)
     ]
-    spelled = (re.findall(r"\{\w+\}|[\w|]+|'s|[,:]", " ".join(choice)) for choice in product(*pieces))
+    spelled = (re.findall(r"\{\w+\}|[\w|]+|'s|[,:$]", " ".join(choice)) for choice in product(*pieces))
     parts = [
         tuple(Slot(word[1:-1]) if word.startswith("{") else tuple(word.split("|")) for word in words)
         for words in spelled

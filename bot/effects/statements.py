@@ -22,7 +22,7 @@ from bot.engine.refusal import OutOfSteps, Refusal
 from bot.engine.text import echo, escape, figure
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Verb
-from models import Player
+from models import GameRow, Player
 
 T = TypeVar("T")
 
@@ -91,6 +91,8 @@ def slot_kinds(function: Callable[..., Any]) -> dict[str, Arg | Type]:
             kinds[name] = "player"
         elif Fraction in (hint, *get_args(hint)):
             kinds[name] = "number"
+        elif isinstance(hint, type) and issubclass(hint, GameRow):
+            kinds[name] = hint.__name__.lower()
     return kinds
 
 
@@ -120,7 +122,7 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
         frame.last_sum, first_line = None, len(frame.game.lines)
         worked_out = {name: each.run(frame) for name, each in expressions.items()}
         for name, each in expressions.items():
-            if each.type == "player":
+            if values.is_row(each.type):
                 values.present(frame.game, worked_out[name])
         frame.game.rules_used.add(verb.scope.key)
         verb.run(frame.game, **phrases, **worked_out)

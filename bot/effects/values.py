@@ -60,6 +60,8 @@ def present(game: Game, value: Any) -> Any:
         raise Absent(f"{who(value)} has left the game.")
     if isinstance(value, Piece) and game.state.get(Piece, value.id) is None:
         raise Absent(f"{show(game, value.kind, value)} no longer exists.")
+    if isinstance(value, GameRow) and value.live_when is None and game.state.get(type(value), value.id) is None:
+        raise Absent("That concerns something that no longer exists.")
     return value
 
 
@@ -78,7 +80,7 @@ def show(game: Game, kind: Type, value: Any) -> str:
         case Piece():
             return f"{escape(value.kind.title())} {value.number}"
         case GameRow():
-            return game.library.types[kind].show(value)
+            return game.library.types[kind].show(game, value)
     return escape(value)
 
 

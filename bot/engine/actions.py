@@ -134,6 +134,8 @@ class Action:
     #: How often the simulator's players try it, relative to other actions.
     weight: float = 0
     price: Callable[["Game", Player], str] | None = None
+    #: Its reply holds the player's secrets, so no admin may take it for them.
+    personal: bool = False
     opener: Callable[..., Form] | None = None
     #: The command opens the form unless one of these is given.
     form_unless: tuple[str, ...] = ()

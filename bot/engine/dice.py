@@ -4,12 +4,16 @@ import hmac
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
+from fractions import Fraction
 from typing import TypeVar
 
 from bot.engine.state import State
 from models import DiceCounter
 
 T = TypeVar("T")
+#: A purpose that starts with this is never shown while the game lasts, and nor are its throws.
+SECRET = "secret "
 
 
 def face(seed: str, purpose: str, counter: int, sides: int) -> int:
@@ -28,12 +32,15 @@ class Dice:
         self.thrown: list[tuple[str, int, int, int]] = []
         #: Faces for the next throws, for tests.
         self.script: deque[int] = deque()
+        #: The same for one purpose. These go first.
+        self.scripts: dict[str, deque[int]] = {}
 
     def roll(self, sides: int, purpose: str) -> int:
         counter = self._state.find(DiceCounter, purpose) or self._state.add(DiceCounter(purpose=purpose))
         counter.count += 1
-        if self.script and self._throwaway_seed is None:
-            result = self.script.popleft()
+        script = self.scripts.get(purpose) or self.script
+        if script and self._throwaway_seed is None:
+            result = script.popleft()
         else:
             result = face(self._throwaway_seed or self._state.record.seed, purpose, counter.count, sides)
         self.thrown.append((purpose, counter.count, sides, result))
@@ -41,6 +48,20 @@ class Dice:
 
     def pick(self, among: Sequence[T], purpose: str) -> T:
         return among[self.roll(len(among), purpose) - 1]
+
+    def chance(self, odds: Fraction, purpose: str) -> bool:
+        """Low rolls succeed, on a d100 where that is exact."""
+        sides = 100 if (odds * 100).denominator == 1 else odds.denominator
+        return self.roll(sides, purpose) <= odds * sides
+
+    def shuffled(self, items: Sequence[T], purpose: str) -> list[T]:
+        left = list(items)
+        return [left.pop(self.roll(len(left), purpose) - 1 if left[1:] else 0) for _ in items]
+
+    def between(self, first: timedelta, second: timedelta, purpose: str) -> timedelta:
+        """To the minute, both ends included."""
+        minutes = abs(second - first) // timedelta(minutes=1)
+        return min(first, second) + timedelta(minutes=self.roll(minutes + 1, purpose) - 1)
 
     @contextmanager
     def throwaway(self, salt: str) -> Iterator[None]:

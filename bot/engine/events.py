@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from bot.engine.hooks import Attempt, Fact, Query
-from models import Rule
+from bot.engine.messages import Button
+from models import Player, Rule
 
 
 @dataclass(frozen=True)
@@ -62,3 +63,22 @@ class Corrected(Fact):
     """An admin has finished changing the game outside a ballot."""
 
     book_grew: bool
+
+
+@dataclass(frozen=True)
+class SecretsDropped(Fact):
+    """The game came from a public copy. Each mechanic draws its own secrets afresh, and says which."""
+
+
+@dataclass(frozen=True)
+class Openings(Query[Button]):
+    """What a player might do where they stand, each as a button. Some may yet be refused."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class Windfalls(Query[str]):
+    """Effects for the simulator's admin to pick from, so that random play reaches what is rare or dear."""
+
+    player: Player

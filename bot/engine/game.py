@@ -9,13 +9,25 @@ from zoneinfo import ZoneInfo
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from bot.engine import journal
-from bot.engine.actions import Caller
+from bot.engine.actions import Caller, Typed
 from bot.engine.dice import Dice
 from bot.engine.hooks import Hooks
 from bot.engine.law import Law, Settings
-from bot.engine.messages import Message
-from bot.engine.narration import STATUS_CARD, Aside, Break, Line, Note, Refresh, SyncCommands, public_story
+from bot.engine.messages import Button, Message
+from bot.engine.narration import (
+    STATUS_CARD,
+    Aside,
+    Break,
+    Counted,
+    Line,
+    Note,
+    Refresh,
+    SyncCommands,
+    Topic,
+    public_story,
+)
 from bot.engine.state import State
+from bot.engine.text import who
 from models import InboxLine, Phase, Player
 
 if TYPE_CHECKING:
@@ -44,6 +56,10 @@ class Game:
         #: Nothing may be unsealed in a trial, since its caller sees what happens.
         self.in_trial = False
         self.rules_used: set[str] = set()
+        #: While timers fire, the real time, which `now` may be far behind.
+        self.catching_up_to = now
+        #: While suggesting values for one option of a command, the others.
+        self.filled_in: Typed = {}
         #: What this transaction has said, and its journal entries.
         self.lines: list[Line] = []
         self.entries: list[dict[str, Any]] = []
@@ -79,6 +95,14 @@ class Game:
 
     def post(self, message: Message) -> None:
         self.lines.append(message)
+
+    def offer(self, *buttons: Button) -> None:
+        """Put buttons under what has just been said."""
+        if buttons:
+            self.lines.append(Message("", buttons=buttons))
+
+    def count(self, event: str) -> None:
+        self.lines.append(Counted(event))
 
     def new_post(self) -> None:
         """Sentences in a row share a post. This starts another."""
@@ -140,8 +164,11 @@ class Game:
             self.in_trial = before
 
     @contextmanager
-    def entry(self, action: str, actor_id: int | None = None) -> Iterator[None]:
-        """One action or timer, as one journal entry. One that changes and says nothing leaves none."""
+    def entry(self, action: str, actor_id: int | None = None, *, background: bool = False) -> Iterator[None]:
+        """One action or timer, as one journal entry. One that changes and says nothing leaves none.
+
+        What is said in the background goes to the log alone, unless it names a player or pings someone.
+        """
         first_change, first_line = len(self.state.changes), len(self.lines)
         self.rules_used, self.dice.thrown, self.hooks.steps = set(), [], 0
         self.hooks.deferred, self.steps_spent = [], 0
@@ -154,9 +181,19 @@ class Game:
         lines = self.lines[first_line:]
         story, changes = public_story(lines), journal.summarise(self.state.changes[first_change:])
         asides = [[line.player_id, line.text] for line in lines if isinstance(line, Aside)]
+        quiet = background and bool(story) and not self._concerns_someone(lines, story)
+        if quiet:
+            self.lines[first_line:] = [Note(line.text) if isinstance(line, Message) else line for line in lines]
         if story or changes or asides:
             self.record.last_entry += 1
-            detail = {"rules": sorted(self.rules_used), "dice": self.dice.thrown, "asides": asides, "changes": changes}
+            detail: dict[str, Any] = {
+                "rules": sorted(self.rules_used),
+                "dice": self.dice.thrown,
+                "asides": asides,
+                "changes": changes,
+            }
+            detail |= {"events": [line.event for line in lines if isinstance(line, Counted)], "digest": quiet}
+            topics = sorted({line.mechanic for line in lines if isinstance(line, Topic)})
             self.entries.append(
                 {
                     "game_id": self.record.id,
@@ -165,7 +202,13 @@ class Game:
                     "action": action,
                     "actor_id": actor_id,
                     "story": story,
+                    "topics": "".join(f" {topic} " for topic in topics),
                     "detail": {name: value for name, value in detail.items() if value},
                     "undone": False,
                 }
             )
+
+    def _concerns_someone(self, lines: list[Line], story: str) -> bool:
+        if any(isinstance(line, Message) and (line.ping or line.ping_roles) for line in lines):
+            return True
+        return "**" in story and any(who(player) in story for player in self.state.all(Player))

@@ -26,6 +26,8 @@ def prevails(first: Rule, second: Rule) -> bool:
 def by_precedence(rules: list[Rule]) -> list[Rule]:
     """The prevailing rule first. Where claims go in a circle, the lowest number breaks it."""
     waiting, ordered = sorted(rules, key=lambda rule: (not rule.immutable, rule.number)), []
+    if not any(rule.overrides or rule.yields_to for rule in rules):
+        return waiting
     while waiting:
         unbeaten = (rule for rule in waiting if not any(prevails(other, rule) for other in waiting))
         ordered.append(next(unbeaten, waiting[0]))

@@ -12,17 +12,26 @@ from models import Phase, Timer
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
+    from bot.engine.library import Library
 
 
 #: An appointment this soon after an outage is treated as missed: nobody has had the time to keep it.
 NOTICE = timedelta(hours=12)
 
 
+def opening_rules(library: "Library", preset: Preset) -> dict[str, int]:
+    return preset.rules | {
+        scope.key: number
+        for name, first in preset.sections.items()
+        for number, scope in enumerate(library.mechanics[name].rules.values(), first)
+    }
+
+
 def found(game: "Game", preset: Preset) -> None:
     for name, mechanic in game.library.mechanics.items():
         if mechanic.template.core or name in preset.mechanics:
             lawmaking.install(game, mechanic, preset.settings)
-    for key, number in preset.rules.items():
+    for key, number in opening_rules(game.library, preset).items():
         lawmaking.enact_template(game, game.library.scopes[key], number)
     lawmaking.law_changed(game)
     game.refresh_commands()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from bot.engine.actions import ANY_PHASE, NOT_ENDED, RUNNING, Access, Action, Reply
 from bot.engine.hooks import Attempt, Averted, Fact, Hook, Order, Query, Role
 from bot.engine.messages import Message
+from bot.engine.narration import Topic
 from bot.engine.prompts import PromptKind
 from bot.engine.refusal import Refusal
 from bot.engine.templates import MechanicTemplate
@@ -69,8 +70,13 @@ class Scope:
         return f"{sentence.removesuffix('.')} (rule {rule.number})." if rule else sentence
 
     def say(self, game: "Game", sentence: str, *, ping: Iterable[Player] = ()) -> None:
+        self.narrate(game, self.cite(game, sentence), ping=ping)
+
+    def narrate(self, game: "Game", sentence: str, *, ping: Iterable[Player] = ()) -> None:
+        """Without the rule's number, for what is routine."""
         game.rules_used.add(self.key)
-        game.say(self.cite(game, sentence), ping=ping)
+        game.lines.append(Topic(self.mechanic.name))
+        game.say(sentence, ping=ping)
 
     def refusal(self, game: "Game", sentence: str) -> Refusal:
         return Refusal(self.cite(game, sentence))
@@ -111,9 +117,10 @@ class Scope:
         phases: frozenset[Phase] = RUNNING,
         weight: float = 0,
         price: Callable[["Game", Player], str] | None = None,
+        personal: bool = False,
     ) -> Callable[[Callable[..., Reply]], Action]:
         def register(run: Callable[..., Reply]) -> Action:
-            self.mechanic.actions.append(Action(self, name, description, run, access, phases, weight, price))
+            self.mechanic.actions.append(Action(self, name, description, run, access, phases, weight, price, personal))
             return self.mechanic.actions[-1]
 
         return register
@@ -134,9 +141,9 @@ class Scope:
         waits: Waits = Waits.ON_NOBODY,
         *,
         every: str | None = None,
-        value: tuple[Owner, str] | None = None,
+        **options: Any,
     ) -> TimerKind:
-        kind = TimerKind(self, f"{self.mechanic.name}.{name}", label, tick, waits, every, value)
+        kind = TimerKind(self, f"{self.mechanic.name}.{name}", label, tick, waits, every, **options)
         self.mechanic.timers.append(kind)
         return kind
 
@@ -185,7 +192,7 @@ class Scope:
         self.mechanic.blueprints.append(Blueprint(self, word, **parts))
         return self.mechanic.blueprints[-1]
 
-    def lend_type(self, name: Type, model: type[GameRow], show: Callable[[Any], str]) -> None:
+    def lend_type(self, name: Type, model: type[GameRow], show: Callable[["Game", Any], str]) -> None:
         self.mechanic.types[name] = RowType(model, show)
 
     def on_lent_events(self, listener: Function) -> Function:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from bot.engine.pictures import Picture
+
 Tone = Literal["plain", "good", "bad", "open"]
 
 
@@ -26,6 +28,7 @@ class Message:
     buttons: tuple[Button, ...] = ()
     #: A name and its text.
     file: tuple[str, str] | None = None
+    picture: Picture | None = None
     #: The users and roles to ping. No other mention pings.
     ping: tuple[int, ...] = ()
     ping_roles: tuple[int, ...] = ()
@@ -37,12 +40,14 @@ class Message:
 
     def to_json(self) -> dict[str, Any]:
         values = vars(self) | {"buttons": [vars(button) for button in self.buttons]}
+        values["picture"] = self.picture and vars(self.picture)
         return {name: value for name, value in values.items() if value or name == "text"}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Message":
         values: dict[str, Any] = {key: tuple(each) if isinstance(each, list) else each for key, each in stored.items()}
         values["buttons"] = tuple(Button(**button) for button in stored.get("buttons", ()))
+        values["picture"] = Picture(**stored["picture"]) if "picture" in stored else None
         return cls(**values)
 
 

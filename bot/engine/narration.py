@@ -43,35 +43,58 @@ class Break:
     pass
 
 
-Line = Message | Note | Aside | Refresh | SyncCommands | Break
+@dataclass(frozen=True)
+class Topic:
+    """The mechanic that a public line speaks for."""
+
+    mechanic: str
+
+
+@dataclass(frozen=True)
+class Counted:
+    """Something for the simulator's summary to count."""
+
+    event: str
+
+
+Line = Message | Note | Aside | Refresh | SyncCommands | Break | Topic | Counted
 
 
 def public_story(lines: list[Line]) -> str:
-    return "\n".join(line.text for line in lines if isinstance(line, Message | Note))
+    return "\n".join(line.text for line in lines if isinstance(line, Message | Note) and line.text)
 
 
 def to_outbox(lines: list[Line]) -> list[tuple[str, dict[str, Any]]]:
-    """Each item's kind and payload. Plain sentences in a row become one post, and a card is asked for once."""
+    """Each item's kind and payload.
+
+    Plain sentences in a row become one post, which takes any bare buttons that follow. A card is asked for once.
+    """
     if any(isinstance(line, Message) for line in lines):
         lines = [*lines, Refresh(STATUS_CARD, 0)]
     merged: list[Line] = []
     asked: set[Refresh | SyncCommands] = set()
     for line in lines:
         last = merged[-1] if merged else None
-        if isinstance(line, Message) and isinstance(last, Message) and _is_sentence(line) and _is_sentence(last):
+        if isinstance(line, Message) and isinstance(last, Message) and _is_sentence(last) and not line.text:
+            merged[-1] = replace(last, buttons=line.buttons)
+        elif isinstance(line, Message) and isinstance(last, Message) and _is_sentence(line) and _is_sentence(last):
             ping, roles = dict.fromkeys(last.ping + line.ping), dict.fromkeys(last.ping_roles + line.ping_roles)
             merged[-1] = replace(last, text=f"{last.text}\n{line.text}", ping=tuple(ping), ping_roles=tuple(roles))
         elif isinstance(line, Refresh | SyncCommands):
             if line not in asked:
                 asked.add(line)
                 merged.append(line)
-        elif isinstance(line, Message | Break) or (isinstance(line, Aside) and line.copy_to):
+        elif (
+            isinstance(line, Break)
+            or (isinstance(line, Message) and line.text)
+            or (isinstance(line, Aside) and line.copy_to)
+        ):
             merged.append(line)
     return [_item(line) for line in merged if not isinstance(line, Break)]
 
 
 def _is_sentence(message: Message) -> bool:
-    return not (message.title or message.buttons or message.file or message.with_proposals)
+    return not (message.title or message.buttons or message.file or message.picture or message.with_proposals)
 
 
 def _item(line: Line) -> tuple[str, dict[str, Any]]:

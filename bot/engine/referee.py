@@ -167,12 +167,19 @@ class Referee:
         return self.read(place, now, look)
 
     def suggest(
-        self, place: Place, caller: Caller, now: datetime, name: str, parameter: str, typed: str
+        self,
+        place: Place,
+        caller: Caller,
+        now: datetime,
+        name: str,
+        parameter: str,
+        typed: str,
+        others: Typed | None = None,
     ) -> list[Option]:
         def look(game: Game) -> list[Option]:
             action = self._action(name)
             action.actor(game, caller)
-            options = action.parameters[parameter].arg.options
+            options, game.filled_in = action.parameters[parameter].arg.options, others or {}
             offered = options(game, game.player_of(caller)) if options else ()
             return [option for option in offered if fold(typed) in fold(f"{option.value} {option.label}")]
 

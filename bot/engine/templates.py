@@ -31,10 +31,11 @@ class SettingTemplate(Strict):
     """A setting is stored as the text that `spell` gives, which is also how a rule shows it."""
 
     about: str
-    kind: Literal["number", "whole", "duration", "flag", "choice", "word", "week_time", "share", "threshold"]
+    kind: Literal["number", "whole", "duration", "flag", "choice", "word", "week_time", "share", "threshold", "numbers"]
     default: str
     #: The rule that it belongs to; without one, the mechanic.
     rule: str | None = None
+    #: A noun, an abbreviation in capitals, or "$".
     unit: str | None = None
     least: str = "0"
     most: str | None = None
@@ -49,7 +50,11 @@ class SettingTemplate(Strict):
         match self.kind:
             case "number" | "whole":
                 self._check_range(value, Fraction(self.least), Fraction(self.most or 1_000_000), typed)
-                return count(value, self.unit) if self.unit else figure(value)
+                return self._with_unit(value)
+            case "numbers":
+                for number in value:
+                    self._check_range(number, Fraction(self.least), Fraction(self.most or 1_000_000), typed)
+                return ", ".join(map(figure, value))
             case "duration":
                 least = figures.read_duration("0 hours" if self.least == "0" else self.least)
                 self._check_range(value, least, figures.read_duration(self.most or "365 days"), typed)
@@ -71,7 +76,12 @@ class SettingTemplate(Strict):
             if not fold(text):
                 raise Refusal("That can't be empty.")
             return check_length(text, int(self.most or 20), "That")
-        if self.unit:
+        if self.kind == "numbers":
+            parts = re.split(r"(?:[,\s]|\band\b)+", check_length(text, 400, "That list").replace("$", "").strip(", "))
+            return tuple(map(figures.read_whole, parts))
+        if self.unit == "$":
+            text = re.sub(r"^\$\s*|\s*(dollars?|money)$", "", text, flags=re.IGNORECASE)
+        elif self.unit:
             text = re.sub(rf"\s*({plural_of(self.unit)}|{self.unit})$", "", text, flags=re.IGNORECASE)
         return {
             "number": figures.read_number,
@@ -82,6 +92,13 @@ class SettingTemplate(Strict):
             "share": figures.read_share,
             "threshold": figures.read_threshold,
         }[self.kind](text)
+
+    def _with_unit(self, value: Fraction | int) -> str:
+        if self.unit == "$":
+            return f"${figure(value)}"
+        if self.unit and self.unit.isupper():
+            return f"{figure(value)} {self.unit}"
+        return count(value, self.unit) if self.unit else figure(value)
 
     def _check_range(self, value: Any, least: Any, most: Any, typed: str) -> None:
         if not least <= value <= most:
@@ -127,5 +144,7 @@ class Preset(Strict):
     mechanics: list[str] = []
     #: The number of each rule in the opening rulebook, by key.
     rules: dict[str, int]
+    #: For a mechanic whose rules are numbered in a row, the first number.
+    sections: dict[str, int] = {}
     settings: dict[str, str] = {}
     demo: Demo

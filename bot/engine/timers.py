@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bot.engine.mechanic import Scope
 
 log = logging.getLogger(__name__)
+HOUR = timedelta(hours=1)
 
 #: Given the id of the timer's subject.
 Handler = Callable[["Game", int], None]
@@ -57,6 +58,16 @@ class TimerKind:
     every: str | None = None
     #: Whose it is, and the name under which `/ask` and `set` reach its hours left.
     value: tuple[Owner, str] | None = None
+    #: Its place among the timers of its tick. With one, ties go to the oldest subject.
+    rank: IntEnum | None = None
+    #: A period of whole hours keeps to this many minutes past the hour.
+    minute: int | None = None
+    #: Draws its length at random. When it falls due is then a secret.
+    draw: Callable[["Game", int], timedelta] | None = None
+    #: What it says goes to the log and the daily digest, unless that concerns a player.
+    background: bool = False
+    #: The digest needs only the last thing that it said.
+    churns: bool = False
     handler: Handler | None = None
     #: Words for its subject, when that is no player.
     subject: Callable[["Game", int], str] | None = None
@@ -84,10 +95,24 @@ class TimerKind:
         if timer := self.row(game, subject):
             game.state.remove(timer)
 
+    def start_drawn(self, game: "Game", subject: GameRow | None = None) -> None:
+        assert self.draw is not None
+        self.start(game, subject, self.draw(game, subject.id if subject else 0))
+
+    def aligned(self, game: "Game", due: datetime) -> datetime:
+        """The last of its minutes that is no later."""
+        if self.minute is None or self.every is None or game.settings.duration(self.every) % HOUR:
+            return due
+        past = timedelta(minutes=self.minute)
+        return (due - past).replace(minute=0, second=0, microsecond=0) + past
+
     def repeat(self, game: "Game") -> None:
         assert self.every is not None
         period = game.settings.value(self.every)
-        self.start(game, None, period.after(game.clock, game.zone) if isinstance(period, WeekTime) else period)
+        weekly = isinstance(period, WeekTime)
+        self.start(
+            game, None, period.after(game.clock, game.zone) if weekly else self.aligned(game, game.clock + period)
+        )
 
 
 def describe(game: "Game", timer: Timer) -> str:
@@ -107,7 +132,7 @@ def when(game: "Game", due: datetime) -> str:
 
 
 def upcoming(game: "Game") -> Timer | None:
-    """The next to fire: by due time, then tick, then age."""
+    """The next to fire: by due time, then tick, then rank, then age."""
     if game.phase is not Phase.RUNNING:
         return None
     live = [timer for timer in game.state.all(Timer) if timer.asleep_since is None and timer.failure is None]
@@ -115,12 +140,17 @@ def upcoming(game: "Game") -> Timer | None:
         return None
     first = min(timer.due for timer in live)
     tied = (timer for timer in live if timer.due == first)
-    return min(tied, key=lambda timer: (game.library.timers[timer.kind].tick, timer.id))
+
+    def place(timer: Timer) -> tuple[int, ...]:
+        kind = game.library.timers[timer.kind]
+        return (kind.tick, kind.rank, timer.subject_id, timer.id) if kind.rank else (kind.tick, 0, 0, timer.id)
+
+    return min(tied, key=place)
 
 
 def fire_overdue(game: "Game", limit: int) -> None:
     """Fire up to `limit` timers, each as its own journal entry, with `game.now` at its due time."""
-    until = game.now
+    until = game.catching_up_to = game.now
     for _ in range(limit):
         timer = upcoming(game)
         if timer is None or timer.due > until:
@@ -128,7 +158,7 @@ def fire_overdue(game: "Game", limit: int) -> None:
         game.now = timer.due
         kind = game.library.timers[timer.kind]
         try:
-            with game.entry(f"timer {kind.name}"):
+            with game.entry(f"timer {kind.name}", background=kind.background):
                 game.rules_used.add(kind.scope.key)
                 if kind.every:
                     kind.repeat(game)
@@ -160,3 +190,5 @@ def postpone(game: "Game", timer: Timer, delay: timedelta) -> None:
             kind.repeat(game)
     else:
         timer.due += delay
+        if (aligned := kind.aligned(game, timer.due)) != timer.due:
+            timer.due = aligned + HOUR

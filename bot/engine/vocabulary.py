@@ -1,7 +1,7 @@
 """What a mechanic lends to the effects language.
 
 In a pattern, `{name}` is a parameter of the function, `a|b` a choice of words, and `[...]` optional. A parameter
-typed Player or Fraction is an expression; one with an Arg annotation is a phrase for that Arg to read.
+typed Fraction or as a row is an expression; one with an Arg annotation is a phrase for that Arg to read.
 """
 
 from collections.abc import Callable, Mapping
@@ -88,4 +88,4 @@ class Blueprint:
 @dataclass(frozen=True)
 class RowType:
     model: type[GameRow]
-    show: Callable[[Any], str]
+    show: Callable[["Game", Any], str]

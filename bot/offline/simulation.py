@@ -8,19 +8,25 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy.orm import Session
 
 from bot.engine import journal
 from bot.engine.actions import Access, Action, Caller
+from bot.engine.events import Openings, Windfalls
 from bot.engine.game import Game
+from bot.engine.hooks import Query
 from bot.engine.referee import Place, Referee
 from models import Phase, Player
 
+T = TypeVar("T")
 START = datetime(2026, 1, 1, tzinfo=UTC)
 ZONE = "America/New_York"
 TRIES_A_DAY = 3
+#: Further tries, at whatever the game offers a player where they stand.
+OPENINGS_A_DAY = 3
+WINDFALLS_A_DAY = 3
 _NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo", "June")
 
 
@@ -35,6 +41,7 @@ class Summary:
     done: Counter[str] = field(default_factory=Counter)
     refused: Counter[str] = field(default_factory=Counter)
     timers: Counter[str] = field(default_factory=Counter)
+    events: Counter[str] = field(default_factory=Counter)
     #: Of the final state of every game played. The same seed gives the same.
     digest: str = ""
 
@@ -65,6 +72,8 @@ class Simulation:
         self.game_id = 0
         self._phase, self._next_due = Phase.SETUP, START
         self._errors = _ErrorTrap()
+        self._has_openings = False
+        self._taken: Counter[str] = Counter()
         referee.store.observer = self._inspect
 
     def found(self) -> None:
@@ -74,6 +83,7 @@ class Simulation:
             self.perform(person, "join", {})
         if refusal := self.perform(self.people[0], "start", {}):
             raise Breach(f"the game could not start: {refusal}")
+        self._has_openings = bool(self._ask(self.people[0], Openings))
 
     def play(self, days: int, each_day: Callable[[], None] = lambda: None) -> Summary:
         logging.getLogger().addHandler(self._errors)
@@ -101,11 +111,15 @@ class Simulation:
                 self.away_until[person] = dawn + timedelta(days=random.randint(2, 12))
         if random.random() < 0.01:
             self.away_until = dict.fromkeys(self.people, dawn + timedelta(days=9))
-        for second in sorted(random.sample(range(86_400), TRIES_A_DAY * len(self.people))):
+        tries = [self._try_something] * (TRIES_A_DAY * len(self.people))
+        if self._has_openings:
+            tries += [self._take_an_opening] * (OPENINGS_A_DAY * len(self.people)) + [self._grant] * WINDFALLS_A_DAY
+            random.shuffle(tries)
+        for second, attempt in zip(sorted(random.sample(range(86_400), len(tries))), tries, strict=True):
             person = random.choice(self.people)
             if self.away_until[person] <= dawn:
                 self._pass_time_until(dawn + timedelta(seconds=second))
-                self._try_something(person)
+                attempt(person)
         if not self.batched:
             self._pass_time_until(dawn + timedelta(days=1))
         self.summary.days += 1
@@ -134,6 +148,30 @@ class Simulation:
                 return
         self.perform(person, action.name, typed)
 
+    def _ask(self, person: Caller, query: Callable[[Player], Query[T]]) -> list[T]:
+        with self.referee.store.write(self.game_id, self.now) as game:
+            player = game.player_of(person)
+            return game.hooks.ask(query(player)) if player else []
+
+    def _take_an_opening(self, person: Caller) -> None:
+        """What has seldom been done is likelier, so that a year reaches everything."""
+        if buttons := [button for button in self._ask(person, Openings) if button.mode != "form"]:
+            # The first argument says which spell or item it is, and the rest only where or on whom.
+            kinds = [" ".join([each.action, *list(each.args.values())[:1]]) for each in buttons]
+            weights = [
+                5 if each.tone == "good" else 0.02 + 1 / (1 + self._taken[kind])
+                for each, kind in zip(buttons, kinds, strict=True)
+            ]
+            chosen = self.random.choices(range(len(buttons)), weights)[0]
+            refusal = self.perform(person, buttons[chosen].action, dict(buttons[chosen].args))
+            self._taken[kinds[chosen]] += 1 if refusal else 10
+
+    def _grant(self, person: Caller) -> None:
+        if effects := self._ask(person, Windfalls):
+            self.perform(
+                self.people[0], "admin.apply", {"effects": self.random.choice(effects), "reason": "A windfall"}
+            )
+
     def _fill_in(self, game: Game, player: Player | None, action: Action) -> dict[str, str] | None:
         if action.sampler:
             return action.sampler(game, player, self.random) if player else None
@@ -149,6 +187,7 @@ class Simulation:
     def _inspect(self, game: Game, entries: list[dict[str, Any]]) -> None:
         self._phase, self._next_due = game.phase, game.record.next_due or datetime.max.replace(tzinfo=UTC)
         self.summary.timers.update(each["action"][6:] for each in entries if each["action"].startswith("timer "))
+        self.summary.events.update(event for each in entries for event in each["detail"].get("events", ()))
         when = f"on day {self.summary.days + 1}, after {entries[-1]['action'] if entries else 'an action'}"
         for record in self._errors.records:
             raise Breach(f"{when}: {record.getMessage()}") from (record.exc_info[1] if record.exc_info else None)

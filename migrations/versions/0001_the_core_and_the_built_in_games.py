@@ -62,6 +62,28 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_ballots")),
     )
     op.create_table(
+        "bills",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("tree_id", sa.Integer(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_bills_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_bills")),
+    )
+    op.create_table(
+        "buildings",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("kind_name", sa.Text(), nullable=False),
+        sa.Column("square_id", sa.Integer(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=False),
+        sa.Column("locked", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_buildings_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_buildings")),
+    )
+    op.create_table(
         "cards",
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
@@ -146,6 +168,71 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_drafts")),
     )
     op.create_table(
+        "duel_challenges",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("challenger_id", sa.Integer(), nullable=False),
+        sa.Column("target_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_duel_challenges_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_duel_challenges")),
+    )
+    op.create_table(
+        "enchantments",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("spell", sa.Text(), nullable=False),
+        sa.Column("caster_id", sa.Integer(), nullable=False),
+        sa.Column("square_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_enchantments_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_enchantments")),
+    )
+    op.create_table(
+        "gang_members",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("twin_id", sa.Integer(), nullable=False),
+        sa.Column("gang_id", sa.Integer(), nullable=False),
+        sa.Column("mojo", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_gang_members_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_gang_members")),
+    )
+    op.create_table(
+        "gangs",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("colour", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_gangs_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_gangs")),
+    )
+    op.create_table(
+        "gold_veins",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("square_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_gold_veins_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_gold_veins")),
+    )
+    op.create_table(
+        "graffiti",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("square_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("colour", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_graffiti_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_graffiti")),
+    )
+    op.create_table(
+        "held_cards",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_held_cards_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_held_cards")),
+    )
+    op.create_table(
         "holdings",
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -184,6 +271,7 @@ def upgrade() -> None:
         sa.Column("action", sa.Text(), nullable=False),
         sa.Column("actor_id", sa.BigInteger(), nullable=True),
         sa.Column("story", sa.Text(), nullable=False),
+        sa.Column("topics", sa.Text(), nullable=False),
         sa.Column("detail", sa.JSON(), nullable=False),
         sa.Column("undone", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_journal_game_id")),
@@ -201,6 +289,44 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_judgments")),
     )
     op.create_table(
+        "known_hints",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_known_hints_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_known_hints")),
+    )
+    op.create_table(
+        "laid_cards",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("square_id", sa.Integer(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_laid_cards_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_laid_cards")),
+    )
+    op.create_table(
+        "leavers",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("debt", sa.Text(), nullable=False),
+        sa.Column("seconds_to_wait", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_leavers_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_leavers")),
+    )
+    op.create_table(
+        "lots",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=False),
+        sa.Column("thing_id", sa.Integer(), nullable=False),
+        sa.Column("notes", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_lots_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_lots")),
+    )
+    op.create_table(
         "outbox",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("game_id", sa.Integer(), nullable=False),
@@ -215,6 +341,22 @@ def upgrade() -> None:
     with op.batch_alter_table("outbox", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_outbox_game_id"), ["game_id"], unique=False)
 
+    op.create_table(
+        "pawns",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=True),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("square_id", sa.Integer(), nullable=True),
+        sa.Column("inside_id", sa.Integer(), nullable=True),
+        sa.Column("adrift", sa.Boolean(), nullable=False),
+        sa.Column("board", sa.Text(), nullable=False),
+        sa.Column("heading", sa.Text(), nullable=False),
+        sa.Column("moves", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_pawns_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_pawns")),
+    )
     op.create_table(
         "pending",
         sa.Column("game_id", sa.Integer(), nullable=False),
@@ -242,6 +384,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_pieces")),
     )
     op.create_table(
+        "pile_counts",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("copies", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_pile_counts_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_pile_counts")),
+    )
+    op.create_table(
         "players",
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -253,6 +404,7 @@ def upgrade() -> None:
         sa.Column("inactive", sa.Boolean(), nullable=False),
         sa.Column("admin", sa.Boolean(), nullable=False),
         sa.Column("wants_pings", sa.Boolean(), nullable=False),
+        sa.Column("wants_turn_pings", sa.Boolean(), nullable=False),
         sa.Column("wants_dms", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_players_game_id")),
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_players")),
@@ -310,6 +462,14 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_proposals_game_id_status"), ["game_id", "status"], unique=False)
 
     op.create_table(
+        "retired_words",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_retired_words_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_retired_words")),
+    )
+    op.create_table(
         "rule_versions",
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -353,6 +513,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_rules")),
     )
     op.create_table(
+        "secret_words",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("hints", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_secret_words_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_secret_words")),
+    )
+    op.create_table(
         "settings",
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -360,6 +529,16 @@ def upgrade() -> None:
         sa.Column("value", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_settings_game_id")),
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_settings")),
+    )
+    op.create_table(
+        "squares",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("board", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("buried", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_squares_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_squares")),
     )
     op.create_table(
         "switches",
@@ -387,8 +566,22 @@ def upgrade() -> None:
         sa.Column("currency", sa.Text(), nullable=True),
         sa.Column("price", sa.Text(), nullable=True),
         sa.Column("resale", sa.Text(), nullable=True),
+        sa.Column("written", sa.Text(), nullable=True),
+        sa.Column("aliases", sa.JSON(), nullable=False),
+        sa.Column("quiet", sa.Boolean(), nullable=False),
+        sa.Column("exact", sa.Boolean(), nullable=False),
+        sa.Column("distinct", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_things_game_id")),
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_things")),
+    )
+    op.create_table(
+        "threats",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("twin_id", sa.Integer(), nullable=False),
+        sa.Column("building_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_threats_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_threats")),
     )
     op.create_table(
         "timers",
@@ -422,6 +615,15 @@ def upgrade() -> None:
         sa.Column("value", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_traits_game_id")),
         sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_traits")),
+    )
+    op.create_table(
+        "trees",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("square_id", sa.Integer(), nullable=False),
+        sa.Column("ripe_bills", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_trees_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "id", name=op.f("pk_trees")),
     )
     op.create_table(
         "usages",

@@ -1,6 +1,7 @@
 """A game on the engine alone, for tests that read like play."""
 
 import re
+from collections import deque
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 
@@ -190,6 +191,11 @@ class Table:
     def script_dice(self, *faces):
         with self.store.write(self.game_id, self.now) as game:
             game.dice.script.extend(faces)
+
+    def roll(self, **faces):
+        """Script dice by purpose, with underscores for spaces: `roll(turn=[3, 4], slip=[6])`."""
+        with self.store.write(self.game_id, self.now) as game:
+            game.dice.scripts |= {purpose.replace("_", " "): deque(each) for purpose, each in faces.items()}
 
     @property
     def last_entry(self):

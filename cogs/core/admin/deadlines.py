@@ -108,14 +108,22 @@ def settle(
         game.tell(player, f"An admin answered **{escape(chosen)}** for you.")
 
 
+def _secret(game: Game, timer: Timer) -> bool:
+    return game.library.timers[timer.kind].draw is not None
+
+
 def _timers(game: Game) -> list[Timer]:
     awake = (timer for timer in game.state.all(Timer) if timer.asleep_since is None)
-    return sorted(awake, key=lambda timer: (timer.failure is None, timer.due))
+    # Even the order of the timers that were drawn at random would tell something of them.
+    return sorted(
+        awake, key=lambda timer: (timer.failure is None, (1, timer.id) if _secret(game, timer) else (0, timer.due))
+    )
 
 
 def _timer_options(game: Game, _player: Player | None) -> Iterable[Option]:
     for timer in _timers(game):
-        state = "failed" if timer.failure else f"in {span(max(timer.due - game.clock, timedelta(0)))}"
+        left = "at a secret time" if _secret(game, timer) else f"in {span(max(timer.due - game.clock, timedelta(0)))}"
+        state = "failed" if timer.failure else left
         yield Option(str(timer.id), f"{timers.describe(game, timer)} ({state})")
 
 

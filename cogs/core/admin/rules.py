@@ -82,7 +82,7 @@ def act(
     name = next(name for name, each in player_actions(game).items() if each.name == action.name)
     if not player.human:
         raise Refusal(f"{who(player)} is a virtual player, who never acts. `/admin apply` can move their things.")
-    if action.name in {"me", "notify"}:
+    if action.personal:
         raise Refusal("That one is the player's own business.")
     # The details may be a secret vote, and its receipt would tell of their earlier one.
     with correcting(game, caller, f"acts for {who(player)}: {name}", reason):

@@ -34,8 +34,8 @@ from cogs.core.ballots.schedule import yet_to_vote
 from cogs.core.roster.rules import humans
 from models import Player, Proposal, Rule
 
-ballots.lend_type("proposal", Proposal, lambda proposal: f"proposal {proposal.number}")
-ballots.lend_type(UNCOUNTED, Proposal, lambda proposal: f"proposal {proposal.number}")
+ballots.lend_type("proposal", Proposal, lambda _, proposal: f"proposal {proposal.number}")
+ballots.lend_type(UNCOUNTED, Proposal, lambda _, proposal: f"proposal {proposal.number}")
 _ABOUT = {"proposal": "proposal", "proposer": "player"}
 _STILL_OPEN = {"proposal": UNCOUNTED, "proposer": "player"}
 

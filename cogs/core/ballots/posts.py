@@ -15,7 +15,6 @@ from cogs.core.ballots import schedule, tally
 from cogs.core.ballots.authoring import revise, withdraw
 from cogs.core.ballots.preview import preview
 from cogs.core.ballots.rules import (
-    ABSTAIN,
     ANY_PROPOSAL,
     CARD,
     NO,
@@ -48,11 +47,9 @@ def heading(game: Game, proposal: Proposal) -> str:
 
 def vote_buttons(game: Game, proposal: Proposal) -> list[Button]:
     about = {"proposal": proposal.number, "revision": proposal.revision}
-    tones: dict[str, Tone] = {YES: "good", NO: "bad", ABSTAIN: "plain"}
+    tones: dict[str, Tone] = {YES: "good", NO: "bad"}
     buttons = [
-        vote.button(tally.called(game, word), tone, word=word, **about)
-        for word, tone in tones.items()
-        if word in offered(game)
+        vote.button(tally.called(game, word), tones.get(word, "plain"), word=word, **about) for word in offered(game)
     ]
     return [*buttons, vote.form_button("Other…", **about)] if game.settings.flag("voting.other_words") else buttons
 

@@ -58,9 +58,14 @@ class Tally:
     silent: list[Player]
     #: What all the active players' votes would weigh.
     electorate: Fraction
+    #: Words that count as abstaining.
+    neutral: tuple[str, ...] = (ABSTAIN,)
+    #: Votes in favour that no player cast, each with what gave it.
+    bonus: tuple[tuple[str, Fraction], ...] = ()
 
     def total(self, word: str) -> Fraction:
-        return sum((vote.weight for vote in self.votes if vote.word == word), Fraction(0))
+        bonus = sum((weight for _, weight in self.bonus if word == YES), Fraction(0))
+        return sum((vote.weight for vote in self.votes if vote.word == word), bonus)
 
     def voters(self, word: str) -> list[Player]:
         return [vote.player for vote in self.votes if vote.word == word]
@@ -68,7 +73,7 @@ class Tally:
     @property
     def words(self) -> list[str]:
         """Yes and no, then any others that were cast, without abstentions."""
-        return list(dict.fromkeys([YES, NO, *(vote.word for vote in self.votes if vote.word != ABSTAIN)]))
+        return list(dict.fromkeys([YES, NO, *(vote.word for vote in self.votes if vote.word not in self.neutral)]))
 
 
 class Finding(NamedTuple):
@@ -81,6 +86,23 @@ class Propose(Attempt):
     """A new proposal, not a revision."""
 
     author: Player
+
+
+@dataclass(frozen=True)
+class CastVote(Attempt):
+    player: Player
+    proposal: Proposal
+    word: str
+
+
+@dataclass(frozen=True)
+class NeutralWords(Query[str]):
+    """Further votes to offer, in lower case, which tally as abstaining."""
+
+
+@dataclass(frozen=True)
+class BonusVotes(Query[tuple[str, Fraction]]):
+    proposal: Proposal
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,11 @@ from cogs.core.ballots.rules import (
     ABSTAIN,
     NO,
     YES,
+    BonusVotes,
     Cast,
     Conditions,
     Finding,
+    NeutralWords,
     Quorum,
     QuorumWaivers,
     Tally,
@@ -31,11 +33,11 @@ STANDARD = (YES, NO, ABSTAIN)
 
 def called(game: Game, word: str) -> str:
     """Plain text: the game's own name for a standard vote."""
-    return game.settings.text(f"voting.{word}_word") if word in STANDARD else word
+    return game.settings.text(f"voting.{word}_word") if word in STANDARD else word.capitalize()
 
 
 def shown(game: Game, word: str) -> str:
-    return escape(called(game, word)) if word in STANDARD else echo(word)
+    return escape(called(game, word)) if word in (*STANDARD, *game.hooks.ask(NeutralWords())) else echo(word)
 
 
 def count_votes(game: Game, proposal: Proposal) -> Tally:
@@ -49,7 +51,13 @@ def count_votes(game: Game, proposal: Proposal) -> Tally:
     electorate = sum(
         (weights.get(each, Fraction(1)) for each in seated if each in voters or not each.inactive), Fraction(0)
     )
-    return Tally(votes, [each for each in seated if each not in voters], electorate)
+    return Tally(
+        votes,
+        [each for each in seated if each not in voters],
+        electorate,
+        (ABSTAIN, *game.hooks.ask(NeutralWords())),
+        tuple(game.hooks.ask(BonusVotes(proposal))),
+    )
 
 
 def judge(game: Game, proposal: Proposal, tally: Tally) -> list[Finding]:
@@ -103,16 +111,17 @@ def enough_took_part(game: Game, query: Quorum) -> Iterable[Finding]:
 
 
 def summary(game: Game, tally: Tally) -> str:
-    words = [*tally.words, ABSTAIN] if tally.voters(ABSTAIN) else tally.words
+    words = [*tally.words, *filter(tally.voters, tally.neutral)]
     return ", ".join(f"{figure(tally.total(word))} {shown(game, word)}" for word in words)
 
 
 def roll_call(game: Game, tally: Tally) -> list[str]:
     """Who voted how."""
     lines = []
-    for word in (*tally.words, ABSTAIN):
+    for word in (*tally.words, *tally.neutral):
         cast = [vote for vote in tally.votes if vote.word == word]
-        names = (who(vote.player) + ("" if vote.weight == 1 else f" ×{figure(vote.weight)}") for vote in cast)
-        if cast:
+        names = [who(vote.player) + ("" if vote.weight == 1 else f" ×{figure(vote.weight)}") for vote in cast]
+        names += [source for source, _ in tally.bonus if word == YES]
+        if names:
             lines.append(f"{shown(game, word)} ({figure(tally.total(word))}): {listing(names)}")
     return [*lines, f"Silent: {everyone(tally.silent)}"] if tally.silent else lines

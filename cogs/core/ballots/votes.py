@@ -11,7 +11,19 @@ from bot.engine.names import fold
 from bot.engine.refusal import Refusal, check_length
 from bot.engine.text import echo, listing, one_line, who
 from cogs.core.ballots import closing, schedule
-from cogs.core.ballots.rules import ABSTAIN, CARD, NO, OPEN_PROPOSAL, YES, Voted, ballots, open_proposals, voting
+from cogs.core.ballots.rules import (
+    ABSTAIN,
+    CARD,
+    NO,
+    OPEN_PROPOSAL,
+    YES,
+    CastVote,
+    NeutralWords,
+    Voted,
+    ballots,
+    open_proposals,
+    voting,
+)
 from cogs.core.ballots.tally import STANDARD, called, shown
 from cogs.core.roster import rules as roster
 from models import Phase, Player, Proposal, Vote
@@ -21,14 +33,14 @@ _ALIASES = {YES: YES, "yea": YES, "yeah": YES, "aye": YES, NO: NO, "nay": NO, AB
 
 
 def offered(game: Game) -> tuple[str, ...]:
-    return STANDARD if game.settings.flag("voting.abstentions") else (YES, NO)
+    return (*(STANDARD if game.settings.flag("voting.abstentions") else (YES, NO)), *game.hooks.ask(NeutralWords()))
 
 
 def read_word(game: Game, typed: str) -> str:
     word = fold(check_length(one_line(typed), LONGEST_WORD, "A vote"))
     standard = _ALIASES.get(word) or next((each for each in STANDARD if word == fold(called(game, each))), None)
-    if standard in offered(game):
-        return str(standard)
+    if (standard or word) in offered(game):
+        return standard or word
     if standard or not word or not game.settings.flag("voting.other_words"):
         votes = listing((shown(game, each) for each in offered(game)), "or")
         raise voting.refusal(game, f"{echo(typed)} is not a vote in this game: say {votes}.")
@@ -63,6 +75,7 @@ def vote(
     if earlier and earlier.word == word:
         roster.stir(game, player)
         return f"Your vote on proposal {proposal.number} is already **{shown(game, word)}**."
+    game.hooks.insist(CastVote(player, proposal, word))
     cast(game, player, proposal, word)
     roster.stir(game, player)
     if not proposal.secret:
@@ -90,5 +103,5 @@ def other_word_form(game: Game, _player: Player, typed: Typed) -> Form:
 @vote.sample
 def _random_vote(game: Game, _player: Player, random: Random) -> dict[str, str] | None:
     proposals = open_proposals(game)
-    word = random.choices([YES, NO, ABSTAIN, "banana"], [12, 5, 2, 1])[0]
+    word = random.choices([YES, NO, offered(game)[-1], "banana"], [12, 5, 3, 1])[0]
     return {"proposal": str(random.choice(proposals).number), "word": word} if proposals else None

@@ -1,3 +1,4 @@
+from cogs.core.desk.challenges import challenge
 from cogs.core.desk.log import log
 from cogs.core.desk.manual import manual
 from cogs.core.desk.rules import desk, notify, start
@@ -15,5 +16,6 @@ desk.command("log", log)
 desk.command("ask", ask)
 desk.command("roll", roll)
 desk.command("do", do)
+desk.command("challenge", challenge)
 desk.command("notify", notify)
 desk.command("help", manual)

@@ -1,19 +1,35 @@
 """Reading the journal: its public lines, and the reader's own private ones."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from sqlalchemy import select
 
-from bot.engine.actions import Caller, line, whole
+from bot.engine.actions import Arg, Caller, Option, line, whole
 from bot.engine.game import Game
+from bot.engine.hooks import Query
 from bot.engine.messages import Message, width
+from bot.engine.names import look_up
 from bot.engine.paging import PAGE
 from bot.engine.players import ANY_PLAYER
+from bot.engine.refusal import Refusal
 from bot.engine.text import escape, stamp, who
 from cogs.core.desk.rules import desk
 from models import JournalEntry, Player
 
 _MOST_ENTRIES = 20
+MECHANIC = Arg(
+    "Only what this mechanic did",
+    lambda game, typed: look_up(typed, ((name, name) for name in game.library.mechanics), "mechanic"),
+    lambda game, _: [Option(name, name) for name in game.library.mechanics if name in game.law.in_force],
+)
+
+
+@dataclass(frozen=True)
+class SquarePattern(Query[str]):
+    """A regular expression for the mentions of a square."""
+
+    typed: str
 
 
 @desk.view("log", "Read what has happened, newest first")
@@ -22,6 +38,8 @@ def log(
     caller: Caller,
     player: Annotated[Player | None, ANY_PLAYER.but("Only what concerns this player")] = None,
     search: Annotated[str, line("Only entries with these words", 24)] = "",
+    square: Annotated[str, line("Only what happened on this square, in a game with a board", 10)] = "",
+    mechanic: Annotated[str, MECHANIC] = "",
     before: Annotated[int | None, whole("The entry to read back from", hidden=True)] = None,
 ) -> Message:
     reader, search = game.player_of(caller), search.replace("|", " ").replace("%", " ")
@@ -31,6 +49,15 @@ def log(
         entries = entries.where(named | (JournalEntry.actor_id == player.user_id) if player.user_id else named)
     if search:
         entries = entries.where(JournalEntry.story.icontains(escape(search), autoescape=True))
+    if square:
+        patterns = game.hooks.ask(SquarePattern(square))
+        if not patterns:
+            raise Refusal("This game has no board, so leave `square` out.")
+        entries = entries.where(JournalEntry.story.regexp_match(patterns[0]))
+    if mechanic:
+        names = [each.name for each in game.library.mechanics[mechanic].actions]
+        spoke = JournalEntry.topics.contains(f" {mechanic} ") | JournalEntry.action.startswith(f"timer {mechanic}.")
+        entries = entries.where(spoke | JournalEntry.action.in_(names))
     if before:
         entries = entries.where(JournalEntry.number < min(before, game.record.last_entry + 1))
     found = game.state.session.scalars(entries.order_by(JournalEntry.number.desc()).limit(_MOST_ENTRIES + 1)).all()
@@ -43,7 +70,7 @@ def log(
             break
         blocks.append(block)
     whom = player and (f"<@{player.user_id}>" if player.user_id else player.name)
-    turn = log.pager(player=whom, search=search or None)
+    turn = log.pager(player=whom, search=search or None, square=square or None, mechanic=mechanic or None)
     buttons = [turn("Newest")] if before else []
     buttons += [turn("Older", before=found[len(blocks) - 1].number)] if len(found) > len(blocks) else []
     return Message("\n\n".join(blocks) or "Nothing matches.", "The log", buttons=tuple(buttons))

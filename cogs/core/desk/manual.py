@@ -77,7 +77,7 @@ def _words(game: Game) -> Iterator[str]:
     yield f"**Events**, with the names that each gives you\n{code(chr(10).join(lines))}"
     yield f"**Formulas**\n{code(chr(10).join(each.example for each in game.library.formulas))}"
     law = book(game)
-    for owner in ("game", "player", *game.library.types, *law.kinds):
+    for owner in filter(law.values, ("game", "player", *game.library.types, *law.kinds)):
         names = (value.names[0] for value in law.values(owner) if value.names[0] not in game.library.settings)
         yield f"**{'The game' if owner == 'game' else f'A {escape(owner)}'} has:** {', '.join(map(escape, names))}."
     yield f"**Functions:** {', '.join(functions.NAMES)}. `/ask` works out any expression."

@@ -8,7 +8,8 @@ from bot.engine.actions import ANY_PHASE, Caller, flag
 from bot.engine.game import Game
 from bot.engine.hooks import Query
 from bot.engine.mechanic import Mechanic
-from bot.engine.messages import Message
+from bot.engine.messages import Button, Message
+from bot.engine.pictures import Picture
 from bot.engine.refusal import Refusal
 from bot.engine.text import escape
 from cogs.core.roster.rules import humans
@@ -41,6 +42,21 @@ class StatusLines(Query[str]):
     """Lines for the status post, which everyone sees."""
 
 
+@dataclass(frozen=True)
+class Shortcuts(Query[Button]):
+    """Buttons for the status post and a player's own page."""
+
+
+@dataclass(frozen=True)
+class PublicPictures(Query[Picture]):
+    """Pictures of the game as it stands, for anyone to see."""
+
+
+@dataclass(frozen=True)
+class TurnsAreWaitedFor(Query[bool]):
+    pass
+
+
 @desk.admin("start", "Start the game", frozenset({Phase.SETUP}))
 def start(game: Game, _caller: Caller) -> str:
     if not humans(game):
@@ -50,20 +66,28 @@ def start(game: Game, _caller: Caller) -> str:
     return "The game has begun."
 
 
-@desk.action("notify", "Choose how the bot reaches you", phases=ANY_PHASE)
+@desk.action("notify", "Choose how the bot reaches you", phases=ANY_PHASE, personal=True)
 def notify(
-    _game: Game,
+    game: Game,
     player: Player,
     proposals: Annotated[bool | None, flag("Ping me when a proposal is posted")] = None,
     dms: Annotated[bool | None, flag("Send me a copy of private notices by DM")] = None,
+    turns: Annotated[bool | None, flag("Ping me when my wait for a turn is over")] = None,
 ) -> Message:
     player.wants_pings = player.wants_pings if proposals is None else proposals
     player.wants_dms = player.wants_dms if dms is None else dms
-    state = {True: "on", False: "off"}
+    player.wants_turn_pings = player.wants_turn_pings if turns is None else turns
+    state, has_waits = {True: "on", False: "off"}, game.hooks.ask(TurnsAreWaitedFor())
+    about_turns = f" Pings for your turn are **{state[player.wants_turn_pings]}**." if has_waits else ""
+    switch = notify.pager(turns=not player.wants_turn_pings)(
+        "No ping for my turn" if player.wants_turn_pings else "Ping me for my turn"
+    )
     return Message(
-        f"Pings for new proposals are **{state[player.wants_pings]}**. Copies by DM are **{state[player.wants_dms]}**.",
+        f"Pings for new proposals are **{state[player.wants_pings]}**. Copies by DM are **{state[player.wants_dms]}**."
+        + about_turns,
         buttons=(
             notify.pager(proposals=not player.wants_pings)(f"Turn pings {state[not player.wants_pings]}"),
             notify.pager(dms=not player.wants_dms)(f"Turn DMs {state[not player.wants_dms]}"),
+            *([switch] if has_waits else []),
         ),
     )

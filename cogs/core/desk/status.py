@@ -15,7 +15,7 @@ from bot.engine.timers import when
 from cogs.core.ballots import schedule
 from cogs.core.ballots.posts import one_line_about, proposals
 from cogs.core.ballots.rules import open_proposals
-from cogs.core.desk.rules import AboutMe, StatusLines, desk, notify, start
+from cogs.core.desk.rules import AboutMe, Shortcuts, StatusLines, desk, notify, start
 from cogs.core.desk.todo import todo
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import held, possessions
@@ -29,7 +29,8 @@ _TONES: dict[Phase, Tone] = {Phase.SETUP: "open", Phase.RUNNING: "good", Phase.P
 
 
 def _quantities(game: Game, player: Player) -> list[str]:
-    counted = [things.counted(thing, held(game, player, thing)) for thing in things.in_play(game) if not thing.item]
+    amounts = {thing: held(game, player, thing) for thing in things.in_play(game) if not thing.item}
+    counted = [things.counted(thing, amount) for thing, amount in amounts.items() if amount or not thing.quiet]
     return counted + own_values(game, player)
 
 
@@ -79,7 +80,7 @@ def status_post(game: Game, _subject: int) -> Message:
     if game.phase is Phase.SETUP:
         buttons = [join.button("Join", "good"), rules.button("Rules"), start.button("Start the game")]
     elif game.phase is not Phase.ENDED:
-        buttons.append(join.button("Join"))
+        buttons += [*game.hooks.ask(Shortcuts()), join.button("Join")]
     return Message("\n\n".join(sections), record.name, _TONES[game.phase], tuple(buttons), pin=True)
 
 
@@ -108,7 +109,7 @@ def roster(game: Game, _caller: Caller, page: Page = 1) -> Message:
     return replace(shown, title=f"The roster: {count(len(seated), 'player')}")
 
 
-@desk.action("me", "See your seat, possessions and status", phases=ANY_PHASE, weight=0.1)
+@desk.action("me", "See your seat, possessions and status", phases=ANY_PHASE, weight=0.1, personal=True)
 def me(game: Game, player: Player) -> Message:
     lines = [", ".join([f"Seat {player.seat}", *game.hooks.ask(Statuses(player))])]
     lines += _quantities(game, player)
@@ -118,4 +119,5 @@ def me(game: Game, player: Player) -> Message:
         lines.append(f"With `/do`: {listing(map(escape, actions))}.")
     if due := idling.due(game, player):
         lines.append(f"Without a vote or a proposal, you go inactive {when(game, due)}.")
-    return Message("\n".join(lines), player.name, buttons=(todo.button("To do", "open"), notify.button("Pings")))
+    buttons = todo.button("To do", "open"), *game.hooks.ask(Shortcuts()), notify.button("Pings")
+    return Message("\n".join(lines), player.name, buttons=buttons)

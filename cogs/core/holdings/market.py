@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
-from bot.engine.actions import Action, Option, Reply
+from bot.engine.actions import Action, Arg, Option, Reply, line
 from bot.engine.game import Game
-from bot.engine.hooks import Query
+from bot.engine.hooks import Attempt, Query
 from bot.engine.players import ANY_PLAYER
 from bot.engine.refusal import Refusal
-from bot.engine.text import figure, unescape, who
+from bot.engine.text import unescape, who
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import Cause, Transfer, charge, held, holdings, possessions, transfer
 from cogs.core.holdings.things import AMOUNT, THING, amount_of
@@ -19,23 +19,31 @@ from models import Player, Thing
 
 @dataclass(frozen=True)
 class Use:
-    """What using an item does. Its function is given the game, the user and their target."""
+    """What using an item does. Its function is given the game, the user and their target as typed."""
 
     description: str
-    run: Callable[[Game, Player, Player | None], Reply]
+    run: Callable[[Game, Player, str], Reply]
+    #: What to suggest for its target.
+    target: Arg | None = ANY_PLAYER
 
     @classmethod
     def of(cls, action: Action) -> "Use":
         """Using it is taking this action, whose one parameter, if any, is `target`."""
 
-        def run(game: Game, player: Player, target: Player | None) -> Reply:
-            return action.perform(game, player, {"target": target.name} if target else {})
+        def run(game: Game, player: Player, target: str) -> Reply:
+            return action.perform(game, player, {"target": target})
 
         return cls(action.description, run)
 
 
 @dataclass(frozen=True)
 class Uses(Query[Use]):
+    thing: Thing
+
+
+@dataclass(frozen=True)
+class UseItem(Attempt):
+    player: Player
     thing: Thing
 
 
@@ -70,13 +78,22 @@ def _sellable(game: Game, player: Player | None) -> Iterable[Option]:
 def _usable(game: Game, player: Player | None) -> Iterable[Option]:
     for thing in possessions(game, player) if player else ():
         for use in game.hooks.ask(Uses(thing))[:1]:
-            yield Option(thing.name, f"{thing.name}: {use.description}")
+            if player and not game.hooks.objection(UseItem(player, thing)):
+                yield Option(thing.name, f"{thing.name}: {use.description}")
+
+
+def _targets(game: Game, player: Player | None) -> Iterable[Option]:
+    item = game.filled_in.get("item")
+    uses = game.hooks.ask(Uses(things.named(game, str(item)))) if item else []
+    target = uses[0].target if uses else ANY_PLAYER
+    return target.options(game, player) if target and target.options else ()
 
 
 def purchase(game: Game, player: Player, thing: Thing, amount: Fraction = Fraction(1)) -> str:
     price = price_of(game, thing)
     if price is None:
         raise Refusal(f"The bank does not sell {things.the(thing)}.")
+    game.count(f"buy {thing.key}")
     currency, cost = price[0], price[1] * amount
     transfer(game, thing, amount, None, player, Cause.PURCHASE)
     charge(game, player, currency, cost, f"Buying {amount_of(thing, amount)}")
@@ -86,7 +103,7 @@ def purchase(game: Game, player: Player, thing: Thing, amount: Fraction = Fracti
     return f"You bought {amount_of(thing, amount)}, and have {amount_of(currency, held(game, player, currency))} left."
 
 
-@holdings.action("buy", "Buy something from the bank", weight=3)
+@holdings.action("buy", "Buy something", weight=3)
 def buy(
     game: Game,
     player: Player,
@@ -96,7 +113,7 @@ def buy(
     return purchase(game, player, item, amount)
 
 
-@holdings.action("sell", "Sell something to the bank", weight=1)
+@holdings.action("sell", "Sell something", weight=1)
 def sell(
     game: Game,
     player: Player,
@@ -112,7 +129,7 @@ def sell(
     scope = game.library.setting_scopes.get(item.resale or "", holdings)
     scope.say(game, f"{who(player)} sells {amount_of(item, amount)} for {amount_of(currency, proceeds)}.")
     game.hooks.settle()
-    return f"Sold. You now have {figure(held(game, player, currency))} {things.name(currency)}."
+    return f"Sold. You now have {things.counted(currency, held(game, player, currency))}."
 
 
 @holdings.action("use", "Use an item that you have", weight=1)
@@ -120,11 +137,13 @@ def use(
     game: Game,
     player: Player,
     item: Annotated[Thing, THING.but("What to use", options=_usable)],
-    target: Annotated[Player | None, ANY_PLAYER.but("On whom, if it needs a target")] = None,
+    target: Annotated[str, line("").but("On whom or what, if it needs a target", options=_targets)] = "",
 ) -> Reply:
     if held(game, player, item) < 1:
         raise Refusal(f"You have no {things.name(item)}.")
     uses = game.hooks.ask(Uses(item))
     if not uses:
         raise Refusal(f"No rule gives {things.the(item)} a use.")
+    game.hooks.insist(UseItem(player, item))
+    game.count(f"use {item.key}")
     return uses[0].run(game, player, target)

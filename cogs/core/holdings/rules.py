@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
+from typing import Any
 
 from bot.engine import players
 from bot.engine.events import LawChanged
@@ -16,7 +17,7 @@ from bot.engine.text import figure, listing, who
 from cogs.core.holdings import things
 from cogs.core.holdings.things import amount_of
 from cogs.core.roster.rules import Joined, Leaving
-from models import Holding, Player, Thing
+from models import GameRow, Holding, Lot, Player, Thing
 
 holdings = Mechanic.load(__name__)
 
@@ -49,23 +50,32 @@ class Transferred(Fact):
 
 @dataclass(frozen=True)
 class Transfer(Attempt):
-    """None is the bank."""
+    """None is the bank, or else `place`."""
 
     thing: Thing
     amount: Fraction
     giver: Player | None
     taker: Player | None
     cause: Cause
+    #: Something other than a player that holds things.
+    place: GameRow | None = None
+    #: Of a distinct thing, the one that goes. Otherwise the newest go first.
+    lot: Lot | None = None
+    #: What the taker gives up in the same deal.
+    in_exchange: tuple[Thing, ...] = ()
 
     def perform(self, game: Game) -> None:
-        if self.giver:
-            _adjust(game, self.giver, self.thing, -self.amount)
-        if self.taker:
-            _adjust(game, self.taker, self.thing, self.amount)
+        shift(game, self.thing, self.amount, self.giver or self.place, self.taker or self.place, self.lot)
         game.hooks.report(Transferred(self.thing, self.amount, self.giver, self.taker, self.cause))
 
 
-def held(game: Game, player: Player, thing: Thing) -> Fraction:
+@dataclass(frozen=True)
+class LotMade(Fact):
+    thing: Thing
+    lot: Lot
+
+
+def held(game: Game, player: GameRow, thing: Thing) -> Fraction:
     row = game.state.find(Holding, player.id, thing.id)
     return row.amount if row else Fraction(0)
 
@@ -76,19 +86,26 @@ def holder(game: Game, thing: Thing) -> Player | None:
     return game.state.get(Player, owner) if owner else None
 
 
-def possessions(game: Game, player: Player) -> list[Thing]:
+def possessions(game: Game, player: GameRow) -> list[Thing]:
     """Their items, in alphabetical order."""
-    items = (thing for thing in things.in_play(game) if thing.item and held(game, player, thing))
+    owned = (game.state.need(Thing, row.thing_id) for row in game.state.all(Holding) if row.owner_id == player.id)
+    items = (thing for thing in owned if thing.item and things.find(game, thing.key))
     return sorted(items, key=lambda thing: thing.name.casefold())
 
 
 def transfer(
-    game: Game, thing: Thing, amount: Fraction | int, giver: Player | None, taker: Player | None, cause: Cause
+    game: Game,
+    thing: Thing,
+    amount: Fraction | int,
+    giver: Player | None,
+    taker: Player | None,
+    cause: Cause,
+    **details: Any,
 ) -> Forbidden | Averted | None:
     """A player's own choice is refused if it can't be done. A rule's is simply not done, and says why."""
     if not amount or giver is taker:
         return None
-    attempt = Transfer(thing, Fraction(amount), giver, taker, cause)
+    attempt = Transfer(thing, Fraction(amount), giver, taker, cause, **details)
     return game.hooks.attempt(attempt) if cause is Cause.RULE else game.hooks.insist(attempt)
 
 
@@ -108,11 +125,44 @@ def losable(game: Game, player: Player, thing: Thing, amount: Fraction) -> Fract
 
 def charge(game: Game, player: Player, thing: Thing, price: Fraction | int, what: str) -> None:
     if price and (has := held(game, player, thing)) < price:
-        raise Refusal(f"{what} costs {amount_of(thing, price)}; you have {figure(has)}.")
+        raise Refusal(f"{what} costs {amount_of(thing, price)}; you have {things.balance(thing, has)}.")
     transfer(game, thing, price, player, None, Cause.CHOICE)
 
 
-def _adjust(game: Game, player: Player, thing: Thing, by: Fraction) -> None:
+def lots(game: Game, owner: GameRow, thing: Thing) -> list[Lot]:
+    return [lot for lot in game.state.all(Lot) if lot.owner_id == owner.id and lot.thing_id == thing.id]
+
+
+def shift(
+    game: Game, thing: Thing, amount: Fraction | int, source: GameRow | None, to: GameRow | None, lot: Lot | None = None
+) -> None:
+    """The bookkeeping alone, which no rule sees. Whatever a player gains or loses goes through `transfer`."""
+    if not amount:
+        return
+    for owner, change in ((source, -amount), (to, amount)):
+        if owner:
+            _adjust(game, owner, thing, Fraction(change))
+    if not thing.distinct:
+        return
+    for each in ([lot] if lot else lots(game, source, thing)[-int(amount) :]) if source else ():
+        if to:
+            each.owner_id = to.id
+        else:
+            game.state.remove(each)
+    for _ in range(int(amount) if to and not source else 0):
+        assert to is not None
+        game.hooks.step(10)
+        game.hooks.report(LotMade(thing, game.state.add(Lot(owner_id=to.id, thing_id=thing.id))))
+
+
+def empty(game: Game, owner: GameRow) -> None:
+    """Of something other than a player, things out of play too."""
+    for row in game.state.all(Holding):
+        if row.owner_id == owner.id:
+            shift(game, game.state.need(Thing, row.thing_id), row.amount, owner, None)
+
+
+def _adjust(game: Game, player: GameRow, thing: Thing, by: Fraction) -> None:
     row = game.state.find(Holding, player.id, thing.id)
     amount = bounded((row.amount if row else 0) + by)
     if row is None:
@@ -128,7 +178,7 @@ def keep_within_what_exists(game: Game, move: Transfer) -> str | None:
     thing, giver = move.thing, move.giver
     if move.amount < 0:
         return "An amount can't be negative."
-    if move.amount.denominator != 1 and (thing.unique or (thing.item and move.cause.chosen)):
+    if move.amount.denominator != 1 and (thing.unique or thing.distinct or (thing.item and move.cause.chosen)):
         return f"{things.the(thing, capital=True)} can't be divided."
     if move.cause in {Cause.GIFT, Cause.TRADE} and not thing.tradeable:
         return f"{things.the(thing, capital=True)} can't be given or traded."
@@ -137,7 +187,10 @@ def keep_within_what_exists(game: Game, move: Transfer) -> str | None:
         if floor is not None and (has := held(game, giver, thing)) - move.amount < floor:
             if thing.unique and not has:
                 return f"{who(giver)} does not have {things.the(thing)}."
-            return f"{who(giver)} can't part with {things.counted(thing, move.amount)}, having {figure(has)}."
+            having = things.balance(thing, has)
+            return f"{who(giver)} can't part with {things.counted(thing, move.amount)}, having {having}."
+    elif move.place and (has := held(game, move.place, thing)) < move.amount:
+        return f"There are not {things.counted(thing, move.amount)} to take, but {figure(has)}."
     elif thing.unique and move.amount > 1:
         return f"There is only one {things.name(thing)}."
     elif thing.unique and (owner := holder(game, thing)):
@@ -192,5 +245,9 @@ def nothing_is_below_its_floor_or_doubled(game: Game) -> Iterable[str]:
         totals[thing.id] = totals.get(thing.id, 0) + row.amount
         if thing.floor is not None and row.amount < thing.floor:
             yield f"someone has {row.amount} {thing.plural}"
+        if thing.distinct and row.amount != sum(
+            (lot.owner_id, lot.thing_id) == (row.owner_id, thing.id) for lot in game.state.all(Lot)
+        ):
+            yield f"someone's {thing.plural} don't match their lots"
         if thing.unique and totals[thing.id] != 1:
             yield f"there are {totals[thing.id]} of the {thing.name}"

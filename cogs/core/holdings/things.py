@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from pydantic import Field
+
 from bot.engine.actions import Arg, Option
 from bot.engine.figures import read_number
 from bot.engine.game import Game
@@ -30,6 +32,11 @@ class ThingTemplate(Strict):
     #: Keys of settings.
     price: str | None = None
     resale: str | None = None
+    written: str | None = None
+    aliases: list[str] = Field(default_factory=list)
+    quiet: bool = False
+    exact: bool = False
+    distinct: bool = False
 
 
 def copy_in_catalogues(game: Game) -> Iterator[Thing]:
@@ -63,7 +70,8 @@ def in_play(game: Game) -> list[Thing]:
 
 def find(game: Game, key: str) -> Thing | None:
     thing = game.state.find(Thing, key)
-    return thing if thing in in_play(game) else None
+    playing = game.state.memo("things in play", (Thing, Rule, Switch), lambda: set(in_play(game)))
+    return thing if thing in playing else None
 
 
 def need(game: Game, key: str) -> Thing:
@@ -74,7 +82,8 @@ def need(game: Game, key: str) -> Thing:
 
 
 def names(thing: Thing) -> tuple[str, ...]:
-    return (thing.name, thing.plural) if thing.item else (thing.plural, thing.name, *singulars_of(thing.plural))
+    own = (thing.name, thing.plural) if thing.item else (thing.plural, thing.name, *singulars_of(thing.plural))
+    return (*own, *thing.aliases)
 
 
 def is_called(thing: Thing, name: str) -> bool:
@@ -98,7 +107,16 @@ def the(thing: Thing, *, capital: bool = False) -> str:
 
 
 def counted(thing: Thing, amount: Fraction | int) -> str:
+    if thing.written:
+        return "−" * (amount < 0) + thing.written.format(figure(amount).removeprefix("-"))
+    if amount == 1 and thing.name[0].isdigit():
+        return f"one {escape(thing.name)}"
     return f"{figure(amount)} {escape(thing.name if amount == 1 else thing.plural)}"
+
+
+def balance(thing: Thing, amount: Fraction | int) -> str:
+    """For a sentence that has already named the thing."""
+    return counted(thing, amount) if thing.written else figure(amount)
 
 
 def amount_of(thing: Thing, amount: Fraction | int) -> str:
@@ -107,7 +125,7 @@ def amount_of(thing: Thing, amount: Fraction | int) -> str:
 
 
 def read_amount(_game: Game, typed: str) -> Fraction:
-    amount = read_number(typed)
+    amount = read_number(typed.removeprefix("$"))
     if amount <= 0:
         raise Refusal(f"The amount must be more than 0; {echo(typed)} is not.")
     return amount

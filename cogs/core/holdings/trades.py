@@ -11,48 +11,101 @@ from bot.engine.actions import Arg, Option
 from bot.engine.events import LawChanged
 from bot.engine.game import Game
 from bot.engine.hooks import Order
+from bot.engine.names import fold
 from bot.engine.players import OTHER_PLAYER
 from bot.engine.refusal import Refusal
-from bot.engine.text import figure, listing, who
+from bot.engine.text import echo, figure, listing, who
 from cogs.core.holdings import things
+from cogs.core.holdings.assets import Asset, Assets
 from cogs.core.holdings.rules import Cause, Transfer, held, holdings, transfer
-from cogs.core.holdings.things import AMOUNT, THING, amount_of
+from cogs.core.holdings.things import AMOUNT, amount_of
 from cogs.core.roster.rules import Leaving
 from models import Player, Prompt, Thing, Trade
 
 Bundle = dict[Thing, Fraction]
+#: One side of a deal.
+Side = dict[Thing | Asset, Fraction]
 ACCEPT, DECLINE = "Accept", "Decline"
 
 trading = holdings.rules["trading"]
 offer = holdings.prompt("offer", "An offer to trade lapses")
 
 
+def _parts(typed: str) -> list[str]:
+    return list(filter(None, re.split(r"\s*(?:,(?!\d{3})|;|\s\+\s|\band\b)\s*", typed, flags=re.IGNORECASE)))
+
+
 def read_bundle(game: Game, typed: str) -> Bundle:
     """As in "3 quatloos, 2 bouncy balls and the Red Hat"."""
     bundle: Bundle = {}
-    for part in filter(None, re.split(r"\s*(?:,(?!\d{3})|;|\s\+\s|\band\b)\s*", typed, flags=re.IGNORECASE)):
-        counted = re.fullmatch(r"([-+\d.,/]+)\s*(.+)", part, re.DOTALL)
+    for part in _parts(typed):
+        part = re.sub(r"^\$([\d.,/]+)$", r"\1 $", part)
+        whole_name = any(things.is_called(thing, part) for thing in things.in_play(game))
+        counted = None if whole_name else re.fullmatch(r"([-+\d.,/]+)\s*(.+)", part, re.DOTALL)
         thing = things.named(game, counted[2] if counted else part)
         bundle[thing] = bundle.get(thing, 0) + (things.read_amount(game, counted[1]) if counted else Fraction(1))
     return bundle
+
+
+def _asset(game: Game, typed: str) -> Asset | None:
+    return next((asset for asset in game.hooks.ask(Assets()) if fold(asset.name) == fold(typed)), None)
+
+
+def _read_side(game: Game, typed: str) -> Side:
+    assets = {part: _asset(game, part) for part in _parts(typed)}
+    side: Side = {asset: Fraction(1) for asset in {each.key: each for each in assets.values() if each}.values()}
+    side.update(read_bundle(game, "; ".join(part for part in _parts(typed) if not assets[part])).items())
+    return side
 
 
 def _mine(game: Game, player: Player | None) -> Iterable[Option]:
     for thing in things.in_play(game):
         if player and thing.tradeable and (amount := held(game, player, thing)) > 0:
             yield Option(things.names(thing)[0], f"{things.names(thing)[0]} (you have {figure(amount)})")
+    yield from (Option(asset.name, asset.name) for asset in game.hooks.ask(Assets()) if player in asset.owners)
 
 
-def _words(bundle: Bundle) -> str:
-    return listing(amount_of(thing, amount) for thing, amount in bundle.items()) or "nothing"
+def _words(side: Side) -> str:
+    each = (echo(what.name) if isinstance(what, Asset) else amount_of(what, amount) for what, amount in side.items())
+    return listing(each) or "nothing"
 
 
-def _stored(bundle: Bundle) -> dict[str, str]:
+def _stored(bundle: Side) -> dict[str, str]:
     return {thing.key: str(amount) for thing, amount in bundle.items()}
 
 
-def _loaded(game: Game, stored: dict[str, str]) -> Bundle:
-    return {things.need(game, key): Fraction(amount) for key, amount in stored.items()}
+def _find(game: Game, key: str) -> Thing | Asset | None:
+    return things.find(game, key) or next((asset for asset in game.hooks.ask(Assets()) if asset.key == key), None)
+
+
+def _loaded(game: Game, stored: dict[str, str]) -> Side:
+    side = {what: Fraction(amount) for key, amount in stored.items() if (what := _find(game, key))}
+    if len(side) < len(stored):
+        raise Refusal("Something in that offer no longer exists, so it can only be declined.")
+    return side
+
+
+def _check_side(game: Game, giver: Player, taker: Player, side: Side, other: Side) -> None:
+    returned = tuple(each for each in other if isinstance(each, Thing))
+    for what, amount in side.items():
+        if isinstance(what, Thing):
+            reason = game.hooks.objection(Transfer(what, amount, giver, taker, Cause.TRADE, in_exchange=returned))
+        elif giver not in what.owners or amount != 1:
+            reason = f"{who(giver)} does not have {echo(what.name)}" + (" more than once." if amount != 1 else ".")
+        else:
+            reason = what.objection(giver, taker)
+        if reason:
+            raise Refusal(reason)
+
+
+def _hand_over(game: Game, giver: Player, taker: Player, side: Side, cause: Cause, other: Side | None = None) -> None:
+    returned = tuple(each for each in other or () if isinstance(each, Thing))
+    for what, amount in side.items():
+        if isinstance(what, Thing):
+            transfer(game, what, amount, giver, taker, cause, in_exchange=returned)
+        else:
+            _check_side(game, giver, taker, {what: amount}, {})
+            what.hand_over(giver, taker)
 
 
 def _check_allowed(game: Game, giver: Player, taker: Player) -> None:
@@ -68,15 +121,17 @@ def give(
     game: Game,
     giver: Player,
     player: Annotated[Player, OTHER_PLAYER.but("Who gets it")],
-    item: Annotated[Thing, THING.but("What to give", options=_mine)],
+    item: Annotated[
+        Thing | Asset, Arg("What to give", lambda game, typed: _asset(game, typed) or things.named(game, typed), _mine)
+    ],
     amount: Annotated[Fraction, AMOUNT] = Fraction(1),
 ) -> str:
     _check_allowed(game, giver, player)
     if game.settings.flag("trading.gifts_need_consent") and player.human:
         return _make_offer(game, giver, player, {item: amount}, {})
-    transfer(game, item, amount, giver, player, Cause.GIFT)
-    game.say(f"{who(giver)} gives {amount_of(item, amount)} to {who(player)}.")
-    return f"You gave {amount_of(item, amount)} to {who(player)}."
+    _hand_over(game, giver, player, {item: amount}, Cause.GIFT)
+    game.say(f"{who(giver)} gives {_words({item: amount})} to {who(player)}.")
+    return f"You gave {_words({item: amount})} to {who(player)}."
 
 
 @holdings.action("trade", "Offer another player a swap", weight=1)
@@ -84,8 +139,8 @@ def trade(
     game: Game,
     offerer: Player,
     player: Annotated[Player, OTHER_PLAYER.but("Who to trade with")],
-    give: Annotated[Bundle, Arg("What you give, such as: 3 points and 2 Cakes", read_bundle)],
-    get: Annotated[Bundle, Arg("What you get in return", read_bundle)],
+    give: Annotated[Side, Arg("What you give, such as: 3 points and 2 Cakes", _read_side)],
+    get: Annotated[Side, Arg("What you get in return", _read_side)],
 ) -> str:
     _check_allowed(game, offerer, player)
     if not player.human:
@@ -102,11 +157,9 @@ def _random_trade(game: Game, offerer: Player, random: Random) -> dict[str, str]
     return {"player": partner.name, "give": random.choice(mine).value, "get": random.choice(theirs).value}
 
 
-def _make_offer(game: Game, offerer: Player, partner: Player, gives: Bundle, gets: Bundle) -> str:
-    for giver, taker, bundle in ((offerer, partner, gives), (partner, offerer, gets)):
-        for thing, amount in bundle.items():
-            if reason := game.hooks.objection(Transfer(thing, amount, giver, taker, Cause.TRADE)):
-                raise Refusal(reason)
+def _make_offer(game: Game, offerer: Player, partner: Player, gives: Side, gets: Side) -> str:
+    _check_side(game, offerer, partner, gives, gets)
+    _check_side(game, partner, offerer, gets, gives)
     for earlier in game.state.all(Trade):
         if (earlier.offerer_id, earlier.partner_id) == (offerer.id, partner.id):
             _call_off(game, earlier)
@@ -133,9 +186,8 @@ def conclude(game: Game, prompt: Prompt) -> None:
         return
     _check_allowed(game, offerer, partner)
     gives, gets = _loaded(game, deal.gives), _loaded(game, deal.gets)
-    for giver, taker, bundle in ((offerer, partner, gives), (partner, offerer, gets)):
-        for thing, amount in bundle.items():
-            transfer(game, thing, amount, giver, taker, Cause.TRADE)
+    _hand_over(game, offerer, partner, gives, Cause.TRADE, gets)
+    _hand_over(game, partner, offerer, gets, Cause.TRADE)
     game.say(f"🤝 {who(partner)} accepts {_words(gives)} from {who(offerer)}, for {_words(gets)}.", ping=[offerer])
 
 
@@ -165,5 +217,5 @@ def void_a_leavers_offers(game: Game, leaving: Leaving) -> None:
 @holdings.on(LawChanged)
 def void_offers_of_what_is_gone(game: Game, _changed: LawChanged) -> None:
     for deal in game.state.all(Trade):
-        if not all(things.find(game, key) for key in deal.gives | deal.gets):
+        if not all(_find(game, key) for key in deal.gives | deal.gets):
             _call_off(game, deal)

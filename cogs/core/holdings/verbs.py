@@ -42,7 +42,7 @@ NEW_NAME = Arg("Its name", lambda _, typed: read_name(typed))
 
 
 def _now_has(game: Game, player: Player, thing: Thing) -> str:
-    return "" if thing.unique else f", and has {figure(held(game, player, thing))}"
+    return "" if thing.unique else f", and has {things.balance(thing, held(game, player, thing))}"
 
 
 def _move(game: Game, thing: Thing, amount: Fraction, giver: Player | None, taker: Player | None) -> bool:

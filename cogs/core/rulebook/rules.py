@@ -198,7 +198,7 @@ def _claim(game: Game, rule: Rule, other: Rule, words: str) -> None:
     precedence.say(game, f"Rule {rule.number} {words} rule {other.number}.")
 
 
-rulebook.lend_type("rule", Rule, lambda rule: f"rule {rule.number}")
+rulebook.lend_type("rule", Rule, lambda _, rule: f"rule {rule.number}")
 
 
 def _lend_event(pattern: str, *events: str) -> None:

@@ -59,7 +59,7 @@ ITEM = standing.blueprint(
 )
 
 
-def _carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: dict[str, Any]) -> str | None:
+def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: dict[str, Any]) -> str | None:
     """What can't be done is refused to the player. Only a rule that runs away is suspended."""
     player = variables["player"]
     try:
@@ -110,7 +110,7 @@ def _take(defined: Defined, game: Game, player: Player, /, **inputs: Any) -> str
     deed = f"takes the action {echo(defined.name)}" + (f", with {given}" if given else "")
     cost = defined.fields.get("cost", {})
     deed += f", for {listing(amount_of(*each) for each in cost.items())}" if cost else ""
-    return _carry_out(game, defined, deed, cost, {"player": player, **inputs})
+    return carry_out(game, defined, deed, cost, {"player": player, **inputs})
 
 
 def _terms(defined: Defined) -> str:
@@ -139,10 +139,11 @@ def _as_action(defined: Defined) -> Action:
     )
 
 
-def _use(defined: Defined, thing: Thing, game: Game, player: Player, target: Player | None) -> str | None:
+def _use(defined: Defined, thing: Thing, game: Game, player: Player, typed: str) -> str | None:
+    target = ANY_PLAYER.read(game, typed) if typed else None
     cost = {} if defined.fields.get("reusable") else {thing: Fraction(1)}
     deed = f"uses {amount_of(thing, 1)}" + (f" on {who(target)}" if target else "")
-    return _carry_out(game, defined, deed, cost, {"player": player, "target": target})
+    return carry_out(game, defined, deed, cost, {"player": player, "target": target})
 
 
 @standing.answers(Uses)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from bot.engine import prompts
-from bot.engine.actions import Option, choice
+from bot.engine.actions import Action, Option, choice
 from bot.engine.events import LawChanged
 from bot.engine.figures import read_whole
 from bot.engine.game import Game
@@ -15,6 +15,7 @@ from bot.engine.mechanic import Mechanic, Scope
 from bot.engine.refusal import Refusal
 from bot.engine.text import unescape, who
 from bot.engine.timers import when
+from cogs.core.desk.challenges import Challenges
 from cogs.core.desk.rules import StatusLines
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings import things
@@ -85,7 +86,7 @@ def _challengeable(game: Game, player: Player | None) -> Iterable[Option]:
                 )
 
 
-@contests.action("challenge", "Challenge another player for something that they hold", weight=2)
+@contests.action("contest", "Challenge another player for something that they hold", weight=2)
 def challenge(
     game: Game,
     player: Player,
@@ -93,6 +94,11 @@ def challenge(
     call: Annotated[str | None, choice("Your call, in a contest of odd or even", "odd", "even")] = None,
 ) -> str:
     return begin(game, player, item, call)
+
+
+@contests.answers(Challenges)
+def offer_contests(_game: Game, _query: Challenges) -> Iterable[Action]:
+    yield challenge
 
 
 def begin(game: Game, challenger: Player, prize: Thing, call: str | None = None) -> str:

@@ -87,7 +87,7 @@ def round_up(game: Game, moved: Transferred) -> None:
 @whole_numbers.forbids(Transfer)
 def hand_over_whole_amounts(_game: Game, move: Transfer) -> str | None:
     """Both sides of half a quatloo would round up, which would be a way to mint them."""
-    if move.cause in {Cause.GIFT, Cause.TRADE} and move.amount.denominator != 1:
+    if move.cause in {Cause.GIFT, Cause.TRADE} and move.amount.denominator != 1 and not move.thing.exact:
         return "Only whole amounts change hands."
     return None
 
@@ -95,12 +95,13 @@ def hand_over_whole_amounts(_game: Game, move: Transfer) -> str | None:
 @whole_numbers.on_start
 def round_up_everything(game: Game) -> None:
     for row in game.state.all(Holding):
-        _round_up(game, game.state.need(Player, row.owner_id), game.state.need(Thing, row.thing_id))
+        if owner := game.state.get(Player, row.owner_id):
+            _round_up(game, owner, game.state.need(Thing, row.thing_id))
 
 
 def _round_up(game: Game, player: Player, thing: Thing) -> None:
     has = holdings.held(game, player, thing)
-    if has.denominator != 1:
+    if has.denominator != 1 and not thing.exact:
         holdings.grant(game, player, thing, math.ceil(has) - has)
         whole_numbers.say(game, f"{who(player)}'s {things.counted(thing, has)} round up to {math.ceil(has)}.")
 

@@ -77,7 +77,7 @@ def _count_the_humans(game: Game) -> None:
 
 def _count_the_rules(game: Game) -> None:
     most = game.settings.whole("ending.most_rules")
-    if game.phase in _UNDER_WAY and len(game.law.book()) > most:
+    if most and game.phase in _UNDER_WAY and len(game.law.book()) > most:
         lifecycle.end(game, ending.cite(game, f"The rulebook has more than {count(most, 'rule')}."))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.engine.library import discover
+from bot.engine.lifecycle import opening_rules
 from bot.engine.wording import PLACEHOLDER, figures_for
 
 LIBRARY = discover()
@@ -37,7 +38,7 @@ def test_a_preset_names_real_settings_and_has_what_its_mechanics_need(name):
     assert set(preset.settings) <= set(LIBRARY.settings)
     for mechanic in map(LIBRARY.mechanics.get, preset.mechanics):
         assert set(mechanic.template.needs) <= set(preset.mechanics)
-        assert {scope.key for scope in mechanic.rules.values()} <= set(preset.rules)
+        assert {scope.key for scope in mechanic.rules.values()} <= set(opening_rules(LIBRARY, preset))
 
 
 def test_the_clauses_that_tests_cite_are_the_ones_that_rules_declare():

@@ -1,0 +1,110 @@
+"""Pictures as plain shapes, which can leave a transaction and be painted later on another thread."""
+
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from PIL import Image, ImageDraw, ImageFont
+
+#: Pillow draws hard edges, so a picture is drawn larger and then reduced.
+_OVERSAMPLING = 2
+_MOST_PIXELS = 6_000_000
+
+
+@dataclass
+class Picture:
+    """Coordinates run from the top left. Colours are as in CSS."""
+
+    name: str
+    alt: str
+    width: int
+    height: int
+    background: str = "white"
+    shapes: list[list[Any]] = field(default_factory=list)
+
+    def box(
+        self, corners: Sequence[float], fill: str | None, edge: str | None = None, width: float = 1, radius: float = 0
+    ) -> None:
+        self.shapes.append(["box", _rounded(corners), fill, edge, width, radius])
+
+    def oval(self, corners: Sequence[float], fill: str | None, edge: str | None = None, width: float = 1) -> None:
+        self.shapes.append(["oval", _rounded(corners), fill, edge, width])
+
+    def polygon(self, points: Sequence[float], fill: str | None, edge: str | None = None, width: float = 1) -> None:
+        self.shapes.append(["polygon", _rounded(points), fill, edge, width])
+
+    def line(self, points: Sequence[float], colour: str, width: float = 1) -> None:
+        self.shapes.append(["line", _rounded(points), colour, width])
+
+    def text(
+        self,
+        at: Sequence[float],
+        words: str,
+        size: float,
+        colour: str,
+        *,
+        anchor: str = "lm",
+        bold: bool = False,
+        room: float = 0,
+    ) -> None:
+        """`anchor` is Pillow's. Words wider than `room` are cut short."""
+        self.shapes.append(["text", _rounded(at), words, size, colour, anchor, bold, room])
+
+
+def _rounded(numbers: Sequence[float]) -> list[float]:
+    return [round(number, 1) for number in numbers]
+
+
+@cache
+def _font_file(bold: bool) -> bytes:
+    return (
+        files("font_source_sans_pro") / "files" / f"SourceSansPro-{'Bold' if bold else 'Semibold'}.ttf"
+    ).read_bytes()
+
+
+def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(io.BytesIO(_font_file(bold)), max(size, 1), layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=2_048)
+def _has_glyph(character: str) -> bool:
+    font = _font(20, bold=True)
+    return bytes(font.getmask(character)) != bytes(font.getmask("\U0010ffff"))
+
+
+def legible(words: str) -> str:
+    """Without the characters that the font lacks, which would show as boxes."""
+    return " ".join("".join(each for each in words if each.isascii() or _has_glyph(each)).split())
+
+
+def paint(picture: Picture) -> bytes:
+    """As a PNG. This is slow enough to belong off the event loop."""
+    scale = _OVERSAMPLING * min(1, math.sqrt(_MOST_PIXELS / (picture.width * picture.height)))
+    image = Image.new("RGB", (round(picture.width * scale), round(picture.height * scale)), picture.background)
+    # A font is not safe to share between threads, so each painting loads its own.
+    pen, font = ImageDraw.Draw(image), cache(_font)
+    for kind, coordinates, *style in picture.shapes:
+        at = [number * scale for number in coordinates]
+        match kind, style:
+            case "box", [fill, edge, width, radius]:
+                pen.rounded_rectangle(at, radius * scale, fill, edge, math.ceil(width * scale))
+            case "oval", [fill, edge, width]:
+                pen.ellipse(at, fill, edge, math.ceil(width * scale))
+            case "polygon", [fill, edge, width]:
+                pen.polygon(at, fill)
+                if edge:
+                    pen.line(at + at[:4], edge, math.ceil(width * scale), "curve")
+            case "line", [colour, width]:
+                pen.line(at, colour, math.ceil(width * scale), "curve")
+            case "text", [words, size, colour, anchor, bold, room]:
+                face = font(round(size * scale), bold)
+                while room and len(words) > 2 and face.getlength(words) > room * scale:
+                    words = words[:-2].rstrip() + "…"
+                pen.text((at[0], at[1]), words, colour, face, anchor)
+    file = io.BytesIO()
+    image.reduce(_OVERSAMPLING).save(file, "PNG", compress_level=3)
+    return file.getvalue()

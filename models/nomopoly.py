@@ -1,0 +1,195 @@
+"""The boards of Nomopoly, and what stands on them. Small facts about these rows are traits."""
+
+from fractions import Fraction
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from models.base import GameRow
+
+
+class Square(GameRow, kw_only=True):
+    __tablename__ = "squares"
+    natural_key = ("board", "number")
+
+    board: Mapped[str]
+    number: Mapped[int]
+    #: It counts as destroyed for now, but keeps its number.
+    buried: Mapped[bool] = mapped_column(default=False)
+
+
+class Pawn(GameRow, kw_only=True):
+    """Anything that moves about the boards."""
+
+    __tablename__ = "pawns"
+
+    kind: Mapped[str]
+    #: A player, or the building that it belongs to.
+    owner_id: Mapped[int | None] = mapped_column(default=None)
+    #: What tells it from others of its kind, such as a colour.
+    label: Mapped[str] = mapped_column(default="")
+    #: None in the Null Space, or when adrift.
+    square_id: Mapped[int | None] = mapped_column(default=None)
+    #: A building on that square. A pawn inside one is not on the square.
+    inside_id: Mapped[int | None] = mapped_column(default=None)
+    #: It needs a square, and its mechanic has yet to say what becomes of it.
+    adrift: Mapped[bool] = mapped_column(default=True)
+    #: The board that it is on, or was last on.
+    board: Mapped[str]
+    heading: Mapped[str] = mapped_column(default="right")
+    moves: Mapped[int] = mapped_column(default=0)
+
+
+class Leaver(GameRow, kw_only=True):
+    """What a former player takes up again on rejoining."""
+
+    __tablename__ = "leavers"
+    natural_key = ("player_id",)
+
+    player_id: Mapped[int]
+    debt: Mapped[Fraction]
+    seconds_to_wait: Mapped[int]
+
+
+class Building(GameRow, kw_only=True):
+    __tablename__ = "buildings"
+
+    name: Mapped[str]
+    #: Its kind's key, and that kind's name, which outlasts a repeal.
+    kind: Mapped[str]
+    kind_name: Mapped[str]
+    square_id: Mapped[int]
+    #: A player or a gang.
+    owner_id: Mapped[int]
+    locked: Mapped[bool] = mapped_column(default=False)
+
+
+class Tree(GameRow, kw_only=True):
+    __tablename__ = "trees"
+    natural_key = ("square_id",)
+
+    square_id: Mapped[int]
+    #: Bills that have stopped growing.
+    ripe_bills: Mapped[int] = mapped_column(default=0)
+
+
+class Bill(GameRow, kw_only=True):
+    """One that is still growing."""
+
+    __tablename__ = "bills"
+
+    tree_id: Mapped[int]
+    step: Mapped[int] = mapped_column(default=0)
+
+
+class DuelChallenge(GameRow, kw_only=True):
+    __tablename__ = "duel_challenges"
+
+    challenger_id: Mapped[int]
+    target_id: Mapped[int]
+    kind: Mapped[str]
+
+
+class Enchantment(GameRow, kw_only=True):
+    """A continuous spell that is running."""
+
+    __tablename__ = "enchantments"
+
+    spell: Mapped[str]
+    caster_id: Mapped[int]
+    #: Where its caster stood.
+    square_id: Mapped[int | None]
+
+
+class GoldVein(GameRow, kw_only=True):
+    __tablename__ = "gold_veins"
+    natural_key = ("square_id",)
+    secret_rows = True
+
+    square_id: Mapped[int]
+
+
+class SecretWord(GameRow, kw_only=True):
+    __tablename__ = "secret_words"
+    secret_rows = True
+
+    word: Mapped[str]
+    hints: Mapped[list[str]]
+
+
+class KnownHint(GameRow, kw_only=True):
+    __tablename__ = "known_hints"
+    natural_key = ("player_id", "number")
+
+    player_id: Mapped[int]
+    number: Mapped[int]
+
+
+class RetiredWord(GameRow, kw_only=True):
+    __tablename__ = "retired_words"
+
+    word: Mapped[str]
+
+
+class Gang(GameRow, kw_only=True):
+    """Its money is a holding."""
+
+    __tablename__ = "gangs"
+    natural_key = ("colour",)
+
+    colour: Mapped[str]
+
+
+class Member(GameRow, kw_only=True):
+    """Each joining is a new row, so ids give seniority."""
+
+    __tablename__ = "gang_members"
+    natural_key = ("twin_id",)
+
+    twin_id: Mapped[int]
+    gang_id: Mapped[int]
+    mojo: Mapped[int] = mapped_column(default=0)
+
+
+class Threat(GameRow, kw_only=True):
+    __tablename__ = "threats"
+    natural_key = ("twin_id",)
+
+    twin_id: Mapped[int]
+    building_id: Mapped[int]
+
+
+class Graffito(GameRow, kw_only=True):
+    __tablename__ = "graffiti"
+    natural_key = ("square_id",)
+
+    square_id: Mapped[int]
+    kind: Mapped[str]
+    colour: Mapped[str]
+
+
+class HeldCard(GameRow, kw_only=True):
+    __tablename__ = "held_cards"
+    secret_columns = ("kind",)
+
+    player_id: Mapped[int]
+    kind: Mapped[str] = mapped_column(default="")
+
+
+class LaidCard(GameRow, kw_only=True):
+    """Face up: on a square, or else among the discards, where the newest is on top."""
+
+    __tablename__ = "laid_cards"
+
+    square_id: Mapped[int | None]
+    kind: Mapped[str]
+
+
+class PileCount(GameRow, kw_only=True):
+    """The draw pile has no order: each draw is at random, which is the same as drawing from a shuffled pile."""
+
+    __tablename__ = "pile_counts"
+    natural_key = ("kind",)
+    secret_rows = True
+
+    kind: Mapped[str]
+    copies: Mapped[int]

@@ -1,0 +1,1 @@
+"""Offices, side votes, and what else players' rules keep."""
