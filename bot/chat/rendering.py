@@ -55,7 +55,7 @@ class Part:
     content: str | None = None
     embed: discord.Embed | None = None
     view: discord.ui.View | None = None
-    file: tuple[str, str] | None = None
+    file: tuple[str, str | bytes] | None = None
     #: Its name, its alt text and its bytes.
     image: tuple[str, str, bytes] | None = None
     mentions: discord.AllowedMentions = field(default_factory=discord.AllowedMentions.none)
@@ -75,7 +75,9 @@ class Part:
         }
 
     def _files(self) -> list[discord.File]:
-        files = [discord.File(io.BytesIO(self.file[1].encode()), self.file[0])] if self.file else []
+        name, content = self.file or ("", b"")
+        data = content.encode() if isinstance(content, str) else content
+        files = [discord.File(io.BytesIO(data), name)] if self.file else []
         if self.image:
             files.append(discord.File(io.BytesIO(self.image[2]), self.image[0], description=self.image[1]))
         return files

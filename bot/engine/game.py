@@ -193,6 +193,7 @@ class Game:
                 "changes": changes,
             }
             detail |= {"events": [line.event for line in lines if isinstance(line, Counted)], "digest": quiet}
+            detail["spoke"] = sorted({line.rule for line in lines if isinstance(line, Topic)})
             topics = sorted({line.mechanic for line in lines if isinstance(line, Topic)})
             self.entries.append(
                 {

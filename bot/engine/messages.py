@@ -26,8 +26,8 @@ class Message:
     title: str = ""
     tone: Tone = "plain"
     buttons: tuple[Button, ...] = ()
-    #: A name and its text.
-    file: tuple[str, str] | None = None
+    #: A name and its text. Only a reply, which is never stored, may have bytes.
+    file: tuple[str, str | bytes] | None = None
     picture: Picture | None = None
     #: The users and roles to ping. No other mention pings.
     ping: tuple[int, ...] = ()

@@ -45,9 +45,10 @@ class Break:
 
 @dataclass(frozen=True)
 class Topic:
-    """The mechanic that a public line speaks for."""
+    """The mechanic that a public line speaks for, and the key of its rule."""
 
     mechanic: str
+    rule: str = ""
 
 
 @dataclass(frozen=True)
