@@ -43,6 +43,7 @@ class Hold(GameRow, kw_only=True):
 
 class Contest(GameRow, kw_only=True):
     __tablename__ = "contests"
+    secret_columns = ("throws",)
 
     #: The key of the rule that allowed it.
     scope: Mapped[str]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.engine import prompts
+from bot.engine.events import SecretsDropped
 from bot.engine.game import Game
 from bot.engine.hooks import Fact
 from bot.engine.text import count, who
@@ -85,6 +86,15 @@ def hear_the_judge(game: Game, prompt: Prompt) -> None:
         announce(game, contest, who(judge))
     else:
         _punish_the_judge(game, contest, judge)
+
+
+@contests.on(SecretsDropped)
+def throw_again(game: Game, _dropped: SecretsDropped) -> None:
+    for prompt in announcement.open(game):
+        contest = game.state.need(Contest, prompt.subject_id)
+        prompts.withdraw(game, prompt)
+        game.say(f"The sealed throws must be made again: {describe(game, contest)}.")
+        ask_for_throws(game, contest)
 
 
 def announce(game: Game, contest: Contest, announcer: str) -> None:
