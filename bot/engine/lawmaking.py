@@ -85,7 +85,7 @@ def check_number_free(game: "Game", number: int) -> None:
 
 def enact(game: "Game", title: str, wording: str, *, number: int | None = None, key: str | None = None) -> Rule:
     rules = game.state.all(Rule)
-    if sum(not rule.repealed for rule in rules) >= MAX_RULES:
+    if len(rules) >= MAX_RULES and sum(not rule.repealed for rule in rules) >= MAX_RULES:
         raise Refusal(f"A game can have at most {MAX_RULES:,} rules. Repeal one first.")
     if game.record.started_at:
         game.hooks.insist(AddMutableRule())
