@@ -16,10 +16,12 @@ from urllib.request import url2pathname
 
 import typer
 
+from bot.archive import cli as archive
 from bot.config import Config
 
 # Locals stay out of tracebacks because they hold the token.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(archive.app)
 
 Preset = Annotated[str, typer.Option(help="Which game.")]
 _DEMO_MODULES = ("simcord", "PIL", "markdown_it", "linkify_it", "regex")
@@ -88,7 +90,7 @@ def run(
     logging.getLogger("bot").setLevel(logging.INFO)
     try:
         with suppress(KeyboardInterrupt):
-            asyncio.run(hosting.serve(config.token(), config.database()))
+            asyncio.run(hosting.serve(config.token(), config.database(), config.sites()))
     except (hosting.CannotRun, DatabaseUnusable) as error:
         _stop(str(error))
 

@@ -1,5 +1,7 @@
 """What the host sets, in the environment or in `.env`."""
 
+from pathlib import Path
+
 from platformdirs import user_data_path
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -12,9 +14,14 @@ class Config(BaseSettings):
 
     discord_token: SecretStr | None = None
     database_url: SecretStr | None = None
+    #: The running bot keeps each game's site here, in a folder named by the game's number.
+    site_folder: Path | None = None
 
     def token(self) -> str:
         return self.discord_token.get_secret_value().strip() if self.discord_token else ""
+
+    def sites(self) -> Path | None:
+        return self.site_folder and self.site_folder.expanduser()
 
     def database(self) -> str:
         if self.database_url:

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 import aiohttp
 import discord
@@ -14,10 +15,10 @@ class CannotRun(Exception):
     """Its text is one line that tells the host what to do."""
 
 
-async def serve(token: str, database_url: str) -> None:
+async def serve(token: str, database_url: str, site_folder: Path | None = None) -> None:
     # The bot has no voice, so discord.py's warnings about voice libraries would only mislead.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    bot = ScribeBot(database_url)
+    bot = ScribeBot(database_url, site_folder=site_folder)
     running = asyncio.current_task()
     assert running is not None
     with suppress(NotImplementedError):

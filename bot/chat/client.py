@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
 import discord
@@ -15,6 +16,7 @@ from bot.chat import interactions
 from bot.chat.alarm import Alarm
 from bot.chat.founding import NEEDED
 from bot.chat.outbox import Outbox
+from bot.chat.publisher import Publisher
 from bot.chat.sync import CommandSyncer
 from bot.engine import database, mail
 from bot.engine.library import Library, discover
@@ -41,7 +43,7 @@ class _Tree(app_commands.CommandTree["ScribeBot"]):
 
 
 class ScribeBot(commands.Bot):
-    def __init__(self, database_url: str, library: Library | None = None) -> None:
+    def __init__(self, database_url: str, library: Library | None = None, site_folder: Path | None = None) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -54,6 +56,7 @@ class ScribeBot(commands.Bot):
         self.store = Store(database_url, library or discover())
         self.referee = Referee(self.store)
         self.outbox = Outbox(self)
+        self.publisher = Publisher(self, site_folder)
         self.alarm = Alarm(self)
         self.syncer = CommandSyncer(self)
         # One writer makes actions take turns, with no lock to wait on.
@@ -96,6 +99,7 @@ class ScribeBot(commands.Bot):
     async def close(self) -> None:
         await self.alarm.stop()
         self.outbox.stop()
+        await self.publisher.stop()
         await super().close()
         self.release()
 

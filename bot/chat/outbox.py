@@ -13,6 +13,7 @@ from bot.chat.rendering import fit, render
 from bot.engine import mail
 from bot.engine.mail import Parcel
 from models import Card
+from models.archive import Post
 
 if TYPE_CHECKING:
     from bot.chat.client import ScribeBot
@@ -32,7 +33,8 @@ class Outbox:
         self._retries: dict[int, tuple[float, asyncio.TimerHandle]] = {}
 
     def kick(self, *game_ids: int) -> None:
-        """Send what has been committed since the last kick, and anything owed by these games."""
+        """Send what has been committed since the last kick, and anything owed by these games. The sites follow."""
+        self._bot.publisher.kick()
         fresh = self._bot.store.have_posts
         for game_id in {*game_ids, *(fresh.pop() for _ in range(len(fresh)))}:
             self._more.add(game_id)
@@ -61,8 +63,10 @@ class Outbox:
                     if parcel.destination in blocked or not await self._try(game_id, parcel):
                         held_back.update(parcel.item_ids)
                         # An edit that Discord refuses for now is no reason to hold new posts.
-                        if parcel.posted is None:
+                        if parcel.posted is None and parcel.kind != "mark":
                             blocked.add(parcel.destination)
+                    if parcel.kind == "mark" and game_id in self._more:
+                        break
         except Exception:
             log.exception("The outbox of game %s stopped", game_id)
             failed = True
@@ -86,6 +90,8 @@ class Outbox:
                 await self._bot.syncer.refresh(parcel.destination)
             elif parcel.kind == "card":
                 card = await self._deliver_card(game_id, parcel)
+            elif parcel.kind == "mark":
+                card = await self._mark(parcel)
             elif parcel.kind in {"message", "dm"}:
                 await self._deliver_message(game_id, parcel)
         except _UNREACHABLE as error:
@@ -104,10 +110,28 @@ class Outbox:
             channel = await self._bot.create_dm(discord.Object(parcel.destination))
         parts = await render(parcel.message, game_id)
         for part in parts[parcel.parts_sent :]:
-            await channel.send(nonce=f"{parcel.nonce}-{parcel.parts_sent}", **part.to_send())
+            sent = await channel.send(nonce=f"{parcel.nonce}-{parcel.parts_sent}", **part.to_send())
+            if parcel.entries:
+                first, last = parcel.entries
+                where = {"game_id": game_id, "channel_id": parcel.destination, "message_id": sent.id}
+                parcel.sent.append(Post(**where, first_entry=first, last_entry=last))
             parcel.parts_sent += 1
             if parcel.parts_sent < len(parts):
                 await self._bot.write(mail.note_progress, self._bot.store, parcel)
+
+    async def _mark(self, parcel: Parcel) -> Card | None:
+        """The mark is an embed of its own, so that it fits any post and can be taken off again."""
+        mark = parcel.message.text
+        # A post that was deleted, or is out of the bot's reach, can't be marked. The correction stands for it.
+        with suppress(discord.NotFound, discord.Forbidden):
+            post = await self._bot.get_partial_messageable(parcel.destination).fetch_message(parcel.card[1])
+            own = [each for each in post.embeds if each.type == "rich" and each.description not in mail.MARKS]
+            await post.edit(
+                embeds=own + [discord.Embed(description=mark, colour=discord.Colour.orange())] * bool(mark),
+                view=None if mark == mail.UNDONE else discord.utils.MISSING,
+                allowed_mentions=discord.AllowedMentions.none(),
+            )
+        return parcel.posted
 
     async def _deliver_card(self, game_id: int, parcel: Parcel) -> Card:
         channel = self._bot.get_partial_messageable(parcel.destination)

@@ -1,6 +1,6 @@
 """Connections, and migrations at start-up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any
@@ -8,9 +8,11 @@ from typing import Any
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from alembic.script import Script, ScriptDirectory
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
+
+SCRIPTS = files("migrations")
 
 
 class DatabaseUnusable(Exception):
@@ -70,17 +72,36 @@ def migration_connection(url: str) -> Iterator[Connection]:
         engine.dispose()
 
 
-def migrate(url: str) -> None:
+def _config() -> Config:
     config = Config()
-    config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+    return config
+
+
+def revisions() -> list[str]:
+    """Of the schema, newest first."""
+    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+
+
+def migrate(url: str, to: str = "head") -> None:
+    config, known = _config(), revisions()
     try:
         with migration_connection(url) as connection:
             current = MigrationContext.configure(connection).get_current_revision()
             if current is not None and current not in known:
                 raise DatabaseUnusable("The database was written by a newer Nomic Scribe. Upgrade this one.")
             config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            command.upgrade(config, to)
+            if current is not None:
+                _limit_rewinds(connection, ScriptDirectory.from_config(config).iterate_revisions(to, current))
     except DBAPIError as error:
         cause = str(error.orig).strip().splitlines()[0]
         raise DatabaseUnusable(f"Can't open the database ({cause}). Check DATABASE_URL.") from None
+
+
+def _limit_rewinds(connection: Connection, applied: Iterable[Script]) -> None:
+    """A migration may change what stored values mean, so the journal is trusted across it only if it says so."""
+    limit = text("INSERT INTO rewind_limits (game_id, entry, cause) SELECT id, last_entry, :cause FROM games")
+    for script in applied:
+        if not getattr(script.module, "rewindable", False):
+            connection.execute(limit, {"cause": f"upgrade {script.revision} of the bot, “{script.doc}”"})

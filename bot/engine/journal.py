@@ -1,16 +1,21 @@
-"""Writing down what an action changed, and undoing it from that alone."""
+"""Writing down what an action changed, and reading it back."""
 
+from collections.abc import Iterable
+from dataclasses import MISSING, fields
 from datetime import UTC, datetime
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.engine.refusal import Refusal
 from bot.engine.state import ADDED, REMOVED, Change
-from models import Base, GameRecord, GameRow, JournalEntry
+from models import Base, GameRecord, GameRow
 from models.base import Exact, UTCDateTime
+
+_UPGRADED = "That can't be undone: an upgrade of the bot {} since. Choose a later action."
 
 
 @cache
@@ -56,26 +61,35 @@ def summarise(changes: list[Change]) -> list[list[Any]]:
     return list(rows.values())
 
 
-def undo_after(session: Session, game_id: int, number: int) -> None:
-    """Return a game's rows to where they stood after entry `number`. The entries stay, marked as undone."""
-    later = select(JournalEntry).where(JournalEntry.game_id == game_id, JournalEntry.number > number)
-    for entry in session.scalars(later.where(~JournalEntry.undone).order_by(JournalEntry.number.desc())).all():
-        for table, row_id, what, earlier in entry.detail.get("changes", ()):
+class Earlier(NamedTuple):
+    model: Any
+    #: The columns that have changed since; all of them if the row has gone. None if it did not exist yet.
+    values: dict[str, Any] | None
+
+
+def rows_before(details: Iterable[dict[str, Any]]) -> dict[int, Earlier]:
+    """How each row that these entries touched stood before the first of them, by id. The game's own row is 0."""
+    rows: dict[int, Earlier] = {}
+    for detail in details:
+        for table, row_id, what, stored in detail.get("changes", ()):
+            if table not in _models():
+                raise Refusal(_UPGRADED.format(f"has dropped the table `{table}`"))
             model = _models()[table]
-            values = {column: _decode(model, column, value) for column, value in earlier.items()}
-            if what == "removed":
-                row = model(**values)
-                row.game_id, row.id = game_id, row_id
-                session.add(row)
-                continue
-            row = session.get_one(model, game_id if model is GameRecord else (game_id, row_id))
-            if what == "added":
-                session.delete(row)
-            for column, value in values.items():
-                setattr(row, column, value)
-        entry.undone = True
-        session.flush()
-    session.get_one(GameRecord, game_id).revision += 1
+            row = rows.setdefault(0 if model is GameRecord else row_id, Earlier(model, None if what == "added" else {}))
+            for column, value in stored.items():
+                if column not in model.__table__.columns:
+                    raise Refusal(_UPGRADED.format(f"has dropped the column `{table}.{column}`"))
+                if row.values is not None and column not in row.values:
+                    row.values[column] = _decode(model, column, value)
+    return rows
+
+
+def rebuild(model: Any, values: dict[str, Any]) -> Any:
+    """A row that was removed. A column that an upgrade has added since takes its default."""
+    for each in fields(model):
+        if each.init and each.name not in values and each.default is each.default_factory is MISSING:
+            raise Refusal(_UPGRADED.format(f"has added the column `{model.__tablename__}.{each.name}`"))
+    return model(**values)
 
 
 def dump(session: Session, game_id: int) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from bot.engine import lawmaking, timers
+from bot.engine import lawmaking, seeds, timers
 from bot.engine.events import CardsOutdated, GameStarted, Interrupted, StartGame, Winners
 from bot.engine.templates import Preset
 from bot.engine.text import escape, span
@@ -42,6 +42,7 @@ def found(game: "Game", preset: Preset) -> None:
 def start(game: "Game") -> None:
     game.hooks.insist(StartGame())
     game.record.started_at = game.now
+    seeds.promise(game)
     _run_clock(game)
     for scope in game.library.scopes.values():
         lawmaking.start(game, scope)
@@ -55,6 +56,7 @@ def pause(game: "Game") -> None:
 def resume(game: "Game") -> None:
     """After a pause or an ending."""
     game.record.ending = ""
+    seeds.replace_if_revealed(game)
     if game.record.started_at is None:
         game.record.phase = Phase.SETUP.value
         return
@@ -70,6 +72,7 @@ def end(game: "Game", why: str, *, won: bool = False) -> None:
         return
     game.record.ending = "\n".join([why, *([] if won else game.hooks.ask(Winners()))])
     game.say(f"🏁 **The game is over.** {game.record.ending}")
+    seeds.reveal(game)
     _stop_clock(game, Phase.ENDED)
 
 

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from bot.engine.game import Game
 
 _MENTION = re.compile(r"<@!?(\d{1,20})>")
+#: A seat that nobody has claimed has this plus its row's id for a user id, which Discord will not reach for decades.
+NOBODY = 2**63 - 2**32
+
+
+def is_someone(user_id: int | None) -> bool:
+    return user_id is not None and user_id < NOBODY
 
 
 def seated(game: "Game") -> list[Player]:

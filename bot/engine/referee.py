@@ -1,6 +1,5 @@
 """The way into the engine: find the game, fire what is overdue, run one action, and hand back plain values."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -9,8 +8,9 @@ from typing import TypeVar
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.engine import journal, lifecycle, players, timers
+from bot.engine import lifecycle, players, rewinding, seeds, timers
 from bot.engine.actions import Action, Caller, Option, Reply, Typed
+from bot.engine.events import CardsOutdated
 from bot.engine.figures import read_zone
 from bot.engine.game import Game
 from bot.engine.messages import Form, Message
@@ -20,6 +20,7 @@ from bot.engine.refusal import Refusal, check_length
 from bot.engine.store import Store
 from bot.engine.text import listing, one_line
 from models import GameRecord, Heartbeat, InboxLine, Phase
+from models.archive import Arrival
 
 T = TypeVar("T")
 
@@ -63,7 +64,7 @@ class Referee:
             name=check_length(one_line(name), 60, "A game's name") or "Nomic",
             preset=preset,
             timezone=read_zone(zone),
-            seed=seed or secrets.token_hex(32),
+            seed=seed or seeds.fresh(),
             created_at=now,
             stopped_at=now,
         )
@@ -112,6 +113,7 @@ class Referee:
         for size in (BATCH, 1):
             try:
                 with self.store.write(game_id, now) as game:
+                    _take_up_if_imported(game)
                     timers.fire_overdue(game, size)
                     self.store.note_next_due(game)
                 return
@@ -139,7 +141,8 @@ class Referee:
         """At start-up, before any timer fires: make up for an outage, if there was one."""
         with Session(self.store.reader) as session:
             last = session.scalar(select(Heartbeat.at))
-            running = session.scalars(select(GameRecord.id).where(GameRecord.phase == Phase.RUNNING)).all()
+            here = select(GameRecord.id).where(GameRecord.id.not_in(select(Arrival.game_id)))
+            running = session.scalars(here.where(GameRecord.phase == Phase.RUNNING)).all()
         if last is not None and now - last > OUTAGE:
             for game_id in running:
                 with self.store.write(game_id, now) as game, game.entry("outage"):
@@ -147,11 +150,11 @@ class Referee:
         self.beat(now)
 
     def undo_after(self, game_id: int, entry: int, now: datetime) -> None:
-        with Session(self.store.writer) as session, session.begin():
-            session.get_one(GameRecord, game_id, with_for_update=True)
-            journal.undo_after(session, game_id, entry)
-        with self.store.write(game_id, now) as game:
-            self.store.note_next_due(game)
+        """The bare undo of a rewind, which leaves the clock running."""
+        with self.store.write(game_id, now) as game, game.entry("undo"):
+            rewinding.go_back(game, entry)
+            game.note(f"The game goes back to #{entry}.")
+            rewinding.finish(game)
 
     def read(self, place: Place, now: datetime, look: Callable[[Game], T]) -> T:
         with self.store.read(self.locate(place), now) as game:
@@ -218,6 +221,19 @@ def check_channel_free(game: Game, channel_id: int) -> None:
     )
     if game.state.session.scalar(others.limit(1)):
         raise Refusal(f"<#{channel_id}> already has a game. Use another channel, or end that one with `/admin end`.")
+
+
+def _take_up_if_imported(game: Game) -> None:
+    """An import leaves its game overdue, so that this is the first thing to happen to it. The move is an outage."""
+    arrival = game.state.session.get(Arrival, game.record.id)
+    if arrival is None:
+        return
+    with game.entry("outage"):
+        if game.phase is Phase.RUNNING and game.now - arrival.since > OUTAGE:
+            lifecycle.forgive_outage(game, arrival.since)
+        game.refresh_commands()
+        game.hooks.report(CardsOutdated())
+    game.state.session.delete(arrival)
 
 
 def _as_messages(reply: Reply) -> list[Message]:

@@ -25,6 +25,12 @@ class Change(NamedTuple):
     before: Any = None
 
 
+class Missing(LookupError):
+    def __init__(self, model: type, row_id: int) -> None:
+        super().__init__(f"no {model.__name__} has id {row_id}")
+        self.row_id = row_id
+
+
 class State:
     def __init__(self, session: Session, record: GameRecord, *, readonly: bool = False) -> None:
         self.session = session
@@ -64,7 +70,7 @@ class State:
     def need(self, model: type[R], row_id: int) -> R:
         row = self.get(model, row_id)
         if row is None:
-            raise LookupError(f"no {model.__name__} has id {row_id}")
+            raise Missing(model, row_id)
         return row
 
     def select(self, model: type[R]) -> Select[R]:
@@ -80,7 +86,11 @@ class State:
 
     def add(self, row: R) -> R:
         self.last_id += 1
-        row.game_id, row.id = self.record.id, self.last_id
+        return self.restore(row, self.last_id)
+
+    def restore(self, row: R, row_id: int) -> R:
+        """Bring back a row that was removed, under its old id."""
+        row.game_id, row.id = self.record.id, row_id
         self._note(Change(row, ADDED))
         self._insert(row)
         return row
@@ -108,6 +118,11 @@ class State:
             else:
                 setattr(row, what, before)
         del self.changes[mark:]
+
+    def put_in_order(self) -> None:
+        """After rows have come back into play from history, which is kept in no order."""
+        self._tables = {model: dict(sorted(table.items())) for model, table in self._tables.items()}
+        self._indexes.clear()
 
     def committed(self) -> None:
         """Start afresh, and let go of history so that memory follows what is in play."""

@@ -120,10 +120,13 @@ class Store:
             self.note_next_due(game)
         if game.entries:
             connection.execute(_JOURNAL, game.entries)
-        posts = [
-            {"game_id": record.id, "kind": kind, "payload": payload, "nonce": secrets.token_hex(9), "parts_sent": 0}
-            for kind, payload in to_outbox(game.lines)
-        ]
+        posts = []
+        for kind, payload in to_outbox(game.lines):
+            if kind == "message" and game.entries:
+                payload["entries"] = game.entries[0]["number"], game.entries[-1]["number"]
+            posts.append(
+                {"game_id": record.id, "kind": kind, "payload": payload, "nonce": secrets.token_hex(9), "parts_sent": 0}
+            )
         if posts:
             connection.execute(_OUTBOX, posts)
         return bool(posts)

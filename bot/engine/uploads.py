@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from bot.engine.refusal import Refusal
 from bot.engine.text import echo, tidy
 
-MAX_UPLOAD = 250_000
+#: The most that is fetched, which a whole rulebook may need, and the most for a single text.
+MAX_UPLOAD, MAX_ONE_TEXT = 2_000_000, 250_000
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -25,16 +26,20 @@ class Upload:
     data: bytes | None
 
     def text(self) -> str:
-        if self.size > MAX_UPLOAD:
-            raise Refusal(f"{echo(self.name)} has {self.size:,} bytes; the limit is {MAX_UPLOAD:,}.")
+        return tidy(self.document(MAX_ONE_TEXT, "a .txt or .md file"))
+
+    def document(self, limit: int = MAX_UPLOAD, formats: str = "a .txt, .md, .html or .csv file") -> str:
+        """As tidy as `text`, save that every line keeps its number and its indentation."""
+        if self.size > limit:
+            raise Refusal(f"{echo(self.name)} has {self.size:,} bytes; the limit is {limit:,}.")
         if self.data is None:
             raise Refusal(f"Discord would not hand over {echo(self.name)}. Attach it again.")
         text = None if self.data.startswith(_NOT_TEXT) else _decode(self.data)
         if text is None or "\0" in text:
-            raise Refusal(f"{echo(self.name)} is not plain text. Save it as a .txt or .md file, in UTF-8.")
+            raise Refusal(f"{echo(self.name)} is not plain text. Save it as {formats}, in UTF-8.")
         if not tidy(text):
             raise Refusal(f"{echo(self.name)} is empty.")
-        return tidy(text)
+        return tidy(f"|{text}|")[1:-1]
 
 
 def _decode(data: bytes) -> str | None:

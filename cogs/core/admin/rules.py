@@ -102,9 +102,13 @@ def add(
     caller: Caller,
     member: Annotated[tuple[int, str], Arg("Who", _read_member, wire="member")],
     reason: Reason,
+    seat: Annotated[Player | None, ANY_PLAYER.but("To hand them a seat that exists, with its things: whose")] = None,
 ) -> None:
-    with correcting(game, caller, "adds a player", reason):
-        roster.seat(game, member[1], user_id=member[0])
+    with correcting(game, caller, "hands over a seat" if seat else "adds a player", reason):
+        if seat:
+            roster.hand_over(game, seat, *member)
+        else:
+            roster.seat(game, member[1], user_id=member[0])
 
 
 @admin.admin("admin.remove", "Remove a player; their things return to the bank")

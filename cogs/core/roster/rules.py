@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
+from typing import Annotated
 
 from bot.engine import players, prompts
-from bot.engine.actions import NOT_ENDED, Access, Caller
-from bot.engine.events import GameStarted, SettingChanged
+from bot.engine.actions import NOT_ENDED, Access, Arg, Caller
+from bot.engine.events import CardsOutdated, GameStarted, SettingChanged
 from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order, Query
 from bot.engine.mechanic import Mechanic, Scope
+from bot.engine.names import fold
 from bot.engine.refusal import MAX_PLAYERS, Refusal
 from bot.engine.text import everyone, who
 from bot.engine.timers import Waits
@@ -20,6 +22,8 @@ from models import Player, Prompt, Timer, TraitValue
 roster = Mechanic.load(__name__)
 inactivity = roster.rules["inactivity"]
 idling = inactivity.timer("idling", "Goes inactive", waits=Waits.ON_A_PERSON, value=("player", "hours until inactive"))
+#: What a newcomer claims, when seats are waiting for others.
+NEW_SEAT = "a new seat"
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,10 @@ def seat(game: Game, name: str, *, user_id: int | None = None, played_by: Scope 
         raise Refusal(f"{who(player)} is already playing.")
     if len(order) >= MAX_PLAYERS:
         raise Refusal(f"A game can have at most {MAX_PLAYERS} players.")
+    if played_by and player is None and (reserved := _reserved_for(game, name)):
+        reserved.user_id, reserved.played_by = None, key
+        idling.cancel(game, reserved)
+        return reserved
     name, place = players.free_name(game, name), len(order) + 1
     returning = player is not None and game.record.started_at is not None
     if player:
@@ -85,6 +93,40 @@ def seat(game: Game, name: str, *, user_id: int | None = None, played_by: Scope 
         stir(game, player)
     game.hooks.report(Joined(player, returning))
     return player
+
+
+def reserve(game: Game, name: str) -> Player:
+    """A seat for someone who has yet to claim it."""
+    return seat(game, name, user_id=players.NOBODY + game.state.last_id + 1)
+
+
+def is_unclaimed(player: Player) -> bool:
+    return player.human and not players.is_someone(player.user_id)
+
+
+def unclaimed(game: Game) -> list[Player]:
+    return list(filter(is_unclaimed, players.seated(game)))
+
+
+def _reserved_for(game: Game, name: str) -> Player | None:
+    return next((player for player in unclaimed(game) if fold(player.name) == fold(name)), None)
+
+
+def hand_over(game: Game, player: Player, user_id: int, name: str) -> None:
+    """The seat, with all that it holds and its whole history."""
+    if not player.human:
+        raise Refusal(f"{who(player)} is a virtual player.")
+    if earlier := game.state.find(Player, user_id):
+        if earlier.seat:
+            raise Refusal(f"{who(earlier)} is already playing, and must leave that seat before taking another.")
+        earlier.user_id = players.NOBODY + earlier.id
+    before = who(player)
+    player.user_id, player.name, player.admin = user_id, players.free_name(game, name, player), False
+    player.wants_pings = player.wants_turn_pings = player.wants_dms = False
+    game.say(f"{who(player)} takes {'their' if who(player) == before else f'{before}’s'} seat, number {player.seat}.")
+    if game.record.started_at:
+        stir(game, player)
+    game.hooks.report(CardsOutdated())
 
 
 def unseat(game: Game, player: Player) -> None:
@@ -106,17 +148,38 @@ def stand_down(game: Game, player: Player) -> None:
     for prompt in game.state.all(Prompt):
         prompts.excuse(game, prompt, player)
     player.seat, player.inactive = None, False
-    _number_seats(players.seated(game))
+    number_seats(players.seated(game))
 
 
-def _number_seats(order: list[Player]) -> None:
+def number_seats(order: list[Player]) -> None:
     for place, player in enumerate(order, 1):
         player.seat = place
 
 
+def _read_seat(game: Game, typed: str) -> Player | str:
+    if fold(typed) == NEW_SEAT:
+        return NEW_SEAT
+    player = players.named(game, typed)
+    if not is_unclaimed(player):
+        raise Refusal(f"{who(player)}'s seat is taken. If it is yours, an admin can hand it over with `/admin add`.")
+    return player
+
+
+SEAT = Arg(
+    "To claim a seat from an imported roster: its name", _read_seat, lambda game, _: players.as_options(unclaimed(game))
+)
+
+
 @roster.action("join", "Take a seat in the game", access=Access.ANYONE, phases=NOT_ENDED, weight=1)
-def join(game: Game, caller: Caller) -> str:
-    player = seat(game, caller.name, user_id=caller.user_id)
+def join(game: Game, caller: Caller, claim: Annotated[Player | str | None, SEAT] = None) -> str:
+    claim = claim or _reserved_for(game, caller.name)
+    if claim is None and not game.player_of(caller) and (waiting := unclaimed(game)):
+        buttons = [join.button(each.name, "open", claim=f"<@{each.user_id}>") for each in waiting[:24]]
+        others = " `/join claim:` has them all." if waiting[24:] else ""
+        raise Refusal(f"Is one of these seats yours?{others}", *buttons, join.button("No, I am new", claim=NEW_SEAT))
+    if isinstance(claim, Player):
+        hand_over(game, claim, caller.user_id, caller.name)
+    player = claim if isinstance(claim, Player) else seat(game, caller.name, user_id=caller.user_id)
     player.admin = game.is_admin(caller)
     return f"Welcome! You have seat {player.seat}. `/todo` shows what waits on you, and `/help` how to play."
 
@@ -187,7 +250,8 @@ def count_founders_as_equals(game: Game, _started: GameStarted) -> None:
 @roster.answers(Statuses)
 def standing(game: Game, query: Statuses) -> Iterable[str]:
     player = query.player
-    yield from (word for word, holds in (("inactive", player.inactive), ("Scribe", player.admin)) if holds)
+    words = {"unclaimed": is_unclaimed(player), "inactive": player.inactive, "Scribe": player.admin}
+    yield from (word for word, holds in words.items() if holds)
     for trait in game.library.traits.values():
         if trait.shown and trait.scope.in_force(game) and trait.get(game, player):
             yield trait.name
@@ -197,7 +261,7 @@ def _move_seat(game: Game, player: Player, place: Fraction) -> None:
     others = [each for each in players.seated(game) if each is not player]
     if place.denominator != 1 or not 1 <= place <= len(others) + 1:
         raise Refusal(f"Seats run from 1 to {len(others) + 1}.")
-    _number_seats([*others[: int(place) - 1], player, *others[int(place) - 1 :]])
+    number_seats([*others[: int(place) - 1], player, *others[int(place) - 1 :]])
 
 
 def _set_inactive(game: Game, player: Player, inactive: bool) -> None:

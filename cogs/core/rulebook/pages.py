@@ -64,8 +64,8 @@ def read_moment(game: Game, typed: str) -> Moment:
 
 def _book(game: Game, as_of: Moment | None) -> list[RuleVersion]:
     if as_of is None:
-        standing = {rule.id for rule in game.law.book()}
-        return [version for version in lawmaking.current_versions(game) if version.rule_id in standing]
+        in_force = {rule.id for rule in game.law.book()}
+        return [version for version in lawmaking.current_versions(game) if version.rule_id in in_force]
     latest = {version.rule_id: version for version in as_of.versions}
     return sorted((each for each in latest.values() if each.stands), key=lambda each: each.number)
 
@@ -102,7 +102,7 @@ def rule(game: Game, _caller: Caller, number: Annotated[Rule, RULE], page: Page 
 
 
 def _today(game: Game, rule: Rule) -> Iterator[str]:
-    yield f"{quote(game.law.text(rule))}\n{_standing(game, rule)}"
+    yield f"{quote(game.law.text(rule))}\n{standing(game, rule)}"
     for words, others in (("overrides", rule.overrides), ("yields to", rule.yields_to)):
         if others:
             yield f"It {words} {listing(f'rule {game.state.need(Rule, each).number}' for each in others)}."
@@ -120,7 +120,7 @@ def _today(game: Game, rule: Rule) -> Iterator[str]:
             yield "**Settings:** " + ", ".join(f"`{key}` {escape(game.settings.text(key))}" for key in keys)
 
 
-def _standing(game: Game, rule: Rule) -> str:
+def standing(game: Game, rule: Rule) -> str:
     if rule.repealed:
         return "**Repealed.**"
     if not game.law.stands(rule):
@@ -142,7 +142,7 @@ def _history(game: Game, rule: Rule) -> Iterator[str]:
     for index in reversed(range(len(versions))):
         version, previous = versions[index], versions[max(index - 1, 0)]
         was, now = (render(each.wording, each.figures) for each in (previous, version))
-        lines = [f"**Version {index + 1}: {version.event}** {_authority(version)}"]
+        lines = [f"**Version {index + 1}: {version.event}** {authority(version)}"]
         if (previous.number, previous.title) != (version.number, version.title):
             lines.append(difference.marked(*(f"Rule {each.number}: {each.title}" for each in (previous, version))))
         lines.append(set_off(difference.marked(was, now)))
@@ -155,7 +155,7 @@ def _history(game: Game, rule: Rule) -> Iterator[str]:
         yield "\n".join(lines)
 
 
-def _authority(version: RuleVersion) -> str:
+def authority(version: RuleVersion) -> str:
     when = stamp(version.at, "D") + (f", turn {version.turn}" if version.turn else "")
     if version.proposal is not None:
         return f"{when}, by proposal {version.proposal}, moved by **{escape(version.mover)}**: {version.tally}"

@@ -1,0 +1,201 @@
+"""The host's commands for bringing a game in and taking it out. Each imports what it needs, to keep `scribe` quick."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.config import Config
+from bot.engine.refusal import Refusal
+from bot.engine.text import count, unescape
+
+if TYPE_CHECKING:
+    from bot.engine.store import Store
+
+app = typer.Typer()
+
+GameNumber = Annotated[int | None, typer.Option("--game", help="Which game, if the database has several.")]
+ExportFile = Annotated[Path, typer.Argument(help="An export, compressed or not.")]
+_MOST_FAULTS = 20
+
+
+class What(StrEnum):
+    GAME = "game"
+    RULES = "rules"
+    LEDGER = "ledger"
+
+
+def _plain(markdown: str) -> str:
+    return unescape(markdown).removeprefix("-# ")
+
+
+@contextmanager
+def _stopping_with_the_cause() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        typer.echo(_plain(str(refusal)), err=True)
+        raise typer.Exit(1) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        typer.echo(f"{error.filename}: {error.strerror}.", err=True)
+        raise typer.Exit(1) from None
+
+
+@contextmanager
+def _opened() -> Iterator["Store"]:
+    from bot.engine import database
+    from bot.engine.library import discover
+    from bot.engine.store import Store
+
+    with _stopping_with_the_cause():
+        url = Config().database()
+        try:
+            database.migrate(url)
+        except database.DatabaseUnusable as error:
+            raise Refusal(str(error)) from None
+        with closing(Store(url, discover())) as store:
+            yield store
+
+
+def _choose(store: "Store", number: int | None) -> int:
+    from sqlalchemy import select
+
+    from models import GameRecord
+
+    columns = GameRecord.id, GameRecord.name, GameRecord.phase, GameRecord.guild_id
+    with store.reader.connect() as connection:
+        games = connection.execute(select(*columns).order_by(GameRecord.id)).all()
+    if not games:
+        raise Refusal("The database has no game. Check DATABASE_URL.")
+    if matching := [game for game in games if game.id == number or (number is None and len(games) == 1)]:
+        return int(matching[0].id)
+    listed = (f"  {game.id}: {game.name} ({game.phase}, in server {game.guild_id})" for game in games)
+    problem = "The database has several games" if number is None else f"There is no game {number}"
+    raise Refusal("\n".join([f"{problem}. Choose one with --game:", *listed]))
+
+
+@app.command()
+def export(
+    file: Annotated[Path | None, typer.Argument(help="Standard output if left out. A .gz is compressed.")] = None,
+    game: GameNumber = None,
+    what: Annotated[
+        What, typer.Option(help="The game as JSON, its rules as Markdown, or its ledger as CSV.")
+    ] = What.GAME,
+    public: Annotated[bool, typer.Option("--public", help="Leave out every secret.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write a game to a file, complete with its secrets. The bot may be running."""
+    import gzip
+
+    from sqlalchemy import select
+
+    from bot.archive import exports, secrecy
+    from bot.archive.publishing import replace_file
+    from bot.archive.queries import Document
+    from models import Heartbeat
+    from models.archive import Arrival
+
+    with _opened() as store:
+        if file and file.exists() and not force:
+            raise Refusal(f"{file} exists. Choose another name, or replace it with --force.")
+        with store.read(_choose(store, game), datetime.now(UTC)) as chosen:
+            if what is What.GAME:
+                session = chosen.state.session
+                since = session.scalar(select(Arrival.since).where(Arrival.game_id == chosen.record.id))
+                as_of = since or session.scalar(select(Heartbeat.at)) or chosen.now
+                data = (secrecy.public if public else exports.complete)(chosen, as_of).to_bytes()
+            else:
+                data = chosen.hooks.ask(Document("rules" if what is What.RULES else "ledger"))[0].encode()
+        if file is None:
+            sys.stdout.buffer.write(data)
+            return
+        has_secrets = what is What.GAME and not public
+        replace_file(file, gzip.compress(data) if file.suffix == ".gz" else data, 0o600 if has_secrets else 0o666)
+        typer.echo(f"Wrote {file}." + " It holds the game's secrets: keep it from the players." * has_secrets)
+
+
+@app.command("import")
+def import_(
+    file: ExportFile,
+    server: Annotated[int | None, typer.Option(min=1, max=2**63 - 1, help="The id of its new server.")] = None,
+    channel: Annotated[int | None, typer.Option(min=1, max=2**63 - 1, help="The id of its new channel.")] = None,
+) -> None:
+    """Restore an exported game, where it was or in another server. The bot may be running."""
+    from bot.archive import exports
+    from bot.archive.restoring import restore
+
+    with _opened() as store:
+        restored = restore(store, exports.read(file.read_bytes()), server, channel)
+    for note in restored.notes:
+        typer.echo(_plain(note))
+    typer.echo(f"Imported {restored.name} as game {restored.game_id}. The bot takes it up within five minutes.")
+
+
+@app.command()
+def site(
+    folder: Annotated[Path, typer.Argument(help="Where to write it.")] = Path("site"), game: GameNumber = None
+) -> None:
+    """Write a game's public record as a static site, or bring one up to date."""
+    from bot.archive.publishing import publish
+
+    with _opened() as store:
+        files = publish(store, _choose(store, game), datetime.now(UTC), folder)
+    typer.echo(f"Wrote {files} files. Open {folder / 'index.html'}")
+
+
+@app.command()
+def verify(
+    file: ExportFile,
+    digests: Annotated[list[str] | None, typer.Option("--hash", help="The hash that the bot posted.")] = None,
+    seeds: Annotated[list[str] | None, typer.Option("--seed", help="The seed, if the export lacks it.")] = None,
+) -> None:
+    """Check every roll of an export against the game's seed. Exits 1 unless all are checked and sound."""
+    from bot.archive import exports, fairness
+
+    def copied(typed: list[str] | None) -> list[str]:
+        return [each.strip(" `.").lower() for each in typed or ()]
+
+    with _stopping_with_the_cause():
+        findings = fairness.verify(exports.read(file.read_bytes()), copied(seeds), copied(digests))
+        if faults := findings.faults:
+            more = [f"And {len(faults) - _MOST_FAULTS} more."] * (len(faults) > _MOST_FAULTS)
+            raise Refusal("\n".join([*faults[:_MOST_FAULTS], *more, "FAILED: this record does not match its dice."]))
+        for each in findings.promises:
+            if each.seed:
+                typer.echo(f"Checked {count(each.rolls, 'roll')} against the seed with the hash {each.digest}.")
+        if unchecked := [each for each in findings.promises if not each.seed and each.rolls]:
+            raise Refusal(
+                f"Could not check {count(sum(each.rolls for each in unchecked), 'roll')}: the export lacks the seed "
+                f"with the hash {unchecked[0].digest}. The bot posts it when the game ends; give it with --seed."
+            )
+    typer.echo("Every roll is sound." + ("" if digests else " Compare the hash with the one posted in the channel."))
+
+
+@app.command()
+def rules(
+    file: Annotated[Path, typer.Argument(help="A rulebook: text, Markdown, MediaWiki, HTML or a table.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print a list of {number, title, text}.")] = False,
+) -> None:
+    """Show how `/admin import` would read a rulebook. It needs no database."""
+    from bot.archive.rulebooks import read_rulebook
+    from bot.engine.uploads import MAX_UPLOAD, Upload
+
+    with _stopping_with_the_cause(), file.open("rb") as opened:
+        data = opened.read(MAX_UPLOAD + 1)
+        reading = read_rulebook(Upload(file.name, max(len(data), file.stat().st_size), data).document())
+    if as_json:
+        found = [{"number": rule.number, "title": rule.title, "text": rule.text} for rule in reading.rules]
+        typer.echo(json.dumps(found, indent=2))
+    else:
+        listed = (f"{rule.number}. {rule.title}".strip() + f"\n{rule.text}\n" for rule in reading.rules)
+        sys.stdout.buffer.write("\n".join([*listed, f"{count(len(reading.rules), 'rule')}.\n"]).encode())
+    for note in reading.notes:
+        typer.echo(_plain(note), err=True)

@@ -1,0 +1,213 @@
+"""A whole game as JSON: its rows, table by table, and the revision of the schema that they fit."""
+
+import gzip
+import json
+import re
+import zlib
+from datetime import UTC, datetime
+from fractions import Fraction
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ColumnElement,
+    Connection,
+    DateTime,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    insert,
+    select,
+)
+from sqlalchemy.exc import DataError, IntegrityError
+
+from bot.engine import database, seeds
+from bot.engine.game import Game
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo
+from models import Base
+from models.base import Exact, UTCDateTime
+
+FORMAT, VERSION = "nomic-scribe game", 1
+#: What belongs to one bot and its channels, and not to the game.
+_LOCAL_TABLES = frozenset({"outbox", "cards", "posts", "arrivals", "pending_imports"})
+_LOCAL_COLUMNS = frozenset({"id", "revision", "next_due"})
+
+Row = dict[str, Any]
+
+
+class Export(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: Literal["nomic-scribe game"] = "nomic-scribe game"
+    version: int = VERSION
+    schema_revision: str
+    #: It has no secrets.
+    public: bool
+    #: When a bot last had the game in its care.
+    as_of: AwareDatetime
+    game: Row
+    tables: dict[str, list[Row]]
+
+    def rows(self, table: str) -> list[Row]:
+        return self.tables.get(table, [])
+
+    def to_bytes(self, *, compressed: bool = False) -> bytes:
+        """A row to a line, so that two exports compare well."""
+        head = json.dumps(self.model_dump(mode="json", exclude={"tables"}), ensure_ascii=False, indent=1)
+        tables = ",\n".join(f'  "{name}": [{_lines(rows)}]' for name, rows in self.tables.items())
+        data = f'{head[:-2]},\n "tables": {{\n{tables}\n }}\n}}\n'.encode()
+        return gzip.compress(data, 6, mtime=0) if compressed else data
+
+
+def _lines(rows: list[Row]) -> str:
+    return ",".join(f"\n   {json.dumps(row, ensure_ascii=False)}" for row in rows) + "\n  " * bool(rows)
+
+
+def complete(game: Game, as_of: datetime) -> Export:
+    game.state.session.flush()
+    record, tables = _fetch(game.state.session.connection(), Base.metadata, game.record.id)
+    return Export(schema_revision=database.revisions()[0], public=False, as_of=as_of, game=record, tables=tables)
+
+
+def read(data: bytes) -> Export:
+    """Compressed or not. `upgraded` then fits it to today's schema."""
+    try:
+        stored = json.loads(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)
+    except (OSError, EOFError, zlib.error):
+        raise Refusal("The file is compressed, but cut short or damaged. Download it again.") from None
+    except json.JSONDecodeError as error:
+        raise Refusal(f"The file is not an export: line {error.lineno} is not JSON ({error.msg}).") from None
+    except (ValueError, RecursionError):
+        raise Refusal("The file is not an export: it is not JSON in UTF-8.") from None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise Refusal(f"The file is not an export: its `format` is not “{FORMAT}”.")
+    newer = Refusal("The export was written by a newer Nomic Scribe. Upgrade this one.")
+    if isinstance(stored.get("version"), int) and stored["version"] > VERSION:
+        raise newer
+    try:
+        export = Export.model_validate(stored)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise damaged(".".join(map(str, problem["loc"])), problem["msg"].lower()) from None
+    if export.schema_revision not in database.revisions():
+        raise newer
+    return export
+
+
+def damaged(where: str, how: str) -> Refusal:
+    return Refusal(f"The export is damaged at `{where}`: {how}.")
+
+
+def upgraded(export: Export) -> Export:
+    """Fit to be stored. An older export goes through the same migrations as an older database."""
+    if export.public:
+        timers = [row | {"due": row.get("due") or export.as_of.isoformat()} for row in export.rows("timers")]
+        record = export.game | {"seed": export.game.get("seed") or seeds.fresh()}
+        export = export.model_copy(update={"game": record, "tables": export.tables | {"timers": timers}})
+    newest = database.revisions()[0]
+    if export.schema_revision == newest:
+        return export
+    with TemporaryDirectory(prefix="scribe-") as folder:
+        url = f"sqlite:///{Path(folder) / 'upgrade.db'}"
+        database.migrate(url, export.schema_revision)
+        with database.migration_connection(url) as connection:
+            schema = _reflect(connection)
+            games = schema.tables["games"]
+            connection.execute(insert(games).values(id=1, revision=0, **game_columns(export, games)))
+            put_rows(connection, schema, export, 1)
+        database.migrate(url)
+        with database.migration_connection(url) as connection:
+            record, tables = _fetch(connection, _reflect(connection), 1)
+    return export.model_copy(update={"schema_revision": newest, "game": record, "tables": tables})
+
+
+def game_columns(export: Export, games: Table) -> Row:
+    return _decode_row(games, export.game, _LOCAL_COLUMNS, "game")
+
+
+def put_rows(connection: Connection, schema: MetaData, export: Export, game_id: int) -> None:
+    tables = _game_tables(schema)
+    if odd := sorted(export.tables.keys() ^ tables.keys()):
+        raise damaged(f"tables.{odd[0]}", "it is missing" if odd[0] in tables else "there is no such table")
+    for name, rows in export.tables.items():
+        values = [
+            _decode_row(tables[name], row, frozenset({"game_id"}), f"tables.{name}.{place}") | {"game_id": game_id}
+            for place, row in enumerate(rows)
+        ]
+        try:
+            if values:
+                connection.execute(insert(tables[name]), values)
+        except (IntegrityError, DataError, UnicodeError):
+            raise damaged(f"tables.{name}", "two rows have one id, or a value can't be stored") from None
+
+
+def _reflect(connection: Connection) -> MetaData:
+    schema = MetaData()
+    schema.reflect(connection)
+    return schema
+
+
+def _game_tables(schema: MetaData) -> dict[str, Table]:
+    tables = sorted(schema.tables.items())
+    return {name: table for name, table in tables if "game_id" in table.c and name not in _LOCAL_TABLES}
+
+
+def _fetch(connection: Connection, schema: MetaData, game_id: int) -> tuple[Row, dict[str, list[Row]]]:
+    def rows(table: Table, key: str, left_out: frozenset[str]) -> list[Row]:
+        columns = [column for column in table.c if column.name not in left_out]
+        found = connection.execute(select(*columns).where(table.c[key] == game_id).order_by(*table.primary_key))
+        return [{each.name: encode(each, value) for each, value in zip(columns, row, strict=True)} for row in found]
+
+    (record,) = rows(schema.tables["games"], "id", _LOCAL_COLUMNS)
+    return record, {name: rows(each, "game_id", frozenset({"game_id"})) for name, each in _game_tables(schema).items()}
+
+
+def encode(column: ColumnElement[Any], value: Any) -> Any:
+    if isinstance(value, datetime):
+        return value.replace(tzinfo=value.tzinfo or UTC).isoformat()
+    # A Discord id is too long for the numbers of JavaScript and jq.
+    as_text = isinstance(value, Fraction) or (value is not None and isinstance(column.type, BigInteger))
+    return str(value) if as_text else value
+
+
+def _decode_row(table: Table, row: Row, left_out: frozenset[str], where: str) -> Row:
+    wanted = set(table.c.keys()) - left_out
+    if odd := sorted(row.keys() ^ wanted):
+        raise damaged(f"{where}.{odd[0]}", "it is missing" if odd[0] in wanted else "there is no such column")
+    values = {}
+    for name, value in row.items():
+        try:
+            values[name] = _decode(table.c[name], value)
+        except (ValueError, TypeError, ArithmeticError):
+            raise damaged(f"{where}.{name}", f"it can't be {echo(json.dumps(value))}") from None
+    return values
+
+
+def _decode(column: Column[Any], value: Any) -> Any:
+    kind = column.type
+    if value is None:
+        fits = bool(column.nullable)
+    elif isinstance(kind, UTCDateTime | DateTime):
+        value = datetime.fromisoformat(value)
+        fits, value = value.tzinfo is not None, value.astimezone(UTC)
+    elif isinstance(kind, Exact):
+        fits = re.fullmatch(r"-?\d+(/\d+)?", value) is not None
+        value = fits and Fraction(value)
+    elif isinstance(kind, BigInteger):
+        fits, value = type(value) in {str, int} and abs(int(value)) < 2**63, int(value)
+    elif isinstance(kind, Integer):
+        fits = type(value) is int and abs(value) < 2**63
+    elif isinstance(kind, Boolean | Text):
+        fits = isinstance(value, kind.python_type)
+    else:
+        fits = isinstance(value, list | dict)
+    if not fits:
+        raise ValueError(column.name)
+    return value

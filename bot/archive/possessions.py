@@ -1,0 +1,83 @@
+"""Reading lists of possessions, which a paste from a page often runs together with nothing between them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from bot.archive.rosters import NOTHING, Listed
+from bot.engine.names import fold
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo
+
+_SEPARATOR = re.compile(r"[,;\n|•](?![^()\[\]]*[)\]])")
+#: A count or a remark, either of which ends the name before it.
+_TAIL = re.compile(r"\s*(?:\(\s*[x×]?\s*(\d{1,9})\s*[x×]?\s*\)|(?<!\w)[x×] ?(\d{1,9})\b|(\[[^\[\]]*\]|\([^()]*\)))")
+_LEADING_COUNT = re.compile(r"(\d{1,9}) ?[x×]? +(\D.*)")
+_JOINING_WORDS = frozenset({"of", "the", "a", "an", "in", "on", "to", "for", "with"})
+_LONGEST_NAME = 6
+
+
+@dataclass
+class Owned:
+    #: Each name as it was written, with how many.
+    items: list[tuple[str, int]] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def read_possessions(people: list[Listed], is_known: Callable[[str], bool]) -> list[Owned]:
+    """For each person. The game's own names, and those that stand alone elsewhere, show where one name ends."""
+    cells = [unicodedata.normalize("NFKC", person.possessions or "") for person in people]
+    separated = any(_SEPARATOR.search(cell) for cell in cells)
+    chunks = [list(_chunks(cell)) for cell in cells]
+    alone = set() if separated else {fold(name) for each in chunks for name, _, _ in each if _is_one_name(name)}
+
+    def is_name(words: str) -> bool:
+        return is_known(words) or fold(words) in alone
+
+    owners = []
+    for person, mine in zip(people, chunks, strict=True):
+        owned = Owned()
+        for words, number, remark in mine:
+            names = _cut(words.split(), is_known) or _cut(words.split(), is_name) or [words]
+            if names == [words] and not (separated or is_known(words) or _is_one_name(words)):
+                raise Refusal(
+                    f"Line {person.line}: I can't tell whether {echo(words)} is one thing or several. Put commas "
+                    'between possessions, or first add each with `/admin apply`, as in `there is an item "Big Ball"`.'
+                )
+            owned.items += [*((name, 1) for name in names[:-1]), (names[-1], number)]
+            owned.remarks += [remark] * bool(remark)
+        owners.append(owned)
+    return owners
+
+
+def _chunks(cell: str) -> Iterator[tuple[str, int, str]]:
+    """Each run of words, with the count and the remark that follow it."""
+    for part in _SEPARATOR.split(cell):
+        pieces, found = _TAIL.split(part), list[tuple[str, int, str]]()
+        for place in range(0, len(pieces), 4):
+            words, (first, second, remark) = pieces[place].strip(" ."), [*pieces[place + 1 : place + 4], "", "", ""][:3]
+            words, number = re.sub(r"(?i)^and ", "", " ".join(words.split())), 1
+            if leading := _LEADING_COUNT.fullmatch(words):
+                words, number = leading[2], int(leading[1])
+            if fold(words) not in NOTHING:
+                found.append((words, number, ""))
+            if found:
+                name, number, earlier = found[-1]
+                found[-1] = name, int(first or second or number), remark or earlier
+        yield from found
+
+
+def _is_one_name(words: str) -> bool:
+    parts = fold(words).split()
+    return len(parts) <= 2 or (len(parts) <= 4 and bool(_JOINING_WORDS.intersection(parts[1:-1])))
+
+
+def _cut(words: list[str], is_name: Callable[[str], bool]) -> list[str] | None:
+    """Into as few names as will do, so that a "Dart Gun" is not a "Dart" and a "Gun"."""
+    best: dict[int, list[str]] = {0: []}
+    for end in range(1, len(words) + 1):
+        starts = (start for start in range(max(end - _LONGEST_NAME, 0), end) if start in best)
+        if ways := [[*best[start], name] for start in starts if is_name(name := " ".join(words[start:end]))]:
+            best[end] = min(ways, key=len)
+    return best.get(len(words))

@@ -1,0 +1,41 @@
+"""Writing a game's site into a folder, which may hold the host's own files too."""
+
+from datetime import datetime
+from pathlib import Path
+
+from bot.archive.queries import SiteFiles
+from bot.engine.refusal import Refusal
+from bot.engine.store import Store
+
+#: Lists the files that are the site's, so that no other is ever replaced or removed.
+MANIFEST = ".scribe-site"
+
+
+def publish(store: Store, game_id: int, now: datetime, folder: Path) -> int:
+    """Returns how many files the site has. Those that are unchanged are left alone."""
+    with store.read(game_id, now) as game:
+        files = dict(game.hooks.ask(SiteFiles()))
+    manifest = folder / MANIFEST
+    ours = set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.exists() else set()
+    if taken := sorted(name for name in files.keys() - ours if (folder / name).exists()):
+        raise Refusal(f"{folder} already has its own {taken[0]}. Choose another folder.")
+    replace_file(manifest, "\n".join(sorted(ours | files.keys())).encode())
+    for name, content in files.items():
+        path = folder / name
+        if not path.exists() or path.read_bytes() != content:
+            replace_file(path, content)
+    for name in ours - files.keys():
+        if (folder / name).resolve().is_relative_to(folder.resolve()):
+            (folder / name).unlink(missing_ok=True)
+    replace_file(manifest, "\n".join(sorted(files)).encode())
+    return len(files)
+
+
+def replace_file(path: Path, content: bytes, mode: int = 0o666) -> None:
+    """All at once, so that no reader meets half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    draft.unlink(missing_ok=True)
+    draft.touch(mode)
+    draft.write_bytes(content)
+    draft.replace(path)

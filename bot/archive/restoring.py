@@ -1,0 +1,109 @@
+"""Making an export a game again, in one transaction."""
+
+from dataclasses import dataclass, fields
+from typing import cast
+
+from sqlalchemy import Table, update
+
+from bot.archive import exports
+from bot.archive.exports import Export, damaged
+from bot.engine import seeds
+from bot.engine.events import SecretsDropped
+from bot.engine.figures import zone_names
+from bot.engine.game import Game
+from bot.engine.referee import check_channel_free
+from bot.engine.refusal import Refusal
+from bot.engine.store import Store
+from bot.engine.text import escape, listing
+from models import Base, GameRecord, Phase, Prompt, Switch, Timer
+from models.archive import Arrival, RewindLimit
+
+
+@dataclass(frozen=True)
+class Restored:
+    game_id: int
+    name: str
+    #: What was drawn afresh, and any invariant that the game breaks.
+    notes: list[str]
+
+
+def restore(store: Store, export: Export, server: int | None = None, channel: int | None = None) -> Restored:
+    seed_is_new = not export.game.get("seed")
+    export = exports.upgraded(export)
+    record = _record(export, server, channel)
+    with store.create(record, export.as_of) as game:
+        if game.phase is not Phase.ENDED:
+            for each in filter(None, (record.channel_id, record.proposals_channel_id)):
+                check_channel_free(game, each)
+        exports.put_rows(game.state.session.connection(), Base.metadata, export, record.id)
+        _check_it_can_be_played(game)
+        if export.public:
+            _draw_afresh(game, seed_is_new)
+        notes = [line for entry in game.entries for line in entry["story"].splitlines()] + _breaches(game)
+        game.state.session.add(Arrival(game_id=record.id, since=export.as_of))
+    with store.writer.begin() as connection:
+        overdue = {"next_due": record.created_at, "revision": GameRecord.revision + 1}
+        connection.execute(update(GameRecord).where(GameRecord.id == record.id).values(overdue))
+    return Restored(record.id, record.name, notes)
+
+
+def _record(export: Export, server: int | None, channel: int | None) -> GameRecord:
+    values = exports.game_columns(export, cast(Table, GameRecord.__table__))
+    record = GameRecord(**{each.name: values[each.name] for each in fields(GameRecord) if each.name in values})
+    for column, fits in (
+        ("phase", record.phase in list(Phase)),
+        ("timezone", record.timezone in zone_names()),
+        ("seed", seeds.is_seed(record.seed)),
+    ):
+        if not fits:
+            raise damaged(f"game.{column}", f"it is no {column}")
+    if server not in {None, record.guild_id}:
+        if channel is None:
+            raise Refusal("A game in another server needs a channel there. Give its id with --channel.")
+        record.admin_role_id = None
+    if channel not in {None, record.channel_id}:
+        record.proposals_channel_id = None
+    record.guild_id, record.channel_id = server or record.guild_id, channel or record.channel_id
+    return record
+
+
+def _check_it_can_be_played(game: Game) -> None:
+    library, state = game.library, game.state
+    lacking = {each.mechanic for each in state.all(Switch)} - library.mechanics.keys()
+    lacking |= {each.kind for each in state.all(Timer)} - library.timers.keys()
+    lacking |= {each.kind for each in state.all(Prompt)} - library.prompts.keys()
+    if lacking:
+        raise Refusal(f"The game uses {listing(map(escape, sorted(lacking)))}, which this Nomic Scribe lacks.")
+
+
+def _breaches(game: Game) -> list[str]:
+    """A game that was already wrong is still worth having back, so these only warn."""
+    try:
+        checks = (check for scope, check in game.library.invariants if scope.in_force(game))
+        return [f"Warning: {breach}." for check in checks for breach in check(game)]
+    except LookupError as error:
+        raise damaged("tables", str(error)) from None
+
+
+def _draw_afresh(game: Game, seed_is_new: bool) -> None:
+    with game.entry("import"):
+        game.say("📥 This game was restored from a public export, which has no secrets. They are drawn afresh:")
+        if seed_is_new:
+            game.say("The dice have a new seed. Earlier rolls can be checked only with the old one.")
+            seeds.replace(game, game.record.seed)
+        _redraw_timers(game)
+        game.hooks.report(SecretsDropped())
+    limit = RewindLimit(game_id=game.record.id, entry=game.record.last_entry, cause="the import of a public export")
+    game.state.session.add(limit)
+
+
+def _redraw_timers(game: Game) -> None:
+    """As `start_drawn` does, but from each subject's id alone, which names no table."""
+    labels = set()
+    for timer in game.state.all(Timer):
+        kind = game.library.timers[timer.kind]
+        if kind.draw:
+            timer.due = (timer.asleep_since or game.clock) + kind.draw(game, timer.subject_id)
+            labels.add(f"“{kind.label}”")
+    if labels:
+        game.say(f"New secret times are drawn for {listing(sorted(labels))}.")

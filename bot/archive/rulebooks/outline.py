@@ -1,0 +1,111 @@
+"""A document as lines, with its headings recognised, whichever markup it is in."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.archive import web
+
+#: A heading that is plain text ranks below all that are marked up.
+PLAIN_LEVEL = 7
+_ATX = re.compile(r" {0,3}(#{1,6})(?:\s+|(?=[Rr]ule\b))(.*)")
+_WIKI = re.compile(r"(={1,6}) *([^=].*?) *={1,6}")
+_RULED = re.compile(r" {0,3}([-=_*~─═—])(?: ?\1){2,}")
+_PLAIN_HEADING = re.compile(
+    r"(?:[ivx]+[.)] +|[ab][.)] +|(?:part|section) \w+[.:]? +)?(?:the +)?"
+    r"(?:(?:im)?mutable(?: rules)?(?: \([^()]*\))?"
+    r"|(?:current )?(?:players|roster|scores|scoreboard|standings|proposals)"
+    r"|player list|list of players|preamble|introduction|(?:table of )?contents|(?:initial |current )?rules):?",
+    re.IGNORECASE,
+)
+_FOOTER = re.compile(r"last (updated|modified|edited)\b.{0,60}", re.IGNORECASE)
+ENDS_A_SENTENCE = re.compile(r"""[.!?]["”’')*_]{0,5}\\?$""")
+LIST_ITEM = re.compile(r"\s*(?:[-*+•#:;]+|\(?(?:[0-9]{1,3}|[a-zA-Z]|[ivx]+)[.):])\s|\s*[|>]")
+
+
+@dataclass
+class Line:
+    number: int
+    #: Of a heading, without its marks.
+    text: str
+    #: 0 unless it is a heading.
+    level: int = 0
+    #: It is a line drawn across the page, or something else that ends whatever came before.
+    ruled: bool = False
+
+    @property
+    def is_text(self) -> bool:
+        return bool(self.text) and not self.level and not self.ruled
+
+
+class Outline:
+    def __init__(self, text: str) -> None:
+        self.is_html = is_html = web.is_html(text)
+        numbered = web.lines_of(text) if is_html else list(enumerate(_uncommented(text).split("\n"), 1))
+        raw = [(number, line.replace("\xa0", " ").expandtabs(4).rstrip()) for number, line in numbered]
+        self._wiki = any(_WIKI.fullmatch(line) for _, line in raw) and not is_html
+        marked = any(_ATX.fullmatch(line) or line.startswith("**") for _, line in raw)
+        self._markdown = is_html or (marked and not self._wiki)
+        self.lines = list(self._recognise(raw))
+
+    def plain(self, text: str) -> str:
+        if self._wiki:
+            return web.without_wiki_markup(text)
+        return web.without_markdown(text) if self._markdown else text
+
+    def text_of(self, lines: Sequence[Line]) -> str:
+        """Paragraphs that were wrapped to a width are joined up again, since a phone wraps them its own way."""
+        indents = [len(line.text) - len(line.text.lstrip()) for line in lines if line.is_text]
+        margin = min(indents[1:] if indents[:1] == [0] and all(indents[1:]) else indents, default=0)
+        joined: list[str] = []
+        for before, line in zip([Line(0, ""), *lines], lines, strict=False):
+            if before.is_text and line.is_text and _carries_on(before.text, line.text):
+                joined[-1] += f" {line.text.strip()}"
+            else:
+                joined.append("" if line.ruled else re.sub(rf"^ {{0,{margin}}}", "", line.text))
+        return re.sub(r"\n{3,}", "\n\n", self.plain("\n".join(joined))).strip()
+
+    def _recognise(self, raw: list[tuple[int, str]]) -> Iterator[Line]:
+        texts = ["", *(text for _, text in raw), ""]
+        underline = False
+        for (number, text), above, below in zip(raw, texts, texts[2:], strict=False):
+            if underline or (text.startswith(("```", "~~~")) and not _RULED.fullmatch(text)):
+                underline = False
+                yield Line(number, "")
+            elif heading := (_WIKI if self._wiki else _ATX).fullmatch(text):
+                yield Line(
+                    number, web.without_anchors(heading[2]).removesuffix(f" {heading[1]}").strip(" "), len(heading[1])
+                )
+            elif _RULED.fullmatch(text) or _FOOTER.fullmatch(text):
+                yield Line(number, "" if _RULED.fullmatch(text) else text, ruled=True)
+            elif _is_underlined(above, text, below):
+                underline = True
+                yield Line(number, text.strip(), 1 if below.strip().startswith("=") else 2)
+            elif not above and _PLAIN_HEADING.fullmatch(text.strip(" *_'\\")):
+                yield Line(number, text.strip(" *_'\\"), PLAIN_LEVEL)
+            else:
+                yield Line(number, self._as_markdown_bold(text))
+
+    def _as_markdown_bold(self, text: str) -> str:
+        """So that a number in bold looks the same in any markup."""
+        text = web.without_anchors(text).rstrip() if text.startswith("<") and (self._wiki or self._markdown) else text
+        return re.sub(r"^'''((?:Rule )?[0-9][^']*)'''", r"**\1**", text) if self._wiki else text
+
+
+def _uncommented(text: str) -> str:
+    """Without comments and front matter, though with their line ends."""
+    hidden = r"<!--(?:(?!<!--).)*?-->|\A---\n(?:[\w-]+:[^\n]*\n)+---(?=\n)"
+    return re.sub(hidden, lambda found: "\n" * found[0].count("\n"), text, flags=re.DOTALL)
+
+
+def _is_underlined(above: str, text: str, below: str) -> bool:
+    is_title = not above and 0 < len(text) < 80 and not text.startswith("  ") and not text.endswith((".", ",", ";"))
+    return is_title and re.fullmatch(r"={3,}|-{3,}", below) is not None and len(below) < len(text) + 20
+
+
+def _carries_on(before: str, line: str) -> bool:
+    if before.endswith("\\") or before.lstrip().startswith("|") or not 40 <= len(before) <= 125:
+        return False
+    if LIST_ITEM.match(line):
+        return False
+    return line.lstrip()[0].islower() or not before.endswith((".", ":", ";", "!", "?"))

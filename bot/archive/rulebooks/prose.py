@@ -1,0 +1,207 @@
+"""A rulebook that is a document. Each way of numbering rules is tried, and the one that fits best is taken."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from itertools import pairwise
+
+from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, LIST_ITEM, PLAIN_LEVEL, Line, Outline
+from bot.archive.rulebooks.reading import FoundRule, Reading, check_count, says_immutable
+from bot.archive.rulebooks.sifting import prose_sections, without_lists
+
+_N = r"(?P<number>\d{1,9})(?![.,]?\d)(?:/\d+)?"
+_REST = r"[\s.:)\-–—]*(?P<rest>.*)"
+_STATUS = re.compile(r"[*_]*[(\[](?:im)?mutable[)\]][*_]*[\s.:\-–—]*|^(?:im)?mutable$", re.IGNORECASE)
+_EMPHASISED = re.compile(r"(\*{1,3}|_{1,3}|'{2,5})([^*_]{1,100}?)\1(?:[.:]|\s+[-–—])?\s*(.*)")
+
+
+@dataclass(frozen=True)
+class Style:
+    pattern: re.Pattern[str]
+    heading: bool = False
+    #: An ordinary list looks just the same.
+    weak: bool = False
+
+
+def _style(pattern: str, **options: bool) -> Style:
+    return Style(re.compile(pattern, re.IGNORECASE), **options)
+
+
+POWERED = _style(r" {0,3}rule (?P<number>\d{1,9})/\d+ +\((?P<status>[^()]*)\)(?P<rest>)\\?")
+RULE_HEADING = _style(rf"[*_]*rule\s*#?\s*{_N}[*_]*{_REST}", heading=True)
+CELL_BY_CELL = _style(r"(?P<number>\d{1,9})\.?(?P<rest>)", weak=True)
+#: In order of preference.
+_STYLES = (
+    _style(rf"[*_]*[#§]?\s*{_N}[*_]*(?=$|[\s.:)]){_REST}", heading=True),
+    _style(rf"(?:[-*] +)?(?:\*\*|__)(?:rule\s*)?#?{_N}[\s.:)\-–—]*(?P<title>[^*]*?)(?:\*\*|__){_REST}"),
+    _style(rf" {{0,3}}rule\s*#?{_N}(?=\\?$|\s*[.:(\-–—]){_REST}"),
+    CELL_BY_CELL,
+    _style(r" *(?:[-*] ?(?=\d{3}))?(?P<number>\d{1,9})(?:\\?[.):]\s+|\s{2,})(?P<rest>\S.*)", weak=True),
+    _style(r"[#§]?(?P<number>\d{3,4})\s+(?:[-–—]\s+)?(?P<rest>(?-i:[A-Z]).*)", weak=True),
+)
+
+Starts = dict[int, re.Match[str]]
+
+
+def read(outline: Outline) -> Reading | None:
+    for style in (POWERED, RULE_HEADING):
+        if starts := _starts(outline, style):
+            return _cut(outline, style, starts)
+    found = [(style, starts) for style in _STYLES if (starts := _starts(outline, style))]
+    by_headings = _by_headings(outline)
+    has_rival = len(by_headings.rules) > 1 or any(not style.weak for style, _ in found)
+    found = [
+        (style, starts) for style, starts in found if not (style.weak and has_rival) or _runs_through(outline, starts)
+    ]
+    if found:
+        style, starts = max(found, key=lambda each: len(each[1]))
+        # One heading that happens to start with a number does not number the rest.
+        if not style.heading or len(starts) * 2 >= len(by_headings.rules) or _holds_the_rest(outline, starts):
+            return _cut(outline, style, starts)
+    return by_headings if by_headings.rules else None
+
+
+def rules_listed_cell_by_cell(outline: Outline) -> list[FoundRule]:
+    return _cut(outline, CELL_BY_CELL, _starts(outline, CELL_BY_CELL)).rules
+
+
+def is_plainly_numbered(outline: Outline) -> bool:
+    """Then any table in it is part of a rule."""
+    return any(len(_starts(outline, style)) > 1 for style in (POWERED, RULE_HEADING))
+
+
+def _starts(outline: Outline, style: Style) -> Starts:
+    """The lines on which rules start, by their place."""
+    lines, starts = outline.lines, {}
+    for place, line in enumerate(lines):
+        if not line.text or (style is not POWERED and bool(line.level) != style.heading):
+            continue
+        before = lines[place - 1 if place else 0]
+        wrapped = place > 0 and before.is_text and len(before.text) > 40 and before.text[-1].isalpha()
+        if (line.level or not wrapped or place - 1 in starts) and (found := style.pattern.fullmatch(line.text)):
+            starts[place] = found
+    check_count(len(starts))
+    numbers = {place: int(found["number"]) for place, found in starts.items()}
+    return {place: starts[place] for place in without_lists(outline, numbers)} if style.weak and starts else starts
+
+
+def _runs_through(outline: Outline, starts: Starts) -> bool:
+    """These numbers are those of the whole document, and not of a list in one or two of its sections."""
+    numbers = [int(found["number"]) for found in starts.values()]
+    if min(numbers) >= 100 and len(numbers) > 1:
+        return True
+    sections = [range(place, end) for place, end in prose_sections(outline)]
+    numbered = sum(any(place in starts for place in section) for section in sections)
+    return numbers.count(1) < 2 and (numbered * 2 > len(sections) or len(numbers) > 3 * len(sections))
+
+
+def _holds_the_rest(outline: Outline, starts: Starts) -> bool:
+    levels = {outline.lines[place].level for place in starts}
+    peers = [line for line in outline.lines if line.level in levels]
+    return len(starts) > 1 and len(starts) * 2 >= len(peers)
+
+
+def _immutable_by_place(outline: Outline) -> list[bool]:
+    """A heading that says so holds until the next of its rank."""
+    held: list[tuple[int, bool]] = []
+    marks = []
+    for line in outline.lines:
+        if line.level:
+            held = [each for each in held if each[0] < line.level]
+            said = says_immutable(line.text) if len(line.text.split()) < 7 else None
+            # "Rule 109: Amending mutable rules" says nothing of itself.
+            if said is not None and re.search(r"(?i)^\W*(\w{1,3}\W+|(part|section) \w+\W+)?(im)?mutable", line.text):
+                held.append((line.level, said))
+        marks.append(bool(held and held[-1][1]))
+    return marks
+
+
+def _by_headings(outline: Outline) -> Reading:
+    reading, lines, immutable, done = Reading(), outline.lines, _immutable_by_place(outline), 0
+    for place, end in prose_sections(outline):
+        if lines[place].level < PLAIN_LEVEL:
+            while end < len(lines) and lines[end].level in {0, PLAIN_LEVEL}:
+                end += 1
+            _skip(reading, outline, lines[done:place])
+            title, text = outline.plain(lines[place].text), outline.text_of(lines[place + 1 : end])
+            reading.rules.append(FoundRule(lines[place].number, len(reading.rules) + 1, title, text, immutable[place]))
+            done = end
+    _skip(reading, outline, lines[done:])
+    reading.notes.insert(0, "The rules have no numbers, so they are numbered in order.")
+    return reading
+
+
+def _cut(outline: Outline, style: Style, starts: Starts) -> Reading:
+    reading, lines, immutable, done = Reading(), outline.lines, _immutable_by_place(outline), 0
+    for place, limit in pairwise([*starts, len(lines)]):
+        end = _end_of_rule(lines, place, limit, style)
+        _skip(reading, outline, lines[done:place])
+        found, body = starts[place], lines[place + 1 : end]
+        status = _STATUS.search(found["rest"])
+        said = says_immutable(status[0] if status else found.groupdict().get("status") or "")
+        title, body = _title(outline, style, found, body)
+        number = int(unicodedata.normalize("NFKC", found["number"]))
+        rule = FoundRule(lines[place].number, number, title, outline.text_of(body), immutable[place])
+        rule.immutable = rule.immutable if said is None else said
+        if not rule.text and ENDS_A_SENTENCE.search(title):
+            rule.title, rule.text = "", title
+        reading.rules.append(rule)
+        done = end
+    _skip(reading, outline, lines[done:])
+    return reading
+
+
+def _end_of_rule(lines: list[Line], place: int, limit: int, style: Style) -> int:
+    has_text, indented = not style.heading, False
+    for end in range(place + 1, limit):
+        line = lines[end]
+        if style is POWERED:
+            # Its text is indented. Its history and annotations, if they follow, are not.
+            if (line.ruled and not line.text) or (indented and line.text and not line.text.startswith(" ")):
+                return end
+            indented |= line.text.startswith(" ")
+            continue
+        outranks = not style.heading or line.level <= lines[place].level or line.level == PLAIN_LEVEL
+        cuts_off = has_text and (not style.heading or limit == len(lines))
+        if (line.level and outranks) or (line.ruled and cuts_off):
+            return end
+        has_text |= line.is_text
+    return limit
+
+
+def _title(outline: Outline, style: Style, found: re.Match[str], body: list[Line]) -> tuple[str, list[Line]]:
+    """A rule's title, and the lines of its text."""
+    rest = _STATUS.sub("", found["rest"], count=1).strip()
+    title = _STATUS.sub("", found.groupdict().get("title") or "")
+    if style.heading:
+        title, rest = rest, ""
+    body = [Line(0, rest), *body] if rest else body
+    filled = [place for place, line in enumerate(body) if line.text]
+    if not title.strip("\\ ") and filled:
+        first, after = body[filled[0]], body[filled[0] + 1 :]
+        marked = _EMPHASISED.fullmatch(first.text)
+        if marked and (marked[3][:1].isupper() or (not marked[3].strip("\\") and filled[1:])):
+            title, body = marked[2], [Line(0, marked[3].removeprefix("\\")), *after]
+        elif filled[1:] and (first.level or _looks_like_a_title(first.text, body[filled[1]].text, style)):
+            title, body = first.text, after
+    return outline.plain(title).strip(" :\\").removesuffix("." * bool(body and style.heading is False)), body
+
+
+def _looks_like_a_title(line: str, following: str, style: Style) -> bool:
+    line = line.rstrip("\\")
+    if style is POWERED:
+        return len(line) - len(line.lstrip()) < len(following) - len(following.lstrip()) or not line.endswith(".")
+    short = len(line) <= (80 if style is CELL_BY_CELL else 40) and not line.endswith((".", ":", ",", ";"))
+    return (
+        short
+        and not LIST_ITEM.match(line)
+        and (style is CELL_BY_CELL or (following.lstrip()[0].isupper() and ". " not in line))
+    )
+
+
+def _skip(reading: Reading, outline: Outline, lines: list[Line]) -> None:
+    """Headings alone are not worth a mention."""
+    first = next((place for place, line in enumerate(lines) if line.text and not line.level), None)
+    if first is not None:
+        start = max((place for place in range(first) if lines[place].level), default=first)
+        reading.skip([(line.number, outline.plain(line.text)) for line in lines[start:]])

@@ -1,0 +1,99 @@
+"""Telling rules from what only looks like them: preambles, contents, lists of players, and lists inside a rule."""
+
+import re
+from bisect import bisect
+from itertools import pairwise, takewhile
+
+from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, LIST_ITEM, Line, Outline
+from bot.archive.rulebooks.reading import check_count, says_immutable
+
+_NO_RULES = re.compile(
+    r"(?:table of )?contents|toc|index|preamble|preface|foreword|intro(?:duction)?|about(?: th(?:is|e) \w+)?|welcome.*"
+    r"|how to (?:play|join)|change ?log|licen[cs]e|credits|see also|references|external links",
+    re.IGNORECASE,
+)
+_PEOPLE = re.compile(r"\b(players?|roster|scores?|scoreboard|standings|members|participants)\b", re.IGNORECASE)
+#: No list runs so long, so a number from here on is a rule's.
+_SURELY_A_RULE = 100
+_NO_SECTION = Line(0, "")
+
+
+def _headings(outline: Outline) -> list[int]:
+    headings = [place for place, line in enumerate(outline.lines) if line.level]
+    check_count(len(headings))
+    return headings
+
+
+def prose_sections(outline: Outline) -> list[tuple[int, int]]:
+    """Where each starts and ends, leaving out the title with its preamble, the contents and any list of people."""
+    lines, headings = outline.lines, _headings(outline)
+    has_title = len(headings) > 1 and all(lines[headings[0]].level < lines[each].level for each in headings[1:])
+
+    def is_prose(place: int, end: int) -> bool:
+        title = outline.plain(lines[place].text).strip(" :")
+        body = [line.text for line in lines[place + 1 : end] if line.is_text]
+        if _NO_RULES.fullmatch(title) or all("](#" in line and LIST_ITEM.match(line) for line in body):
+            return False
+        sentences = (line for line in body if ENDS_A_SENTENCE.search(line))
+        return not _PEOPLE.search(title) or any(not LIST_ITEM.match(each) or each.count(" ") > 5 for each in sentences)
+
+    return [each for each in pairwise([*headings[has_title:], len(lines)]) if is_prose(*each)]
+
+
+def without_lists(outline: Outline, numbers: dict[int, int]) -> list[int]:
+    """Given the number that starts each of some lines, the places of those that start rules."""
+    lines, headings = outline.lines, _headings(outline)
+
+    def section(place: int) -> Line:
+        return lines[headings[index - 1]] if (index := bisect(headings, place)) else _NO_SECTION
+
+    places = [
+        place
+        for place in _outermost(lines, numbers)
+        if numbers[place] >= _SURELY_A_RULE or not _NO_RULES.fullmatch(section(place).text.rstrip(":"))
+    ] or _outermost(lines, numbers)
+    by_hundreds = max(numbers.values()) >= _SURELY_A_RULE
+    first_status = next((place for place in headings if says_immutable(lines[place].text) is not None), 0)
+    kept: list[int] = []
+    index, has_rule_one = 0, False
+    while index < len(places):
+        place = places[index]
+        inside = numbers[kept[-1]] if kept and section(kept[-1]) is section(place) else None
+        ahead = [each for each in places[index : index + _SURELY_A_RULE] if section(each) is section(place)]
+        run = ahead[: _length_of_list([numbers[each] for each in ahead], inside)]
+        index += len(run)
+        if numbers[place] == 1:
+            lead = next((lines[each].text for each in range(place - 1, -1, -1) if lines[each].text), "")
+            is_inner = inside is not None and (
+                has_rule_one or lead.rstrip("\\").endswith(":") or (len(run) > 1 and inside >= _SURELY_A_RULE)
+            )
+            is_preamble = by_hundreds and run[-1] < first_status < places[-1]
+            if is_inner or is_preamble or (len(run) < len(places) and _are_names(lines, run, section(place))):
+                continue
+            has_rule_one = True
+        kept += run
+    return kept
+
+
+def _outermost(lines: list[Line], numbers: dict[int, int]) -> list[int]:
+    indents = {place: len(lines[place].text) - len(lines[place].text.lstrip()) for place in numbers}
+    sure = [indents[place] for place, number in numbers.items() if number >= _SURELY_A_RULE]
+    margin = min(sure or indents.values())
+    return [place for place in numbers if indents[place] <= margin + 1]
+
+
+def _length_of_list(numbers: list[int], inside: int | None) -> int:
+    """A list counts up from 1. Inside rule 2, a 3 is the next rule, unless another 3 comes before the next list."""
+    length = 1
+    while numbers[0] == 1 and numbers[length : length + 1] == [length + 1]:
+        if inside == length and length + 1 not in takewhile(lambda number: number != 1, numbers[length + 1 :]):
+            break
+        length += 1
+    return length
+
+
+def _are_names(lines: list[Line], run: list[int], section: Line) -> bool:
+    """Each item is a few words with nothing under it."""
+    filled = [line.text for line in lines[run[0] : run[-1] + 1] if line.text]
+    bare = not any(ENDS_A_SENTENCE.search(text) or len(text) > 80 for text in filled)
+    return bare and len(filled) == len(run) and (len(run) > 1 or bool(_PEOPLE.search(section.text)))

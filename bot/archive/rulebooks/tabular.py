@@ -1,0 +1,112 @@
+"""A rulebook that is a table of number, title and text."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from bot.archive import tables
+from bot.archive.rulebooks.reading import FoundRule, Reading, says_immutable
+from bot.archive.tables import Row, Table, heading_of
+from bot.engine.names import fold
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo
+
+_HEADINGS = {
+    "number": ("number", "num", "no", "nr", "#", "id", "rulenumber", "ruleid"),
+    "title": ("title", "name", "heading", "subject"),
+    "text": ("text", "wording", "body", "content", "description", "ruletext"),
+    "status": ("immutable", "mutable", "mutability", "type", "status"),
+}
+_NUMBER = re.compile(r"(?:rule|r|#)? ?([0-9]{1,9}|[1-9][0-9]{0,2}[,. ][0-9]{3})(?:[.,]0{1,2}|[.:)])?")
+
+
+class Columns(NamedTuple):
+    number: int
+    text: int
+    title: int | None = None
+    status: int | None = None
+
+
+def read(text: str) -> Reading | None:
+    candidates = list(tables.readings(text))
+    for table in candidates:
+        for place, row in enumerate(table.rows):
+            if columns := _columns(row):
+                return _read_rows(table, place, columns)
+    for table in candidates:
+        rows = [row for row in table.rows if row.filled]
+        numbered = [row for row in rows if len(row.filled) > 1 and _number(row.cells[0]) is not None]
+        widths = {len(row.cells) for row in numbered}
+        if table.separator != "  " and len(numbered) > len(rows) * 0.8 and widths in ({2}, {3}):
+            return _read_rows(table, None, Columns(0, 1) if widths == {2} else Columns(0, 2, 1))
+    return None
+
+
+def _columns(row: Row) -> Columns | None:
+    if len(row.cells) < 2:
+        return None
+    headings = [heading_of(cell[:40]) for cell in row.cells]
+    found = {}
+    for part, names in _HEADINGS.items():
+        places = (place for name in names for place, each in enumerate(headings) if each.removeprefix("rule ") == name)
+        if (place := next(places, None)) is not None:
+            found[part] = place
+    # A column headed "Rule" is whichever of the two is missing.
+    for place in (place for place, each in enumerate(headings) if each in {"rule", "rules"}):
+        found.setdefault("text" if "number" in found else "number", place)
+    return Columns(**found) if {"number", "text"} <= found.keys() else None
+
+
+def _number(cell: str) -> int | None:
+    found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell[:30]).strip("*").lower())
+    return int(re.sub(r"\D", "", found[1])) if found else None
+
+
+def _read_rows(table: Table, header: int | None, columns: Columns) -> Reading:
+    table.check_whole()
+    reading, immutable = Reading(), False
+    headings = [] if header is None else table.rows[header].cells
+    reading.skip([(row.line, " ".join(row.filled)) for row in table.rows[: header or 0]])
+    #: Lines that are no row. In a pasted table, those between two rows are further paragraphs of the first.
+    loose: list[tuple[int, str]] = []
+    has_paragraphs = False
+    for row in table.rows[0 if header is None else header + 1 :]:
+        number, lone = _number(row.cell(columns.number)), " ".join(row.filled) if len(row.filled) < 2 else None
+        if lone and len(lone.split()) < 4 and (said := says_immutable(lone)) is not None:
+            immutable = said
+        elif lone is not None and (number is None or len(row.cells) == 1):
+            loose.append((row.line, lone))
+        elif not _columns(row) and fold(row.filled[0]) != "total":
+            has_paragraphs |= _settle(reading, loose, as_paragraphs=table.separator == "\t")
+            reading.rules.append(_rule(row, number, columns, headings, immutable))
+    _settle(reading, loose, as_paragraphs=has_paragraphs)
+    return reading
+
+
+def _settle(reading: Reading, loose: list[tuple[int, str]], *, as_paragraphs: bool) -> bool:
+    more = "\n".join(text for _, text in loose).rstrip()
+    if joined := bool(more and as_paragraphs and reading.rules):
+        reading.rules[-1].text += f"\n{more}"
+    else:
+        reading.skip(loose)
+    loose.clear()
+    return joined
+
+
+def _rule(row: Row, number: int | None, columns: Columns, headings: list[str], immutable: bool) -> FoundRule:
+    if number is None:
+        given = row.cell(columns.number)
+        problem = f"{echo(given)} is no rule number" if given else "the rule has no number"
+        raise Refusal(f"Line {row.line}: {problem}. Give each rule a whole number.")
+    if headings and any(row.cells[len(headings) :]):
+        raise Refusal(
+            f"Line {row.line} has {len(row.cells)} cells, and the headings have {len(headings)}. "
+            "Put quotation marks around a text that has the separator in it."
+        )
+    if columns.status is not None:
+        status, asks = fold(row.cell(columns.status)), says_immutable(headings[columns.status])
+        if asks is not None and status in {"yes", "y", "true", "1", "x", "no", "n", "false", "0"}:
+            immutable = asks == (status in {"yes", "y", "true", "1", "x"})
+        elif (said := says_immutable(status)) is not None:
+            immutable = said
+    return FoundRule(row.line, number, row.cell(columns.title), row.cell(columns.text), immutable)

@@ -1,0 +1,114 @@
+"""Finding the rows of a table that was saved by a spreadsheet, typed, or pasted from a page."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.archive import web
+from bot.engine.names import fold
+from bot.engine.refusal import Refusal
+
+MOST_LINES, MOST_TAGS = 60_000, 100_000
+#: Cells beyond these are not read.
+_WIDEST = 600
+_END = "\ue000"
+_RULED = re.compile(r"[-=:+|_\s]*|```\w*")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+@dataclass
+class Table:
+    separator: str
+    #: Blank and ruled lines are rows with no cells.
+    rows: list[Row]
+    #: The line of a quotation mark that never closes.
+    broken: int | None = None
+
+    def check_whole(self) -> None:
+        if self.broken:
+            raise Refusal(f"Line {self.broken} opens a quotation mark that never closes. Close it, or take it out.")
+
+
+def check_size(text: str) -> None:
+    if (lines := text.count("\n") + 1) > MOST_LINES:
+        raise Refusal(f"That has {lines:,} lines; the limit is {MOST_LINES:,}.")
+    if (tags := text.count("<")) > MOST_TAGS:
+        raise Refusal(f"That has {tags:,} tags; the limit is {MOST_TAGS:,}. Save the page as text.")
+
+
+def heading_of(cell: str) -> str:
+    """A column's heading, as it is compared."""
+    return fold(re.sub(r"[*.:]", " ", cell))
+
+
+def readings(text: str) -> Iterator[Table]:
+    """The text as a table, by each separator that it might have. The caller knows the right one by its headings."""
+    if web.is_html(text):
+        yield from (_table("html", rows) for rows in web.tables_of(text))
+    if re.search(r"(?m)^\{\|", text):
+        yield _table("wiki", _wiki_rows(text))
+    for separator in "\t,;":
+        if separator in text:
+            yield _delimited(text, separator)
+    lines = list(enumerate(text.split("\n"), 1))
+    if "|" in text:
+        piped = ((number, re.split(r"(?<!\\)\|", re.sub(r"^\s*\||(?<!\\)\|\s*$", "", line))) for number, line in lines)
+        yield _table("|", [(number, [cell.replace("\\|", "|") for cell in cells]) for number, cells in piped])
+    yield _table("  ", [(number, re.split(r"\s{2,}", line.strip())) for number, line in lines])
+
+
+def _table(separator: str, rows: list[tuple[int, list[str]]], broken: int | None = None) -> Table:
+    def tidied(cells: list[str]) -> list[str]:
+        if _RULED.fullmatch("".join(cells)):
+            return []
+        return ["\n".join(each.rstrip() for each in cell.replace("\xa0", " ").strip().split("\n")) for cell in cells]
+
+    return Table(separator, [Row(line, tidied(cells[:_WIDEST])) for line, cells in rows], broken)
+
+
+def _delimited(text: str, separator: str) -> Table:
+    lines = text.split("\n")
+    # A table pasted from a page quotes nothing, so there a quotation mark that breaks the rules is just text.
+    pasted = separator == "\t"
+    reader = csv.reader(
+        [f"{line}\n" for line in (*lines, _END)], delimiter=separator, skipinitialspace=True, strict=pasted
+    )
+    rows, start = [], 1
+    try:
+        for cells in reader:
+            rows.append((start, cells))
+            start = reader.line_num + 1
+    except csv.Error:
+        if pasted:
+            return _table(separator, [(number, line.split(separator)) for number, line in enumerate(lines, 1)])
+        return _table(separator, rows, broken=start)
+    *rows, (last, cells) = rows
+    return _table(separator, rows, broken=None if cells == [_END] else last)
+
+
+def _wiki_rows(text: str) -> list[tuple[int, list[str]]]:
+    rows: list[tuple[int, list[str]]] = []
+    inside = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.startswith(("{|", "|-", "|}")):
+            inside = not line.startswith("|}")
+            rows.append((number + 1, []))
+        elif inside and line.startswith(("|", "!")) and not line.startswith("|+"):
+            cells = re.split(r"\|\||!!", web.without_wiki_markup(line[1:]))
+            rows[-1][1].extend(re.sub(r'^\s*(\w+="[^"]*"\s*)+\|', "", cell) for cell in cells)
+        elif inside and rows[-1][1]:
+            rows[-1][1][-1] += f"\n{web.without_wiki_markup(line)}"
+    return rows

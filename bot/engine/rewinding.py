@@ -1,0 +1,112 @@
+"""Putting a game back to where it stood after an earlier journal entry.
+
+A rewind is an entry like any other, with its own changes. So nothing is lost, and it can be rewound in its turn.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import ColumnElement, delete, func, or_, select, update
+
+from bot.engine import journal
+from bot.engine.events import CardsOutdated
+from bot.engine.refusal import Refusal
+from models import Card, GameRecord, InboxLine, JournalEntry, OutboxItem
+from models.archive import Post, Rewind, RewindLimit
+
+if TYPE_CHECKING:
+    from bot.engine.game import Game
+
+#: The card that asks for a plain post to be marked as undone, or unmarked. Its subject is the message's id.
+POST = "post"
+#: Where the game is and who runs it are no moves of the game, and a seed that has been shown must not return.
+_KEPT = frozenset({"guild_id", "channel_id", "proposals_channel_id", "admin_role_id", "founder_id", "seed"})
+_UNTRACKED = {"synchronize_session": False}
+
+
+def check(game: "Game", number: int) -> None:
+    """Refuses by name if an upgrade or an import stands in the way."""
+    journal.rows_before(_details_after(game, number))
+
+
+def _details_after(game: "Game", number: int) -> Sequence[dict[str, Any]]:
+    limits = select(RewindLimit).where(RewindLimit.game_id == game.record.id, RewindLimit.entry > number)
+    if limit := game.state.session.scalar(limits.order_by(RewindLimit.entry.desc()).limit(1)):
+        raise Refusal(f"#{number} is from before {limit.cause}. A rewind can undo only what came after that.")
+    later = select(JournalEntry.detail).where(JournalEntry.game_id == game.record.id, JournalEntry.number > number)
+    return game.state.session.scalars(later.order_by(JournalEntry.number)).all()
+
+
+def undone_at(game: "Game", number: int) -> ColumnElement[bool]:
+    """Picks the entries that are no part of the history which leads to this one."""
+    skipped, reached = [JournalEntry.number > number], number
+    for rewind in reversed(game.state.all(Rewind)):
+        if rewind.entry <= reached:
+            skipped.append((JournalEntry.number > rewind.to) & (JournalEntry.number < rewind.entry))
+            reached = rewind.to
+    return or_(*skipped)
+
+
+def go_back(game: "Game", number: int) -> None:
+    """Call it inside an entry, before anything else is changed there."""
+    details = _details_after(game, number)
+    _put_back(game, journal.rows_before(details))
+    _take_back_asides(game, details)
+    game.state.add(Rewind(entry=game.record.last_entry + 1, to=number))
+
+
+def finish(game: "Game") -> None:
+    """Mark the entries and their posts. A refusal would not take this back, so it comes after all that might refuse."""
+    game.hooks.report(CardsOutdated())
+    game.hooks.settle()
+    session, game_id = game.state.session, game.record.id
+    touched = {change.row.id for change in game.state.changes}
+    for card in session.scalars(select(Card).where(Card.game_id == game_id)):
+        if card.subject_id in touched:
+            game.show(card.kind, card.subject_id)
+    game.refresh_commands()
+    undone = undone_at(game, game.state.all(Rewind)[-1].to)
+    changing = JournalEntry.game_id == game_id, JournalEntry.undone != undone
+    first = session.scalar(select(func.min(JournalEntry.number)).where(*changing))
+    if first is None:
+        return
+    session.execute(update(JournalEntry).where(*changing).values(undone=undone), execution_options=_UNTRACKED)
+    posts = select(Post.message_id).where(Post.game_id == game_id, Post.last_entry >= first)
+    for message_id in session.scalars(posts.order_by(Post.message_id.desc())):
+        game.show(POST, message_id)
+    owed = select(OutboxItem.id, OutboxItem.payload).where(OutboxItem.game_id == game_id, OutboxItem.kind == "message")
+    stale = [item for item, payload in session.execute(owed) if marks(game, *payload.get("entries", (0, 0))) == {True}]
+    session.execute(delete(OutboxItem).where(OutboxItem.id.in_(stale)), execution_options=_UNTRACKED)
+
+
+def marks(game: "Game", first: int, last: int) -> set[bool]:
+    """The values of `undone` among those of these entries that said something."""
+    spoken = select(JournalEntry.undone).where(JournalEntry.game_id == game.record.id, JournalEntry.story != "")
+    return set(game.state.session.scalars(spoken.where(JournalEntry.number.between(first, last))))
+
+
+def _put_back(game: "Game", earlier: dict[int, journal.Earlier]) -> None:
+    state = game.state
+    rows = {key: state.record if key == 0 else state.get(was.model, key) for key, was in earlier.items()}
+    # What goes must go first, since something that returns may have the same natural key.
+    for key, row in rows.items():
+        if earlier[key].values is None and row is not None and not isinstance(row, GameRecord):
+            state.remove(row)
+    for key, row in rows.items():
+        model, values = earlier[key]
+        if values is None:
+            continue
+        if row is None:
+            state.restore(journal.rebuild(model, values), key)
+            continue
+        for column, value in values.items():
+            if key or column not in _KEPT:
+                setattr(row, column, value)
+    state.put_in_order()
+
+
+def _take_back_asides(game: "Game", details: Iterable[dict[str, Any]]) -> None:
+    asides = {(player_id, text) for detail in details for player_id, text in detail.get("asides", ())}
+    for line in game.state.all(InboxLine):
+        if (line.player_id, line.text) in asides:
+            game.state.remove(line)

@@ -1,0 +1,57 @@
+"""Promising the dice in advance: a hash of the seed as play starts, and the seed as it ends."""
+
+import hashlib
+import re
+import secrets
+from typing import TYPE_CHECKING
+
+from models.archive import Seed
+
+if TYPE_CHECKING:
+    from bot.engine.game import Game
+
+
+def fresh() -> str:
+    return secrets.token_hex(32)
+
+
+def is_seed(text: object) -> bool:
+    return isinstance(text, str) and re.fullmatch("[0-9a-f]{64}", text) is not None
+
+
+def digest_of(seed: str) -> str:
+    """Of the seed as it is written, so that `sha256sum` can check it."""
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def in_use(game: "Game") -> Seed:
+    known = game.state.all(Seed)
+    return known[-1] if known else game.state.add(Seed(first_entry=0, digest=digest_of(game.record.seed)))
+
+
+def promise(game: "Game") -> None:
+    game.say(f"-# 🎲 The seed of the dice is hidden until the game ends. Its SHA-256 is `{in_use(game).digest}`.")
+
+
+def reveal(game: "Game") -> None:
+    # Whoever previews a proposal that would end the game sees what is said here.
+    if not game.in_trial:
+        in_use(game).revealed = game.record.seed
+        game.say(f"-# 🎲 The seed was `{game.record.seed}`. `scribe verify` checks every roll of an export against it.")
+
+
+def replace(game: "Game", seed: str) -> None:
+    game.record.seed = seed
+    game.state.add(Seed(first_entry=game.record.last_entry + 1, digest=digest_of(seed)))
+    promise(game)
+
+
+def replace_if_revealed(game: "Game") -> None:
+    """Anyone could foretell the dice of a game that went on with it."""
+    if is_revealed(game):
+        game.say("-# 🎲 The seed was shown when the game ended, so a new one is drawn.")
+        replace(game, fresh())
+
+
+def is_revealed(game: "Game") -> bool:
+    return any(each.revealed == game.record.seed for each in game.state.all(Seed))

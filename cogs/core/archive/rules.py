@@ -1,0 +1,26 @@
+"""The scribe's desk, and how it reads the journal."""
+
+from sqlalchemy import Select, select
+
+from bot.engine.game import Game
+from bot.engine.mechanic import Mechanic
+from bot.engine.text import shorten, unescape
+from models import JournalEntry
+
+archive = Mechanic.load(__name__)
+
+
+def spoken(game: Game) -> Select[JournalEntry]:
+    """The entries that said something in public, newest first. Of the rest, even the existence may be a secret."""
+    mine = select(JournalEntry).where(JournalEntry.game_id == game.record.id, JournalEntry.story != "")
+    return mine.order_by(JournalEntry.number.desc())
+
+
+def first_of(game: Game, entries: Select[JournalEntry]) -> JournalEntry | None:
+    return game.state.session.scalar(entries.limit(1).execution_options(populate_existing=True))
+
+
+def gist(story: str, limit: int) -> str:
+    """Plain text, on one line."""
+    lines = (line.removeprefix("> ") for line in story.splitlines() if not line.startswith(("-# ", "```")))
+    return shorten(" ".join(unescape(" ".join(lines)[: limit * 4]).split()), limit)

@@ -1,0 +1,170 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.archive.rosters import read_roster
+from bot.archive.rulebooks import read_rulebook
+from bot.engine.refusal import Refusal
+from tests.harness.archive import RULEBOOKS, upload
+
+#: Each rule's number, with a star if it is immutable, its title, and how its text starts and ends.
+EXPECTED = {
+    "numbered.txt": [
+        ("101*", "", "Every keeper", "at the time."),
+        ("102*", "", "A change", "101. does not add to it."),
+        ("110*", "", "The lamp", "put out."),
+        ("204", "", "A keeper", "gulls.\n\n(The gulls come from the rocks.)"),
+        ("201", "", "Keepers", "café's opening hours."),
+        ("305", "", "Fog", "deadlines."),
+    ],
+    "headings.md": [
+        ("7", "", "Each grower has one ladder.", "2. It is returned by dusk."),
+        ("0", "Scrumping", "Windfalls", "2*3 apples a day.\n\nExceptions\n\nPears do not."),
+        ("12*", "The Gate", "The gate", "See rule 7."),
+    ],
+    "bold.md": [
+        ("101*", "One Boat", "There is one boat", "may be the goat unless the cabbage has already crossed."),
+        ("103*", "Oars", "The oars", "boat."),
+        ("305", "Fares", "A crossing", "Children cross free."),
+        ("202", "", "Anyone", "may play."),
+    ],
+    "nested.md": [
+        ("1", "The hive", "This section", "apply."),
+        ("2", "Precedence", "Where", "the later one wins."),
+        ("3", "#meadow", "A bee may visit the hive or", "a day."),
+        ("4", "Players", "A player", "said so."),
+    ],
+    "powered.txt": [
+        ("101", "The Marsh", "The marsh", "in Rule 88/2 and elsewhere.\n\nMind the mud."),
+        ("2140", "Who Goes There?", "A walker", "since the last high tide; and\n\n2. e has boots."),
+        ("88", "Herons", "A heron", "a walker."),
+    ],
+    "wiki.txt": [
+        ("101*", "Wind", "No kite", "without wind."),
+        ("102*", "", "A line has", "* It may not be cut."),
+        ("210", "Tails", "A tail", "& a bow."),
+    ],
+    "page.html": [
+        ("101*", "", "A lock", "< 20 & its keeper agrees."),
+        ("102*", "", "Boats pass on the right.\n\nSave these:", "2. swans."),
+        ("207", "Tolls", "A toll is 2*3*4", "\nIt is paid at the café."),
+    ],
+    "table.csv": [
+        ("3", "Tea", "Tea is", "in the café."),
+        ("1", "Cups", "Each", '\n\nA cup marked "mine" is not lent.'),
+        ("1200", "", "Biscuits", "points."),
+    ],
+    "pasted.txt": [
+        ("1", "Good Faith", "Quarrels", "Archivist.\n\nHer word is final."),
+        ("2", "Buttons", '"Button" means', "with 5."),
+        ("14", "Thimbles, Pins", "There are", "\nGold: holds 2."),
+    ],
+}
+
+
+def read(content):
+    return read_rulebook(upload(content).document())
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_each_published_form_is_read_however_it_was_saved(name):
+    text = (RULEBOOKS / name).read_text(encoding="utf-8")
+    reading = read(text)
+    for rule, (number, title, start, end) in zip(reading.rules, EXPECTED[name], strict=True):
+        assert (f"{rule.number}{'*' * rule.immutable}", rule.title) == (number, title)
+        assert (rule.text[: len(start)], rule.text[-len(end) :]) == (start, end)
+    for saved in (text.replace("\n", "\r\n").encode("utf-16"), text.replace("\n", " \r").encode("cp1252")):
+        assert read(saved) == reading
+
+
+def test_what_was_skipped_is_told_with_its_lines():
+    assert read((RULEBOOKS / "bold.md").read_bytes()).notes == [
+        "Skipped lines 1 to 14: “Ferry Nomic”",
+        "Skipped lines 25 to 27: “Fares”",
+        "Skipped line 41: “Made with tea.”",
+    ]
+    assert "3 rules appear twice" in read((RULEBOOKS / "pasted.txt").read_bytes()).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        ("1. A.\n2. B:\n1. x\n2. y\n3. C.", {1: "A.", 2: "B:\n1. x\n2. y", 3: "C."}),
+        ("1. A.\n2. B:\n1. x\n2. y\n3. z\n4. w\n3. C.", {1: "A.", 2: "B:\n1. x\n2. y\n3. z\n4. w", 3: "C."}),
+        ("1. A.\n   2. x.\n2. B.", {1: "A.\n2. x.", 2: "B."}),
+        ("5. A.\n\n1. B.\n\n9. C.", {5: "A.", 1: "B.", 9: "C."}),
+        ("Preamble\n\nWe are friends.\n\n1. A.\n\n2. B.", {1: "A.", 2: "B."}),
+        ("# Ours\n\n## Players\n\n1. Ann\n2. Bob\n\n## Rules\n\n1. A.\n2. B.", {1: "A.", 2: "B."}),
+        ("101. A.\n\nCurrent players:\n1. Ann\n2. Bob", {101: "A."}),
+        ("101 Abide.\n\n102 Vote.", {101: "Abide.", 102: "Vote."}),
+        ("## 1. Basics\n\n101. A.\n\n102. B.\n\n## 2. Votes\n\n201. C.", {101: "A.", 102: "B.", 201: "C."}),
+        ("Contents\n\nRule 1: One\nRule 2: Two\n\nRule 1: One\nA.\n\nRule 2: Two\nB.", {1: "A.", 2: "B."}),
+        ("# Voting\n\nA:\n\n1. x\n2. y\n\n# Points\n\nB.", {1: "A:\n\n1. x\n2. y", 2: "B."}),
+        ("# Rule 4\n| No | Text |\n| 1 | x |\n# Rule 2\nB.", {4: "| No | Text |\n| 1 | x |", 2: "B."}),
+        ("= Core =\n== Play ==\nA.\n== Players ==\nB.", {1: "A.", 2: "B."}),
+        ("== Rules ==\n'''101.''' A.\n\n'''102.''' B.", {101: "A.", 102: "B."}),
+        ("{|\n! No !! Text\n|-\n| 4 || A [[x|y]].\n|-\n| 2\n| B.\n|}", {4: "A y.", 2: "B."}),
+        ("<p><a name=x></a><b>101.</b> A.<p>More.<p><b>102.</b> B.", {101: "A.\n\nMore.", 102: "B."}),
+        ("<table><tr><td><h3>Rule 1</h3>A.<h3>Rule 2</h3>B.</table>", {1: "A.", 2: "B."}),
+        (
+            "<table><tr><th>No<th>Rule<tr><td>1<td>A.</table><table><tr><th>No<th>Rule<tr><td>2<td>B.",
+            {1: "A.", 2: "B."},
+        ),
+        ("Our rules;;\n\nTEXT;Rule no.;x\nA, b.;7;\n;;\nB.;2;", {7: "A, b.", 2: "B."}),
+        ("Num.\tTitle\tRule\n1\tOne\tA.\n\nMore.\n2\tTwo\tB.", {1: "A.\n\nMore.", 2: "B."}),
+        ("1\tOne\tA.\n2\tTwo\tB.", {1: "A.", 2: "B."}),
+        ("Num.\n\nTitle\n\nRule\n\n1\n\nOne\n\nA.\n\n2\n\nTwo\nB.\n\nLast updated: in May.", {1: "A.", 2: "B."}),
+    ],
+)
+def test_rules_are_told_from_lists_contents_and_players(text, rules):
+    assert {rule.number: rule.text for rule in read(text).rules} == rules
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Dear all,\n\nHere is a letter.", "I find no rules"),
+        ("\n101. A.\n101. B.", "Line 3: rule 101 is also on line 2, with other words"),
+        ("Number,Text\n1,A.\nIV,B.", "Line 3: “IV” is no rule number"),
+        ("Number,Text\n1,Tea, then cake.", "Line 2 has 3 cells"),
+        ('Number,Text\n1,"Tea.\n2,Cake.', "Line 2 opens a quotation mark"),
+        ("12345678. A.", "too high a number"),
+        ("101. " + "a" * 50_001, "the limit is 50,000"),
+        ("a" * 2_000_001, "the limit is 2,000,000"),
+        ("1. A.\n" * 10_001, "at most 2,000 rules"),
+    ],
+    ids=lambda each: each[:20],
+)
+def test_what_cannot_be_read_with_confidence_is_refused_by_name(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(text)
+
+
+PIECES = [*'\n\n\n\t,;|"#*=-.: (1', "101. ", "2. ", "Rule 7", "/2 (P)", "**", "== ", "Number", "Text", "Player", "Tea"]
+PIECES += [
+    "<table>",
+    "<tr>",
+    "<td>",
+    "</table>",
+    "<ol>",
+    "<li>",
+    "<h2>",
+    "<b>",
+    "<pre>",
+    "{|",
+    "|-",
+    "Items",
+    "²",
+    "<![",
+]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_jumble_is_read_or_refused(text):
+    for reader in (lambda: read_rulebook(text).rules, lambda: read_roster(text, lambda _: False).people):
+        try:
+            found = reader()
+        except Refusal as refusal:
+            found = str(refusal)
+        assert found

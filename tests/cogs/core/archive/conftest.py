@@ -1,0 +1,47 @@
+import shutil
+
+import pytest
+
+from bot.engine import database
+from bot.engine.library import discover
+from tests.harness.archive import Imported, played
+
+
+@pytest.fixture
+def imported(new_url):
+    tables = []
+
+    def new(data, people, **place):
+        tables.append(Imported(new_url(), data, people, **place))
+        return tables[-1]
+
+    yield new
+    for each in tables:
+        each.store.close()
+
+
+@pytest.fixture(params=discover().presets)
+def preset(request):
+    return request.param
+
+
+@pytest.fixture
+def lived_in(preset, imported):
+    """A game of each preset in turn, ten days into random play."""
+    return imported(played(preset).export, played(preset).people)
+
+
+@pytest.fixture
+def upgrade(tmp_path, monkeypatch):
+    """Makes this a later release, with one more migration."""
+
+    def add(statement, *, rewindable=False):
+        folder = shutil.copytree(str(database.SCRIPTS), tmp_path / "migrations")
+        (folder / "versions" / "9001_later.py").write_text(
+            f'"""Count in dozens"""\nfrom alembic import op\nrevision = "9001"\n'
+            f"down_revision = {database.revisions()[0]!r}\nrewindable = {rewindable}\n"
+            f"def upgrade():\n    op.execute({statement!r})\n"
+        )
+        monkeypatch.setattr(database, "SCRIPTS", folder)
+
+    return add

@@ -1,0 +1,160 @@
+from html.parser import HTMLParser
+from urllib.parse import urlparse
+
+import pytest
+
+from bot.archive.publishing import publish
+from bot.engine.refusal import Refusal
+from cogs.core.desk.rules import PublicPictures
+from tests.harness.browser import visiting
+
+TRICK = '<script>alert(1)</script><img src=x onerror="alert(2)">[a](javascript:b)'
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "site"
+
+
+def write(table, folder):
+    publish(table.store, table.game_id, table.now, folder)
+    return {path.relative_to(folder).as_posix(): Page(path) for path in folder.rglob("*.html")}
+
+
+def tea_party(table):
+    table.adopt("Tea is served at four, and costs 2 points.", title="Tea", effects="Bob gains 5 points")
+    table.adopt("Tea is served at five, and costs 2 points.", kind="amend", rule=10, effects="Cleo gains 8 points")
+    table.do("Bob", "dispute", text="Is coffee tea?", rules="10")
+    table.do("Ann", "ruling", dispute=1, text="It is not.")
+    table.vote(table.propose("Cleo", "Cake follows tea.", title="Cake"), Dev="no")
+
+
+def test_the_site_holds_the_whole_public_record(table, folder):
+    tea_party(table)
+    pages = write(table, folder)
+    for page, words in [
+        ("index.html", "Under way"),
+        ("index.html", "3. Cake"),
+        ("index.html", "8 points"),
+        ("rules.html", "Tea is served at five"),
+        ("rules/10.html", "Version 1: enacted"),
+        ("rules/10.html", "It is not."),
+        ("proposals/1.html", "Yes (4): Ann, Bob, Cleo and Dev"),
+        ("proposals/3.html", "No (1): Dev"),
+        ("rulings.html", "Is coffee tea?"),
+        ("log.html", "Proposal 2 passes"),
+    ]:
+        assert words in pages[page].text
+    assert "at <del>four</del> <ins>five</ins>, and" in (folder / "rules/10.html").read_text(encoding="utf-8")
+    lines = [attrs["d"] for _, attrs in pages["standings.html"].tags if attrs.get("class") == "line line1"]
+    assert lines[0] == "M44 196.0H352V10.0H355"
+
+
+def test_players_words_stay_words_on_every_page(new_table, folder):
+    table = new_table("blank", ["Ann", "<i>Bob</i>"])
+    table.apply('"<i>Bob</i>" gains 1 point; change voting.other_words to yes; change voting.yes_word to <u>y')
+    table.adopt(TRICK, title=TRICK, by="<i>Bob</i>")
+    table.adopt(f"{TRICK} <q>", kind="amend", rule=10)
+    table.vote(table.propose("Ann", TRICK), Ann="<s>x")
+    table.do("Ann", "dispute", text=TRICK, rules="10")
+    table.do("Ann", "ruling", dispute=1, text=TRICK)
+    table.do("Ann", "admin.end", reason=TRICK)
+    pages = write(table, folder)
+    for name, page in pages.items():
+        odd = [(tag, attrs) for tag, attrs in page.tags if tag in {"script", "img", "i", "u", "s", "q"}]
+        assert odd == [("script", {"src": "search.js"})] * (name == "rules.html")
+        assert not [attrs for _, attrs in page.tags if "javascript" in attrs.get("href", "")]
+    assert all(TRICK in pages[name].text for name in ("index.html", "rules/10.html", "rulings.html", "log.html"))
+
+
+def test_secret_votes_drafts_and_the_seed_stay_off_the_site(table, folder):
+    table.apply("change voting.secret to yes; change voting.other_words to yes")
+    table.vote(table.propose("Bob"), Cleo="marmalade")
+    table.do("Dev", "propose", text="My quince draft.", effects="nonsense")
+    assert "Cast so far: 1" in write(table, folder)["proposals/1.html"].text
+    everything = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    assert [each for each in (b"marmalade", b"quince", b"abab") if each in everything] == []
+
+
+def test_any_games_site_links_only_to_its_own_files_and_shows_its_pictures(lived_in, folder):
+    pages = write(lived_in, folder)
+    for name, page in pages.items():
+        links = {attrs[key] for _, attrs in page.tags for key in ("href", "src") if key in attrs} - {"data:,"}
+        assert [
+            each for each in links if urlparse(each).scheme or not (folder / name).parent.joinpath(each).exists()
+        ] == []
+        assert "<t:" not in page.text
+    alts = lived_in.look(lambda game: [picture.alt for picture in game.hooks.ask(PublicPictures())])
+    assert [attrs["alt"] for tag, attrs in pages["index.html"].tags if tag == "img"] == alts
+    assert {f"rules/{number}.html" for number in lived_in.book()} <= pages.keys()
+
+
+def test_an_update_removes_its_own_stale_pages_and_nothing_else(table, folder):
+    entry = table.last_entry
+    table.propose("Bob")
+    assert "proposals/1.html" in write(table, folder)
+    (folder / "proposals/about.html").write_text("The host's own")
+    table.referee.undo_after(table.game_id, entry, table.now)
+    assert [name for name in write(table, folder) if name.startswith("proposals/")] == ["proposals/about.html"]
+
+
+def test_a_folder_with_its_own_front_page_is_refused(table, folder):
+    folder.mkdir()
+    (folder / "index.html").write_text("The host's own")
+    with pytest.raises(Refusal, match=r"already has its own index\.html"):
+        write(table, folder)
+    assert [path.name for path in folder.iterdir()] == ["index.html"]
+
+
+async def test_the_running_bot_keeps_the_site_current(server, folder):
+    server.bots[-1].publisher.folder = folder
+    await server.begin("blank")
+    await server.bob("propose", title="Tea", text="There shall be tea.")
+    await server.wait(minutes=2)
+    assert "1. Tea" in Page(folder / "1/index.html").text
+    await server.wait(hours=73)
+    assert "defeated" in Page(folder / "1/proposals/1.html").text
+
+
+@pytest.mark.browser
+def test_on_a_phone_every_page_fits_and_the_rules_can_be_searched(table, folder):
+    tea_party(table)
+    table.adopt("W" * 300, title="M" * 100)
+    pages = write(table, folder)
+    with visiting((folder / "index.html").as_uri(), width=320, height=640) as visitor:
+        page, trouble = visitor.page, []
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("request", lambda request: request.url.startswith(folder.as_uri()) or trouble.append(request.url))
+        page.get_by_role("link", name="Rules", exact=True).click()
+        page.get_by_role("searchbox").fill("TEA five")
+        assert page.get_by_role("status").inner_text() == "1 of 11 in force"
+        page.locator("#rules > li:visible").get_by_role("link").click()
+        colours = [page.locator(tag).evaluate("e => getComputedStyle(e).backgroundColor") for tag in ("del", "ins")]
+        assert len({*colours, "rgba(0, 0, 0, 0)"}) == 3
+        for name in pages:
+            page.goto((folder / name).as_uri())
+            assert page.evaluate("document.documentElement.scrollWidth") == 320, name
+        assert trouble == []
+
+
+@pytest.mark.browser
+def test_any_games_front_page_and_charts_fit_a_phone(lived_in, folder):
+    write(lived_in, folder)
+    with visiting((folder / "index.html").as_uri(), width=320, height=640) as visitor:
+        assert visitor.page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
+        for link in ("Standings", "Log", "Status"):
+            visitor.page.get_by_role("link", name=link, exact=True).click()
+            assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320

@@ -1,0 +1,77 @@
+"""Games to take out and bring in."""
+
+import gzip
+import json
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy.orm import Session
+
+from bot.archive import exports, secrecy
+from bot.archive.restoring import restore
+from bot.engine import journal
+from bot.engine.library import discover
+from bot.engine.referee import Place, Referee
+from bot.engine.store import Store
+from bot.engine.uploads import Upload
+from bot.offline.scratch import scratch_referee
+from bot.offline.simulation import Simulation
+from tests.harness.table import Table
+
+RULEBOOKS = Path(__file__).parents[1] / "bot" / "archive" / "rulebooks"
+
+
+def upload(content, name="file.txt"):
+    data = content.encode() if isinstance(content, str) else content
+    return Upload(name, len(data), data)
+
+
+def complete_export(table):
+    return table.look(lambda game: exports.complete(game, game.now).to_bytes())
+
+
+def public_export(table):
+    return table.look(lambda game: secrecy.public(game, game.now).to_bytes())
+
+
+def as_json(data):
+    return json.loads(gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data)
+
+
+class Imported(Table):
+    """A table for a game that was restored from an export, into a database of its own."""
+
+    def __init__(self, url, data, people, server=None, channel=None):
+        export = exports.read(data)
+        self.url, self.now, self.admin_name, self.people, self.last = url, export.as_of, "Ann", dict(people), []
+        self.store = Store(url, discover(), durable=False)
+        self.referee = Referee(self.store)
+        try:
+            restored = restore(self.store, export, server, channel)
+        except Exception:
+            self.store.close()
+            raise
+        self.store.observer = self._check_invariants
+        self.game_id, self.notes = restored.game_id, "\n".join(restored.notes)
+        self.place = Place(server or int(export.game["guild_id"]), channel or int(export.game["channel_id"]))
+
+
+class Played(NamedTuple):
+    export: bytes
+    dump: dict
+    people: dict
+
+
+@cache
+def played(preset):
+    """Ten days of random play, shared by every test that needs a game with a past."""
+    with scratch_referee() as referee:
+        simulation = Simulation(referee, preset, seed=4, players=5)
+        simulation.play(10)
+        with referee.store.read(simulation.game_id, simulation.now) as game:
+            export = exports.complete(game, simulation.now).to_bytes()
+        with Session(referee.store.reader) as session:
+            return Played(
+                export, journal.dump(session, simulation.game_id), {each.name: each for each in simulation.people}
+            )
