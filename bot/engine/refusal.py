@@ -23,6 +23,10 @@ class Refusal(Exception):
         self.buttons = buttons
 
 
+class NeedsChoice(Refusal):
+    """It could be done, once one of its buttons has said how."""
+
+
 class OutOfSteps(Refusal):
     #: The standing rule most to blame, once that is known.
     culprit: Any = None

@@ -84,7 +84,9 @@ class TimerKind:
         return timer.due if timer else None
 
     def start(self, game: "Game", subject: GameRow | None, when: datetime | timedelta) -> None:
-        """Set it, or set it again."""
+        """Set it, or set it again. A rule that is out of force has no timers."""
+        if not self.scope.in_force(game):
+            return
         due = game.clock + when if isinstance(when, timedelta) else when
         if timer := self.row(game, subject):
             timer.due, timer.failure = due, None
@@ -118,7 +120,7 @@ class TimerKind:
 def describe(game: "Game", timer: Timer) -> str:
     """Plain text."""
     kind = game.library.timers[timer.kind]
-    if kind.subject:
+    if kind.subject and timer.subject_id:
         return f"{kind.label}: {kind.subject(game, timer.subject_id)}"
     player = game.state.get(Player, timer.subject_id)
     return f"{kind.label}: {player.name}" if player else kind.label

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.engine.templates import SettingTemplate
 
-PLACEHOLDER = re.compile(r"\{(=?[a-z_]+\.[a-z_0-9]+)\}")
+PLACEHOLDER = re.compile(r"\{(=?[a-z_][a-z_0-9]*\.[a-z_0-9]+)\}")
 
 
 class Span(NamedTuple):

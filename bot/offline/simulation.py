@@ -17,6 +17,7 @@ from bot.engine.actions import Access, Action, Caller
 from bot.engine.events import Openings, Windfalls
 from bot.engine.game import Game
 from bot.engine.hooks import Query
+from bot.engine.messages import Button
 from bot.engine.referee import Place, Referee
 from models import Phase, Player
 
@@ -73,6 +74,7 @@ class Simulation:
         self._phase, self._next_due = Phase.SETUP, START
         self._errors = _ErrorTrap()
         self._has_openings = False
+        self._last_buttons: tuple[Button, ...] = ()
         self._taken: Counter[str] = Counter()
         referee.store.observer = self._inspect
 
@@ -101,6 +103,7 @@ class Simulation:
     def perform(self, person: Caller, action: str, typed: dict[str, str]) -> str | None:
         """Returns the refusal, if it was refused."""
         outcome = self.referee.perform(Place(1, 1, self.game_id), person, self.now, action, typed)
+        self._last_buttons = outcome.messages[0].buttons
         (self.summary.refused if outcome.refused else self.summary.done)[action] += 1
         return outcome.messages[0].text if outcome.refused else None
 
@@ -164,6 +167,9 @@ class Simulation:
             ]
             chosen = self.random.choices(range(len(buttons)), weights)[0]
             refusal = self.perform(person, buttons[chosen].action, dict(buttons[chosen].args))
+            if refusal and (choices := [each for each in self._last_buttons if each.mode != "form"]):
+                choice = self.random.choice(choices)
+                refusal = self.perform(person, choice.action, dict(choice.args))
             self._taken[kinds[chosen]] += 1 if refusal else 10
 
     def _grant(self, person: Caller) -> None:

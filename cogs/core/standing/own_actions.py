@@ -70,7 +70,8 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
                 holdings.charge(game, player, thing, amount, echo(defined.name))
             if defined.limit:
                 defined.limit.use(game, defined.key, player)
-            game.say(f"{who(player)} {deed} (rule {defined.rule.number}).")
+            if deed:
+                game.say(f"{who(player)} {deed} (rule {defined.rule.number}).")
             if defined.body:
                 defined.body.run(frame_of(game, variables))
     except OutOfSteps as error:

@@ -1,0 +1,3 @@
+from cogs.nomopoly.axes.rules import axes, call
+
+axes.command("wahmbulance", call)

@@ -1,0 +1,76 @@
+"""What the world has done while nobody was concerned, and what it will do next."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import func, select
+
+from bot.engine import timers
+from bot.engine.actions import Caller, Page
+from bot.engine.game import Game
+from bot.engine.messages import Message
+from bot.engine.paging import paged, split
+from bot.engine.text import count, escape
+from bot.engine.timers import Tick, when
+from cogs.core.desk.log import log
+from cogs.nomopoly.board import drawing
+from cogs.nomopoly.board.here import here, look
+from cogs.nomopoly.board.rules import Timetable, board
+from models import JournalEntry, Timer
+
+daily = board.timer("digest", "The daily digest", Tick.WORLD, every="digest.interval", rank=Timetable.DIGEST, minute=0)
+_ACTION = f"timer {daily.name}"
+_MOST_OF_A_KIND, _MOST_ENTRIES, _ROOM = 4, 1_000, 3_000
+
+
+def _since_the_last(game: Game) -> list[dict[str, Any]]:
+    """Background entries, oldest first. The journal is the only record, so a catch-up needs no state of its own."""
+    session, mine = game.state.session, (JournalEntry.game_id == game.record.id) & ~JournalEntry.undone
+    told = (JournalEntry.story != "") & mine
+    last = select(JournalEntry.number).where(told, JournalEntry.action == _ACTION).order_by(JournalEntry.number.desc())
+    stored = select(JournalEntry.action, JournalEntry.story, JournalEntry.detail).where(
+        told,
+        JournalEntry.number > func.coalesce(last.limit(1).scalar_subquery(), 0),
+        JournalEntry.action.startswith("timer "),
+    )
+    rows = session.execute(stored.order_by(JournalEntry.number.desc()).limit(_MOST_ENTRIES)).mappings().all()
+    return [entry for entry in (*map(dict, reversed(rows)), *game.entries) if entry["detail"].get("digest")]
+
+
+def _news(game: Game) -> Iterator[str]:
+    stories: dict[str, list[str]] = {}
+    for entry in _since_the_last(game):
+        stories.setdefault(entry["action"].removeprefix("timer "), []).append(" ".join(entry["story"].split("\n")))
+    kinds = game.library.timers
+    for name, told in sorted(stories.items(), key=lambda pair: (kinds[pair[0]].churns, pair[0])):
+        shown = told[-1 if kinds[name].churns else -_MOST_OF_A_KIND :]
+        earlier = f" ({len(told) - len(shown)} more like it before.)" if shown != told else ""
+        yield from (f"- {story}{earlier * (not place)}" for place, story in enumerate(shown))
+
+
+@daily.fires
+def post_the_digest(game: Game, _subject: int) -> None:
+    # While the world catches up, only the last digest is worth anyone's time.
+    if (daily.due(game) or game.now) <= game.catching_up_to:
+        return
+    if news := list(_news(game)):
+        first, *rest = split("\n".join(news), _ROOM)
+        text = first + (f"\n… and {count(sum(each.count(chr(10)) + 1 for each in rest), 'line')} more." if rest else "")
+        buttons = here.button("Here", "open"), log.button("The log"), look.button("In words", words=True)
+        game.post(Message(text, "Meanwhile, on the boards", buttons=buttons, picture=drawing.picture_of(game)))
+
+
+@board.view("world.next", "See what the world will do next")
+def coming(game: Game, _caller: Caller, page: Page = 1) -> Message:
+    soonest: dict[str, Timer] = {}
+    secret: dict[str, None] = {}
+    for timer in sorted(game.state.all(Timer), key=lambda timer: timer.due):
+        kind = game.library.timers[timer.kind]
+        if kind.background and timer.asleep_since is None and timer.failure is None:
+            if kind.draw:
+                secret[kind.label] = None
+            else:
+                soonest.setdefault(timer.kind, timer)
+    lines = [f"{when(game, timer.due)} {escape(timers.describe(game, timer))}" for timer in soonest.values()]
+    lines += ["\n**At secret times**", *(f"- {label}" for label in sorted(secret))] if secret else []
+    return paged("What the world will do next", lines or ["Nothing is due."], page, coming.pager())

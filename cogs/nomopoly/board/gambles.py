@@ -1,0 +1,71 @@
+"""Where the ballot meets the boards: Gamble votes, and the Warp Bubble."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.engine.game import Game
+from bot.engine.hooks import Attempt
+from bot.engine.messages import Message
+from bot.engine.text import count, who
+from cogs.core.ballots.rules import NO, YES, CastVote, NeutralWords, ProposalClosed, Status, author_of
+from cogs.nomopoly.board import moving, pawns, purse, squares
+from cogs.nomopoly.board.acts import Deed
+from cogs.nomopoly.board.goods import usable
+from cogs.nomopoly.board.here import receipt
+from cogs.nomopoly.board.moving import How
+from cogs.nomopoly.board.rules import board
+from models import Phase, Player
+from models.nomopoly import Square
+
+gambling, bubble = board.rules["gambling"], board.rules["warp_bubble"]
+GAMBLE = "gamble"
+
+
+@dataclass(frozen=True)
+class Gamble(Attempt):
+    player: Player
+    distance: int
+    forward: bool
+
+    def perform(self, game: Game) -> None:
+        way = "forward" if self.forward else "backward"
+        gambling.say(game, f"🎰 {who(self.player)}'s Gamble is worth {count(self.distance, 'square')} {way}.")
+        moving.advance(game, pawns.of(game, self.player), self.distance, gambling, forward=self.forward)
+
+
+@gambling.answers(NeutralWords)
+def offer_the_gamble(_game: Game, _query: NeutralWords) -> Iterable[str]:
+    yield GAMBLE
+
+
+@board.rules["null_space"].forbids(CastVote)
+def no_gambling_from_the_null_space(game: Game, vote: CastVote) -> str | None:
+    if vote.word == GAMBLE and pawns.whereabouts(game, vote.player) is None:
+        return "Nobody in the Null Space can Gamble."
+    return None
+
+
+@gambling.on(ProposalClosed)
+def move_the_gamblers(game: Game, closed: ProposalClosed) -> None:
+    passed = closed.proposal.status == Status.PASSED
+    distance = int(closed.tally.total(YES if passed else NO))
+    for player in closed.tally.voters(GAMBLE):
+        if distance and pawns.whereabouts(game, player) and game.phase is not Phase.ENDED:
+            game.hooks.attempt(Gamble(player, distance, passed))
+            game.hooks.settle()
+
+
+@bubble.on(ProposalClosed)
+def reward_the_author(game: Game, closed: ProposalClosed) -> None:
+    author = author_of(game, closed.proposal)
+    if closed.proposal.status == Status.PASSED and pawns.find(game, author):
+        purse.gain(game, author, "warp_bubble")
+        bubble.say(game, f"{who(author)} gets a Warp Bubble.")
+
+
+@usable(bubble, "warp_bubble", "jump to the other board", Deed.LOCAL | Deed.MOVING)
+def warp(game: Game, player: Player, square: Square) -> Message:
+    to, said = squares.sibling(game, square), len(game.lines)
+    story = f"🫧 {who(player)} takes a Warp Bubble to {squares.name(to)}."
+    moving.move(game, pawns.of(game, player), to, How.JUMP, bubble, story, chosen=True)
+    return receipt(game, player, said)

@@ -1,0 +1,201 @@
+"""Nomopoly's items: where they are sold, what using one does, and those that lie on squares."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated
+
+from bot.engine.actions import Arg, Option, Reply
+from bot.engine.events import Windfalls
+from bot.engine.game import Game
+from bot.engine.hooks import Fact, Order, Query
+from bot.engine.mechanic import Scope
+from bot.engine.messages import Button
+from bot.engine.refusal import Refusal
+from bot.engine.text import figure, unescape, who
+from cogs.core.holdings import market, things
+from cogs.core.holdings import rules as holdings
+from cogs.core.holdings.market import Use, UseItem, Uses
+from cogs.core.holdings.rules import Cause, Transfer, Transferred
+from cogs.core.holdings.things import AMOUNT, THING, amount_of
+from cogs.nomopoly.board import pawns, squares
+from cogs.nomopoly.board.acts import Act, Deed, acting, choose, offers
+from cogs.nomopoly.board.rules import board
+from models import GameRow, Holding, Player, Thing
+from models.nomopoly import Square
+
+possessions, null_space = board.rules["items"], board.rules["null_space"]
+
+Effect = Callable[..., Reply]
+
+
+@dataclass(frozen=True)
+class Outlet:
+    """Somewhere to buy or sell a thing."""
+
+    #: Why this player can't deal there now.
+    closed: str | None = None
+    #: Given how many changed hands, pays whoever else has a share.
+    settle: Callable[[Fraction], None] | None = None
+    #: Outlets that answer later don't have it.
+    exclusive: bool = False
+
+
+@dataclass(frozen=True)
+class Outlets(Query[Outlet]):
+    player: Player
+    thing: Thing
+    buying: bool
+
+
+@dataclass(frozen=True)
+class Dropped(Fact):
+    """It has come to lie on a square."""
+
+    square: Square
+    thing: Thing
+
+
+def belongs_here(game: Game, thing: Thing) -> bool:
+    """It is Nomopoly's, and neither another game's nor the players' own."""
+    scope = game.library.scopes.get(thing.scope or "")
+    return scope is not None and (scope.mechanic is board or board.name in scope.mechanic.template.needs)
+
+
+def _outlet(game: Game, deal: Transfer | Transferred) -> Outlet | None:
+    player = deal.taker if deal.cause is Cause.PURCHASE else deal.giver
+    if player is None or deal.cause not in (Cause.PURCHASE, Cause.SALE) or not belongs_here(game, deal.thing):
+        return None
+    outlets = game.hooks.ask(Outlets(player, deal.thing, deal.cause is Cause.PURCHASE))
+    outlets = outlets[: next((place + 1 for place, each in enumerate(outlets) if each.exclusive), None)]
+    nowhere = Outlet(f"Nowhere in this game deals in {things.the(deal.thing)}.")
+    return next((each for each in outlets if not each.closed), outlets[0] if outlets else nowhere)
+
+
+@board.forbids(Transfer)
+def deal_only_at_an_outlet(game: Game, move: Transfer) -> str | None:
+    outlet = _outlet(game, move)
+    player = move.taker or move.giver
+    if outlet is None or player is None:
+        return None
+    return outlet.closed or game.hooks.objection(Act(player, Deed.LOCAL))
+
+
+@board.on(Transferred, Order.FIRST)
+def pay_the_outlet(game: Game, moved: Transferred) -> None:
+    if (outlet := _outlet(game, moved)) and outlet.settle:
+        outlet.settle(moved.amount)
+
+
+def _in_the_null_space(game: Game, player: Player | None) -> bool:
+    pawn = pawns.find(game, player) if player else None
+    return pawn is not None and pawn.square_id is None
+
+
+@null_space.forbids(Transfer)
+def no_dealing_from_the_null_space(game: Game, move: Transfer) -> str | None:
+    """Another game's things are no business of this rule."""
+    if (
+        move.cause.chosen
+        and move.cause is not Cause.CHOICE
+        and (move.thing.scope is None or belongs_here(game, move.thing))
+    ):
+        return out_of_reach(game, move.giver, move.taker)
+    return None
+
+
+def out_of_reach(game: Game, *parties: Player | None) -> str | None:
+    absent = next((each for each in parties if each and _in_the_null_space(game, each)), None)
+    return f"{who(absent)} is in the Null Space, where nothing is bought, sold or traded." if absent else None
+
+
+@board.forbids(UseItem)
+def use_only_when_free(game: Game, attempt: UseItem) -> str | None:
+    if attempt.thing.scope and not belongs_here(game, attempt.thing):
+        return None
+    if _in_the_null_space(game, attempt.player):
+        return null_space.cite(game, "Nothing can be used in the Null Space.")
+    return game.hooks.objection(Act(attempt.player, Deed.USING))
+
+
+def usable(
+    scope: Scope, key: str, about: str, deed: Deed = Deed.LOCAL, *, target: Arg | None = None, kept: bool = False
+) -> Callable[[Effect], Effect]:
+    """Register what using an item does. The effect is given the game, the user, their square and any target."""
+
+    def register(effect: Effect) -> Effect:
+        def run(game: Game, player: Player, typed: str) -> Reply:
+            thing, square = things.need(game, key), acting(game, player, deed | Deed.USING)
+            if target and not typed:
+                options = target.options(game, player) if target.options else ()
+                raise choose(f"{target.description}?", market.use, "target", options, item=thing.name)
+            aim = [target.read(game, typed)] if target else []
+            if not kept:
+                holdings.transfer(game, thing, 1, player, None, Cause.CHOICE)
+            return effect(game, player, square, *aim)
+
+        @scope.answers(Uses)
+        def answer(_game: Game, query: Uses) -> Iterable[Use]:
+            if query.thing.key == key:
+                yield Use(about, run, target)
+
+        return effect
+
+    return register
+
+
+def contents(game: Game, place: GameRow) -> str:
+    """The items in a building or on a square."""
+    return ", ".join(amount_of(thing, holdings.held(game, place, thing)) for thing in holdings.possessions(game, place))
+
+
+def lying_about(game: Game) -> Iterable[tuple[Square, Thing, Fraction]]:
+    for row in game.state.all(Holding):
+        square = squares.by_id(game, row.owner_id)
+        if square and (thing := things.find(game, game.state.need(Thing, row.thing_id).key)):
+            yield square, thing, row.amount
+
+
+def item_options(game: Game, owner: GameRow | None) -> list[Option]:
+    items = holdings.possessions(game, owner) if owner else []
+    return [Option(each.name, f"{each.name} ({figure(holdings.held(game, owner, each))})") for each in items if owner]
+
+
+def _lying_here(game: Game, player: Player | None) -> Iterable[Option]:
+    return item_options(game, pawns.whereabouts(game, player) if player else None)
+
+
+@possessions.action("take", "Pick up something that lies on your square")
+def take(
+    game: Game,
+    player: Player,
+    item: Annotated[Thing, THING.but("What to pick up", options=_lying_here)],
+    amount: Annotated[Fraction | None, AMOUNT.but("How many (all, if left out)")] = None,
+) -> None:
+    square = acting(game, player)
+    if not (there := holdings.held(game, square, item)):
+        raise Refusal(f"No {things.name(item)} lies on {squares.name(square)}.")
+    holdings.transfer(game, item, amount or there, None, player, Cause.CHOICE, place=square)
+    possessions.narrate(game, f"{who(player)} picks up {amount_of(item, amount or there)} on {squares.name(square)}.")
+
+
+@offers(possessions)
+def offer_what_lies_here(game: Game, _player: Player, square: Square) -> Iterable[Button]:
+    return [take.button(f"Pick up: {thing.name}", item=thing.name) for thing in holdings.possessions(game, square)]
+
+
+@offers(board)
+def offer_the_market(game: Game, player: Player, _square: Square) -> Iterable[Button]:
+    for action, verb in ((market.use, "Use"), (market.buy, "Buy"), (market.sell, "Sell")):
+        options = action.parameters["item"].arg.options
+        for item, label in options(game, player) if options else ():
+            yield action.button(f"{verb} {item if action is market.use else unescape(label)}", item=item)
+
+
+@board.answers(Windfalls)
+def any_item(game: Game, query: Windfalls) -> Iterable[str]:
+    name = f'"{query.player.name}"'
+    yield from [f"{name} gains 4000 money"] * 15
+    yield from (
+        f'{name} gains 1 "{each.name}"' for each in things.in_play(game) if each.item and belongs_here(game, each)
+    )

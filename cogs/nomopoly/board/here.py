@@ -1,0 +1,204 @@
+"""Looking at one's square, and at the boards."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated
+
+from bot.engine.actions import ANY_PHASE, Caller, Page, choice, flag, line
+from bot.engine.events import Openings
+from bot.engine.game import Game
+from bot.engine.hooks import Fact, Query
+from bot.engine.messages import Button, Message
+from bot.engine.narration import public_story
+from bot.engine.paging import paged
+from bot.engine.pictures import Picture
+from bot.engine.refusal import NeedsChoice, Refusal
+from bot.engine.text import escape, everyone
+from cogs.core.desk.log import SquarePattern
+from cogs.core.desk.rules import AboutMe, PublicPictures, Shortcuts, notify
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import held
+from cogs.core.roster.rules import Statuses
+from cogs.nomopoly.board import drawing, goods, marks, pawns, squares
+from cogs.nomopoly.board.moving import Arrived, Landing
+from cogs.nomopoly.board.rules import board, is_open
+from models import Phase, Player
+from models.nomopoly import Square
+
+#: More buttons than this for one action are folded into one that opens them.
+_MOST_UNFOLDED, _ON_A_PAGE = 2, 20
+
+
+@dataclass(frozen=True)
+class PrivateSights(Query[str]):
+    """What only someone on the square can tell."""
+
+    square: Square
+
+
+@dataclass(frozen=True)
+class Offers(Query[Button]):
+    """What a landing has put on offer, for the buttons under its story."""
+
+    player: Player
+
+
+def _check_open(game: Game) -> None:
+    if not is_open.get(game):
+        raise Refusal("The boards are set out when the game starts.")
+
+
+def _describe(game: Game, square: Square, found: list[marks.Mark], viewer: Player | None = None) -> list[str]:
+    others = [each for each in pawns.players_on(game, square) if each is not viewer]
+    return [*([everyone(others)] if others else []), *(escape(mark.words) for mark in found)]
+
+
+def _called(game: Game, square: Square) -> str:
+    surface = marks.surface(game, square).name
+    return squares.name(square) + (f", {surface}" if surface else "")
+
+
+def _would_work(game: Game, player: Player, button: Button) -> bool:
+    """Found by trying it, so that this page and the rules can't disagree."""
+    if button.mode == "form":
+        return True
+    game.hooks.steps = 0
+    with suppress(Refusal), game.trial():
+        with suppress(NeedsChoice):
+            game.library.actions[button.action].perform(game, player, button.args)
+        return True
+    return False
+
+
+def _buttons(game: Game, player: Player, menu: str, page: int) -> list[Button]:
+    by_action: dict[str, list[Button]] = {}
+    for button in game.hooks.ask(Openings(player)) if game.phase is Phase.RUNNING else ():
+        by_action.setdefault(button.action, []).append(button)
+    if menu in by_action:
+        working = [each for each in by_action[menu] if _would_work(game, player, each)]
+        start = max(page - 1, 0) * _ON_A_PAGE
+        more = [here.pager(menu=menu)("More…", page=page + 1)] if working[start + _ON_A_PAGE :] else []
+        return [*working[start : start + _ON_A_PAGE], *more, here.pager()("Back")]
+    buttons = []
+    for action, candidates in sorted(
+        by_action.items(), key=lambda pair: (pair[1][0].tone != "good", pair[0] != "walk")
+    ):
+        working = list(islice((each for each in candidates if _would_work(game, player, each)), _MOST_UNFOLDED + 1))
+        folded = len(working) > _MOST_UNFOLDED
+        buttons += [here.pager(menu=action)(f"{working[0].label.split()[0].rstrip(':')}…")] if folded else working
+    return [
+        *buttons[:23],
+        look.button("Board", "open"),
+        *([] if player.wants_turn_pings else [notify.button("Ping me for my turn", turns=True)]),
+    ]
+
+
+@board.action(
+    "here", "See your square, with a button for all that you can do on it", phases=ANY_PHASE, weight=0.05, personal=True
+)
+def here(
+    game: Game,
+    player: Player,
+    menu: Annotated[str, line("").but("Whose buttons to show", hidden=True)] = "",
+    page: Page = 1,
+) -> Message:
+    _check_open(game)
+    square, lines = pawns.whereabouts(game, player), []
+    if square:
+        found = marks.by_square(game)
+        lines += [
+            f"- {each}"
+            for each in _describe(game, square, found.get(square, []), player) + game.hooks.ask(PrivateSights(square))
+        ]
+        for other in squares.reach(game, square)[1:]:
+            lines.append(
+                f"-# Next door, {_called(game, other)}: "
+                f"{'; '.join(_describe(game, other, found.get(other, []))) or 'nothing'}"
+            )
+    counts = (thing for thing in things.in_play(game) if not thing.item and goods.belongs_here(game, thing))
+    amounts = [
+        things.counted(each, held(game, player, each)) for each in counts if held(game, player, each) or not each.quiet
+    ]
+    lines += [f"You have {', '.join(amounts)}.", *game.hooks.ask(AboutMe(player))]
+    title = f"You are on {_called(game, square)}" if square else "You are in the Null Space"
+    return Message("\n".join(lines), title, "open", tuple(_buttons(game, player, menu, page)))
+
+
+def receipt(game: Game, player: Player, since: int) -> Message:
+    """The private reply to a move: where it ended. `since` is how many lines had been said before it."""
+    game.hooks.settle()
+    square = pawns.whereabouts(game, player)
+    lines = (
+        [f"You are on {_called(game, square)}.", *game.hooks.ask(PrivateSights(square))]
+        if square
+        else [public_story(game.lines[since:])]
+    )
+    return Message(" ".join(lines), buttons=(here.button("What can I do here?", "open"), look.button("Board")))
+
+
+@board.on(Arrived, Landing.OFFERS)
+def show_the_offers(game: Game, arrived: Arrived) -> None:
+    if arrived.lander:
+        game.hooks.defer(_OffersDue(arrived.lander))
+
+
+@dataclass(frozen=True)
+class _OffersDue(Fact):
+    """Deferred, so that the buttons come at the end of the story."""
+
+    player: Player
+
+
+@board.on(_OffersDue)
+def put_the_offers_under_the_story(game: Game, due: _OffersDue) -> None:
+    game.offer(*game.hooks.ask(Offers(due.player)))
+
+
+@board.view("board", "See a picture of the boards")
+def look(
+    game: Game,
+    _caller: Caller,
+    only: Annotated[str, choice("One board alone", *squares.BOARDS)] = "",
+    words: Annotated[bool, flag("List what is on each square, in place of the picture")] = False,
+    page: Page = 1,
+) -> Message:
+    _check_open(game)
+    boards = (only,) if only else squares.BOARDS
+    if words:
+        found = marks.by_square(game)
+        lines = [
+            f"**{_called(game, square)}** {'; '.join(_describe(game, square, found.get(square, [])))}"
+            for square in squares.every(game, only or None)
+        ]
+        return paged("The boards", lines or ["No squares are left."], page, look.pager(only=only or None, words=True))
+    buttons = [look.button(f"Board {name} alone", only=name) for name in squares.BOARDS if name != only]
+    buttons += [look.button("In words", words=True, only=only or None), here.button("Here", "open")]
+    return Message(
+        f"**{'Board ' + only if only else 'The boards'}**",
+        buttons=tuple(buttons),
+        picture=drawing.picture_of(game, boards),
+    )
+
+
+@board.answers(Shortcuts)
+def shortcuts(_game: Game, _query: Shortcuts) -> Iterable[Button]:
+    return here.button("Here"), look.button("Board")
+
+
+@board.answers(PublicPictures)
+def the_boards(game: Game, _query: PublicPictures) -> Iterable[Picture]:
+    return [drawing.picture_of(game)] if is_open.get(game) else []
+
+
+@board.answers(Statuses)
+def where_they_are(game: Game, query: Statuses) -> Iterable[str]:
+    if pawn := pawns.find(game, query.player):
+        yield pawns.place_name(game, pawn).removeprefix("the ")
+
+
+@board.answers(SquarePattern)
+def mentions_of(_game: Game, query: SquarePattern) -> Iterable[str]:
+    number, on_board = squares.read_address(query.typed)
+    yield rf"#{number} \(M\)" if on_board == squares.M else rf"#{number}(?![0-9]| \(M\))"

@@ -1,0 +1,248 @@
+"""What the boards lend to the effects language. The admin's corrections are among these verbs."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import partial
+from typing import Annotated, Any
+
+from bot.engine.actions import line
+from bot.engine.events import Windfalls
+from bot.engine.game import Game
+from bot.engine.hooks import Forbidden
+from bot.engine.mechanic import Scope
+from bot.engine.names import look_up
+from bot.engine.refusal import Absent, Refusal
+from bot.engine.vocabulary import Value
+from cogs.core.holdings import rules as holdings
+from cogs.core.holdings import verbs
+from cogs.core.holdings.things import amount_of
+from cogs.core.holdings.verbs import Named
+from cogs.nomopoly.board import moving, pawns, purse, reshaping, squares
+from cogs.nomopoly.board.goods import Dropped
+from cogs.nomopoly.board.moving import Arrived, Chain, How, Landing, Move
+from cogs.nomopoly.board.rules import board, is_open
+from cogs.nomopoly.board.squares import ADDRESS, HEADINGS, Address
+from cogs.nomopoly.board.turns import DIRECTION, FORWARD, TurnEnded
+from models import Player
+from models.nomopoly import Pawn, Square
+
+Verb = Callable[..., None]
+#: A piece is looked up by its name when the statement runs, since pieces come and go.
+PieceName = Annotated[str, line("A piece's name", 60)]
+_MOST_STEPS = 1_000
+
+board.lend_type("square", Square, lambda _, square: squares.name(square))
+board.lend_type("piece", Pawn, pawns.name)
+
+
+def square_verb(scope: Scope, pattern: str, example: str, **options: Any) -> Callable[[Verb], Verb]:
+    """Its `{square}` may be written out, as in 7M, or be any expression, as in `Ann's square's sibling`."""
+
+    def register(run: Verb) -> Verb:
+        def by_address(game: Game, square: Address, **others: Any) -> None:
+            run(game, square=square.find(game), **others)
+
+        def by_expression(game: Game, square: Square, **others: Any) -> None:
+            by_address(game, Address(square.number, square.board), **others)
+
+        by_address.__annotations__ = run.__annotations__ | {"square": Annotated[Address, ADDRESS]}
+        by_expression.__annotations__ = run.__annotations__
+        for reading in (by_address, by_expression):
+            scope.verb(pattern, example, **options)(reading)
+        return run
+
+    return register
+
+
+def whole_number(amount: Fraction, most: int) -> int:
+    if amount.denominator != 1 or not 0 <= amount <= most:
+        raise Refusal(f"That needs a whole number from 0 to {most:,}.")
+    return int(amount)
+
+
+def _relocate(game: Game, pawn: Pawn, to: Square | None, how: How, verb: str) -> None:
+    """A standing rule's move that is forbidden just doesn't happen. Any other is refused."""
+    story = f"{pawns.title(game, pawn)} {verb} {squares.name(to) if to else 'the Null Space'}."
+    outcome = game.hooks.attempt(
+        Move(pawn, to, how, board, story, Chain(), decreed=how is How.PLACE and not game.running)
+    )
+    if isinstance(outcome, Forbidden):
+        if not (game.citation and game.citation.standing):
+            raise Refusal(outcome.reason)
+        game.say(outcome.reason)
+    game.hooks.settle()
+
+
+@square_verb(board, "{player} jumps to {square}", "Ann jumps to 7M", cost=100)
+def jump(game: Game, player: Player, square: Square) -> None:
+    _relocate(game, pawns.of(game, player), square, How.JUMP, "jumps to")
+
+
+@square_verb(board, "{player} is pushed to {square}", "Ann is pushed to Ann's square's successor", cost=100)
+def push(game: Game, player: Player, square: Square) -> None:
+    _relocate(game, pawns.of(game, player), square, How.PUSH, "is pushed to")
+
+
+@square_verb(board, "place {piece} on {square}", "place Bob on 12", cost=100)
+def place_by_name(game: Game, piece: PieceName, square: Square) -> None:
+    _relocate(game, pawns.named(game, piece), square, How.PLACE, "is placed on")
+
+
+@square_verb(board, "{player} is placed on {square}", "Ann is placed on 12", cost=100)
+def place(game: Game, player: Player, square: Square) -> None:
+    _relocate(game, pawns.of(game, player), square, How.PLACE, "is placed on")
+
+
+@board.verb("dismiss {piece}", "dismiss Tree Spirit 1")
+def dismiss(game: Game, piece: PieceName) -> None:
+    pawn = pawns.named(game, piece)
+    if not pawns.KINDS[pawn.kind].transient:
+        raise Refusal(f"{pawns.title(game, pawn)} stays for as long as its rule does.")
+    board.narrate(game, f"{pawns.title(game, pawn)} is removed.")
+    pawns.remove(game, pawn)
+
+
+@board.verb("{player} goes to the null space", "Ann goes to the Null Space", cost=100)
+def send_to_the_null_space(game: Game, player: Player) -> None:
+    _relocate(game, pawns.of(game, player), None, How.PUSH, "goes to")
+
+
+@board.verb("{player} moves {distance} [squares|square] {direction}", "Ann moves 1d6 squares forward", cost=100)
+def step(game: Game, player: Player, distance: Fraction, direction: Annotated[str, DIRECTION]) -> None:
+    moving.advance(
+        game, pawns.of(game, player), whole_number(distance, _MOST_STEPS), board, forward=direction == FORWARD
+    )
+    game.hooks.settle()
+
+
+@board.verb("add {number} squares|square", "add 2 squares")
+@board.verb("add a square", "add a square")
+def add_squares(game: Game, number: Fraction = Fraction(1)) -> None:
+    if not is_open.get(game):
+        raise Refusal("The boards are set out when the game starts. Until then, change `boards.squares`.")
+    reshaping.add(game, board, whole_number(number, reshaping.MOST_SQUARES))
+
+
+@square_verb(board, "destroy {square}", "destroy square 7", cost=200)
+def destroy_square(game: Game, square: Square) -> None:
+    reshaping.destroy(game, square, board)
+
+
+@square_verb(board, "put {amount} {thing} on {square}", 'put 1 "Warp Bubble" on 7')
+def put(game: Game, amount: Fraction, thing: Named, square: Square) -> None:
+    if not thing.item or thing.unique:
+        raise Refusal("Only an item of which there can be several lies on a square.")
+    holdings.shift(game, thing, whole_number(amount, _MOST_STEPS), None, square)
+    board.narrate(game, f"On {squares.name(square)} there appears: {amount_of(thing, amount)}.")
+    game.hooks.report(Dropped(square, thing))
+
+
+@square_verb(board, "remove {amount} {thing} from {square}", 'remove 1 "Warp Bubble" from 7')
+def clear(game: Game, amount: Fraction, thing: Named, square: Square) -> None:
+    gone = min(Fraction(whole_number(amount, _MOST_STEPS)), holdings.held(game, square, thing))
+    holdings.shift(game, thing, gone, square, None)
+    board.narrate(game, f"From {squares.name(square)} there vanishes: {amount_of(thing, gone)}.")
+
+
+@board.verb("{player} gains|gain|gets $ {amount}", "Ann gains $100")
+def gain_dollars(game: Game, player: Player, amount: Fraction) -> None:
+    verbs.gain(game, player, amount, purse.money(game))
+
+
+@board.verb("{player} loses|lose $ {amount}", "Ann loses $100")
+def lose_dollars(game: Game, player: Player, amount: Fraction) -> None:
+    verbs.lose(game, player, amount, purse.money(game))
+
+
+@board.verb("{payer} pays|pay $ {amount} to {payee}", "Ann pays $100 to Bob")
+def pay_dollars(game: Game, payer: Player, amount: Fraction, payee: Player) -> None:
+    verbs.pay(game, payer, amount, purse.money(game), payee)
+
+
+@board.event("a player lands", Arrived, Landing.PLAYERS_RULES, player="player", square="square")
+def _landed(_game: Game, arrived: Arrived) -> dict[str, Any] | None:
+    return {"player": arrived.player, "square": arrived.square} if arrived.lander else None
+
+
+@board.event("a player arrives", Arrived, Landing.PLAYERS_RULES, player="player", square="square")
+def _arrived(_game: Game, arrived: Arrived) -> dict[str, Any] | None:
+    return {"player": arrived.player, "square": arrived.square} if arrived.player else None
+
+
+@board.event("a piece arrives", Arrived, Landing.PLAYERS_RULES, piece="piece", square="square")
+def _piece_arrived(_game: Game, arrived: Arrived) -> dict[str, Any]:
+    return {"piece": arrived.pawn, "square": arrived.square}
+
+
+@board.event("a player takes a turn", TurnEnded, player="player")
+def _took_a_turn(_game: Game, turn: TurnEnded) -> dict[str, Any]:
+    return {"player": turn.player}
+
+
+def lend_piece(scope: Scope, name: str, kind: pawns.PawnKind) -> None:
+    """For a piece that there is one of, as in `robot's square`."""
+    scope.values("game")(lambda _: [Value((name,), "piece", lambda game, _: kind.one(game))])
+
+
+def _set_square(game: Game, pawn: Pawn, square: Square | None) -> None:
+    if square is None:
+        raise Absent("That concerns a square that is not there.")
+    _relocate(game, pawn, Address(square.number, square.board).find(game), How.PLACE, "is placed on")
+
+
+def _set_heading(_game: Game, pawn: Pawn, typed: str) -> None:
+    pawn.heading = look_up(typed, ((each, each) for each in HEADINGS), "heading")
+
+
+@board.values("piece")
+def piece_values(_game: Game) -> Iterable[Value]:
+    yield Value(("square",), "square", pawns.square_of, _set_square)
+    yield Value(("board",), "text", lambda _, pawn: pawn.board)
+    yield Value(("heading",), "text", lambda _, pawn: pawn.heading, _set_heading)
+    yield Value(("kind",), "text", lambda _, pawn: pawn.kind)
+
+
+@board.values("player")
+def player_values(game: Game) -> Iterable[Value]:
+    def read(value: Value, game: Game, player: Player) -> Any:
+        pawn = pawns.find(game, player)
+        return value.get(game, pawn) if pawn else None if value.type == "square" else ""
+
+    def write(value: Value, game: Game, player: Player, new: Any) -> None:
+        assert value.set is not None
+        value.set(game, pawns.of(game, player), new)
+
+    for value in piece_values(game):
+        if value.names != ("kind",):
+            yield Value(value.names, value.type, partial(read, value), value.set and partial(write, value))
+    yield Value(("in null space",), "yes/no", lambda game, player: pawns.whereabouts(game, player) is None)
+
+
+def _usable(square: Square) -> Square:
+    if square.buried:
+        raise Absent(f"{squares.name(square)} is out of use for now.")
+    return square
+
+
+@board.values("square")
+def square_values(_game: Game) -> Iterable[Value]:
+    yield Value(("number",), "number", lambda _, square: Fraction(square.number))
+    yield Value(("board",), "text", lambda _, square: square.board)
+    yield Value(("sibling",), "square", squares.sibling)
+    yield Value(("successor",), "square", lambda game, square: squares.next_to(game, _usable(square), forward=True))
+    yield Value(("predecessor",), "square", lambda game, square: squares.next_to(game, _usable(square), forward=False))
+    yield Value(("borders",), "list of square", lambda game, square: squares.bordering(game, _usable(square)))
+    yield Value(("players",), "list of player", pawns.players_on)
+
+
+@board.values("game")
+def game_values(_game: Game) -> Iterable[Value]:
+    yield Value(("squares",), "list of square", lambda game, _: list(squares.of(game)))
+    yield Value(("pieces",), "list of piece", lambda game, _: pawns.in_play(game))
+
+
+@board.answers(Windfalls)
+def shake_up_the_boards(game: Game, query: Windfalls) -> Iterable[str]:
+    yield from [f'"{query.player.name}" jumps to random(squares)'] * 12
+    yield from [f'set "{query.player.name}"\'s hours to wait to 0'] * 6
+    yield f"add {max(game.settings.whole('square_win.number') + 1 - len(squares.every(game, squares.A)), 1)} squares"

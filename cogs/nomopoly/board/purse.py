@@ -1,0 +1,84 @@
+"""Dollars, and the other counts that a player has."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+
+from bot.engine.game import Game
+from bot.engine.hooks import Averted
+from bot.engine.refusal import Refusal
+from bot.engine.text import figure, who
+from cogs.core.holdings import rules as holdings
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import Cause, Transfer
+from cogs.nomopoly.board.rules import board
+from models import GameRow, Player, Thing
+
+
+def money(game: Game) -> Thing:
+    return things.need(game, "money")
+
+
+def rounded(amount: Fraction | int) -> int:
+    return math.floor(amount + Fraction(1, 2))
+
+
+def dollars(amount: Fraction | int) -> str:
+    return f"{'−' * (amount < 0)}${figure(amount).removeprefix('-')}"
+
+
+def price(game: Game, key: str) -> str:
+    return dollars(game.settings.whole(key))
+
+
+def number_of(game: Game, owner: GameRow, key: str) -> Fraction:
+    """None of a thing that is out of play."""
+    thing = things.find(game, key)
+    return holdings.held(game, owner, thing) if thing else Fraction(0)
+
+
+def gain(game: Game, player: Player, key: str, amount: Fraction | int = 1) -> None:
+    """Or lose, if it is negative. Nothing happens to a thing that is out of play."""
+    if thing := things.find(game, key):
+        (holdings.grant if amount > 0 else holdings.take)(game, player, thing, amount if amount > 0 else -amount)
+
+
+def forfeit(game: Game, player: Player, key: str) -> bool:
+    """Lose one, if they have one."""
+    return number_of(game, player, key) >= 1 and holdings.take(game, player, things.need(game, key)) == 1
+
+
+def stock(game: Game, owner: GameRow, key: str, change: Fraction | int) -> None:
+    """For what is not a player: a square, a building, a piece or a gang."""
+    if thing := things.find(game, key):
+        holdings.shift(
+            game, thing, change if change > 0 else -change, *((None, owner) if change > 0 else (owner, None))
+        )
+
+
+def spend(game: Game, player: Player, amount: int, what: str, to: Player | None = None) -> None:
+    """By choice, so never into debt."""
+    if amount and (has := number_of(game, player, "money")) < amount:
+        raise Refusal(f"{what} costs {dollars(amount)}; you have {dollars(has)}.")
+    holdings.transfer(game, money(game), amount, player, to, Cause.CHOICE)
+
+
+def levy(game: Game, player: Player, amount: int, to: Player | None = None) -> None:
+    """In full, even into debt."""
+    holdings.transfer(game, money(game), amount, player, to, Cause.RULE)
+
+
+def charge_all(game: Game, player: Player, cost: Iterable[tuple[Thing, Fraction]], what: str) -> None:
+    for thing, amount in cost:
+        holdings.charge(game, player, thing, amount, what)
+
+
+@board.rules["money"].replaces(Transfer)
+def round_to_whole_dollars(game: Game, move: Transfer) -> Averted | None:
+    if move.thing.key != "money" or move.amount.denominator == 1:
+        return None
+    if whole := rounded(move.amount):
+        (game.hooks.insist if move.cause.chosen else game.hooks.attempt)(replace(move, amount=Fraction(whole)))
+    payer, payee = (who(each) if each else "the bank" for each in (move.giver, move.taker))
+    return Averted(f"{dollars(move.amount)} from {payer} to {payee} is rounded to {dollars(whole)}.")

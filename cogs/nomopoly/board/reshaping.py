@@ -1,0 +1,70 @@
+"""Adding, burying and destroying squares."""
+
+from dataclasses import dataclass
+from itertools import count, islice, product
+
+from bot.engine import lifecycle
+from bot.engine.game import Game
+from bot.engine.hooks import Fact
+from bot.engine.mechanic import Scope
+from bot.engine.refusal import Refusal
+from bot.engine.text import listing
+from cogs.core.holdings import rules as holdings
+from cogs.nomopoly.board import squares
+from cogs.nomopoly.board.rules import board, scrap, tidies, tidy
+from models import Phase
+from models.nomopoly import Pawn, Square
+
+MOST_SQUARES = 500
+armageddon = board.rules["armageddon"]
+
+
+@dataclass(frozen=True)
+class Reckoning(Fact):
+    """Deferred until the action is over, so that an ending is judged on how things finally stand."""
+
+
+def add(game: Game, by: Scope, how_many: int = 1) -> None:
+    taken = {square.number for square in squares.every(game)}
+    if len(taken) + how_many > MOST_SQUARES:
+        raise Refusal(f"A board can have at most {MOST_SQUARES} squares.")
+    numbers = list(islice((each for each in count(1) if each not in taken), how_many))
+    for number, name in product(numbers, squares.BOARDS):
+        game.state.add(Square(board=name, number=number))
+    by.say(game, f"New on both boards: {listing(f'#{number}' for number in numbers) or 'nothing'}.")
+    tidy(game)
+
+
+def _clear(game: Game, square: Square) -> None:
+    for pawn in game.state.all(Pawn):
+        if pawn.square_id == square.id:
+            pawn.square_id, pawn.inside_id, pawn.adrift, pawn.moves = None, None, True, pawn.moves + 1
+    holdings.empty(game, square)
+
+
+def bury(game: Game, square: Square) -> None:
+    """Like destroying it, but its sibling is spared and it can be opened again."""
+    _clear(game, square)
+    square.buried = True
+    tidy(game)
+
+
+def destroy(game: Game, square: Square, by: Scope) -> None:
+    pair = sorted((square, squares.sibling(game, square)), key=lambda each: each.board)
+    by.say(game, f"💥 {squares.names(pair)} are destroyed.")
+    game.count("square destroyed")
+    for each in pair:
+        _clear(game, each)
+        scrap(game, each)
+    tidy(game)
+
+
+@tidies(board)
+def reckon_later(game: Game) -> None:
+    game.hooks.defer(Reckoning())
+
+
+@armageddon.on(Reckoning)
+def end_with_the_last_square(game: Game, _reckoning: Reckoning) -> None:
+    if not squares.every(game) and game.phase in (Phase.RUNNING, Phase.PAUSED):
+        lifecycle.end(game, armageddon.cite(game, "No square remains. It is Armageddon, and everyone loses."), won=True)

@@ -1,0 +1,161 @@
+"""How the sections of Nomopoly open, keep their state in order, and take their turns on the clock."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import IntEnum, auto
+from typing import Any
+
+from bot.engine.dice import SECRET
+from bot.engine.events import LawChanged
+from bot.engine.game import Game
+from bot.engine.hooks import Fact, Order
+from bot.engine.mechanic import Mechanic, Scope
+from bot.engine.timers import Tick, TimerKind
+from cogs.core.holdings import rules as holdings
+from cogs.core.roster.rules import Joined, Left
+from models import GameRow, Timer, TraitValue
+
+board = Mechanic.load(__name__)
+is_open = board.trait("the boards are open", "yes/no", False, of="game", lent=False)
+
+Chore = Callable[[Game], None]
+
+
+class Opening(IntEnum):
+    """The order in which the starting position is set out."""
+
+    BOARD = auto()
+    SHOPS = auto()
+    FOREST = auto()
+    AXES = auto()
+    GOLD = auto()
+    WORDS = auto()
+    JEKYLL = auto()
+    GANGS = auto()
+    ROBOT = auto()
+    SKY = auto()
+    TRANSIT = auto()
+    LIFE = auto()
+    PASTIMES = auto()
+    DONE = auto()
+
+
+class Timetable(IntEnum):
+    """The order of the world's moves that fall due at one instant."""
+
+    MANA = auto()
+    REGROWTH = auto()
+    TREES = auto()
+    GOLD = auto()
+    BILL_GROWTH = auto()
+    BILL_SPROUTING = auto()
+    SPIRIT = auto()
+    JEKYLL = auto()
+    SLUM = auto()
+    TWIN = auto()
+    CAR = auto()
+    ROBOT = auto()
+    WIND = auto()
+    CLOUD = auto()
+    PAINT_BALL = auto()
+    SNOWBALL = auto()
+    TRAINS = auto()
+    LIFE = auto()
+    NEW_DWEEBLE = auto()
+    DWEEBLE = auto()
+    DIGEST = auto()
+
+
+@dataclass(frozen=True)
+class BoardsOpened(Fact):
+    pass
+
+
+@dataclass(frozen=True)
+class Tidy(Fact):
+    """Squares, buildings, players or the law have changed.
+
+    Each section looks at how things stand, not at what happened, so one that was switched off catches up too.
+    """
+
+
+def opens(scope: Scope, phase: Opening) -> Callable[[Chore], Chore]:
+    """Register a rule's part of the starting position. It is done once: at the start, or when the rule arrives."""
+    done = scope.trait(f"{scope.key} has opened", "yes/no", False, of="game", lent=False)
+
+    def register(set_out: Chore) -> Chore:
+        def once(game: Game) -> None:
+            if not done.get(game):
+                done.set(game, None, True)
+                set_out(game)
+
+        scope.on(BoardsOpened, phase)(lambda game, _: once(game))
+        scope.on_start(lambda game: once(game) if is_open.get(game) else None)
+        return set_out
+
+    return register
+
+
+def tidies(scope: Scope, phase: Order = Order.USUAL) -> Callable[[Chore], Chore]:
+    def register(chore: Chore) -> Chore:
+        scope.on(Tidy, phase)(lambda game, _: chore(game))
+        return chore
+
+    return register
+
+
+def tidy(game: Game) -> None:
+    game.hooks.report(Tidy())
+    game.hooks.settle()
+
+
+@board.on_start
+def open_the_boards(game: Game) -> None:
+    if not is_open.get(game):
+        game.hooks.report(BoardsOpened())
+
+
+@board.on(BoardsOpened, Opening.DONE)
+def finish_opening(game: Game, _opened: BoardsOpened) -> None:
+    is_open.set(game, None, True)
+    game.hooks.report(Tidy())
+
+
+@board.on(LawChanged)
+@board.on(Joined)
+@board.on(Left)
+def have_everyone_tidy(game: Game, _change: Fact) -> None:
+    if is_open.get(game):
+        game.hooks.report(Tidy())
+
+
+def world_timer(
+    scope: Scope, name: str, label: str, rank: Timetable, *, between: tuple[str, str] | None = None, **options: Any
+) -> TimerKind:
+    """`between` names the settings between which its length is drawn."""
+
+    def draw(game: Game, _subject: int) -> timedelta:
+        assert between is not None
+        least, most = map(game.settings.duration, between)
+        return game.dice.between(least, most, f"{SECRET}{name}")
+
+    usual: dict[str, Any] = {"minute": 0, "draw": draw if between else None}
+    return scope.timer(name, label, Tick.WORLD, rank=rank, background=True, **usual | options)
+
+
+def keep_running(game: Game, timer: TimerKind, subject: GameRow | None = None) -> None:
+    if timer.scope.in_force(game) and not timer.row(game, subject):
+        timer.start_drawn(game, subject)
+
+
+def scrap(game: Game, row: GameRow) -> None:
+    """Remove a row with its traits, its timers and whatever it holds."""
+    holdings.empty(game, row)
+    for trait in game.state.all(TraitValue):
+        if trait.owner_id == row.id:
+            game.state.remove(trait)
+    for timer in game.state.all(Timer):
+        if timer.subject_id == row.id:
+            game.state.remove(timer)
+    game.state.remove(row)

@@ -1,0 +1,113 @@
+"""Joining and leaving the boards, and coming back from the Null Space unaided."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from fractions import Fraction
+
+from bot.engine.game import Game
+from bot.engine.hooks import Fact, Order, Query
+from bot.engine.text import who
+from cogs.core.roster.rules import Leaving, humans
+from cogs.nomopoly.board import moving, pawns, purse, squares
+from cogs.nomopoly.board.moving import Adrift, Banished, How
+from cogs.nomopoly.board.pawns import PLAYER
+from cogs.nomopoly.board.rules import Opening, board, is_open, opens, tidies
+from cogs.nomopoly.board.squares import BOARDS, A
+from cogs.nomopoly.board.turns import wait
+from models import Player
+from models.nomopoly import Leaver, Pawn, Square
+
+joining, null_space = board.rules["joining"], board.rules["null_space"]
+exile = pawns.name_its_subjects(null_space.timer("exile", "Returns from the Null Space"))
+RETRY = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Entered(Fact):
+    """They have a new piece."""
+
+    player: Player
+    returning: bool
+
+
+@dataclass(frozen=True)
+class WaysBack(Query[bool]):
+    """Rules by which a player gets out of the Null Space."""
+
+
+@opens(board, Opening.BOARD)
+def lay_out_the_boards(game: Game) -> None:
+    for name in BOARDS:
+        for number in range(1, game.settings.whole("boards.squares") + 1):
+            game.state.add(Square(board=name, number=number))
+    give_everyone_a_piece(game)
+
+
+@tidies(board, Order.FIRST)
+def give_everyone_a_piece(game: Game) -> None:
+    for pawn in PLAYER.all(game):
+        if pawns.owner_of(game, pawn).seat is None:
+            pawns.remove(game, pawn)
+    playing = pawns.contestants(game)
+    for player in humans(game):
+        if player not in playing:
+            _enter(game, player, min((purse.number_of(game, each, "laps") for each in playing), default=Fraction(0)))
+
+
+def _enter(game: Game, player: Player, laps: Fraction) -> None:
+    pawn, leaver = PLAYER.create(game, A, owner_id=player.id), game.state.find(Leaver, player.id)
+    funds = -leaver.debt if leaver else Fraction(game.settings.whole("joining.money") * joining.in_force(game))
+    purse.gain(game, player, "money", funds)
+    purse.gain(game, player, "laps", laps * joining.in_force(game))
+    if is_open.get(game):
+        joining.say(game, f"{who(player)} takes the field with {purse.dollars(funds)}.")
+    if leaver:
+        if leaver.seconds_to_wait:
+            wait.start(game, player, timedelta(seconds=leaver.seconds_to_wait))
+        game.state.remove(leaver)
+    game.hooks.report(Entered(player, returning=leaver is not None))
+    game.hooks.report(Adrift(pawn))
+
+
+@board.on(Adrift)
+def place_or_banish(game: Game, adrift: Adrift) -> None:
+    if not PLAYER.covers(adrift.pawn):
+        return
+    if not adrift.is_new:
+        moving.banish(game, adrift.pawn, null_space)
+    elif start := squares.lowest(game, A):
+        moving.move(game, adrift.pawn, start, How.PLACE, joining)
+
+
+@board.on(Leaving, Order.FIRST)
+def remember_the_leaver(game: Game, leaving: Leaving) -> None:
+    player = leaving.player
+    if pawn := pawns.find(game, player):
+        left = (wait.due(game, player) or game.clock) - game.clock
+        debt = max(-purse.number_of(game, player, "money"), Fraction(0))
+        game.state.add(Leaver(player_id=player.id, debt=debt, seconds_to_wait=round(left.total_seconds())))
+        pawns.remove(game, pawn)
+
+
+@null_space.on(Banished)
+def start_the_exile(game: Game, banished: Banished) -> None:
+    if PLAYER.covers(banished.pawn):
+        exile.cancel(game, banished.pawn)
+        keep_a_way_back(game)
+
+
+@tidies(null_space)
+def keep_a_way_back(game: Game) -> None:
+    needed = not game.hooks.ask(WaysBack())
+    for pawn in PLAYER.all(game):
+        if not needed or pawn.square_id or pawn.adrift:
+            exile.cancel(game, pawn)
+        elif not exile.row(game, pawn):
+            exile.start(game, pawn, game.settings.duration("null_space.exile"))
+
+
+@exile.fires
+def come_back(game: Game, pawn_id: int) -> None:
+    pawn = game.state.need(Pawn, pawn_id)
+    if pawn.square_id is None and not moving.return_from_the_null_space(game, pawn, null_space):
+        exile.start(game, pawn, RETRY)

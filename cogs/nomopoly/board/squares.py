@@ -1,0 +1,179 @@
+"""Where squares lie, and what they are called. A buried square is no part of any of this, unless stated."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.engine.actions import Arg, Option
+from bot.engine.game import Game
+from bot.engine.refusal import Absent, Refusal
+from bot.engine.text import echo, listing
+from models import Setting
+from models.nomopoly import Square
+
+A, M = BOARDS = ("A", "M")
+#: Clockwise, as steps of (row, column). Rows count upward.
+HEADINGS = {"up": (1, 0), "right": (0, 1), "down": (-1, 0), "left": (0, -1)}
+_DIAGONALS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+_ADDRESS = re.compile(r"(?:square )?#? ?(?:([am]) ?#?)?(\d{1,6}) ?\(? ?([am])? ?\)?", re.ASCII)
+
+
+def name(square: Square) -> str:
+    return f"#{square.number}" + (" (M)" if square.board == M else "")
+
+
+def names(squares: Iterable[Square]) -> str:
+    return listing(map(name, squares))
+
+
+def code(square: Square) -> str:
+    """As typed in a command."""
+    return f"{square.number}{square.board}"
+
+
+def every(game: Game, board: str | None = None) -> list[Square]:
+    """Buried ones too. A before M, and lowest first."""
+
+    def gather() -> list[Square]:
+        found = (each for each in game.state.all(Square) if board in (None, each.board))
+        return sorted(found, key=lambda each: (each.board, each.number))
+
+    return game.state.memo(("every square", board), (Square,), gather)
+
+
+def of(game: Game, board: str | None = None) -> list[Square]:
+    return game.state.memo(
+        ("squares", board), (Square,), lambda: [each for each in every(game, board) if not each.buried]
+    )
+
+
+def numbered(game: Game, board: str, number: int) -> Square | None:
+    square = game.state.find(Square, board, number)
+    return square if square and not square.buried else None
+
+
+def by_id(game: Game, square_id: int | None) -> Square | None:
+    square = game.state.get(Square, square_id or 0)
+    return square if square and not square.buried else None
+
+
+def lowest(game: Game, board: str) -> Square | None:
+    return next(iter(of(game, board)), None)
+
+
+def at_random(game: Game, board: str | None, purpose: str) -> Square | None:
+    among = of(game, board)
+    return game.dice.pick(among, purpose) if among else None
+
+
+def other_board(board: str) -> str:
+    return M if board == A else A
+
+
+def sibling(game: Game, square: Square) -> Square:
+    """It may be buried."""
+    found = game.state.find(Square, other_board(square.board), square.number)
+    assert found is not None
+    return found
+
+
+def next_to(game: Game, square: Square, *, forward: bool) -> Square:
+    """Its successor or its predecessor."""
+    order = of(game, square.board)
+    places = game.state.memo(("places", square.board), (Square,), lambda: {each: n for n, each in enumerate(order)})
+    return order[(places[square] + (1 if forward else -1)) % len(order)]
+
+
+def sequential(game: Game, square: Square) -> list[Square]:
+    return list(dict.fromkeys(next_to(game, square, forward=forward) for forward in (False, True)))
+
+
+def reach(game: Game, square: Square) -> list[Square]:
+    """Itself first."""
+    return list(dict.fromkeys([square, *sequential(game, square)]))
+
+
+def width(game: Game) -> int:
+    return game.settings.whole("boards.row")
+
+
+def cell(game: Game, number: int) -> tuple[int, int]:
+    """Its row and its column, from 0 at the bottom left."""
+    row, along = divmod(number - 1, width(game))
+    return row, width(game) - 1 - along if row % 2 else along
+
+
+def row_of(game: Game, square: Square) -> int:
+    return cell(game, square.number)[0]
+
+
+def column_of(game: Game, square: Square) -> int:
+    return cell(game, square.number)[1]
+
+
+def _first_met(game: Game, square: Square, step: tuple[int, int]) -> Square:
+    grid = game.state.memo(
+        ("grid", square.board),
+        (Square, Setting),
+        lambda: {cell(game, each.number): each for each in of(game, square.board)},
+    )
+    rows, (row, column) = row_of(game, of(game, square.board)[-1]) + 1, cell(game, square.number)
+    while True:
+        row, column = (row + step[0]) % rows, (column + step[1]) % width(game)
+        if (row, column) in grid:
+            return grid[row, column]
+
+
+def towards(game: Game, square: Square, heading: str) -> Square:
+    return _first_met(game, square, HEADINGS[heading])
+
+
+def bordering(game: Game, square: Square) -> list[Square]:
+    """Above, right, below and left, each once."""
+    return list(dict.fromkeys(towards(game, square, heading) for heading in HEADINGS))
+
+
+def neighbours(game: Game) -> dict[int, list[int]]:
+    """By id, the square met in each of the eight directions."""
+    steps = (*HEADINGS.values(), *_DIAGONALS)
+    return game.state.memo(
+        "neighbours",
+        (Square, Setting),
+        lambda: {each.id: [_first_met(game, each, step).id for step in steps] for each in of(game)},
+    )
+
+
+def heading_of_step(game: Game, origin: Square, to: Square, *, forward: bool) -> str:
+    if row_of(game, origin) != row_of(game, to):
+        return "up" if forward else "down"
+    return "right" if forward == (row_of(game, to) % 2 == 0) else "left"
+
+
+class Address(NamedTuple):
+    """A square as it was typed. It is looked up when used, since squares come and go."""
+
+    number: int
+    board: str | None
+
+    def find(self, game: Game, board: str = A) -> Square:
+        """`board` is the one that a bare number means."""
+        board = self.board or board
+        square = game.state.find(Square, board, self.number)
+        if square is None or square.buried:
+            called = name(Square(board=board, number=self.number))
+            raise Absent(f"{called} is out of use for now." if square else f"There is no square {called}.")
+        return square
+
+
+def read_address(typed: str) -> Address:
+    found = _ADDRESS.fullmatch(" ".join(typed.lower().split()))
+    if not found or (found[1] and found[3]):
+        raise Refusal(f"{echo(typed)} is not a square. Write one like 7, or 7M for the M board.")
+    return Address(int(found[2]), (found[1] or found[3] or "").upper() or None)
+
+
+def as_options(squares: Iterable[Square]) -> list[Option]:
+    return [Option(code(square), name(square)) for square in squares]
+
+
+ADDRESS = Arg("A square, such as 7 or 7M", lambda _, typed: read_address(typed), lambda game, _: as_options(of(game)))

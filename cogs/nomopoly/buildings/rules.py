@@ -1,0 +1,287 @@
+"""Kinds of building, finding buildings, and putting them up and taking them down."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+from typing import Any
+
+from bot.effects.book import SOURCES, book
+from bot.effects.definitions import Defined, read_name
+from bot.engine.actions import Arg, Option, whole
+from bot.engine.game import Game
+from bot.engine.hooks import Fact, Order, Query
+from bot.engine.mechanic import Mechanic, Scope
+from bot.engine.names import fold, look_up
+from bot.engine.refusal import Refusal
+from bot.engine.templates import Strict
+from bot.engine.text import echo, escape, who
+from cogs.core.holdings import things
+from cogs.core.holdings.trades import Bundle, read_bundle
+from cogs.nomopoly.board import pawns, purse, squares
+from cogs.nomopoly.board.acts import acting
+from cogs.nomopoly.board.rules import scrap, tidies, tidy
+from models import Holding, Player, Setting, Thing
+from models.nomopoly import Building, Pawn, Square
+
+buildings = Mechanic.load(__name__)
+building_rule, keys = buildings.rules["building"], buildings.rules["keys"]
+
+OWN = building_rule.blueprint(
+    "building",
+    handler="when a player lands here",
+    variables={"player": "player", "owner": "player"},
+    fields={
+        "cost": Arg("What building one costs", read_bundle),
+        "demolition": Arg("What demolishing one costs", read_bundle),
+        "capacity": whole("How many items it holds"),
+    },
+)
+
+
+class Plan(Strict):
+    """An entry of a mechanic's `buildings` catalogue. Its key is its rule's, and starts the names of its settings."""
+
+    name: str
+    about: str
+    letters: str = ""
+    glyph: str = "building"
+    #: It takes up neither the square nor the turn's allowance.
+    aside: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    key: str
+    plan: Plan
+    #: None if nobody can build one.
+    cost: Bundle | None
+    #: What may be paid instead.
+    alternative: Bundle | None
+    demolition: Bundle
+    capacity: int
+    rent: int = 0
+    #: If players wrote it.
+    defined: Defined | None = None
+
+
+@dataclass(frozen=True)
+class Built(Fact):
+    building: Building
+
+
+@dataclass(frozen=True)
+class ChangedHands(Fact):
+    building: Building
+
+
+@dataclass(frozen=True)
+class OtherOwners(Query[str]):
+    """The name of an owner that is no player."""
+
+    owner_id: int
+
+
+def _from_settings(game: Game, key: str, plan: Plan) -> Kind:
+    def figure(part: str) -> int:
+        return game.settings.whole(f"{key}.{part}") if f"{key}.{part}" in game.library.settings else 0
+
+    def bundle(**parts: str) -> Bundle:
+        """A material that is out of play is not charged."""
+        found = ((things.find(game, thing), figure(part)) for thing, part in parts.items())
+        return {thing: Fraction(amount) for thing, amount in found if thing and amount}
+
+    cost = bundle(money="cost", log="logs") if f"{key}.cost" in game.library.settings else None
+    return Kind(
+        key, plan, cost, bundle(star="stars") or None, bundle(money="demolition"), figure("capacity"), figure("rent")
+    )
+
+
+def _gather_kinds(game: Game) -> dict[str, Kind]:
+    found, plans = {}, {}
+    for mechanic in game.library.mechanics.values():
+        for key, entry in mechanic.template.catalogue.get("buildings", {}).items():
+            plans[key] = Plan.model_validate(entry)
+            if mechanic.rules[key].in_force(game):
+                found[key] = _from_settings(game, key, plans[key])
+    law = book(game)
+    for own in (each for each in law.defined if each.blueprint is OWN and law.runs(each.rule)):
+        # One with a built-in kind's name takes its place, and the buildings that stand follow it.
+        key = next((key for key, plan in plans.items() if fold(plan.name) == fold(own.name)), own.key)
+        letters = "".join(word[0] for word in own.name.split())[:2].upper() if " " in own.name else own.name[:2]
+        plan = plans.get(key, Plan(name=own.name, about="", letters=letters))
+        fields: dict[str, Any] = {"cost": {}, "demolition": {}, "capacity": 0} | own.fields
+        plan = plan.model_copy(update={"about": own.about or f"see rule {own.rule.number}"})
+        found[key] = Kind(
+            key, plan, fields["cost"], None, fields["demolition"], max(fields["capacity"], 0), defined=own
+        )
+    return found
+
+
+def kinds(game: Game) -> dict[str, Kind]:
+    return game.state.memo("kinds of building", (*SOURCES, Setting), lambda: _gather_kinds(game))
+
+
+def kind_of(game: Game, building: Building) -> Kind:
+    """One whose rule has gone stands disused: it does nothing, and comes down for free."""
+    disused = Plan(name=building.kind_name, about="disused", letters="?")
+    return kinds(game).get(building.kind) or Kind("", disused, None, None, {}, 0)
+
+
+def every(game: Game, key: str | None = None) -> list[Building]:
+    """Oldest first. With a key, the working ones of that kind."""
+    if not buildings.in_force(game) or (key and key not in kinds(game)):
+        return []
+    return [each for each in game.state.all(Building) if key in (None, each.kind)]
+
+
+def on(game: Game, square: Square, key: str | None = None) -> list[Building]:
+    return [each for each in every(game, key) if each.square_id == square.id]
+
+
+def occupant(game: Game, square: Square) -> Building | None:
+    return next((each for each in on(game, square) if not kind_of(game, each).plan.aside), None)
+
+
+def square_of(game: Game, building: Building) -> Square:
+    return game.state.need(Square, building.square_id)
+
+
+def owner_of(game: Game, building: Building) -> Player | None:
+    return game.state.get(Player, building.owner_id)
+
+
+def whose(game: Game, building: Building) -> str:
+    owner = owner_of(game, building)
+    return who(owner) if owner else next(iter(game.hooks.ask(OtherOwners(building.owner_id))), "nobody")
+
+
+def label(building: Building) -> str:
+    named_for_its_kind = building.name.startswith(building.kind_name)
+    return escape(building.name) if named_for_its_kind else f"the {escape(building.kind_name)} {echo(building.name)}"
+
+
+def inmates(game: Game, building: Building) -> list[Pawn]:
+    return [pawn for pawn in pawns.in_play(game) if pawn.inside_id == building.id]
+
+
+def room_in(game: Game, building: Building) -> int:
+    stored = sum(row.amount for row in game.state.all(Holding) if row.owner_id == building.id)
+    return max(int(kind_of(game, building).capacity - stored - len(inmates(game, building))), 0)
+
+
+def key_to(building: Building) -> str:
+    return f"key:{building.id}"
+
+
+def within_reach(game: Game, player: Player | None, key: str | None = None) -> list[Building]:
+    """Those on the player's own square first."""
+    square = pawns.whereabouts(game, player) if player else None
+    return [each for near in squares.reach(game, square) for each in on(game, near, key)] if square else []
+
+
+def is_available(game: Game, player: Player, building: Building) -> bool:
+    open_to_them = (
+        not building.locked or building.owner_id == player.id or purse.number_of(game, player, key_to(building))
+    )
+    return bool(open_to_them and owner_of(game, building) and building in within_reach(game, player))
+
+
+def available(game: Game, player: Player | None, key: str | None = None) -> list[Building]:
+    return [each for each in within_reach(game, player, key) if player and is_available(game, player, each)]
+
+
+def check_reach(game: Game, player: Player, building: Building, *, owned: bool = False) -> None:
+    acting(game, player)
+    if building not in within_reach(game, player):
+        where = squares.name(square_of(game, building))
+        raise building_rule.refusal(game, f"{echo(building.name)} is on {where}, out of your reach.")
+    if owned and building.owner_id != player.id:
+        raise Refusal(f"{echo(building.name)} belongs to {whose(game, building)}.")
+    if not is_available(game, player, building):
+        raise building_rule.refusal(game, f"{echo(building.name)} is closed to you: it takes its owner, or its Key.")
+
+
+def _free_name(game: Game, kind: Kind, wanted: str) -> str:
+    taken = {fold(each.name) for each in game.state.all(Building)}
+    if not wanted:
+        return next(name for number in count(1) if fold(name := f"{kind.plan.name} {number}") not in taken)
+    name = read_name(wanted)
+    if fold(name) in taken or any(things.is_called(each, name) for each in game.state.all(Thing)):
+        raise Refusal(f"Something is already called {echo(name)}. Choose another name.")
+    if "and" in fold(name).split() or fold(name).startswith(("hint ", "key to ")):
+        raise Refusal(f"{echo(name)} would be misread in a trade. Choose a name without “and”, “hint” or “key to”.")
+    return name
+
+
+def erect(game: Game, kind: Kind, square: Square, owner: Player, name: str = "") -> Building:
+    building = Building(
+        name=_free_name(game, kind, name),
+        kind=kind.key,
+        kind_name=kind.plan.name,
+        square_id=square.id,
+        owner_id=owner.id,
+    )
+    game.hooks.report(Built(game.state.add(building)))
+    game.count(f"build {kind.key}")
+    return building
+
+
+def void_keys(game: Game, building: Building) -> None:
+    if key := game.state.find(Thing, key_to(building)):
+        for row in game.state.all(Holding):
+            if row.thing_id == key.id:
+                game.state.remove(row)
+        game.state.remove(key)
+
+
+def _remove(game: Game, building: Building) -> None:
+    for pawn in game.state.all(Pawn):
+        if pawn.inside_id == building.id:
+            pawn.inside_id = None
+    void_keys(game, building)
+    scrap(game, building)
+
+
+def raze(game: Game, building: Building, by: Scope, story: str) -> None:
+    by.say(game, story)
+    _remove(game, building)
+    tidy(game)
+
+
+def hand_over(game: Game, building: Building, owner_id: int) -> None:
+    building.owner_id = owner_id
+    game.hooks.report(ChangedHands(building))
+
+
+@tidies(buildings, Order.FIRST)
+def clear_away_the_orphaned(game: Game) -> None:
+    for building in game.state.all(Building):
+        owner = owner_of(game, building)
+        if squares.by_id(game, building.square_id) is None or (owner and owner.seat is None):
+            buildings.narrate(game, f"Gone: {label(building)}, which belonged to {whose(game, building)}.")
+            _remove(game, building)
+
+
+def named(game: Game, typed: str) -> Building:
+    """Buttons give its id, which no name can be."""
+    found = next((each for each in every(game) if str(each.id) == typed), None)
+    if typed.isdecimal() and found is None:
+        raise Refusal("That building is gone. Name one as `/building list` does.")
+    return found or look_up(typed, ((each.name, each) for each in every(game)), "building", by_word=True)
+
+
+def as_options(game: Game, among: Iterable[Building]) -> list[Option]:
+    return [Option(each.name, f"{each.name} on {squares.name(square_of(game, each))}") for each in among]
+
+
+BUILDING = Arg("Which building", named, lambda game, player: as_options(game, within_reach(game, player)))
+
+
+@buildings.invariant
+def every_building_stands_on_a_square(game: Game) -> Iterable[str]:
+    for building in every(game):
+        if squares.by_id(game, building.square_id) is None:
+            yield f"{building.name} has no square"
+    if len({fold(each.name) for each in every(game)}) != len(every(game)):
+        yield "two buildings share a name"

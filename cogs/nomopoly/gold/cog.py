@@ -1,0 +1,3 @@
+from cogs.nomopoly.gold.rules import correct, gold
+
+gold.command("world gold", correct)

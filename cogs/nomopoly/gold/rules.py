@@ -1,0 +1,122 @@
+"""Gold in the ground, which only a player on its square can see."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from bot.engine.actions import Caller, flag
+from bot.engine.dice import SECRET
+from bot.engine.events import SecretsDropped
+from bot.engine.game import Game
+from bot.engine.hooks import Order
+from bot.engine.mechanic import Mechanic
+from cogs.core.admin.rules import Reason, Secret, Secrets, correcting
+from cogs.nomopoly.board import purse, squares
+from cogs.nomopoly.board.goods import Outlet, Outlets
+from cogs.nomopoly.board.here import PrivateSights
+from cogs.nomopoly.board.rules import Opening, Timetable, is_open, opens, tidies, world_timer
+from cogs.nomopoly.board.squares import ADDRESS, BOARDS, Address
+from cogs.nomopoly.forest.rules import spread
+from cogs.nomopoly.shops.rules import at_a_store
+from cogs.nomopoly.spells.casting import Casting, spell
+from models.nomopoly import GoldVein, Square
+
+gold = Mechanic.load(__name__)
+veins, selling, unearthing = (gold.rules[name] for name in ("veins", "selling", "unearthing"))
+spreading = world_timer(veins, "spreading", "Gold spreads, unseen", Timetable.GOLD, every="veins.interval")
+CHUNK, BIT = "chunk_of_gold", "bit_of_gold"
+_PURPOSE = f"{SECRET}gold"
+
+
+def has_gold(game: Game, square: Square) -> bool:
+    return veins.in_force(game) and game.state.find(GoldVein, square.id) is not None
+
+
+def bury(game: Game, square: Square) -> None:
+    if veins.in_force(game) and not has_gold(game, square):
+        game.state.add(GoldVein(square_id=square.id))
+
+
+def dig_up(game: Game, square: Square) -> bool:
+    """Whether there was any."""
+    vein = game.state.find(GoldVein, square.id) if veins.in_force(game) else None
+    if vein:
+        game.state.remove(vein)
+    return vein is not None
+
+
+@opens(veins, Opening.GOLD)
+def hide_the_first(game: Game) -> None:
+    for board in BOARDS:
+        if square := squares.at_random(game, board, _PURPOSE):
+            bury(game, square)
+
+
+@veins.on(SecretsDropped)
+def hide_it_afresh(game: Game, _dropped: SecretsDropped) -> None:
+    if is_open.get(game):
+        hide_the_first(game)
+        game.say("Drawn afresh: the gold, on one square of each board.")
+
+
+@tidies(gold, Order.FIRST)
+def lose_it_with_its_square(game: Game) -> None:
+    for vein in game.state.all(GoldVein):
+        if squares.by_id(game, vein.square_id) is None:
+            game.state.remove(vein)
+
+
+@spreading.fires
+def spread_the_gold(game: Game, _subject: int) -> None:
+    for square in spread(game, lambda each: has_gold(game, each), _PURPOSE):
+        bury(game, square)
+
+
+@veins.answers(PrivateSights)
+def glimpse(game: Game, query: PrivateSights) -> Iterable[str]:
+    if has_gold(game, query.square):
+        yield "There is gold under this square, which only those on it can tell."
+
+
+@selling.answers(Outlets)
+def buy_gold_at_a_store(game: Game, query: Outlets) -> Iterable[Outlet]:
+    if query.thing.key in (CHUNK, BIT):
+        yield at_a_store(game, query.player, purse.money(game), game.settings.whole(f"{query.thing.key}.commission"))
+
+
+@spell(unearthing, requires=lambda game, cast: None if has_gold(game, cast.square) else "Your square has no gold.")
+def unearth(game: Game, cast: Casting) -> None:
+    dig_up(game, cast.square)
+    if game.dice.chance(game.settings.number("unearthing.chunk_chance"), "unearthing"):
+        purse.stock(game, cast.square, CHUNK, 1)
+        unearthing.narrate(game, f"A Chunk of Gold appears on {squares.name(cast.square)}.")
+        return
+    around = squares.bordering(game, cast.square)
+    for square in around:
+        purse.stock(game, square, BIT, 1)
+    unearthing.narrate(game, f"A Bit of Gold appears on each of {squares.names(around)}.")
+
+
+@veins.answers(Secrets)
+def where_it_lies(game: Game, _query: Secrets) -> Iterable[Secret]:
+    yield Secret(
+        "gold",
+        "There is gold under "
+        f"{squares.names(each for each in squares.of(game) if has_gold(game, each)) or 'no square'}.",
+    )
+
+
+@veins.admin("world.gold", "Put gold under a square, or take it away, without saying where")
+def correct(
+    game: Game,
+    caller: Caller,
+    square: Annotated[Address, ADDRESS],
+    present: Annotated[bool, flag("Whether there is to be gold there")],
+    reason: Reason,
+) -> str:
+    found = square.find(game)
+    with correcting(game, caller, "corrects where the gold lies", reason):
+        if present:
+            bury(game, found)
+        else:
+            dig_up(game, found)
+    return f"{squares.name(found)} has {'' if present else 'no '}gold."

@@ -1,0 +1,104 @@
+"""Rare items: how one is gained, and that nobody has two. Any mechanic adds to them, in its `rares` catalogue."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from bot.engine.game import Game
+from bot.engine.library import Library
+from bot.engine.mechanic import Mechanic
+from bot.engine.templates import Strict
+from bot.engine.text import who
+from cogs.core.holdings import rules as holdings
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import Transfer, Transferred
+from cogs.nomopoly.board import pawns
+from cogs.nomopoly.board.moving import Arrived, Landing
+from cogs.nomopoly.board.rules import tidies
+from cogs.nomopoly.paint.rules import PURPLE, lands_on
+from models import Holding, Player, Thing
+
+rares = Mechanic.load(__name__)
+purple, only_one = rares.rules["purple"], rares.rules["only_one"]
+
+
+class Entry(Strict):
+    """Its key is a thing's."""
+
+    #: Keys of the rules and mechanics without which it is never drawn.
+    needs: tuple[str, ...] = ()
+
+
+@cache
+def _catalogue(library: Library) -> dict[str, Entry]:
+    catalogues = (each.template.catalogue.get("rares", {}) for each in library.mechanics.values())
+    entries = {key: Entry.model_validate(entry) for catalogue in catalogues for key, entry in catalogue.items()}
+    return dict(sorted(entries.items()))
+
+
+def is_rare(game: Game, thing: Thing) -> bool:
+    return thing.key in _catalogue(game.library)
+
+
+def held_by(game: Game, player: Player) -> list[Thing]:
+    """Oldest first. There is more than one only until the newest has replaced the rest."""
+    owned = (game.state.need(Thing, row.thing_id) for row in game.state.all(Holding) if row.owner_id == player.id)
+    return (
+        [thing for thing in owned if is_rare(game, thing) and things.find(game, thing.key)]
+        if rares.in_force(game)
+        else []
+    )
+
+
+@purple.on(Arrived, Landing.COLOUR)
+def find_a_rare_item(game: Game, arrived: Arrived) -> None:
+    if not (player := lands_on(game, arrived, PURPLE)):
+        return
+    keys = (key for key, entry in _catalogue(game.library).items() if game.law.in_force.issuperset(entry.needs))
+    if kinds := [thing for key in keys if (thing := things.find(game, key))]:
+        found = game.dice.pick(kinds, "rare")
+        purple.say(game, f"💎 Purple: {who(player)} finds a rare item, the {things.name(found)}.")
+        holdings.grant(game, player, found)
+
+
+@only_one.forbids(Transfer)
+def refuse_a_second(game: Game, move: Transfer) -> str | None:
+    if move.taker and move.cause.chosen and is_rare(game, move.thing):
+        kept = [each for each in held_by(game, move.taker) if each not in move.in_exchange]
+        if kept or move.amount > 1:
+            return (
+                "Nobody holds two rare "
+                f"items{f', and {who(move.taker)} has the {things.name(kept[0])}' if kept else ''}."
+            )
+    return None
+
+
+def _keep_only(game: Game, player: Player, newest: Thing) -> None:
+    for thing in held_by(game, player):
+        if surplus := holdings.held(game, player, thing) - (thing is newest):
+            holdings.take(game, player, thing, surplus)
+            only_one.say(game, f"That replaces {who(player)}'s {things.name(thing)}.")
+
+
+@only_one.on(Transferred)
+def replace_the_old(game: Game, moved: Transferred) -> None:
+    if (
+        moved.taker
+        and not moved.cause.chosen
+        and is_rare(game, moved.thing)
+        and holdings.held(game, moved.taker, moved.thing)
+    ):
+        _keep_only(game, moved.taker, moved.thing)
+
+
+@tidies(only_one)
+def keep_the_newest(game: Game) -> None:
+    for player in pawns.contestants(game):
+        for newest in held_by(game, player)[-1:]:
+            _keep_only(game, player, newest)
+
+
+@only_one.invariant
+def nobody_has_two(game: Game) -> Iterable[str]:
+    for player in pawns.contestants(game):
+        if sum(holdings.held(game, player, thing) for thing in held_by(game, player)) > 1:
+            yield f"{player.name} has more than one rare item"

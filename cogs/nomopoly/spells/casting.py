@@ -1,0 +1,360 @@
+"""What a spell is, what it costs, and casting one."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, prod
+from typing import Annotated, Any
+
+from bot.effects.book import book
+from bot.effects.definitions import Defined
+from bot.engine.actions import Arg, Caller, Option, Page, line
+from bot.engine.events import Openings
+from bot.engine.figures import read_number
+from bot.engine.game import Game
+from bot.engine.hooks import Attempt, Fact, Query
+from bot.engine.mechanic import Scope
+from bot.engine.messages import Button, Message
+from bot.engine.names import fold, look_up
+from bot.engine.paging import paged
+from bot.engine.players import ANY_PLAYER
+from bot.engine.refusal import Refusal
+from bot.engine.templates import Strict
+from bot.engine.text import echo, escape, listing, span, unescape, who
+from cogs.core.holdings import rules as holdings
+from cogs.core.holdings import things
+from cogs.core.holdings.rules import held
+from cogs.core.holdings.things import amount_of
+from cogs.core.holdings.trades import Bundle, read_bundle
+from cogs.core.standing.own_actions import carry_out
+from cogs.nomopoly.board import pawns, purse
+from cogs.nomopoly.board.acts import Act, Deed, choose
+from cogs.nomopoly.spells import rules as magic
+from cogs.nomopoly.spells.rules import BARBARISM, OMNISCIENCE, REALM, barbarism, casting, energy, realms, spells
+from models import Player
+from models.nomopoly import Enchantment, Square
+
+#: Finer amounts of mana could, between them, pass the limit on exact fractions.
+_FINEST = 10**12
+
+OWN = casting.blueprint(
+    "spell",
+    handler="when cast",
+    variables={"player": "player", "target": "player"},
+    fields={"cost": Arg("What casting it costs", read_bundle), "realm": REALM.but("The Realm that it takes")},
+)
+
+
+class Entry(Strict):
+    """An entry of a mechanic's `spells` catalogue. Its key is its rule's, and starts the names of its settings."""
+
+    name: str
+    about: str
+    realm: str = ""
+    #: It targets its caster.
+    on_self: bool = False
+    #: Keys of the rules and mechanics without which it is unavailable.
+    needs: tuple[str, ...] = ()
+    #: It is cast from the Null Space, and only from there.
+    from_null_space: bool = False
+
+
+@dataclass(frozen=True)
+class Casting:
+    """What a spell's own code is given."""
+
+    caster: Player
+    #: None in the Null Space.
+    place: Square | None
+    target: Any = None
+    extra: Fraction = Fraction(0)
+
+    @property
+    def square(self) -> Square:
+        assert self.place is not None
+        return self.place
+
+
+@dataclass(frozen=True, eq=False)
+class Spell:
+    scope: Scope
+    entry: Entry
+    effect: Callable[[Game, Casting], None]
+    target: Arg | None = None
+    #: Why this player can't cast it now, whatever its target.
+    requires: Callable[[Game, Casting], str | None] | None = None
+    #: Added to its listed cost.
+    surcharge: Callable[[Game, Casting], Fraction | int] | None = None
+    takes_extra: bool = False
+    defined: Defined | None = None
+
+    def setting(self, game: Game, part: str) -> Fraction | None:
+        key = f"{self.scope.name}.{part}"
+        return game.settings.number(key) if self.defined is None and key in game.library.settings else None
+
+
+@dataclass(frozen=True)
+class Spells(Query[Spell]):
+    pass
+
+
+@dataclass(frozen=True)
+class CostFactors(Query[Fraction]):
+    """Of the mana that casting costs."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class Passes(Query[str]):
+    """The key of an item that this player could give up, to cast a spell that their Realm doesn't allow."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class Cast(Attempt):
+    caster: Player
+    spell: Spell
+    #: The player that it targets, who may be its caster.
+    upon: Player | None
+
+
+@dataclass(frozen=True)
+class WasCast(Fact):
+    caster: Player
+    spell: Spell
+
+
+Effect = Callable[[Game, Casting], None]
+
+
+def spell(scope: Scope, **parts: Any) -> Callable[[Effect], Effect]:
+    entry = Entry.model_validate(scope.mechanic.template.catalogue["spells"][scope.name])
+
+    def register(effect: Effect) -> Effect:
+        made = Spell(scope, entry, effect, **parts)
+        scope.answers(Spells)(lambda game, _: [made] if game.law.in_force.issuperset(entry.needs) else [])
+        return effect
+
+    return register
+
+
+def _own(defined: Defined) -> Spell:
+    def effect(game: Game, cast: Casting) -> None:
+        # Its price was paid as any spell's is, which leaves the rest to the language.
+        if carry_out(game, defined, "", {}, {"player": cast.caster, "target": cast.target}):
+            for thing, amount in cost_of(game, made, cast).items():
+                holdings.grant(game, cast.caster, thing, amount)
+            casting.narrate(game, f"The spell fails, and {who(cast.caster)} gets its cost back.")
+
+    entry = Entry(
+        name=defined.name,
+        about=defined.about or f"see rule {defined.rule.number}",
+        realm=defined.fields.get("realm", ""),
+        on_self=not _has_a_target(defined),
+    )
+    made = Spell(casting, entry, effect, ANY_PLAYER.but("On whom") if _has_a_target(defined) else None, defined=defined)
+    return made
+
+
+def _has_a_target(defined: Defined) -> bool:
+    return any("the target" in words.lower() for words in defined.words)
+
+
+def known(game: Game) -> list[Spell]:
+    """A spell that players wrote takes the place of a built-in one of the same name."""
+    law = book(game)
+    own = [_own(each) for each in law.defined if each.blueprint is OWN and law.runs(each.rule)]
+    taken = {fold(each.entry.name) for each in own}
+    return own + [each for each in game.hooks.ask(Spells()) if fold(each.entry.name) not in taken]
+
+
+def listed_cost(game: Game, which: Spell) -> Bundle:
+    if which.defined:
+        return dict(which.defined.fields.get("cost", {}))
+    cost = {things.need(game, "mana"): which.setting(game, "cost") or Fraction(0)}
+    return cost | ({things.need(game, "star"): stars} if (stars := which.setting(game, "stars")) else {})
+
+
+def cost_of(game: Game, which: Spell, cast: Casting) -> Bundle:
+    cost, mana = listed_cost(game, which), things.need(game, "mana")
+    amount = max(cost.get(mana, 0) + (which.surcharge(game, cast) if which.surcharge else 0) + cast.extra, Fraction(0))
+    amount *= prod(game.hooks.ask(CostFactors(cast.caster)))
+    if which.entry.from_null_space and _is_barbarian(game, cast.caster):
+        amount *= game.settings.number("barbarism.return_factor")
+    return cost | {mana: amount if _FINEST % amount.denominator == 0 else Fraction(ceil(amount * _FINEST), _FINEST)}
+
+
+def _price(cost: Bundle) -> str:
+    return listing(amount_of(*each) for each in cost.items() if each[1]) or "nothing"
+
+
+def _is_barbarian(game: Game, player: Player) -> bool:
+    return barbarism.in_force(game) and magic.realm_of(game, player) == BARBARISM
+
+
+def _outside_their_realm(game: Game, player: Player, which: Spell) -> str | None:
+    if _is_barbarian(game, player):
+        return (
+            None
+            if which.entry.from_null_space
+            else barbarism.cite(game, "A Barbarian casts nothing but the Spell of Return.")
+        )
+    if (
+        which.entry.realm
+        and realms.in_force(game)
+        and magic.realm_of(game, player) not in (which.entry.realm, OMNISCIENCE)
+    ):
+        return realms.cite(game, f"{escape(which.entry.name)} takes the Realm of {which.entry.realm}.")
+    return None
+
+
+def _shortfall(game: Game, which: Spell, cast: Casting) -> str | None:
+    for thing, amount in cost_of(game, which, cast).items():
+        if (has := held(game, cast.caster, thing)) < amount:
+            rate = magic.hourly_gain(game, cast.caster) if thing.key == "mana" and magic.mana.in_force(game) else 0
+            hours = ceil((amount - has) / rate) if rate else 0
+            soon = f", enough in {span(game.settings.duration('mana.interval') * hours)}" if 0 < hours < 10_000 else ""
+            return (
+                f"{escape(which.entry.name)} costs {amount_of(thing, amount)}; you have "
+                f"{things.balance(thing, has)}{soon}."
+            )
+    return None
+
+
+def objection(game: Game, which: Spell, cast: Casting) -> str | None:
+    """The cost comes before a spell's own requirement, which may be a secret of the square."""
+    player, entry = cast.caster, which.entry
+    if entry.from_null_space != (cast.place is None):
+        return (
+            f"{escape(entry.name)} is cast only from the Null Space."
+            if cast.place
+            else "In the Null Space, only the Spell of Return can be cast."
+        )
+    if which.setting(game, "upkeep") is not None and magic.running(game, which.scope, player):
+        return casting.cite(game, f"You already keep up {entry.name}.")
+    upon = cast.target if isinstance(cast.target, Player) else player if entry.on_self else None
+    return (
+        game.hooks.objection(Act(player, Deed.CASTING))
+        or (None if game.hooks.ask(Passes(player)) else _outside_their_realm(game, player, which))
+        or game.hooks.objection(Cast(player, which, upon))
+        or _shortfall(game, which, cast)
+        or (which.requires(game, cast) if which.requires else None)
+    )
+
+
+def _castable(game: Game, player: Player | None) -> Iterable[tuple[Spell, str]]:
+    if player and pawns.find(game, player):
+        cast = Casting(player, pawns.whereabouts(game, player))
+        for each in known(game):
+            if not objection(game, each, cast):
+                yield each, unescape(_price(cost_of(game, each, cast))) + " or more" * each.takes_extra
+
+
+def _spell_options(game: Game, player: Player | None) -> list[Option]:
+    return [
+        Option(each.entry.name, f"{each.entry.name}, {price}: {each.entry.about}")
+        for each, price in _castable(game, player)
+    ]
+
+
+def named(game: Game, typed: str) -> Spell:
+    return look_up(typed, ((each.entry.name, each) for each in known(game)), "spell", by_word=True)
+
+
+def _target_options(game: Game, player: Player | None) -> Iterable[Option]:
+    typed = game.filled_in.get("spell")
+    target = named(game, str(typed)).target if typed else ANY_PLAYER
+    return target.options(game, player) if target and target.options else ()
+
+
+def _read_extra(_game: Game, typed: str) -> Fraction:
+    amount = read_number(typed)
+    if amount <= 0 or _FINEST % amount.denominator:
+        raise Refusal(f"The extra mana must be a decimal above 0; {echo(typed)} is not.")
+    return amount
+
+
+def pay_for(game: Game, which: Spell, cast: Casting, aside: str = "") -> None:
+    cost, player = cost_of(game, which, cast), cast.caster
+    purse.charge_all(game, player, cost.items(), escape(which.entry.name))
+    upon = f" on {who(cast.target)}" if isinstance(cast.target, Player) else ""
+    story = f"✨ {who(player)} casts {escape(which.entry.name)}{upon}{aside}, for {_price(cost)}"
+    which.scope.narrate(
+        game, f"{story} (rule {which.defined.rule.number})." if which.defined else which.scope.cite(game, story + ".")
+    )
+    game.count(f"cast {which.entry.name}")
+
+
+@casting.action("cast", "Cast a spell")
+def cast_a_spell(
+    game: Game,
+    player: Player,
+    spell: Annotated[Spell, Arg("Which spell", named, _spell_options)],
+    target: Annotated[str, line("").but("On whom or what, if it needs a target", options=_target_options)] = "",
+    extra: Annotated[Fraction | None, Arg("Extra mana to spend, on a spell such as Dispel", _read_extra)] = None,
+) -> None:
+    pawns.of(game, player)
+    aim = spell.target.read(game, target) if spell.target and target else None
+    cast = Casting(player, pawns.whereabouts(game, player), aim, extra if extra and spell.takes_extra else Fraction(0))
+    if reason := objection(game, spell, cast):
+        raise Refusal(reason)
+    if spell.target and aim is None:
+        options = spell.target.options(game, player) if spell.target.options else ()
+        raise choose(f"{spell.target.description}?", cast_a_spell, "target", options, spell=spell.entry.name)
+    if spell.takes_extra and extra is None:
+        amounts = [Option(str(each), energy(each)) for each in (1, 10, 30, 100, 300)]
+        raise choose("With how much extra mana?", cast_a_spell, "extra", amounts, spell=spell.entry.name, target=target)
+    spent = game.hooks.ask(Passes(player))[:1] if _outside_their_realm(game, player, spell) else []
+    for key in spent:
+        purse.forfeit(game, player, key)
+        game.count(f"use {key}")
+    pay_for(game, spell, cast, "".join(f" from a {things.name(things.need(game, key))}" for key in spent))
+    if spell.setting(game, "upkeep") is not None:
+        game.state.add(Enchantment(spell=spell.scope.key, caster_id=player.id, square_id=cast.square.id))
+    spell.effect(game, cast)
+    game.hooks.report(WasCast(player, spell))
+
+
+@casting.answers(Openings)
+def offer_spells(game: Game, query: Openings) -> Iterable[Button]:
+    for each, price in _castable(game, query.player):
+        yield cast_a_spell.button(f"Cast {each.entry.name}, {price}", spell=each.entry.name)
+
+
+@spells.view("spell.list", "List every spell, with its cost and Realm")
+def list_them(game: Game, _caller: Caller, page: Page = 1) -> Message:
+    def line_for(which: Spell) -> str:
+        upkeep = which.setting(game, "upkeep")
+        terms = [_price(listed_cost(game, which)) + " (varies)" * bool(which.surcharge or which.takes_extra)]
+        terms += [f"upkeep {energy(upkeep)}"] * (upkeep is not None) if upkeep else []
+        return (
+            f"**{escape(which.entry.name)}**, {', '.join([*terms, *filter(None, [which.entry.realm])])}: "
+            f"{escape(which.entry.about)}."
+        )
+
+    return paged("Spells", map(line_for, known(game)), page, list_them.pager())
+
+
+SpellName = Annotated[str, line("A spell's name", 60)]
+
+
+@casting.verb("end {player} 's {spell}", "end Ann's Mana Shield")
+def decree_ended(game: Game, player: Player, spell: SpellName) -> None:
+    running = [(magic.name_of(game, each), each) for each in magic.running(game, caster=player)]
+    magic.end(game, look_up(spell, running, "spell running"), "it is called off")
+
+
+@casting.verb("{player} keeps up {spell}", "Ann keeps up Mana Shield")
+def decree_running(game: Game, player: Player, spell: SpellName) -> None:
+    which, square = named(game, spell), pawns.square_of(game, pawns.of(game, player))
+    if which.setting(game, "upkeep") is None or magic.running(game, which.scope, player):
+        raise Refusal(f"{escape(which.entry.name)} is not a continuous spell that {who(player)} could start.")
+    game.state.add(Enchantment(spell=which.scope.key, caster_id=player.id, square_id=square.id if square else None))
+    which.scope.say(game, f"✨ {who(player)} now keeps up {which.entry.name}.")
+
+
+@casting.event("a player casts a spell", WasCast, player="player", spell="text")
+def _was_cast(_game: Game, cast: WasCast) -> dict[str, Any]:
+    return {"player": cast.caster, "spell": cast.spell.entry.name}

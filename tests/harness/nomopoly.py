@@ -1,0 +1,81 @@
+"""Nomopoly on the engine, with only the sections that a test names."""
+
+from bot.engine import players
+from bot.engine.library import Library, discover
+from bot.engine.text import unescape
+from cogs.nomopoly.board import marks, pawns, squares
+from tests.harness.table import FOUR, Table
+
+
+def with_needs(names):
+    mechanics = discover().mechanics
+    return {need for name in names for need in (name, *with_needs(mechanics[name].template.needs))}
+
+
+def library_for(sections, settings):
+    whole = discover()
+    preset = whole.presets["nomopoly"]
+    chosen = with_needs(["board", *sections]) if sections else set(preset.mechanics)
+    trimmed = preset.model_copy(
+        update={
+            "mechanics": [name for name in preset.mechanics if name in chosen],
+            "sections": {name: first for name, first in preset.sections.items() if name in chosen},
+            "settings": preset.settings | settings,
+        }
+    )
+    return Library(whole.mechanics.values(), {"nomopoly": trimmed})
+
+
+class Boards(Table):
+    """Squares are written as in a command: 7 or "7M"."""
+
+    def __init__(self, url, *sections, names=FOUR, settings=None, dice=None, start=True, **options):
+        super().__init__(url, "nomopoly", names, start=False, library=library_for(sections, settings or {}), **options)
+        self.roll(**(dice or {}))
+        if start:
+            self.do(self.admin_name, "start")
+
+    def change(self, work):
+        """Set the scene with the game's own verbs, as one action. Returns what `work` does."""
+        with self.store.write(self.game_id, self.now) as game, game.entry("test"):
+            return work(game)
+
+    @staticmethod
+    def square(game, address):
+        return squares.read_address(str(address)).find(game)
+
+    @staticmethod
+    def player(game, name):
+        return players.named(game, name)
+
+    def where(self, piece):
+        """As the bot says it: "#7", "#7 (M)" or "the Null Space"."""
+        return self.look(lambda game: pawns.place_name(game, pawns.named(game, piece)))
+
+    def on(self, address):
+        """All that the board shows there, in words."""
+        return self.look(
+            lambda game: [mark.words for mark in marks.by_square(game).get(self.square(game, address), [])]
+        )
+
+    def turn(self, who, *faces, direction="forward"):
+        """Take a turn now with these dice, and return its public story."""
+        self.change(lambda game: game.library.timers["board.wait"].cancel(game, self.player(game, who)))
+        self.roll(turn=faces)
+        self.do(who, "move", direction=direction)
+        return self.latest
+
+    @property
+    def latest(self):
+        """The public story of the last action or timer that had one."""
+        return unescape(next(entry.story for entry in reversed(self.entries()) if entry.story))
+
+    def rule_number(self, key):
+        return self.look(lambda game: game.law.rule_for(game.library.scopes[key]).number)
+
+    def repeal(self, key):
+        self.apply(f"repeal rule {self.rule_number(key)}")
+
+    def buttons(self, who, menu=""):
+        self.do(who, "here", menu=menu)
+        return [button.label for button in self.last[0].buttons]
