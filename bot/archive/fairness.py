@@ -32,6 +32,9 @@ def verify(export: Export, seeds: Sequence[str] = (), digests: Sequence[str] = (
         own_seed, export = export.game["seed"], exports.upgraded(export)
         findings = _match_seeds(export, own_seed, seeds, digests)
         _replay(export, findings)
+        stories = "\n".join(entry["story"] for entry in export.rows("journal"))
+        unposted = (each.digest for each in findings.promises if each.rolls and each.digest not in stories)
+        findings.faults += [f"The journal does not show the hash {digest} being posted." for digest in unposted]
     except (LookupError, TypeError, ValueError, AttributeError):
         raise damaged("tables", "its journal, its seeds or its dice are not as the bot writes them") from None
     return findings
@@ -40,7 +43,7 @@ def verify(export: Export, seeds: Sequence[str] = (), digests: Sequence[str] = (
 def _match_seeds(export: Export, own_seed: str | None, typed: Sequence[str], digests: Sequence[str]) -> Findings:
     rows = export.rows("seeds")
     if not rows:
-        raise Refusal("This game has not started, so it has made no promise about its dice.")
+        raise Refusal("The export holds no promise about its dice.")
     findings = Findings([Promise(row["first_entry"], row["digest"], row["revealed"]) for row in rows])
     findings.promises[-1].seed = own_seed or findings.promises[-1].seed
     by_digest = {promise.digest: promise for promise in findings.promises}
@@ -50,13 +53,10 @@ def _match_seeds(export: Export, own_seed: str | None, typed: Sequence[str], dig
         else:
             findings.faults.append(f"The seed {seed} has the hash {digest_of(seed)}, which this game never promised.")
     findings.faults += [f"This game never promised the hash {each}." for each in digests if each not in by_digest]
-    stories = "\n".join(entry["story"] for entry in export.rows("journal"))
     for promise in findings.promises:
         if promise.seed is not None and not (is_seed(promise.seed) and digest_of(promise.seed) == promise.digest):
             findings.faults.append(f"The seed is not the one that was promised by the hash {promise.digest}.")
             promise.seed = None
-        elif export.game["started_at"] and promise.digest not in stories:
-            findings.faults.append(f"The journal does not show the hash {promise.digest} being posted.")
     return findings
 
 

@@ -15,6 +15,7 @@ from discord.utils import utcnow
 from bot.chat import interactions
 from bot.chat.alarm import Alarm
 from bot.chat.founding import NEEDED
+from bot.chat.menus import why_menu
 from bot.chat.outbox import Outbox
 from bot.chat.publisher import Publisher
 from bot.chat.sync import CommandSyncer
@@ -77,6 +78,7 @@ class ScribeBot(commands.Bot):
         await self.write(database.migrate, self._database_url)
         await self.write(self.referee.wake, utcnow())
         self.add_dynamic_items(interactions.ActionButton)
+        self.tree.add_command(why_menu())
         for guild_id in await self.syncer.start():
             try:
                 await self.syncer.refresh(guild_id)

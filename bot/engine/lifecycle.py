@@ -28,6 +28,7 @@ def opening_rules(library: "Library", preset: Preset) -> dict[str, int]:
 
 
 def found(game: "Game", preset: Preset) -> None:
+    seeds.adopt(game, game.record.seed)
     for name, mechanic in game.library.mechanics.items():
         if mechanic.template.core or name in preset.mechanics:
             lawmaking.install(game, mechanic, preset.settings)

@@ -24,9 +24,16 @@ def digest_of(seed: str) -> str:
     return hashlib.sha256(seed.encode()).hexdigest()
 
 
+def adopt(game: "Game", seed: str) -> None:
+    """From this journal entry on."""
+    game.record.seed = seed
+    game.state.add(Seed(first_entry=game.record.last_entry + 1, digest=digest_of(seed)))
+
+
 def in_use(game: "Game") -> Seed:
+    """A game that is older than the table of seeds gets its row now."""
     known = game.state.all(Seed)
-    return known[-1] if known else game.state.add(Seed(first_entry=0, digest=digest_of(game.record.seed)))
+    return known[-1] if known else game.state.add(Seed(first_entry=1, digest=digest_of(game.record.seed)))
 
 
 def promise(game: "Game") -> None:
@@ -41,15 +48,14 @@ def reveal(game: "Game") -> None:
 
 
 def replace(game: "Game", seed: str) -> None:
-    game.record.seed = seed
-    game.state.add(Seed(first_entry=game.record.last_entry + 1, digest=digest_of(seed)))
+    adopt(game, seed)
     promise(game)
 
 
 def replace_if_revealed(game: "Game") -> None:
     """Anyone could foretell the dice of a game that went on with it."""
     if is_revealed(game):
-        game.say("-# 🎲 The seed was shown when the game ended, so a new one is drawn.")
+        game.say("-# 🎲 The seed was shown, so a new one is drawn. What the old one hid can now be worked out.")
         replace(game, fresh())
 
 

@@ -13,6 +13,7 @@ from bot.engine.uploads import Upload
 from cogs.core.admin.rules import correcting
 from cogs.core.archive import new_roster, new_rules
 from cogs.core.archive.rules import archive
+from models import Phase
 from models.archive import PendingImport
 
 WHAT = choice("A rulebook, or a roster with balances and possessions", "rules", "roster")
@@ -54,6 +55,9 @@ def preview_import(
     text = file.document() if file else text
     with game.trial():
         done = _carry_out(game, caller, what, text)
+        game.hooks.settle()
+        if game.phase is Phase.ENDED:
+            done.lines.insert(1, f"⚠️ **This would end the game.** {game.record.ending}")
     _drop_earlier(game, caller, what)
     pending = game.state.add(PendingImport(user_id=caller.user_id, what=what, text=text))
     buttons = [accept.button("Import", "good", pending=pending.id)]

@@ -27,7 +27,7 @@ def bring_in(game: Game, text: str, *, keep_ours: bool) -> tuple[list[str], bool
             reworded.append(rule)
     game.say(f"📜 {count(len(added), 'rule')} added{f', and {len(reworded)} reworded' if reworded else ''}.")
     immutable = sum(found.immutable for found in wanted)
-    lines = [f"**{count(len(reading.rules), 'rule')}**{f', of which {immutable} immutable' if immutable else ''}."]
+    lines = [f"**{count(len(reading.rules), 'rule')}**{f', of which {immutable} immutable' if immutable else ''}.\n"]
     lines += [_sample("First", reading.rules[0]), *[_sample("Last", reading.rules[-1])] * bool(reading.rules[1:])]
     if reworded:
         lines.append(f"⚠️ This replaces the wording of {_numbers([str(rule.number) for rule in reworded])}.")
@@ -35,7 +35,9 @@ def bring_in(game: Game, text: str, *, keep_ours: bool) -> tuple[list[str], bool
         lines.append(f"The game already has {unchanged} of them, word for word.")
     if moves:
         game.say(f"To make way, the game renumbers {_numbers(moves)}.")
-        lines.append(f"⚠️ The game has some of those numbers. To make way, it renumbers its own {_numbers(moves)}.")
+        lines.append(
+            f"⚠️ The game's own rules have some of those numbers. They stay in force, and it renumbers {_numbers(moves)}."
+        )
     return [*lines, *(reading.notes or ["Nothing was skipped."])], bool(moves)
 
 
@@ -46,7 +48,7 @@ def _numbers(each: list[str]) -> str:
 
 def _sample(which: str, found: FoundRule) -> str:
     title = f": {escape(found.title)}" if found.title else ""
-    return f"\n{which}, **rule {found.number}**{title}\n{quote(shorten(' '.join(found.text.split()), 300))}\n"
+    return f"{which}, **rule {found.number}**{title}\n{quote(shorten(' '.join(found.text.split()), 300))}\n"
 
 
 def _move_aside(game: Game, rules: list[Rule], highest: int) -> list[str]:

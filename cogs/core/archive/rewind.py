@@ -29,10 +29,13 @@ def _earliest(game: Game) -> datetime:
 def _read_target(game: Game, typed: str) -> JournalEntry:
     if not typed.removeprefix("#").isdecimal():
         raise Refusal(f"{echo(typed)} is no action's number. Pick one from the list, or find its number in `/log`.")
-    number = min(read_whole(typed), game.record.last_entry + 1)
-    if entry := first_of(game, spoken(game).where(JournalEntry.number == number)):
+    return _numbered(game, read_whole(typed))
+
+
+def _numbered(game: Game, number: int) -> JournalEntry:
+    if number <= game.record.last_entry and (entry := game.state.session.get(JournalEntry, (game.record.id, number))):
         return entry
-    raise Refusal(f"`/log` has no action #{read_whole(typed)}.")
+    raise Refusal(f"`/log` has no action #{number}.")
 
 
 def _targets(game: Game, _player: object) -> Iterable[Option]:
@@ -63,8 +66,9 @@ def _listed(game: Game, entries: Select[JournalEntry]) -> tuple[int, list[str]]:
     """How many there are, and a line for each of the first and the last, oldest first."""
     session, half = game.state.session, _MOST_LISTED // 2
     total = session.scalar(select(func.count()).select_from(entries.subquery())) or 0
-    oldest = entries.order_by(None).order_by(JournalEntry.number)
-    shown = {each.number: each for end in (oldest, entries) for each in session.scalars(end.limit(half))}
+    shown = {
+        each.number: each for end in (_oldest_first(entries), entries) for each in session.scalars(end.limit(half))
+    }
     lines = [f"`#{number}` {escape(gist(shown[number].story, 110))}" for number in sorted(shown)]
     if total > len(lines):
         lines.insert(half, f"… and {total - len(lines):,} more …")
@@ -79,7 +83,7 @@ def _warnings(game: Game, to: JournalEntry) -> list[str]:
         else ("Repeating a move gives the same dice.")
     )
     return [
-        "Whatever was done in private since then goes too, such as secret votes and drafts.",
+        "Anything done in private since then goes too, such as secret votes and drafts.",
         f"⚠️ **What was revealed stays known**: votes, answers and rolls can't be unseen. {dice}",
         "A game under way is left paused, and its deadlines keep the time that they had left then. "
         "The log keeps both histories, so a rewind can itself be rewound.",
@@ -91,16 +95,29 @@ def _neighbours(game: Game, to: JournalEntry) -> list[Button]:
     later = standing.where(JournalEntry.number > to.number, JournalEntry.number < game.record.last_entry)
     beside = {
         "Earlier": first_of(game, standing.where(JournalEntry.number < to.number)),
-        "Later": first_of(game, later.order_by(None).order_by(JournalEntry.number)),
+        "Later": first_of(game, _oldest_first(later)),
     }
     return [preview_rewind.pager(to=entry.number)(label) for label, entry in beside.items() if entry]
 
 
 def _before_the_latest(game: Game) -> JournalEntry:
-    """The latest may itself be a rewind, and then the one before it is undone."""
-    if entry := first_of(game, spoken(game).offset(1)):
-        return entry
-    raise Refusal("Nothing has happened since the game was founded.")
+    """Whatever was done in private before it is kept."""
+    latest = first_of(game, spoken(game))
+    if latest is None or latest.number == 1:
+        raise Refusal("Nothing has happened since the game was founded.")
+    rewinding.check(game, latest.number - 1)
+    return _numbered(game, latest.number - 1)
+
+
+def _point(game: Game, to: JournalEntry) -> str:
+    if to.story:
+        return f"just after {echo(gist(to.story, 200), 200)}"
+    following = first_of(game, _oldest_first(spoken(game).where(JournalEntry.number > to.number)))
+    return f"before {echo(gist(following.story, 200), 200)}" if following else "before something done in private"
+
+
+def _oldest_first(entries: Select[JournalEntry]) -> Select[JournalEntry]:
+    return entries.order_by(None).order_by(JournalEntry.number)
 
 
 @archive.admin("admin.rewind", "Go back to an earlier action, after a preview of what that undoes", ANY_PHASE)
@@ -110,7 +127,7 @@ def preview_rewind(game: Game, _caller: Caller, to: Annotated[JournalEntry | Non
     goes = rewinding.undone_at(game, to.number)
     undoing, undone = _listed(game, spoken(game).where(goes, ~JournalEntry.undone))
     redoing, redone = _listed(game, spoken(game).where(~goes, JournalEntry.undone))
-    parts = [f"The game goes back to {stamp(to.at)}, just after:\n`#{to.number}` {escape(gist(to.story, 200))}"]
+    parts = [f"The game goes back to {stamp(to.at)}, {_point(game, to)}."]
     parts += ["\n".join([f"**This undoes {count(undoing, 'action')}:**", *undone])] * bool(undoing)
     parts += ["\n".join([f"**It brings back {count(redoing, 'action')}:**", *redone])] * bool(redoing)
     confirm = rewind.form_button("Rewind", to=to.number, seen=game.record.last_entry)
@@ -136,7 +153,7 @@ def rewind(
     _check(game, to)
     with correcting(game, caller, f"rewinds the game to `#{to.number}`, of {stamp(to.at)}", reason):
         rewinding.go_back(game, to.number)
-        game.say(f"⏪ All that followed this is undone: {echo(gist(to.story, 200), 200)}")
+        game.say(f"⏪ The game stands as it did {_point(game, to)}. All that followed is undone.")
         _come_to_rest(game, to)
     rewinding.finish(game)
     if game.phase is not Phase.PAUSED:

@@ -7,27 +7,26 @@ from typing import Annotated
 
 from sqlalchemy import select
 
-from bot.archive.secrecy import shown_dice
 from bot.engine.actions import Arg, Caller, Option, whole
 from bot.engine.figures import read_whole
 from bot.engine.game import Game
 from bot.engine.messages import Button, Message
-from bot.engine.paging import split
 from bot.engine.players import ANY_PLAYER
 from bot.engine.refusal import Refusal
-from bot.engine.text import echo, escape, figure, listing, shorten, stamp, who
+from bot.engine.text import echo, figure, stamp, who
 from cogs.core.archive.ledger import Posting, postings
 from cogs.core.archive.rules import archive, first_of, gist, spoken
+from cogs.core.archive.working import cause_of, dice_of, fit, in_brief, rules_of
 from cogs.core.ballots.rules import ANY_PROPOSAL
 from cogs.core.desk.rules import Shortcuts
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import held
 from cogs.core.holdings.things import THING
 from cogs.core.rulebook.rules import label
-from models import Card, JournalEntry, Player, Proposal, Rule, Thing
+from models import Card, JournalEntry, Player, Proposal, Thing
 from models.archive import Post
 
-_STEPS, _STEP_ROOM, _MOST_SHOWN = 5, 420, 20
+_STEPS, _MOST_SHOWN = 5, 20
 _LINK = re.compile(r"https://\S+/channels/\d+/\d+/(\d{1,19})")
 
 
@@ -96,65 +95,13 @@ def offer_to_explain(_game: Game, _query: Shortcuts) -> Iterable[Button]:
     yield why.button("Why?")
 
 
-def _cause(game: Game, entry: JournalEntry) -> str:
-    """Who or what set it off."""
-    if timer := game.library.timers.get(entry.action.removeprefix("timer ") if entry.actor_id is None else ""):
-        return f"the timer “{timer.label}”"
-    actor = game.state.find(Player, entry.actor_id) if entry.actor_id else None
-    action = game.library.actions.get(entry.action)
-    paths = (f" with `/{path}`" for path, command in game.library.commands.items() if command.action is action)
-    someone = "someone with no seat" if entry.actor_id else "the bot"
-    return (who(actor) if actor else someone) + next(paths, "")
-
-
-def _rules(game: Game, entry: JournalEntry) -> list[Rule]:
-    """Only those that showed themselves. That another was at work, in silence, could betray a secret."""
-    source = game.library.actions.get(entry.action) or game.library.timers.get(entry.action.removeprefix("timer "))
-    keys = {*entry.detail.get("spoke", ()), *([source.scope.key] if source else [])}
-    own_words = "\n".join(line for line in entry.story.splitlines() if not line.startswith("> "))
-    cited = {int(number) for number in re.findall(r"(?:\(|-# By )rule ([0-9]{1,6})[):]", own_words)}
-    return sorted(
-        (each for each in game.state.all(Rule) if each.key in keys or each.number in cited),
-        key=lambda each: each.number,
-    )
-
-
-def _dice(game: Game, entry: JournalEntry) -> list[str]:
-    lines = []
-    for (purpose, sides), throws in groupby(shown_dice(game, entry.detail), lambda each: (each[0], each[2])):
-        lines.append(f"d{sides} for {escape(purpose)}: {shorten(', '.join(str(each[3]) for each in throws), 200)}")
-    return lines
-
-
-def _fit(lines: Iterable[str], room: int) -> str:
-    first, *rest = split("\n".join(lines), room)
-    return first + "\n…" * bool(rest)
-
-
-def _step(game: Game, entry: JournalEntry, lead: str = "", about: re.Pattern[str] | None = None) -> str:
-    """An entry in brief. With `about`, only the lines of a long story that match it."""
-    if not entry.story:
-        return f"{stamp(entry.at)}{lead}\nIt was not announced."
-    lines = entry.story.splitlines()
-    if about and len(entry.story) > _STEP_ROOM:
-        lines = [line for line in lines if about.search(line)] or lines
-    working = [f"By {_cause(game, entry)}"]
-    working += (
-        [f"rule{'s' * bool(rules[1:])} {listing(str(each.number) for each in rules[:8])}"]
-        if (rules := _rules(game, entry))
-        else []
-    )
-    working += [f"🎲 {'; '.join(dice[:3])}{' …' * bool(dice[3:])}"] if (dice := _dice(game, entry)) else []
-    return f"`#{entry.number}` {stamp(entry.at)}{lead}\n{_fit(lines, _STEP_ROOM)}\n-# {' · '.join(working)}"
-
-
 def _openers(entries: Iterable[JournalEntry]) -> list[Button]:
     return [why.button(f"#{entry.number}", result=entry.number) for entry in entries if entry.story]
 
 
 def _chain(game: Game, title: str, entries: Iterable[JournalEntry]) -> Message:
     entries = list(entries)
-    return Message("\n\n".join(_step(game, entry) for entry in entries), title, buttons=tuple(_openers(entries)))
+    return Message("\n\n".join(in_brief(game, entry) for entry in entries), title, buttons=tuple(_openers(entries)))
 
 
 def _signed(posting: Posting) -> str:
@@ -163,20 +110,20 @@ def _signed(posting: Posting) -> str:
 
 
 def _about_an_entry(game: Game, caller: Caller, entry: JournalEntry) -> Message:
-    reader, rules = game.player_of(caller), _rules(game, entry)
+    reader, rules = game.player_of(caller), rules_of(game, entry)
     moved = [each for each in postings(game, entry.number) if each.entry.number == entry.number][::-1]
     asides = (text for player_id, text in entry.detail.get("asides", ()) if reader and player_id == reader.id)
     parts = [
-        f"{stamp(entry.at)}, by {_cause(game, entry)}.{' **A rewind has undone it.**' * entry.undone}",
+        f"{stamp(entry.at)}, by {cause_of(game, entry)}.{' **A rewind has undone it.**' * entry.undone}",
         entry.story,
     ]
     parts += [f"📬 {text}" for text in asides]
     for heading, lines in (
-        ("Dice", _dice(game, entry)),
+        ("Dice", dice_of(game, entry)),
         ("Rules", [f"R{label(rule)[1:]}" for rule in rules]),
         ("Balances", [f"{who(each.player)}: {_signed(each)}" for each in moved]),
     ):
-        parts += [f"**{heading}**\n{_fit(lines, 1_500)}"] if lines else []
+        parts += [f"**{heading}**\n{fit(lines, 1_500)}"] if lines else []
     read = game.library.actions["rule"].button
     buttons = [read(f"Rule {rule.number}", number=rule.number) for rule in rules[:10]]
     buttons += [
@@ -203,7 +150,7 @@ def _about_a_balance(game: Game, player: Player, thing: Thing | None, before: in
     found = [(entry, list(moved)[::-1]) for entry, moved in islice(by_entry, _STEPS + 1)]
     named, shown = re.compile(re.escape(who(player))), found[:_STEPS]
     steps = [
-        _step(game, entry, f": **{_fit(['; '.join(map(_signed, moved))], 200)}**", named) for entry, moved in shown
+        in_brief(game, entry, f": **{fit(['; '.join(map(_signed, moved))], 200)}**", named) for entry, moved in shown
     ]
     today = f"{who(player)} has {things.counted(thing, held(game, player, thing))}. " if thing else ""
     opening = (
@@ -220,8 +167,8 @@ def _about_a_proposal(game: Game, proposal: Proposal, before: int) -> Message:
     entries = spoken(game).where(telling, ~JournalEntry.undone, JournalEntry.number < before)
     found = list(game.state.session.scalars(entries.limit(_STEPS + 1)))
     named = re.compile(rf"[Pp]roposal {proposal.number}\b")
-    opening = f"{echo(proposal.title, 100)} is **{proposal.status}**.\n{_fit([proposal.result], 700)}".strip()
-    steps = [_step(game, entry, about=named) for entry in found[:_STEPS]]
+    opening = f"{echo(proposal.title, 100)}: **{proposal.status}**."
+    steps = [in_brief(game, entry, about=named) for entry in found[:_STEPS]]
     buttons = _openers(found[:_STEPS]) + _turners(game, why.pager(proposal=proposal.number), found, before)
     return Message("\n\n".join([opening, *steps]), f"Proposal {proposal.number}, newest first", buttons=tuple(buttons))
 

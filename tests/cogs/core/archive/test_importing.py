@@ -35,7 +35,7 @@ def test_a_rulebook_is_previewed_then_enacted_with_its_numbers_and_mutability(fr
 def test_the_bots_own_rules_make_way_or_stay_as_the_admin_chooses(new_table):
     moved, kept = (new_table("blank") for _ in range(2))
     book = (RULEBOOKS / "pasted.txt").read_bytes()
-    assert "renumbers its own rules 1 as 15 and 2 as 16" in bring_in(moved, "rules", book)
+    assert "renumbers rules 1 as 15 and 2 as 16" in bring_in(moved, "rules", book)
     bring_in(kept, "rules", book, "Import, but skip those numbers")
     assert (moved.rule(1)[:8], moved.rule(15), kept.book()) == ("Quarrels", kept.rule(1), [*range(1, 10), 14])
     moved.adopt("The game can still vote.")
@@ -54,6 +54,13 @@ def test_the_largest_rulebook_fits_one_action_and_one_more_rule_imports_nothing(
     assert "at most 2,000 rules" in fresh.refusal("Ann", "admin.import", what="rules", file=upload("\n".join(rules)))
     bring_in(fresh, "rules", "\n".join(rules[1:]))
     assert len(fresh.book()) == 2_000
+
+
+def test_a_preview_warns_if_the_games_own_rules_would_end_it(hats):
+    book = "\n".join(f"{number}. It holds." for number in range(101, 121))
+    assert "This would end the game" in (preview := hats.do("Ann", "admin.import", what="rules", text=book))
+    assert "ab" * 32 not in preview
+    assert hats.phase == "running"
 
 
 def test_a_preview_is_accepted_once_and_only_by_an_admin(fresh):

@@ -65,6 +65,15 @@ def test_a_preview_changes_nothing_and_tells_no_secret(table):
     assert "Cleo" not in preview + str(table.options("Ann", "admin.rewind", "to", "vot"))
 
 
+def test_undoing_just_the_latest_keeps_the_secret_votes_before_it(table):
+    table.apply("change voting.secret to yes")
+    table.vote(table.propose("Bob"), Cleo="no")
+    table.apply("Bob gains 1 point")
+    assert "Cleo" not in rewind(table) + table.story.partition("Reason: “A slip”")[2]
+    assert table.has("Bob", "points") == 0
+    assert "Your vote is No" in table.do("Cleo", "proposals", number=1)
+
+
 def test_the_log_keeps_both_histories_and_a_rewind_can_be_rewound(table):
     table.apply("Bob gains 1 point")
     table.apply("Bob gains 10 points")

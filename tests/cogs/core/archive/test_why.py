@@ -2,6 +2,7 @@ import re
 
 from bot.engine.dice import SECRET
 from bot.engine.messages import width
+from tests.harness.server import Answer
 from tests.harness.table import plain
 
 
@@ -96,4 +97,5 @@ async def test_on_discord_why_starts_from_a_button_a_list_or_a_post(server):
     assert "d6 for effects" in entry.text
     assert "Bob has" in (await bob.click(entry, "Bob's points")).text
     assert (await cleo("why", result=server.post("gains").jump_url)).text == entry.text
-    assert "“There shall be tea" in (await cleo("why", result=server.card("Proposal 1").jump_url)).text
+    pressed = await cleo.member.context_menu(server.channel, "Why?", server.card("Proposal 1"))
+    assert "“There shall be tea" in Answer(pressed).text

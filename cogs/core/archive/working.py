@@ -1,0 +1,65 @@
+"""A journal entry's working, as far as anyone may see it: its cause, its rules and its dice."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+from bot.archive.secrecy import shown_dice
+from bot.engine.game import Game
+from bot.engine.paging import split
+from bot.engine.text import escape, listing, shorten, stamp, who
+from models import JournalEntry, Player, Rule
+
+_STEP_ROOM = 420
+
+
+def cause_of(game: Game, entry: JournalEntry) -> str:
+    """Who or what set it off."""
+    if timer := game.library.timers.get(entry.action.removeprefix("timer ") if entry.actor_id is None else ""):
+        return f"the timer “{timer.label}”"
+    actor = game.state.find(Player, entry.actor_id) if entry.actor_id else None
+    action = game.library.actions.get(entry.action)
+    paths = (f" with `/{path}`" for path, command in game.library.commands.items() if command.action is action)
+    someone = "someone with no seat" if entry.actor_id else "the bot"
+    return (who(actor) if actor else someone) + next(paths, "")
+
+
+def rules_of(game: Game, entry: JournalEntry) -> list[Rule]:
+    """Only those that showed themselves. That another was at work, in silence, could betray a secret."""
+    source = game.library.actions.get(entry.action) or game.library.timers.get(entry.action.removeprefix("timer "))
+    keys = {*entry.detail.get("spoke", ()), *([source.scope.key] if source else [])}
+    own_words = "\n".join(line for line in entry.story.splitlines() if not line.startswith("> "))
+    cited = {int(number) for number in re.findall(r"(?:\(|-# By )rule ([0-9]{1,6})[):]", own_words)}
+    return sorted(
+        (each for each in game.state.all(Rule) if each.key in keys or each.number in cited),
+        key=lambda each: each.number,
+    )
+
+
+def dice_of(game: Game, entry: JournalEntry) -> list[str]:
+    lines = []
+    for (purpose, sides), throws in groupby(shown_dice(game, entry.detail), lambda each: (each[0], each[2])):
+        lines.append(f"d{sides} for {escape(purpose)}: {shorten(', '.join(str(each[3]) for each in throws), 200)}")
+    return lines
+
+
+def fit(lines: Iterable[str], room: int) -> str:
+    first, *rest = split("\n".join(lines), room)
+    return first + "\n…" * bool(rest)
+
+
+def in_brief(game: Game, entry: JournalEntry, lead: str = "", about: re.Pattern[str] | None = None) -> str:
+    """An entry in brief. With `about`, only the lines of a long story that match it."""
+    if not entry.story:
+        return f"{stamp(entry.at)}{lead}\nIt was not announced."
+    lines = entry.story.splitlines()
+    if about and len(entry.story) > _STEP_ROOM:
+        lines = [line for line in lines if about.search(line)] or lines
+    working = [f"By {cause_of(game, entry)}"]
+    working += (
+        [f"rule{'s' * bool(rules[1:])} {listing(str(each.number) for each in rules[:8])}"]
+        if (rules := rules_of(game, entry))
+        else []
+    )
+    working += [f"🎲 {'; '.join(dice[:3])}{' …' * bool(dice[3:])}"] if (dice := dice_of(game, entry)) else []
+    return f"`#{entry.number}` {stamp(entry.at)}{lead}\n{fit(lines, _STEP_ROOM)}\n-# {' · '.join(working)}"
