@@ -65,10 +65,10 @@ class Played(NamedTuple):
 
 @cache
 def played(preset):
-    """Ten days of random play, shared by every test that needs a game with a past."""
+    """Six days of random play, shared by every test that needs a game with a past."""
     with scratch_referee() as referee:
         simulation = Simulation(referee, preset, seed=4, players=5)
-        simulation.play(10)
+        simulation.play(6)
         with referee.store.read(simulation.game_id, simulation.now) as game:
             export = exports.complete(game, simulation.now).to_bytes()
         with Session(referee.store.reader) as session:

@@ -36,7 +36,7 @@ def bring_in(game: Game, text: str, *, keep_ours: bool) -> tuple[list[str], bool
     if moves:
         game.say(f"To make way, the game renumbers {_numbers(moves)}.")
         lines.append(
-            f"⚠️ The game's own rules have some of those numbers. They stay in force, and it renumbers {_numbers(moves)}."
+            f"⚠️ The game's own rules have some of those numbers. They stay, and it renumbers {_numbers(moves)}."
         )
     return [*lines, *(reading.notes or ["Nothing was skipped."])], bool(moves)
 

@@ -61,19 +61,19 @@ def test_rules_prints_a_reading_and_needs_no_database(scribe):
     assert scribe("rules", RULEBOOKS / "table.csv").endswith("Biscuits cost 2 points.\n\n3 rules.\n")
 
 
-@pytest.mark.parametrize(
-    ("args", "cause"),
-    [
-        (["rules", "absent.txt"], "absent.txt: No such file"),
-        (["rules", "letter.txt"], "I find no rules"),
-        (["import", "letter.txt"], "not an export"),
-        (["verify", "letter.txt"], "not an export"),
-        (["export", "letter.txt"], "--force"),
-        (["export", "--game", "7"], "There is no game 7"),
-        (["site", "letter.txt"], "letter.txt"),
-    ],
-)
-def test_a_mistake_gets_its_cause_and_no_file_is_harmed(scribe, tmp_path, args, cause):
+MISTAKES = [
+    (["rules", "absent.txt"], "absent.txt: No such file"),
+    (["rules", "letter.txt"], "I find no rules"),
+    (["import", "letter.txt"], "not an export"),
+    (["verify", "letter.txt"], "not an export"),
+    (["export", "letter.txt"], "--force"),
+    (["export", "--game", "7"], "There is no game 7"),
+    (["site", "letter.txt"], "letter.txt"),
+]
+
+
+def test_a_mistake_gets_its_cause_and_no_file_is_harmed(scribe, tmp_path):
     (tmp_path / "letter.txt").write_text("Dear all.")
-    assert cause in scribe(*args, fails=True)
+    for args, cause in MISTAKES:
+        assert cause in scribe(*args, fails=True)
     assert (tmp_path / "letter.txt").read_text() == "Dear all."

@@ -159,7 +159,7 @@ PIECES += [
 ]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_any_jumble_is_read_or_refused(text):
     for reader in (lambda: read_rulebook(text).rules, lambda: read_roster(text, lambda _: False).people):

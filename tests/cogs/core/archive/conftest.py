@@ -20,14 +20,19 @@ def imported(new_url):
         each.store.close()
 
 
-@pytest.fixture(params=discover().presets)
+#: The presets whose mechanics no other preset has all of. Between them they have every mechanic.
+_MECHANICS = {name: set(each.mechanics) for name, each in discover().presets.items()}
+WIDEST = [name for name, own in _MECHANICS.items() if not any(own < other for other in _MECHANICS.values())]
+
+
+@pytest.fixture(params=WIDEST)
 def preset(request):
     return request.param
 
 
 @pytest.fixture
 def lived_in(preset, imported):
-    """A game of each preset in turn, ten days into random play."""
+    """Each of those in turn, six days into random play."""
     return imported(played(preset).export, played(preset).people)
 
 

@@ -27,18 +27,18 @@ def test_any_player_adjusts_a_chosen_quantity_in_public(shared):
     assert "By Bob with `/adjust`" in shared.do("Dev", "why", player="Cleo", item="coins")
 
 
-@pytest.mark.parametrize(
-    ("who", "quantity", "by", "cause"),
-    [
-        ("Bob", "points", "1", "only coins and karma"),
-        ("Bob", "coins", "-6", "having 5"),
-        ("Bob", "coins", "=5", "change nothing"),
-        ("Bob", "coins", "lots", "not a number"),
-        ("Zed", "coins", "1", "not a player"),
-    ],
-)
-def test_an_adjustment_keeps_to_the_rules(shared, who, quantity, by, cause):
-    assert cause in shared.refusal(who, "adjust", quantity=quantity, by=by, reason="Because")
+REFUSED = [
+    ("Bob", "points", "1", "only coins and karma"),
+    ("Bob", "coins", "-6", "having 5"),
+    ("Bob", "coins", "=5", "change nothing"),
+    ("Bob", "coins", "lots", "not a number"),
+    ("Zed", "coins", "1", "not a player"),
+]
+
+
+def test_an_adjustment_keeps_to_the_rules(shared):
+    for who, quantity, by, cause in REFUSED:
+        assert cause in shared.refusal(who, "adjust", quantity=quantity, by=by, reason="Because")
 
 
 def test_the_setting_must_name_things_that_exist(shared):

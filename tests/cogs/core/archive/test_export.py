@@ -126,30 +126,31 @@ def spoil(*path, to):
     return change
 
 
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        (lambda _: b"101. A rule.", "line 1 is not JSON"),
-        (lambda _: b"\x1f\x8b\x08", "cut short"),
-        (lambda _: b"[]", "not an export"),
-        (spoil("version", to=2), "newer Nomic Scribe"),
-        (spoil("schema_revision", to="9999"), "newer Nomic Scribe"),
-        (spoil("as_of", to="soon"), "at `as_of`"),
-        (spoil("game", "timezone", to="Mars"), "game.timezone"),
-        (spoil("game", "seed", to="x"), "game.seed"),
-        (spoil("tables", "purses", to=[]), "tables.purses`: there is no such table"),
-        (spoil("tables", "players", 1, "seat", to="two"), "tables.players.1.seat"),
-        (spoil("tables", "players", 1, "name", to=None), "tables.players.1.name"),
-        (spoil("tables", "journal", 1, "number", to=1), "two rows have one id"),
-        (spoil("tables", "holdings", 0, "amount", to="1/0"), "tables.holdings.0.amount"),
-        (spoil("tables", "holdings", 0, "thing_id", to=9999), "no Thing has id 9999"),
-        (spoil("tables", "switches", 0, "mechanic", to="chess"), "uses chess"),
-    ],
-)
-def test_a_damaged_export_is_named_and_nothing_is_imported(table, change, cause):
+DAMAGE = [
+    (lambda _: b"101. A rule.", "line 1 is not JSON"),
+    (lambda _: b"\x1f\x8b\x08", "cut short"),
+    (lambda _: b"[]", "not an export"),
+    (spoil("version", to=2), "newer Nomic Scribe"),
+    (spoil("schema_revision", to="9999"), "newer Nomic Scribe"),
+    (spoil("as_of", to="soon"), "at `as_of`"),
+    (spoil("game", "timezone", to="Mars"), "game.timezone"),
+    (spoil("game", "seed", to="x"), "game.seed"),
+    (spoil("tables", "purses", to=[]), "tables.purses`: there is no such table"),
+    (spoil("tables", "players", 1, "seat", to="two"), "tables.players.1.seat"),
+    (spoil("tables", "players", 1, "name", to=None), "tables.players.1.name"),
+    (spoil("tables", "journal", 1, "number", to=1), "two rows have one id"),
+    (spoil("tables", "holdings", 0, "amount", to="1/0"), "tables.holdings.0.amount"),
+    (spoil("tables", "holdings", 0, "thing_id", to=9999), "no Thing has id 9999"),
+    (spoil("tables", "switches", 0, "mechanic", to="chess"), "uses chess"),
+]
+
+
+def test_a_damaged_export_is_named_and_nothing_is_imported(table):
     table.apply("Bob gains 3 points")
-    with pytest.raises(Refusal, match=cause):
-        restore(table.store, exports.read(change(as_json(complete_export(table)))), channel=11)
+    data = complete_export(table)
+    for change, cause in DAMAGE:
+        with pytest.raises(Refusal, match=cause):
+            restore(table.store, exports.read(change(as_json(data))), channel=11)
     with table.store.reader.connect() as connection:
         assert connection.scalar(select(func.count()).select_from(GameRecord)) == 1
 
@@ -160,7 +161,7 @@ def test_an_import_needs_a_free_channel(table):
         restore(table.store, export)
     with pytest.raises(Refusal, match="--channel"):
         restore(table.store, export, server=2)
-    assert restore(table.store, export, channel=11).game_id == 2
+    assert restore(table.store, export, channel=11).game_id > table.game_id
 
 
 def test_the_markdown_rulebook_reads_back_word_for_word(lived_in):

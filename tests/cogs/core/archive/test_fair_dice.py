@@ -2,8 +2,6 @@ import hashlib
 import json
 import re
 
-import pytest
-
 from bot.archive import exports
 from bot.archive.fairness import verify
 from bot.engine.dice import SECRET
@@ -77,18 +75,19 @@ def other_promise(stored, dice):
     stored["tables"]["seeds"][0]["digest"] = hashlib.sha256(b"cd" * 32).hexdigest()
 
 
-@pytest.mark.parametrize(
-    ("alter", "fault"),
-    [
-        (lambda _, dice: dice[1].__setitem__(3, dice[1][3] % 6 + 1), "throw 2 for “roll” shows"),
-        (lambda _, dice: dice.pop(1), "throw 3 for “roll” is out of turn"),
-        (lambda _, dice: dice.pop(), "counted 3 throws for “roll”; the journal has 2"),
-        (other_seed, "not the one that was promised"),
-        (other_promise, "does not show the hash"),
-    ],
-)
-def test_an_altered_export_is_caught(table, alter, fault):
+ALTERATIONS = [
+    (lambda _, dice: dice[1].__setitem__(3, dice[1][3] % 6 + 1), "throw 2 for “roll” shows"),
+    (lambda _, dice: dice.pop(1), "throw 3 for “roll” is out of turn"),
+    (lambda _, dice: dice.pop(), "counted 3 throws for “roll”; the journal has 2"),
+    (other_seed, "not the one that was promised"),
+    (other_promise, "does not show the hash"),
+]
+
+
+def test_an_altered_export_is_caught(table):
     table.do("Bob", "roll", dice="3d6")
-    stored = as_json(complete_export(table))
-    alter(stored, stored["tables"]["journal"][-1]["detail"]["dice"])
-    assert fault in checked(json.dumps(stored).encode())[1]
+    data = complete_export(table)
+    for alter, fault in ALTERATIONS:
+        stored = as_json(data)
+        alter(stored, stored["tables"]["journal"][-1]["detail"]["dice"])
+        assert fault in checked(json.dumps(stored).encode())[1]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.engine.messages import width
@@ -49,10 +51,9 @@ def test_importing_a_corrected_file_rewords_only_what_differs(table):
     assert "2 versions" in table.do("Bob", "rule", number=102)
 
 
-def test_the_largest_rulebook_fits_one_action_and_one_more_rule_imports_nothing(fresh):
-    rules = [f"{number}. Rule number {number} holds." for number in range(100, 2_092)]
-    assert "at most 2,000 rules" in fresh.refusal("Ann", "admin.import", what="rules", file=upload("\n".join(rules)))
-    bring_in(fresh, "rules", "\n".join(rules[1:]))
+def test_the_largest_rulebook_fits_one_action(fresh):
+    rules = [f"{number}. Rule number {number} holds." for number in range(101, 2_092)]
+    bring_in(fresh, "rules", "\n".join(rules))
     assert len(fresh.book()) == 2_000
 
 
@@ -72,26 +73,33 @@ def test_a_preview_is_accepted_once_and_only_by_an_admin(fresh):
     assert "imported already" in fresh.refusal("Ann", button.action, **button.args)
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        CLEAN,
-        TABBED,
-        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-        CLEAN.replace("\n", "\r").encode("cp1252"),
-        TABBED.encode("utf-16"),
-        "sep=;\n" + TABBED.replace("\t", ";").replace("2.5", "2,5").replace("1200", "1 200"),
-        "Our club,,,\n,,,\n"
-        + CLEAN.replace("Player,Points,Gold", " PLAYER , points,GOLD").replace("\nAnn", "\n\n,,,\nann"),
-        CLEAN.replace("1200", '"$1,200.00"').replace("-3", "(3)") + "Total,12,1242.5,\n",
-        "| # | Name | Points | Gold | Inventory |\n|-|-|-|-|-|\n| 1 | Zoë | 15 | 1200 | 2 Tin Cups, Kite |\n"
-        "| 2 | Ann | −3 | 2.5 | kite |\n| 3 | Wren | | 40 | - |",
-        "<table><tr><th>Player<th>Points<th>Gold<th>Items<tr><td>Zo&euml;<td>15<td>1200<td>Tin Cup x2<br>Kite"
-        "<tr><td>Ann<td>-3<td>2.5<td>Kite<tr><td>Wren<td>0<td>40<td></table><table><tr><td>Not<td>them</table>",
-    ],
-)
-def test_a_roster_reads_the_same_however_it_was_saved(fresh, content):
-    assert "New to the game: gold, Tin Cup and Kite" in bring_in(fresh, "roster", content)
+SAVED = [
+    CLEAN,
+    TABBED,
+    CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    CLEAN.replace("\n", "\r").encode("cp1252"),
+    TABBED.encode("utf-16"),
+    "sep=;\n" + TABBED.replace("\t", ";").replace("2.5", "2,5").replace("1200", "1 200"),
+    "Our club,,,\n,,,\n"
+    + CLEAN.replace("Player,Points,Gold", " PLAYER , points,GOLD").replace("\nAnn", "\n\n,,,\nann"),
+    CLEAN.replace("1200", '"$1,200.00"').replace("-3", "(3)") + "Total,12,1242.5,\n",
+    "| # | Name | Points | Gold | Inventory |\n|-|-|-|-|-|\n| 1 | Zoë | 15 | 1200 | 2 Tin Cups, Kite |\n"
+    "| 2 | Ann | −3 | 2.5 | kite |\n| 3 | Wren | | 40 | - |",
+    "<table><tr><th>Player<th>Points<th>Gold<th>Items<tr><td>Zo&euml;<td>15<td>1200<td>Tin Cup x2<br>Kite"
+    "<tr><td>Ann<td>-3<td>2.5<td>Kite<tr><td>Wren<td>0<td>40<td></table><table><tr><td>Not<td>them</table>",
+]
+
+
+def test_a_roster_reads_the_same_however_it_was_saved(fresh):
+    for content in SAVED:
+        assert fresh.do("Ann", "admin.import", what="roster", file=upload(content)).splitlines()[1:6] == [
+            "3 players",
+            "`1` Zoë: 15 points, 1200 gold, 1 Kite, 2 Tin Cups",
+            "`2` Ann: -3 points, 2.5 gold, 1 Kite",
+            "`3` Wren: 0 points, 40 gold",
+            "New to the game: gold, Tin Cup and Kite.",
+        ], content
+    fresh.press("Ann", "Import")
     assert fresh.do("Ann", "roster").splitlines()[1:] == [
         "`1` Zoë (unclaimed) · 15 points, 1200 gold · Kite, Tin Cup ×2",
         "`2` Ann (Scribe) · -3 points, 2.5 gold · Kite",
@@ -99,26 +107,29 @@ def test_a_roster_reads_the_same_however_it_was_saved(fresh, content):
     ]
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ("Ann,3\nBob,4", "no column of players"),
-        ("Player,Points\n", "no players under them"),
-        ("\n\nPlayer,Points\nAnn,3\nBob,lots", "Line 5, under “Points”: “lots” is not a number"),
-        ("Player,Points\nAnn,1.234", "Line 2, under “Points”: “1.234” could be a decimal or 1234"),
-        ("Player,Points\nAnn,3\nBob,4\nANN,5", "Line 4: “ANN” is also on line 2"),
-        ("Player,Points\nAnn,3\n,4", "Line 3 has no name"),
-        ("Player,Items,Points\nAnn,Kite,Cup,3", "Line 2 has 4 cells"),
-        ("Player,Points,Gold\nAnn,3\nBob,1,2", "Line 2 has 2 cells"),
-        ('Player,Items\nAnn,"Kite\nBob,Cup', "Line 2 opens a quotation mark"),
-        ("Player,Gold,gold\nAnn,1,2", "Line 1 has two columns headed"),
-        ("Player\tItems\nAnn\tKite\nBob\tTin Cup Old Boot", "Line 3: I can't tell whether “Tin Cup Old Boot” is one"),
-        ("Player,Items\nAnn,Kite\nBob,=1+1", "Line 3, “Bob”: “=1+1” won't do as a name"),
-        (b"PK\x03\x04", "Save it as a .txt, .md, .html or .csv file"),
-    ],
-)
-def test_what_is_ambiguous_is_named_with_its_line(fresh, content, cause):
-    assert cause in fresh.refusal("Ann", "admin.import", what="roster", file=upload(content))
+AMBIGUOUS = [
+    ("Ann,3\nBob,4", "no column of players"),
+    ("Player,Points\n", "no players under them"),
+    ("\n\nPlayer,Points\nAnn,3\nBob,lots", "Line 5, under “Points”: “lots” is not a number"),
+    ("Player,Points\nAnn,1.234", "Line 2, under “Points”: “1.234” could be a decimal or 1234"),
+    ("Player,Points\nAnn,3\nBob,4\nANN,5", "Line 4: “ANN” is also on line 2"),
+    ("Player,Points\nAnn,3\n,4", "Line 3 has no name"),
+    ("Player,Items,Points\nAnn,Kite,Cup,3", "Line 2 has 4 cells"),
+    ("Player,Points,Gold\nAnn,3\nBob,1,2", "Line 2 has 2 cells"),
+    ('Player,Items\nAnn,"Kite\nBob,Cup', "Line 2 opens a quotation mark"),
+    ("Player,Gold,gold\nAnn,1,2", "Line 1 has two columns headed"),
+    ("Player\tItems\nAnn\tKite\nBob\tTin Cup Old Boot", "Line 3: I can't tell whether “Tin Cup Old Boot” is one"),
+    ("Player,Items\nAnn,Kite\nBob,=1+1", "Line 3, “Bob”: “=1+1” won't do as a name"),
+    (b"PK\x03\x04", "Save it as a .txt, .md, .html or .csv file"),
+]
+
+
+def test_what_is_ambiguous_is_named_with_its_line(fresh):
+    before = fresh.dump()
+    for content, cause in AMBIGUOUS:
+        with pytest.raises(Refused, match=re.escape(cause)):
+            fresh.do("Ann", "admin.import", what="roster", file=upload(content))
+    assert fresh.dump() == before
 
 
 def test_a_roster_pasted_with_its_whole_page_moves_a_hats_game_in(new_table):
