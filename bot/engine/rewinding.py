@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 POST = "post"
 #: Where the game is and who runs it are no moves of the game, and a seed that has been shown must not return.
 _KEPT = frozenset({"guild_id", "channel_id", "proposals_channel_id", "admin_role_id", "founder_id", "seed"})
-_UNTRACKED = {"synchronize_session": False}
 
 
 def check(game: "Game", number: int) -> None:
@@ -70,13 +69,15 @@ def finish(game: "Game") -> None:
     first = session.scalar(select(func.min(JournalEntry.number)).where(*changing))
     if first is None:
         return
-    session.execute(update(JournalEntry).where(*changing).values(undone=undone), execution_options=_UNTRACKED)
+    session.execute(
+        update(JournalEntry).where(*changing).values(undone=undone), execution_options={"synchronize_session": "fetch"}
+    )
     posts = select(Post.message_id).where(Post.game_id == game_id, Post.last_entry >= first)
     for message_id in session.scalars(posts.order_by(Post.message_id.desc())):
         game.show(POST, message_id)
     owed = select(OutboxItem.id, OutboxItem.payload).where(OutboxItem.game_id == game_id, OutboxItem.kind == "message")
     stale = [item for item, payload in session.execute(owed) if marks(game, *payload.get("entries", (0, 0))) == {True}]
-    session.execute(delete(OutboxItem).where(OutboxItem.id.in_(stale)), execution_options=_UNTRACKED)
+    session.execute(delete(OutboxItem).where(OutboxItem.id.in_(stale)))
 
 
 def marks(game: "Game", first: int, last: int) -> set[bool]:

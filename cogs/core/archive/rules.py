@@ -17,7 +17,7 @@ def spoken(game: Game) -> Select[JournalEntry]:
 
 
 def first_of(game: Game, entries: Select[JournalEntry]) -> JournalEntry | None:
-    return game.state.session.scalar(entries.limit(1).execution_options(populate_existing=True))
+    return game.state.session.scalar(entries.limit(1))
 
 
 def gist(story: str, limit: int) -> str:
