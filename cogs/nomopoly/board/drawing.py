@@ -112,6 +112,7 @@ class _Artist:
             room=room,
         )
         icons = [(_TOKEN, self.initials[each], _token_colour(each)) for each in people]
+        icons += [(self.glyphs[surface.glyph], "", "white")] if surface.glyph else []
         icons += [(self.glyphs[each.glyph], each.letters, each.tint) for each in self.marks.get(square, ())]
         size, across, down = next((each for each in _CROWDING if len(icons) <= each[1] * each[2]), _CROWDING[-1])
         if len(icons) > across * down:

@@ -50,6 +50,7 @@ class Surface:
     #: Written on the square, for those who can't tell its colour.
     name: str
     fill: str
+    glyph: str = ""
 
 
 @dataclass(frozen=True)

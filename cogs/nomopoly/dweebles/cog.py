@@ -1,0 +1,3 @@
+from cogs.nomopoly.dweebles.rules import dweebles, squash
+
+dweebles.command("squash", squash)

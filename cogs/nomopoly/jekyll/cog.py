@@ -1,0 +1,3 @@
+from cogs.nomopoly.jekyll.rules import donate, jekyll
+
+jekyll.command("donate", donate)
