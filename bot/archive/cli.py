@@ -31,16 +31,12 @@ class What(StrEnum):
     LEDGER = "ledger"
 
 
-def _plain(markdown: str) -> str:
-    return unescape(markdown).removeprefix("-# ")
-
-
 @contextmanager
 def _stopping_with_the_cause() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        typer.echo(_plain(str(refusal)), err=True)
+        typer.echo(unescape(str(refusal)), err=True)
         raise typer.Exit(1) from None
     except BrokenPipeError:
         raise
@@ -135,7 +131,7 @@ def import_(
     with _opened() as store:
         restored = restore(store, exports.read(file.read_bytes()), server, channel)
     for note in restored.notes:
-        typer.echo(_plain(note))
+        typer.echo(unescape(note))
     typer.echo(f"Imported {restored.name} as game {restored.game_id}. The bot takes it up within five minutes.")
 
 
@@ -198,4 +194,4 @@ def rules(
         listed = (f"{rule.number}. {rule.title}".strip() + f"\n{rule.text}\n" for rule in reading.rules)
         sys.stdout.buffer.write("\n".join([*listed, f"{count(len(reading.rules), 'rule')}.\n"]).encode())
     for note in reading.notes:
-        typer.echo(_plain(note), err=True)
+        typer.echo(unescape(note), err=True)

@@ -37,14 +37,14 @@ def in_use(game: "Game") -> Seed:
 
 
 def promise(game: "Game") -> None:
-    game.say(f"-# 🎲 The seed of the dice is hidden until the game ends. Its SHA-256 is `{in_use(game).digest}`.")
+    game.say(f"🔏 The seed of the dice is hidden until the game ends. Its SHA-256 is `{in_use(game).digest}`.")
 
 
 def reveal(game: "Game") -> None:
     # Whoever previews a proposal that would end the game sees what is said here.
     if not game.in_trial:
         in_use(game).revealed = game.record.seed
-        game.say(f"-# 🎲 The seed was `{game.record.seed}`. `scribe verify` checks every roll of an export against it.")
+        game.say(f"🔏 The seed was `{game.record.seed}`. `scribe verify` checks every roll of an export against it.")
 
 
 def replace(game: "Game", seed: str) -> None:
@@ -55,7 +55,7 @@ def replace(game: "Game", seed: str) -> None:
 def replace_if_revealed(game: "Game") -> None:
     """Anyone could foretell the dice of a game that went on with it."""
     if is_revealed(game):
-        game.say("-# 🎲 The seed was shown, so a new one is drawn. What the old one hid can now be worked out.")
+        game.say("🔏 The seed was shown, so a new one is drawn. What the old one hid can now be worked out.")
         replace(game, fresh())
 
 

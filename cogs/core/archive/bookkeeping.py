@@ -9,7 +9,7 @@ from bot.engine.actions import Arg, Option, whole
 from bot.engine.events import SettingChanged
 from bot.engine.figures import read_number
 from bot.engine.game import Game
-from bot.engine.names import fold
+from bot.engine.names import fold, hint
 from bot.engine.players import ANY_PLAYER
 from bot.engine.refusal import Refusal
 from bot.engine.text import echo, figure, listing, who
@@ -45,10 +45,13 @@ def shared(game: Game) -> list[Thing]:
 
 @archive.on(SettingChanged)
 def check_the_names(game: Game, changed: SettingChanged) -> None:
+    """It only warns, since a rule may yet bring in what is named."""
     if changed.key == SETTING and _named(game) != ["all"]:
+        known = things.in_play(game)
         for name in _named(game):
-            if not things.is_called(thing := things.named(game, name), name):
-                raise Refusal(f"Write {echo(name)} in full: {things.name(thing)}.")
+            if not any(things.is_called(thing, name) for thing in known):
+                near = hint(name, (things.names(thing)[0] for thing in known))
+                game.say(f"⚠️ Nothing in the game is called {echo(name)}, so nobody can adjust that yet.{near}")
 
 
 def _require_shared(game: Game, thing: Thing) -> Thing:

@@ -80,7 +80,7 @@ def write_up(game: Game, query: Document) -> Iterable[str]:
     yield rulebook(game) if query.which == "rules" else ledger(game)
 
 
-@archive.admin("admin.export", "Download the game, its rulebook or its ledger, without secrets", ANY_PHASE)
+@archive.admin("export", "Download the game, its rulebook or its ledger, without secrets", ANY_PHASE)
 def export(
     game: Game, _caller: Caller, what: Annotated[str, choice("Which (the whole game if left out)", *_ABOUT)] = "game"
 ) -> Message:

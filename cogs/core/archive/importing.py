@@ -42,7 +42,7 @@ def _drop_earlier(game: Game, caller: Caller, what: str) -> None:
         game.state.remove(earlier)
 
 
-@archive.admin("admin.import", "Bring in a rulebook or a roster, after a preview")
+@archive.admin("import", "Bring in a rulebook or a roster, after a preview")
 def preview_import(
     game: Game,
     caller: Caller,
@@ -85,7 +85,7 @@ def paste_form(game: Game, _caller: Caller, typed: Typed) -> Form:
     return Form(f"Import the {what}", fields, preview_import.name, {"what": what})
 
 
-@archive.admin("admin.import.accept", "Import what was previewed")
+@archive.admin("import.accept", "Import what was previewed")
 def accept(
     game: Game,
     caller: Caller,

@@ -120,7 +120,7 @@ def _oldest_first(entries: Select[JournalEntry]) -> Select[JournalEntry]:
     return entries.order_by(None).order_by(JournalEntry.number)
 
 
-@archive.admin("admin.rewind", "Go back to an earlier action, after a preview of what that undoes", ANY_PHASE)
+@archive.admin("rewind", "Go back to an earlier action, after a preview of what that undoes", ANY_PHASE)
 def preview_rewind(game: Game, _caller: Caller, to: Annotated[JournalEntry | None, TARGET] = None) -> Message:
     to = to or _before_the_latest(game)
     _check(game, to)
@@ -141,7 +141,7 @@ def _check_nothing_is_new(game: Game, to: JournalEntry, seen: int) -> None:
         raise Refusal("More has happened since that preview, so nothing was rewound.", again)
 
 
-@archive.admin("admin.rewind.confirm", "Rewind the game, as previewed", ANY_PHASE)
+@archive.admin("admin.rewind", "Rewind the game, as previewed", ANY_PHASE)
 def rewind(
     game: Game,
     caller: Caller,

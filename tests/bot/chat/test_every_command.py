@@ -43,12 +43,12 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
     with_commands = {command.action.name for command in library.commands.values()}
     assert set(library.actions) - with_commands == {
         "adjust.take_back",
-        "admin.import.accept",
-        "admin.rewind.confirm",
+        "admin.rewind",
         "answer",
         "contest",
         "discard",
         "fill_in",
+        "import.accept",
         "match_figures",
         "repost",
         "retract",

@@ -1,7 +1,5 @@
 import pytest
 
-from tests.harness.table import Refused
-
 
 @pytest.fixture
 def shared(table):
@@ -41,9 +39,10 @@ def test_an_adjustment_keeps_to_the_rules(shared):
         assert cause in shared.refusal(who, "adjust", quantity=quantity, by=by, reason="Because")
 
 
-def test_the_setting_must_name_things_that_exist(shared):
-    with pytest.raises(Refused, match="Did you mean coins"):
-        shared.apply("change bookkeeping.shared to coinz")
+def test_a_name_that_means_nothing_is_pointed_out(shared):
+    assert "Nothing in the game" not in shared.story
+    shared.apply("change bookkeeping.shared to coinz")
+    assert "called “coinz”, so nobody can adjust that yet. Did you mean coins?" in shared.story
 
 
 async def test_anyone_takes_an_adjustment_back_once_and_later_changes_stand(server):

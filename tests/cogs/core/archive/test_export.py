@@ -75,7 +75,7 @@ def test_a_public_export_holds_no_secret_and_its_import_says_what_it_redrew(hats
         assert words in copy.notes
     assert len(copy.questions("Bob")) == 2
     assert copy.everyones() == hats.everyones()
-    assert "before the import of a public export" in copy.refusal("Ann", "admin.rewind", to=3)
+    assert "before the import of a public export" in copy.refusal("Ann", "rewind", to=3)
     copy.wait(days=9)
     assert copy.open_prompts() == []
 
@@ -211,7 +211,7 @@ def test_no_cell_of_the_ledger_can_run_as_a_formula(table):
 
 def test_an_export_too_large_for_discord_says_where_to_get_it(table, monkeypatch):
     monkeypatch.setattr(exporting, "LARGEST_FILE", 100)
-    assert "scribe export --game 1 --what game --public" in table.refusal("Ann", "admin.export")
+    assert "scribe export --game 1 --what game --public" in table.refusal("Ann", "export")
 
 
 async def test_an_admin_downloads_the_game_and_a_running_bot_takes_it_up_elsewhere(server):

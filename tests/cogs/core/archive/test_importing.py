@@ -19,7 +19,7 @@ def fresh(new_table):
 def bring_in(table, what, content, button="Import"):
     """Returns the preview."""
     before = table.dump(), table.story
-    preview = table.do("Ann", "admin.import", what=what, file=upload(content))
+    preview = table.do("Ann", "import", what=what, file=upload(content))
     assert (table.dump(), table.story) == before
     table.press("Ann", button)
     return preview
@@ -59,13 +59,13 @@ def test_the_largest_rulebook_fits_one_action(fresh):
 
 def test_a_preview_warns_if_the_games_own_rules_would_end_it(hats):
     book = "\n".join(f"{number}. It holds." for number in range(101, 121))
-    assert "This would end the game" in (preview := hats.do("Ann", "admin.import", what="rules", text=book))
+    assert "This would end the game" in (preview := hats.do("Ann", "import", what="rules", text=book))
     assert "ab" * 32 not in preview
     assert hats.phase == "running"
 
 
 def test_a_preview_is_accepted_once_and_only_by_an_admin(fresh):
-    fresh.do("Ann", "admin.import", what="rules", text="101. Tea is at four.")
+    fresh.do("Ann", "import", what="rules", text="101. Tea is at four.")
     (button,) = fresh.last[0].buttons
     assert "Only an admin" in fresh.refusal("Bob", button.action, **button.args)
     fresh.restart()
@@ -92,7 +92,7 @@ SAVED = [
 
 def test_a_roster_reads_the_same_however_it_was_saved(fresh):
     for content in SAVED:
-        assert fresh.do("Ann", "admin.import", what="roster", file=upload(content)).splitlines()[1:6] == [
+        assert fresh.do("Ann", "import", what="roster", file=upload(content)).splitlines()[1:6] == [
             "3 players",
             "`1` Zoë: 15 points, 1200 gold, 1 Kite, 2 Tin Cups",
             "`2` Ann: -3 points, 2.5 gold, 1 Kite",
@@ -128,7 +128,7 @@ def test_what_is_ambiguous_is_named_with_its_line(fresh):
     before = fresh.dump()
     for content, cause in AMBIGUOUS:
         with pytest.raises(Refused, match=re.escape(cause)):
-            fresh.do("Ann", "admin.import", what="roster", file=upload(content))
+            fresh.do("Ann", "import", what="roster", file=upload(content))
     assert fresh.dump() == before
 
 
@@ -155,7 +155,7 @@ def test_a_roster_that_breaks_the_games_rules_imports_nothing(hats):
         ("Eve,1,\nBob,-2,", "Line 3, “Bob”: Quatloos can't be below 0"),
         ("Eve,1,\nBob,2,Red Hat Blue Hat", "Line 3, “Bob”: The table gives them 2 quatloos"),
     ):
-        assert cause in hats.refusal("Ann", "admin.import", what="roster", text=f"Name,Quatloos,Items\n{rows}")
+        assert cause in hats.refusal("Ann", "import", what="roster", text=f"Name,Quatloos,Items\n{rows}")
 
 
 def test_any_game_takes_a_roster_and_plays_on_with_seats_unclaimed(lived_in):

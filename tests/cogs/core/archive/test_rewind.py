@@ -12,7 +12,7 @@ from tests.harness.table import Refused
 
 def rewind(table, to=""):
     """Returns the preview."""
-    preview = table.do("Ann", "admin.rewind", to=to)
+    preview = table.do("Ann", "rewind", to=to)
     table.submit("Ann", table.press("Ann", "Rewind"), reason="A slip")
     return preview
 
@@ -59,10 +59,10 @@ def test_a_preview_changes_nothing_and_tells_no_secret(table):
     mark = latest(table)
     table.vote(table.propose("Bob"), Cleo="no")
     before = table.dump()
-    preview = table.do("Ann", "admin.rewind", to=mark)
+    preview = table.do("Ann", "rewind", to=mark)
     assert table.dump() == before
     assert "This undoes 1 action" in preview
-    assert "Cleo" not in preview + str(table.options("Ann", "admin.rewind", "to", "vot"))
+    assert "Cleo" not in preview + str(table.options("Ann", "rewind", "to", "vot"))
 
 
 def test_undoing_just_the_latest_keeps_the_secret_votes_before_it(table):
@@ -124,8 +124,8 @@ def test_a_rewind_to_before_the_start_leaves_the_game_in_setup(table):
 def test_the_window_is_a_setting(table):
     mark = latest(table)
     table.wait(days=15)
-    assert "at most 14 days" in table.refusal("Ann", "admin.rewind", to=mark)
-    assert str(mark) not in table.options("Ann", "admin.rewind", "to")
+    assert "at most 14 days" in table.refusal("Ann", "rewind", to=mark)
+    assert str(mark) not in table.options("Ann", "rewind", "to")
     table.apply("change rewind.window to 30 days")
     rewind(table, mark)
     assert table.phase is Phase.PAUSED
@@ -133,7 +133,7 @@ def test_the_window_is_a_setting(table):
 
 def test_a_confirmation_is_for_what_was_previewed_and_works_once(table):
     table.apply("Bob gains 1 point")
-    table.do("Ann", "admin.rewind")
+    table.do("Ann", "rewind")
     form = table.press("Ann", "Rewind")
     table.do("Cleo", "roll")
     with pytest.raises(Refused, match="More has happened"):
@@ -146,11 +146,11 @@ def test_a_confirmation_is_for_what_was_previewed_and_works_once(table):
 
 
 def test_what_cannot_be_rewound_is_refused_by_name(table):
-    assert "Only an admin" in table.refusal("Bob", "admin.rewind")
-    assert "Only an admin" in table.refusal("Bob", "admin.rewind.confirm", to=2, seen=99, reason="Mine")
-    assert "no action #99999999999" in table.refusal("Ann", "admin.rewind", to=99999999999)
-    assert "“yesterday” is no action's number" in table.refusal("Ann", "admin.rewind", to="yesterday")
-    assert "Nothing has happened since" in table.refusal("Ann", "admin.rewind", to=latest(table))
+    assert "Only an admin" in table.refusal("Bob", "rewind")
+    assert "Only an admin" in table.refusal("Bob", "admin.rewind", to=2, seen=99, reason="Mine")
+    assert "no action #99999999999" in table.refusal("Ann", "rewind", to=99999999999)
+    assert "“yesterday” is no action's number" in table.refusal("Ann", "rewind", to="yesterday")
+    assert "Nothing has happened since" in table.refusal("Ann", "rewind", to=latest(table))
 
 
 @pytest.mark.parametrize("rewindable", [True, False])
@@ -167,7 +167,7 @@ def test_a_migration_is_crossed_only_if_it_says_that_is_safe(table, upgrade, rew
         rewind(table, mark)
         assert table.has("Bob", "points") == 1
     else:
-        assert "before upgrade 9001 of the bot, “Count in dozens”" in table.refusal("Ann", "admin.rewind", to=mark)
+        assert "before upgrade 9001 of the bot, “Count in dozens”" in table.refusal("Ann", "rewind", to=mark)
 
 
 @pytest.mark.parametrize(
