@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, DateTime, Dialect, ForeignKey, MetaData, Text, TypeDecorator
-from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, mapped_column
+from sqlalchemy import JSON, BigInteger, DateTime, Dialect, ForeignKey, MetaData, Text, TypeDecorator, event
+from sqlalchemy.orm import DeclarativeBase, InstrumentedAttribute, Mapped, MappedAsDataclass, Mapper, mapped_column
 
 DiscordId = Annotated[int, mapped_column(BigInteger)]
 
@@ -62,12 +62,30 @@ class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=Fals
     }
 
 
+class _QuickRead:
+    """Stands in for a column's attribute. Having no `__set__`, it is passed over once a row holds the value.
+
+    Rules read columns thousands of times in an action, and SQLAlchemy's own attribute is a Python call each time.
+    """
+
+    def __init__(self, attribute: InstrumentedAttribute[Any]) -> None:
+        self.attribute = attribute
+
+    def __get__(self, row: object, model: type) -> Any:
+        return self.attribute.__get__(row, model)
+
+
 class Watched:
     """Tells a watcher of each assignment. Replace a JSON value whole: a change inside it goes unseen."""
 
     journalled: ClassVar[bool] = True
+    _columns: ClassVar[dict[str, InstrumentedAttribute[Any]]] = {}
 
     def watch(self, watcher: Callable[[Any, str, Any], None]) -> None:
+        for name, attribute in self._columns.items():
+            # A default that was never assigned would be worked out again on each read.
+            if name not in self.__dict__:
+                attribute.__set__(self, getattr(self, name))
         self.__dict__["_watcher"] = watcher
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -77,7 +95,18 @@ class Watched:
             if before == value:
                 return
             watcher(self, name, before)
-        super().__setattr__(name, value)
+        if attribute := self._columns.get(name):
+            attribute.__set__(self, value)
+        else:
+            super().__setattr__(name, value)
+
+
+@event.listens_for(Watched, "mapper_configured", propagate=True)
+def _speed_up_reads(mapper: Mapper[Any], model: type[Watched]) -> None:
+    columns = {name: getattr(model, name) for name in mapper.columns.keys()}  # noqa: SIM118
+    type.__setattr__(model, "_columns", columns)
+    for name, attribute in columns.items():
+        type.__setattr__(model, name, _QuickRead(attribute))
 
 
 class GameRow(Watched, Base):

@@ -109,7 +109,8 @@ class Settings:
         return self._game.state.memo(("setting", key), (Setting, Rule, Switch), lambda: template.read(self.text(key)))
 
     def number(self, key: str) -> Fraction:
-        return Fraction(self.value(key))
+        value = self.value(key)
+        return value if isinstance(value, Fraction) else Fraction(value)
 
     def whole(self, key: str) -> int:
         return cast(int, self.value(key))

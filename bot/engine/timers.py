@@ -137,11 +137,15 @@ def upcoming(game: "Game") -> Timer | None:
     """The next to fire: by due time, then tick, then rank, then age."""
     if game.phase is not Phase.RUNNING:
         return None
+    return game.state.memo("upcoming", (Timer,), lambda: _earliest(game))
+
+
+def _earliest(game: "Game") -> Timer | None:
     live = [timer for timer in game.state.all(Timer) if timer.asleep_since is None and timer.failure is None]
     if not live:
         return None
-    first = min(timer.due for timer in live)
-    tied = (timer for timer in live if timer.due == first)
+    first = min([timer.due for timer in live])
+    tied = [timer for timer in live if timer.due == first]
 
     def place(timer: Timer) -> tuple[int, ...]:
         kind = game.library.timers[timer.kind]

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy.orm import Session
 
@@ -16,18 +17,16 @@ from bot.engine import journal
 from bot.engine.actions import Access, Action, Caller
 from bot.engine.events import Openings, Windfalls
 from bot.engine.game import Game
-from bot.engine.hooks import Query
 from bot.engine.messages import Button
 from bot.engine.referee import Place, Referee
 from models import Phase, Player
 
-T = TypeVar("T")
 START = datetime(2026, 1, 1, tzinfo=UTC)
 ZONE = "America/New_York"
 TRIES_A_DAY = 3
 #: Further tries, at whatever the game offers a player where they stand.
-OPENINGS_A_DAY = 3
-WINDFALLS_A_DAY = 3
+OPENINGS_A_DAY, RULES_ASKED, _MOST_QUESTIONS = 2, 3, 2
+WINDFALLS_A_DAY = 4
 _NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo", "June")
 
 
@@ -59,9 +58,9 @@ class _ErrorTrap(logging.Handler):
 
 
 class Simulation:
-    def __init__(self, referee: Referee, preset: str, seed: int, players: int = 6, *, batched: bool = False) -> None:
+    def __init__(self, referee: Referee, preset: str, seed: int, players: int = 6, *, batched: bool = True) -> None:
         self.referee, self.preset, self.seed, self.founders = referee, preset, seed, players
-        #: Lets overdue timers pile up and fire together, as they do after an outage.
+        #: Lets the timers between two actions fire in one transaction, as they do after an outage.
         self.batched = batched
         self.random = Random(seed)
         self.now = START
@@ -73,6 +72,8 @@ class Simulation:
         self.game_id = 0
         self._phase, self._next_due = Phase.SETUP, START
         self._errors = _ErrorTrap()
+        #: As the last transaction left it. Choosing what to try only reads it.
+        self._game: Game
         self._has_openings = False
         self._last_buttons: tuple[Button, ...] = ()
         self._taken: Counter[str] = Counter()
@@ -85,7 +86,9 @@ class Simulation:
             self.perform(person, "join", {})
         if refusal := self.perform(self.people[0], "start", {}):
             raise Breach(f"the game could not start: {refusal}")
-        self._has_openings = bool(self._ask(self.people[0], Openings))
+        self._has_openings = any(
+            hook.scope.in_force(self._game) for hook in self.referee.library.hooks.get(("answers", Openings), ())
+        )
 
     def play(self, days: int, each_day: Callable[[], None] = lambda: None) -> Summary:
         logging.getLogger().addHandler(self._errors)
@@ -123,57 +126,69 @@ class Simulation:
             if self.away_until[person] <= dawn:
                 self._pass_time_until(dawn + timedelta(seconds=second))
                 attempt(person)
-        if not self.batched:
-            self._pass_time_until(dawn + timedelta(days=1))
+        self._pass_time_until(dawn + timedelta(days=1))
         self.summary.days += 1
 
     def _pass_time_until(self, moment: datetime) -> None:
         while self._phase is Phase.RUNNING and self._next_due <= moment:
             self.referee.catch_up(self.game_id, moment if self.batched else self._next_due)
-        self.now = moment
+        self.now = self._game.now = moment
         if self._phase is Phase.ENDED:
             self._fold_into_digest()
             self.summary.endings += 1
             self.found()
 
     def _try_something(self, person: Caller) -> None:
-        with self.referee.store.write(self.game_id, self.now) as game:
-            player = game.player_of(person)
-            actions = [
-                action
-                for action in game.library.actions.values()
-                if action.weight and action.scope.in_force(game) and (player or action.access is Access.ANYONE)
-            ]
-            action = self.random.choices(actions, [each.weight for each in actions])[0]
-            typed = self._fill_in(game, player, action)
-            # Outsiders drift in now and then, not on their first visit.
-            if typed is None or (player is None and self.random.random() < 0.9):
-                return
-        self.perform(person, action.name, typed)
+        game = self._game
+        player = game.player_of(person)
+        actions = [
+            action
+            for action in game.library.actions.values()
+            if action.weight and action.scope.in_force(game) and (player or action.access is Access.ANYONE)
+        ]
+        action = self.random.choices(actions, [each.weight for each in actions])[0]
+        typed = self._fill_in(game, player, action)
+        # Outsiders drift in now and then, not on their first visit.
+        if typed is not None and (player or self.random.random() >= 0.9):
+            self.perform(person, action.name, typed)
 
-    def _ask(self, person: Caller, query: Callable[[Player], Query[T]]) -> list[T]:
-        with self.referee.store.write(self.game_id, self.now) as game:
-            player = game.player_of(person)
-            return game.hooks.ask(query(player)) if player else []
+    def _some_openings(self, player: Player) -> list[Button]:
+        """Those of a few rules at random, since asking every rule takes longer than the action does."""
+        game, hooks = self._game, self._game.library.hooks["answers", Openings]
+        shuffled = (hook for hook in self.random.sample(hooks, len(hooks)) if hook.scope.in_force(game))
+        offers = ([each for each in hook.run(game, Openings(player)) if each.mode != "form"] for hook in shuffled)
+        return [button for buttons in islice(filter(None, offers), RULES_ASKED) for button in buttons]
 
     def _take_an_opening(self, person: Caller) -> None:
         """What has seldom been done is likelier, so that a year reaches everything."""
-        if buttons := [button for button in self._ask(person, Openings) if button.mode != "form"]:
-            # The first argument says which spell or item it is, and the rest only where or on whom.
-            kinds = [" ".join([each.action, *list(each.args.values())[:1]]) for each in buttons]
-            weights = [
-                5 if each.tone == "good" else 0.02 + 1 / (1 + self._taken[kind])
-                for each, kind in zip(buttons, kinds, strict=True)
-            ]
-            chosen = self.random.choices(range(len(buttons)), weights)[0]
-            refusal = self.perform(person, buttons[chosen].action, dict(buttons[chosen].args))
+        player = self._game.player_of(person)
+        buttons = self._some_openings(player) if player else []
+        if not buttons:
+            return
+        # The first argument says which spell or item it is. Anything with a digit only says where.
+        kinds = [
+            " ".join(
+                [
+                    each.action,
+                    *(value for value in list(each.args.values())[:1] if not value.strip("<@>AM").isdecimal()),
+                ]
+            )
+            for each in buttons
+        ]
+        weights = [
+            1 / (1 + self._taken[kind]) + (each.tone == "good") / 10 for each, kind in zip(buttons, kinds, strict=True)
+        ]
+        place = self.random.choices(range(len(buttons)), weights)[0]
+        refusal = self.perform(person, buttons[place].action, dict(buttons[place].args))
+        for _ in range(_MOST_QUESTIONS):
             if refusal and (choices := [each for each in self._last_buttons if each.mode != "form"]):
                 choice = self.random.choice(choices)
                 refusal = self.perform(person, choice.action, dict(choice.args))
-            self._taken[kinds[chosen]] += 1 if refusal else 10
+        self._taken[kinds[place]] += 1 if refusal else 10
 
     def _grant(self, person: Caller) -> None:
-        if effects := self._ask(person, Windfalls):
+        player = self._game.player_of(person)
+        if effects := self._game.hooks.ask(Windfalls(player)) if player else []:
             self.perform(
                 self.people[0], "admin.apply", {"effects": self.random.choice(effects), "reason": "A windfall"}
             )
@@ -191,6 +206,7 @@ class Simulation:
         return typed
 
     def _inspect(self, game: Game, entries: list[dict[str, Any]]) -> None:
+        self._game = game
         self._phase, self._next_due = game.phase, game.record.next_due or datetime.max.replace(tzinfo=UTC)
         self.summary.timers.update(each["action"][6:] for each in entries if each["action"].startswith("timer "))
         self.summary.events.update(event for each in entries for event in each["detail"].get("events", ()))

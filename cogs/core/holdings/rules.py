@@ -1,5 +1,6 @@
 """Who has what. Every change goes through `transfer`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -20,6 +21,7 @@ from cogs.core.roster.rules import Joined, Leaving
 from models import GameRow, Holding, Lot, Player, Thing
 
 holdings = Mechanic.load(__name__)
+_NONE = Fraction(0)
 
 
 class Cause(Enum):
@@ -77,7 +79,7 @@ class LotMade(Fact):
 
 def held(game: Game, player: GameRow, thing: Thing) -> Fraction:
     row = game.state.find(Holding, player.id, thing.id)
-    return row.amount if row else Fraction(0)
+    return row.amount if row else _NONE
 
 
 def holder(game: Game, thing: Thing) -> Player | None:
@@ -240,14 +242,14 @@ def return_to_the_bank(game: Game, leaving: Leaving) -> None:
 @holdings.invariant
 def nothing_is_below_its_floor_or_doubled(game: Game) -> Iterable[str]:
     totals: dict[int, Fraction] = {}
+    in_lots = Counter((lot.owner_id, lot.thing_id) for lot in game.state.all(Lot))
     for row in game.state.all(Holding):
         thing = game.state.need(Thing, row.thing_id)
-        totals[thing.id] = totals.get(thing.id, 0) + row.amount
+        if thing.unique:
+            totals[thing.id] = totals.get(thing.id, 0) + row.amount
         if thing.floor is not None and row.amount < thing.floor:
             yield f"someone has {row.amount} {thing.plural}"
-        if thing.distinct and row.amount != sum(
-            (lot.owner_id, lot.thing_id) == (row.owner_id, thing.id) for lot in game.state.all(Lot)
-        ):
+        if thing.distinct and row.amount != in_lots[row.owner_id, thing.id]:
             yield f"someone's {thing.plural} don't match their lots"
         if thing.unique and totals[thing.id] != 1:
             yield f"there are {totals[thing.id]} of the {thing.name}"

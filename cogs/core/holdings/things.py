@@ -14,6 +14,8 @@ from bot.engine.templates import Strict
 from bot.engine.text import echo, escape, figure, plural_of, singulars_of
 from models import Rule, Switch, Thing
 
+_SOURCES = (Thing, Rule, Switch)
+
 
 class ThingTemplate(Strict):
     """An entry of a mechanic's `things` catalogue."""
@@ -43,9 +45,11 @@ def copy_in_catalogues(game: Game) -> Iterator[Thing]:
     """Give the game its own row for each catalogue entry that has newly come into force."""
     for mechanic in game.library.mechanics.values():
         for key, entry in mechanic.template.catalogue.get("things", {}).items():
+            if game.state.find(Thing, key):
+                continue
             template = ThingTemplate.model_validate(entry)
             scope = mechanic.rules[template.rule] if template.rule else mechanic
-            if scope.in_force(game) and game.state.find(Thing, key) is None:
+            if scope.in_force(game):
                 floor = 0 if template.item else template.floor
                 yield game.state.add(
                     Thing(
@@ -65,13 +69,12 @@ def in_play(game: Game) -> list[Thing]:
             return game.law.stands(game.state.need(Rule, thing.rule_id))
         return thing.scope is None or thing.scope in game.law.in_force
 
-    return game.state.memo("things", (Thing, Rule, Switch), lambda: list(filter(stands, game.state.all(Thing))))
+    return game.state.memo("things", _SOURCES, lambda: list(filter(stands, game.state.all(Thing))))
 
 
 def find(game: Game, key: str) -> Thing | None:
-    thing = game.state.find(Thing, key)
-    playing = game.state.memo("things in play", (Thing, Rule, Switch), lambda: set(in_play(game)))
-    return thing if thing in playing else None
+    by_key = game.state.memo("things by key", _SOURCES, lambda: {thing.key: thing for thing in in_play(game)})
+    return by_key.get(key)
 
 
 def need(game: Game, key: str) -> Thing:
@@ -92,8 +95,14 @@ def is_called(thing: Thing, name: str) -> bool:
 
 def named(game: Game, typed: str) -> Thing:
     article, _, rest = typed.partition(" ")
-    known = with_plurals((each, thing) for thing in in_play(game) for each in names(thing))
-    known += [(f"{article} {each}", thing) for each, thing in known if rest and article.lower() in {"the", "a", "an"}]
+    known = game.state.memo(
+        "names of things",
+        _SOURCES,
+        lambda: with_plurals((each, thing) for thing in in_play(game) for each in names(thing)),
+    )
+    known = known + [
+        (f"{article} {each}", thing) for each, thing in known if rest and article.lower() in {"the", "a", "an"}
+    ]
     return look_up(typed, known, "quantity or item", by_word=True)
 
 
