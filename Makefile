@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test soak lint
 
 run: .venv/.demo
 	@$(BIN)/scribe run --or-demo
 
 test: .venv/.test
 	$(BIN)/pytest -n auto -q
+
+soak: .venv/.test
+	$(BIN)/pytest -n auto -q tests/soak/long_games.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

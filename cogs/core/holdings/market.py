@@ -93,7 +93,6 @@ def purchase(game: Game, player: Player, thing: Thing, amount: Fraction = Fracti
     price = price_of(game, thing)
     if price is None:
         raise Refusal(f"The bank does not sell {things.the(thing)}.")
-    game.count(f"buy {thing.key}")
     currency, cost = price[0], price[1] * amount
     transfer(game, thing, amount, None, player, Cause.PURCHASE)
     charge(game, player, currency, cost, f"Buying {amount_of(thing, amount)}")

@@ -68,6 +68,8 @@ class Transfer(Attempt):
 
     def perform(self, game: Game) -> None:
         shift(game, self.thing, self.amount, self.giver or self.place, self.taker or self.place, self.lot)
+        if self.thing.item and self.taker and self.cause is not Cause.DECREE:
+            game.count(f"gain {self.thing.key}")
         game.hooks.report(Transferred(self.thing, self.amount, self.giver, self.taker, self.cause))
 
 

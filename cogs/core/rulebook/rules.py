@@ -119,7 +119,7 @@ def _follow_in_words(game: Game, rule: Rule, setting: str) -> None:
         game.alert(f"Rule {rule.number} is out of step: it no longer shows `{setting}`, so its wording can't follow.")
 
 
-@rulebook.verb("switch|turn on {mechanic}", "switch on darts", declares=True, cost=2_000)
+@rulebook.verb("switch|turn on {mechanic}", "switch on darts", declares=True, cost=700)
 def switch_on(game: Game, mechanic: Annotated[Mechanic, MECHANIC]) -> None:
     game.say(f"The {mechanic.name} mechanic is switched on.")
     lawmaking.switch_on(game, mechanic)

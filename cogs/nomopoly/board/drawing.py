@@ -106,7 +106,7 @@ class _Artist:
         picture.text(
             (x + CELL_WIDTH - 10, y + 25),
             surface.name,
-            26 if len(surface.name) < 8 else 23,
+            30 if len(surface.name) < 7 else 24,
             INK,
             anchor="rm",
             room=room,
@@ -156,7 +156,13 @@ class _Artist:
                 x, y = MARGIN + place % columns * step, top + 14 + place // columns * LEGEND_LINE
                 where = where.replace("the Null Space", "Null")
                 _icon(self.picture, glyph, x, y, 46, letters, tint)
-                self.picture.text((x + 56, y + 23), name, 31, INK, room=step - 70 - 15 * len(where))
+                self.picture.text(
+                    (x + 56, y + 23),
+                    name,
+                    30 if len(name) < 20 else 26,
+                    INK,
+                    room=step - 60 - (22 + 16 * len(where) if where else 0),
+                )
                 self.picture.text((x + step - 22, y + 23), where, 29, INK, anchor="rm", bold=True)
             top += math.ceil(len(entries) / columns) * LEGEND_LINE + 22
         return top

@@ -105,25 +105,26 @@ def here(
     page: Page = 1,
 ) -> Message:
     _check_open(game)
-    square, lines = pawns.whereabouts(game, player), []
+    square, sections = pawns.whereabouts(game, player), []
     if square:
         found = marks.by_square(game)
-        lines += [
-            f"- {each}"
-            for each in _describe(game, square, found.get(square, []), player) + game.hooks.ask(PrivateSights(square))
-        ]
-        for other in squares.reach(game, square)[1:]:
-            lines.append(
-                f"-# Next door, {_called(game, other)}: "
-                f"{'; '.join(_describe(game, other, found.get(other, []))) or 'nothing'}"
-            )
+        sights = _describe(game, square, found.get(square, []), player) + game.hooks.ask(PrivateSights(square))
+        near = {each: _describe(game, each, found.get(each, [])) for each in squares.reach(game, square)[1:]}
+        sections.append([f"- {each}" for each in sights])
+        sections.append([f"Within reach, {squares.name(each)}: {'; '.join(on)}." for each, on in near.items() if on])
     counts = (thing for thing in things.in_play(game) if not thing.item and goods.belongs_here(game, thing))
     amounts = [
         things.counted(each, held(game, player, each)) for each in counts if held(game, player, each) or not each.quiet
     ]
-    lines += [f"You have {', '.join(amounts)}.", *game.hooks.ask(AboutMe(player))]
+    items = [goods.contents(game, player)]
+    sections.append([f"You have {', '.join(filter(None, amounts + items))}.", *game.hooks.ask(AboutMe(player))])
     title = f"You are on {_called(game, square)}" if square else "You are in the Null Space"
-    return Message("\n".join(lines), title, "open", tuple(_buttons(game, player, menu, page)))
+    return Message(
+        "\n\n".join("\n".join(lines) for lines in sections if lines),
+        title,
+        "open",
+        tuple(_buttons(game, player, menu, page)),
+    )
 
 
 def receipt(game: Game, player: Player, since: int) -> Message:

@@ -45,6 +45,7 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
         "answer",
         "contest",
         "discard",
+        "duel",
         "fill_in",
         "match_figures",
         "repost",

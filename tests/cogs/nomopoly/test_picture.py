@@ -1,0 +1,70 @@
+import io
+
+import pytest
+from PIL import Image
+
+from bot.engine.library import discover
+from bot.engine.pictures import Picture, legible, paint
+from cogs.nomopoly.board import drawing, marks
+
+
+def words_in(picture):
+    return [shape[2] for shape in picture.shapes if shape[0] == "text"]
+
+
+def test_the_picture_names_every_number_colour_player_and_mark(boards):
+    game = boards()
+    game.apply("melt the snow; place Bob on 14M; build a House on 9 for Cleo; Dev goes to the Null Space")
+    game.do("Ann", "board")
+    picture = game.last[0].picture
+    words = words_in(picture)
+    assert all(words.count(str(number)) >= 2 for number in range(1, 37))
+    assert (
+        sum(
+            each in ("red", "blue", "silver", "purple", "yellow", "green", "orange", "uncolored", "dirty")
+            for each in words
+        )
+        == 72
+    )
+    assert {
+        "Ann",
+        "Bob",
+        "#14 (M)",
+        "Null",
+        "House",
+        "The Star",
+        "Bank",
+        "Tree",
+        "The Robot",
+        "Evil twin",
+        "Train",
+    } <= set(words)
+    assert "Bob: #14 (M)" in picture.alt
+    assert Image.open(io.BytesIO(paint(picture))).size == (picture.width, picture.height)
+    assert "House 1, owned by Cleo" in game.press("Ann", "In words")
+
+
+@pytest.mark.parametrize("size", [1, 72, 500])
+def test_twenty_players_on_a_board_of_any_size_all_show_and_nothing_falls_off_the_edge(boards, size):
+    names = ["Ann", "Anna", "李华", "🎩", "W" * 32, *(f"Player {each}" for each in range(15))]
+    game = boards("paint", names=names, settings={"boards.squares": str(size)})
+    picture = game.look(drawing.picture_of)
+    assert len(set(game.look(drawing.initials).values())) == 20
+    assert {"Anna", "Seat 3", "Seat 4", "Player 14", "+6"} <= set(words_in(picture))
+    assert all(
+        0 <= x <= picture.width and 0 <= y <= picture.height
+        for shape in picture.shapes
+        for x, y in zip(shape[1][::2], shape[1][1::2], strict=True)
+    )
+    assert len(paint(picture)) < 4_000_000
+
+
+def test_every_glyph_paints_something():
+    for key, glyph in marks.glyphs(discover()).items():
+        picture = Picture("glyph.png", "", 40, 40, "#808080")
+        drawing._icon(picture, glyph, 0, 0, 40, "Ab", "white")
+        assert len(Image.open(io.BytesIO(paint(picture))).getcolors(4_000)) > 1, key
+
+
+def test_letters_that_the_font_lacks_are_left_out():
+    assert legible("Zoë Иван 李 ↑ 🎩") == "Zoë Иван ↑"

@@ -1,0 +1,51 @@
+"""Random play through the command line, with its summary read back."""
+
+import re
+
+from typer.testing import CliRunner
+
+from bot.cli import app
+from bot.engine.library import discover
+from bot.offline.scratch import scratch_referee
+from bot.offline.simulation import Simulation
+
+MECHANICS = discover().presets["everything"].mechanics
+
+
+def simulate(preset, days, seed):
+    """How often each action was done, each timer fired and each event happened."""
+    options = ["--preset", preset, "--days", days, "--seed", seed, "--players", 8]
+    result = CliRunner().invoke(app, ["simulate", *map(str, options)], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    assert f"Played {days} days" in result.stdout
+    return {name: int(times) for name, times in re.findall(r"^(\S.*?) +(\d+)(?: +\d+)?$", result.stdout, re.M)}
+
+
+def dependants_first(name):
+    """It, and every mechanic that must be switched off before it."""
+    mechanics = discover().mechanics
+    needy = [each for other in MECHANICS if name in mechanics[other].template.needs for each in dependants_first(other)]
+    return list(dict.fromkeys([*needy, name]))
+
+
+def play_with_one_off(name, days, *, before=2, after=2):
+    off = dependants_first(name)
+    with scratch_referee() as referee:
+        played = Simulation(referee, "everything", MECHANICS.index(name), 8)
+
+        def decree(effects):
+            return played.perform(played.people[0], "admin.apply", {"effects": effects, "reason": "A test"})
+
+        def keep_off():
+            # Random proposals switch mechanics back on, and a new game starts with all of them.
+            for each in off:
+                refusal = decree(f"switch off {each}")
+                assert refusal is None or "already off" in refusal, refusal
+
+        played.play(before)
+        keep_off()
+        played.play(days, keep_off)
+        for each in reversed(off):
+            refusal = decree(f"switch on {each}")
+            assert refusal is None or "needs" in refusal, refusal
+        return played.play(after)

@@ -1,0 +1,39 @@
+"""What `make soak` runs. It takes about an hour of one core."""
+
+import pytest
+
+from bot.engine.library import discover
+from tests.harness.random_play import MECHANICS, play_with_one_off, simulate
+
+LIBRARY = discover()
+NOMOPOLY = [LIBRARY.mechanics[name] for name in LIBRARY.presets["nomopoly"].mechanics]
+
+
+def catalogue(name):
+    return {key: entry for each in NOMOPOLY for key, entry in each.template.catalogue.get(name, {}).items()}
+
+
+def test_a_year_of_nomopoly_reaches_every_command_item_and_spell():
+    counts = simulate("nomopoly", 365, 1)
+    reached = {name for name, times in counts.items() if times}
+    commands = {
+        each.action.name for mechanic in NOMOPOLY for each in mechanic.commands if each.action.access.name != "ADMIN"
+    }
+    spells = {f"cast {entry['name']}" for entry in catalogue("spells").values()}
+    timers = {kind.name for mechanic in NOMOPOLY for kind in mechanic.timers if kind.rank}
+    items = {key for key, entry in catalogue("things").items() if entry.get("item", True)}
+    dealt_in = {name.split()[1] for name in reached if name.startswith(("gain ", "use "))}
+    assert (commands | spells | timers) - reached == set()
+    assert items - dealt_in == set()
+
+
+@pytest.mark.parametrize("seed", range(1, 21))
+def test_a_year_of_everything(seed):
+    counts = simulate("everything", 365, seed)
+    print(seed, {name: counts.get(name, 0) for name in ("siege", "arrest", "takeover", "alien attack")})
+    assert counts["move"] > 100
+
+
+@pytest.mark.parametrize("name", MECHANICS)
+def test_a_month_with_one_mechanic_off(name):
+    assert play_with_one_off(name, 30).days == 34
