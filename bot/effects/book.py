@@ -64,7 +64,7 @@ class Book:
         for rule in by_precedence([rule for rule in game.law.book() if rule.scripted]):
             version = game.law.version(rule)
             self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule)
-            waiting += [(rule, node) for node in outline(version.effects)]
+            waiting += [(rule, node) for node in outline(version.effects, game.library.one_liners)]
         # Older versions claim their names first, so that a newcomer's clash is the newcomer's mistake.
         by_age = sorted(waiting, key=lambda pair: pair[0].version_id)
         derived = [pair for pair in by_age if any(patterns.matches(each, pair[1].head) for each in definitions.DERIVED)]

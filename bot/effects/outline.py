@@ -31,16 +31,15 @@ class Node:
         return self.head.source[self.head.start : self.end]
 
 
-def _opens(line: Phrase) -> bool:
+def _opens(line: Phrase, verbs: frozenset[str]) -> bool:
     named = len(line) == 2 and line.tokens[0].type == "WORD" and line.tokens[1].type == "STRING"
-    return (
-        line.words[0] in _OPENERS or line.words[:2] == ("for", "each") or (named and line.words[0] not in _ONE_LINERS)
-    )
+    defines = named and line.words[0] not in _ONE_LINERS | verbs
+    return line.words[0] in _OPENERS or line.words[:2] == ("for", "each") or defines
 
 
 @lru_cache(maxsize=512)
-def outline(text: str) -> list[Node]:
-    """The result is shared, and must not be changed."""
+def outline(text: str, verbs: frozenset[str] = frozenset()) -> list[Node]:
+    """The result is shared, and must not be changed. `verbs` are the one-liners that mechanics lend."""
     top: list[Node] = []
     opened: list[Node] = []
     for line in syntax.statements(text):
@@ -60,7 +59,7 @@ def outline(text: str) -> list[Node]:
                 and 1 < len(line) < 4
             ):
                 raise line.mistake(f'Put its name in quotes, as in `{line.words[0]} "{line.part(1).text}"`.')
-            opens = _opens(line.part(0, -1) if line.words[-1] == ":" and len(line) > 1 else line)
+            opens = _opens(line.part(0, -1) if line.words[-1] == ":" and len(line) > 1 else line, verbs)
             node = Node(
                 line.part(0, -1) if opens and line.words[-1] == ":" else line, [] if opens else None, end=line.end
             )

@@ -37,7 +37,7 @@ def _compiled(game: Game, row: Pending) -> Waiting | None:
         checker.lenient = row.outlives
         steps, game.hooks.steps = game.hooks.steps, 0
         try:
-            return blocks.later(checker, outline(row.source)[0])
+            return blocks.later(checker, outline(row.source, game.library.one_liners)[0])
         except Refusal as refusal:
             return refusal
         finally:

@@ -51,11 +51,15 @@ def rehearse(game: Game, text: str) -> Applied:
 
 
 def standing_part(game: Game, text: str) -> str:
-    return "\n".join(node.text for node in outline(text) if definitions.is_standing(game, node))
+    return "\n".join(
+        node.text for node in outline(text, game.library.one_liners) if definitions.is_standing(game, node)
+    )
 
 
 def immediate_part(game: Game, text: str) -> str:
-    return "\n".join(node.text for node in outline(text) if not definitions.is_standing(game, node))
+    return "\n".join(
+        node.text for node in outline(text, game.library.one_liners) if not definitions.is_standing(game, node)
+    )
 
 
 def evaluate(game: Game, text: str, *, dice: str | None = None, wanted: Type | None = None) -> tuple[Type, Any]:
@@ -71,7 +75,7 @@ class _Script:
 
     def __init__(self, game: Game, text: str, names: dict[str, int] | None, *, rehearsal: bool) -> None:
         self.game, self.rehearsal = game, rehearsal
-        self.nodes = outline(text)
+        self.nodes = outline(text, game.library.one_liners)
         self.applied = Applied(dict(names or {}))
         self.frame = Frame(game)
         self.types: dict[str, Type] = {}
@@ -158,7 +162,9 @@ class _Script:
 def _check_room(game: Game, rule: Rule, nodes: list[Node]) -> None:
     """All of a game's standing effects are checked again whenever its law changes, so there can be only so many."""
     others = [game.law.version(each).effects for each in game.law.book() if each.scripted and each is not rule]
-    room = max(min(MOST_IN_A_RULE, MOST_IN_A_GAME - sum(len(outline(each)) for each in others)), 0)
+    room = max(
+        min(MOST_IN_A_RULE, MOST_IN_A_GAME - sum(len(outline(each, game.library.one_liners)) for each in others)), 0
+    )
     if nodes[room:]:
         limits = f"{MOST_IN_A_RULE} standing effects in a rule, and {MOST_IN_A_GAME} in a game"
         raise nodes[room].head.mistake(f"There can be at most {limits}.")

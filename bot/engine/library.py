@@ -50,6 +50,8 @@ class Library:
             for key, setting in each.template.settings.items()
         }
         self.verbs = [verb for each in every for verb in each.verbs]
+        #: Verbs of one word and one slot, which with a quoted name look like the start of a definition.
+        self.one_liners = frozenset(verb.pattern.split()[0] for verb in self.verbs if len(verb.pattern.split()) == 2)
         self.events = [event for each in every for event in each.events]
         self.formulas = [formula for each in every for formula in each.formulas]
         self.blueprints = _unique("blueprints", ((plan.word, plan) for each in every for plan in each.blueprints))
