@@ -181,7 +181,8 @@ class Simulation:
     def _fill_in(self, game: Game, player: Player | None, action: Action) -> dict[str, str] | None:
         if action.sampler:
             return action.sampler(game, player, self.random) if player else None
-        typed = {}
+        typed: dict[str, str] = {}
+        game.filled_in = typed
         for name, (arg, required) in action.parameters.items():
             options = list(arg.options(game, player)) if arg.options else []
             if options and (required or self.random.random() < 0.7):
