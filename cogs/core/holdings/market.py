@@ -71,7 +71,8 @@ def _on_sale(game: Game, player: Player | None) -> Iterable[Option]:
 
 def _sellable(game: Game, player: Player | None) -> Iterable[Option]:
     for thing in possessions(game, player) if player else ():
-        if price := _terms(game, thing, thing.resale):
+        price = _terms(game, thing, thing.resale)
+        if price and not game.hooks.objection(Transfer(thing, Fraction(1), player, None, Cause.SALE)):
             yield Option(thing.name, unescape(f"{things.name(thing)}: {amount_of(*price)}"))
 
 
