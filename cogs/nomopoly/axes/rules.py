@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from bot.engine.events import Windfalls
 from bot.engine.game import Game
-from bot.engine.hooks import Attempt, Averted
+from bot.engine.hooks import Attempt, Averted, Fact
 from bot.engine.mechanic import Mechanic, Scope
 from bot.engine.messages import Button
 from bot.engine.refusal import Refusal
@@ -49,6 +49,13 @@ class SurrenderAxes(Attempt):
         if held := purse.number_of(game, self.player, "ax"):
             purse.gain(game, self.player, "ax", -held)
             ambulance.narrate(game, f"{who(self.player)} gives up {count(held, 'Ax')}.")
+
+
+@dataclass(frozen=True)
+class _Succumbed(Fact):
+    """Reported, so that the death is told after its cause."""
+
+    player: Player
 
 
 def wounds_of(game: Game, who_or_what: GameRow) -> Fraction:
@@ -99,8 +106,13 @@ def limp(game: Game, query: MoreDistance) -> Iterable[Modifier]:
 def die_of_wounds(game: Game, stall: Stall) -> Averted | None:
     if not wounds_of(game, stall.player):
         return None
-    die(game, stall.player)
-    return Averted("The wounds left no distance to go.")
+    game.hooks.report(_Succumbed(stall.player))
+    return Averted(f"{who(stall.player)}'s wounds leave no distance to go.")
+
+
+@wounding.on(_Succumbed)
+def succumb(game: Game, succumbed: _Succumbed) -> None:
+    die(game, succumbed.player)
 
 
 @wounding.on(Lapped)
@@ -141,9 +153,10 @@ def call(game: Game, player: Player) -> None:
     heal(game, player)
     purse.gain(game, player, "honor", -lost)
     game.hooks.attempt(SurrenderAxes(player))
-    moving.shift(
-        game, pawns.of(game, player), hospital.square(game), How.PUSH, ambulance, "is taken to the Hospital, on"
-    )
+    if ward := hospital.square(game):
+        moving.fetch(game, pawns.of(game, player), ward, How.PUSH, ambulance, "is taken to the Hospital, on")
+    else:
+        ambulance.narrate(game, f"{who(player)} can't be taken to {hospital.directions(game)}.")
 
 
 @offers(ambulance)

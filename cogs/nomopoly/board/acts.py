@@ -1,9 +1,11 @@
 """Whether a player is free to act where they are, and what they may do only once a turn."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Flag, auto
 
+from bot.engine import players
 from bot.engine.actions import Action, Option
 from bot.engine.events import Openings
 from bot.engine.game import Game
@@ -11,6 +13,7 @@ from bot.engine.hooks import Attempt
 from bot.engine.mechanic import Scope
 from bot.engine.messages import Button
 from bot.engine.refusal import NeedsChoice, Refusal
+from bot.engine.text import echo
 from cogs.nomopoly.board import pawns
 from cogs.nomopoly.board.rules import board
 from models import Player
@@ -52,6 +55,14 @@ def free_square(game: Game, player: Player | None, deed: Deed = Deed.LOCAL) -> S
     """Their square, if they could do such a thing now."""
     square = pawns.whereabouts(game, player) if player else None
     return square if player and square and not game.hooks.objection(Act(player, deed)) else None
+
+
+def check_no_target(game: Game, player: Player, typed: str, what: str) -> None:
+    """Naming oneself is harmless. Anything else means that they expect what won't happen."""
+    with suppress(Refusal):
+        if players.named(game, typed) is player:
+            return
+    raise Refusal(f"{what} takes no target, so leave out {echo(typed)}.")
 
 
 class Allowance:

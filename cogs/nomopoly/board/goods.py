@@ -19,7 +19,7 @@ from cogs.core.holdings.market import Use, UseItem, Uses
 from cogs.core.holdings.rules import Cause, Transfer, Transferred
 from cogs.core.holdings.things import AMOUNT, THING, amount_of
 from cogs.nomopoly.board import pawns, squares
-from cogs.nomopoly.board.acts import Act, Deed, acting, choose, offers
+from cogs.nomopoly.board.acts import Act, Deed, acting, check_no_target, choose, offers
 from cogs.nomopoly.board.rules import board
 from models import GameRow, Holding, Player, Thing
 from models.nomopoly import Square
@@ -126,6 +126,8 @@ def usable(
     def register(effect: Effect) -> Effect:
         def run(game: Game, player: Player, typed: str) -> Reply:
             thing, square = things.need(game, key), acting(game, player, deed | Deed.USING)
+            if typed and not target:
+                check_no_target(game, player, typed, f"Using {things.the(thing)}")
             if target and not typed:
                 options = target.options(game, player) if target.options else ()
                 raise choose(f"{target.description}?", market.use, "target", options, item=thing.name)
@@ -170,13 +172,16 @@ def take(
     game: Game,
     player: Player,
     item: Annotated[Thing, THING.but("What to pick up", options=_lying_here)],
-    amount: Annotated[Fraction | None, AMOUNT.but("How many (all, if left out)")] = None,
+    amount: Annotated[Fraction | None, AMOUNT.but("How many (all that you may, if left out)")] = None,
 ) -> None:
     square = acting(game, player)
     if not (there := holdings.held(game, square, item)):
         raise Refusal(f"No {things.name(item)} lies on {squares.name(square)}.")
-    holdings.transfer(game, item, amount or there, None, player, Cause.CHOICE, place=square)
-    possessions.narrate(game, f"{who(player)} picks up {amount_of(item, amount or there)} on {squares.name(square)}.")
+    if amount is None:
+        all_of_it = Transfer(item, there, None, player, Cause.CHOICE, place=square)
+        amount = min(there, Fraction(1)) if game.hooks.objection(all_of_it) else there
+    holdings.transfer(game, item, amount, None, player, Cause.CHOICE, place=square)
+    possessions.narrate(game, f"{who(player)} picks up {amount_of(item, amount)} on {squares.name(square)}.")
 
 
 @offers(possessions)

@@ -9,7 +9,7 @@ from math import prod
 from typing import Any
 
 from bot.engine.game import Game
-from bot.engine.hooks import Attempt, Fact, Order, Query
+from bot.engine.hooks import Attempt, Fact, Forbidden, Order, Query
 from bot.engine.mechanic import Scope
 from cogs.nomopoly.board import pawns, squares
 from cogs.nomopoly.board.rules import board, tidies
@@ -201,6 +201,13 @@ def shift(
     return to is not None and move(
         game, pawn, to, how, by, f"{pawns.title(game, pawn)} {verb} {squares.name(to)}.", chain
     )
+
+
+def fetch(game: Game, pawn: Pawn, to: Square, how: How, by: Scope, verb: str) -> None:
+    """Like `shift`, for a move that players expect, and so must hear about if it is forbidden."""
+    story = f"{pawns.title(game, pawn)} {verb} {squares.name(to)}."
+    if isinstance(outcome := game.hooks.attempt(Move(pawn, to, how, by, story, Chain())), Forbidden):
+        by.narrate(game, f"{pawns.title(game, pawn)} stays on {pawns.place_name(game, pawn)}. {outcome.reason}")
 
 
 def banish(game: Game, pawn: Pawn, by: Scope) -> None:

@@ -12,7 +12,7 @@ from bot.engine.text import count, figure, who
 from cogs.core.holdings.rules import Transferred
 from cogs.nomopoly.board import moving, pawns, purse, squares
 from cogs.nomopoly.board.moving import Arrived, Banished, Departed, How, Landing, Travelled
-from cogs.nomopoly.board.rules import Opening, board, opens
+from cogs.nomopoly.board.rules import Opening, board, opens, tidies
 from cogs.nomopoly.board.turns import Rolled, TurnEnded
 from models import Phase, Player
 from models.nomopoly import Square
@@ -116,6 +116,13 @@ def reset_on_leaving(game: Game, departed: Departed) -> None:
 def reset_in_the_null_space(game: Game, banished: Banished) -> None:
     if player := pawns.player_of(game, banished.pawn):
         streak.set(game, player, Fraction(0))
+
+
+@tidies(straight)
+def reset_when_the_straight_moves(game: Game) -> None:
+    for player in pawns.contestants(game):
+        if streak.get(game, player) and not in_the_straight(game, pawns.whereabouts(game, player)):
+            streak.set(game, player, Fraction(0))
 
 
 @straight.on(Rolled)

@@ -138,7 +138,7 @@ def world_timer(
     def draw(game: Game, _subject: int) -> timedelta:
         assert between is not None
         least, most = map(game.settings.duration, between)
-        return game.dice.between(least, most, f"{SECRET}{name}")
+        return game.dice.between(least, most, SECRET + name.replace("_", " "))
 
     usual: dict[str, Any] = {"minute": 0, "draw": draw if between else None}
     return scope.timer(name, label, Tick.WORLD, rank=rank, background=True, **usual | options)

@@ -18,7 +18,7 @@ from cogs.core.holdings.assets import Asset, Assets
 from cogs.core.holdings.rules import Cause
 from cogs.core.holdings.things import AMOUNT, THING, amount_of
 from cogs.core.holdings.verbs import Named
-from cogs.nomopoly.board import goods, pawns, squares
+from cogs.nomopoly.board import goods, pawns, purse, squares
 from cogs.nomopoly.board.acts import choose, offers
 from cogs.nomopoly.board.language import whole_number
 from cogs.nomopoly.board.marks import Mark, Marks
@@ -85,7 +85,8 @@ def store(
 ) -> None:
     estate.check_reach(game, player, building)
     if (room := estate.room_in(game, building)) < amount:
-        raise storage.refusal(game, f"{echo(building.name)} has room for {count(room, 'more item')}.")
+        space = f"room for only {count(room, 'more item')}" if room else "no room"
+        raise storage.refusal(game, f"{echo(building.name)} has {space}.")
     if item is None:
         raise choose("Store what?", store, "item", _mine_to_store(game, player), building=building.id)
     if not _storable(item):
@@ -129,7 +130,7 @@ def offer_locks(game: Game, player: Player, _square: Square) -> Iterable[Button]
             yield (unlock if each.locked else lock).button(
                 f"{'Unlock' if each.locked else 'Lock'} {each.name}", building=each.id
             )
-            yield from [cut_a_key.button(f"Cut a Key to {each.name}", building=each.id)] * each.locked
+            yield cut_a_key.button(f"Cut a Key to {each.name}", building=each.id)
 
 
 @building_rule.answers(Assets)
@@ -149,8 +150,8 @@ def buildings_can_be_traded(game: Game, _query: Assets) -> Iterable[Asset]:
 
 def describe(game: Game, building: Building) -> str:
     kind = estate.kind_of(game, building)
-    details = [f"owned by {estate.whose(game, building)}", *(["locked"] * building.locked)]
-    details += [f"rent ${kind.rent}"] if kind.rent else ["disused"] if not kind.key else []
+    details = [f"owned by {estate.whose(game, building)}", *(["locked"] * estate.is_locked(game, building))]
+    details += [f"rent {purse.dollars(kind.rent)}"] if kind.rent else ["disused"] if not kind.key else []
     inside = [
         *filter(None, [goods.contents(game, building)]),
         *(pawns.name(game, each) for each in estate.inmates(game, building)),

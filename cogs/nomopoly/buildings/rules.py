@@ -180,9 +180,15 @@ def within_reach(game: Game, player: Player | None, key: str | None = None) -> l
     return [each for near in squares.reach(game, square) for each in on(game, near, key)] if square else []
 
 
+def is_locked(game: Game, building: Building) -> bool:
+    return building.locked and keys.in_force(game)
+
+
 def is_available(game: Game, player: Player, building: Building) -> bool:
     open_to_them = (
-        not building.locked or building.owner_id == player.id or purse.number_of(game, player, key_to(building))
+        not is_locked(game, building)
+        or building.owner_id == player.id
+        or purse.number_of(game, player, key_to(building))
     )
     return bool(open_to_them and owner_of(game, building) and building in within_reach(game, player))
 

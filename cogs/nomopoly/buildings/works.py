@@ -208,6 +208,7 @@ def decree_build(
     game: Game, kind: Annotated[str, line("A kind of building", 60)], square: Square, owner: Player
 ) -> None:
     chosen = ORDER.read(game, kind)[0]
+    pawns.of(game, owner)
     if reason := one_to_a_square(game, Build(owner, chosen, square)):
         raise Refusal(reason)
     made = estate.erect(game, chosen, square, owner)
@@ -215,15 +216,16 @@ def decree_build(
     game.hooks.settle()
 
 
-@buildings.verb("demolish {building}", 'demolish "House 1"', cost=200)
-def decree_demolition(game: Game, building: BuildingName) -> None:
-    demolish_by_expression(game, estate.named(game, building))
-
-
 @square_verb(buildings, "demolish the building on {square}", "demolish the building on Ann's square", cost=200)
 def decree_clearance(game: Game, square: Square) -> None:
     if building := estate.occupant(game, square):
         demolish_by_expression(game, building)
+
+
+# After the verb above, whose words it would take for a name.
+@buildings.verb("demolish {building}", 'demolish "House 1"', cost=200)
+def decree_demolition(game: Game, building: BuildingName) -> None:
+    demolish_by_expression(game, estate.named(game, building))
 
 
 def demolish_by_expression(game: Game, building: Building) -> None:

@@ -9,9 +9,11 @@ from bot.engine.game import Game
 from bot.engine.hooks import Averted, Fact
 from bot.engine.messages import Button, Message
 from bot.engine.text import count, figure, who
+from bot.engine.vocabulary import Value
 from cogs.nomopoly.board import moving, pawns, purse, squares
 from cogs.nomopoly.board.acts import Deed, acting, offers
 from cogs.nomopoly.board.here import receipt
+from cogs.nomopoly.board.language import whole_number
 from cogs.nomopoly.board.marks import Mark, Marks
 from cogs.nomopoly.board.moving import Arrived, How, Landing, Move
 from cogs.nomopoly.board.rules import tidies
@@ -21,7 +23,8 @@ from models import Player
 from models.nomopoly import Square
 
 trapdoors, bungee_cord = shops.rules["trapdoors"], shops.rules["bungee_cord"]
-doors = trapdoors.trait("trapdoors", "number", Fraction(0), of="square")
+doors = trapdoors.trait("trapdoors", "number", Fraction(0), of="square", lent=False)
+_MOST_TRAPDOORS = 1_000
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,14 @@ def lose_the_buried(game: Game) -> None:
     for square in squares.every(game):
         if square.buried:
             doors.set(game, square, Fraction(0))
+
+
+@trapdoors.values("square")
+def square_values(_game: Game) -> Iterable[Value]:
+    def correct(game: Game, square: Square, number: Fraction) -> None:
+        doors.set(game, square, Fraction(whole_number(number, _MOST_TRAPDOORS)))
+
+    yield Value(("trapdoors",), "number", doors.get, correct)
 
 
 @trapdoors.answers(Marks)

@@ -1,7 +1,7 @@
 """What a spell is, what it costs, and casting one."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, prod
 from typing import Annotated, Any
@@ -28,7 +28,7 @@ from cogs.core.holdings.things import amount_of
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.standing.own_actions import carry_out
 from cogs.nomopoly.board import pawns, purse
-from cogs.nomopoly.board.acts import Act, Deed, choose
+from cogs.nomopoly.board.acts import Act, Deed, check_no_target, choose
 from cogs.nomopoly.spells import rules as magic
 from cogs.nomopoly.spells.rules import BARBARISM, OMNISCIENCE, REALM, barbarism, casting, energy, realms, spells
 from models import Player
@@ -36,6 +36,8 @@ from models.nomopoly import Enchantment, Square
 
 #: Finer amounts of mana could, between them, pass the limit on exact fractions.
 _FINEST = 10**12
+#: The amounts of extra mana that get a button.
+_EXTRAS = (1, 10, 30, 100, 300)
 
 OWN = casting.blueprint(
     "spell",
@@ -140,7 +142,7 @@ def spell(scope: Scope, **parts: Any) -> Callable[[Effect], Effect]:
     return register
 
 
-def _own(defined: Defined) -> Spell:
+def _own(defined: Defined, replaced: Spell | None) -> Spell:
     def effect(game: Game, cast: Casting) -> None:
         # Its price was paid as any spell's is, which leaves the rest to the language.
         if carry_out(game, defined, "", {}, {"player": cast.caster, "target": cast.target}):
@@ -153,6 +155,8 @@ def _own(defined: Defined) -> Spell:
         about=defined.about or f"see rule {defined.rule.number}",
         realm=defined.fields.get("realm", ""),
         on_self=not _has_a_target(defined),
+        # Or rewriting the Spell of Return would leave no way out.
+        from_null_space=replaced is not None and replaced.entry.from_null_space,
     )
     made = Spell(casting, entry, effect, ANY_PLAYER.but("On whom") if _has_a_target(defined) else None, defined=defined)
     return made
@@ -164,10 +168,10 @@ def _has_a_target(defined: Defined) -> bool:
 
 def known(game: Game) -> list[Spell]:
     """A spell that players wrote takes the place of a built-in one of the same name."""
-    law = book(game)
-    own = [_own(each) for each in law.defined if each.blueprint is OWN and law.runs(each.rule)]
-    taken = {fold(each.entry.name) for each in own}
-    return own + [each for each in game.hooks.ask(Spells()) if fold(each.entry.name) not in taken]
+    law, built_in = book(game), {fold(each.entry.name): each for each in game.hooks.ask(Spells())}
+    written = (each for each in law.defined if each.blueprint is OWN and law.runs(each.rule))
+    own = [_own(each, built_in.pop(fold(each.name), None)) for each in written]
+    return own + list(built_in.values())
 
 
 def listed_cost(game: Game, which: Spell) -> Bundle:
@@ -213,8 +217,8 @@ def _outside_their_realm(game: Game, player: Player, which: Spell) -> str | None
 def _shortfall(game: Game, which: Spell, cast: Casting) -> str | None:
     for thing, amount in cost_of(game, which, cast).items():
         if (has := held(game, cast.caster, thing)) < amount:
-            rate = magic.hourly_gain(game, cast.caster) if thing.key == "mana" and magic.mana.in_force(game) else 0
-            hours = ceil((amount - has) / rate) if rate else 0
+            rate = magic.net_gain(game, cast.caster) if thing.key == "mana" and magic.mana.in_force(game) else 0
+            hours = ceil((amount - has) / rate) if rate > 0 else 0
             soon = f", enough in {span(game.settings.duration('mana.interval') * hours)}" if 0 < hours < 10_000 else ""
             return (
                 f"{escape(which.entry.name)} costs {amount_of(thing, amount)}; you have "
@@ -296,15 +300,20 @@ def cast_a_spell(
     extra: Annotated[Fraction | None, Arg("Extra mana to spend, on a spell such as Dispel", _read_extra)] = None,
 ) -> None:
     pawns.of(game, player)
+    if target and not spell.target:
+        check_no_target(game, player, target, escape(spell.entry.name))
+    if extra and not spell.takes_extra:
+        raise Refusal(f"{escape(spell.entry.name)} takes no extra mana.")
     aim = spell.target.read(game, target) if spell.target and target else None
-    cast = Casting(player, pawns.whereabouts(game, player), aim, extra if extra and spell.takes_extra else Fraction(0))
+    cast = Casting(player, pawns.whereabouts(game, player), aim, extra or Fraction(0))
     if reason := objection(game, spell, cast):
         raise Refusal(reason)
     if spell.target and aim is None:
         options = spell.target.options(game, player) if spell.target.options else ()
         raise choose(f"{spell.target.description}?", cast_a_spell, "target", options, spell=spell.entry.name)
     if spell.takes_extra and extra is None:
-        amounts = [Option(str(each), energy(each)) for each in (1, 10, 30, 100, 300)]
+        affordable = (each for each in _EXTRAS if not _shortfall(game, spell, replace(cast, extra=Fraction(each))))
+        amounts = [Option(str(each), energy(each)) for each in affordable]
         raise choose("With how much extra mana?", cast_a_spell, "extra", amounts, spell=spell.entry.name, target=target)
     spent = game.hooks.ask(Passes(player))[:1] if _outside_their_realm(game, player, spell) else []
     for key in spent:
@@ -328,33 +337,10 @@ def list_them(game: Game, _caller: Caller, page: Page = 1) -> Message:
     def line_for(which: Spell) -> str:
         upkeep = which.setting(game, "upkeep")
         terms = [_price(listed_cost(game, which)) + " (varies)" * bool(which.surcharge or which.takes_extra)]
-        terms += [f"upkeep {energy(upkeep)}"] * (upkeep is not None) if upkeep else []
+        terms += [f"upkeep {energy(upkeep)}"] if upkeep else []
         return (
             f"**{escape(which.entry.name)}**, {', '.join([*terms, *filter(None, [which.entry.realm])])}: "
             f"{escape(which.entry.about)}."
         )
 
     return paged("Spells", map(line_for, known(game)), page, list_them.pager())
-
-
-SpellName = Annotated[str, line("A spell's name", 60)]
-
-
-@casting.verb("end {player} 's {spell}", "end Ann's Mana Shield")
-def decree_ended(game: Game, player: Player, spell: SpellName) -> None:
-    running = [(magic.name_of(game, each), each) for each in magic.running(game, caster=player)]
-    magic.end(game, look_up(spell, running, "spell running"), "it is called off")
-
-
-@casting.verb("{player} keeps up {spell}", "Ann keeps up Mana Shield")
-def decree_running(game: Game, player: Player, spell: SpellName) -> None:
-    which, square = named(game, spell), pawns.square_of(game, pawns.of(game, player))
-    if which.setting(game, "upkeep") is None or magic.running(game, which.scope, player):
-        raise Refusal(f"{escape(which.entry.name)} is not a continuous spell that {who(player)} could start.")
-    game.state.add(Enchantment(spell=which.scope.key, caster_id=player.id, square_id=square.id if square else None))
-    which.scope.say(game, f"✨ {who(player)} now keeps up {which.entry.name}.")
-
-
-@casting.event("a player casts a spell", WasCast, player="player", spell="text")
-def _was_cast(_game: Game, cast: WasCast) -> dict[str, Any]:
-    return {"player": cast.caster, "spell": cast.spell.entry.name}

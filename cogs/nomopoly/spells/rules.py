@@ -102,6 +102,10 @@ def upkeep_of(game: Game, enchantment: Enchantment) -> Fraction:
     return game.settings.number(f"{rule_of(game, enchantment).name}.upkeep")
 
 
+def net_gain(game: Game, player: Player) -> Fraction:
+    return hourly_gain(game, player) - sum(upkeep_of(game, each) for each in running(game, caster=player))
+
+
 def end(game: Game, enchantment: Enchantment, why: str) -> None:
     rule_of(game, enchantment).say(
         game, f"{who(caster_of(game, enchantment))}'s {name_of(game, enchantment)} ends: {why}."
@@ -160,7 +164,7 @@ def end_the_spells_of_the_absent(game: Game) -> None:
 
 @realms.action("realm", "Choose your Realm of Study")
 def choose_a_realm(game: Game, player: Player, name: Annotated[str, REALM]) -> None:
-    pawns.of(game, player)
+    acting(game, player, Deed.ANYWHERE)
     if chosen := realm.get(game, player):
         raise realms.refusal(game, f"Your Realm is {chosen}. The spell Changing Mindset gives another.")
     realm.set(game, player, name)
@@ -178,7 +182,7 @@ def offer_the_realms(game: Game, query: Openings) -> Iterable[Button]:
 
 @realms.answers(Todo)
 def ask_for_a_realm(game: Game, query: Todo) -> Iterable[Message]:
-    if not realm.get(game, query.player) and pawns.find(game, query.player):
+    if not realm.get(game, query.player) and pawns.whereabouts(game, query.player):
         text = (
             "Choose your Realm of Study. The first three each allow their own spells, which `/spell list` "
             "shows. Barbarism gives more mana and next to no spells."
