@@ -11,7 +11,7 @@ from bot.engine.messages import Button
 from bot.engine.names import look_up
 from bot.engine.players import OTHER_PLAYER, as_options
 from bot.engine.refusal import Refusal
-from bot.engine.text import escape, who
+from bot.engine.text import echo, who
 from bot.engine.timers import when
 from cogs.core.desk.challenges import Challenges
 from cogs.core.holdings.rules import Cause, Transfer, Transferred
@@ -44,11 +44,11 @@ TYPES = {
     "Normal": Terms("one duel"),
     "Safe": Terms("wounds become Axes owed", safe=True),
     "Force": Terms("sixes are rolled again", force=True),
-    "Deadly": Terms("until a death or no Ax", deadly=True),
-    "Armored Clash": Terms("Safe and Force", safe=True, force=True),
-    "All or nothing": Terms("Safe and Deadly", safe=True, deadly=True),
+    "Deadly": Terms("until someone dies or has no Ax", deadly=True),
+    "Armored Clash": Terms("wounds become Axes owed, and sixes are rolled again", safe=True, force=True),
+    "All or nothing": Terms("wounds become Axes owed, until someone has no Ax", safe=True, deadly=True),
     "Spiked, painful, bloodstained pit of DEATH!": Terms(
-        "Force and Deadly, for Honor", force=True, deadly=True, glorious=True
+        "Force and Deadly; survivors gain Honor", force=True, deadly=True, glorious=True
     ),
 }
 _SHORT = {name: "pit" if terms.glorious else name for name, terms in TYPES.items()}
@@ -111,7 +111,7 @@ def issue(
         raise choose("Which kind of duel?", issue, "kind", _type_options(), player=f"<@{player.user_id}>")
     row = game.state.add(DuelChallenge(challenger_id=challenger.id, target_id=player.id, kind=kind))
     question = challenges.cite(
-        game, f"⚔️ {who(challenger)} challenges {who(player)}. The duel is {escape(kind)}: {TYPES[kind].about}."
+        game, f"⚔️ {who(challenger)} challenges {who(player)}, on the terms {echo(kind)} ({TYPES[kind].about})."
     )
     answer.ask(
         game,
@@ -216,4 +216,4 @@ def decree_cancelled(game: Game, player: Player) -> None:
     row = _pending(game, player)
     if row is None:
         raise Refusal(f"{who(player)} has no Challenge to answer.")
-    _cancel(game, row, "it was called off.")
+    _cancel(game, row, "it is called off.")

@@ -86,7 +86,8 @@ def _count_wounds(game: Game, fighter: Fighter, foe: Fighter, *, safe: bool) -> 
     if fighter.wounds and fighter.spends(game, "body_armor"):
         fighter.wounds -= 1
         armor.say(game, f"Body Armor saves {fighter.name} a wound.")
-    if safe:
+    if safe and fighter.wounds:
+        duels.narrate(game, f"{fighter.name} owes {count(fighter.wounds, 'Ax')} in place of as many wounds.")
         fighter.owes, fighter.wounds = fighter.owes + fighter.wounds, 0
 
 

@@ -131,7 +131,7 @@ def standing(game: Game, player: Player) -> int:
 @honor.answers(MoreDice)
 def heroes_and_cowards(game: Game, query: MoreDice) -> Iterable[Modifier]:
     if sign := standing(game, query.player):
-        yield Modifier(sign * game.settings.whole("honor.dice"), "a Hero" if sign > 0 else "a Coward")
+        yield Modifier(sign * game.settings.whole("honor.dice"), "being a Hero" if sign > 0 else "being a Coward")
 
 
 @honor.answers(Statuses)

@@ -127,7 +127,7 @@ def usable(
         def run(game: Game, player: Player, typed: str) -> Reply:
             thing, square = things.need(game, key), acting(game, player, deed | Deed.USING)
             if typed and not target:
-                check_no_target(game, player, typed, f"Using {things.the(thing)}")
+                check_no_target(game, player, typed, f"The {things.name(thing)}")
             if target and not typed:
                 options = target.options(game, player) if target.options else ()
                 raise choose(f"{target.description}?", market.use, "target", options, item=thing.name)

@@ -97,7 +97,7 @@ def place(game: Game, player: Player, square: Square) -> None:
 def dismiss(game: Game, piece: PieceName) -> None:
     pawn = pawns.named(game, piece)
     if not pawns.KINDS[pawn.kind].transient:
-        raise Refusal(f"{pawns.title(game, pawn)} stays for as long as its rule does.")
+        raise Refusal(f"{pawns.title(game, pawn)} stays in the game, and can be moved but not dismissed.")
     board.narrate(game, f"{pawns.title(game, pawn)} is removed.")
     pawns.remove(game, pawn)
 
@@ -133,7 +133,7 @@ def put(game: Game, amount: Fraction, thing: Named, square: Square) -> None:
     if not thing.item or thing.unique:
         raise Refusal("Only an item of which there can be several lies on a square.")
     holdings.shift(game, thing, whole_number(amount, _MOST_STEPS), None, square)
-    board.narrate(game, f"On {squares.name(square)} there appears: {amount_of(thing, amount)}.")
+    board.narrate(game, f"Put on {squares.name(square)}: {amount_of(thing, amount)}.")
     game.hooks.report(Dropped(square, thing))
 
 
@@ -141,7 +141,7 @@ def put(game: Game, amount: Fraction, thing: Named, square: Square) -> None:
 def clear(game: Game, amount: Fraction, thing: Named, square: Square) -> None:
     gone = min(Fraction(whole_number(amount, _MOST_STEPS)), holdings.held(game, square, thing))
     holdings.shift(game, thing, gone, square, None)
-    board.narrate(game, f"From {squares.name(square)} there vanishes: {amount_of(thing, gone)}.")
+    board.narrate(game, f"Removed from {squares.name(square)}: {amount_of(thing, gone)}.")
 
 
 @board.verb("{player} gains|gain|gets $ {amount}", "Ann gains $100")

@@ -215,7 +215,9 @@ def banish(game: Game, pawn: Pawn, by: Scope) -> None:
 
 
 def return_from_the_null_space(game: Game, pawn: Pawn, by: Scope) -> bool:
-    return shift(game, pawn, squares.at_random(game, pawn.board, "return"), How.JUMP, by, "returns, to")
+    return shift(
+        game, pawn, squares.at_random(game, pawn.board, "return"), How.JUMP, by, "comes back from the Null Space to"
+    )
 
 
 def _steps(
@@ -243,7 +245,7 @@ def advance(
     path = tuple(square for square, _ in steps)
     story = f"{pawns.title(game, pawn)} goes from {squares.name(start)} to {squares.name(path[-1])}"
     if pawns.PLAYER.covers(pawn) and 1 < len(steps) <= _LONGEST_PATH_SHOWN:
-        story += ", by " + ", ".join(
+        story += ", through " + ", ".join(
             f"{each.number}{'' if cost == 1 else f' (costs {cost})'}" for each, cost in steps[:-1]
         )
     heading = squares.heading_of_step(game, (start, *path)[-2], path[-1], forward=forward)

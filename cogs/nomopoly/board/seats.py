@@ -60,7 +60,7 @@ def _enter(game: Game, player: Player, laps: Fraction) -> None:
     purse.gain(game, player, "money", funds)
     purse.gain(game, player, "laps", laps * joining.in_force(game))
     if is_open.get(game):
-        joining.say(game, f"{who(player)} takes the field with {purse.dollars(funds)}.")
+        joining.say(game, f"{who(player)} starts with {purse.dollars(funds)}.")
     if leaver:
         if leaver.seconds_to_wait:
             wait.start(game, player, timedelta(seconds=leaver.seconds_to_wait))

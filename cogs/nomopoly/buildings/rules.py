@@ -204,8 +204,12 @@ def check_reach(game: Game, player: Player, building: Building, *, owned: bool =
         raise building_rule.refusal(game, f"{echo(building.name)} is on {where}, out of your reach.")
     if owned and building.owner_id != player.id:
         raise Refusal(f"{echo(building.name)} belongs to {whose(game, building)}.")
+    if owner_of(game, building) is None:
+        raise building_rule.refusal(
+            game, f"{echo(building.name)} belongs to {whose(game, building)}, and is closed to players."
+        )
     if not is_available(game, player, building):
-        raise building_rule.refusal(game, f"{echo(building.name)} is closed to you: it takes its owner, or its Key.")
+        raise building_rule.refusal(game, f"{echo(building.name)} is locked, and you have no Key to it.")
 
 
 def _free_name(game: Game, kind: Kind, wanted: str) -> str:

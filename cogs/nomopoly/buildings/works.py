@@ -14,7 +14,7 @@ from bot.engine.hooks import Attempt
 from bot.engine.messages import Button
 from bot.engine.names import look_up
 from bot.engine.refusal import Refusal
-from bot.engine.text import echo, listing, unescape, who
+from bot.engine.text import escape, listing, unescape, who
 from bot.engine.vocabulary import Value
 from cogs.core.holdings.rules import held
 from cogs.core.holdings.things import amount_of
@@ -119,7 +119,7 @@ def build(
         )
     if not kind.plan.aside:
         one_work.use(game, player)
-    purse.charge_all(game, player, cost.items(), echo(kind.plan.name))
+    purse.charge_all(game, player, cost.items(), f"The {escape(kind.plan.name)}")
     if (
         square is None
         and (reason := game.hooks.objection(Build(player, kind, site)))

@@ -159,8 +159,8 @@ def cut_down(game: Game, player: Player, square: Square, wait: timedelta) -> Non
         raise Refusal(f"There is no tree on {squares.name(square)}.")
     purse.gain(game, player, "log")
     lengthen_wait(game, player, wait)
-    longer = f", and waits {span(wait)} longer" if wait else ""
-    chopping.say(game, f"🪓 {who(player)} chops the tree on {squares.name(square)}, gains a Log{longer}.")
+    outcome = f", gains a Log, and waits {span(wait)} longer" if wait else " and gains a Log"
+    chopping.say(game, f"🪓 {who(player)} chops the tree on {squares.name(square)}{outcome}.")
     game.hooks.attempt(Chop(player, square))
     game.hooks.report(Chopped(player, square))
 

@@ -74,7 +74,7 @@ def spread_the_gold(game: Game, _subject: int) -> None:
 @veins.answers(PrivateSights)
 def glimpse(game: Game, query: PrivateSights) -> Iterable[str]:
     if has_gold(game, query.square):
-        yield "There is gold under this square, which only those on it can tell."
+        yield "There is gold under this square. Only those on it can tell."
 
 
 @selling.answers(Outlets)
@@ -93,7 +93,7 @@ def unearth(game: Game, cast: Casting) -> None:
     around = squares.bordering(game, cast.square)
     for square in around:
         purse.stock(game, square, BIT, 1)
-    unearthing.narrate(game, f"A Bit of Gold appears on each of {squares.names(around)}.")
+    unearthing.narrate(game, f"A Bit of Gold appears on {'each of ' * (len(around) > 1)}{squares.names(around)}.")
 
 
 @veins.answers(Secrets)

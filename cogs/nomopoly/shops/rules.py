@@ -71,7 +71,9 @@ def _counter(game: Game, player: Player) -> Outlet:
         return Outlet(exclusive=True)
     if store is None:
         return Outlet(
-            bonds.cite(game, f"Bonds are dealt in within reach of {bank.directions(game)}, or at another's Store."),
+            bonds.cite(
+                game, f"Bonds are bought and redeemed within reach of {bank.directions(game)}, or at another's Store."
+            ),
             exclusive=True,
         )
     return Outlet(settle=partial(_pay_the_fee, game, player, store), exclusive=True)
@@ -124,7 +126,7 @@ def redeem(
             time for thing, lot in _held(game, player) if bond in (None, thing) and (time := maturity.due(game, lot))
         ]
         raise bonds.refusal(
-            game, f"The first of them matures {when(game, min(times))}." if times else "You have no such Bond."
+            game, f"Not yet: the first matures {when(game, min(times))}." if times else "You have no such Bond."
         )
     counter = _counter(game, player)
     if counter.closed:

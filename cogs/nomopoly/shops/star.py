@@ -44,7 +44,7 @@ def place_a_new_star(game: Game, adrift: Adrift) -> None:
         purse.stock(game, captor, "star", 1)
         game.count("star captured")
         portal.say(
-            game, f"⭐ A new Star is captured by {estate.label(captor)}, which is {estate.whose(game, captor)}'s."
+            game, f"⭐ A new Star is captured by {estate.label(captor)}, which belongs to {estate.whose(game, captor)}."
         )
 
 
@@ -93,7 +93,7 @@ def sell_by_offer(game: Game, query: Outlets) -> Iterable[Outlet]:
 @star.forbids(Transfer)
 def one_star_an_offer(_game: Game, move: Transfer) -> str | None:
     return (
-        "An offer is of one Star."
+        "Only one Star is on offer."
         if move.thing.key == "star" and move.cause is Cause.PURCHASE and move.amount > 1
         else None
     )

@@ -84,7 +84,9 @@ def climb(game: Game, player: Player) -> Message:
     if square.board != M or doors.get(game, above) < 1:
         raise trapdoors.refusal(game, "There is no trapdoor above you.")
     if reason := _recent_falls(game).objection(game, f"fall:{above.id}", player):
-        raise trapdoors.refusal(game, f"You fell through here too lately. You can climb {reason.partition('next ')[2]}")
+        raise trapdoors.refusal(
+            game, f"You fell through here too recently. You can climb {reason.partition('next ')[2]}"
+        )
     story = f"🪜 {who(player)} climbs up to {squares.name(above)}."
     moving.move(game, pawns.of(game, player), above, How.PUSH, trapdoors, story, chosen=True)
     return receipt(game, player, said)

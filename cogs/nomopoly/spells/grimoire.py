@@ -10,7 +10,7 @@ from bot.engine.mechanic import Scope
 from bot.engine.names import look_up
 from bot.engine.players import ANY_PLAYER, as_options
 from bot.engine.refusal import Refusal
-from bot.engine.text import figure, who
+from bot.engine.text import count, figure, who
 from cogs.nomopoly.axes.rules import wounds_of
 from cogs.nomopoly.board import moving, pawns, purse, reshaping, squares
 from cogs.nomopoly.board.moving import Departed, How, Move, StepCosts
@@ -73,7 +73,12 @@ def shove_across(game: Game, cast: Casting) -> None:
 @spell(shield)
 @spell(seal)
 @spell(terrorism)
-@spell(mastery, requires=lambda game, _: "That is already being kept up." if magic.running(game, mastery) else None)
+@spell(
+    mastery,
+    requires=lambda game, _: (
+        "Only one Mastery may run, and one is already being kept up." if magic.running(game, mastery) else None
+    ),
+)
 def keep_it_up(_game: Game, _cast: Casting) -> None:
     """A continuous spell does nothing at once. Its hooks do the rest."""
 
@@ -123,12 +128,13 @@ def try_to_dispel(game: Game, cast: Casting) -> None:
         / (settings.number("dispel.resistance") + settings.number(f"{magic.rule_of(game, cast.target).name}.cost")),
         Fraction(1),
     )
-    chance = f"the chance was {figure(Fraction(round(odds * 1000), 10))}%"
+    chance = f"a chance of {figure(Fraction(round(odds * 1000), 10))}%"
     if game.dice.chance(odds, "dispel"):
-        magic.end(game, cast.target, f"it is dispelled ({chance})")
+        magic.end(game, cast.target, f"it is dispelled, at {chance}")
     else:
         dispel.narrate(
-            game, f"{who(magic.caster_of(game, cast.target))}'s {magic.name_of(game, cast.target)} holds ({chance})."
+            game,
+            f"{who(magic.caster_of(game, cast.target))}'s {magic.name_of(game, cast.target)} holds, against {chance}.",
         )
 
 
@@ -239,4 +245,4 @@ def end_with_the_square(game: Game, change: Fact) -> None:
 @spell(cure, requires=lambda game, cast: None if wounds_of(game, cast.caster) else "You have no wound to cure.")
 def cure_a_wound(game: Game, cast: Casting) -> None:
     purse.gain(game, cast.caster, "wounds", -game.settings.whole("cure.wounds"))
-    cure.narrate(game, f"{who(cast.caster)}'s wounds are down to {figure(wounds_of(game, cast.caster))}.")
+    cure.narrate(game, f"{who(cast.caster)} has {count(wounds_of(game, cast.caster), 'wound')} left.")

@@ -40,8 +40,8 @@ def test_a_locked_building_opens_only_to_its_owner_and_its_key(boards):
     for action in ("building.lock", "building.key"):
         assert "belongs to" in game.refusal("Bob", action, **shed)
     game.do("Ann", "building.lock", **shed)
-    assert "closed to you" in game.refusal("Bob", "building.take", **bubble)
-    assert "closed to you" in game.refusal("Cleo", "building.store", **bubble)
+    assert "no Key to it" in game.refusal("Bob", "building.take", **bubble)
+    assert "no Key to it" in game.refusal("Cleo", "building.store", **bubble)
     game.do("Ann", "building.take", **bubble)
     game.do("Ann", "building.key", **shed)
     game.do("Ann", "give", player="Bob", item="Key to Small Warehouse 1")

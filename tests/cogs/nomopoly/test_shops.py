@@ -43,7 +43,7 @@ def test_landing_on_any_yellow_offers_the_star_once_and_a_new_one_paints_its_sur
     assert [each for each in range(1, 37) if colour(game, each) == "yellow"] == [19, 25, 29, 30, 31]
     game.apply("paint 5M yellow; Bob is pushed to 30; Ann jumps to 5M")
     assert "offered once" in game.refusal("Bob", "buy", item="Star")
-    assert "of one Star" in game.refusal("Ann", "buy", item="Star", amount=2)
+    assert "Only one Star" in game.refusal("Ann", "buy", item="Star", amount=2)
     game.roll(star=[9, 2])
     game.do("Ann", "buy", item="Star")
     assert (game.has("Ann", "Star"), cash(game)[0], showing(game, "The Star")) == (1, -1000, [9])

@@ -179,7 +179,7 @@ def test_dispel_ends_a_spell_with_a_chance_that_its_extra_mana_raises(game, monk
     game.apply("Bob keeps up Mana Shield")
     game.roll(dispel=[100])
     cast(game, "Ann", "Dispel", 130, extra=100, **shield)
-    assert (running(game), sizes["dispel"], "was 100%" in game.latest) == ([], [100] * 5, True)
+    assert (running(game), sizes["dispel"], "of 100%" in game.latest) == ([], [100] * 5, True)
 
 
 @pytest.mark.clause("spells.13", "spells.23")
