@@ -4,6 +4,7 @@ from bot.engine import players
 from bot.engine.library import Library, discover
 from bot.engine.text import unescape
 from cogs.nomopoly.board import marks, pawns, squares
+from models import GameRow
 from tests.harness.table import FOUR, Table
 
 
@@ -39,6 +40,20 @@ class Boards(Table):
         """Set the scene with the game's own verbs, as one action. Returns what `work` does."""
         with self.store.write(self.game_id, self.now) as game, game.entry("test"):
             return work(game)
+
+    def look(self, at):
+        """At the writer's copy, since a fresh snapshot of this many rules costs more than most actions."""
+        with self.store.write(self.game_id, self.now) as game:
+            seen = at(game)
+            assert not game.state.changes
+            return seen
+
+    def fingerprint(self):
+        """The rows as the database has them, which is enough to compare and far quicker than loading them."""
+        tables = [mapper.local_table.name for mapper in GameRow.registry.mappers if issubclass(mapper.class_, GameRow)]
+        with self.store.reader.connect() as connection:
+            rows = {name: connection.exec_driver_sql(f'SELECT * FROM "{name}" ORDER BY id').all() for name in tables}
+            return rows | {"game": connection.exec_driver_sql("SELECT * FROM games").all()}
 
     @staticmethod
     def square(game, address):

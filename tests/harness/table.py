@@ -70,11 +70,11 @@ class Table:
     def refusal(self, who, action, /, **args):
         """Returns why it was refused, having checked that it changed nothing."""
         self.do(who, "roster")
-        before = self.dump()
+        before = self.fingerprint()
         try:
             reply = self.do(who, action, **args)
         except Refused as refused:
-            assert self.dump() == before
+            assert self.fingerprint() == before
             return str(refused)
         raise AssertionError(f"{action} was not refused: {reply}")
 
@@ -214,6 +214,10 @@ class Table:
     def dump(self):
         with Session(self.store.reader) as session:
             return journal.dump(session, self.game_id)
+
+    def fingerprint(self):
+        """Equal only if the game's state is."""
+        return self.dump()
 
     def restart(self):
         self.store.close()
