@@ -79,7 +79,8 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
         guard.suspend(game, error.culprit or defined.rule, str(error))
         return f"That could not be done, and cost you nothing. {error}"
     except (Failure, Absent) as failure:
-        advice = " Name a `target`." if variables.get("target", player) is None else ""
+        wants_one = any("the target" in words.lower() for words in defined.words)
+        advice = " Name a `target`." if wants_one and variables.get("target", player) is None else ""
         raise Refusal(f"{failure.cause if isinstance(failure, Failure) else failure}{advice}") from None
     return None
 
