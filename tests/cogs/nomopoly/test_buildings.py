@@ -79,9 +79,7 @@ def test_stored_items_perish_with_a_house_whose_rent_ignores_its_lock_and_spares
 )
 def test_each_building_has_its_listed_costs_and_capacity(boards):
     game = boards("forest", dice=ASIDE)
-    game.apply(
-        "place Ann on 9; Ann gains 60 Warp Bubbles; for each s in Ann's square's borders; build a House on s for Bob; end"
-    )
+    game.apply("place Ann on 9; for each s in Ann's square's borders; build a House on s for Bob; end")
     for kind, (dollars, logs, demolition, capacity) in {
         "Small Warehouse": (500, 0, 300, 15),
         "Medium Warehouse": (1000, 0, 600, 30),

@@ -63,9 +63,10 @@ def test_unearthing_turns_a_squares_gold_into_a_chunk_or_at_even_odds_into_bits_
 
 
 def test_an_admin_moves_gold_without_saying_where_and_it_goes_with_its_square(game):
+    told = game.story
     for square, present in (("17M", True), (10, False)):
         game.do("Ann", "world.gold", square=square, present=present, reason="A slip")
-    assert "17" not in game.latest + game.story.rpartition("corrects")[0][-200:]
+    assert (game.story.count("corrects where the gold lies"), "#" in game.story.removeprefix(told)) == (2, False)
     assert "Only an admin" in game.refusal("Bob", "world.gold", square=3, present=True, reason="Greed")
     assert "no square #99" in game.refusal("Ann", "world.gold", square=99, present=True, reason="A slip")
     game.apply("destroy 10; add a square")

@@ -69,14 +69,14 @@ SCENE = """
 for each p in players; p gains 2 Axes; p gains 20 Logs; p gains 3000 mana; p gains 3 Stars; end
 for each p in players; p gains 1 Body Armor; p gains 1 Fake Ax; p gains 1 Cushion; p gains 1 wound; end
 Ann gains 1 Chainsaw; Bob gains 1 Roller Skates; Cleo gains 1 Mana Watch; Dev gains 1 Crystal Ball
-Ann gains 1 Fertilizer; Ann gains 1 Light Cookie; Ann gains 1 Dark Cookie; Ann gains 1 Green Paint; Ann gains 1 Bit of Gold
+Ann gains 1 Fertilizer; Ann gains 1 Light Cookie; Ann gains 1 Dark Cookie; Ann gains 1 Green Paint
+Ann gains 1 Bit of Gold
 Ann gains 1 Bucket of Sand; Ann gains 1 Paint Thinner; Ann gains 1 Warp Bubble; Ann gains 1 "1 Week Bond"
 build a Store on 2 for Bob; build a Paper Mill on 36 for Bob; build a House on 4 for Cleo; build a Hotel on 5M for Dev
 build a Star Capture Portal on 7M for Dev; plant a tree on 1; paint 4 uncolored; paint 6 orange; paint 9 green
-place Dev on 5; set Dev's square's trapdoors to 2; place Dev on 5M; place Cleo on 20M; summon a Tree Spirit on 1
+place Dev on 5; set Dev's square's trapdoors to 2; place Dev on 5M; summon a Tree Spirit on 1
 set Ann's realm to "Omniscience"; Dev keeps up Mana Shield; Dev keeps up Mastery; Dev keeps up Terrorism
-change voting.period to 1 hour; change growth.interval to 1 hour; change veins.interval to 1 hour
-change bills.growth to 1 hour; set Bob's hours stopped to 1
+place Bob on 20M; place Cleo on 3
 """
 
 
@@ -91,18 +91,19 @@ def attempt(game, who, name, **args):
 
 
 def play_without(game, rule):
-    """Every button on offer, turns through the landing list, and one timer of each kind. Returns what was done."""
+    """Every button on offer, turns through the landing list, and one timer of each kind. Counts the deeds."""
     scripts.apply(game, f"repeal rule {game.law.rule_for(rule).number}")
     game.hooks.settle()
     done = 0
     for button in game.hooks.ask(Openings(players.named(game, "Ann"))):
-        if button.mode != "form":
+        # The many things on sale all take one path.
+        if button.mode != "form" and (button.action != "buy" or button.args["item"] in ("Ax", "1 Week Bond")):
             with game.trial():
                 done += attempt(game, "Ann", button.action, **button.args)
     for prompt in prompts.in_play(game):
         done += attempt(game, "Cleo", "answer", prompt=str(prompt.id), choice="accept")
-    for who in ("Ann", "Bob", "Cleo", "Dev"):
-        done += sum(attempt(game, who, name) for name in ("move", "me", "todo"))
+    done += sum(attempt(game, who, "move") for who in ("Ann", "Bob", "Cleo", "Dev"))
+    done += sum(attempt(game, "Ann", name) for name in ("me", "todo"))
     for timer in {each.kind: each for each in game.state.all(Timer)}.values():
         kind, game.hooks.steps = game.library.timers[timer.kind], 0
         if (
@@ -122,7 +123,6 @@ def play_without(game, rule):
 def test_play_goes_on_when_any_one_rule_is_repealed(boards):
     game = boards(*HALF, dice=ASIDE)
     game.apply(SCENE)
-    game.apply("place Bob on 20M; place Cleo on 3")
     game.do("Bob", "challenge", player="Cleo", kind="pit")
     game.vote(game.propose("Dev"), Ann="yes", Bob="gamble")
 

@@ -109,7 +109,8 @@ def test_players_own_crossings_work_until_the_planar_seal_stops_them_all(boards)
     assert game.on(5) == ["Lift Shaft 1, owned by Dev"]
     game.apply("Dev keeps up Planar Seal; place Cleo on 1; place Dev on 1")
     assert "Planar Seal holds" in game.refusal("Ann", "cast", spell="Blink", target="Bob")
-    assert "Planar Seal holds" in game.refusal("Bob", "use", item="Wormhole")
+    seal = game.rule_number("spells.planar_seal")
+    assert game.refusal("Bob", "use", item="Wormhole") == f"The Planar Seal holds (rule {seal})."
     game.apply("Cleo jumps to 5; Dev jumps to 9")
     assert (game.where("Cleo"), game.where("Dev"), game.latest.count("Planar Seal holds")) == ("#5", "#9", 2)
     assert "suspended" not in game.story

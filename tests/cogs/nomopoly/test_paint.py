@@ -22,7 +22,7 @@ def test_default_colours_go_purple_silver_red_blue_on_both_boards(boards):
 def test_paint_of_seven_colours_is_sold_each_coat_replaces_the_last_and_thinner_strips_it(boards):
     game = boards("paint", "shops", dice=ASIDE)
     game.apply("build a Store on 2 for Bob")
-    assert list(game.options("Ann", "buy", "item", "paint")).count("Orange Paint") == 0
+    assert "Orange Paint" not in game.options("Ann", "buy", "item")
     for each in (each for each in EIGHT if each != "orange"):
         game.do("Ann", "buy", item=f"{each} paint")
         game.do("Ann", "use", item=f"{each} paint")
