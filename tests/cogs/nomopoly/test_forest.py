@@ -108,6 +108,8 @@ def test_fertilizer_doubles_the_speed_of_a_trees_clocks_for_a_week(game):
     # Bills sprout at 12, 60, 108 and 156 hours. The week ends at 168, just as the last two climb.
     assert just_before_and_at(168) == (200 + 20 + 1, 200 + 50 + 2)
     assert just_before_and_at(192) == (200 + 50 + 2, 300 + 5)
+    # The next sprout then had 36 quick hours to go, which become 72.
+    assert just_before_and_at(240) == (300 + 10, 300 + 20 + 1)
 
 
 @pytest.mark.clause("forest.8", "forest.11")
