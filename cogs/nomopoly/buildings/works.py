@@ -14,7 +14,7 @@ from bot.engine.hooks import Attempt
 from bot.engine.messages import Button
 from bot.engine.names import look_up
 from bot.engine.refusal import Refusal
-from bot.engine.text import echo, listing, unescape, who
+from bot.engine.text import escape, listing, unescape, who
 from bot.engine.vocabulary import Value
 from cogs.core.holdings.rules import held
 from cogs.core.holdings.things import amount_of
@@ -119,7 +119,7 @@ def build(
         )
     if not kind.plan.aside:
         one_work.use(game, player)
-    purse.charge_all(game, player, cost.items(), echo(kind.plan.name))
+    purse.charge_all(game, player, cost.items(), f"The {escape(kind.plan.name)}")
     if (
         square is None
         and (reason := game.hooks.objection(Build(player, kind, site)))
@@ -208,6 +208,7 @@ def decree_build(
     game: Game, kind: Annotated[str, line("A kind of building", 60)], square: Square, owner: Player
 ) -> None:
     chosen = ORDER.read(game, kind)[0]
+    pawns.of(game, owner)
     if reason := one_to_a_square(game, Build(owner, chosen, square)):
         raise Refusal(reason)
     made = estate.erect(game, chosen, square, owner)
@@ -215,15 +216,16 @@ def decree_build(
     game.hooks.settle()
 
 
-@buildings.verb("demolish {building}", 'demolish "House 1"', cost=200)
-def decree_demolition(game: Game, building: BuildingName) -> None:
-    demolish_by_expression(game, estate.named(game, building))
-
-
 @square_verb(buildings, "demolish the building on {square}", "demolish the building on Ann's square", cost=200)
 def decree_clearance(game: Game, square: Square) -> None:
     if building := estate.occupant(game, square):
         demolish_by_expression(game, building)
+
+
+# After the verb above, whose words it would take for a name.
+@buildings.verb("demolish {building}", 'demolish "House 1"', cost=200)
+def decree_demolition(game: Game, building: BuildingName) -> None:
+    demolish_by_expression(game, estate.named(game, building))
 
 
 def demolish_by_expression(game: Game, building: Building) -> None:
