@@ -130,5 +130,7 @@ def hide_the_leaders(game: Game, _regroup: Regroup) -> None:
         gang = game.state.get(Gang, home.owner_id)
         for stranger in (each for each in estate.inmates(game, home) if mob.gang_of(game, each) is not gang):
             stranger.inside_id = None
+            hideout.narrate(game, f"{pawns.title(game, stranger)} is put out of {estate.label(home)}.")
+            mob.regroup(game)
         if gang and (leader := hider_of(game, gang)) and leader.inside_id != home.id:
             go_inside(game, leader, "leads its gang, and retires to")

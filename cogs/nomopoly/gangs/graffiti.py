@@ -53,6 +53,10 @@ def _tins(game: Game, player: Player | None) -> list[Option]:
     return [Option(each, each) for each in COLOURS if player and purse.number_of(game, player, f"{each}_paint")]
 
 
+def _called(kind: str, colour: str) -> str:
+    return f"{'an' if colour[0] in 'aeiou' else 'a'} {colour} {kind}"
+
+
 def _draw(game: Game, square: Square, kind: str, colour: str) -> None:
     if game.state.find(Graffito, square.id):
         raise graffiti.refusal(game, f"{squares.name(square)} already has a graffito.")
@@ -73,7 +77,7 @@ def spray(
     _draw(game, square, kind, colour)
     if not kind:
         raise choose("Which graffito?", spray, "kind", [Option(each, each) for each in KINDS], colour=colour)
-    graffiti.say(game, f"{who(player)} sprays a {colour} {kind} on {squares.name(square)}.")
+    graffiti.say(game, f"{who(player)} sprays {_called(kind, colour)} on {squares.name(square)}.")
 
 
 @offers(graffiti)
@@ -112,7 +116,7 @@ def show_the_graffiti(game: Game, _query: Marks) -> Iterable[Mark]:
 @square_verb(graffiti, "spray a|an {colour} {kind} on {square}", "spray a blue Shark on 7")
 def decree_graffito(game: Game, colour: Annotated[str, COLOUR], kind: Annotated[str, KIND], square: Square) -> None:
     _draw(game, square, kind, colour)
-    graffiti.narrate(game, f"A {colour} {kind} appears on {squares.name(square)}.")
+    graffiti.narrate(game, f"On {squares.name(square)} there appears {_called(kind, colour)}.")
 
 
 @square_verb(graffiti, "wipe the graffiti from {square}", "wipe the graffiti from 7")

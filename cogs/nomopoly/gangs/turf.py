@@ -9,6 +9,7 @@ from bot.engine import prompts
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Fact
 from bot.engine.messages import Button
+from bot.engine.names import fold
 from bot.engine.refusal import Refusal
 from bot.engine.text import count, figure, who
 from cogs.core.holdings import rules as holdings
@@ -157,11 +158,8 @@ def take_over(game: Game, building: Building, gang: Gang) -> None:
     estate.void_keys(game, building)
     damage.set(game, building, Fraction(0))
     building.kind, building.kind_name, building.locked = key, key.capitalize(), False
-    building.name = next(
-        name
-        for number in numbers(1)
-        if all((name := f"{building.kind_name} {number}") != each.name for each in estate.every(game))
-    )
+    taken = {fold(each.name) for each in estate.every(game)}
+    building.name = next(name for number in numbers(1) if fold(name := f"{building.kind_name} {number}") not in taken)
     estate.hand_over(game, building, gang.id)
     home = hideout_of(game, gang)
     for thing in holdings.possessions(game, building) if home is not building else ():

@@ -33,7 +33,15 @@ turn = pawns.name_its_subjects(
     world_timer(twins, "twin_turn", "An evil twin's turn", Timetable.TWIN, between=("twins.soonest", "twins.latest"))
 )
 frozen = pawns.name_its_subjects(dark_watch.timer("frozen", "A twin thaws", value=("piece", "hours frozen")))
-limbo = Limbo(TWIN, "limbo", "A twin returns from the Null Space", "twins.limbo", before_return=mob.leave)
+
+
+def _quit_on_returning(game: Game, twin: Pawn) -> None:
+    if gang := mob.gang_of(game, twin):
+        twins.narrate(game, f"{pawns.title(game, twin)} quits {called(gang)}.")
+    mob.leave(game, twin)
+
+
+limbo = Limbo(TWIN, "limbo", "A twin returns from the Null Space", "twins.limbo", before_return=_quit_on_returning)
 
 
 class Errand(IntEnum):

@@ -55,6 +55,7 @@ def arrive(game: Game) -> None:
 
 def _pay_for_the_return(game: Game, pawn: Pawn) -> None:
     purse.stock(game, pawn, "money", -game.settings.whole("jekyll.return_cost"))
+    doctor.narrate(game, f"{pawn.label} loses {purse.price(game, 'jekyll.return_cost')} on leaving the Null Space.")
 
 
 limbo = Limbo(
@@ -110,7 +111,7 @@ def hand_out_potions(game: Game, arrived: Arrived) -> None:
         doses.set(game, player, doses.get(game, player) + 1)
     cost = game.settings.whole("potions.cost") * len(there) if there else game.settings.whole("potions.waste")
     purse.stock(game, arrived.pawn, "money", -cost)
-    deed = f"gives a potion to {everyone(there)}" if there else "finds nobody"
+    deed = f"gives a potion to {'each of ' * bool(there[1:])}{everyone(there)}" if there else "finds nobody"
     potions.say(game, f"🧪 {GOOD} {deed}, and loses {purse.dollars(cost)}.")
 
 

@@ -108,7 +108,7 @@ def storm(game: Game, building_id: int) -> None:
             if building in estate.every(game):
                 estate.raze(game, building, sieges, f"{estate.label(building)}, of {called(gang)}, is destroyed.")
     else:
-        sieges.say(game, "The besiegers are beaten, and the Siege is over.")
+        sieges.say(game, "No besieger is left, and the Siege is over.")
     mob.regroup(game)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.harness.nomopoly import Boards
+from tests.harness.world import World
 
 
 @pytest.fixture
@@ -10,6 +11,20 @@ def boards(new_url):
 
     def new(*sections, **options):
         made.append(Boards(new_url(), *sections, **options))
+        return made[-1]
+
+    yield new
+    for each in made:
+        each.store.close()
+
+
+@pytest.fixture
+def world(new_url):
+    """The same, but nothing moves unless a test says so."""
+    made = []
+
+    def new(*sections, **options):
+        made.append(World(new_url(), *sections, **options))
         return made[-1]
 
     yield new

@@ -1,0 +1,140 @@
+"""Nomopoly with a world that stands still until a test moves one part of it."""
+
+import re
+from collections import deque
+from fractions import Fraction
+
+from bot.engine import timers
+from bot.engine.text import unescape
+from cogs.nomopoly.board import pawns
+from models import Timer
+from tests.harness.nomopoly import Boards
+
+_PERIODS = (
+    "mana.interval", "growth.interval", "veins.interval", "jekyll.interval", "twins.soonest", "twins.latest",
+    "cars.interval", "robot.interval", "wind.interval", "cloud.interval", "paint_balls.soonest", "paint_balls.latest",
+    "snow.interval", "trains.interval", "life.interval", "dweebles.interval", "dweebles.soonest", "dweebles.latest",
+    "digest.interval",
+)  # fmt: skip
+#: All that starts on a random square starts near the top of the boards. The twins join the Uncolored Gang.
+OUT_OF_THE_WAY = {
+    "star": [33], "trees": [36, 36], "secret gold": [36, 36], "draft": [8] * 4, "cloud": [30], "wind": [1],
+    "paint ball's square": [72], "paint ball": [2], "splashes": [1], "snowball": [69], "bus": [31],
+}  # fmt: skip
+
+
+class World(Boards):
+    """`running` names the periods that keep their usual length, by the start of their keys."""
+
+    def __init__(self, url, *sections, running=(), settings=None, dice=None, **options):
+        still = {key: "300 days" for key in _PERIODS if not key.startswith(running)}
+        super().__init__(
+            url, *sections, settings=still | (settings or {}), dice=OUT_OF_THE_WAY | (dice or {}), **options
+        )
+        self.change(lambda game: game.dice.scripts.clear())
+
+    def roll(self, **faces):
+        """A purpose that has a space is taken as written."""
+        scripts = {each if " " in each else each.replace("_", " "): deque(faces[each]) for each in faces}
+        if scripts:
+            self.change(lambda game: game.dice.scripts.update(scripts))
+
+    def told(self, happening):
+        """All that is said in public while it happens, without the rules that it cites."""
+        before = self.last_entry
+        happening()
+        story = "\n".join(each.story for each in self.entries() if each.number > before and each.story)
+        return re.sub(r" \(rule \d+\)", "", unescape(story))
+
+    def _timers(self, game, kind, subject):
+        found = (each for each in game.state.all(Timer) if each.kind == kind)
+        return [each for each in found if not subject or timers.describe(game, each).endswith(f": {subject}")]
+
+    def due_in(self, kind, subject=""):
+        """None if there is no such timer."""
+        return self.look(lambda game: next((each.due - self.now for each in self._timers(game, kind, subject)), None))
+
+    def bring_forward(self, game, kind, subject=""):
+        (timer,) = self._timers(game, kind, subject)
+        timer.due = self.now
+
+    def fire(self, kind, subject="", **faces):
+        """Have a timer fall due now, with these dice, and return the story."""
+        self.roll(**faces)
+        self.change(lambda game: self.bring_forward(game, kind, subject))
+        return self.told(lambda: self.wait(seconds=0))
+
+    def thrown(self, purpose):
+        """How many sides each die of this purpose has had."""
+        return [die[2] for entry in self.entries() for die in entry.detail.get("dice", ()) if die[0] == purpose]
+
+    def number(self, question):
+        return Fraction(self.ask(question))
+
+    def money(self, *names):
+        return [self.has(name, "money") for name in names]
+
+    def pieces(self, kind):
+        """Where each is, by name."""
+        return self.look(
+            lambda game: {
+                unescape(pawns.name(game, each)): pawns.place_name(game, each) for each in pawns.KINDS[kind].all(game)
+            }
+        )
+
+    def shows(self, address, words):
+        return any(words in each for each in self.on(address))
+
+    def bad(self, effects):
+        """Why an admin's effects are refused."""
+        return self.refusal(self.admin_name, "admin.apply", effects=effects, reason="A test")
+
+    def use(self, who, item, **args):
+        self.apply(f'{who} gains 1 "{item}"')
+        return self.told(lambda: self.do(who, "use", item=item, **args))
+
+    def disband(self):
+        """Undo the draft that opens the game."""
+        self.apply(
+            "for each p in players; p's twin quits its gang; set p's money to 10000; end\n"
+            "set uncolored gang's money to 0"
+        )
+        return self
+
+    def enlist(self, **colours):
+        self.apply("\n".join(f"{name}'s twin joins the {colour} Gang" for name, colour in colours.items()))
+
+    def put_twins(self, **addresses):
+        self.apply("\n".join(f"place \"{name}'s twin\" on {address}" for name, address in addresses.items()))
+
+    def twin_turn(self, who, *faces, **others):
+        return self.fire("gangs.twin_turn", f"{who}'s twin", twin=faces, **others)
+
+    def twin_lands(self, who, address, **faces):
+        """By a roll of 1 and 2."""
+        number, board = int(str(address).rstrip("M")), "M" * str(address).endswith("M")
+        self.put_twins(**{who: f"{number - 3}{board}"})
+        return self.twin_turn(who, 1, 2, **faces)
+
+    def twin(self, who):
+        return self.where(f"{who}'s twin")
+
+    def gang(self, who):
+        """The colour of their twin's gang, or None."""
+        lines = self.do(who, "gang.list").split("\n")
+        place = next(place for place, line in enumerate(lines) if line.startswith(f"- {who}'s twin"))
+        heading = next(line for line in reversed(lines[:place]) if line and not line.startswith("-"))
+        return None if heading == "Gangless" else heading.split()[0].lower()
+
+    def about_twin(self, who):
+        return next(line for line in self.do(who, "gang.list").split("\n") if line.startswith(f"- {who}'s twin"))
+
+    def mojo(self, who):
+        return self.number(f"{who}'s twin's mojo")
+
+    def coffers(self, colour):
+        return self.number(f"{colour} gang's money")
+
+    def hideout(self, colour, address):
+        self.apply(f"build a Small Warehouse on {address} for Dev")
+        self.apply(f'the {colour} Gang seizes "Small Warehouse 1"')
