@@ -28,9 +28,9 @@ class World(Boards):
 
     def __init__(self, url, *sections, running=(), settings=None, dice=None, **options):
         still = {key: "300 days" for key in _PERIODS if not key.startswith(running)}
-        super().__init__(
-            url, *sections, settings=still | (settings or {}), dice=OUT_OF_THE_WAY | (dice or {}), **options
-        )
+        settings = still | (settings or {})
+        usual = OUT_OF_THE_WAY if int(settings.get("boards.squares", 36)) >= 36 else {}
+        super().__init__(url, *sections, settings=settings, dice=usual | (dice or {}), **options)
         self.change(lambda game: game.dice.scripts.clear())
 
     def roll(self, **faces):

@@ -109,7 +109,9 @@ def squash(game: Game, player: Player) -> None:
     if not _exposed(game, square):
         raise squashing.refusal(
             game,
-            "It matches its square, so it is safe." if DWEEBLE.on(game, square) else "No Dweeble is on your square.",
+            "A Dweeble that matches its square can't be squashed."
+            if DWEEBLE.on(game, square)
+            else "No Dweeble is on your square.",
         )
     _squash_all(game, square, who(player), player)
 

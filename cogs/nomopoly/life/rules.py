@@ -54,7 +54,7 @@ def keep_one_seed(game: Game, square: Square) -> None:
         purse.stock(game, square, BIT, spare)
         seeds.say(
             game,
-            f"A second seed on {squares.name(square)} "
+            f"A second Seed on {squares.name(square)} "
             f"{'becomes a Bit of Gold' if gold.in_force(game) else 'vanishes'}.",
         )
 
@@ -67,7 +67,7 @@ def mind_what_is_dropped(game: Game, dropped: Dropped) -> None:
 def _shake_the_trees(game: Game, board: str | None = None) -> int:
     wooded = forest.wooded(game, board)
     for square in wooded:
-        sow(game, strike(game, square, "A seed"))
+        sow(game, strike(game, square, "A Seed"))
     return len(wooded)
 
 
@@ -92,7 +92,7 @@ def pass_a_generation(game: Game, _subject: int) -> None:
     if alive != after:
         generations.narrate(
             game,
-            f"🌱 Life: {len(after - alive)} born and {len(alive - after)} dead, leaving {count(len(after), 'seed')}.",
+            f"🌱 Life: {len(after - alive)} born and {len(alive - after)} dead, leaving {count(len(after), 'Seed')}.",
         )
         game.hooks.report(GenerationPassed())
 
@@ -109,7 +109,7 @@ def drop(game: Game, player: Player, square: Square) -> None:
 def drop_seeds(game: Game, cast: Casting) -> None:
     germinate.narrate(
         game,
-        f"🌱 The trees of board {cast.square.board} drop {count(_shake_the_trees(game, cast.square.board), 'seed')}.",
+        f"🌱 That shakes down {count(_shake_the_trees(game, cast.square.board), 'Seed')} on board {cast.square.board}.",
     )
 
 
@@ -120,14 +120,14 @@ def _bare(game: Game, cast: Casting) -> list[Square]:
 @spell(
     miracle,
     surcharge=lambda game, cast: game.settings.number("miracle_grow.per_seed") * len(_bare(game, cast)),
-    requires=lambda game, cast: None if _bare(game, cast) else "No seed lies on a treeless square of your board.",
+    requires=lambda game, cast: None if _bare(game, cast) else "No Seed lies on a treeless square of your board.",
 )
 def grow_trees(game: Game, cast: Casting) -> None:
     grown = sorted(_bare(game, cast), key=lambda each: each.number)
     for square in grown:
         purse.stock(game, square, "seed", -1)
         forest.plant(game, square)
-    miracle.narrate(game, f"🌳 Trees grow on {squares.names(grown)}.")
+    miracle.narrate(game, f"🌳 {'Trees grow' if grown[1:] else 'A tree grows'} on {squares.names(grown)}.")
 
 
 @generations.event("life changes", GenerationPassed)

@@ -79,7 +79,7 @@ def _prize(game: Game) -> Bundle | None:
 def _terms(game: Game) -> str:
     prize = _prize(game)
     words = listing(things.amount_of(*each) for each in prize.items()) if prize else echo(special_prize.get(game), 200)
-    return f"{patterns.in_words(pattern.get(game))} wins {words}"
+    return f"the prize for {patterns.in_words(pattern.get(game))} is {words}"
 
 
 @opens(bingo, Opening.PASTIMES)

@@ -48,7 +48,8 @@ class Face(Strict):
 @cache
 def faces(library: Library) -> dict[str, Face]:
     catalogues = (each.template.catalogue.get("cards", {}) for each in library.mechanics.values())
-    return {key: Face.model_validate(entry) for catalogue in catalogues for key, entry in catalogue.items()}
+    found = {key: Face.model_validate(entry) for catalogue in catalogues for key, entry in catalogue.items()}
+    return dict(sorted(found.items(), key=lambda pair: pair[1].name))
 
 
 def title(game: Game, kind: str) -> str:
@@ -115,14 +116,16 @@ def _take_from_the_pile(game: Game) -> str | None:
 def give(game: Game, player: Player, kind: str) -> None:
     game.state.add(HeldCard(player_id=player.id, kind=kind))
     game.tell(player, f"You have a new card for the Robot, {title(game, kind)}: {faces(game.library)[kind].about}.")
+    _trim(game, player)
+
+
+def _trim(game: Game, player: Player) -> None:
     while len(held := hand(game, player)) > game.settings.whole("cards.hand"):
         lost = game.dice.pick(held, _PURPOSE)
         discard(game, lost)
         # A preview shows what happens, and this card has not really left the hand.
-        cards.say(
-            game,
-            f"{who(player)}'s hand is too large, and discards {'a card' if game.in_trial else title(game, lost.kind)}.",
-        )
+        shown = "one" if game.in_trial else title(game, lost.kind)
+        cards.say(game, f"{who(player)} has too many cards, and discards {shown}.")
 
 
 def draw(game: Game, player: Player, how_many: int = 1, opening: str = "") -> None:
@@ -146,6 +149,12 @@ def follow_the_copies(game: Game, changed: SettingChanged) -> None:
     kind = changed.key.removesuffix("_card.copies")
     if kind in faces(game.library) and is_open.get(game):
         _stock(game, kind, game.settings.whole(changed.key) - game.library.settings[changed.key].read(changed.before))
+
+
+@cards.on(SettingChanged)
+def follow_the_limit(game: Game, changed: SettingChanged) -> None:
+    for player in pawns.contestants(game) if changed.key == "cards.hand" else ():
+        _trim(game, player)
 
 
 @cards.on(SecretsDropped)

@@ -93,6 +93,8 @@ def give_money(game: Game, pawn: Pawn, square: Square) -> None:
             purse.gain(game, player, "money", amount)
         purse.stock(game, pawn, "money", -amount * len(lucky))
         _say(game, f"It pays {purse.dollars(amount)} to {'each of ' * bool(lucky[1:])}{everyone(lucky)}.")
+    elif lucky:
+        _say(game, "It can't afford to pay everyone in its column, so it pays nobody.")
 
 
 @card(instructions, "taking")
@@ -231,4 +233,4 @@ def shuffle_the_laid(game: Game, cast: Casting) -> None:
     lying = list(deck.laid(game, cast.square.board).values())
     for each, kind in zip(lying, game.dice.shuffled([each.kind for each in lying], "virus"), strict=True):
         each.kind = kind
-    virus.narrate(game, f"The {count(len(lying), 'card')} on board {cast.square.board} are shuffled.")
+    virus.narrate(game, f"That shuffles {count(len(lying), 'card')} on board {cast.square.board}.")

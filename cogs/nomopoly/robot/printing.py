@@ -72,7 +72,7 @@ def print_job(
     if not _is_near(game, acting(game, player)):
         raise printing.refusal(game, "The Robot is not within your reach.")
     cost = _jobs(game)[job]
-    holdings.charge(game, player, things.need(game, "paper"), cost, f"Printing a {job}")
+    holdings.charge(game, player, things.need(game, "paper"), cost, f"Printing {'a ' * (job != 'Monopoly Money')}{job}")
     if job == "Card" and not card:
         raise choose(
             "Which type?",

@@ -8,12 +8,13 @@ from bot.engine.game import Game
 from bot.engine.hooks import Averted, Order
 from bot.engine.refusal import Refusal
 from bot.engine.text import count, everyone, who
-from cogs.core.ballots.rules import BonusVotes, ProposalClosed, author_of
+from cogs.core.ballots.rules import BonusVotes, ProposalClosed, Status, author_of
+from cogs.core.holdings.rules import Cause, Transfer
 from cogs.nomopoly.axes.duels import Duelled, ExtraWounds
 from cogs.nomopoly.axes.rules import SurrenderAxes
 from cogs.nomopoly.board import pawns, purse, squares
 from cogs.nomopoly.board.acts import Deed
-from cogs.nomopoly.board.gambles import Gamble
+from cogs.nomopoly.board.gambles import GAMBLE, Gamble
 from cogs.nomopoly.board.goods import usable
 from cogs.nomopoly.board.moving import Arrived, Landing, Travelled
 from cogs.nomopoly.board.turns import LoadedDice, Modifier, MoreDistance, Rolled, TurnEnded
@@ -26,14 +27,23 @@ from models.nomopoly import Square
 
 
 class Token:
-    def __init__(self, key: str, about: str) -> None:
-        self.rule, self.name = robot.rules[key], key.replace("_", " ").title()
+    def __init__(self, key: str, about: str, needs: str = "board") -> None:
+        self.rule, self.name, self._needs = robot.rules[key], key.replace("_", " ").title(), needs
         self._armed = self.rule.trait(f"{self.name} armed", "yes/no", False, shown=True)
         usable(self.rule, key, f"arm it: {about}", Deed.ANYWHERE)(self._arm)
+        self.rule.forbids(Transfer)(self._sell_only_if_of_use)
+
+    def _uselessness(self, game: Game) -> str | None:
+        return None if self._needs in game.law.in_force else f"The {self.name} has no use while `{self._needs}` is off."
+
+    def _sell_only_if_of_use(self, game: Game, move: Transfer) -> str | None:
+        return self._uselessness(game) if move.thing.key == self.rule.name and move.cause is Cause.PURCHASE else None
 
     def _arm(self, game: Game, player: Player, _square: Square) -> None:
+        if reason := self._uselessness(game):
+            raise Refusal(reason)
         if self.armed(game, player):
-            raise Refusal(f"You already have a {self.name} armed.")
+            raise Refusal(f"Your {self.name} is already armed.")
         self._armed.set(game, player, True)
         self.rule.say(game, f"{who(player)} arms the {self.name}.")
 
@@ -48,20 +58,16 @@ class Token:
         return True
 
 
-thimble, iron = Token("thimble", "more Papers from your next Log"), Token("iron", "no rent, next time")
-shoe, horse = Token("shoe", "your next lost Gamble doesn't move you"), Token("horse", "your next turn goes further")
-dog, battleship = (
-    Token("dog", "wound more in your next duel"),
-    Token("battleship", "keep your Axes in the Wah!mbulance"),
-)
-car, wheelbarrow = (
-    Token("car", "your next turn's dice are all highest"),
-    Token("wheelbarrow", "those you pass next turn pay you"),
-)
-top_hat, cannon = (
-    Token("top_hat", "more votes for your next proposal"),
-    Token("cannon", "destroy the next building you land on"),
-)
+thimble = Token("thimble", "more Papers from your next Log", needs="forest")
+iron = Token("iron", "no rent, next time", needs="buildings")
+shoe = Token("shoe", "your next lost Gamble doesn't move you")
+horse = Token("horse", "your next turn goes further")
+dog = Token("dog", "wound more in your next duel", needs="axes")
+battleship = Token("battleship", "keep your Axes in the Wah!mbulance", needs="axes")
+car = Token("car", "your next turn's dice are all highest")
+wheelbarrow = Token("wheelbarrow", "those you pass next turn pay you")
+top_hat = Token("top_hat", "more votes for your next proposal")
+cannon = Token("cannon", "destroy the next building you land on", needs="buildings")
 
 
 @thimble.rule.replaces(Mill)
@@ -89,6 +95,14 @@ def stand_firm(game: Game, gamble: Gamble) -> Averted | None:
         if not gamble.forward and shoe.spend(game, gamble.player)
         else None
     )
+
+
+@shoe.rule.on(ProposalClosed, Order.LAST)
+def wear_out_the_shoe(game: Game, closed: ProposalClosed) -> None:
+    """A lost Gamble spends it even when there was no distance to go."""
+    for player in closed.tally.voters(GAMBLE) if closed.proposal.status != Status.PASSED else ():
+        if shoe.spend(game, player):
+            shoe.rule.say(game, f"{who(player)}'s Shoe is spent, on a Gamble that would have gone nowhere.")
 
 
 @horse.rule.answers(MoreDistance)

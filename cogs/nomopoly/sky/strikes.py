@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Annotated, Any
 
 from bot.engine.dice import SECRET
+from bot.engine.events import SettingChanged
 from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order
 from bot.engine.messages import Button
@@ -247,6 +248,12 @@ def attack(game: Game, _reckoning: Reckoning) -> None:
         game.hooks.report(Recoloured(square))
     game.hooks.report(Attacked())
     tidy(game)
+
+
+@aliens.on(SettingChanged)
+def follow_the_limit(game: Game, changed: SettingChanged) -> None:
+    if changed.key == "aliens.most":
+        game.hooks.defer(Reckoning())
 
 
 @square_verb(snow, "a snowball strikes {square}", "a snowball strikes 7", cost=200)

@@ -95,6 +95,7 @@ def keep_to_the_track(game: Game) -> None:
                 _run_to(game, train, stop)
             else:
                 train.square_id, train.adrift, train.moves = None, True, train.moves + 1
+                trains.say(game, f"{pawns.title(game, train)} has no track, and waits off the board.")
 
 
 @trains.on(SettingChanged)
@@ -174,6 +175,19 @@ def fall_off(game: Game, change: Departed | Banished) -> None:
     player = pawns.player_of(game, change.pawn)
     if player and not (isinstance(change, Departed) and change.move.by is riding and change.move.how is How.RIDE):
         aboard.set(game, player, False)
+
+
+@riding.on(Departed)
+def leave_them_behind(game: Game, departed: Departed) -> None:
+    """A train that is moved by decree takes nobody with it."""
+    if TRAIN.covers(departed.pawn):
+        strand_the_trainless(game)
+
+
+@tidies(riding, Order.LAST)
+def strand_the_trainless(game: Game) -> None:
+    for player in pawns.contestants(game):
+        aboard.set(game, player, is_aboard(game, player))
 
 
 @riding.forbids(Act)

@@ -55,12 +55,13 @@ def test_neighbours_wrap_and_skip_gaps(world):
     game = world("life")
     assert after(game, 6, 1, 2) == {"36", "1", "12"}
     game.apply("destroy 15")
-    assert after(game, 14, 16, 17) == {"9", "16", "21"}
+    assert after(game, 14, 16, 17) == {"16"}
+    assert "21" in after(game, 11, 16, 17)
 
 
 @pytest.mark.clause("life.2")
 def test_a_square_counts_once_for_each_direction_in_which_it_is_met(world):
-    game = world("life", settings={"boards.squares": "6"}, dice={"star": [3], "trees": [1, 1]})
+    game = world("life", settings={"boards.squares": "6"})
     assert after(game, 3) == {"2", "3", "4"}
 
 

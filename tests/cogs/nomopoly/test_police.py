@@ -70,7 +70,7 @@ def test_a_beaten_car_reappears_after_3_days_unless_its_station_goes(game):
     game.apply('the Red Gang seizes "Police Station 1"; build a Police Station on 25M for Dev')
     assert list(game.pieces("car").values()) == ["#25 (M)"]
     game.twin_lands("Ann", "25M")
-    game.apply("demolish the building on 25M")
+    game.apply("demolish Police Station 1")
     game.wait(days=4)
     assert game.pieces("car") == {}
 

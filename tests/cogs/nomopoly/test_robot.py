@@ -107,7 +107,14 @@ def test_a_hand_holds_20_cards_which_cannot_be_traded(world):
     assert "no quantity or item" in game.refusal("Bob", "give", player="Ann", item="Up")
     game.roll(secret_cards=[1, 20])
     assert "discards Warp" in game.turn("Bob", 1, 3)
-    assert (hand(game, "Bob"), game.number("Bob's cards in hand")) == ({"Up": 19, "Smile": 1}, 20)
+    assert (hand(game, "Bob"), game.number("Bob's cards in hand")) == ({"Up": 19, "Defection": 1}, 20)
+
+
+def test_lowering_the_limit_trims_every_hand(world):
+    game = world("robot")
+    deal(game, "Bob", "Up", 5)
+    game.apply("change cards.hand to 3")
+    assert hand(game, "Bob") == {"Up": 3}
 
 
 @pytest.mark.clause("robot.6")
@@ -130,7 +137,7 @@ def test_a_card_is_laid_within_reach_and_discarded_when_replaced_or_its_square_g
 @pytest.mark.clause("robot.7")
 def test_only_its_holder_sees_a_hand(world):
     game = world("robot")
-    game.roll(secret_cards=[51])
+    game.roll(secret_cards=[365])
     game.turn("Bob", 1, 3)
     deal(game, "Bob", "Gravity")
     assert (hand(game, "Bob"), hand(game, "Cleo")) == ({"Warp": 1, "Gravity": 1}, {})
@@ -261,12 +268,12 @@ def test_download_draws_a_card_and_hacking_replaces_a_hand(casters):
     assert "Creation" in game.refusal("Cleo", "cast", spell="Download", target="Dev")
     assert "Destruction" in game.refusal("Bob", "cast", spell="Hacking", target="Dev")
     assert "Dev has no card" in game.refusal("Cleo", "cast", spell="Hacking", target="Dev")
-    game.roll(secret_cards=[51, 1, 1, 1])
+    game.roll(secret_cards=[365, 1, 1, 1])
     game.do("Bob", "cast", spell="Download", target="Dev")
     deal(game, "Dev", "Up", 2)
     assert hand(game, "Dev") == {"Warp": 1, "Up": 2}
     game.do("Cleo", "cast", spell="Hacking", target="Dev")
-    assert (hand(game, "Dev"), game.everyones("mana")) == ({"Smile": 3}, [1000, 900, 900, 1000])
+    assert (hand(game, "Dev"), game.everyones("mana")) == ({"Defection": 3}, [1000, 900, 900, 1000])
     assert "top first: Up, Up, Warp." in game.do("Ann", "robot.deck")
 
 
@@ -333,7 +340,7 @@ def test_books_cost_3_and_15_papers_within_reach_and_one_job_in_20_jams(printer)
 def test_a_printed_card_is_new_and_at_even_odds_the_one_asked_for(printer):
     game = printer
     assert "Which type?" in game.refusal("Ann", "robot.print", job="Card")
-    game.roll(jam=[100, 100], secret_printing=[50, 51, 2])
+    game.roll(jam=[100, 100], secret_printing=[50, 51, 18])
     for _ in range(2):
         game.do("Ann", "robot.print", job="Card", card="Reset")
     assert (hand(game, "Ann"), game.has("Ann", "Paper"), pile(game)) == ({"Reset": 1, "Warp": 1}, 28, DECK)

@@ -112,7 +112,7 @@ def test_snow_destroys_all_but_the_paint_and_graffiti_and_melts_to_dirt_in_3_day
     game = world("sky", "forest", "gangs", "robot")
     game.apply(
         "place Bob on 9; place Cleo on 9M; place Ann on 7; build a House on 9 for Bob; plant a tree on 9; lay Up on 9\n"
-        "put 1 Log on 9; set Bob's square's trapdoors to 1; paint 9 green; spray a red Shark on 9\n"
+        "put 1 Log on 9; set Bob's square's trapdoors to 1; paint 9 silver; spray a red Shark on 9\n"
         "a snowball strikes 9"
     )
     assert (game.where("Bob"), game.where("Cleo")) == (NULL, "#9 (M)")
@@ -123,7 +123,7 @@ def test_snow_destroys_all_but_the_paint_and_graffiti_and_melts_to_dirt_in_3_day
     game.wait(minutes=1)
     assert (colour(game, 9), game.on(9)) == ("dirty", [])
     game.do("Ann", "clean")
-    assert (colour(game, 9), game.on(9)) == ("green", ["Graffito: red Shark"])
+    assert (colour(game, 9), game.on(9)) == ("silver", ["Graffito: red Shark"])
 
 
 @pytest.mark.clause("sky.6")

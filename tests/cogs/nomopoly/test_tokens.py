@@ -24,7 +24,7 @@ def test_a_store_sells_tokens_for_monopoly_money_and_its_owner_gets_30_percent_o
     assert (game.everyones("MM"), game.everyones("money")) == ([0, 3975, 50, 500], [10000] * 4)
 
 
-def test_a_token_or_book_for_a_section_that_is_off_is_neither_sold_nor_armed(world):
+def test_a_token_for_a_section_that_is_off_is_neither_sold_nor_armed(world):
     game = world("robot", "shops")
     game.apply("build a Store on 2 for Bob; Ann gains 9000 MM; Ann gains 1 Dog")
     assert set(PRICES) - set(game.options("Ann", "buy", "item")) == {"Thimble", "Dog", "Battleship"}

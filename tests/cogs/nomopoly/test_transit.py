@@ -57,8 +57,8 @@ def test_a_ticket_costs_a_star_and_boards_a_bordering_train_which_carries_its_pa
     game.do("Ann", "use", item="Train Ticket")
     assert (game.where("Ann"), game.has("Ann", "Train Ticket")) == ("#3", 0)
     assert "runs to #9, with Ann" in run(game)
-    assert "Get off the train" in game.buttons("Ann")
     game.apply("build a House on 8 for Bob")
+    assert "Get off the train" in game.buttons("Ann")
     game.press("Ann", "Get off the train")
     assert (game.where("Ann"), game.has("Ann", "wounds"), game.has("Ann", "money")) == ("#8", 0, 10000)
 
@@ -102,7 +102,7 @@ def test_a_passenger_may_do_only_what_does_not_depend_on_the_square(world):
 
 @pytest.mark.clause("transit.5")
 def test_a_train_whose_square_goes_runs_on_without_its_passengers_or_waits_for_a_track(world):
-    game = world("transit", settings={"boards.squares": "10"}, dice={"bus": [5]})
+    game = world("transit", settings={"boards.squares": "10"})
     board(game, "Ann")
     game.apply("destroy 3")
     assert (game.where("Ann"), trains(game)) == (NULL, ["#9", "#9 (M)"])

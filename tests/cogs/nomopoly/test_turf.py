@@ -78,7 +78,7 @@ def test_an_unpaid_threat_is_carried_out_after_48_hours(threatened):
         "place \"Ann's twin\" on 11M",
         "Ann's twin quits its gang",
         "Ann's twin joins the Red Gang",
-        "demolish the building on 10M",
+        "demolish House 1",
         'the Red Gang seizes "House 1"',
         "destroy 10",
     ],
@@ -127,7 +127,7 @@ def test_the_first_building_is_the_hideout_which_holds_50_with_twins_first(game)
     game.enlist(Bob="green")
     game.apply("set Bob's twin's mojo to 1")
     assert "48 Warp Bubbles" in stored(game, "Hideout 1")
-    game.apply("demolish the building on 10M; build a House on 5M for Bob")
+    game.apply("demolish Hideout 1; build a House on 5M for Bob")
     stock(game, "House 1", 2)
     game.apply('the Green Gang seizes "House 1"')
     assert "Warp Bubble" not in game.do("Ann", "building.list")
@@ -174,7 +174,7 @@ def test_a_beaten_member_hides_with_its_gang_and_mojo_and_steps_out_for_its_turn
     assert len(game.thrown("fight")) == 2
     game.twin_turn("Bob", 1, 2)
     assert game.about_twin("Bob") == "- Bob's twin: #23 (M), mojo 1"
-    game.apply("demolish the building on 20M")
+    game.apply("demolish Hideout 1")
     assert game.shows("20M", "Ann's twin")
 
 
@@ -204,7 +204,7 @@ def test_doubles_take_a_member_with_a_hideout_to_the_a_board_once_and_it_flees_w
     game.twin_turn("Bob", 1, 2)
     assert game.twin("Bob") == "#10"
     game.roll(flight=[30])
-    game.apply("demolish the building on 20M")
+    game.apply("demolish Hideout 1")
     assert (game.twin("Bob"), game.thrown("flight")) == ("#30 (M)", [36])
 
 
