@@ -105,7 +105,7 @@ class World(Boards):
         self.apply("\n".join(f"{name}'s twin joins the {colour} Gang" for name, colour in colours.items()))
 
     def put_twins(self, **addresses):
-        self.apply("\n".join(f"place \"{name}'s twin\" on {address}" for name, address in addresses.items()))
+        self.apply("\n".join(f'place "{name}\'s twin" on {address}' for name, address in addresses.items()))
 
     def twin_turn(self, who, *faces, **others):
         return self.fire("gangs.twin_turn", f"{who}'s twin", twin=faces, **others)

@@ -78,7 +78,21 @@ def deal_only_at_an_outlet(game: Game, move: Transfer) -> str | None:
     player = move.taker or move.giver
     if outlet is None or player is None:
         return None
-    return outlet.closed or game.hooks.objection(Act(player, Deed.LOCAL))
+    return outlet.closed or game.hooks.objection(Act(player, Deed.LOCAL)) or _too_dear(game, move)
+
+
+def _too_dear(game: Game, move: Transfer) -> str | None:
+    """Known before the sale, so that only what a player can afford is suggested."""
+    price = market.price_of(game, move.thing) if move.cause is Cause.PURCHASE else None
+    if (
+        price
+        and move.taker
+        and price[1]
+        and (has := holdings.held(game, move.taker, price[0])) < price[1] * move.amount
+    ):
+        cost = amount_of(price[0], price[1] * move.amount)
+        return f"Buying {amount_of(move.thing, move.amount)} costs {cost}; you have {things.balance(price[0], has)}."
+    return None
 
 
 @board.on(Transferred, Order.FIRST)

@@ -245,4 +245,5 @@ def game_values(_game: Game) -> Iterable[Value]:
 def shake_up_the_boards(game: Game, query: Windfalls) -> Iterable[str]:
     yield from [f'"{query.player.name}" jumps to random(squares)'] * 12
     yield from [f'set "{query.player.name}"\'s hours to wait to 0'] * 6
-    yield f"add {max(game.settings.whole('square_win.number') + 1 - len(squares.every(game, squares.A)), 1)} squares"
+    too_many = max(game.settings.whole("square_win.number") + 1 - len(squares.every(game, squares.A)), 1)
+    yield f"if 1d3 = 1; add {too_many} squares; end"

@@ -1,5 +1,6 @@
 """The pieces on the boards: players, and whatever else moves."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import count
@@ -13,7 +14,7 @@ from bot.engine.text import unescape, who
 from bot.engine.timers import TimerKind
 from cogs.nomopoly.board import squares
 from cogs.nomopoly.board.rules import board, scrap
-from models import Player
+from models import Player, Switch
 from models.nomopoly import Pawn, Square
 
 KINDS: dict[str, "PawnKind"] = {}
@@ -97,7 +98,10 @@ def standing_on(game: Game, pawn: Pawn) -> Square | None:
 
 
 def find(game: Game, player: Player) -> Pawn | None:
-    return next((pawn for pawn in PLAYER.all(game) if pawn.owner_id == player.id), None)
+    by_owner = game.state.memo(
+        "players' pieces", (Pawn, Switch), lambda: {each.owner_id: each for each in PLAYER.all(game)}
+    )
+    return by_owner.get(player.id)
 
 
 def of(game: Game, player: Player) -> Pawn:
@@ -134,7 +138,8 @@ def players_on(game: Game, *among: Square) -> list[Player]:
 
 def named(game: Game, typed: str) -> Pawn:
     known = [(unescape(name(game, pawn)), pawn) for pawn in in_play(game)]
-    return look_up(typed, known + [(each.removeprefix("the "), pawn) for each, pawn in known], "piece", by_word=True)
+    bare = [(each.removeprefix("the "), pawn) for each, pawn in known]
+    return look_up(re.sub(r"(?i)^the ", "", typed), known + bare, "piece", by_word=True)
 
 
 def name_its_subjects(timer: TimerKind) -> TimerKind:

@@ -21,7 +21,7 @@ from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.nomopoly.board import pawns, purse, squares
 from cogs.nomopoly.board.acts import acting
 from cogs.nomopoly.board.rules import scrap, tidies, tidy
-from models import Holding, Player, Setting, Thing
+from models import Holding, Player, Setting, Switch, Thing
 from models.nomopoly import Building, Pawn, Square
 
 buildings = Mechanic.load(__name__)
@@ -177,7 +177,14 @@ def key_to(building: Building) -> str:
 def within_reach(game: Game, player: Player | None, key: str | None = None) -> list[Building]:
     """Those on the player's own square first."""
     square = pawns.whereabouts(game, player) if player else None
-    return [each for near in squares.reach(game, square) for each in on(game, near, key)] if square else []
+    if square is None or (key and key not in kinds(game)):
+        return []
+
+    def gather() -> list[Building]:
+        return [each for near in squares.reach(game, square) for each in on(game, near)]
+
+    near = game.state.memo(("buildings near", square.id), (Building, Square, Switch), gather)
+    return [each for each in near if key in (None, each.kind)]
 
 
 def is_locked(game: Game, building: Building) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
+from random import Random
 from typing import Annotated, Any
 
 from bot.engine.actions import Typed, whole
@@ -222,7 +223,7 @@ def make_paper(game: Game, player: Player, building: Annotated[Building | None, 
     game.hooks.attempt(Mill(player, papers))
 
 
-@mill.action("mill.fee", "Set the fee at your Paper Mill")
+@mill.action("mill.fee", "Set the fee at your Paper Mill", weight=2)
 def set_the_fee(
     game: Game,
     player: Player,
@@ -234,6 +235,11 @@ def set_the_fee(
         raise mill.refusal(game, "The fee must be at least $1.")
     fee.set(game, building, Fraction(dollars))
     mill.say(game, f"{who(player)} sets the fee at {estate.label(building)} to {purse.dollars(dollars)}.")
+
+
+@set_the_fee.sample
+def _some_fee(game: Game, player: Player, random: Random) -> dict[str, str] | None:
+    return {"dollars": str(random.randint(1, 50))} if estate.available(game, player, "mill") else None
 
 
 @set_the_fee.form(unless=("dollars",))

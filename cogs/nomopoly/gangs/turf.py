@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import count as numbers
 
 from bot.engine import prompts
+from bot.engine.events import Windfalls
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Fact
 from bot.engine.messages import Button
@@ -19,7 +20,7 @@ from cogs.nomopoly.board.marks import Mark, Marks
 from cogs.nomopoly.board.moving import Chain, Departed
 from cogs.nomopoly.board.rules import Timetable, tidies, tidy, world_timer
 from cogs.nomopoly.buildings import rules as estate
-from cogs.nomopoly.buildings.rules import ChangedHands
+from cogs.nomopoly.buildings.rules import ChangedHands, buildings
 from cogs.nomopoly.gangs import rules as mob
 from cogs.nomopoly.gangs.fights import Disturbance, hideout_of, make_room
 from cogs.nomopoly.gangs.rules import Quit, called, gangs
@@ -221,3 +222,12 @@ def show_the_damage(game: Game, _query: Marks) -> Iterable[Mark]:
             yield Mark(
                 estate.square_of(game, building), "vandalism", f"{count(acts, 'act')} of vandalism", figure(acts)
             )
+
+
+@threats.answers(Windfalls)
+def let_things_slide(game: Game, _query: Windfalls) -> Iterable[str]:
+    nearly = game.settings.whole("threats.takeover") - 1
+    if buildings.in_force(game):
+        yield (
+            f"for each b in buildings where b's square's board = \"M\" and 1d4 = 1; set b's vandalism to {nearly}; end"
+        )

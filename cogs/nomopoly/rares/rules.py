@@ -1,6 +1,7 @@
 """Rare items: how one is gained, and that nobody has two. Any mechanic adds to them, in its `rares` catalogue."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cache
 
 from bot.engine.game import Game
@@ -99,6 +100,9 @@ def keep_the_newest(game: Game) -> None:
 
 @only_one.invariant
 def nobody_has_two(game: Game) -> Iterable[str]:
+    rare, totals = {thing.id for thing in things.in_play(game) if is_rare(game, thing)}, dict[int, Fraction]()
+    for row in (row for row in game.state.all(Holding) if row.thing_id in rare):
+        totals[row.owner_id] = totals.get(row.owner_id, 0) + row.amount
     for player in pawns.contestants(game):
-        if sum(holdings.held(game, player, thing) for thing in held_by(game, player)) > 1:
+        if totals.get(player.id, 0) > 1:
             yield f"{player.name} has more than one rare item"

@@ -417,14 +417,15 @@ def test_every_setting_can_be_reached_by_change(new_table):
             candidates = {
                 "flag": ["yes", "no"],
                 "choice": setting.choices,
-                "duration": ["11 hours"],
                 "week_time": ["Monday 01:00"],
                 "word": ["Zap"],
                 "share": ["13%"],
                 "threshold": ["7/9"],
+                "duration": ["11 hours", "13 hours"],
+                "number": [setting.most if setting.most == "1" else "7"],
             }
             new = next(
-                each for each in candidates.get(setting.kind, ["97"]) if setting.read(each) != setting.read(before)
+                each for each in candidates.get(setting.kind, ["7", "8"]) if setting.read(each) != setting.read(before)
             )
             table.apply(f"change {key} to {new}")
             assert table.look(lambda game, key=key: game.settings.value(key)) == setting.read(new)

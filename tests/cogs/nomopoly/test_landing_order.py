@@ -56,7 +56,7 @@ def test_a_slip_and_a_jump_are_landings_but_a_walk_a_push_and_a_ride_are_not(gam
 def test_a_train_and_the_strop_strike_after_all_six_arrivals(game, hazard, thrown_to):
     game.apply(f"{hazard}; set hours of strop to 5; paint 12 uncolored; place Bus on 13M; place Bob on 11")
     game.roll(slip=[5])
-    game.apply("set Cleo's heading to \"left\"; place Dev on 12; Ann jumps to 13M")
+    game.apply('set Cleo\'s heading to "left"; place Dev on 12; Ann jumps to 13M')
     game.turn("Bob", 1, 1)
     game.apply("Cleo jumps to 12")
     game.do("Dev", "walk")
@@ -119,7 +119,7 @@ def test_a_placed_twin_does_no_business_but_makes_contacts(world):
 def test_a_destroyed_square_takes_its_part_of_every_section_with_it(world):
     game = world().disband()
     game.apply(
-        "place Robot on 17; place Dr Jekyll on 17M; place \"Ann's twin\" on 17M; place Cloud on 17; place Bus on 17\n"
+        'place Robot on 17; place Dr Jekyll on 17M; place "Ann\'s twin" on 17M; place Cloud on 17; place Bus on 17\n'
         "place M-train on 17M; a red Dweeble appears on 17; lay Up on 17M; put 1 Seed on 17; spray a blue Jet on 17\n"
         "build a Police Station on 17 for Bob; set fishing hole number to 17; destroy 17"
     )

@@ -25,7 +25,7 @@ def jailed(game):
 def besieged(game):
     """Ann's twin leads from the Hideout on #20 (M), with Bob's inside too. Cleo's, of the Red Gang, is outside."""
     game.enlist(Bob="green", Cleo="red")
-    game.apply(f'place "{CAR}" on 36M; set Bob\'s twin\'s mojo to 1')
+    game.apply(f"place \"{CAR}\" on 36M; set Bob's twin's mojo to 1")
     game.hideout("green", "20M")
     game.hideout("green", "30M")
     game.apply("set Ann's twin's mojo to 2")
@@ -58,7 +58,7 @@ def test_a_member_vandalizes_a_station_without_a_threat(game):
 
 @pytest.mark.clause("police.2", "police.7")
 def test_a_beaten_car_reappears_after_3_days_unless_its_station_goes(game):
-    game.apply(f'place "{CAR}" on 20M; set Ann\'s twin\'s mojo to 9')
+    game.apply(f"place \"{CAR}\" on 20M; set Ann's twin's mojo to 9")
     game.twin_lands("Ann", "20M")
     game.wait(days=3, minutes=-1)
     assert game.pieces("car") == {}
@@ -125,7 +125,7 @@ def test_a_car_races_to_vandalism_but_not_to_a_threat(game):
 
 @pytest.mark.clause("police.6", "board.42")
 def test_a_car_has_mojo_3_and_a_gang_of_1_more_than_the_stations_and_the_arriver_wins_ties(game):
-    game.apply(f'build a Police Station on 36 for Dev; place "{CAR}" on 20M; set Ann\'s twin\'s mojo to 2')
+    game.apply(f"build a Police Station on 36 for Dev; place \"{CAR}\" on 20M; set Ann's twin's mojo to 2")
     game.twin_lands("Bob", "20M")
     assert game.thrown("fight") == []
     game.put_twins(Bob="1M")
@@ -162,7 +162,7 @@ def test_a_loser_goes_to_the_station_with_the_car_and_not_to_its_hideout(game):
 def test_a_full_station_releases_its_prisoner_at_once(jailed):
     game = jailed
     game.enlist(Bob="red")
-    game.apply(f'place Dev on 15M; Dev gains 5 Warp Bubbles; place "{CAR}" on 20M; set Bob\'s twin\'s wanted to yes')
+    game.apply(f"place Dev on 15M; Dev gains 5 Warp Bubbles; place \"{CAR}\" on 20M; set Bob's twin's wanted to yes")
     assert "room" in game.refusal("Dev", "building.store", building="Police Station 1", item="Warp Bubble", amount=5)
     game.do("Dev", "building.store", building="Police Station 1", item="Warp Bubble", amount=4)
     game.twin_lands("Bob", "20M", fight=[1, 1])
@@ -199,7 +199,7 @@ def test_after_7_days_a_prisoner_is_put_out_gangless_and_not_wanted(jailed):
 def test_the_prisoners_of_a_captured_station_join_its_captors(jailed):
     game = jailed
     game.enlist(Bob="red")
-    game.apply(f'place "{CAR}" on 36M; place Dev on 15M; set Dev\'s square\'s building\'s vandalism to 4')
+    game.apply(f"place \"{CAR}\" on 36M; place Dev on 15M; set Dev's square's building's vandalism to 4")
     game.twin_lands("Bob", "15M")
     assert (game.about_twin("Ann"), game.gang("Ann")) == ("- Ann's twin: #15 (M), mojo 0, leader", "red")
     assert (game.has("Ann", "money"), game.pieces("car")) == (9900, {})

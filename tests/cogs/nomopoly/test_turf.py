@@ -75,7 +75,7 @@ def test_an_unpaid_threat_is_carried_out_after_48_hours(threatened):
 @pytest.mark.parametrize(
     "change",
     [
-        "place \"Ann's twin\" on 11M",
+        'place "Ann\'s twin" on 11M',
         "Ann's twin quits its gang",
         "Ann's twin joins the Red Gang",
         "demolish House 1",

@@ -7,15 +7,7 @@ from tests.harness.world import World
 
 SECTIONS = ("jekyll", "gangs", "police", "robot", "sky", "transit", "life", "dweebles", "pastimes")
 #: Every part of the world moves at least once in six hours.
-HASTY = {
-    key: "6 hours"
-    for key in (
-        "jekyll.interval", "twins.soonest", "twins.latest", "cars.interval", "robot.interval", "wind.interval",
-        "cloud.interval", "paint_balls.soonest", "paint_balls.latest", "trains.interval", "life.interval",
-        "dweebles.interval", "dweebles.soonest", "dweebles.latest", "slum.interval", "threats.period", "sieges.period",
-        "arrests.sentence", "snow.thaw", "strop.period", "jekyll.limbo", "twins.limbo", "robot.reboot", "cars.repairs",
-    )
-} | {"trains.chance": "100%", "snow.interval": "0 hours", "snow.die": "1"}  # fmt: skip
+HASTY = dict.fromkeys(("jekyll.interval", "twins.soonest", "twins.latest", "cars.interval", "robot.interval", "wind.interval", "cloud.interval", "paint_balls.soonest", "paint_balls.latest", "trains.interval", "life.interval", "dweebles.interval", "dweebles.soonest", "dweebles.latest", "slum.interval", "threats.period", "sieges.period", "arrests.sentence", "snow.thaw", "strop.period", "jekyll.limbo", "twins.limbo", "robot.reboot", "cars.repairs"), "6 hours") | {"trains.chance": "100%", "snow.interval": "0 hours", "snow.die": "1"}  # fmt: skip
 
 
 def busy(game: World):
@@ -25,7 +17,8 @@ def busy(game: World):
     game.hideout("yellow", "30M")
     game.hideout("yellow", "28M")
     game.apply(
-        "build a House on 10M for Dev; build a Police Station on 25 for Dev; build a Recruitment Arcade on 15M for Ann\n"
+        "build a House on 10M for Dev; build a Police Station on 25 for Dev; build a Recruitment Arcade on "
+        "15M for Ann\n"
         "arrest Bob's twin; a red Dweeble appears on 20; lay Warp on 2; spray a green Shark on 7; place Cleo on 10\n"
         "build an Umbrella on 14 for Bob; Bob draws 2 cards; set hours of strop to 5; set Bob's potions to 1"
     )
@@ -119,7 +112,7 @@ def test_players_rules_can_hear_every_event_of_the_world(world):
         "jekyll transforms": "set hyde at large to yes",
         "a twin joins a gang": "Ann's twin joins the Red Gang",
         "a gang takes a building": "build a House on 20M for Dev; the Blue Gang seizes House 1",
-        "a siege begins": "place \"Ann's twin\" on 20M",
+        "a siege begins": 'place "Ann\'s twin" on 20M',
         "a twin is arrested": "build a Police Station on 30M for Dev; arrest Ann's twin",
         "something falls from the sky": "a paint ball strikes 30",
         "a train hits a player": "Bob is pushed to 3",
