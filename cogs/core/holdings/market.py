@@ -71,7 +71,8 @@ def _on_sale(game: Game, player: Player | None) -> Iterable[Option]:
 
 def _sellable(game: Game, player: Player | None) -> Iterable[Option]:
     for thing in possessions(game, player) if player else ():
-        if price := _terms(game, thing, thing.resale):
+        price = _terms(game, thing, thing.resale)
+        if price and not game.hooks.objection(Transfer(thing, Fraction(1), player, None, Cause.SALE)):
             yield Option(thing.name, unescape(f"{things.name(thing)}: {amount_of(*price)}"))
 
 
@@ -93,7 +94,6 @@ def purchase(game: Game, player: Player, thing: Thing, amount: Fraction = Fracti
     price = price_of(game, thing)
     if price is None:
         raise Refusal(f"The bank does not sell {things.the(thing)}.")
-    game.count(f"buy {thing.key}")
     currency, cost = price[0], price[1] * amount
     transfer(game, thing, amount, None, player, Cause.PURCHASE)
     charge(game, player, currency, cost, f"Buying {amount_of(thing, amount)}")

@@ -19,7 +19,7 @@ from cogs.core.holdings.market import Use, UseItem, Uses
 from cogs.core.holdings.rules import Cause, Transfer, Transferred
 from cogs.core.holdings.things import AMOUNT, THING, amount_of
 from cogs.nomopoly.board import pawns, squares
-from cogs.nomopoly.board.acts import Act, Deed, acting, choose, offers
+from cogs.nomopoly.board.acts import Act, Deed, acting, check_no_target, choose, offers
 from cogs.nomopoly.board.rules import board
 from models import GameRow, Holding, Player, Thing
 from models.nomopoly import Square
@@ -78,7 +78,21 @@ def deal_only_at_an_outlet(game: Game, move: Transfer) -> str | None:
     player = move.taker or move.giver
     if outlet is None or player is None:
         return None
-    return outlet.closed or game.hooks.objection(Act(player, Deed.LOCAL))
+    return outlet.closed or game.hooks.objection(Act(player, Deed.LOCAL)) or _too_dear(game, move)
+
+
+def _too_dear(game: Game, move: Transfer) -> str | None:
+    """Known before the sale, so that only what a player can afford is suggested."""
+    price = market.price_of(game, move.thing) if move.cause is Cause.PURCHASE else None
+    if (
+        price
+        and move.taker
+        and price[1]
+        and (has := holdings.held(game, move.taker, price[0])) < price[1] * move.amount
+    ):
+        cost = amount_of(price[0], price[1] * move.amount)
+        return f"Buying {amount_of(move.thing, move.amount)} costs {cost}; you have {things.balance(price[0], has)}."
+    return None
 
 
 @board.on(Transferred, Order.FIRST)
@@ -126,6 +140,8 @@ def usable(
     def register(effect: Effect) -> Effect:
         def run(game: Game, player: Player, typed: str) -> Reply:
             thing, square = things.need(game, key), acting(game, player, deed | Deed.USING)
+            if typed and not target:
+                check_no_target(game, player, typed, f"The {things.name(thing)}")
             if target and not typed:
                 options = target.options(game, player) if target.options else ()
                 raise choose(f"{target.description}?", market.use, "target", options, item=thing.name)
@@ -170,13 +186,16 @@ def take(
     game: Game,
     player: Player,
     item: Annotated[Thing, THING.but("What to pick up", options=_lying_here)],
-    amount: Annotated[Fraction | None, AMOUNT.but("How many (all, if left out)")] = None,
+    amount: Annotated[Fraction | None, AMOUNT.but("How many (all that you may, if left out)")] = None,
 ) -> None:
     square = acting(game, player)
     if not (there := holdings.held(game, square, item)):
         raise Refusal(f"No {things.name(item)} lies on {squares.name(square)}.")
-    holdings.transfer(game, item, amount or there, None, player, Cause.CHOICE, place=square)
-    possessions.narrate(game, f"{who(player)} picks up {amount_of(item, amount or there)} on {squares.name(square)}.")
+    if amount is None:
+        all_of_it = Transfer(item, there, None, player, Cause.CHOICE, place=square)
+        amount = min(there, Fraction(1)) if game.hooks.objection(all_of_it) else there
+    holdings.transfer(game, item, amount, None, player, Cause.CHOICE, place=square)
+    possessions.narrate(game, f"{who(player)} picks up {amount_of(item, amount)} on {squares.name(square)}.")
 
 
 @offers(possessions)

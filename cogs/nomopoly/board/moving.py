@@ -9,7 +9,7 @@ from math import prod
 from typing import Any
 
 from bot.engine.game import Game
-from bot.engine.hooks import Attempt, Fact, Order, Query
+from bot.engine.hooks import Attempt, Fact, Forbidden, Order, Query
 from bot.engine.mechanic import Scope
 from cogs.nomopoly.board import pawns, squares
 from cogs.nomopoly.board.rules import board, tidies
@@ -203,12 +203,21 @@ def shift(
     )
 
 
+def fetch(game: Game, pawn: Pawn, to: Square, how: How, by: Scope, verb: str) -> None:
+    """Like `shift`, for a move that players expect, and so must hear about if it is forbidden."""
+    story = f"{pawns.title(game, pawn)} {verb} {squares.name(to)}."
+    if isinstance(outcome := game.hooks.attempt(Move(pawn, to, how, by, story, Chain())), Forbidden):
+        by.narrate(game, f"{pawns.title(game, pawn)} stays on {pawns.place_name(game, pawn)}. {outcome.reason}")
+
+
 def banish(game: Game, pawn: Pawn, by: Scope) -> None:
     move(game, pawn, None, How.PUSH, by, f"🕳️ {pawns.title(game, pawn)} goes to the Null Space.")
 
 
 def return_from_the_null_space(game: Game, pawn: Pawn, by: Scope) -> bool:
-    return shift(game, pawn, squares.at_random(game, pawn.board, "return"), How.JUMP, by, "returns, to")
+    return shift(
+        game, pawn, squares.at_random(game, pawn.board, "return"), How.JUMP, by, "comes back from the Null Space to"
+    )
 
 
 def _steps(
@@ -236,7 +245,7 @@ def advance(
     path = tuple(square for square, _ in steps)
     story = f"{pawns.title(game, pawn)} goes from {squares.name(start)} to {squares.name(path[-1])}"
     if pawns.PLAYER.covers(pawn) and 1 < len(steps) <= _LONGEST_PATH_SHOWN:
-        story += ", by " + ", ".join(
+        story += ", through " + ", ".join(
             f"{each.number}{'' if cost == 1 else f' (costs {cost})'}" for each, cost in steps[:-1]
         )
     heading = squares.heading_of_step(game, (start, *path)[-2], path[-1], forward=forward)
