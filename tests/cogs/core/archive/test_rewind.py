@@ -195,9 +195,10 @@ def test_random_play_can_be_rewound_played_on_and_brought_back(lived_in, preset)
     table.apply("change rewind.window to 30 days")
     mark, before, then = latest(table), table.dump(), table.now
     rewind(table, next(each.number for each in table.entries() if each.story and each.at > then - timedelta(days=4)))
-    table.admin("resume")
     simulation = Simulation(table.referee, preset, seed=5, players=5, batched=True)
     simulation.game_id, simulation.summary.days = table.game_id, 6
+    simulation.now = table.now
+    assert simulation.perform(table.person("Ann"), "admin.resume", {"reason": "Play on"}) is None
     simulation.play(2)
     assert simulation.summary.done.total() > 3
     table.now = simulation.now
