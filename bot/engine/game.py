@@ -155,13 +155,13 @@ class Game:
     @contextmanager
     def trial(self) -> Iterator[None]:
         """See what would happen, with throwaway dice, and then take it all back."""
-        before, self.in_trial = self.in_trial, True
+        before, self.in_trial, deferred = self.in_trial, True, list(self.hooks.deferred)
         try:
             with suppress(_TrialOver), self.dice.throwaway(self.now.isoformat()), self.savepoint():
                 yield
                 raise _TrialOver
         finally:
-            self.in_trial = before
+            self.in_trial, self.hooks.deferred = before, deferred
 
     @contextmanager
     def entry(self, action: str, actor_id: int | None = None, *, background: bool = False) -> Iterator[None]:

@@ -18,8 +18,8 @@ from bot.engine.messages import Field, Form
 from bot.engine.names import look_up
 from bot.engine.players import ANY_PLAYER
 from bot.engine.referee import check_channel_free
-from bot.engine.refusal import MAX_EFFECTS, Refusal
-from bot.engine.text import code, echo, escape, one_line, who
+from bot.engine.refusal import MAX_EFFECTS, NeedsChoice, Refusal
+from bot.engine.text import code, echo, escape, listing, one_line, who
 from cogs.core.ballots.votes import vote
 from cogs.core.desk.tools import ACTION, Details, player_actions, read_details
 from cogs.core.roster import rules as roster
@@ -86,7 +86,12 @@ def act(
         raise Refusal("That one is the player's own business.")
     # The details may be a secret vote, and its receipt would tell of their earlier one.
     with correcting(game, caller, f"acts for {who(player)}: {name}", reason):
-        receipt = action.perform(game, player, read_details(action, details))
+        try:
+            receipt = action.perform(game, player, read_details(action, details))
+        except Refusal as refusal:
+            # Its buttons would act for the admin who pressed them.
+            choices = listing((escape(button.label) for button in refusal.buttons), "or")
+            raise Refusal(f"{refusal} Add it to `details`: {choices}." if isinstance(refusal, NeedsChoice) else str(refusal)) from None
         game.tell(player, f"An admin took the action “{name}” for you{f', with {echo(details, 200)}' * bool(details)}.")
     return None if action is vote else receipt
 

@@ -117,7 +117,9 @@ def the(thing: Thing, *, capital: bool = False) -> str:
 
 def counted(thing: Thing, amount: Fraction | int) -> str:
     if thing.written:
-        return "−" * (amount < 0) + thing.written.format(figure(amount).removeprefix("-"))
+        digits = figure(amount).removeprefix("-")
+        short = f"about {figure(round(Fraction(digits), 4))}" if "/" in digits else digits
+        return "−" * (amount < 0) + thing.written.format(short)
     if amount == 1 and thing.name[0].isdigit():
         return f"one {escape(thing.name)}"
     return f"{figure(amount)} {escape(thing.name if amount == 1 else thing.plural)}"

@@ -11,7 +11,7 @@ from bot.engine.events import Openings
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt
 from bot.engine.mechanic import Scope
-from bot.engine.messages import Button
+from bot.engine.messages import Button, width
 from bot.engine.refusal import NeedsChoice, Refusal
 from bot.engine.text import echo
 from cogs.nomopoly.board import pawns
@@ -95,12 +95,17 @@ def offers(scope: Scope) -> Callable[[Offerer], Offerer]:
     return register
 
 
+def _length(button: Button) -> int:
+    """Of its arguments in its id, where two signs take three characters each."""
+    return sum(width(f"{name}={value}|") + 2 * (value.count("|") + value.count("%")) for name, value in button.args.items())
+
+
 def choose(question: str, action: Action, parameter: str, options: Iterable[Option], **given: object) -> Refusal:
     """Ask for one more argument, with a button for each value."""
     buttons = [action.button(label, **given, **{parameter: value}) for value, label in options]  # type: ignore[arg-type]
     if not buttons:
         return Refusal(f"{question} There is nothing to choose from just now.")
-    fitting = [each for each in buttons if len("|".join(map("=".join, each.args.items()))) <= _ROOM_FOR_ARGUMENTS]
+    fitting = [each for each in buttons if _length(each) <= _ROOM_FOR_ARGUMENTS]
     shown = fitting[:_MOST_BUTTONS]
     return NeedsChoice(
         question + (f" For others, give `{parameter}` in the command." if shown != buttons else ""), *shown

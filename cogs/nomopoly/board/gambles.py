@@ -18,7 +18,7 @@ from models import Phase, Player
 from models.nomopoly import Square
 
 gambling, bubble = board.rules["gambling"], board.rules["warp_bubble"]
-GAMBLE = "gamble"
+GAMBLE, _FURTHEST = "gamble", 1_000
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,14 @@ def no_gambling_from_the_null_space(game: Game, vote: CastVote) -> str | None:
 @gambling.on(ProposalClosed)
 def move_the_gamblers(game: Game, closed: ProposalClosed) -> None:
     passed = closed.proposal.status == Status.PASSED
-    distance = int(closed.tally.total(YES if passed else NO))
+    distance = min(int(closed.tally.total(YES if passed else NO)), _FURTHEST)
     for player in closed.tally.voters(GAMBLE):
         if distance and pawns.whereabouts(game, player) and game.phase is not Phase.ENDED:
+            # Each has the steps of a turn, or a large ballot could never close.
+            steps, game.hooks.steps = game.hooks.steps, 0
             game.hooks.attempt(Gamble(player, distance, passed))
             game.hooks.settle()
+            game.hooks.steps = steps
 
 
 @bubble.on(ProposalClosed)

@@ -47,6 +47,7 @@ def lay_out_the_boards(game: Game) -> None:
 def give_everyone_a_piece(game: Game) -> None:
     for pawn in PLAYER.all(game):
         if pawns.owner_of(game, pawn).seat is None:
+            game.state.add(Leaver(player_id=pawn.owner_id or 0, debt=Fraction(0), seconds_to_wait=0))
             pawns.remove(game, pawn)
     playing = pawns.contestants(game)
     for player in humans(game):

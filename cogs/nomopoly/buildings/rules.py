@@ -124,8 +124,11 @@ def kinds(game: Game) -> dict[str, Kind]:
 
 def kind_of(game: Game, building: Building) -> Kind:
     """One whose rule has gone stands disused: it does nothing, and comes down for free."""
-    disused = Plan(name=building.kind_name, about="disused", letters="?")
-    return kinds(game).get(building.kind) or Kind("", disused, None, None, {}, 0)
+    if kind := kinds(game).get(building.kind):
+        return kind
+    catalogues = (each.template.catalogue.get("buildings", {}) for each in game.library.mechanics.values())
+    aside = any(catalogue.get(building.kind, {}).get("aside") for catalogue in catalogues)
+    return Kind("", Plan(name=building.kind_name, about="disused", letters="?", aside=aside), None, None, {}, 0)
 
 
 def every(game: Game, key: str | None = None) -> list[Building]:

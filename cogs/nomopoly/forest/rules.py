@@ -12,7 +12,7 @@ from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Fact, Order
 from bot.engine.mechanic import Mechanic
 from bot.engine.messages import Button, Field, Form
-from bot.engine.refusal import Refusal
+from bot.engine.refusal import NeedsChoice, Refusal
 from bot.engine.text import count, span, who
 from bot.engine.vocabulary import Value
 from cogs.core.holdings import rules as holdings
@@ -210,12 +210,20 @@ def _check_mill(game: Game, player: Player, building: Building | None, *, owned:
     return building
 
 
+def _mill_button(game: Game, building: Building) -> Button:
+    now = fee_at(game, building)
+    return make_paper.button(f"Mill a Log, {purse.dollars(now)}", building=building.id, agreed=now)
+
+
 @mill.action("mill.paper", "Turn a Log into Paper, at another player's Paper Mill")
-def make_paper(game: Game, player: Player, building: Annotated[Building | None, MILL] = None) -> None:
+def make_paper(game: Game, player: Player, building: Annotated[Building | None, MILL] = None, agreed: Annotated[int | None, whole("The fee that the player was shown", hidden=True)] = None) -> None:
     building = _check_mill(game, player, building, owned=False)
     if building.owner_id == player.id:
         raise mill.refusal(game, "A Paper Mill serves everyone but its owner.")
     holdings.charge(game, player, things.need(game, "log"), 1, "Milling")
+    # The owner can raise the fee at any moment, so nobody pays more than they were shown.
+    if fee_at(game, building) > (game.settings.whole("mill.fee") if agreed is None else agreed):
+        raise NeedsChoice(f"The fee there is {purse.dollars(fee_at(game, building))}.", _mill_button(game, building))
     purse.spend(game, player, fee_at(game, building), "Milling", estate.owner_of(game, building))
     papers = game.dice.roll(game.settings.whole("mill.die"), "paper")
     paid = f"{estate.whose(game, building)} {purse.dollars(fee_at(game, building))}"
@@ -254,7 +262,7 @@ def offer_the_mill(game: Game, player: Player, _square: Square) -> Iterable[Butt
         if each.owner_id == player.id:
             yield set_the_fee.form_button(f"Set the fee (now {purse.dollars(fee_at(game, each))})…", building=each.id)
         elif purse.number_of(game, player, "log"):
-            yield make_paper.button(f"Mill a Log, {purse.dollars(fee_at(game, each))}", building=each.id)
+            yield _mill_button(game, each)
 
 
 @mill.values("building")

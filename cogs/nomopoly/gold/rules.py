@@ -71,9 +71,20 @@ def spread_the_gold(game: Game, _subject: int) -> None:
         bury(game, square)
 
 
+def _by_an_admin(game: Game) -> bool:
+    """One who acts for a player reads the reply. A player's own action cites no authority."""
+    return game.citation is not None
+
+
+def _needs_gold(game: Game, cast: Casting) -> str | None:
+    if _by_an_admin(game):
+        return "Only the player can cast that, since its answer tells where gold lies."
+    return None if has_gold(game, cast.square) else "Your square has no gold."
+
+
 @veins.answers(PrivateSights)
 def glimpse(game: Game, query: PrivateSights) -> Iterable[str]:
-    if has_gold(game, query.square):
+    if has_gold(game, query.square) and not _by_an_admin(game):
         yield "There is gold under this square. Only those on it can tell."
 
 
@@ -83,7 +94,7 @@ def buy_gold_at_a_store(game: Game, query: Outlets) -> Iterable[Outlet]:
         yield at_a_store(game, query.player, purse.money(game), game.settings.whole(f"{query.thing.key}.commission"))
 
 
-@spell(unearthing, requires=lambda game, cast: None if has_gold(game, cast.square) else "Your square has no gold.")
+@spell(unearthing, requires=_needs_gold)
 def unearth(game: Game, cast: Casting) -> None:
     dig_up(game, cast.square)
     if game.dice.chance(game.settings.number("unearthing.chunk_chance"), "unearthing"):

@@ -1,5 +1,9 @@
 """The way back from the Null Space, and the win for being the last outside it."""
 
+from bot.engine.messages import Message
+from cogs.core.desk.rules import AboutMe, Todo
+from cogs.nomopoly.spells.casting import Spell, cast_a_spell, known, objection
+from models import Player
 from collections.abc import Iterable
 
 from bot.engine.game import Game
@@ -62,3 +66,23 @@ def return_or_lose(game: Game, _reckoning: Reckoning) -> None:
             pay_for(game, the_spell, cast, " automatically")
             moving.return_from_the_null_space(game, pawn, returning)
             game.hooks.settle()
+
+
+def _way_back(game: Game, player: Player) -> tuple[Spell, str | None] | None:
+    """For a player in the Null Space: the spell that leads out, and why they can't cast it yet."""
+    pawn = pawns.find(game, player)
+    found = [each for each in known(game) if each.entry.from_null_space] if pawn and pawn.square_id is None else []
+    return (found[0], objection(game, found[0], Casting(player, None))) if found else None
+
+
+@casting.answers(AboutMe)
+def tell_the_way_back(game: Game, query: AboutMe) -> Iterable[str]:
+    if way := _way_back(game, query.player):
+        yield f"A spell leads out of the Null Space. {way[1] or 'You can cast it now.'}"
+
+
+@casting.answers(Todo)
+def remind_to_return(game: Game, query: Todo) -> Iterable[Message]:
+    if (way := _way_back(game, query.player)) and not way[1]:
+        name = way[0].entry.name
+        yield Message("You can leave the Null Space.", buttons=(cast_a_spell.button(f"Cast {name}", "good", spell=name),))

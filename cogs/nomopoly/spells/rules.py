@@ -21,7 +21,7 @@ from cogs.core.holdings import rules as holdings
 from cogs.core.holdings import things
 from cogs.nomopoly.board import pawns, purse
 from cogs.nomopoly.board.acts import Deed, acting, offers
-from cogs.nomopoly.board.rules import Timetable, tidies, world_timer
+from cogs.nomopoly.board.rules import Tidy, Timetable, tidies, world_timer
 from models import Player
 from models.nomopoly import Enchantment, Square
 
@@ -111,6 +111,8 @@ def end(game: Game, enchantment: Enchantment, why: str) -> None:
         game, f"{who(caster_of(game, enchantment))}'s {name_of(game, enchantment)} ends: {why}."
     )
     game.state.remove(enchantment)
+    # Whatever the spell held back may now happen.
+    game.hooks.defer(Tidy())
 
 
 def _pay_upkeep(game: Game, player: Player) -> None:

@@ -76,9 +76,11 @@ def listen_for_the_word(game: Game, closed: ProposalClosed) -> None:
     if secret is None or not re.search(rf"(?<!\w){re.escape(fold(secret.word))}(?!\w)", said):
         return
     author, prize = author_of(game, proposal), game.settings.whole("word.prize")
-    paid = proposal.status == Status.PASSED and pawns.find(game, author)
+    guesses = len(set(re.findall(r"\w+", said)) & set(vocabulary()))
+    honest = guesses <= game.settings.whole("word.most_guesses")
+    paid = proposal.status == Status.PASSED and honest and pawns.find(game, author)
     purse.gain(game, author, "money", prize if paid else 0)
-    earns = f" {who(author)} gains {purse.dollars(prize)}." if paid else ""
+    earns = f" {who(author)} gains {purse.dollars(prize)}." if paid else "" if honest else " It guessed too many words to earn anything."
     the_word.say(
         game,
         f"🔤 Proposal {proposal.number} held the secret word, {echo(secret.word)}.{earns} A new word has been chosen.",
@@ -110,7 +112,11 @@ def _learn(game: Game, player: Player, number: int) -> None:
 
 @hinting.on(Arrived, Landing.COLOUR)
 def hint_on_silver(game: Game, arrived: Arrived) -> None:
-    if (player := lands_on(game, arrived, SILVER)) and (number := _next_hint(game, player)):
+    player = lands_on(game, arrived, SILVER)
+    if player and game.in_trial:
+        # How many hints there are would give the word's length away.
+        hinting.say(game, f"Silver: {who(player)} may get a hint to the secret word.")
+    elif player and (number := _next_hint(game, player)):
         _learn(game, player, number)
         hinting.say(game, f"Silver: {who(player)} gets hint {number} to the secret word.")
 

@@ -422,7 +422,7 @@ def test_every_setting_can_be_reached_by_change(new_table):
                 "share": ["13%"],
                 "threshold": ["7/9"],
                 "duration": ["11 hours", "13 hours"],
-                "number": ["0.5", "0.7"],
+                "number": ["0.5"] if setting.most == "1" else ["7", "8"],
             }
             new = next(
                 each for each in candidates.get(setting.kind, ["7", "8"]) if setting.read(each) != setting.read(before)
