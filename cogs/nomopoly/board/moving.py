@@ -50,6 +50,7 @@ class Landing(IntEnum):
     DUEL = auto()
     BUSINESS = auto()
     CONTACTS = auto()
+    DWEEBLES = auto()
     COLOUR = auto()
     OFFERS = auto()
 
