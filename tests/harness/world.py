@@ -4,10 +4,13 @@ import re
 from collections import deque
 from fractions import Fraction
 
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
 from bot.engine import timers
 from bot.engine.text import unescape
 from cogs.nomopoly.board import pawns
-from models import Timer
+from models import JournalEntry, Timer
 from tests.harness.nomopoly import Boards
 
 _PERIODS = (
@@ -43,7 +46,9 @@ class World(Boards):
         """All that is said in public while it happens, without the rules that it cites."""
         before = self.last_entry
         happening()
-        story = "\n".join(each.story for each in self.entries() if each.number > before and each.story)
+        since = select(JournalEntry.story).where(JournalEntry.number > before).order_by(JournalEntry.number)
+        with Session(self.store.reader) as session:
+            story = "\n".join(filter(None, session.scalars(since)))
         return re.sub(r" \(rule \d+\)", "", unescape(story))
 
     def _timers(self, game, kind, subject):

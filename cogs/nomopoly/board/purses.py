@@ -3,10 +3,15 @@
 from fractions import Fraction
 
 from bot.engine.game import Game
+from bot.engine.refusal import Absent
 from bot.engine.vocabulary import Value
-from cogs.nomopoly.board import purse
+from cogs.nomopoly.board import pawns, purse
+from cogs.nomopoly.board.pawns import PawnKind
 from cogs.nomopoly.board.rules import board
 from models import GameRow
+from models.nomopoly import Pawn
+
+_MONEYED: set[str] = set()
 
 
 def _funds(game: Game, owner: GameRow) -> Fraction:
@@ -17,5 +22,15 @@ def _set_funds(game: Game, owner: GameRow, amount: Fraction) -> None:
     purse.stock(game, owner, "money", purse.rounded(amount) - _funds(game, owner))
 
 
+def _set_a_pieces_funds(game: Game, pawn: Pawn, amount: Fraction) -> None:
+    if pawn.kind not in _MONEYED:
+        raise Absent(f"{pawns.title(game, pawn)} has no money of its own.")
+    _set_funds(game, pawn, amount)
+
+
+def give_a_purse(kind: PawnKind) -> None:
+    _MONEYED.add(kind.key)
+
+
 MONEY = Value(("money",), "number", _funds, _set_funds)
-board.values("piece")(lambda _: [MONEY])
+board.values("piece")(lambda _: [Value(("money",), "number", _funds, _set_a_pieces_funds)])

@@ -126,7 +126,7 @@ def _crush(game: Game, square: Square) -> None:
         _squash_all(game, square, pawns.title(game, heavy[0]))
 
 
-@squashing.on(Arrived, Landing.CONTACTS, before=["company"])
+@squashing.on(Arrived, Landing.DWEEBLES, before=["company"])
 def crush_on_arrival(game: Game, arrived: Arrived) -> None:
     if any(kind.covers(arrived.pawn) for kind in (DWEEBLE, TRAIN, ROBOT)):
         _crush(game, arrived.square)
@@ -144,7 +144,7 @@ def _provoke_hyde(game: Game, square: Square | None) -> None:
         reshaping.destroy(game, square, company)
 
 
-@company.on(Arrived, Landing.CONTACTS)
+@company.on(Arrived, Landing.DWEEBLES)
 def keep_company(game: Game, arrived: Arrived) -> None:
     pawn, square = arrived.pawn, arrived.square
     met = TWIN.on(game, square) if DWEEBLE.covers(pawn) else [pawn] if TWIN.covers(pawn) else []

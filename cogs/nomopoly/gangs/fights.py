@@ -112,7 +112,7 @@ def beat(game: Game, winner: Pawn, loser: Pawn, *, shelter: bool = True) -> None
         member.mojo -= game.settings.whole("fights.mojo")
     if not mob.members(game, old) and mob.funds(game, old) > 0:
         spoils = mob.empty_the_coffers(game, old)
-        fights.say(game, f"It was the last of {called(old)}, whose {purse.dollars(spoils)} goes to {called(new)}.")
+        fights.say(game, f"Nobody is left in {called(old)}, so its {purse.dollars(spoils)} goes to {called(new)}.")
         mob.earn(game, new, spoils)
 
 

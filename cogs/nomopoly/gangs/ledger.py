@@ -16,7 +16,6 @@ from bot.engine.vocabulary import Value
 from cogs.core.desk.rules import AboutMe
 from cogs.nomopoly.board import pawns, purse, squares
 from cogs.nomopoly.board.drawing import initials
-from cogs.nomopoly.board.language import whole_number
 from cogs.nomopoly.board.marks import Mark, Marks, mark_of
 from cogs.nomopoly.board.purses import MONEY
 from cogs.nomopoly.buildings import rules as estate
@@ -31,6 +30,7 @@ from models import Player
 from models.nomopoly import Building, Gang, Pawn
 
 Colour = Annotated[str, COLOUR]
+_MOST_MOJO = 1_000_000
 gangs.lend_type("gang", Gang, lambda _, gang: called(gang))
 
 
@@ -135,8 +135,10 @@ def decree_quits(game: Game, player: Player) -> None:
 @threats.verb("the {colour} gang seizes {building}", 'the Blue Gang seizes "House 1"', cost=200)
 def decree_seizure(game: Game, colour: Colour, building: BuildingName) -> None:
     found = estate.named(game, building)
-    if estate.kind_of(game, found).plan.aside or found.owner_id == _gang(game, colour).id:
-        raise Refusal("That gang can't take that building.")
+    if estate.kind_of(game, found).plan.aside:
+        raise Refusal(f"Gangs ignore {estate.label(found)}, since it doesn't take up its square.")
+    if found.owner_id == _gang(game, colour).id:
+        raise Refusal(f"That gang already has {estate.label(found)}.")
     take_over(game, found, _gang(game, colour))
 
 
@@ -144,7 +146,9 @@ def _set_mojo(game: Game, twin: Pawn, mojo: Fraction) -> None:
     member = mob.membership(game, twin)
     if member is None:
         raise Absent("Only a member of a gang has mojo.")
-    member.mojo = whole_number(abs(mojo), 1_000_000) * (-1 if mojo < 0 else 1)
+    if mojo.denominator != 1 or abs(mojo) > _MOST_MOJO:
+        raise Refusal(f"Mojo is a whole number, up to {_MOST_MOJO:,} either way.")
+    member.mojo = int(mojo)
     mob.regroup(game)
 
 

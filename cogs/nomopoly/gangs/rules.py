@@ -95,9 +95,8 @@ def earn(game: Game, gang: Gang, amount: int) -> None:
         cut = purse.rounded(Fraction(amount, sum(colour_of(game, each) == gang.colour for each in squares.of(game))))
         if cut > 0 and (owner := estate.owner_of(game, building)):
             purse.gain(game, owner, "money", cut)
-            arcade.say(
-                game, f"{who(owner)} takes {purse.dollars(cut)} of that, as the owner of {estate.label(building)}."
-            )
+            share = f"{purse.dollars(cut)} of {called(gang)}'s income"
+            arcade.say(game, f"{who(owner)} takes {share}, as the owner of {estate.label(building)}.")
             amount -= cut
     purse.stock(game, gang, "money", amount)
 

@@ -137,13 +137,14 @@ def vandalize(game: Game, twin: Pawn, building: Building, chain: Chain) -> None:
     assert gang is not None
     damage.set(game, building, acts)
     game.count("vandalism")
-    tally = f"{figure(acts)} of the {game.settings.whole('threats.takeover')} acts that would lose it"
+    to_go = game.settings.whole("threats.takeover") - acts
+    warning = f", which is {count(to_go, 'act')} from a takeover" if to_go > 0 else ""
     threats.say(
         game,
         f"🔨 {pawns.title(game, twin)} vandalizes {estate.whose(game, building)}'s "
-        f"{estate.label(building).removeprefix('the ')}: {tally}.",
+        f"{estate.label(building).removeprefix('the ')} on {squares.name(square)}{warning}.",
     )
-    if acts >= game.settings.whole("threats.takeover"):
+    if to_go <= 0:
         take_over(game, building, gang)
     game.hooks.report(Disturbance(square, chain))
 

@@ -74,10 +74,10 @@ class TakeTurn(Attempt):
     def perform(self, game: Game) -> None:
         self.twin.inside_id = None
         faces = moving.throw(game, game.settings.whole("twins.dice"), "twin")
-        twins.narrate(
-            game, f"😈 {pawns.title(game, self.twin)} rolls {moving.sum_of(faces)}, for {moving.with_matches(faces)}."
-        )
-        moving.advance(game, self.twin, moving.with_matches(faces), twins, Chain(self.twin, faces))
+        distance = moving.with_matches(faces)
+        doubles = f", which as doubles count {distance}" * (distance != sum(faces))
+        twins.narrate(game, f"😈 {pawns.title(game, self.twin)} rolls {moving.sum_of(faces)}{doubles}.")
+        moving.advance(game, self.twin, distance, twins, Chain(self.twin, faces))
 
 
 def twin_of(game: Game, player: Player) -> Pawn | None:

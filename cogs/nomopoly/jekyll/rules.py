@@ -15,11 +15,12 @@ from bot.engine.vocabulary import Value
 from cogs.core.roster.rules import Statuses
 from cogs.nomopoly.board import moving, pawns, purse, squares
 from cogs.nomopoly.board.acts import acting, choose, offers
-from cogs.nomopoly.board.language import lend_piece
+from cogs.nomopoly.board.language import lend_piece, whole_number
 from cogs.nomopoly.board.limbo import Limbo
 from cogs.nomopoly.board.marks import Mark, Marks, mark_of
 from cogs.nomopoly.board.moving import Adrift, Arrived, Chain, Landing
 from cogs.nomopoly.board.pawns import PawnKind
+from cogs.nomopoly.board.purses import give_a_purse
 from cogs.nomopoly.board.rules import Opening, Timetable, opens, world_timer
 from cogs.nomopoly.board.squares import A
 from cogs.nomopoly.board.turns import Modifier, Rolled, SeparateDice
@@ -33,8 +34,11 @@ DOCTOR = PawnKind(doctor, "jekyll", lambda _, pawn: pawn.label, rolls=True)
 turn = world_timer(
     doctor, "turn", "Dr Jekyll's or Mr Hyde's turn", Timetable.JEKYLL, every="jekyll.interval", minute=None
 )
-doses = potions.trait("potions", "number", Fraction(0))
+doses = potions.trait("potions", "number", Fraction(0), lent=False)
+#: Each is a die to throw, so very many would make every turn too long to take.
+_MOST_POTIONS = 100
 lend_piece(doctor, "jekyll", DOCTOR)
+give_a_purse(DOCTOR)
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,9 @@ limbo = Limbo(
 @doctor.on(Adrift)
 def start_or_idle(game: Game, adrift: Adrift) -> None:
     if DOCTOR.covers(adrift.pawn):
-        adrift.pawn.label = GOOD
+        if adrift.pawn.label == EVIL:
+            adrift.pawn.label = GOOD
+            doctor.narrate(game, f"{EVIL} loses his square, and turns back into {GOOD}.")
         limbo.start_or_send(game, adrift)
 
 
@@ -85,8 +91,10 @@ def take_a_turn(game: Game, _subject: int) -> None:
         faces = moving.throw(
             game, game.settings.whole("jekyll.dice" if pawn.label == GOOD else "jekyll.hyde_dice"), "jekyll"
         )
-        doctor.narrate(game, f"🎩 {pawn.label} rolls {moving.sum_of(faces)}, for {moving.with_matches(faces)}.")
-        moving.advance(game, pawn, moving.with_matches(faces), doctor, Chain(pawn))
+        distance = moving.with_matches(faces)
+        matched = f", which with the match count {distance}" * (distance != sum(faces))
+        doctor.narrate(game, f"🎩 {pawn.label} rolls {moving.sum_of(faces)}{matched}.")
+        moving.advance(game, pawn, distance, doctor, Chain(pawn))
 
 
 def _become(game: Game, pawn: Pawn, label: str) -> None:
@@ -194,6 +202,14 @@ def game_values(_game: Game) -> Iterable[Value]:
     yield Value(
         ("hyde at large",), "yes/no", lambda game, _: any(each.label == EVIL for each in DOCTOR.all(game)), set_face
     )
+
+
+@potions.values("player")
+def player_values(_game: Game) -> Iterable[Value]:
+    def set_doses(game: Game, player: Player, number: Fraction) -> None:
+        doses.set(game, player, Fraction(whole_number(number, _MOST_POTIONS)))
+
+    yield Value(("potions",), "number", doses.get, set_doses)
 
 
 @doctor.event("jekyll transforms", Transformed, piece="piece")

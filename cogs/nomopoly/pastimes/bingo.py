@@ -270,6 +270,8 @@ def set_the_terms(
     pattern.set(game, None, shape or pattern.get(game))
     special_prize.set(game, None, "" if fold(prize) == "usual" else prize or special_prize.get(game))
     with correcting(game, caller, f"sets the terms of Bingo: {_terms(game)}", reason):
+        if prize and _prize(game) is None:
+            game.say("That is no list of things in this game, so an admin must grant it by hand.")
         if opens_at:
             next_game.start(game, None, opens_at)
             game.say(f"The next game opens {when(game, opens_at)}.")

@@ -19,7 +19,7 @@ from cogs.nomopoly.buildings.rules import Built
 from cogs.nomopoly.gangs import rules as mob
 from cogs.nomopoly.gangs.fights import Brawler, Confinements, Disturbance, reward, starter_wins
 from cogs.nomopoly.gangs.ledger import Notoriety
-from cogs.nomopoly.gangs.rules import TWIN, called
+from cogs.nomopoly.gangs.rules import TWIN, Enlisted, called
 from cogs.nomopoly.gangs.turf import TakenOver, Threaten, vandalize
 from cogs.nomopoly.gangs.twins import TakeTurn, TurnDue, twin_of
 from models import Player
@@ -44,6 +44,13 @@ class Drive(Attempt):
 
 @dataclass(frozen=True)
 class Arrested(Fact):
+    twin: Pawn
+
+
+@dataclass(frozen=True)
+class _Recruited(Fact):
+    """Deferred, so that a twin that joins as it arrives still starts its own fight."""
+
     twin: Pawn
 
 
@@ -107,7 +114,7 @@ def vandalize_without_warning(game: Game, threat: Threaten) -> Averted | None:
     if threat.building not in _stations(game):
         return None
     vandalize(game, threat.twin, threat.building, threat.chain)
-    return Averted("A Police Station gets no Threat first.")
+    return Averted("A Police Station is vandalized without a Threat.")
 
 
 def in_sight(game: Game, car: Pawn) -> list[Square]:
@@ -190,6 +197,19 @@ def meet_the_law(game: Game, arrived: Arrived) -> None:
             grapple(game, car, twin, square, arrived.chain, car_starts=car is pawn)
 
 
+@arrests.on(Enlisted)
+def look_out_for_recruits(game: Game, enlisted: Enlisted) -> None:
+    game.hooks.defer(_Recruited(enlisted.twin))
+
+
+@arrests.on(_Recruited)
+def tackle_a_recruit(game: Game, recruited: _Recruited) -> None:
+    twin, square = recruited.twin, pawns.standing_on(game, recruited.twin)
+    for car in CAR.on(game, square) if square else ():
+        if square and twin in mob.members_on(game, square):
+            grapple(game, car, twin, square, Chain(), car_starts=True)
+
+
 def _let_out(game: Game, twin: Pawn) -> None:
     twin.inside_id = None
     sentence.cancel(game, twin)
@@ -257,8 +277,12 @@ def show_the_cars(game: Game, _query: Marks) -> Iterable[Mark]:
 def decree_arrest(game: Game, player: Player) -> None:
     twin = twin_of(game, player)
     jail = next((each for each in _stations(game) if estate.room_in(game, each)), None)
-    if twin is None or jail is None or prison_of(game, twin):
-        raise Absent("That takes a twin at liberty, and a Police Station with room.")
+    if twin is None:
+        raise Absent(f"{who(player)} has no twin.")
+    if prison_of(game, twin):
+        raise Absent(f"{pawns.title(game, twin)} is already under arrest.")
+    if jail is None:
+        raise Absent("No Police Station has room.")
     arrest(game, twin, jail)
 
 

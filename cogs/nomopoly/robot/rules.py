@@ -18,6 +18,7 @@ from cogs.nomopoly.board.limbo import Limbo
 from cogs.nomopoly.board.marks import Mark, Marks, mark_of
 from cogs.nomopoly.board.moving import Adrift, Arrived, How, Landing
 from cogs.nomopoly.board.pawns import PawnKind
+from cogs.nomopoly.board.purses import give_a_purse
 from cogs.nomopoly.board.rules import Opening, Timetable, opens, world_timer
 from cogs.nomopoly.board.squares import ADDRESS, A, Address
 from models import Player
@@ -29,6 +30,7 @@ ROBOT = PawnKind(trundling, "robot", lambda _game, _pawn: "the Robot")
 step = world_timer(trundling, "step", "The Robot moves", Timetable.ROBOT, every="robot.interval", churns=True)
 reboot = Limbo(ROBOT, "reboot", "The Robot finishes rebooting", "robot.reboot")
 lend_piece(trundling, "robot", ROBOT)
+give_a_purse(ROBOT)
 
 
 @dataclass(frozen=True)

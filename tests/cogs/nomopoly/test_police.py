@@ -145,6 +145,15 @@ def test_several_members_fight_a_car_singly_in_random_order(game):
     assert (game.twin("Ann"), game.twin("Bob"), len(game.thrown("fight"))) == ("#10 (M)", "#15 (M)", 2)
 
 
+@pytest.mark.clause("police.6")
+def test_a_twin_that_joins_a_gang_beside_a_car_has_to_fight_it(game):
+    game.apply(f'place "{CAR}" on 20M')
+    game.put_twins(Bob="20M")
+    game.roll(fight=[1, 4])
+    game.enlist(Bob="red")
+    assert "inside Police Station 1" in game.about_twin("Bob")
+
+
 @pytest.mark.clause("police.7", "gangs.25")
 def test_a_loser_goes_to_the_station_with_the_car_and_not_to_its_hideout(game):
     game.enlist(Bob="green")

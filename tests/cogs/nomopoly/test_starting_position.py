@@ -39,6 +39,7 @@ def test_a_section_that_is_switched_on_later_does_its_part_then_and_only_once(wo
     assert places == ["#2", "#2", "#2 (M)", "#13", "#3", "#18"]
     assert (game.shows(36, "1 Seed"), game.everyones("Bingo Card")) == (True, [1] * 4)
     assert sum(game.everyones("money")) == 40000 - 350
+    game.apply("melt the snow")
     before = game.do("Ann", "board", words=True), game.everyones("money"), game.do("Ann", "robot.deck")
     game.apply("\n".join(f"switch off {each}" for each in later))
     game.apply("\n".join(f"switch on {each}" for each in later))

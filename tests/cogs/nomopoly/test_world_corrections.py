@@ -3,14 +3,19 @@
 import pytest
 
 from bot.engine.library import discover
-from tests.harness.world import World
 
 SECTIONS = ("jekyll", "gangs", "police", "robot", "sky", "transit", "life", "dweebles", "pastimes")
-#: Every part of the world moves at least once in six hours.
-HASTY = dict.fromkeys(("jekyll.interval", "twins.soonest", "twins.latest", "cars.interval", "robot.interval", "wind.interval", "cloud.interval", "paint_balls.soonest", "paint_balls.latest", "trains.interval", "life.interval", "dweebles.interval", "dweebles.soonest", "dweebles.latest", "slum.interval", "threats.period", "sieges.period", "arrests.sentence", "snow.thaw", "strop.period", "jekyll.limbo", "twins.limbo", "robot.reboot", "cars.repairs"), "6 hours") | {"trains.chance": "100%", "snow.interval": "0 hours", "snow.die": "1"}  # fmt: skip
+_LENGTHS = (
+    "jekyll.interval", "twins.soonest", "twins.latest", "cars.interval", "robot.interval", "wind.interval",
+    "cloud.interval", "paint_balls.soonest", "paint_balls.latest", "trains.interval", "life.interval",
+    "dweebles.interval", "dweebles.soonest", "dweebles.latest", "slum.interval", "threats.period", "sieges.period",
+    "arrests.sentence", "snow.thaw", "strop.period", "jekyll.limbo", "twins.limbo", "robot.reboot", "cars.repairs",
+)  # fmt: skip
+#: A snowball falls every day, and all else moves every six hours.
+HASTY = dict.fromkeys(_LENGTHS, "6 hours") | {"trains.chance": "100%", "snow.interval": "0 hours", "snow.die": "1"}
 
 
-def busy(game: World):
+def busy(game):
     """A Threat, a Siege, a prisoner, a passenger, a strop, and one of most other things."""
     game.disband()
     game.enlist(Ann="green", Bob="red", Cleo="blue", Dev="yellow")
@@ -30,9 +35,8 @@ def busy(game: World):
 
 
 def look_around(game):
-    """Every view that is in force, none of which may fail."""
-    seen = [game.do("Ann", "board", words=True), game.do("Ann", "world.next"), game.do("Ann", "here")]
-    assert all(seen)
+    for view in ("board", "world.next", "here", "gang.list", "robot.deck", "robot.hand", "bingo.cards", "todo"):
+        assert game.do("Ann", view)
 
 
 def test_an_admin_corrects_any_piece_and_any_gang(world):
@@ -45,7 +49,7 @@ def test_an_admin_corrects_any_piece_and_any_gang(world):
     game.apply("set Ann's twin's mojo to -3; set Ann's twin's hours frozen to 2; set Ann's square's dirty to yes")
     assert game.about_twin("Ann") == "- Ann's twin: #10 (M), mojo -3, leader, threatening, frozen"
     questions = ("Ann's twin's gang's colour", "count(green gang's members)", "count(gangs)", "Ann's square's colour")
-    assert [game.ask(each) for each in questions] == ["green", "1", "8", "none"]
+    assert [game.ask(each) for each in questions] == ["green", 1, 8, "none"]
     game.apply("discard the card on 2; dismiss Red Dweeble 1; mark 5 for Ann; unmark 5 for Ann; melt the snow")
     assert (game.shows(2, "Warp"), game.pieces("dweeble"), game.on("35M")) == (False, {}, [])
 
@@ -57,7 +61,7 @@ def test_a_bad_correction_is_refused_and_names_the_cause(world):
         "place Godzilla on 5": "Godzilla",
         "place Robot on 99": "no square #99",
         "place Robot on 35M": "#35 (M) is out of use",
-        "dismiss Robot": "stays for as long as its rule does",
+        "dismiss Robot": "not dismissed",
         "Ann's twin joins the Pink Gang": "Pink",
         "set Cleo's twin's mojo to 2": "Only a member",
         "set Ann's twin's mojo to 0.5": "Mojo is a whole number",
@@ -121,7 +125,7 @@ def test_players_rules_can_hear_every_event_of_the_world(world):
         "the robot moves", "life changes", "a player squashes a dweeble", "a player catches a fish",
         "a player wins at bingo", "a gang makes trouble", "aliens attack",
     )  # fmt: skip
-    rules = "\n".join(f'when {each}\n  say "Heard: {each}"\nend' for each in (*events, *others))
+    rules = "\n".join(f'when {each}\n  announce "Heard: {each}"\nend' for each in (*events, *others))
     game.adopt("The Town Crier.", effects=rules)
     for event, effects in events.items():
         assert f"Heard: {event}" in game.told(lambda effects=effects: game.apply(effects))
@@ -176,7 +180,21 @@ def test_a_world_that_comes_back_finds_what_went_in_the_meantime(world):
     assert all(game.where(each).startswith("#") for each in ("Cloud", "Bus"))
     assert "Laid: none." in game.do("Ann", "robot.deck")
     game.wait(hours=6)
-    assert all(game.where(each).startswith("#") for each in ("Robot", "Dr Jekyll", "Ann's twin"))
+    assert all(game.where(each).startswith("#") for each in ("Robot", "Mr Hyde", "Ann's twin"))
+
+
+@pytest.mark.parametrize(
+    ("section", "doing"),
+    [
+        ("jekyll", "Dr Jekyll goes"), ("gangs", "twin goes"), ("police", "twin goes"), ("robot", "The Robot moves"),
+        ("sky", "snowball buries"), ("transit", "runs to"), ("life", "Life:"), ("dweebles", "Dweeble 1 goes"),
+        ("pastimes", "rolls 1 + 1"),
+    ],
+)  # fmt: skip
+def test_a_section_works_with_only_those_that_it_needs(world, section, doing):
+    game = world(section, settings=HASTY, names=("Ann",))
+    assert doing in game.turn("Ann", 1, 1) + game.told(lambda: game.wait(days=1))
+    assert "Board" in game.buttons("Ann")
 
 
 @pytest.mark.parametrize("size", [1, 2])
@@ -190,13 +208,13 @@ def test_the_world_runs_on_a_tiny_board(world, size):
 
 
 def test_the_world_waits_while_no_square_is_left_and_starts_again_with_a_new_one(world):
-    game = world(settings=HASTY | {"boards.squares": "1", "trains.track": "1"})
+    game = world(*SECTIONS, settings=HASTY | {"boards.squares": "1", "trains.track": "1"})
     game.repeal("board.armageddon")
     game.apply("destroy 1")
     game.do("Eve", "join")
     game.wait(hours=25)
     look_around(game)
-    game.do("Eve", "bingo.cards")
+    assert "1 Bingo Card" in game.do("Eve", "bingo.cards")
     game.apply("add a square")
     game.wait(hours=1)
     pieces = ("Robot", "Dr Jekyll", "Cloud", "Bus", "A-train", "Eve's twin", "Ann's twin")
