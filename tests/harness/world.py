@@ -1,7 +1,6 @@
 """Nomopoly with a world that stands still until a test moves one part of it."""
 
 import re
-from collections import deque
 from fractions import Fraction
 
 from sqlalchemy import select
@@ -35,12 +34,6 @@ class World(Boards):
         usual = OUT_OF_THE_WAY if int(settings.get("boards.squares", 36)) >= 36 else {}
         super().__init__(url, *sections, settings=settings, dice=usual | (dice or {}), **options)
         self.change(lambda game: game.dice.scripts.clear())
-
-    def roll(self, **faces):
-        """A purpose that has a space is taken as written."""
-        scripts = {each if " " in each else each.replace("_", " "): deque(faces[each]) for each in faces}
-        if scripts:
-            self.change(lambda game: game.dice.scripts.update(scripts))
 
     def told(self, happening):
         """All that is said in public while it happens, without the rules that it cites."""

@@ -28,14 +28,14 @@ def test_every_72_hours_one_of_eight_colours_appears_on_a_boards_lowest_square(w
 @pytest.mark.clause("dweebles.2", "timer.20", "board.39")
 def test_each_rolls_plain_dice_every_48_to_72_hours_and_can_slip(world):
     game = world("dweebles", running=("dweebles.soonest", "dweebles.latest"))
-    game.roll(dweeble=[4, 4], slip=[1], **{"secret dweeble_turn": [1, 1441]})
+    game.roll(dweeble=[4, 4], slip=[1], secret_dweeble_turn=[1, 1441])
     game.apply("a red Dweeble appears on 1; paint 9 uncolored")
     game.wait(hours=48, minutes=-1)
     assert dweebles(game) == {"Red Dweeble 1": "#1"}
     game.wait(minutes=1)
     assert dweebles(game) == {"Red Dweeble 1": "#10"}
     assert game.due_in("dweebles.dweeble_turn") == timedelta(hours=72)
-    assert game.thrown("secret dweeble_turn") == [1441] * 2
+    assert game.thrown("secret dweeble turn") == [1441] * 2
 
 
 @pytest.mark.clause("dweebles.3", "dweebles.4")

@@ -25,8 +25,8 @@ def test_a_twin_comes_and_goes_with_its_player(game):
 
 @pytest.mark.clause("gangs.2", "timer.10")
 def test_a_twin_rolls_every_72_to_96_hours_and_doubles_count_three_times(world):
-    game = world("gangs", running="twins", names=("Ann",), dice={"secret twin_turn": [1]})
-    game.roll(twin=[2, 5, 4, 4], **{"secret twin_turn": [1441]})
+    game = world("gangs", running="twins", names=("Ann",), dice={"secret twin turn": [1]})
+    game.roll(twin=[2, 5, 4, 4], secret_twin_turn=[1441])
     game.wait(hours=72, minutes=-1)
     assert game.twin("Ann") == "#1 (M)"
     game.wait(minutes=1)
@@ -34,7 +34,7 @@ def test_a_twin_rolls_every_72_to_96_hours_and_doubles_count_three_times(world):
     game.wait(hours=96, minutes=-1)
     assert game.twin("Ann") == "#8 (M)"
     game.wait(minutes=1)
-    assert (game.twin("Ann"), game.thrown("secret twin_turn")) == ("#20 (M)", [1441] * 3)
+    assert (game.twin("Ann"), game.thrown("secret twin turn")) == ("#20 (M)", [1441] * 3)
 
 
 @pytest.mark.clause("gangs.2", "board.39")

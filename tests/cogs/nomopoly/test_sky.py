@@ -69,9 +69,9 @@ def test_losing_its_square_or_an_orb_sends_the_cloud_to_a_random_a_square(world)
 
 @pytest.mark.clause("sky.4", "timer.15")
 def test_every_1_to_6_days_a_paint_ball_brings_a_colour_or_thinner(world):
-    game = world("sky", "paint", running="paint_balls", dice={"secret paint_ball": [1]})
+    game = world("sky", "paint", running="paint_balls", dice={"secret paint ball": [1]})
     game.roll(paint_ball=range(1, 10), splashes=[1] * 9)
-    game.roll(**{"paint ball's square": [40] * 9, "secret paint_ball": [7201]})
+    game.roll(**{"paint ball's square": [40] * 9, "secret paint ball": [7201]})
     game.wait(hours=24, minutes=-1)
     assert colour(game, "4M") == "blue"
     game.wait(minutes=1)
@@ -81,7 +81,7 @@ def test_every_1_to_6_days_a_paint_ball_brings_a_colour_or_thinner(world):
         game.fire("sky.paint_ball")
         seen.append(colour(game, "4M"))
     assert seen == [*CONTENTS, "blue"]
-    assert (set(game.thrown("paint ball")), set(game.thrown("secret paint_ball"))) == ({9}, {7201})
+    assert (set(game.thrown("paint ball")), set(game.thrown("secret paint ball"))) == ({9}, {7201})
     assert game.thrown("paint ball's square")[-1] == 71
 
 

@@ -156,7 +156,7 @@ def test_a_slum_earns_200_every_3_days_and_no_player_builds_uses_or_demolishes_o
     for kind in ("Hideout", "Slum"):
         assert "kind of building" in game.refusal("Ann", "build", building=kind, square="4M")
         assert "the Green Gang" in game.refusal("Ann", "demolish", building=f"{kind} 1")
-        assert "closed to you" in game.refusal("Ann", "building.store", building=f"{kind} 1", item="Warp Bubble")
+        assert "closed to players" in game.refusal("Ann", "building.store", building=f"{kind} 1", item="Warp Bubble")
         assert "only from one player" in game.bad(f'Ann takes over "{kind} 1"')
 
 
