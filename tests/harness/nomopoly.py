@@ -1,7 +1,9 @@
 """Nomopoly on the engine, with only the sections that a test names."""
 
+from copy import copy
+
 from bot.engine import players
-from bot.engine.library import Library, discover
+from bot.engine.library import discover
 from bot.engine.text import unescape
 from cogs.nomopoly.board import marks, pawns, squares
 from models import GameRow
@@ -24,7 +26,9 @@ def library_for(sections, settings):
             "settings": preset.settings | settings,
         }
     )
-    return Library(whole.mechanics.values(), {"nomopoly": trimmed})
+    library = copy(whole)
+    library.presets = {"nomopoly": trimmed}
+    return library
 
 
 class Boards(Table):
