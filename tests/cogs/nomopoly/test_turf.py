@@ -72,21 +72,22 @@ def test_an_unpaid_threat_is_carried_out_after_48_hours(threatened):
 
 
 @pytest.mark.clause("gangs.21")
-@pytest.mark.parametrize(
-    "change",
-    [
-        'place "Ann\'s twin" on 11M',
-        "Ann's twin quits its gang",
-        "Ann's twin joins the Red Gang",
-        "demolish House 1",
-        'the Red Gang seizes "House 1"',
-        "destroy 10",
-    ],
-)
-def test_a_threat_goes_with_the_twin_its_gang_or_the_building(threatened, change):
-    threatened.apply(change)
-    assert (threatened.open_prompts(), "threatening" in threatened.about_twin("Ann")) == ([], False)
-    assert "vandalizes" not in threatened.told(lambda: threatened.wait(days=3))
+def test_a_threat_goes_with_the_twin_its_gang_or_the_building(game):
+    changes = {
+        "5M": "place \"Ann's twin\" on 6M",
+        "10M": "Ann's twin quits its gang",
+        "15M": "Ann's twin joins the Red Gang",
+        "20M": "demolish House 4",
+        "25M": "the Red Gang seizes House 4",
+        "30M": "destroy 30",
+    }
+    for square, change in changes.items():
+        game.apply(f"Ann's twin joins the Green Gang; build a House on {square} for Bob")
+        game.twin_lands("Ann", square)
+        assert len(game.open_prompts()) == 1
+        game.apply(change)
+        assert (game.open_prompts(), "threatening" in game.about_twin("Ann")) == ([], False)
+        assert "vandalizes" not in game.told(lambda: game.wait(days=3))
 
 
 def test_a_threat_passes_to_the_buildings_new_owner_and_ends_when_the_twins_player_leaves(threatened):

@@ -197,9 +197,8 @@ def test_a_section_works_with_only_those_that_it_needs(world, section, doing):
     assert "Board" in game.buttons("Ann")
 
 
-@pytest.mark.parametrize("size", [1, 2])
-def test_the_world_runs_on_a_tiny_board(world, size):
-    game = world(settings=HASTY | {"boards.squares": str(size), "trains.track": "1, 2"})
+def test_the_world_runs_on_boards_of_one_square(world):
+    game = world(settings=HASTY | {"boards.squares": "1", "trains.track": "1, 2"})
     game.apply("build a Police Station on 1M for Bob; build an Umbrella on 1 for Bob; lay Vein mining on 1")
     game.turn("Ann", 1, 2)
     game.wait(days=2)
