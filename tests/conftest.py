@@ -1,4 +1,5 @@
 import functools
+import gc
 import logging
 import os
 import shutil
@@ -20,6 +21,12 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 #: A PostgreSQL server to test on, in place of SQLite.
 POSTGRES = os.environ.get("TEST_DATABASE_URL")
+
+
+def pytest_collection_finish():
+    """Scanning all that was imported, over and over, would take a sixth of the tests' time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
