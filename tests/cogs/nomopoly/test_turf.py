@@ -74,7 +74,7 @@ def test_an_unpaid_threat_is_carried_out_after_48_hours(threatened):
 @pytest.mark.clause("gangs.21")
 def test_a_threat_goes_with_the_twin_its_gang_or_the_building(game):
     changes = {
-        "5M": "place \"Ann's twin\" on 6M",
+        "5M": 'place "Ann\'s twin" on 6M',
         "10M": "Ann's twin quits its gang",
         "15M": "Ann's twin joins the Red Gang",
         "20M": "demolish House 4",
