@@ -147,7 +147,7 @@ async def test_every_command(server, monkeypatch):
     await does(ann, "world word", "is set", word="kumquat", hints="It is a fruit", reason="A test")
     await does(ann, "world gold", "has gold", square="9M", present=True, reason="A test")
     await does(cleo, "hints", "You have none")
-    await does(ann, "world bingo", "the four corners wins $5", shape="four corners", prize="$5", reason="A test")
+    await does(ann, "world bingo", "the four corners is $5", shape="four corners", prize="$5", reason="A test")
     await does(bob, "bingo call", "No card of yours")
     await scene("for each s in squares; mark s for Bob; end")
     await bob.click(await does(bob, "bingo cards", "1 Bingo Card"), "BINGO!")
