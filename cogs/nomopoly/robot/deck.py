@@ -124,7 +124,7 @@ def _trim(game: Game, player: Player) -> None:
         lost = game.dice.pick(held, _PURPOSE)
         discard(game, lost)
         # A preview shows what happens, and this card has not really left the hand.
-        shown = "one" if game.in_trial else title(game, lost.kind)
+        shown = "a card" if game.in_trial else title(game, lost.kind)
         cards.say(game, f"{who(player)} has too many cards, and discards {shown}.")
 
 
