@@ -61,7 +61,8 @@ def test_what_touches_a_player_is_posted_at_once_and_pings_only_for_an_answer(bo
     game.change(lambda each: each.library.timers["gangs.twin_turn"].start(each, _twin(each), timedelta(minutes=1)))
     game.roll(twin=[3, 4])
     game.wait(minutes=1)
-    card = game.look(lambda each: each.library.cards["prompt"](each, game.questions("Cleo")[0]))
+    (threat,) = game.questions("Cleo")
+    card = game.look(lambda each: each.library.cards["prompt"](each, threat))
     assert card.ping == (game.person("Cleo").user_id,)
 
 
