@@ -1,13 +1,15 @@
 """Nomopoly with a world that stands still until a test moves one part of it."""
 
 import re
-from collections import deque
 from fractions import Fraction
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from bot.engine import timers
 from bot.engine.text import unescape
 from cogs.nomopoly.board import pawns
-from models import Timer
+from models import JournalEntry, Timer
 from tests.harness.nomopoly import Boards
 
 _PERIODS = (
@@ -33,17 +35,13 @@ class World(Boards):
         super().__init__(url, *sections, settings=settings, dice=usual | (dice or {}), **options)
         self.change(lambda game: game.dice.scripts.clear())
 
-    def roll(self, **faces):
-        """A purpose that has a space is taken as written."""
-        scripts = {each if " " in each else each.replace("_", " "): deque(faces[each]) for each in faces}
-        if scripts:
-            self.change(lambda game: game.dice.scripts.update(scripts))
-
     def told(self, happening):
         """All that is said in public while it happens, without the rules that it cites."""
         before = self.last_entry
         happening()
-        story = "\n".join(each.story for each in self.entries() if each.number > before and each.story)
+        since = select(JournalEntry.story).where(JournalEntry.number > before).order_by(JournalEntry.number)
+        with Session(self.store.reader) as session:
+            story = "\n".join(filter(None, session.scalars(since)))
         return re.sub(r" \(rule \d+\)", "", unescape(story))
 
     def _timers(self, game, kind, subject):
