@@ -27,6 +27,9 @@ class Draft(GameRow, kw_only=True):
     base_version_id: Mapped[int | None] = mapped_column(default=None)
     #: The number of the proposal that it revises.
     revises: Mapped[int | None] = mapped_column(default=None)
+    #: For one that is being built from menus: what it is to be, and the answers so far, in order.
+    builder: Mapped[str] = mapped_column(default="")
+    answers: Mapped[list[str]] = mapped_column(default_factory=list)
 
 
 class Ballot(GameRow, kw_only=True):
@@ -81,6 +84,15 @@ class Proposal(GameRow, kw_only=True):
     #: What an admin must look at, if it passed and could not be applied cleanly.
     trouble: Mapped[str | None] = mapped_column(default=None)
     applied: Mapped[bool] = mapped_column(default=False)
+    #: By number, whether each proposal that it depends on must pass or fail.
+    requires: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
+    #: Why it is still open, if its time is up.
+    held_open: Mapped[str | None] = mapped_column(default=None)
+    #: What effects have ordered for it, which is done once their action is over, and whose they were.
+    decree: Mapped[str | None] = mapped_column(default=None)
+    decreed_by: Mapped[str] = mapped_column(default="")
+    #: Once voting has ended, what the voters said with the votes that counted.
+    comments: Mapped[list[str]] = mapped_column(default_factory=list)
 
 
 class Vote(GameRow, kw_only=True):
@@ -90,9 +102,11 @@ class Vote(GameRow, kw_only=True):
     __table_args__ = (Index(None, "game_id", "open"),)
     natural_key = ("proposal_id", "player_id")
     live_when = ("open", True)
+    secret_columns = ("comment",)
 
     proposal_id: Mapped[int]
     player_id: Mapped[int]
     #: "yes", "no", "abstain" or any other word, whatever the game calls the first three.
     word: Mapped[str]
+    comment: Mapped[str | None] = mapped_column(default=None)
     open: Mapped[bool] = mapped_column(default=True)

@@ -1,1 +1,37 @@
-"""Offices, side votes, and what else players' rules keep."""
+"""The offices and periods that players' rules define."""
+
+from datetime import datetime
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from models.base import GameRow
+
+
+class Office(GameRow, kw_only=True):
+    """Its terms are in its rule, and the end of its holder's term is a timer."""
+
+    __tablename__ = "offices"
+    natural_key = ("key",)
+
+    key: Mapped[str]
+    name: Mapped[str]
+    holder_id: Mapped[int | None] = mapped_column(default=None)
+    since: Mapped[datetime | None] = mapped_column(default=None)
+    #: In an election, the player behind each of its prompt's options.
+    candidate_ids: Mapped[list[int]] = mapped_column(default_factory=list)
+
+
+class Period(GameRow, kw_only=True):
+    """A span of time that comes round again. Its next start and its end are timers."""
+
+    __tablename__ = "periods"
+    natural_key = ("key",)
+
+    key: Mapped[str]
+    name: Mapped[str]
+    #: How many have begun.
+    number: Mapped[int] = mapped_column(default=0)
+    running: Mapped[bool] = mapped_column(default=False)
+    began_at: Mapped[datetime | None] = mapped_column(default=None)
+    #: The words that its timer was set by, so that an amendment of them sets it again.
+    schedule: Mapped[str] = mapped_column(default="")

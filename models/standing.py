@@ -24,6 +24,20 @@ class Pending(GameRow, kw_only=True):
     #: The journal entry that made it. It listens only once that is over.
     entry: Mapped[int]
     last_turn: Mapped[int | None] = mapped_column(default=None)
+    #: Its variables may hold secrets, so their values are in a HiddenValue.
+    sealed: Mapped[bool] = mapped_column(default=False)
+
+
+class HiddenValue(GameRow, kw_only=True):
+    """A secret that a players' rule keeps about a row, or about the game when `owner_id` is 0."""
+
+    __tablename__ = "hidden_values"
+    natural_key = ("name", "owner_id")
+    secret_rows = True
+
+    name: Mapped[str]
+    owner_id: Mapped[int]
+    value: Mapped[str]
 
 
 class Piece(GameRow, kw_only=True):

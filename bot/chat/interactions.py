@@ -104,19 +104,21 @@ async def _fetch(attachment: discord.Attachment) -> Upload:
     return Upload(attachment.filename, attachment.size, data)
 
 
-class ActionButton(discord.ui.DynamicItem[discord.ui.Button[Any]], template=ADDRESS):
-    """Every button that the bot has ever posted."""
+class ActionButton(discord.ui.DynamicItem[discord.ui.Item[Any]], template=ADDRESS):
+    """Every button and menu that the bot has ever posted."""
 
     @classmethod
     async def from_custom_id(cls, _interaction: Any, _item: Any, match: re.Match[str], /) -> Self:
-        return cls(discord.ui.Button(custom_id=match.string))
+        return cls((discord.ui.Select if match["mode"] == "pick" else discord.ui.Button)(custom_id=match.string))
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
         mode, game_id, action, args = Address.read(self.custom_id)
         if mode == "form":
             await answering(interaction, lambda: open_form(interaction, action, args, game_id))
-        else:
-            await answering(interaction, lambda: run(interaction, action, args, game_id, page=mode == "page"))
+            return
+        if isinstance(self.item, discord.ui.Select):
+            args["choice"] = next(iter(self.item.values), "")
+        await answering(interaction, lambda: run(interaction, action, args, game_id, page=mode != "run"))
 
 
 async def submit_form(interaction: Interaction) -> None:
@@ -124,15 +126,18 @@ async def submit_form(interaction: Interaction) -> None:
     data: Any = interaction.data
     if not re.fullmatch(ADDRESS, data["custom_id"]):
         return
-    _, game_id, action, args = Address.read(data["custom_id"])
+    mode, game_id, action, args = Address.read(data["custom_id"])
     given: dict[str, str | discord.Attachment] = {}
     for field in _fields(data["components"]):
-        for file_id in field.get("values", ()):
-            payload = data["resolved"]["attachments"][file_id]
+        for value in field.get("values", ()):
+            if field["type"] == discord.ComponentType.select.value:
+                given[field["custom_id"]] = value
+                continue
+            payload = data["resolved"]["attachments"][value]
             given[field["custom_id"]] = discord.Attachment(data=payload, state=interaction._state)
         if "value" in field:
             given[field["custom_id"]] = field["value"] or ""
-    await answering(interaction, lambda: run(interaction, action, {**args, **given}, game_id))
+    await answering(interaction, lambda: run(interaction, action, {**args, **given}, game_id, page=mode == "refill"))
 
 
 def _fields(components: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

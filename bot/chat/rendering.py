@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import discord
 
-from bot.engine.messages import Button, Field, Form, Message, width
+from bot.engine.messages import MENU_LIMIT, Choice, Field, Form, Message, width
 from bot.engine.paging import split
 from bot.engine.pictures import paint
 from bot.engine.text import shorten, unescape
@@ -18,7 +18,7 @@ CONTENT, DESCRIPTION, ALT_TEXT = 2_000, 4_096, 1_024
 #: Beyond this many posts, the rest of a message is better read as a file.
 MOST_PARTS = 10
 MOST_PINGS = 60
-ADDRESS = r"(?P<mode>run|form|page|submit):(?P<game>[0-9]{1,9}):(?P<action>[\w.]+):(?P<args>.*)"
+ADDRESS = r"(?P<mode>run|form|page|pick|submit|refill):(?P<game>[0-9]{1,9}):(?P<action>[\w.]+):(?P<args>.*)"
 
 _COLOURS = {"plain": 0x99AAB5, "good": 0x3BA55C, "bad": 0xED4245, "open": 0x5865F2}
 _STYLES = {
@@ -107,7 +107,7 @@ def parts_of(message: Message, game_id: int) -> list[Part]:
         parts[0].embed.title = _plain_title(message.title)
     else:
         parts = [Part(piece) for piece in pieces]
-    parts[-1].view, parts[-1].file = _view(message.buttons, game_id), file
+    parts[-1].view, parts[-1].file = _view(message, game_id), file
     parts += [Part(call) for call in calls]
     for part in parts if pings else ():
         part.mentions = discord.AllowedMentions(
@@ -133,12 +133,25 @@ def fit(text: str, limit: int) -> str:
     return shorten(text, room)
 
 
-def _view(buttons: tuple[Button, ...], game_id: int) -> discord.ui.View | None:
-    if not buttons:
+def _options(choices: tuple[Choice, ...]) -> list[discord.SelectOption]:
+    return [
+        discord.SelectOption(label=fit(label, 100), value=value, description=fit(detail, 100) if detail else None)
+        for value, label, detail in choices[:MENU_LIMIT]
+    ]
+
+
+def _view(message: Message, game_id: int) -> discord.ui.View | None:
+    buttons, menu = message.buttons, message.menu
+    if not (buttons or menu):
         return None
     view = discord.ui.View(timeout=None)
+    if menu:
+        address = str(Address("pick", game_id, menu.action, dict(menu.args)))
+        view.add_item(
+            discord.ui.Select(custom_id=address, placeholder=fit(menu.placeholder, 150), options=_options(menu.choices))
+        )
     by_id = {str(Address(each.mode, game_id, each.action, dict(each.args))): each for each in buttons}
-    for custom_id, button in list(by_id.items())[:25]:
+    for custom_id, button in list(by_id.items())[: 20 if menu else 25]:
         view.add_item(discord.ui.Button(label=fit(button.label, 80), style=_STYLES[button.tone], custom_id=custom_id))
     # A stopped view is not kept in memory. Clicks reach the one dynamic item, before a restart and after.
     view.stop()
@@ -146,7 +159,7 @@ def _view(buttons: tuple[Button, ...], game_id: int) -> discord.ui.View | None:
 
 
 def modal_of(form: Form, game_id: int) -> discord.ui.Modal:
-    address = Address("submit", game_id, form.action, dict(form.args))
+    address = Address("refill" if form.in_place else "submit", game_id, form.action, dict(form.args))
     modal = discord.ui.Modal(title=fit(form.title, 45), custom_id=str(address))
     for each in form.fields:
         hint = fit(each.hint, 100) if each.hint else None
@@ -158,6 +171,11 @@ def modal_of(form: Form, game_id: int) -> discord.ui.Modal:
 def _input(each: Field) -> discord.ui.Item[Any]:
     if each.kind == "file":
         return discord.ui.FileUpload(custom_id=each.name, required=False, min_values=0, max_values=1)
+    if each.choices:
+        least = int(each.required)
+        return discord.ui.Select(
+            custom_id=each.name, options=_options(each.choices), required=each.required, min_values=least
+        )
     return discord.ui.TextInput(
         custom_id=each.name,
         style=discord.TextStyle.paragraph if each.kind == "paragraph" else discord.TextStyle.short,

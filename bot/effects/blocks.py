@@ -2,22 +2,22 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import timedelta
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
-from bot.effects import headers, statements, values, waiting
+from bot.effects import headers, questions, statements, values, waiting
+from bot.effects.bookkeeping import new_variable
 from bot.effects.checker import Checker, Expression, Frame, Step, under
 from bot.effects.expressions import expression, holds_for
 from bot.effects.headers import Limit, Occasion, Period, When
 from bot.effects.outline import Node
+from bot.effects.questions import Question
 from bot.effects.syntax import Mistake
 from bot.effects.values import LIST
-from bot.engine.names import fold
+from bot.engine.dice import SECRET
 from bot.engine.refusal import Absent, OutOfSteps, Refusal
 from bot.engine.text import echo, escape, span
-
-MOST_OPTIONS, MOST_TURNS = 10, 1_000_000
 
 
 class Failure(Refusal):
@@ -40,7 +40,12 @@ def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
 
 def _check(checker: Checker, node: Node) -> Step:
     if node.body is None:
-        return statements.check(checker, node.head)
+        touched = checker.exposure.count
+        step = statements.check(checker, node.head)
+        if checker.dice and checker.exposure.count > touched:
+            # Its dice would give the secret away.
+            step = statements.check(replace(checker, dice=SECRET + checker.dice), node.head)
+        return step
     if node.word not in _BLOCKS:
         raise node.head.mistake(f"A block that starts with {echo(node.word)} can't stand here.")
     return _BLOCKS[node.word](checker, node)
@@ -107,7 +112,7 @@ def _for_each(checker: Checker, node: Node) -> Step:
     many = expression(checker, source)
     if not many.type.startswith(LIST):
         raise source.mistake(f"{echo(source.text)} is {values.a(many.type)}, but a list is needed here.")
-    key = statements.new_variable(checker, name, many.type.removeprefix(LIST))
+    key = new_variable(checker, name, many.type.removeprefix(LIST))
     inner = checker.inside({key: many.type.removeprefix(LIST)})
     test = expression(inner, condition[0], "yes/no") if condition else None
     body = sequence(inner, node.body)
@@ -139,31 +144,30 @@ class Waiting:
     condition: Expression | None = None
     limit: Limit | None = None
     period: Period | None = None
-    wait: timedelta | None = None
+    wait: Expression | None = None
     turns: Expression | None = None
-    #: For `ask`.
-    asked: Expression | None = None
-    question: str = ""
-    options: dict[str, Step] = field(default_factory=dict)
-    default: str | None = None
+    question: Question | None = None
+    saying: Expression | None = None
 
 
 def later(checker: Checker, node: Node) -> Waiting:
-    return {"when": _when, "every": _every, "after": _after, "ask": _ask}[node.word](checker, node)
+    return {"when": _when, "every": _every, "after": _after, "ask": _ask, "poll": _ask}[node.word](checker, node)
 
 
-def split_limit(nodes: list[Node] | None) -> tuple[Limit | None, list[Node]]:
+def split_limit(checker: Checker, nodes: list[Node] | None) -> tuple[Limit | None, list[Node]]:
     limits = [node for node in nodes or () if node.head.words[:2] == ("limit", ":")]
-    limit = limits[-1].head.after(2, "a limit").reading(headers.read_limit) if limits else None
+    limit = limits[-1].head.after(2, "a limit").reading(partial(headers.read_limit, checker)) if limits else None
     return limit, [node for node in nodes or () if node not in limits]
 
 
 def _when(checker: Checker, node: Node) -> Waiting:
     when = headers.read_when(node.head)
+    if when.saying:
+        raise when.saying.mistake("`saying` goes only with `forbid when`.")
     occasion = headers.occasion(checker, when.event)
     inner = checker.inside(occasion.event.variables)
     condition = expression(inner, when.condition, "yes/no") if when.condition else None
-    limit, rest = split_limit(node.body)
+    limit, rest = split_limit(checker, node.body)
     body = sequence(inner, rest)
     turns = None
     # One that is already waiting has had its turns worked out, perhaps from a setting that has since gone.
@@ -182,7 +186,7 @@ def _when(checker: Checker, node: Node) -> Waiting:
         f"at most {limit.words} {whose}" if limit else "",
     ]
     heading = ", ".join(filter(None, words)) + ":"
-    return Waiting(under(heading, body.words), body, occasion, when, condition, limit, wait=when.length, turns=turns)
+    return Waiting(under(heading, body.words), body, occasion, when, condition, limit, turns=turns)
 
 
 def _every(checker: Checker, node: Node) -> Waiting:
@@ -193,54 +197,36 @@ def _every(checker: Checker, node: Node) -> Waiting:
 
 
 def _after(checker: Checker, node: Node) -> Waiting:
-    wait, body = (
-        node.head.after(1, "a length of time").reading(headers.read_length),
-        sequence(checker.inside(), node.body),
-    )
-    return Waiting(under(f"{span(wait).capitalize()} later:", body.words), body, wait=wait)
+    wait = headers.length(checker, node.head.after(1, "a length of time"))
+    body = sequence(checker.inside(), node.body)
+    return Waiting(under(f"{wait.words[0].upper()}{wait.words[1:]} later:", body.words), body, wait=wait)
 
 
 def _ask(checker: Checker, node: Node) -> Waiting:
-    first, *clauses = node.head.after(1, "a player and a question").split(",")
-    places = [place for place, token in enumerate(first.tokens) if token.type == "STRING" and place]
-    if not places:
-        raise node.head.mistake('Write it like `ask proposer "Heads or tails?", within 1 day, default "Heads"`.')
-    found = Waiting([], asked=expression(checker, first.part(0, places[-1]), "player"))
-    found.question = first.part(places[-1], places[-1] + 1).text
-    lines = []
-    for option in node.body or ():
-        if option.word != "option" or len(option.head) != 2 or not fold(option.head.part(1).text):
-            raise option.head.mistake('Only `option "Its label"` blocks go inside `ask`.')
-        label = option.head.part(1).text
-        if fold(label) in map(fold, found.options) or len(found.options) == MOST_OPTIONS or len(label) > 80:
-            raise option.head.mistake(
-                f"A question has up to {MOST_OPTIONS} different options, each of 80 characters at most."
-            )
-        found.options[label] = sequence(checker.inside(), option.body)
-        lines += under(f"On {echo(label, 80)}:", found.options[label].words)
-    if not found.options:
-        raise node.head.mistake('This question needs at least one `option "Its label"` block.')
-    for clause in filter(None, [first.part(places[-1] + 1), *clauses]):
-        rest = clause.after(1, "its value")
-        if clause.words[0] == "within":
-            found.wait = rest.reading(headers.read_length)
-        elif clause.words[0] == "until":
-            found.occasion = headers.occasion(checker, rest)
-        elif clause.words[0] == "default":
-            found.default = next((label for label in found.options if fold(label) == fold(rest.text)), None)
-            if found.default is None:
-                raise rest.mistake(f"{echo(rest.text)} is not one of its options.")
-        else:
-            raise clause.mistake('After the question may come `within 1 day`, `until voting closes` and `default "…"`.')
-    terms = [
-        f"within {span(found.wait)}" if found.wait else "",
-        f"by the time that {found.occasion.words} again" if found.occasion else "",
-        f"silence meaning {echo(found.default, 80)}" if found.default else "",
-    ]
-    assert found.asked is not None
-    heading = ", ".join(filter(None, [f"{found.asked.words} answers {echo(found.question, 300)}", *terms]))
-    found.words = under(statements.sentence(heading)[:-1] + ":", lines)
-    return found
+    found = questions.check(checker, node, sequence)
+    return Waiting(found.words, occasion=found.until, wait=found.wait, question=found)
+
+
+def intervention(checker: Checker, node: Node) -> Waiting:
+    """`forbid when …` or `instead when …`."""
+    head, forbids = node.head, node.head.words[0] == "forbid"
+    if "when" not in head.words[1:3]:
+        raise head.mistake(f"Write it like `{head.words[0]} when a player gains points, if amount > 5`.")
+    when = headers.read_when(head.part(head.words.index("when")))
+    if when.limited or (when.saying and not forbids):
+        raise head.mistake("After the event may come `if …`" + ', and `saying "…"`.' * forbids + "." * (not forbids))
+    known = [each for each in headers.attempts(checker.game) if forbids or each.replaceable]
+    occasion = headers.occasion(checker, when.event, known)
+    inner = checker.inside(occasion.event.variables)
+    # An objection is a private reply, and is asked for where nothing may change.
+    test = inner.inside(dice=None, reads_secrets=not forbids)
+    condition = expression(test, when.condition, "yes/no") if when.condition else None
+    case = occasion.words + (f", if {condition.words}" if condition else "")
+    if forbids:
+        saying = expression(test, when.saying, "text") if when.saying else None
+        return Waiting([f"It is not allowed that {case}."], occasion=occasion, condition=condition, saying=saying)
+    body = sequence(inner, node.body)
+    return Waiting(under(f"Whenever {case}, this happens instead:", body.words), body, occasion, condition=condition)
 
 
 def _start_waiting(checker: Checker, node: Node) -> Step:
@@ -252,9 +238,7 @@ def _start_waiting(checker: Checker, node: Node) -> Step:
 
     def run(frame: Frame) -> None:
         variables = {name: values.to_json(kind, frame.variables[name]) for name, kind in types.items()}
-        asked = values.present(frame.game, block.asked.run(frame)) if block.asked else None
-        turns = int(min(max(block.turns.run(frame), 0), MOST_TURNS)) if block.turns else None
-        waiting.begin(frame.game, checker, node, block, variables, asked, turns)
+        waiting.begin(frame, checker, node, block, variables)
 
     return Step(run, block.words)
 
@@ -265,4 +249,5 @@ _BLOCKS: dict[str, Callable[[Checker, Node], Step]] = {
     "when": _start_waiting,
     "after": _start_waiting,
     "ask": _start_waiting,
+    "poll": _start_waiting,
 }

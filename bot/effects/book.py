@@ -1,26 +1,31 @@
 """All of a game's standing effects, checked together and kept until the law changes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
-from bot.effects import blocks, definitions, patterns, pieces, values
+from bot.effects import blocks, declarations, definitions, headers, values
 from bot.effects.blocks import Waiting
-from bot.effects.checker import Checker
+from bot.effects.checker import Checker, Exposure
 from bot.effects.definitions import Decider, Defined
+from bot.effects.happenings import OwnEvent
+from bot.effects.headers import Occasion
 from bot.effects.outline import Node, outline
 from bot.effects.pieces import Kind
+from bot.effects.syntax import Phrase
 from bot.engine.game import Game
 from bot.engine.law import by_precedence
-from bot.engine.names import look_up
+from bot.engine.names import fold, look_up
 from bot.engine.refusal import OutOfSteps, Refusal
-from bot.engine.text import plural_of
-from bot.engine.traits import Owner
+from bot.engine.text import echo, plural_of
+from bot.engine.traits import Owner, Type
 from bot.engine.vocabulary import Value
 from models import Rule, RuleVersion, Switch, Thing
 
 #: How often a derived value may have to wait for one that was written after it.
 _MOST_RETRIES = 4
 SOURCES = (Rule, RuleVersion, Switch, Thing)
+#: The first words of the blocks that are the language's own. Any other is a mechanic's blueprint.
+TRIGGERS, DECLARATIONS = ("when", "every", "instead"), ("kind", "event")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,17 +42,48 @@ class Book:
         self._game = game
         self.own_values: dict[Owner, list[Value]] = {}
         self.kinds: dict[str, Kind] = {}
+        #: The names that blocks such as `kind` and `action` give, by their first word. Known before any is checked.
+        self.titles: dict[str, list[str]] = {}
+        self.events: dict[str, OwnEvent] = {}
+        #: The events whose last time some rule asks for, by their words. No others are remembered.
+        self.watched: dict[str, Occasion] = {}
         self.triggers: list[Trigger] = []
+        self.interventions: list[Trigger] = []
         self.deciders: list[Decider] = []
         self.defined: list[Defined] = []
         self.checkers: dict[Rule, Checker] = {}
         self.broken: dict[Rule, Refusal] = {}
+        #: Names that a rule shares with something built in.
+        self.clashes: dict[Rule, Refusal] = {}
         self.derived_depth = 0
+        self._compiled = False
         self._words: dict[Rule, dict[int, list[str]]] = {}
 
     def values(self, of: Owner) -> list[Value]:
         """The players' own come first, so that a name which a later release adds can't displace one."""
         return [*self.own_values.get(of, ()), *values.built_in(self._game, of)]
+
+    def value(self, of: Owner, name: str) -> Value | None:
+        return next((each for each in self.values(of) if fold(name) in map(fold, each.names)), None)
+
+    def every(self, kind: Type) -> Value | None:
+        """The game's list of all that there are of a type, such as `rules`."""
+        lists = [each for each in self.values("game") if each.type == values.LIST + kind and each.set is None]
+        plural = plural_of(values.noun(self._game, kind))
+        return next((each for each in lists if fold(each.names[0]).endswith(plural)), None)
+
+    def event(self, typed: str) -> OwnEvent:
+        return look_up(typed, ((each.name, each) for each in self.events.values()), "event")
+
+    def watch(self, checker: Checker, what: Phrase) -> None:
+        """What players defined is always remembered."""
+        name = fold(what.text)
+        if any(name in map(fold, names) for names in self.titles.values()) or name in self.watched:
+            return
+        occasion = headers.occasion(checker, what)
+        if self._compiled:
+            raise Refusal(f"No standing rule keeps track of {echo(what.text)}, so the bot has no record of it.")
+        self.watched[name] = occasion
 
     def kind(self, typed: str) -> Kind:
         known = ((name, kind) for kind in self.kinds.values() for name in (kind.name, plural_of(kind.name)))
@@ -63,31 +99,36 @@ class Book:
         game, waiting = self._game, list[tuple[Rule, Node]]()
         for rule in by_precedence([rule for rule in game.law.book() if rule.scripted]):
             version = game.law.version(rule)
-            self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule)
+            self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule, reads_secrets=True)
             waiting += [(rule, node) for node in outline(version.effects)]
+        stages = {node: self._stage(node) for _, node in waiting}
+        for node, stage in stages.items():
+            if node.word and stage != "rest":
+                self.titles.setdefault(node.word, []).append(node.head.part(1).text)
         # Older versions claim their names first, so that a newcomer's clash is the newcomer's mistake.
         by_age = sorted(waiting, key=lambda pair: pair[0].version_id)
-        derived = [pair for pair in by_age if any(patterns.matches(each, pair[1].head) for each in definitions.DERIVED)]
-        declared = [
-            pair
-            for pair in by_age
-            if pair[1].word == "kind" or patterns.matches(definitions.GAME_VARIABLE, pair[1].head)
-        ]
-        self._note_broken(self._try(declared, self._declare))
+
+        def at(*wanted: str) -> list[tuple[Rule, Node]]:
+            return [pair for pair in by_age if stages[pair[1]] in wanted]
+
+        self._note_broken(self._try(at("declare", "define"), self._declare))
         # A derived value may use only those already checked, which rules out any that uses itself.
-        failed = self._try(derived, self._derive)
+        failed = self._try(at("derive"), self._derive)
         for _ in range(_MOST_RETRIES):
             failed = self._try([pair for pair, _ in failed], self._derive)
         self._note_broken(failed)
-        done = {id(node) for _, node in derived + declared}
-        blueprints = [pair for pair in by_age if id(pair[1]) not in done and pair[1].word not in {"", "when", "every"}]
-        self._note_broken(self._try(blueprints, self._define))
-        self._note_broken(
-            self._try(
-                [pair for pair in waiting if id(pair[1]) not in done and pair[1].word in {"", "when", "every"}],
-                self._rest,
-            )
-        )
+        self._note_broken(self._try(at("define"), self._define))
+        self._note_broken(self._try([pair for pair in waiting if stages[pair[1]] == "rest"], self._rest))
+        self._compiled = True
+
+    def _stage(self, node: Node) -> str:
+        if node.word:
+            return "rest" if node.word in TRIGGERS else "declare" if node.word in DECLARATIONS else "define"
+        if definitions.is_forbidding(node.head) or definitions.is_formula(self._game, node.head):
+            return "rest"
+        if declarations.is_derived(node.head):
+            return "derive"
+        return "declare" if declarations.is_variable(node.head) else "rest"
 
     def _try(
         self, nodes: list[tuple[Rule, Node]], check: Callable[[Checker, Rule, Node], list[str]]
@@ -98,7 +139,9 @@ class Book:
             # Checking is no part of the action that happened to need it.
             steps, hooks.steps = hooks.steps, 0
             try:
-                self._words.setdefault(rule, {})[node.head.start] = check(self.checkers[rule], rule, node)
+                self._words.setdefault(rule, {})[node.head.start] = check(
+                    replace(self.checkers[rule], exposure=Exposure()), rule, node
+                )
             except OutOfSteps as error:
                 failed.append(((rule, node), node.head.mistake(str(error))))
             except Refusal as refusal:
@@ -111,23 +154,30 @@ class Book:
         for (rule, _), refusal in failed:
             self.broken.setdefault(rule, refusal)
 
-    def _lend(self, owner: Owner, *lent: Value) -> None:
-        self.own_values.setdefault(owner, []).extend(lent)
+    def _lend(self, lent: Iterable[tuple[Owner, Value]]) -> None:
+        for owner, value in lent:
+            self.own_values.setdefault(owner, []).append(value)
 
     def _declare(self, checker: Checker, _rule: Rule, node: Node) -> list[str]:
-        if node.word != "kind":
-            variable, words = definitions.game_variable(checker, node.head)
-            self._lend("game", pieces.game_variable(variable))
-            return words
-        kind, words = definitions.kind(checker, node)
-        self.kinds[kind.key] = kind
-        for owner, lent in kind.values().items():
-            self._lend(owner, *lent)
+        words: list[str] = []
+        if node.word == "kind":
+            kind, words = declarations.kind(checker, node)
+            self.kinds[kind.key] = kind
+            self._lend((owner, value) for owner, lent in kind.values().items() for value in lent)
+        elif node.word == "event":
+            event, words = declarations.event(checker, node)
+            self.events[fold(event.name)] = event
+        elif not node.word:
+            lent, words = declarations.variable(checker, node.head)
+            self._lend(lent)
+        elif lends := definitions.blueprint_of(self._game, node).lends:
+            name = declarations.unused(checker, node.head.part(1), "game")
+            self._lend(("game", value) for value in lends(name))
         return words
 
     def _derive(self, checker: Checker, _rule: Rule, node: Node) -> list[str]:
-        owner, value, words = definitions.derived(checker, node.head)
-        self._lend(owner, value)
+        lent, words = declarations.derived(checker, node.head)
+        self._lend(lent)
         return words
 
     def _define(self, checker: Checker, rule: Rule, node: Node) -> list[str]:
@@ -135,6 +185,9 @@ class Book:
         return self.defined[-1].words
 
     def _rest(self, checker: Checker, rule: Rule, node: Node) -> list[str]:
+        if node.word == "instead" or definitions.is_forbidding(node.head):
+            self.interventions.append(Trigger(rule, node, blocks.intervention(checker, node)))
+            return self.interventions[-1].block.words
         if node.word:
             self.triggers.append(Trigger(rule, node, blocks.later(checker, node)))
             return self.triggers[-1].block.words
@@ -146,12 +199,16 @@ class Book:
 
 
 def book(game: Game) -> Book:
-    def build() -> Book:
-        built = Book(game)
-        built.compile()
-        return built
-
-    return game.state.memo("book", SOURCES, build)
+    """While it is being checked, a mechanic that reads one of its phrases is given what there is of it so far."""
+    kept: list[Book] = game.state.memo("book", SOURCES, list)
+    if not kept:
+        kept.append(Book(game))
+        try:
+            kept[0].compile()
+        except Exception:
+            kept.clear()
+            raise
+    return kept[0]
 
 
 def checker_for(game: Game, names: dict[str, int] | None = None, *, dice: str | None = "effects") -> Checker:

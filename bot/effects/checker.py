@@ -43,8 +43,20 @@ class Step:
     words: list[str]
 
 
+def sentence(words: str) -> str:
+    words = words.replace(" ,", ",").replace(" 's", "'s")
+    return f"{words[0].upper()}{words[1:]}."
+
+
 def under(heading: str, lines: list[str]) -> list[str]:
     return [heading, *(f"  {line}" for line in lines or ["Nothing happens."])]
+
+
+@dataclass
+class Exposure:
+    """How often one standing effect has touched a secret, in what has been checked of it."""
+
+    count: int = 0
 
 
 @dataclass
@@ -62,6 +74,9 @@ class Checker:
     top: bool = True
     #: A consequence that has outlived a name skips the statements that use it.
     lenient: bool = False
+    #: Only standing rules may, since what they give away was voted for, and is never a private reply.
+    reads_secrets: bool = False
+    exposure: Exposure = field(default_factory=Exposure)
 
     def inside(self, variables: Mapping[str, Type] | None = None, **changes: Any) -> "Checker":
         more = {fold(name): kind for name, kind in (variables or {}).items()}

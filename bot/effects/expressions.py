@@ -1,28 +1,38 @@
 """Checking an expression's names and types, which turns it into a function of the game."""
 
 import operator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from lark import Token, Tree
 
-from bot.effects import functions, values
+from bot.effects import functions, naming, texts, times, values
 from bot.effects.checker import Checker, Expression, Frame
 from bot.effects.syntax import Mistake, Phrase
-from bot.effects.values import LIST, present
-from bot.engine import players
+from bot.effects.times import LENGTH, TIME
+from bot.effects.values import LIST
 from bot.engine.figures import bounded, read_number
-from bot.engine.names import fold, hint, look_up, with_plurals
+from bot.engine.names import fold
 from bot.engine.refusal import Absent, OutOfSteps, Refusal
-from bot.engine.text import echo, escape, who
+from bot.engine.text import echo
 from bot.engine.traits import Type
-from bot.engine.vocabulary import Value
-from models import Player
 
 MAX_DICE, MAX_SIDES = 100, 1_000_000
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
+#: What times and lengths make, by the left operand, the sign and the right one.
+_MIXED = {
+    (TIME, "-", TIME): LENGTH,
+    (TIME, "+", LENGTH): TIME,
+    (TIME, "-", LENGTH): TIME,
+    (LENGTH, "+", LENGTH): LENGTH,
+    (LENGTH, "-", LENGTH): LENGTH,
+    (LENGTH, "*", "number"): LENGTH,
+    (LENGTH, "/", "number"): LENGTH,
+    (LENGTH, "/", LENGTH): "number",
+    ("number", "*", LENGTH): LENGTH,
+}
 _COMPARISONS = {
     "<": (operator.lt, "is under"),
     "<=": (operator.le, "is at most"),
@@ -48,18 +58,19 @@ def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> 
             and fold(phrase.text) not in checker.variables
             and (player := checker.find_player(phrase.text))
         ):
-            return _fixed_player(player)
+            return naming.fixed_player(player)
         raise
+
+
+def place(checker: Checker, phrase: Phrase) -> Expression:
+    """Something to change. It may be a secret even where none can be read."""
+    tree = phrase.tree()
+    return _Walk(checker, phrase, written=tree).check(tree)
 
 
 def value_of_any_type(checker: Checker, phrase: Phrase) -> Expression:
     """Where no type is expected, quoted words that name nothing are text."""
-    try:
-        return expression(checker, phrase)
-    except Mistake:
-        if len(phrase) == 1 and phrase.tokens[0].type == "STRING":
-            return expression(checker, phrase, "text")
-        raise
+    return _Walk(checker, phrase).loosely(phrase.tree())
 
 
 def holds_for(test: Expression, frame: Frame, name: str, item: Any) -> bool:
@@ -70,8 +81,8 @@ def holds_for(test: Expression, frame: Frame, name: str, item: Any) -> bool:
         return False
 
 
-def _fixed_player(player: Player) -> Expression:
-    return Expression("player", lambda _: player, who(player))
+def _is_quoted(node: Any) -> bool:
+    return bool(node.data == "name" and node.children[0].type == "STRING")
 
 
 def _sign(token: str) -> str:
@@ -82,17 +93,33 @@ def _binding(node: Any) -> int:
     return _BINDING.get(_sign(node.children[1]) if node.data in {"logic", "arithmetic"} else node.data, 9)
 
 
+@dataclass
+class _Argument:
+    walk: "_Walk"
+    node: Tree[Token]
+
+    def check(self, wanted: Type | None = None, **variables: Type) -> Expression:
+        walk = _Walk(self.walk.checker.inside(variables), self.walk.phrase) if variables else self.walk
+        return walk.check(self.node, wanted, within=1) if wanted else walk.loosely(self.node, within=1)
+
+    def quoted(self) -> Phrase:
+        if not _is_quoted(self.node):
+            raise self.walk.mistake(self.node, "Put this in quotes.")
+        return self.walk.phrase.within(*self.walk.inside_quotes(self.node))
+
+
 class _Walk:
     """One method for each kind of node in the grammar."""
 
-    def __init__(self, checker: Checker, phrase: Phrase) -> None:
+    def __init__(self, checker: Checker, phrase: Phrase, written: Tree[Token] | None = None) -> None:
+        self.written = written
         self.checker = checker
         self.game = checker.game
         self.phrase = phrase
 
     def check(self, node: Any, wanted: Type | None = None, *, within: int = 0) -> Expression:
         self.game.hooks.step()
-        quoted = node.data == "name" and node.children[0].type == "STRING"
+        quoted = _is_quoted(node)
         try:
             found: Expression = (
                 self.text_value(node) if quoted and wanted == "text" else getattr(self, node.data)(node, *node.children)
@@ -101,7 +128,7 @@ class _Walk:
             raise
         except Refusal as refusal:
             raise self.mistake(node, str(refusal)) from None
-        if wanted and found.type != wanted:
+        if wanted and not values.fits(self.game, found.type, wanted):
             problem = f"{echo(self.text(node))} is {values.a(found.type)}, but {values.a(wanted)} is needed here."
             raise self.mistake(node, problem)
 
@@ -109,7 +136,16 @@ class _Walk:
             frame.game.hooks.step()
             return found.run(frame)
 
-        return replace(found, run=metered, words=f"({found.words})" if _binding(node) < within else found.words)
+        words = f"({found.words})" if _binding(node) < within else found.words
+        return replace(found, type=wanted or found.type, run=metered, words=words)
+
+    def loosely(self, node: Tree[Token], *, within: int = 0) -> Expression:
+        try:
+            return self.check(node, within=within)
+        except Mistake:
+            if _is_quoted(node):
+                return self.check(node, "text")
+            raise
 
     def mistake(self, node: Tree[Token], problem: str) -> Mistake:
         return Mistake(self.phrase.source, self.phrase.start + node.meta.start_pos, problem)
@@ -120,9 +156,16 @@ class _Walk:
             return " ".join(map(str, node.children))
         return self.phrase.source[self.phrase.start + node.meta.start_pos : self.phrase.start + node.meta.end_pos]
 
+    def inside_quotes(self, node: Any) -> tuple[int, int]:
+        string = node.children[0]
+        return self.phrase.start + string.start_pos + 1, self.phrase.start + string.end_pos - 1
+
     def text_value(self, node: Tree[Token]) -> Expression:
-        text = self.text(node)[1:-1]
-        return Expression("text", lambda _: text, echo(text, 500))
+        return texts.check(self.phrase, *self.inside_quotes(node), lambda part: expression(self.checker, part))
+
+    def length(self, _node: Tree[Token], digits: Token, unit: Token) -> Expression:
+        seconds = bounded(read_number(digits) * times.UNITS[unit.lower().removesuffix("s")])
+        return Expression(LENGTH, lambda _: seconds, f"{digits} {unit.lower()}")
 
     def number(self, _node: Tree[Token], digits: Token) -> Expression:
         value = read_number(digits)
@@ -149,8 +192,13 @@ class _Walk:
         return Expression("number", throw, f"{count}d{sides} (a roll of the dice)")
 
     def arithmetic(self, node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
-        first = self.check(left, "number", within=_binding(node))
-        second = self.check(right, "number", within=_binding(node) + 1)
+        first = self.ordered(left, within=_binding(node))
+        second = self.ordered(right, within=_binding(node) + 1)
+        plain = first.type == second.type == "number"
+        kind = "number" if plain else _MIXED.get((first.type, _sign(sign), second.type))
+        if kind is None:
+            problem = f"`{sign}` can't join {values.a(first.type)} and {values.a(second.type)}."
+            raise Refusal(f"{problem} Write a length of time like `3 days`.")
         apply = _ARITHMETIC[_sign(sign)]
 
         def work_out(frame: Frame) -> Fraction:
@@ -158,15 +206,22 @@ class _Walk:
             if apply is operator.truediv and not b:
                 raise Refusal("That divides by zero.")
             result = bounded(apply(a, b))
-            frame.last_sum = a, _SIGNS[_sign(sign)], b, result
+            frame.last_sum = (a, _SIGNS[_sign(sign)], b, result) if plain else None
             return result
 
-        return Expression("number", work_out, f"{first.words} {_SIGNS[_sign(sign)]} {second.words}")
+        return Expression(kind, work_out, f"{first.words} {_SIGNS[_sign(sign)]} {second.words}")
+
+    def ordered(self, node: Tree[Token], *, within: int) -> Expression:
+        found = self.check(node, within=within)
+        if found.type not in values.ORDERED:
+            problem = f"{echo(self.text(node))} is {values.a(found.type)}, but a number is needed here."
+            raise self.mistake(node, problem)
+        return found
 
     def compare(self, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
         apply, words = _COMPARISONS[_sign(sign)]
-        first = self.check(left, None if _sign(sign) in {"=", "!="} else "number", within=5)
-        second = self.check(right, first.type, within=5)
+        first = self.check(left, within=5) if _sign(sign) in {"=", "!="} else self.ordered(left, within=5)
+        second = self.check(right, self.widest(first.type), within=5)
         same = fold if first.type == "text" else lambda value: value
         return Expression(
             "yes/no",
@@ -175,10 +230,17 @@ class _Walk:
         )
 
     def among(self, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
-        one = self.check(left, within=5)
-        many, wanted = self.check(right, LIST + one.type, within=5), "not" not in sign.lower()
+        of_text = _is_quoted(left) and self.check(right).type == LIST + "text"
+        one = self.check(left, "text" if of_text else None, within=5)
+        many, wanted = self.check(right, LIST + self.widest(one.type), within=5), "not" not in sign.lower()
         words = f"{one.words} is {'' if wanted else 'not '}among {many.words}"
-        return Expression("yes/no", lambda frame: (one.run(frame) in many.run(frame)) is wanted, words)
+        return Expression(
+            "yes/no", lambda frame: (values.position(one.run(frame), many.run(frame)) is not None) is wanted, words
+        )
+
+    def widest(self, kind: Type) -> Type:
+        lent = self.game.library.types.get(kind)
+        return (lent and lent.wider) or kind
 
     def logic(self, node: Tree[Token], left: Tree[Token], word: Token, right: Tree[Token]) -> Expression:
         first, second = (self.check(each, "yes/no", within=_binding(node)) for each in (left, right))
@@ -196,8 +258,9 @@ class _Walk:
         many = self.check(source)
         if not many.type.startswith(LIST):
             raise Refusal(f"`where` picks from a list, and this is {values.a(many.type)}.")
-        name = many.type.removeprefix(LIST)
-        holds = _Walk(self.checker.inside({name: name}), self.phrase).check(test, "yes/no")
+        kind = many.type.removeprefix(LIST)
+        name = values.noun(self.game, kind)
+        holds = _Walk(self.checker.inside({name: kind}), self.phrase).check(test, "yes/no")
 
         def pick(frame: Frame) -> list[Any]:
             return [each for each in many.run(frame) if holds_for(holds, frame, name, each)]
@@ -205,85 +268,25 @@ class _Walk:
         return Expression(many.type, pick, f"{many.words} for which {holds.words}")
 
     def call(self, _node: Tree[Token], name: Tree[Token], *given: Tree[Token]) -> Expression:
-        return functions.call(self.checker, self.text(name), [self.check(each, within=1) for each in given])
+        return functions.call(self.checker, self.text(name), [_Argument(self, each) for each in given])
 
     def mention(self, _node: Tree[Token], mention: Token) -> Expression:
         player = self.checker.find_player(mention)
         if player is None:
             raise Refusal("The person mentioned is not a player in this game.")
-        return _fixed_player(player)
+        return naming.fixed_player(player)
 
     def name(self, node: Tree[Token], *words: Token) -> Expression:
-        """Variables and the game's own values come before players, so that no nickname can change a meaning."""
-        checker, typed, quoted = self.checker, self.text(node), words[0].type == "STRING"
-        known = {fold(each): value for value in reversed(checker.book.values("game")) for each in value.names}
-        if (
-            (quoted or fold(typed) in checker.names)
-            and fold(typed) not in checker.variables
-            and (player := checker.find_player(fold(typed)))
-        ):
-            return _fixed_player(player)
-        for name in (fold(typed), fold(typed).removeprefix("the ")):
-            if name in checker.variables:
-                return _variable(name, checker.variables[name])
-            if name in known:
-                return self.reach(known[name], None)
-        if player := checker.find_player(typed):
-            return _fixed_player(player)
-        for attribute in checker.book.values("player"):
-            if fold(typed) in map(fold, attribute.names):
-                raise Refusal(f"Whose {escape(typed)}? Name a player first, as in `Ann's {attribute.names[0]}`.")
-        names = [*checker.variables, *(player.name for player in players.seated(self.game)), *known]
-        raise Refusal(f"There is no player or value called {echo(typed.strip(chr(34)))}.{hint(typed, names)}")
+        return naming.name(self.checker, self.text(node), quoted=_is_quoted(node), written=node is self.written)
 
-    def attribute(self, _node: Tree[Token], owner: Tree[Token], _s: Token, name: Tree[Token]) -> Expression:
+    def numbered(self, _node: Tree[Token], name: Tree[Token], digits: Token) -> Expression:
+        return naming.numbered(self.checker, self.text(name), digits)
+
+    def attribute(self, node: Tree[Token], owner: Tree[Token], _s: Token, name: Tree[Token]) -> Expression:
         whose = self.check(owner, within=9)
-        kind = whose.type.removeprefix(LIST)
-        if not values.is_row(kind):
+        if not values.is_row(whose.type.removeprefix(LIST)):
             raise Refusal(f"{echo(self.text(owner))} is {values.a(whose.type)}, which has nothing of its own.")
-        known = with_plurals((each, value) for value in self.checker.book.values(kind) for each in value.names)
         try:
-            value = look_up(
-                self.text(name), known, "quantity, item or status" if kind == "player" else f"part of {values.a(kind)}"
-            )
+            return naming.attribute(self.checker, whose, self.text(name), written=node is self.written)
         except Refusal as refusal:
             raise self.mistake(name, str(refusal)) from None
-        if whose.type == kind:
-            return self.reach(value, whose)
-        if value.type.startswith(LIST):
-            raise self.mistake(name, "That would be a list of lists. Use `for each`.")
-
-        def of_each(frame: Frame) -> list[Any]:
-            owners = whose.run(frame)
-            frame.game.hooks.step(len(owners))
-            return [value.get(frame.game, present(frame.game, each)) for each in owners]
-
-        return Expression(LIST + value.type, of_each, f"the {_spaced(value)} of {whose.words}")
-
-    def reach(self, value: Value, whose: Expression | None) -> Expression:
-        def owner(frame: Frame) -> Any:
-            return present(frame.game, whose.run(frame)) if whose else None
-
-        def assign(frame: Frame, new: Any) -> str:
-            assert value.set is not None
-            found = owner(frame)
-            value.set(frame.game, found, new)
-            return f"{values.show(frame.game, whose.type, found) if whose else 'The game'}'s {_spaced(value)}"
-
-        words = f"{whose.words}'s {_spaced(value)}" if whose else _spaced(value)
-        if value.names[0] in self.game.library.settings:
-            words = f"`{value.names[0]}` (now {escape(self.game.settings.text(value.names[0]))})"
-        return Expression(
-            value.type, lambda frame: value.get(frame.game, owner(frame)), words, assign if value.set else None
-        )
-
-
-def _spaced(value: Value) -> str:
-    return escape(value.names[0].replace("_", " "))
-
-
-def _variable(name: str, kind: Type) -> Expression:
-    def assign(frame: Frame, new: Any) -> None:
-        frame.variables[name] = new
-
-    return Expression(kind, lambda frame: frame.variables[name], f"the {escape(name)}", assign)

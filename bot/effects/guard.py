@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.effects import values, waiting
 from bot.effects.book import book
-from bot.effects.checker import frame_of
+from bot.effects.checker import Expression, frame_of
 from bot.engine import lawmaking
 from bot.engine.events import CardsOutdated, RuleChanged
 from bot.engine.game import Game
@@ -16,7 +16,7 @@ from bot.engine.lawmaking import Citation
 from bot.engine.messages import Message
 from bot.engine.refusal import MAX_STEPS, Absent, OutOfSteps, Refusal
 from bot.engine.vocabulary import Formula, Value
-from models import Pending, Player, Rule
+from models import GameRow, Pending, Rule
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +27,7 @@ _RATIONS = ((2 * MAX_STEPS, MAX_STEPS), (5 * MAX_STEPS, 1_000))
 _LAST_RATION = 100
 
 UNKNOWN = "?"
+_FAILED = object()
 
 Culprit = Rule | Pending
 
@@ -43,8 +44,10 @@ def _rationed(game: Game) -> Iterator[None]:
         game.hooks.steps = outer
 
 
-def displayed(game: Game, value: Value, owner: Player | None) -> str:
+def displayed(game: Game, value: Value, owner: GameRow | None, *, to_its_keeper: bool = False) -> str:
     """For a page, which a broken or costly formula must neither spoil nor hold up."""
+    if value.hidden and not to_its_keeper:
+        return "secret"
     if game.steps_spent > 8 * MAX_STEPS:
         return UNKNOWN
     try:
@@ -125,11 +128,28 @@ def decide(game: Game, formula: Formula, **variables: Any) -> Iterator[tuple[Rul
     law = book(game)
     for decider in law.deciders:
         if decider.formula is formula and law.runs(decider.rule):
-            try:
-                with _rationed(game):
-                    value = decider.value.run(frame_of(game, variables))
-            except Refusal as refusal:
-                if not (game.state.readonly or isinstance(refusal, Absent)):
-                    suspend(game, decider.rule, str(refusal))
-                continue
-            yield decider.rule, value, decider.words[0]
+            value = _evaluated(game, decider.rule, decider.value, variables)
+            if value is not _FAILED:
+                yield decider.rule, value, decider.words[0]
+
+
+def speaks(game: Game, formula: Formula) -> bool:
+    """Whether any rule gives it, for a caller that has work to save if none does."""
+    law = book(game)
+    return any(each.formula is formula and law.runs(each.rule) for each in law.deciders)
+
+
+def worked_out(game: Game, culprit: Culprit, expression: Expression, variables: dict[str, Any]) -> Any:
+    """None if it fails."""
+    value = _evaluated(game, culprit, expression, variables)
+    return None if value is _FAILED else value
+
+
+def _evaluated(game: Game, culprit: Culprit, expression: Expression, variables: dict[str, Any]) -> Any:
+    try:
+        with _rationed(game):
+            return expression.run(frame_of(game, variables))
+    except Refusal as refusal:
+        if not (game.state.readonly or isinstance(refusal, Absent)):
+            suspend(game, culprit, str(refusal))
+        return _FAILED

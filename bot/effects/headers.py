@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from fractions import Fraction
 from functools import partial
 from typing import Any
+from zoneinfo import ZoneInfo
 
-from bot.effects import patterns
-from bot.effects.checker import Checker
+from bot.effects import happenings, patterns, times, values
+from bot.effects.checker import Checker, Expression, Frame
+from bot.effects.expressions import expression
 from bot.effects.statements import first_that_reads, not_understood, slot_kinds
-from bot.effects.syntax import Phrase
+from bot.effects.syntax import Mistake, Phrase
 from bot.engine.actions import Arg
-from bot.engine.figures import WEEKDAYS, WeekTime, read_duration, read_week_time
+from bot.engine.figures import WEEKDAYS, WeekTime, read_duration, read_week_time, read_zone
 from bot.engine.game import Game
 from bot.engine.names import fold
 from bot.engine.refusal import Refusal
@@ -33,6 +36,20 @@ def read_length(text: str, shortest: timedelta = SHORTEST_WAIT) -> timedelta:
     return length
 
 
+def length(checker: Checker, phrase: Phrase) -> Expression:
+    """Written out, or worked out."""
+    try:
+        wait = phrase.reading(read_length)
+    except Mistake as not_written_out:
+        if all(token.type in {"WORD", "NUMBER"} for token in phrase.tokens) and phrase.tokens[0].type == "NUMBER":
+            raise
+        try:
+            return expression(checker, phrase, times.LENGTH)
+        except Mistake as mistake:
+            raise not_written_out if len(phrase) == 1 else mistake from None
+    return Expression(times.LENGTH, lambda _: Fraction(round(wait.total_seconds())), span(wait))
+
+
 @dataclass(frozen=True)
 class Occasion:
     """An event, with its phrases read."""
@@ -45,17 +62,25 @@ class Occasion:
         return self.event.bind(game, fact, **self.phrases) if isinstance(fact, self.event.fact) else None
 
 
-def event_examples(game: Game) -> dict[str, str]:
+def attempts(game: Game) -> list[Event]:
+    return [attempt for mechanic in game.library.mechanics.values() for attempt in mechanic.attempts]
+
+
+def event_examples(game: Game, events: list[Event] | None = None) -> dict[str, str]:
     def example(event: Event) -> str:
-        return re.sub(r"\|\w+|\[.*?\]", "", event.pattern).replace("{thing}", "points").replace("  ", " ").strip()
+        words = re.sub(r"\|\w+|\[.*?\]", "", event.pattern).replace("{thing}", "points")
+        return " ".join(re.sub(r"\{(\w+)\}", lambda slot: slot[1].upper(), words).split())
 
-    return {event.pattern: example(event) for event in game.library.events if event.scope.in_force(game)}
+    return {event.pattern: example(event) for event in events or game.library.events if event.scope.in_force(game)}
 
 
-def occasion(checker: Checker, phrase: Phrase) -> Occasion:
-    game = checker.game
+def occasion(checker: Checker, phrase: Phrase, events: list[Event] | None = None) -> Occasion:
+    game, events = checker.game, events or checker.game.library.events
 
     def read(event: Event, slots: dict[str, Phrase]) -> Occasion:
+        if event.fact is happenings.Happened:
+            own = slots["name"].reading(checker.book.event)
+            return Occasion(replace(event, variables=own.inputs), {"name": fold(own.name)}, escape(phrase.text))
         args = {name: kind for name, kind in slot_kinds(event.bind).items() if isinstance(kind, Arg)}
         return Occasion(
             event,
@@ -64,13 +89,14 @@ def occasion(checker: Checker, phrase: Phrase) -> Occasion:
         )
 
     def readings() -> Iterator[Callable[[], Occasion]]:
-        for event in game.library.events:
+        for event in events:
             for slots in patterns.readings(event.pattern, phrase) if event.scope.in_force(game) else ():
                 yield partial(read, event, slots)
 
     found = first_that_reads(readings())
     if found is None:
-        raise not_understood(phrase, {pattern: f"when {words}" for pattern, words in event_examples(game).items()})
+        known = event_examples(game, events)
+        raise not_understood(phrase, {pattern: f"when {words}" for pattern, words in known.items()})
     return found
 
 
@@ -82,6 +108,8 @@ class When:
     #: How many; empty for "the next turn".
     turns: Phrase | None = None
     length: timedelta | None = None
+    #: For `forbid`: what the player is told.
+    saying: Phrase | None = None
 
     @property
     def limited(self) -> bool:
@@ -95,6 +123,8 @@ def read_when(head: Phrase) -> When:
     for clause in clauses:
         if clause.words[0] == "if" and found.condition is None:
             found.condition = clause.after(1, "a condition")
+        elif clause.words[0] == "saying":
+            found.saying = clause.after(1, "its text")
         elif clause.words in {("only", "once"), ("once",)}:
             found.once = True
         elif clause.words[:3] == ("for", "the", "next"):
@@ -115,10 +145,12 @@ class Period:
     times: tuple[WeekTime, ...] = ()
     shortest: timedelta = timedelta(0)
     longest: timedelta = timedelta(0)
+    #: Where its times are not the game's own.
+    zone: str | None = None
 
     def next_after(self, game: Game) -> datetime:
         if self.times:
-            return min(time.after(game.clock, game.zone) for time in self.times)
+            return min(time.after(game.clock, ZoneInfo(self.zone) if self.zone else game.zone) for time in self.times)
         minutes = (self.longest - self.shortest) // timedelta(minutes=1)
         return (
             game.clock + self.shortest + timedelta(minutes=game.dice.roll(minutes + 1, "effects") - 1 if minutes else 0)
@@ -127,6 +159,8 @@ class Period:
 
 def read_period(text: str) -> Period:
     text = fold(text)
+    if zoned := re.fullmatch(r"(.+(?:\d|[ap]m)) (utc|gmt|[a-z]+/[a-z /]+)", text):
+        return replace(read_period(zoned[1]), zone=read_zone(zoned[2]))
     if daily := re.fullmatch(r"day (at .+)", text):
         return Period(tuple(read_week_time(f"{day} {daily[1]}") for day in WEEKDAYS))
     if text[:3].capitalize() in {day[:3] for day in WEEKDAYS} and not text.startswith("month"):
@@ -136,7 +170,7 @@ def read_period(text: str) -> Period:
             read_length(each, SHORTEST_PERIOD)
             for each in (between[1] + (between[2] or between[4]), between[3] + between[4])
         )
-        return Period((), *ends)
+        return Period((), ends[0], ends[1])
     length = read_length(text, SHORTEST_PERIOD)
     return Period((), length, length)
 
@@ -146,13 +180,17 @@ class Limit:
     """A period runs back from now, so "1 per week" means a week's wait."""
 
     times: int
-    #: A length of time, "turn" or "game".
+    #: A length of time, "turn", "game", or the name of what `counter` counts.
     per: timedelta | str
+    #: For a period of the game's own: the number of the present one.
+    counter: Expression | None = None
 
     @property
     def words(self) -> str:
         times = "once" if self.times == 1 else count(self.times, "time")
-        return f"{times} {f'a {self.per}' if isinstance(self.per, str) else f'in {span(self.per)}'}"
+        if isinstance(self.per, timedelta):
+            return f"{times} in {span(self.per)}"
+        return f"{times} {'each' if self.counter else 'a'} {escape(self.per)}"
 
     def objection(self, game: Game, key: str, owner: GameRow | None) -> str | None:
         marks = self._marks(game, key, owner)
@@ -166,7 +204,7 @@ class Limit:
     def use(self, game: Game, key: str, owner: GameRow | None) -> None:
         marks = [
             *self._marks(game, key, owner),
-            game.record.turn if self.per == "turn" else int(game.clock.timestamp()),
+            self._present(game) if self.counter or self.per == "turn" else int(game.clock.timestamp()),
         ]
         owner_id = owner.id if owner else 0
         (
@@ -178,12 +216,28 @@ class Limit:
         marks = usage.marks if usage else []
         if isinstance(self.per, timedelta):
             return [mark for mark in marks if mark > int((game.clock - self.per).timestamp())]
-        return [mark for mark in marks if self.per == "game" or mark == game.record.turn]
+        return [mark for mark in marks if self.per == "game" or mark == self._present(game)]
+
+    def _present(self, game: Game) -> int:
+        return int(self.counter.run(Frame(game))) if self.counter else game.record.turn
 
 
-def read_limit(text: str) -> Limit:
+def read_limit(checker: Checker, text: str) -> Limit:
     found = re.fullmatch(r"(once|twice|[1-9][0-9]{0,2})(?: times?)? (?:per|an?|every|in) (.+)", fold(text))
     if not found:
         raise Refusal(f"{echo(text)} is not a limit. Write one like `1 per week`, `3 per turn` or `1 per game`.")
-    times = {"once": 1, "twice": 2}.get(found[1]) or int(found[1])
-    return Limit(times, found[2] if found[2] in {"turn", "game"} else read_length(found[2]))
+    most = {"once": 1, "twice": 2}.get(found[1]) or int(found[1])
+    if found[2] in {"turn", "game"}:
+        return Limit(most, found[2])
+    period = checker.book.value("game", found[2])
+    if period is None or period.hidden:
+        return Limit(most, read_length(found[2]))
+    number = checker.book.value(period.type, "number") if values.is_row(period.type) else None
+    if number is None and period.type != "number":
+        raise Refusal(f"{echo(found[2])} is {values.a(period.type)}, and no period.")
+
+    def present(frame: Frame) -> Any:
+        own = period.get(frame.game, None)
+        return number.get(frame.game, values.present(frame.game, own)) if number else own
+
+    return Limit(most, period.names[0], Expression("number", present, ""))

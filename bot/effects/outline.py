@@ -7,9 +7,9 @@ from bot.effects import syntax
 from bot.effects.syntax import Phrase
 
 MAX_NESTING = 12
-_OPENERS = {"if", "when", "every", "after", "ask", "option"}
+_OPENERS = {"if", "when", "every", "after", "ask", "poll", "option", "instead"}
 #: Verbs that look like the first line of a definition.
-_ONE_LINERS = {"announce", "abolish"}
+_ONE_LINERS = {"announce", "abolish", "trigger", "begin", "finish", "enact", "clear"}
 
 
 @dataclass(eq=False)
@@ -55,7 +55,7 @@ def outline(text: str) -> list[Node]:
             inner.branches.append(Node(line, []))
         else:
             if (
-                line.words[0] in {"action", "item", "kind"}
+                line.words[0] in {"action", "item", "kind", "event", "office", "period"}
                 and all(each.type == "WORD" for each in line.tokens[:4])
                 and 1 < len(line) < 4
             ):

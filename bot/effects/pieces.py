@@ -1,28 +1,20 @@
-"""Kinds of thing that players define, with fields and owners, and the game's own variables."""
+"""Kinds of thing that players define, with fields and owners."""
 
-import json
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from bot.effects import values
+from bot.effects import values, variables
 from bot.effects.values import LIST
+from bot.effects.variables import Field
 from bot.engine.game import Game
 from bot.engine.names import fold
 from bot.engine.refusal import Refusal
 from bot.engine.text import plural_of, who
-from bot.engine.traits import Type
 from bot.engine.vocabulary import Value
-from models import Piece, Player, TraitValue
+from models import Piece, Player
 
 MAX_PIECES = 500
-
-
-@dataclass(frozen=True)
-class Field:
-    name: str
-    type: Type
-    start: Any
 
 
 @dataclass(frozen=True)
@@ -60,38 +52,21 @@ def _hand_over(game: Game, piece: Piece, owner: Player | None) -> None:
     piece.owner_id = values.present(game, owner).id if owner else None
 
 
-def _read(game: Game, field: Field, stored: list[Any] | None) -> Any:
-    """One stored before the field changed its type reads as new."""
-    return values.from_json(game, stored) if stored and stored[0] == field.type else field.start
-
-
 def _of_field(field: Field) -> Value:
     def assign(_game: Game, piece: Piece, value: Any) -> None:
-        piece.fields = piece.fields | {fold(field.name): values.to_json(field.type, value)}
+        piece.fields = piece.fields | {fold(field.name): field.stored(value)}
 
+    if field.hidden:
+        return variables.as_value(field)
     return Value(
-        (field.name,), field.type, lambda game, piece: _read(game, field, piece.fields.get(fold(field.name))), assign
+        (field.name,), field.type, lambda game, piece: field.read(game, piece.fields.get(fold(field.name))), assign
     )
-
-
-def game_variable(field: Field) -> Value:
-    key = f"own:{fold(field.name)}"
-
-    def get(game: Game, _owner: None) -> Any:
-        row = game.state.find(TraitValue, key, 0)
-        return _read(game, field, json.loads(row.value) if row else None)
-
-    def assign(game: Game, _owner: None, value: Any) -> None:
-        row = game.state.find(TraitValue, key, 0) or game.state.add(TraitValue(name=key, owner_id=0, value=""))
-        row.value = json.dumps(values.to_json(field.type, value))
-
-    return Value((field.name,), field.type, get, assign)
 
 
 def create(game: Game, kind: Kind, owner: Player | None) -> Piece:
     if len(kind.all(game)) >= MAX_PIECES:
         raise Refusal(f"There can be at most {MAX_PIECES} things of one kind.")
-    made = game_variable(Field(f"made:{kind.key}", "number", Fraction(0)))
+    made = variables.as_value(Field(f"made:{kind.key}", "number", Fraction(0)))
     number = made.get(game, None) + 1
     assert made.set is not None
     made.set(game, None, number)
@@ -102,4 +77,5 @@ def create(game: Game, kind: Kind, owner: Player | None) -> Piece:
 
 def destroy(game: Game, piece: Piece) -> None:
     game.say(f"{values.show(game, piece.kind, piece)} is destroyed.")
+    variables.forget_secrets(game, piece)
     game.state.remove(piece)

@@ -4,21 +4,20 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from bot.effects import blocks, values, waiting
+from bot.effects import blocks, happenings, waiting
 from bot.effects.blocks import Waiting
 from bot.effects.book import SOURCES, book
-from bot.effects.checker import Checker, Step, frame_of
+from bot.effects.checker import Checker, Exposure, Frame, Step, frame_of
 from bot.effects.guard import Culprit, guarded, suspend
 from bot.effects.headers import Limit
 from bot.effects.outline import outline
-from bot.effects.waiting import alarm, question, standing
+from bot.effects.waiting import alarm, standing
 from bot.engine import prompts
 from bot.engine.events import Interrupted, LawChanged, RuleChanged
 from bot.engine.game import Game
 from bot.engine.hooks import Fact
 from bot.engine.refusal import Refusal
-from bot.engine.text import echo, who
-from models import Pending, Phase, Player, Prompt, Rule
+from models import Pending, Phase, Rule
 
 __all__ = ["standing"]
 
@@ -26,7 +25,7 @@ __all__ = ["standing"]
 TIMED_RUNS = Limit(60, timedelta(hours=1))
 
 
-def _compiled(game: Game, row: Pending) -> Waiting | None:
+def compiled(game: Game, row: Pending) -> Waiting | None:
     """None if it no longer makes sense, as when a thing that it names has left the game. It is then dropped."""
 
     def check() -> Waiting | Refusal:
@@ -34,7 +33,7 @@ def _compiled(game: Game, row: Pending) -> Waiting | None:
         checker = Checker(
             game, book(game), dict(row.names), variables=types, rule=game.state.get(Rule, row.rule_id or 0)
         )
-        checker.lenient = row.outlives
+        checker.lenient, checker.reads_secrets, checker.exposure = row.outlives, True, Exposure(int(row.sealed))
         steps, game.hooks.steps = game.hooks.steps, 0
         try:
             return blocks.later(checker, outline(row.source)[0])
@@ -48,6 +47,7 @@ def _compiled(game: Game, row: Pending) -> Waiting | None:
         "pending",
         row.source,
         row.rule_id,
+        row.sealed,
         str(row.names),
         tuple((name, kind) for name, (kind, _) in row.variables.items()),
     )
@@ -58,13 +58,9 @@ def _compiled(game: Game, row: Pending) -> Waiting | None:
     return found
 
 
-def _run(game: Game, row: Pending, body: Step | None) -> None:
+def run_waiting(game: Game, row: Pending, body: Step | None, variables: dict[str, Any]) -> None:
     if body:
-        guarded(game, _to_blame(game, row), lambda: body.run(frame_of(game, _variables(game, row))))
-
-
-def _variables(game: Game, row: Pending) -> dict[str, Any]:
-    return {name: values.from_json(game, stored) for name, stored in row.variables.items()}
+        guarded(game, _to_blame(game, row), lambda: body.run(Frame(game, dict(variables))))
 
 
 def _to_blame(game: Game, row: Pending) -> Culprit:
@@ -87,7 +83,7 @@ def _respond(game: Game, block: Waiting, key: str, variables: dict[str, Any], ro
 
 def _listening(game: Game, fact: type) -> list[Pending]:
     def gather() -> list[Pending]:
-        blocks = {row: _compiled(game, row) for row in game.state.all(Pending) if row.kind in {"when", "ask"}}
+        blocks = {row: compiled(game, row) for row in game.state.all(Pending) if row.kind in {"when", "ask"}}
         return [row for row, block in blocks.items() if block and block.occasion and block.occasion.event.fact is fact]
 
     return game.state.memo(("listening", fact), (*SOURCES, Pending), gather)
@@ -106,6 +102,16 @@ def set_off(game: Game, fact: Fact) -> None:
         if occasion and (bound := occasion.variables(game, fact)) is not None and book(game).runs(trigger.rule):
             key = f"when:{trigger.rule.id}:{trigger.node.head.text.lower()}"
             guarded(game, trigger.rule, partial(_respond, game, trigger.block, key, bound, None))
+    for name, occasion in book(game).watched.items():
+        if (bound := occasion.variables(game, fact)) is not None:
+            happenings.remember(game, name, bound)
+    if isinstance(fact, happenings.Happened):
+        happenings.remember(game, fact.name, fact.variables)
+
+
+@standing.event(happenings.HAPPENS, happenings.Happened)
+def _own_event(_game: Game, happened: happenings.Happened, name: str) -> dict[str, Any] | None:
+    return happened.variables if happened.name == name else None
 
 
 def _expired(game: Game, row: Pending) -> bool:
@@ -116,21 +122,22 @@ def _wake(game: Game, row: Pending, fact: Fact) -> None:
     if _expired(game, row):
         waiting.drop(game, row)
         return
-    block = _compiled(game, row)
+    block = compiled(game, row)
     bound = block.occasion.variables(game, fact) if block and block.occasion else None
     if block is None or bound is None:
         return
     if row.kind == "ask":
-        for prompt in question.open(game, row):
+        for prompt in waiting.questions_of(game, row):
             prompts.finish(game, prompt)
     else:
-        guarded(game, row, partial(_respond, game, block, f"when:{row.id}", _variables(game, row) | bound, row))
+        variables = waiting.variables_of(game, row) | bound
+        guarded(game, row, partial(_respond, game, block, f"when:{row.id}", variables, row))
 
 
 @alarm.fires
 def ring(game: Game, row_id: int) -> None:
     row = game.state.need(Pending, row_id)
-    block = _compiled(game, row)
+    variables, block = waiting.variables_of(game, row), compiled(game, row)
     if block and block.period:
         alarm.start(game, row, block.period.next_after(game))
     else:
@@ -141,7 +148,7 @@ def ring(game: Game, row_id: int) -> None:
         _stop_the_flood(game, row)
         return
     TIMED_RUNS.use(game, f"timed:{row.rule_id}", None)
-    _run(game, row, block.body)
+    run_waiting(game, row, block.body, variables)
 
 
 def _stop_the_flood(game: Game, row: Pending) -> None:
@@ -151,23 +158,6 @@ def _stop_the_flood(game: Game, row: Pending) -> None:
     rule = game.state.get(Rule, row.rule_id or 0)
     why = f"Timers can run at most {TIMED_RUNS.times} times an hour, so all of its timers were dropped."
     suspend(game, rule if rule and rule.scripted and book(game).runs(rule) else row, why)
-
-
-@question.finished
-def act_on_the_answer(game: Game, prompt: Prompt) -> None:
-    row = game.state.need(Pending, prompt.subject_id)
-    block = _compiled(game, row)
-    waiting.drop(game, row)
-    # Nobody is left to ask when its player has left the game.
-    for player in (game.state.need(Player, each) for each in prompt.asked):
-        if block and (choice := prompts.answer_of(prompt, player.id)):
-            said = (
-                f"{who(player)} answers {echo(choice, 80)}."
-                if prompt.answers
-                else f"{who(player)}'s silence means {echo(choice, 80)}."
-            )
-            (game.say if prompt.answers else game.note)(said)
-            _run(game, row, block.options[choice])
 
 
 @standing.on(LawChanged)
@@ -191,11 +181,13 @@ def set_the_timers(game: Game) -> None:
         elif row.kind == "every" or _expired(game, row) or (rule and rule.repealed and not row.outlives):
             waiting.drop(game, row)
     for each in unset if game.record.started_at else ():
-        guarded(game, each.rule, partial(waiting.begin, game, law.checkers[each.rule], each.node, each.block, {}))
+        guarded(
+            game, each.rule, partial(waiting.begin, Frame(game), law.checkers[each.rule], each.node, each.block, {})
+        )
 
 
 @standing.on(Interrupted)
 def return_to_the_calendar(game: Game, interrupted: Interrupted) -> None:
     for row in game.state.all(Pending) if interrupted.paused else ():
-        if row.kind == "every" and (block := _compiled(game, row)) and block.period and block.period.times:
+        if row.kind == "every" and (block := compiled(game, row)) and block.period and block.period.times:
             alarm.start(game, row, block.period.next_after(game))

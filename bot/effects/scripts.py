@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from bot.effects import blocks, definitions, statements, syntax
-from bot.effects.book import book, checker_for
+from bot.effects.book import DECLARATIONS, TRIGGERS, book, checker_for
 from bot.effects.checker import Frame
 from bot.effects.expressions import expression
 from bot.effects.outline import Node, outline
@@ -127,7 +127,7 @@ class _Script:
         game, had_some = self.game, rule.scripted
         _check_room(game, rule, nodes)
         for node in nodes:
-            if node.word not in {"", "when", "every", "kind"} and (
+            if node.word not in {"", *TRIGGERS, *DECLARATIONS} and (
                 declare := definitions.blueprint_of(game, node).declare
             ):
                 node.head.part(1).reading(partial(_declare, game, declare, definitions.fields_of(game, node)))
@@ -139,7 +139,7 @@ class _Script:
         rule.suspended, rule.out_of_step = None, rule.out_of_step and not changed
         lawmaking.record(game, rule, "amended", script=(source, names))
         law = book(game)
-        if refusal := law.broken.get(rule):
+        if refusal := law.broken.get(rule) or law.clashes.get(rule):
             raise _in_the_original(refusal, nodes)
         words = law.words(rule)
         if had_some and changed:

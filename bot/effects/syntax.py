@@ -35,6 +35,14 @@ class Mistake(Refusal):
         return f"Line {self.line}, column {self.column}"
 
 
+class Unreadable(Exception):
+    """One reading of a statement failed. The one with the most slots right gives the best message."""
+
+    def __init__(self, mistake: Mistake, slots_read: int) -> None:
+        self.mistake = mistake
+        self.progress = slots_read
+
+
 @dataclass(frozen=True)
 class Phrase:
     """A run of tokens."""
@@ -92,6 +100,16 @@ class Phrase:
             raise
         except Refusal as refusal:
             raise self.mistake(str(refusal)) from None
+
+    def within(self, start: int, end: int) -> "Phrase":
+        """What lies between two places in the source, such as inside a quoted string."""
+        found = _parser().parse(self.source[start:end], start="script").scan_values(lambda _: True)
+        tokens = [
+            Token(each.type, each, start + (each.start_pos or 0), end_pos=start + (each.end_pos or 0)) for each in found
+        ]
+        if not 0 < len(tokens) <= MAX_TOKENS:
+            raise Mistake(self.source, start, f"This should hold from 1 to {MAX_TOKENS} words and signs.")
+        return Phrase(self.source, tuple(tokens))
 
     def mistake(self, problem: str) -> Mistake:
         return Mistake(self.source, self.start, problem)

@@ -4,22 +4,31 @@ from datetime import timedelta
 from fractions import Fraction
 from typing import Any
 
+from bot.effects import times
+from bot.effects.times import LENGTH, TIME
 from bot.engine.events import CardsOutdated
 from bot.engine.figures import LONGEST
 from bot.engine.game import Game
+from bot.engine.names import fold
 from bot.engine.refusal import Absent, Refusal
-from bot.engine.text import escape, figure, listing, who
+from bot.engine.text import escape, figure, listing, unescape, who
 from bot.engine.timers import TimerKind
 from bot.engine.traits import Owner, Trait, Type
 from bot.engine.vocabulary import Value
 from models import GameRow, Piece, Player, Rule, Switch, Thing
 
 LIST = "list of "
-_PLAIN = {"number": "a number", "yes/no": "a yes or no", "text": "text"}
+#: The type of `nothing`, which can stand for any missing thing.
+NOTHING = "nothing"
+ORDERED = ("number", TIME, LENGTH)
+_PLAIN = {"number": "a number", "yes/no": "a yes or no", "text": "text", TIME: "a time", LENGTH: "a length of time"}
 _CONSTANTS = (
     Value(("yes", "true"), "yes/no", lambda _game, _owner: True),
     Value(("no", "false"), "yes/no", lambda _game, _owner: False),
     Value(("nobody",), "player", lambda _game, _owner: None),
+    Value((NOTHING,), NOTHING, lambda _game, _owner: None),
+    Value(("never",), TIME, lambda _game, _owner: times.NEVER),
+    Value(("now",), TIME, lambda game, _owner: times.of_moment(game.clock), listed=False),
 )
 
 
@@ -29,6 +38,24 @@ def a(kind: Type) -> str:
 
 def is_row(kind: Type) -> bool:
     return kind not in _PLAIN and not kind.startswith(LIST)
+
+
+def fits(game: Game, found: Type, wanted: Type) -> bool:
+    if found.startswith(LIST) and wanted.startswith(LIST):
+        return fits(game, found.removeprefix(LIST), wanted.removeprefix(LIST))
+    lent = game.library.types.get(found)
+    return wanted in (found, lent and lent.wider) or (found == NOTHING and is_row(wanted))
+
+
+def noun(game: Game, kind: Type) -> str:
+    """What one of this type goes by, where nobody has named it."""
+    return next((name for name, lent in game.library.types.items() if lent.wider == kind), kind)
+
+
+def position(item: Any, among: list[Any]) -> int | None:
+    """Texts are the same whatever their case."""
+    wanted, items = (fold(item), list(map(fold, among))) if isinstance(item, str) else (item, among)
+    return items.index(wanted) if wanted in items else None
 
 
 def built_in(game: Game, of: Owner) -> list[Value]:
@@ -72,7 +99,7 @@ def show(game: Game, kind: Type, value: Any) -> str:
         case bool():
             return "yes" if value else "no"
         case Fraction():
-            return figure(value)
+            return figure(value) if kind == "number" else times.show(game, kind, value)
         case list():
             return listing(show(game, kind.removeprefix(LIST), each) for each in value) or "none"
         case Player():
@@ -82,6 +109,15 @@ def show(game: Game, kind: Type, value: Any) -> str:
         case GameRow():
             return game.library.types[kind].show(game, value)
     return escape(value)
+
+
+def as_text(game: Game, kind: Type, value: Any) -> str:
+    """Without Markdown, to go inside a text."""
+    if isinstance(value, list):
+        return listing(as_text(game, kind.removeprefix(LIST), each) for each in value) or "none"
+    if kind in {TIME, LENGTH}:
+        return times.show(game, kind, value, plain=True)
+    return value if kind == "text" else unescape(show(game, kind, value))
 
 
 def to_json(kind: Type, value: Any) -> list[Any]:
@@ -95,7 +131,7 @@ def from_json(game: Game, stored: list[Any]) -> Any:
     kind, value = stored
     if isinstance(value, list):
         return [each for item in value if (each := from_json(game, [kind.removeprefix(LIST), item])) is not None]
-    if kind == "number":
+    if kind in ORDERED:
         return Fraction(value)
     if value is None or not is_row(kind):
         return value

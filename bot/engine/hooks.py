@@ -121,7 +121,8 @@ class Hooks:
         for hook in self._handlers("replaces", attempt):
             averted: Averted | None = hook.run(self._game, attempt)
             if averted:
-                hook.scope.say(self._game, averted.story)
+                if averted.story:
+                    hook.scope.say(self._game, averted.story)
                 return averted
         attempt.perform(self._game)
         return None

@@ -192,8 +192,8 @@ class Scope:
         self.mechanic.blueprints.append(Blueprint(self, word, **parts))
         return self.mechanic.blueprints[-1]
 
-    def lend_type(self, name: Type, model: type[GameRow], show: Callable[["Game", Any], str]) -> None:
-        self.mechanic.types[name] = RowType(model, show)
+    def lend_type(self, name: Type, model: type[GameRow], show: Callable[["Game", Any], str], **more: Any) -> None:
+        self.mechanic.types[name] = RowType(model, show, **more)
 
     def on_lent_events(self, listener: Function) -> Function:
         """Register a handler for every fact that any mechanic lends to the language as an event."""
@@ -231,6 +231,7 @@ class Mechanic(Scope):
         self.invariants: list[tuple[Scope, Invariant]] = []
         self.verbs: list[Verb] = []
         self.events: list[Event] = []
+        self.attempts: list[Event] = []
         self.formulas: list[Formula] = []
         self.blueprints: list[Blueprint] = []
         self.types: dict[Type, RowType] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from bot.engine.pictures import Picture
 
@@ -17,6 +17,27 @@ class Button:
     #: Run the action; open its form; or run it and replace the private message that holds the button.
     mode: Literal["run", "form", "page"] = "run"
     tone: Tone = "plain"
+
+
+#: The most choices that one Discord menu holds.
+MENU_LIMIT = 25
+
+
+class Choice(NamedTuple):
+    value: str
+    #: Plain text, as is `detail`.
+    label: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Menu:
+    """For a private reply. Picking runs `action` with `args` and `choice`, and replaces the message."""
+
+    placeholder: str
+    action: str
+    args: Mapping[str, str]
+    choices: tuple[Choice, ...]
 
 
 @dataclass(frozen=True)
@@ -37,6 +58,7 @@ class Message:
     #: For a card: pin it, or open a thread of this name on it.
     pin: bool = False
     thread: str = ""
+    menu: Menu | None = None
 
     def to_json(self) -> dict[str, Any]:
         values = vars(self) | {"buttons": [vars(button) for button in self.buttons]}
@@ -64,6 +86,8 @@ class Field:
     required: bool = False
     hint: str = ""
     limit: int = FORM_LIMIT
+    #: With these, it is a menu.
+    choices: tuple[Choice, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +98,8 @@ class Form:
     fields: tuple[Field, ...]
     action: str
     args: Mapping[str, str] = field(default_factory=dict)
+    #: The answer replaces the private message whose button opened it.
+    in_place: bool = False
 
 
 def width(text: str) -> int:

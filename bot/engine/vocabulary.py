@@ -1,10 +1,11 @@
 """What a mechanic lends to the effects language.
 
 In a pattern, `{name}` is a parameter of the function, `a|b` a choice of words, and `[...]` optional. A parameter
-typed Fraction or as a row is an expression; one with an Arg annotation is a phrase for that Arg to read.
+typed Fraction, str or as a row is an expression, and so is one annotated with the name of a type. One with an Arg
+annotation is a phrase for that Arg to read.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
@@ -38,12 +39,18 @@ class Verb:
 
 @dataclass(frozen=True)
 class Value:
-    """Something that an expression can name. It must never be a secret. Its functions take the game and the owner."""
+    """Something that an expression can name. Its functions take the game and the owner."""
 
     names: tuple[str, ...]
     type: Type
     get: Callable[["Game", Any], Any]
     set: Callable[["Game", Any, Any], None] | None = None
+    #: Only standing rules can read it. Any other value must never be a secret.
+    hidden: bool = False
+    #: Its `set` tells the players what it did.
+    narrates: bool = False
+    #: If a player's rule made it, the status post or the roster shows it.
+    listed: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +63,8 @@ class Event:
     phase: IntEnum
     variables: Mapping[str, Type]
     bind: Callable[..., dict[str, Any] | None]
+    #: For an attempt: a rule may have something happen instead, as well as forbid it.
+    replaceable: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +92,19 @@ class Blueprint:
     #: Given the game, its name and its fields, as the rule takes effect.
     declare: Callable[["Game", str, dict[str, Any]], None] | None = None
     takes_inputs: bool = False
+    #: Its `name: expression` lines, with their types.
+    formulas: Mapping[str, Type] = field(default_factory=dict)
+    #: Given its name, the values of the game that it brings.
+    lends: Callable[[str], Iterable[Value]] | None = None
+    #: For the form that builds one: values to offer for each field. Without them, the field's own options are offered.
+    suggestions: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class RowType:
     model: type[GameRow]
     show: Callable[["Game", Any], str]
+    #: Another type that takes in every value of this one.
+    wider: Type | None = None
+    #: Finds `proposal 12`, for a type whose every value is in none of the game's lists.
+    numbered: Callable[["Game", int], Any] | None = None

@@ -22,7 +22,14 @@ def text_of(message):
 
 def labels_of(message):
     message = getattr(message, "message", message)
-    return [button.label for row in message.components for button in row.children]
+    return [button.label for row in message.components for button in row.children if hasattr(button, "label")]
+
+
+def menu_of(message):
+    """Its choices, by label."""
+    message = getattr(message, "message", message)
+    (menu,) = (each for row in message.components for each in row.children if hasattr(each, "options"))
+    return {option.label: option.value for option in menu.options}
 
 
 class Answer:
@@ -32,10 +39,12 @@ class Answer:
         self.messages = [] if self.modal else [result.response, *result.followups]
         assert all(message.ephemeral for message in self.messages)
         self.text = "\n".join(map(text_of, self.messages))
-        self.fields = {}
+        self.fields, self.menus = {}, {}
         for label in self.modal["components"] if self.modal else ():
             self.fields[label["component"]["custom_id"]] = label["component"].get("value", "")
             assert width(self.fields[label["component"]["custom_id"]]) <= 4_000
+            if options := label["component"].get("options"):
+                self.menus[label["component"]["custom_id"]] = [option["label"] for option in options]
 
     def with_button(self, label):
         return next(message for message in self.messages if label in labels_of(message))
@@ -54,9 +63,15 @@ class Person:
         message = message.with_button(label) if isinstance(message, Answer) else message
         return Answer(await self.member.click(message, label=label))
 
+    async def pick(self, answer, label):
+        """From the menu of a reply."""
+        message = answer.messages[-1]
+        return Answer(await self.member.select(message, [menu_of(message)[label]]))
+
     async def submit(self, form, **changes):
         """Fields that are not named keep what they were filled with."""
         values = {name: value for name, value in form.fields.items() if value} | changes
+        values |= {name: [value] for name, value in values.items() if name in form.menus}
         answer = Answer(await self.member.submit_modal(form.result, values))
         assert answer.modal is None, "Discord allows no form in answer to a form"
         return answer

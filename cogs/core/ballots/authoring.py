@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from bot.engine.actions import ANY_PHASE, Arg, Option, Typed, attachment, whole
+from bot.engine.actions import ANY_PHASE, Arg, Option, Reply, Typed, attachment, check_phase, whole
 from bot.engine.game import Game
 from bot.engine.messages import Button, Form, Message
 from bot.engine.refusal import Refusal
@@ -11,7 +11,7 @@ from bot.engine.text import escape, listing, who
 from bot.engine.timers import when
 from bot.engine.uploads import Upload
 from cogs.core.ballots import closing, drafts, enactment, proposing, schedule
-from cogs.core.ballots.rules import OPEN_PROPOSAL, Kind, Status, as_options, ballots, numbered, open_proposals
+from cogs.core.ballots.rules import OPEN_PROPOSAL, Kind, Status, as_options, ballots, numbered, open_proposals, wizard
 from cogs.core.rulebook.rules import RULE
 from models import Draft, Player, Proposal, RuleVersion
 
@@ -33,6 +33,12 @@ def _mine(game: Game, player: Player | None) -> Iterable[Option]:
     return as_options(each for each in open_proposals(game) if player and each.author_id == player.id)
 
 
+def _buildable(game: Game, player: Player | None) -> Iterable[Option]:
+    options = wizard(game).begin.parameters["choice"].arg.options
+    return options(game, player) if options else ()
+
+
+Build = Annotated[str, _unchecked("Answer a few menus instead, and the bot writes it for you", options=_buildable)]
 Title = Annotated[str, _unchecked("A short name for it")]
 Text = Annotated[str, _unchecked("Its text; leave this out to get a form")]
 Effects = Annotated[str, _unchecked("What the bot does if it passes; see /help topic:effects")]
@@ -52,6 +58,7 @@ _KIND = _unchecked(
 def propose(
     game: Game,
     author: Player,
+    build: Build = "",
     title: Title = "",
     text: Text = "",
     kind: Annotated[str, _KIND] = "",
@@ -64,7 +71,16 @@ def propose(
     revises: Hidden = 0,
     base: Hidden = 0,
     kept: Annotated[str, _unchecked("Initials of the fields that the form left out", hidden=True)] = "",
-) -> Message:
+) -> Reply:
+    blank = not any((title, text, effects, file, find, replace, rule, draft, revises)) and kind in {"", "new rule"}
+    if build and not blank:
+        raise Refusal(
+            "`build` writes the whole proposal, so give it alone. You can edit the result before it is posted."
+        )
+    if build or blank:
+        begin = wizard(game).begin
+        check_phase(game, begin.phases)
+        return begin.perform(game, author, {"choice": build})
     earlier = drafts.need(game, author, draft) if draft and kept else drafts.saved(game, author, draft)
     source = earlier or (numbered(game, revises) if revises and kept else None)
     typed = Draft(
@@ -84,7 +100,7 @@ def propose(
     return _submit(game, author, typed, file)
 
 
-@propose.form(unless=("text", "file", "find"))
+@propose.form(unless=("build", "text", "file", "find"))
 def proposal_form(game: Game, author: Player, typed: Typed) -> Form:
     given = {name: str(typed.get(name, "")) for name in ("kind", "rule", "title", "effects", "replace")}
     if "draft" in typed:
@@ -178,7 +194,7 @@ def discard(game: Game, author: Player, draft: Hidden) -> str:
     return "Discarded."
 
 
-@ballots.action("repost", "Post a revision that came too late as a new proposal")
+@ballots.action("repost", "Post a saved draft as a new proposal")
 def repost(game: Game, author: Player, draft: Hidden) -> Message:
     saved = drafts.need(game, author, draft)
     game.state.remove(saved)

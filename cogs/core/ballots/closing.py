@@ -3,7 +3,7 @@
 from bot.engine.game import Game
 from bot.engine.hooks import Order
 from bot.engine.text import echo, who
-from cogs.core.ballots import enactment, schedule, tally
+from cogs.core.ballots import enactment, schedule, tally, timing
 from cogs.core.ballots.rules import (
     CARD,
     BallotClosed,
@@ -26,7 +26,23 @@ from models import Ballot, Draft, Proposal, Vote
 @schedule.weekly_end.fires
 @schedule.rolling_end.fires
 def close_on_time(game: Game, ballot_id: int) -> None:
-    close_ballot(game, game.state.need(Ballot, ballot_id))
+    ballot, due = game.state.need(Ballot, ballot_id), list[Proposal]()
+    for proposal in schedule.on_ballot(game, ballot_id):
+        if not proposal.decree and (reason := timing.reason_to_wait(game, proposal, due)):
+            timing.keep_open(game, proposal, reason)
+        else:
+            due.append(proposal)
+    if ballot.weekly or due:
+        close_ballot(game, ballot)
+
+
+@timing.review.fires
+def close_if_ready(game: Game, proposal_id: int) -> None:
+    proposal = game.state.need(Proposal, proposal_id)
+    if proposal.is_live and (proposal.decree or timing.is_ready(game, proposal)):
+        close_alone(game, proposal)
+    elif proposal.is_live:
+        timing.keep_watch(game, proposal)
 
 
 def close_ballot(game: Game, ballot: Ballot, forced: bool | None = None) -> None:
@@ -54,8 +70,9 @@ def close_alone(game: Game, proposal: Proposal, forced: bool | None = None) -> N
 
 
 def _decide(game: Game, proposals: list[Proposal], forced: bool | None) -> None:
+    proposals = timing.in_order(game, proposals)
     for proposal in proposals:
-        game.hooks.report(VotingEnds(proposal, forced is not None))
+        game.hooks.report(VotingEnds(proposal, forced is not None or proposal.decree in {"pass", "fail"}))
         game.hooks.settle()
     counted = [_count(game, proposal, forced) for proposal in proposals if proposal.status == Status.OPEN]
     for proposal, votes in counted:
@@ -74,11 +91,14 @@ def _decide(game: Game, proposals: list[Proposal], forced: bool | None) -> None:
 def _count(game: Game, proposal: Proposal, forced: bool | None) -> tuple[Proposal, Tally]:
     votes = tally.count_votes(game, proposal)
     proposal.counted = [[vote.player.id, vote.word, str(vote.weight)] for vote in votes.votes]
-    findings = tally.judge(game, proposal, votes)
+    proposal.comments = [vote.comment for vote in votes.votes if vote.comment]
+    findings, by = tally.judge(game, proposal, votes), "an admin"
+    if forced is None and proposal.decree:
+        forced, by = timing.DECREES[proposal.decree], proposal.decreed_by
     passed = all(finding.met for finding in findings) if forced is None else forced
     checks = (f"{'✓' if finding.met else '✗'} {finding.working}" for finding in findings)
-    working = "\n".join(checks) if forced is None else "An admin set this result."
-    proposal.tally = tally.summary(game, votes) + ("" if forced is None else " (result set by an admin)")
+    working = "\n".join(checks) if forced is None else f"{by.capitalize()} set this result."
+    proposal.tally = tally.summary(game, votes) + ("" if forced is None else f" (result set by {by})")
     proposal.result = "\n".join([*tally.roll_call(game, votes), working])
     _finish(game, proposal, Status.PASSED if passed else Status.DEFEATED)
     return proposal, votes
@@ -94,6 +114,7 @@ def _announce(game: Game, proposal: Proposal) -> None:
 def _finish(game: Game, proposal: Proposal, status: Status) -> None:
     for vote in votes_on(game, proposal):
         vote.open = False
+    timing.review.cancel(game, proposal)
     proposal.status, proposal.decided_at, proposal.law_mark = status.value, game.now, game.state.last_id
     game.show(CARD, proposal.id)
 

@@ -101,8 +101,9 @@ def form_for(game: Game, draft: Draft, *, draft_id: int | None = None) -> Form:
             Field("replace", "Replace them with", draft.replace, "paragraph"),
         ]
     else:
+        menus = "" if text or rule else "Rather pick from menus? Submit this form empty."
         label = "The rule as it would read" if kind is Kind.AMEND else "Why (optional)" if rule else "Text"
-        fields.append(Field("text", label, text, "paragraph"))
+        fields.append(Field("text", label, text, "paragraph", hint=menus))
     hint = "What the bot does if it passes. /help topic:effects has recipes."
     fields.append(Field("effects", "Effects (optional)", effects, "paragraph", hint=hint))
     fields = [

@@ -8,7 +8,7 @@ from bot.engine import lawmaking
 from bot.engine.game import Game
 from bot.engine.lawmaking import Citation
 from bot.engine.refusal import Refusal
-from cogs.core.ballots.rules import CARD, Kind, NewRuleNumber, ProposalApplied, RuleAltered, author_of
+from cogs.core.ballots.rules import CARD, Enacting, Kind, NewRuleNumber, ProposalApplied, RuleAltered, author_of
 from cogs.core.rulebook import amending
 from cogs.core.rulebook.rewording import Reworded, reword
 from cogs.core.rulebook.rules import label, transmute
@@ -24,9 +24,17 @@ class Rehearsal:
     reworded: Reworded | None
 
 
-def rehearse(game: Game, kind: Kind, rule: Rule | None, base: RuleVersion | None, text: str, effects: str) -> Rehearsal:
-    """Refuses what could never be applied, and changes nothing."""
-    with game.trial(), lawmaking.citing(game, Citation()) as citation:
+def rehearse(
+    game: Game,
+    kind: Kind,
+    rule: Rule | None,
+    base: RuleVersion | None,
+    text: str,
+    effects: str,
+    stand_in: Proposal | None = None,
+) -> Rehearsal:
+    """Refuses what could never be applied, and changes nothing but `stand_in`, which notes what it depends on."""
+    with game.trial(), lawmaking.citing(game, Enacting(subject=stand_in)) as citation:
         if rule and kind is Kind.TRANSMUTE:
             transmute(game, rule)
         elif rule:
@@ -62,7 +70,7 @@ def apply(game: Game, proposal: Proposal) -> None:
 
 
 def carry_out(game: Game, proposal: Proposal) -> None:
-    citation = Citation(author_of(game, proposal).name, proposal.number, proposal.tally)
+    citation = Enacting(author_of(game, proposal).name, proposal.number, proposal.tally, subject=proposal)
     # Rules that it sets off are handled under its citation, so that a renumbering joins its version.
     with lawmaking.citing(game, citation), game.savepoint():
         proposal.trouble, proposal.applied = None, True

@@ -4,20 +4,26 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from bot.effects.guard import decide
+from bot.effects import times
+from bot.effects.guard import decide, speaks
 from bot.engine import players
 from bot.engine.game import Game
 from bot.engine.hooks import Order
-from bot.engine.refusal import Absent
+from bot.engine.refusal import Absent, Refusal
 from bot.engine.vocabulary import Formula, Value
-from cogs.core.ballots import votes
+from cogs.core.ballots import franchise, tally, votes
 from cogs.core.ballots.rules import (
     ABSTAIN,
+    COUNTED,
     NO,
+    STILL_OPEN,
     UNCOUNTED,
+    UNMADE,
     YES,
     Aftermath,
     BallotClosed,
+    Conditions,
+    Enacting,
     Finding,
     ProposalClosed,
     ProposalPosted,
@@ -27,69 +33,90 @@ from cogs.core.ballots.rules import (
     Voted,
     VotingEnds,
     Weights,
+    about,
     author_of,
     ballots,
+    numbered,
+    open_proposals,
 )
 from cogs.core.ballots.schedule import yet_to_vote
 from cogs.core.roster.rules import humans
-from models import Player, Proposal, Rule
+from models import Player, Proposal, Rule, Vote
 
-ballots.lend_type("proposal", Proposal, lambda _, proposal: f"proposal {proposal.number}")
+
+def _find(game: Game, number: int) -> Proposal | None:
+    game.hooks.step(20)
+    try:
+        return numbered(game, number)
+    except Refusal:
+        return None
+
+
+ballots.lend_type(
+    "proposal", Proposal, lambda _, proposal: f"proposal {proposal.number}", wider=UNCOUNTED, numbered=_find
+)
 ballots.lend_type(UNCOUNTED, Proposal, lambda _, proposal: f"proposal {proposal.number}")
-_ABOUT = {"proposal": "proposal", "proposer": "player"}
-_STILL_OPEN = {"proposal": UNCOUNTED, "proposer": "player"}
+_RECENT = 50
 
 PASSES = ballots.formula(
-    "[a] proposals|proposal pass|passes if {value}", "proposals pass if proposal's ayes >= 3", "yes/no", **_ABOUT
+    "[a] proposals|proposal pass|passes if {value}", "proposals pass if proposal's ayes >= 3", "yes/no", **COUNTED
 )
 QUORATE = ballots.formula(
-    "quorum is met if {value}", "quorum is met if count(proposal's voters) >= 3", "yes/no", **_ABOUT
+    "quorum is met if {value}", "quorum is met if count(proposal's voters) >= 3", "yes/no", **COUNTED
 )
-WEIGHS = ballots.formula("each player 's vote weighs {value}", "each player's vote weighs 2", "number", player="player")
+WEIGHS = ballots.formula(
+    "each player 's vote weighs {value}", "each player's vote weighs 2", "number", player="player", **STILL_OPEN
+)
+FAILS = ballots.formula(
+    "[a] proposals|proposal fail|fails if {value}", "a proposal fails if proposal's nays >= 3", "yes/no", **COUNTED
+)
+PROXY = ballots.formula(
+    "a silent player votes as|like {value}",
+    "a silent player votes as player's next player",
+    "player",
+    player="player",
+    **STILL_OPEN,
+)
 SILENT_YES, SILENT_NO = (
     ballots.formula(
         f"a silent player votes {word} if {{value}}",
         f"a silent player votes {word} if player = proposer",
         "yes/no",
         player="player",
-        **_STILL_OPEN,
+        **STILL_OPEN,
     )
     for word in (YES, NO)
 )
 SILENT = ballots.formula(
-    "silent players vote {value}", "silent players vote no", "yes/no", player="player", **_STILL_OPEN
+    "silent players vote {value}", "silent players vote no", "yes/no", player="player", **STILL_OPEN
 )
 
 
-def _about(game: Game, proposal: Proposal) -> dict[str, Any]:
-    return {"proposal": proposal, "proposer": author_of(game, proposal)}
-
-
-@ballots.event("a proposal is made", ProposalPosted, **_STILL_OPEN)
+@ballots.event("a proposal is made", ProposalPosted, **STILL_OPEN)
 def _made(game: Game, posted: ProposalPosted) -> dict[str, Any] | None:
-    return None if posted.proposal.revision else _about(game, posted.proposal)
+    return None if posted.proposal.revision else about(game, posted.proposal)
 
 
-@ballots.event("a player votes", Voted, player="player", **_STILL_OPEN)
+@ballots.event("a player votes", Voted, player="player", **STILL_OPEN)
 def _voted(game: Game, voted: Voted) -> dict[str, Any]:
-    return {"player": voted.player, **_about(game, voted.proposal)}
+    return {"player": voted.player, **about(game, voted.proposal)}
 
 
-@ballots.event("voting closes|ends", ProposalClosed, **_ABOUT)
+@ballots.event("voting closes|ends", ProposalClosed, **COUNTED)
 def _closed(game: Game, closed: ProposalClosed) -> dict[str, Any]:
-    return _about(game, closed.proposal)
+    return about(game, closed.proposal)
 
 
-@ballots.event("a proposal is adopted|passed", ProposalClosed, **_ABOUT)
-@ballots.event("a proposal passes", ProposalClosed, **_ABOUT)
+@ballots.event("a proposal is adopted|passed", ProposalClosed, **COUNTED)
+@ballots.event("a proposal passes", ProposalClosed, **COUNTED)
 def _passed(game: Game, closed: ProposalClosed) -> dict[str, Any] | None:
-    return _about(game, closed.proposal) if closed.proposal.status == Status.PASSED else None
+    return about(game, closed.proposal) if closed.proposal.status == Status.PASSED else None
 
 
-@ballots.event("a proposal is defeated|rejected", ProposalClosed, **_ABOUT)
-@ballots.event("a proposal fails", ProposalClosed, **_ABOUT)
+@ballots.event("a proposal is defeated|rejected", ProposalClosed, **COUNTED)
+@ballots.event("a proposal fails", ProposalClosed, **COUNTED)
 def _failed(game: Game, closed: ProposalClosed) -> dict[str, Any] | None:
-    return None if closed.proposal.status == Status.PASSED else _about(game, closed.proposal)
+    return None if closed.proposal.status == Status.PASSED else about(game, closed.proposal)
 
 
 @ballots.event("a ballot closes|ends", BallotClosed, Aftermath.LEVY)
@@ -97,8 +124,12 @@ def _ballot_closed(_game: Game, _closed: BallotClosed) -> dict[str, Any]:
     return {}
 
 
-def _cast(proposal: Proposal, counts: Callable[[str], bool]) -> list[tuple[int, Fraction]]:
-    """Only once voting has ended, since until then the votes may be secret."""
+def _cast(game: Game, proposal: Proposal, counts: Callable[[str], bool]) -> list[tuple[int, Fraction]]:
+    """Until voting ends the votes may be secret. Only the formulas that end it reach them, and a trial finds none."""
+    if proposal.counted is None and proposal.is_live:
+        so_far = [] if game.in_trial else tally.count_votes(game, proposal).votes
+        game.hooks.step(len(so_far))
+        return [(vote.player.id, vote.weight) for vote in so_far if counts(vote.word)]
     if proposal.counted is None:
         raise Absent(f"The votes on proposal {proposal.number} have not been counted.")
     return [(player_id, Fraction(weight)) for player_id, word, weight in proposal.counted if counts(word)]
@@ -106,20 +137,22 @@ def _cast(proposal: Proposal, counts: Callable[[str], bool]) -> list[tuple[int, 
 
 def _total(names: tuple[str, ...], counts: Callable[[str], bool]) -> Value:
     return Value(
-        names, "number", lambda _, proposal: sum((weight for _, weight in _cast(proposal, counts)), Fraction(0))
+        names,
+        "number",
+        lambda game, proposal: sum((weight for _, weight in _cast(game, proposal, counts)), Fraction(0)),
     )
 
 
 def _voters(names: tuple[str, ...], counts: Callable[[str], bool]) -> Value:
     def get(game: Game, proposal: Proposal) -> list[Player]:
-        return [player for each, _ in _cast(proposal, counts) if (player := game.state.need(Player, each)).seat]
+        return [player for each, _ in _cast(game, proposal, counts) if (player := game.state.need(Player, each)).seat]
 
     return Value(names, "list of player", get)
 
 
 def _silent(game: Game, proposal: Proposal) -> list[Player]:
-    voted = dict(_cast(proposal, bool))
-    return [player for player in humans(game) if player.id not in voted]
+    voted = dict(_cast(game, proposal, bool))
+    return [player for player in franchise.voters_among(game, proposal, humans(game)) if player.id not in voted]
 
 
 @ballots.values("proposal")
@@ -132,7 +165,7 @@ def its_count(_game: Game) -> Iterable[Value]:
     yield _voters(("nay_voters", "no_voters"), NO.__eq__)
     yield _voters(("voters",), bool)
     yield Value(("silent_players", "non_voters"), "list of player", _silent)
-    yield Value(("passed",), "yes/no", lambda _, proposal: proposal.status == Status.PASSED)
+    yield Value(("comments",), "list of text", lambda _, proposal: list(proposal.comments))
 
 
 @ballots.values("proposal")
@@ -142,11 +175,44 @@ def its_other_parts(_game: Game) -> Iterable[Value]:
     yield Value(("kind",), "text", lambda _, proposal: proposal.kind)
     yield Value(("author", "proposer"), "player", author_of)
     yield Value(("rule",), "rule", lambda game, proposal: game.state.get(Rule, proposal.rule_id or 0))
+    yield Value(("title",), "text", lambda _, proposal: proposal.title)
+    yield Value(("text",), "text", lambda _, proposal: proposal.text)
+    yield Value(("age",), times.LENGTH, _age)
+    yield Value(("open",), "yes/no", lambda _, proposal: proposal.is_live)
+    yield Value(("passed",), "yes/no", lambda _, proposal: proposal.status == Status.PASSED)
+
+
+def _age(game: Game, proposal: Proposal) -> Fraction:
+    """How long it has been open, or was."""
+    return times.of_moment(proposal.decided_at or game.clock) - times.of_moment(proposal.posted_at)
+
+
+def _this_proposal(game: Game, _owner: None) -> Proposal:
+    if not isinstance(game.citation, Enacting) or game.citation.subject is None:
+        raise Absent("`this proposal` means something only in the statements that run as a proposal passes.")
+    return game.citation.subject
+
+
+@ballots.values("game")
+def the_proposals(_game: Game) -> Iterable[Value]:
+    yield Value(("open proposals",), f"list of {UNCOUNTED}", lambda game, _: open_proposals(game), listed=False)
+    yield Value(("this proposal",), "proposal", _this_proposal, listed=False)
+
+
+def _recent(game: Game, player: Player) -> list[Proposal]:
+    game.hooks.step(50)
+    made = game.state.select(Proposal).where(Proposal.author_id == player.id, Proposal.status.not_in(UNMADE))
+    return game.state.query(made.order_by(Proposal.number.desc()).limit(_RECENT))[::-1]
+
+
+@ballots.values("player")
+def their_proposals(_game: Game) -> Iterable[Value]:
+    yield Value(("recent proposals",), f"list of {UNCOUNTED}", _recent, listed=False)
 
 
 def _findings(game: Game, formula: Formula, proposal: Proposal) -> Iterable[Finding]:
-    for rule, holds, words in decide(game, formula, **_about(game, proposal)):
-        yield Finding(holds, f"{words.removesuffix('.')} (rule {rule.number}).")
+    for rule, holds, words in decide(game, formula, **about(game, proposal)):
+        yield Finding(holds, franchise.cited(words, rule.number))
         return
 
 
@@ -160,22 +226,45 @@ def quorum_by_a_players_formula(game: Game, query: Quorum) -> Iterable[Finding]:
     return _findings(game, QUORATE, query.proposal)
 
 
+@ballots.answers(Conditions)
+def reasons_to_fail(game: Game, query: Conditions) -> Iterable[Finding]:
+    for rule, holds, words in decide(game, FAILS, **about(game, query.proposal)):
+        if holds:
+            yield Finding(False, franchise.cited(words, rule.number))
+
+
 @ballots.answers(Weights, Order.LAST)
-def weights_by_a_players_formula(game: Game, _query: Weights) -> Iterable[tuple[Player, Fraction]]:
-    for player in players.seated(game):
-        if decided := next(decide(game, WEIGHS, player=player), None):
+def weights_by_a_players_formula(game: Game, query: Weights) -> Iterable[tuple[Player, Fraction]]:
+    proposal = about(game, query.proposal) if query.proposal else dict.fromkeys(STILL_OPEN)
+    for player in players.seated(game) if speaks(game, WEIGHS) else ():
+        if decided := next(decide(game, WEIGHS, player=player, **proposal), None):
             yield player, max(decided[1], Fraction(0))
+
+
+def _by_proxy(game: Game, player: Player, proposal: Proposal) -> str | None:
+    """A proxy who is silent too passes it on to their own."""
+    asked = set()
+    while player not in asked:
+        asked.add(player)
+        named = (proxy for _, proxy, _ in decide(game, PROXY, player=player, **about(game, proposal)) if proxy)
+        player = next(named, player)
+        if vote := game.state.find(Vote, proposal.id, player.id):
+            return vote.word
+    return None
 
 
 @ballots.on(VotingEnds)
 def cast_default_votes(game: Game, ending: VotingEnds) -> None:
-    for player in yet_to_vote(game, ending.proposal):
-        about = {"player": player, **_about(game, ending.proposal)}
-        words = [
+    silent = yet_to_vote(game, ending.proposal)
+    by_proxy = {player: _by_proxy(game, player, ending.proposal) for player in silent}
+    for player in silent:
+        given = {"player": player, **about(game, ending.proposal)}
+        words = [word] if (word := by_proxy[player]) else []
+        words += [
             word
             for word, formula in ((YES, SILENT_YES), (NO, SILENT_NO))
-            if any(holds for _, holds, _ in decide(game, formula, **about))
+            if any(holds for _, holds, _ in decide(game, formula, **given))
         ]
-        words += [YES if holds else NO for _, holds, _ in decide(game, SILENT, **about)]
+        words += [YES if holds else NO for _, holds, _ in decide(game, SILENT, **given)]
         if words:
             votes.cast(game, player, ending.proposal, words[0])

@@ -85,6 +85,7 @@ def _standing(game: Game, proposal: Proposal) -> list[str]:
         return [ended, *trouble, proposal.result]
     ballot = schedule.ballot_of(game, proposal)
     ends = f"Voting ends {when(game, schedule.ends_at(game, ballot))}."
+    ends = f"Its time is up, but it is still open. {proposal.held_open}" if proposal.held_open else ends
     if proposal.secret:
         return [ends, f"Votes are secret. {len(votes_on(game, proposal))} of {len(humans(game))} have voted."]
     return [ends, *tally.roll_call(game, replace(tally.count_votes(game, proposal), silent=[]))]
@@ -149,6 +150,8 @@ def _page(game: Game, proposal: Proposal, reader: Player | None) -> Message:
 
 def one_line_about(game: Game, proposal: Proposal) -> str:
     start = f"**{proposal.number}** {echo(proposal.title)} by {who(author_of(game, proposal))}"
+    if proposal.is_live and proposal.held_open:
+        return f"{start}, held open"
     if proposal.is_live:
         return f"{start}, until {when(game, schedule.ends_at(game, schedule.ballot_of(game, proposal)))}"
     return f"{start}: {proposal.status}" + (f", {proposal.tally}" if proposal.tally else "")

@@ -5,11 +5,13 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any
 
+from bot.effects import times
 from bot.effects.blocks import Waiting
 from bot.effects.book import book
 from bot.effects.checker import frame_of
 from bot.effects.definitions import Defined
 from bot.effects.guard import UNKNOWN, displayed, running
+from bot.effects.values import LIST
 from bot.engine import players
 from bot.engine.actions import Caller
 from bot.engine.game import Game
@@ -31,7 +33,7 @@ def _snapshot(game: Game) -> dict[str, str]:
     owners: list[Player | None] = [None, *players.seated(game)]
     for owner in owners:
         for value in law.values("player" if owner else "game"):
-            if value.type != "list of rule":
+            if value.type != "list of rule" and value.listed and not value.hidden:
                 name = f"{who(owner)}'s {escape(value.names[0])}" if owner else escape(value.names[0])
                 seen[name] = displayed(game, value, owner)
     game.hooks.steps = 0
@@ -72,9 +74,15 @@ def _stand_ins(game: Game, proposal: Proposal, rule: Rule, viewer: Player, types
         "rule": rule,
         "number": Fraction(1),
         "text": "example",
+        "yes/no": True,
+        times.TIME: times.of_moment(game.clock),
+        times.LENGTH: Fraction(times.UNITS["day"]),
     }
     return {
-        name: author_of(game, proposal) if name == "proposer" else by_type.get(kind) for name, kind in types.items()
+        name: author_of(game, proposal)
+        if name == "proposer"
+        else by_type.get(kind, [] if kind.startswith(LIST) else None)
+        for name, kind in types.items()
     }
 
 
@@ -95,7 +103,11 @@ def _examples(game: Game, proposal: Proposal, rule: Rule, viewer: Player) -> Ite
         if each.rule is rule
     ]
     blocks += [
-        (f"The {each.blueprint.word} {echo(each.name)}:", each, {**each.blueprint.variables, **each.inputs})
+        (
+            f"The {each.blueprint.word} {echo(each.name)}:",
+            each,
+            {**each.blueprint.variables, **{name: given.type for name, given in each.inputs.items()}},
+        )
         for each in law.defined
         if each.rule is rule and each.body
     ]

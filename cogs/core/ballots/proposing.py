@@ -16,6 +16,7 @@ from cogs.core.ballots.rules import (
     NewProposalNumber,
     ProposalPosted,
     Propose,
+    Status,
     check_open,
     made_for,
     numbered,
@@ -78,12 +79,13 @@ def post(game: Game, author: Player, draft: Draft) -> tuple[Proposal, Rehearsal]
     effects = unfenced(draft.effects)
     text = _text(draft, kind, base, effects)
     title = check_length(one_line(draft.title), MAX_TITLE, "A title") or _default_title(kind, rule, text or effects)
-    rehearsal = enactment.rehearse(game, kind, rule, base, text, effects)
+    stand_in = stand_in_for(game, author, kind, revised)
+    rehearsal = enactment.rehearse(game, kind, rule, base, text, effects, stand_in)
     if base and base.effects and scripts.standing_part(game, effects) == base.effects:
         # The form opened on these. Left as they were, they are no part of the change.
         effects = scripts.immediate_part(game, effects)
         text = _text(draft, kind, base, effects)
-        rehearsal = enactment.rehearse(game, kind, rule, base, text, effects)
+        rehearsal = enactment.rehearse(game, kind, rule, base, text, effects, stand_in)
 
     content = {
         "kind": kind.value,
@@ -98,6 +100,9 @@ def post(game: Game, author: Player, draft: Draft) -> tuple[Proposal, Rehearsal]
     for column, value in content.items():
         setattr(proposal, column, value)
     proposal.base_version_id, proposal.names = base.id if base else None, rehearsal.checked.names
+    if any(int(number) >= proposal.number for number in stand_in.requires):
+        raise Refusal("A proposal can depend only on an earlier one.")
+    proposal.requires = stand_in.requires
     warnings = [f"⚠️ When it was proposed, this would have failed. {each}" for each in rehearsal.checked.obstacles[:2]]
     proposal.gist = scripts.as_list([*warnings, *rehearsal.checked.words])
     proposal.wording = rehearsal.reworded.wording if rehearsal.reworded else ""
@@ -136,10 +141,24 @@ def _default_title(kind: Kind, rule: Rule | None, text: str) -> str:
     return f"{kind.capitalize()} rule {rule.number}" if rule else shorten(one_line(text), 50)
 
 
-def _new_proposal(game: Game, author: Player) -> Proposal:
+def _next_number(game: Game) -> int:
     highest = game.state.query(game.state.select(Proposal).order_by(Proposal.number.desc()).limit(1))
     least = game.settings.whole("proposals.first_number"), *game.hooks.ask(NewProposalNumber())
-    number = max(highest[0].number + 1 if highest else 1, *least)
+    return max(highest[0].number + 1 if highest else 1, *least)
+
+
+def stand_in_for(game: Game, author: Player, kind: Kind, revised: Proposal | None = None) -> Proposal:
+    """What `this proposal` means in a rehearsal."""
+    number = revised.number if revised else _next_number(game)
+    stand_in = Proposal(
+        number=number, author_id=author.id, ballot_id=0, kind=kind.value, secret=False, posted_at=game.now, counted=[]
+    )
+    stand_in.id, stand_in.status = 0, Status.PASSED.value
+    return stand_in
+
+
+def _new_proposal(game: Game, author: Player) -> Proposal:
+    number = _next_number(game)
     ballot = schedule.ballot_for_new_proposal(game)
     proposal = game.state.add(
         Proposal(

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum, auto
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bot.engine.actions import Arg, Option
+from bot.engine.actions import Action, Arg, Option
 from bot.engine.figures import read_whole
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Fact, Query
+from bot.engine.lawmaking import Citation
 from bot.engine.mechanic import Mechanic
 from bot.engine.messages import Button
 from bot.engine.refusal import Refusal
@@ -21,6 +22,8 @@ voting, quorum = ballots.rules["voting"], ballots.rules["quorum"]
 CARD = "proposal"
 #: The language's type for a proposal whose votes may be secret, and so are out of its reach.
 UNCOUNTED = "uncounted proposal"
+#: The names that an event or a formula about a proposal gives, with its votes and without.
+COUNTED, STILL_OPEN = ({"proposal": kind, "proposer": "player"} for kind in ("proposal", UNCOUNTED))
 YES, NO, ABSTAIN = "yes", "no", "abstain"
 
 
@@ -45,10 +48,18 @@ class Status(StrEnum):
 UNMADE = (Status.WITHDRAWN.value, Status.VOID.value)
 
 
+@dataclass
+class Enacting(Citation):
+    """A proposal's own effects are running. In a rehearsal, the subject is a stand-in that is never stored."""
+
+    subject: Proposal | None = None
+
+
 class Cast(NamedTuple):
     player: Player
     word: str
     weight: Fraction
+    comment: str | None = None
 
 
 @dataclass(frozen=True)
@@ -194,6 +205,8 @@ class BallotClosed(Fact):
 class Weights(Query[tuple[Player, Fraction]]):
     """Whose vote weighs other than 1. Where rules differ, the prevailing one decides."""
 
+    proposal: Proposal | None = None
+
 
 @dataclass(frozen=True)
 class Verdict(Query[Finding]):
@@ -231,6 +244,22 @@ class CardExtras(Query[str | Button]):
     proposal: Proposal
 
 
+class Wizard(NamedTuple):
+    #: Takes the `choice` of what to build, or none to list them.
+    begin: Action
+    #: Takes a `draft` that is half built.
+    resume: Action
+
+
+@dataclass(frozen=True)
+class Builders(Query[Wizard]):
+    """What builds proposals from menus."""
+
+
+def wizard(game: Game) -> Wizard:
+    return game.hooks.ask(Builders())[0]
+
+
 def open_proposals(game: Game) -> list[Proposal]:
     return game.state.all(Proposal)
 
@@ -252,6 +281,10 @@ def check_open(proposal: Proposal) -> Proposal:
 
 def author_of(game: Game, proposal: Proposal) -> Player:
     return game.state.need(Player, proposal.author_id)
+
+
+def about(game: Game, proposal: Proposal) -> dict[str, Any]:
+    return {"proposal": proposal, "proposer": author_of(game, proposal)}
 
 
 def votes_on(game: Game, proposal: Proposal) -> list[Vote]:

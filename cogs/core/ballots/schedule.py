@@ -7,6 +7,7 @@ from bot.engine.game import Game
 from bot.engine.refusal import Refusal
 from bot.engine.text import everyone, listing
 from bot.engine.timers import Tick, TimerKind, Waits, when
+from cogs.core.ballots import franchise
 from cogs.core.ballots.rules import CARD, ballots, made_for, open_proposals
 from cogs.core.roster.rules import active_humans
 from models import Ballot, Player, Proposal, Vote
@@ -136,7 +137,8 @@ def excuse_the_week(game: Game, _interrupted: Interrupted) -> None:
 
 
 def yet_to_vote(game: Game, proposal: Proposal) -> list[Player]:
-    return [player for player in active_humans(game) if not game.state.find(Vote, proposal.id, player.id)]
+    silent = [player for player in active_humans(game) if not game.state.find(Vote, proposal.id, player.id)]
+    return franchise.voters_among(game, proposal, silent)
 
 
 @reminder.fires

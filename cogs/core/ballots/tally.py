@@ -7,6 +7,7 @@ from bot.engine import players
 from bot.engine.figures import Threshold
 from bot.engine.game import Game
 from bot.engine.text import count, echo, escape, everyone, figure, listing, who
+from cogs.core.ballots import franchise
 from cogs.core.ballots.rules import (
     ABSTAIN,
     NO,
@@ -41,13 +42,14 @@ def shown(game: Game, word: str) -> str:
 
 
 def count_votes(game: Game, proposal: Proposal) -> Tally:
-    weights = dict(reversed(game.hooks.ask(Weights())))
-    votes = []
+    weights = dict(reversed(game.hooks.ask(Weights(proposal))))
+    seated = franchise.voters_among(game, proposal, players.seated(game))
+    votes, entitled = [], set(seated)
     for vote in votes_on(game, proposal):
         voter = game.state.need(Player, vote.player_id)
-        votes.append(Cast(voter, vote.word, weights.get(voter, Fraction(1))))
+        if voter in entitled:
+            votes.append(Cast(voter, vote.word, weights.get(voter, Fraction(1)), vote.comment))
     voters = {vote.player for vote in votes}
-    seated = players.seated(game)
     electorate = sum(
         (weights.get(each, Fraction(1)) for each in seated if each in voters or not each.inactive), Fraction(0)
     )
@@ -100,7 +102,7 @@ def enough_took_part(game: Game, query: Quorum) -> Iterable[Finding]:
     share = game.settings.number("voting.quorum")
     if not share:
         return
-    active = active_humans(game)
+    active = franchise.voters_among(game, query.proposal, active_humans(game))
     present = sum(vote.player in active for vote in query.tally.votes)
     # With nobody active, any human's vote will do, but virtual players never make a quorum alone.
     fewest = 0 if any(vote.player.human for vote in query.tally.votes) else 1
@@ -124,4 +126,5 @@ def roll_call(game: Game, tally: Tally) -> list[str]:
         names += [source for source, _ in tally.bonus if word == YES]
         if names:
             lines.append(f"{shown(game, word)} ({figure(tally.total(word))}): {listing(names)}")
+    lines += [f"{who(vote.player)}: {echo(vote.comment, 200)}" for vote in tally.votes if vote.comment]
     return [*lines, f"Silent: {everyone(tally.silent)}"] if tally.silent else lines

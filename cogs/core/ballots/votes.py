@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from random import Random
 from typing import Annotated
 
-from bot.engine.actions import Arg, Option, Typed, whole
+from bot.engine.actions import Arg, Option, Typed, line, whole
 from bot.engine.game import Game
 from bot.engine.messages import Field, Form
 from bot.engine.names import fold
 from bot.engine.refusal import Refusal, check_length
 from bot.engine.text import echo, listing, one_line, who
-from cogs.core.ballots import closing, schedule
+from cogs.core.ballots import closing, timing
 from cogs.core.ballots.rules import (
     ABSTAIN,
     CARD,
@@ -51,10 +51,10 @@ def _words(game: Game, _player: Player | None) -> Iterable[Option]:
     return [Option(called(game, word), called(game, word)) for word in offered(game)]
 
 
-def cast(game: Game, player: Player, proposal: Proposal, word: str) -> None:
+def cast(game: Game, player: Player, proposal: Proposal, word: str, comment: str | None = None) -> None:
     if earlier := game.state.find(Vote, proposal.id, player.id):
         game.state.remove(earlier)
-    game.state.add(Vote(proposal_id=proposal.id, player_id=player.id, word=word))
+    game.state.add(Vote(proposal_id=proposal.id, player_id=player.id, word=word, comment=comment))
     game.show(CARD, proposal.id)
 
 
@@ -64,6 +64,7 @@ def vote(
     player: Player,
     proposal: Annotated[Proposal, OPEN_PROPOSAL],
     word: Annotated[str, Arg("Your vote", read_word, _words)],
+    comment: Annotated[str | None, line("A remark, which is shown with your vote", 200)] = None,
     revision: Annotated[int | None, whole("The revision that the voter was shown", hidden=True)] = None,
 ) -> str:
     if revision not in {None, proposal.revision}:
@@ -72,22 +73,18 @@ def vote(
     earlier = game.state.find(Vote, proposal.id, player.id)
     if earlier and not game.settings.flag("voting.changes"):
         raise voting.refusal(game, "You have already voted, and a vote is final.")
-    if earlier and earlier.word == word:
+    if earlier and earlier.word == word and comment in {None, earlier.comment}:
         roster.stir(game, player)
         return f"Your vote on proposal {proposal.number} is already **{shown(game, word)}**."
     game.hooks.insist(CastVote(player, proposal, word))
-    cast(game, player, proposal, word)
+    cast(game, player, proposal, word, comment)
     roster.stir(game, player)
     if not proposal.secret:
         game.note(f"{who(player)} votes {shown(game, word)} on proposal {proposal.number}.")
     if not earlier:
         game.hooks.report(Voted(player, proposal))
         game.hooks.settle()
-    if (
-        game.settings.flag("voting.early_close")
-        and game.phase is Phase.RUNNING
-        and not schedule.yet_to_vote(game, proposal)
-    ):
+    if game.phase is Phase.RUNNING and proposal.is_live and timing.is_ready(game, proposal):
         closing.close_alone(game, proposal)
     secrecy = " It stays secret until voting ends." if proposal.secret and proposal.is_live else ""
     return f"Your vote on proposal {proposal.number} is {'now ' if earlier else ''}**{shown(game, word)}**.{secrecy}"
@@ -97,7 +94,10 @@ def vote(
 def other_word_form(game: Game, _player: Player, typed: Typed) -> Form:
     number = OPEN_PROPOSAL.read(game, typed["proposal"]).number
     word = Field("word", "Your vote", required=True, hint="Any word", limit=LONGEST_WORD)
-    return Form(f"Vote on proposal {number}", (word,), vote.name, {name: str(each) for name, each in typed.items()})
+    # A comment may not fit in the form's id.
+    said = [Field("comment", "Your comment", str(typed["comment"]), limit=200)] if "comment" in typed else []
+    carried = {name: str(each) for name, each in typed.items() if name != "comment"}
+    return Form(f"Vote on proposal {number}", (word, *said), vote.name, carried)
 
 
 @vote.sample

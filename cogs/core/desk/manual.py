@@ -13,6 +13,7 @@ from bot.engine.messages import Message
 from bot.engine.names import look_up
 from bot.engine.paging import paged
 from bot.engine.text import code, escape, listing
+from bot.engine.vocabulary import Event
 from cogs.core.desk.rules import desk
 from cogs.core.standing.recipes import recipes
 
@@ -61,20 +62,34 @@ def _effects(_game: Game) -> Iterator[str]:
     yield (
         "A proposal can carry **effects**, which the bot applies if it passes. Copy a recipe into the form that "
         "`/propose` opens, and change its names and numbers. Capitals, plurals and indentation don't matter. "
-        "`/help topic:words` lists everything that effects can say."
+        "`/propose build:` writes the common ones for you, and `/help topic:words` lists everything that they can say."
     )
     for recipe in recipes():
         yield f"**{recipe.title}**\n{recipe.about}\n{code(recipe.effects.strip())}"
 
 
+def _events(game: Game, opening: str, events: list[Event]) -> str:
+    variables = {each.pattern: ", ".join(each.variables) for each in events}
+    examples = headers.event_examples(game, events).items()
+    return code(
+        "\n".join(f"{opening} {words}  ({variables[pattern]})".removesuffix("  ()") for pattern, words in examples)
+    )
+
+
+def _blueprints(game: Game) -> Iterator[str]:
+    for word, plan in game.library.blueprints.items():
+        if plan.scope.in_force(game):
+            labels = [f"{label}:" for label in (*plan.fields, *plan.formulas, *["input"] * plan.takes_inputs)]
+            yield f'{word} "NAME"  ({", ".join([*labels, plan.handler])})'
+
+
 def _words(game: Game) -> Iterator[str]:
     yield f"**Statements**\n{code(chr(10).join(statements.examples(game).values()))}"
-    events = {each.pattern: each for each in game.library.events}
-    lines = (
-        f"when {words}  ({', '.join(events[pattern].variables)})".removesuffix("  ()")
-        for pattern, words in headers.event_examples(game).items()
-    )
-    yield f"**Events**, with the names that each gives you\n{code(chr(10).join(lines))}"
+    attempts = headers.attempts(game)
+    yield f"**Events**, with the names that each gives you\n{_events(game, 'when', game.library.events)}"
+    yield f"**What a rule can forbid**\n{_events(game, 'forbid when', attempts)}"
+    yield f"**What it can replace**\n{_events(game, 'instead when', [each for each in attempts if each.replaceable])}"
+    yield f"**Blocks that define something**\n{code(chr(10).join(_blueprints(game)))}"
     yield f"**Formulas**\n{code(chr(10).join(each.example for each in game.library.formulas))}"
     law = book(game)
     for owner in filter(law.values, ("game", "player", *game.library.types, *law.kinds)):

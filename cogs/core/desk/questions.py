@@ -15,6 +15,8 @@ from bot.engine.text import escape, everyone, unescape
 from cogs.core.desk.rules import desk
 from models import Player, Prompt
 
+MOST_BUTTONS = 25
+
 
 def _read_prompt(game: Game, typed: str) -> Prompt:
     prompt = game.state.get(Prompt, read_whole(typed))
@@ -65,7 +67,12 @@ def _buttons(prompt: Prompt) -> tuple[Button, ...]:
     if not prompt.options:
         return (answer.form_button("Answer…", prompt=prompt.id),)
     choices = enumerate(prompt.options)
-    return tuple(answer.button(option, "open", prompt=prompt.id, choice=f"#{place}") for place, option in choices)
+    buttons = tuple(answer.button(option, "open", prompt=prompt.id, choice=f"#{place}") for place, option in choices)
+    return (
+        (*buttons[: MOST_BUTTONS - 1], answer.form_button("Another…", prompt=prompt.id))
+        if buttons[MOST_BUTTONS:]
+        else buttons
+    )
 
 
 @desk.card(prompts.CARD)

@@ -7,10 +7,10 @@ from bot.engine.actions import Caller, Page
 from bot.engine.game import Game
 from bot.engine.messages import Message
 from bot.engine.text import count, echo, quote, shorten, who
-from cogs.core.ballots import drafts
+from cogs.core.ballots import drafts, franchise
 from cogs.core.ballots.authoring import discard, propose
 from cogs.core.ballots.posts import one_line_about, proposals, vote_buttons
-from cogs.core.ballots.rules import open_proposals
+from cogs.core.ballots.rules import open_proposals, wizard
 from cogs.core.desk.questions import prompt_post, waiting_on
 from cogs.core.desk.rules import AdminTodo, Todo, desk
 from cogs.core.holdings.trades import retract
@@ -26,7 +26,7 @@ def core_business(game: Game, query: Todo) -> Iterable[Message]:
     for prompt in waiting_on(game, player):
         yield replace(prompt_post(game, prompt.id), ping=())
     for proposal in open_proposals(game):
-        if not game.state.find(Vote, proposal.id, player.id):
+        if not game.state.find(Vote, proposal.id, player.id) and franchise.voters_among(game, proposal, [player]):
             gist = quote(shorten(" ".join((proposal.text or proposal.effects).split()), 200))
             effects = "\nIt has effects too." if proposal.effects and proposal.text else ""
             buttons = (*vote_buttons(game, proposal), proposals.button("Read it all", number=proposal.number))
@@ -37,7 +37,13 @@ def core_business(game: Game, query: Todo) -> Iterable[Message]:
             back = retract.button("Take it back", player=f"<@{partner.user_id}>")
             yield Message(f"Your offer to {who(partner)} awaits their answer.", buttons=(back,))
     for draft in drafts.drafts_of(game, player):
-        buttons = propose.form_button("Edit", draft=draft.id), discard.button("Discard", draft=draft.id)
+        half_built = draft.builder and not draft.effects
+        again = (
+            wizard(game).resume.button("Continue", draft=draft.id)
+            if half_built
+            else propose.form_button("Edit", draft=draft.id)
+        )
+        buttons = again, discard.button("Discard", draft=draft.id)
         yield Message(f"You have an unposted draft, {echo(draft.title or draft.text or draft.kind)}.", buttons=buttons)
 
 
@@ -49,8 +55,9 @@ def todo(game: Game, caller: Caller, page: Page = 1) -> list[Message]:
     if not tasks and player is None:
         return [Message("You are not a player in this game.", buttons=(join.button("Join", "good"),))]
     if not tasks:
+        offers = propose.form_button("Make a proposal"), wizard(game).begin.button("Build one from menus")
         running = game.phase is Phase.RUNNING
-        return [Message("Nothing waits on you.", buttons=(propose.form_button("Make a proposal"),) if running else ())]
+        return [Message("Nothing waits on you.", buttons=offers if running else ())]
     start = max(page - 1, 0) * PER_PAGE if (page - 1) * PER_PAGE < len(tasks) else 0
     first, *rest = tasks[start : start + PER_PAGE]
     messages = [replace(first, text=f"**To do: {count(len(tasks), 'thing')}**\n{first.text}"), *rest]

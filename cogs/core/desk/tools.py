@@ -1,20 +1,21 @@
 """Asking about the game, rolling dice, and taking any action by name."""
 
-import re
 from collections.abc import Iterable
 from random import Random
 from typing import Annotated
 
 from bot.effects import scripts, values
-from bot.engine.actions import Access, Action, Arg, Caller, Option, Reply, Typed, line, prose
+from bot.engine.actions import Access, Action, Arg, Caller, Option, Parameter, Reply, Typed, line, prose
 from bot.engine.game import Game
-from bot.engine.messages import Field, Form
+from bot.engine.messages import MENU_LIMIT, Choice, Field, Form, width
 from bot.engine.names import fold, look_up
 from bot.engine.refusal import Refusal
 from bot.engine.text import echo, escape, figure, listing, unescape, who
 from cogs.core.desk.rules import desk
-from cogs.core.standing.own_actions import own_actions
+from cogs.core.standing.own_actions import own_actions, read_details
 from models import Player
+
+__all__ = ["read_details"]
 
 
 @desk.view("ask", "Ask for a value, such as: Ann's points")
@@ -73,26 +74,17 @@ def _actions(game: Game, player: Player | None) -> Iterable[Option]:
         yield Option(name, f"{name}: {action.description}{price}")
 
 
-def read_details(action: Action, details: str) -> dict[str, str]:
-    """Either `name: value` pairs, or the values in order with commas between."""
-    names = [name for name, (arg, _) in action.parameters.items() if not arg.hidden and arg.wire != "file"]
-    if details and not names:
-        raise Refusal("That action takes no details.")
-    before, *pairs = re.split(rf"(?:^|[,\s]+)({'|'.join(names)}):\s*", details, flags=re.IGNORECASE) if names else [""]
-    typed = {name.lower(): value for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
-    unnamed = [name for name in names if name not in typed]
-    if before.strip() and not unnamed:
-        raise Refusal(f"I don't know what {echo(before)} is for. That action takes {listing(names)}.")
-    return dict(zip(unnamed, before.split(",", len(unnamed) - 1), strict=False)) | typed
-
-
 ACTION = Arg("Which action", lambda game, typed: look_up(typed, player_actions(game).items(), "action"), _actions)
 Details = Annotated[str, prose("Its options, such as: colour: red", 6_000)]
 
 
 @desk.action("do", "Take any action by name, such as one that players made", weight=1)
 def do(game: Game, player: Player, action: Annotated[Action, ACTION], details: Details = "") -> Reply:
-    if action.parameters and not details and action.name not in game.library.actions:
+    if (
+        any(required for _, required in action.parameters.values())
+        and not details
+        and action.name not in game.library.actions
+    ):
         name = next(name for name, each in own_actions(game).items() if each.name == action.name)
         raise Refusal(f"That needs: {listing(action.parameters)}.", fill_in.form_button("Fill it in", action=name))
     return action.perform(game, player, read_details(action, details))
@@ -122,11 +114,14 @@ def fill_in(
 
 
 @fill_in.form()
-def inputs_form(game: Game, _player: Player, typed: Typed) -> Form:
+def inputs_form(game: Game, player: Player, typed: Typed) -> Form:
+    def field(key: str, label: str, parameter: Parameter) -> Field:
+        arg, required = parameter
+        offered = tuple(Choice(*each) for each in arg.options(game, player)) if arg.options else ()
+        fits = len(offered) <= MENU_LIMIT and all(width(each.value) <= 100 for each in offered)
+        hint = "" if offered and fits else arg.description
+        return Field(key, label.capitalize(), required=required, hint=hint, limit=100, choices=offered if fits else ())
+
     name = str(typed["action"])
     inputs = zip("abcde", ACTION.read(game, name).parameters.items(), strict=False)
-    fields = (
-        Field(key, label.capitalize(), required=True, hint=arg.description, limit=100)
-        for key, (label, (arg, _)) in inputs
-    )
-    return Form(name, tuple(fields), fill_in.name, {"action": name})
+    return Form(name, tuple(field(key, *each) for key, each in inputs), fill_in.name, {"action": name})

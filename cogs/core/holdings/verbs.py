@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any
 
+from bot.effects import interventions
 from bot.effects.book import book
+from bot.effects.checker import sentence
 from bot.effects.definitions import read_name
-from bot.effects.statements import sentence
 from bot.engine import players
 from bot.engine.actions import Arg
 from bot.engine.events import LawChanged
@@ -19,8 +20,10 @@ from bot.engine.refusal import MAX_THINGS, Refusal
 from bot.engine.text import echo, figure, plural_of, singulars_of, who
 from bot.engine.vocabulary import Value
 from cogs.core.holdings import things
+from cogs.core.holdings.market import UseItem
 from cogs.core.holdings.rules import (
     Cause,
+    Transfer,
     Transferred,
     hand_out_start,
     held,
@@ -49,8 +52,10 @@ def _move(game: Game, thing: Thing, amount: Fraction, giver: Player | None, take
     """A standing rule's transfer that another rule forbids just doesn't happen. Any other is refused."""
     if amount < 0:
         raise Refusal("An amount can't be negative.")
-    outcome = transfer(game, thing, amount, giver, taker, Cause.RULE if _by_a_standing_rule(game) else Cause.DECREE)
+    outcome = transfer(game, thing, amount, giver, taker, Cause.RULE if game.running else Cause.DECREE)
     if isinstance(outcome, Forbidden):
+        if not _by_a_standing_rule(game):
+            raise Refusal(outcome.reason)
         game.say(outcome.reason)
     return outcome is None
 
@@ -117,6 +122,49 @@ def _lost(_game: Game, moved: Transferred, thing: Named) -> dict[str, Any] | Non
 @holdings.event("a player buys {thing}", Transferred, player="player", amount="number")
 def _bought(game: Game, moved: Transferred, thing: Named) -> dict[str, Any] | None:
     return _gained(game, moved, thing) if moved.cause is Cause.PURCHASE else None
+
+
+_MOVING = {"player": "player", "amount": "number"}
+
+
+def _by_a_rule(move: Transfer, thing: Thing) -> bool:
+    """What a proposal, an admin or `set` decrees is beyond a standing rule's reach."""
+    return move.thing is thing and move.cause is Cause.RULE
+
+
+@interventions.replaceable(holdings, "a player gains {thing}", Transfer, **_MOVING)
+def _gaining(_game: Game, move: Transfer, thing: Named) -> dict[str, Any] | None:
+    from_the_bank = _by_a_rule(move, thing) and move.taker and not (move.giver or move.place)
+    return {"player": move.taker, "amount": move.amount} if from_the_bank else None
+
+
+@interventions.replaceable(holdings, "a player loses {thing}", Transfer, **_MOVING)
+def _losing(_game: Game, move: Transfer, thing: Named) -> dict[str, Any] | None:
+    to_the_bank = _by_a_rule(move, thing) and move.giver and not (move.taker or move.place)
+    return {"player": move.giver, "amount": move.amount} if to_the_bank else None
+
+
+@interventions.replaceable(holdings, "a player pays {thing}", Transfer, **_MOVING, payee="player")
+def _paying(_game: Game, move: Transfer, thing: Named) -> dict[str, Any] | None:
+    between = _by_a_rule(move, thing) and move.giver and move.taker
+    return {"player": move.giver, "amount": move.amount, "payee": move.taker} if between else None
+
+
+@interventions.forbiddable(holdings, "a player gives|trades {thing}", Transfer, **_MOVING, payee="player")
+def _giving(_game: Game, move: Transfer, thing: Named) -> dict[str, Any] | None:
+    freely = move.thing is thing and move.cause in {Cause.GIFT, Cause.TRADE}
+    return {"player": move.giver, "amount": move.amount, "payee": move.taker} if freely else None
+
+
+@interventions.forbiddable(holdings, "a player buys {thing}", Transfer, **_MOVING)
+def _buying(_game: Game, move: Transfer, thing: Named) -> dict[str, Any] | None:
+    bought = move.thing is thing and move.cause is Cause.PURCHASE and move.taker
+    return {"player": move.taker, "amount": move.amount} if bought else None
+
+
+@interventions.forbiddable(holdings, "a player uses {thing}", UseItem, player="player")
+def _using(_game: Game, use: UseItem, thing: Named) -> dict[str, Any] | None:
+    return {"player": use.player} if use.thing is thing else None
 
 
 @holdings.verb("abolish {thing}", "abolish karma", cost=500)

@@ -1,31 +1,35 @@
 """Actions and usable items that players define."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from bot.effects import guard
+from bot.effects import guard, happenings, interventions
 from bot.effects.blocks import Failure
 from bot.effects.book import book
 from bot.effects.checker import frame_of
 from bot.effects.definitions import Defined
-from bot.effects.values import show
-from bot.engine.actions import RUNNING, Access, Action, Arg, Option, Parameter, flag, line
-from bot.engine.figures import read_number
+from bot.effects.values import as_text, show
+from bot.engine.actions import RUNNING, Access, Action, Arg, Option, Parameter, flag
 from bot.engine.game import Game
+from bot.engine.hooks import Attempt, Fact, Order
 from bot.engine.names import look_up
 from bot.engine.players import ANY_PLAYER
 from bot.engine.refusal import Absent, OutOfSteps, Refusal
-from bot.engine.text import echo, escape, listing, unescape, who
+from bot.engine.text import echo, escape, listing, who
+from cogs.core.ballots import timing
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings import things
 from cogs.core.holdings.market import Use, Uses
 from cogs.core.holdings.things import amount_of
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.holdings.verbs import define_item
+from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.rules import standing
-from models import Piece, Player, Thing
+from models import Player, Thing
 
 
 def _read_price(game: Game, typed: str) -> tuple[Thing, Fraction]:
@@ -42,19 +46,31 @@ def _declare_item(game: Game, name: str, fields: dict[str, Any]) -> None:
     define_item(game, name, price, currency or sold_for, resale)
 
 
-PRICE = Arg("A price", _read_price)
+def _prices(game: Game, _player: Player | None) -> Iterable[Option]:
+    for thing in things.in_play(game):
+        for price in (f"{amount} {thing.plural if amount > 1 else thing.name}" for amount in (1, 2, 3, 5, 10, 25, 100)):
+            yield from [] if thing.item else [Option(price, price)]
+
+
+PRICE = Arg("What the bank sells it for", _read_price, _prices)
 ACTION = standing.blueprint(
     "action",
     handler="when taken",
     variables={"player": "player"},
-    fields={"cost": Arg("A cost", read_bundle)},
+    fields={"cost": Arg("What a player pays each time", read_bundle, _prices)},
+    formulas={"power of": "player"},
+    suggestions={"limit": ("1 per day", "3 per day", "1 per week", "1 per turn", "1 per game")},
     takes_inputs=True,
 )
 ITEM = standing.blueprint(
     "item",
     handler="when used",
     variables={"player": "player", "target": "player"},
-    fields={"cost": PRICE, "sells for": PRICE, "reusable": flag("Whether it is kept when used")},
+    fields={
+        "cost": PRICE,
+        "sells for": PRICE.but("What the bank buys it back for"),
+        "reusable": flag("Is it kept when used"),
+    },
     declare=_declare_item,
 )
 
@@ -71,9 +87,17 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
             if defined.limit:
                 defined.limit.use(game, defined.key, player)
             game.say(f"{who(player)} {deed} (rule {defined.rule.number}).")
+            attempt = _attempt(game, defined, variables) if defined.blueprint is ACTION else None
+            if attempt and game.hooks.insist(attempt):
+                return None
             if defined.body:
                 defined.body.run(frame_of(game, variables))
+            happenings.remember(game, defined.name, variables)
+            if attempt:
+                game.hooks.report(ActionTaken(attempt))
     except OutOfSteps as error:
+        if game.running:
+            raise
         game.hooks.steps = 0
         guard.suspend(game, error.culprit or defined.rule, str(error))
         return f"That could not be done, and cost you nothing. {error}"
@@ -83,38 +107,87 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
     return None
 
 
-def _pieces(game: Game, kind: str) -> list[tuple[str, Piece]]:
-    return [(unescape(show(game, kind, piece)), piece) for piece in game.state.all(Piece) if piece.kind == kind]
+@dataclass(frozen=True)
+class TakeAction(Attempt):
+    """Its player has paid for it."""
+
+    player: Player
+    defined: Defined
+    #: Its inputs, as `does … with` takes them. One with a secret input gives none.
+    details: str
 
 
-def _input(name: str, kind: str) -> Arg:
-    match kind:
-        case "player":
-            return ANY_PLAYER.but("A player's name")
-        case "number":
-            return Arg("A number", lambda _, typed: read_number(typed))
-        case "text":
-            return line("Some words", 100)
-    return Arg(
-        f"A {kind}'s number",
-        lambda game, typed: look_up(typed, _pieces(game, kind), name, by_word=True),
-        lambda game, _: [Option(each, each) for each, _ in _pieces(game, kind)],
-    )
+@dataclass(frozen=True)
+class ActionTaken(Fact):
+    attempt: TakeAction
 
 
 def _take(defined: Defined, game: Game, player: Player, /, **inputs: Any) -> str | None:
-    given = listing(
-        f"{escape(name)} {echo(value) if isinstance(value, str) else show(game, defined.inputs[name], value)}"
-        for name, value in inputs.items()
-    )
+    def shown(name: str, value: Any) -> str:
+        if defined.inputs[name].secret:
+            return "in secret"
+        return echo(value) if isinstance(value, str) else show(game, defined.inputs[name].type, value)
+
+    if (holder := defined.formulas.get("power of")) and guard.worked_out(game, defined.rule, holder, {}) is not player:
+        raise Refusal(f"{echo(defined.name)} is a power of {holder.words} alone (rule {defined.rule.number}).")
+    given = listing(f"{escape(name)} {shown(name, value)}" for name, value in inputs.items())
     deed = f"takes the action {echo(defined.name)}" + (f", with {given}" if given else "")
     cost = defined.fields.get("cost", {})
     deed += f", for {listing(amount_of(*each) for each in cost.items())}" if cost else ""
-    return carry_out(game, defined, deed, cost, {"player": player, **inputs})
+    return carry_out(game, defined, deed, cost, {"player": player, **dict.fromkeys(defined.inputs), **inputs})
+
+
+def _attempt(game: Game, defined: Defined, variables: dict[str, Any]) -> TakeAction:
+    inputs = {} if any(each.secret for each in defined.inputs.values()) else defined.inputs
+    given = ((name, each.type, variables[name]) for name, each in inputs.items() if variables[name] is not None)
+    details = ", ".join(f"{name}: {as_text(game, kind, value)}" for name, kind, value in given)
+    return TakeAction(variables["player"], defined, details)
+
+
+_ABOUT = {"player": "player", "action": "text", "details": "text", "rule": "rule"}
+
+
+@interventions.replaceable(standing, "a player takes an action", TakeAction, **_ABOUT)
+@standing.event("a player takes an action", ActionTaken, **_ABOUT)
+def _taking(_game: Game, fact: TakeAction | ActionTaken) -> dict[str, Any]:
+    taken = fact if isinstance(fact, TakeAction) else fact.attempt
+    return {"player": taken.player, "action": taken.defined.name, "details": taken.details, "rule": taken.defined.rule}
+
+
+@standing.on(ActionTaken, Order.FINALLY)
+def see_whether_a_vote_can_end(game: Game, _taken: ActionTaken) -> None:
+    timing.look_again(game)
+
+
+@standing.verb("{player} does {action} [with {details}]", 'Ann does "Tickle" with "Bob"', cost=50)
+def do_for(game: Game, player: Player, action: str, details: str = "") -> None:
+    """As if they had taken it themselves. If a standing rule can't have it done, it says why and goes on."""
+    try:
+        with game.savepoint():
+            found = look_up(action, own_actions(game).items(), "action that players made")
+            found.perform(game, player, read_details(found, details))
+    except Refusal as refusal:
+        if isinstance(refusal, OutOfSteps) or not (game.citation and game.citation.standing):
+            raise
+        game.say(f"{who(player)} can't do {echo(action)}. {refusal}")
+
+
+def read_details(action: Action, details: str) -> dict[str, str]:
+    """Either `name: value` pairs, or the values in order with commas between."""
+    names = [name for name, (arg, _) in action.parameters.items() if not arg.hidden and arg.wire != "file"]
+    if details and not names:
+        raise Refusal("That action takes no details.")
+    before, *pairs = re.split(rf"(?:^|[,\s]+)({'|'.join(names)}):\s*", details, flags=re.IGNORECASE) if names else [""]
+    typed = {name.lower(): value for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
+    unnamed = [name for name in names if name not in typed]
+    if before.strip() and not unnamed:
+        raise Refusal(f"I don't know what {echo(before)} is for. That action takes {listing(names)}.")
+    return dict(zip(unnamed, before.split(",", len(unnamed) - 1), strict=False)) | typed
 
 
 def _terms(defined: Defined) -> str:
     costs = [amount_of(*each) for each in defined.fields.get("cost", {}).items()]
+    costs += [f"for {holder.words}"] if (holder := defined.formulas.get("power of")) else []
     return ", ".join([*costs, *([defined.limit.words] if defined.limit else [])]) or "free"
 
 
@@ -135,7 +208,9 @@ def _as_action(defined: Defined) -> Action:
         Access.PLAYER,
         RUNNING,
         price=lambda _game, _player: _terms(defined),
-        parameters={name: Parameter(_input(name, kind), required=True) for name, kind in defined.inputs.items()},
+        parameters={
+            name: Parameter(arg_for(each), required=not each.optional) for name, each in defined.inputs.items()
+        },
     )
 
 

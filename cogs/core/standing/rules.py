@@ -1,38 +1,69 @@
 """The language's own verbs and events. Its machinery is in `bot.effects`."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated
 
-from bot.effects import runtime, values, waiting
+from bot.effects import answers, interventions, runtime, times, values, variables, waiting
 from bot.effects.book import book
-from bot.effects.guard import displayed
+from bot.effects.guard import decide, displayed
 from bot.engine import lifecycle
-from bot.engine.actions import line
 from bot.engine.events import LawChanged
 from bot.engine.game import Game
+from bot.engine.hooks import Attempt, Forbidden
 from bot.engine.refusal import Refusal
-from bot.engine.text import count, escape, quote, who
+from bot.engine.text import count, escape, quote, shorten, who
 from bot.engine.vocabulary import Value
-from cogs.core.roster.rules import Leaving
+from cogs.core.roster.rules import Leaving, Statuses
 from cogs.core.rulebook.rules import Numbered
 from models import Pending, Phase, Piece, Player, Usage
 
+# Importing `answers` registers what they do.
+__all__ = ["answers", "standing"]
+
 standing = runtime.standing
+
+BADGE = standing.formula(
+    "each player shows {value}", 'each player shows "rank {player\'s seat}"', "text", player="player"
+)
+NOTICE = standing.formula("the status shows {value}", 'the status shows "Turn {turn}"', "text")
+_LONGEST_BADGE = 100
+
+
+@dataclass(frozen=True)
+class Win(Attempt):
+    player: Player
+
+
+def may_win(game: Game, player: Player) -> bool:
+    """Every rule that names a winner asks this first, so that players' rules can bar the win or have play go on."""
+    outcome = game.hooks.attempt(Win(player))
+    if isinstance(outcome, Forbidden):
+        game.say(f"{who(player)} would win. {outcome.reason}")
+    return outcome is None
+
+
+@interventions.replaceable(standing, "a player wins", Win, player="player")
+def _winning(_game: Game, win: Win) -> dict[str, Player]:
+    return {"player": win.player}
 
 
 @standing.verb("{player} wins", "Ann wins")
 def win(game: Game, player: Player) -> None:
     if game.phase is Phase.SETUP:
         raise Refusal("Nobody can win before the game starts.")
-    lifecycle.end(game, f"🏆 {who(player)} wins.", won=True)
+    if may_win(game, player):
+        lifecycle.end(game, f"🏆 {who(player)} wins.", won=True)
 
 
 @standing.verb(
-    "announce {text}", 'announce "The market is open."', words=lambda _, text: f"The bot announces: {escape(text)}"
+    "tell {player} {text}",
+    'tell Ann "Only you can see this."',
+    cost=20,
+    words=lambda _, player, text: f"In private, {player} is told {text}.",
 )
-def announce(game: Game, text: Annotated[str, line("What to say", 1_000)]) -> None:
-    game.say(quote(text))
+def tell(game: Game, player: Player, text: str) -> None:
+    game.tell(player, f"From {game.citation.reason if game.running and game.citation else 'the game'}:\n{quote(text)}")
 
 
 @standing.verb("suspend rule {rule}", "suspend rule 12", cost=500)
@@ -65,15 +96,33 @@ def disown_a_leavers_things(game: Game, leaving: Leaving) -> None:
     for piece in game.state.all(Piece):
         if piece.owner_id == leaving.player.id:
             piece.owner_id = None
+    variables.forget_secrets(game, leaving.player)
+
+
+@standing.values("player")
+def player_values(_game: Game) -> Iterable[Value]:
+    yield Value(("name",), "text", lambda _, player: player.name)
+    yield Value(("joined",), times.TIME, lambda _, player: times.of_moment(player.joined_at))
+    yield Value(("human",), "yes/no", lambda _, player: player.human)
+
+
+@standing.answers(Statuses)
+def badges(game: Game, query: Statuses) -> Iterable[str]:
+    return [escape(shorten(text, _LONGEST_BADGE)) for _, text, _ in decide(game, BADGE, player=query.player) if text]
 
 
 def own_values(game: Game, owner: Player | None) -> list[str]:
     """The values that players defined, of one player or of the game."""
     defined = book(game).own_values.get("player" if owner else "game", ())
+    public = (value for value in defined if value.listed and not value.hidden)
+    # A list of all that there are of a kind has a page of its own.
     pairs = (
-        (value, displayed(game, value, owner)) for value in defined if owner or not value.type.startswith(values.LIST)
+        (each, displayed(game, each, owner))
+        for each in public
+        if owner or each.set or not each.type.startswith(values.LIST)
     )
-    return [f"{escape(value.names[0])}: {words}" for value, words in pairs if words != "none"]
+    notices = [] if owner else [escape(text) for _, text, _ in decide(game, NOTICE) if text]
+    return notices + [f"{escape(value.names[0])}: {words}" for value, words in pairs if words not in {"none", ""}]
 
 
 @standing.verb("cancel the consequences of rule {rule}", "cancel the consequences of rule 12")

@@ -1,0 +1,66 @@
+"""Times and lengths of time, which the language holds as seconds."""
+
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+
+from dateutil import parser
+
+from bot.engine.figures import LONGEST
+from bot.engine.game import Game
+from bot.engine.refusal import Absent, Refusal
+from bot.engine.text import echo, span, stamp
+
+TIME, LENGTH = "time", "length of time"
+UNITS = {"minute": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+#: Earlier than any date, so that whatever never happened was long ago.
+NEVER = Fraction(-(10**12))
+_FIRST_YEAR, _LAST_YEAR = 1900, 2999
+
+
+def of_moment(moment: datetime) -> Fraction:
+    return Fraction((moment - _EPOCH) // timedelta(seconds=1))
+
+
+def as_moment(game: Game, time: Fraction) -> datetime:
+    if not _is_a_date(time):
+        raise Absent("That time is not on the calendar.")
+    return (_EPOCH + timedelta(seconds=int(time))).astimezone(game.zone)
+
+
+def _is_a_date(time: Fraction) -> bool:
+    return _FIRST_YEAR - 1 <= 1970 + time / 31_556_952 <= _LAST_YEAR + 2
+
+
+def as_wait(length: Fraction) -> timedelta:
+    """For a timer. A minute at least, so that no rule can spin on one instant."""
+    if length > LONGEST.total_seconds():
+        raise Refusal(f"That wait is too long: the limit is {LONGEST.days} days.")
+    return timedelta(seconds=max(int(length), 60))
+
+
+def date(game: Game, year: Fraction, month: Fraction, day: Fraction) -> Fraction:
+    """Months and days run over, so that the 29th of February is the 1st of March in most years."""
+    years, month_index = divmod(int(month) - 1, 12)
+    if not _FIRST_YEAR <= year + years <= _LAST_YEAR or abs(day) > 10_000:
+        raise Refusal(f"A date falls in the years {_FIRST_YEAR} to {_LAST_YEAR}.")
+    return of_moment(datetime(int(year) + years, month_index + 1, 1, tzinfo=game.zone) + timedelta(days=int(day) - 1))
+
+
+def read_time(game: Game, typed: str) -> Fraction:
+    try:
+        moment = parser.isoparse(typed.strip())
+    except (ValueError, OverflowError):
+        moment = None
+    if moment is None or not _FIRST_YEAR <= moment.year <= _LAST_YEAR:
+        raise Refusal(f"{echo(typed)} is not a date. Write one like 2026-03-01, or 2026-03-01 18:00.")
+    return of_moment(moment if moment.tzinfo else moment.replace(tzinfo=game.zone))
+
+
+def show(game: Game, kind: str, seconds: Fraction, *, plain: bool = False) -> str:
+    if kind == LENGTH:
+        return "ages" if abs(seconds) > 10**11 else "−" * (seconds < 0) + span(timedelta(seconds=int(abs(seconds))))
+    if not _is_a_date(seconds):
+        return "never"
+    moment = as_moment(game, seconds)
+    return f"{moment:%Y-%m-%d %H:%M}" if plain else stamp(moment)

@@ -1,0 +1,102 @@
+"""Who may propose and who may vote, where players' rules say."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from bot.effects import interventions
+from bot.effects.guard import decide, speaks
+from bot.engine.game import Game
+from bot.engine.hooks import Order
+from bot.engine.text import who
+from bot.engine.vocabulary import Formula
+from cogs.core.ballots.rules import (
+    STILL_OPEN,
+    YES,
+    CardExtras,
+    CastVote,
+    Finding,
+    Propose,
+    Quorum,
+    Verdict,
+    about,
+    ballots,
+)
+from models import Player, Proposal
+
+MAY_PROPOSE = ballots.formula(
+    "a player may propose [only] if {value}", "a player may propose if player's points >= 0", "yes/no", player="player"
+)
+MAY_VOTE = ballots.formula(
+    "a player may vote [only] if {value}",
+    "a player may vote if player is not proposer",
+    "yes/no",
+    player="player",
+    **STILL_OPEN,
+)
+DECIDED_BY = ballots.formula("proposals are decided by {value}", "proposals are decided by Ann", "player", **STILL_OPEN)
+
+
+def cited(words: str, number: int) -> str:
+    return f"{words.removesuffix('.')} (rule {number})."
+
+
+def _unmet(game: Game, formula: Formula, **variables: Any) -> str | None:
+    """Every rule's condition must hold."""
+    unmet = (cited(words, rule.number) for rule, holds, words in decide(game, formula, **variables) if not holds)
+    return next(unmet, None)
+
+
+def decider(game: Game, proposal: Proposal) -> tuple[Player, int] | None:
+    """With the number of the rule that names them. While it names nobody, proposals are voted on."""
+    if not speaks(game, DECIDED_BY):
+        return None
+    named = ((player, rule.number) for rule, player, _ in decide(game, DECIDED_BY, **about(game, proposal)))
+    return next((each for each in named if each[0] and each[0].seat and each[0].human), None)
+
+
+def voters_among(game: Game, proposal: Proposal, players: list[Player]) -> list[Player]:
+    if decided := decider(game, proposal):
+        return [player for player in players if player is decided[0]]
+    if not speaks(game, MAY_VOTE):
+        return players
+    return [player for player in players if not _unmet(game, MAY_VOTE, player=player, **about(game, proposal))]
+
+
+@ballots.forbids(CastVote)
+def only_voters_vote(game: Game, vote: CastVote) -> str | None:
+    if decided := decider(game, vote.proposal):
+        return None if decided[0] is vote.player else cited(f"{who(decided[0])} alone decides this.", decided[1])
+    unmet = speaks(game, MAY_VOTE) and _unmet(game, MAY_VOTE, player=vote.player, **about(game, vote.proposal))
+    return f"You have no vote on this. {unmet}" if unmet else None
+
+
+@ballots.forbids(Propose)
+def only_proposers_propose(game: Game, attempt: Propose) -> str | None:
+    unmet = _unmet(game, MAY_PROPOSE, player=attempt.author)
+    return f"You can't propose now. {unmet}" if unmet else None
+
+
+@interventions.forbiddable(ballots, "a player proposes", Propose, player="player")
+def _proposing(_game: Game, attempt: Propose) -> dict[str, Any]:
+    return {"player": attempt.author}
+
+
+@ballots.answers(Verdict, Order.FIRST)
+def by_its_decider(game: Game, query: Verdict) -> Iterable[Finding]:
+    if decided := decider(game, query.proposal):
+        approved = decided[0] in query.tally.voters(YES)
+        yield Finding(
+            approved, cited(f"{who(decided[0])} {'approves' if approved else 'has not approved'}.", decided[1])
+        )
+
+
+@ballots.answers(Quorum, Order.FIRST)
+def a_decider_needs_no_quorum(game: Game, query: Quorum) -> Iterable[Finding]:
+    if decider(game, query.proposal):
+        yield Finding(True, "It needs no quorum.")
+
+
+@ballots.answers(CardExtras)
+def name_the_decider(game: Game, query: CardExtras) -> Iterable[str]:
+    if decided := decider(game, query.proposal):
+        yield cited(f"{who(decided[0])} decides this.", decided[1])

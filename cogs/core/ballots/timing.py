@@ -1,0 +1,210 @@
+"""When players' rules end a vote early, keep it open, or settle it outright."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from fractions import Fraction
+from typing import Annotated
+
+from bot.effects import times
+from bot.effects.guard import decide, speaks
+from bot.engine.events import CardsOutdated, LawChanged
+from bot.engine.game import Game
+from bot.engine.hooks import Order
+from bot.engine.refusal import Absent, Refusal
+from bot.engine.timers import Tick, when
+from cogs.core.ballots import franchise, schedule
+from cogs.core.ballots.franchise import cited
+from cogs.core.ballots.rules import (
+    ANY_PROPOSAL,
+    CARD,
+    COUNTED,
+    NO,
+    STILL_OPEN,
+    UNCOUNTED,
+    YES,
+    Conditions,
+    Enacting,
+    Finding,
+    ProposalClosed,
+    ProposalPosted,
+    ProposalStruck,
+    Status,
+    about,
+    ballots,
+    numbered,
+    open_proposals,
+)
+from models import Ballot, Proposal, Vote
+
+HOUR = timedelta(hours=1)
+#: What a rule can order for a proposal, and the result that each forces.
+DECREES = {"count": None, "pass": True, "fail": False}
+
+review = ballots.timer("review", "The bot sees whether a vote can end", Tick.BALLOT)
+review.subject = lambda game, proposal_id: f"proposal {game.state.need(Proposal, proposal_id).number}"
+
+CLOSES_EARLY = ballots.formula(
+    "voting closes|ends early if {value}",
+    "voting closes early if proposal's ayes > count(players) / 2",
+    "yes/no",
+    **COUNTED,
+)
+STAYS_OPEN = ballots.formula(
+    "voting stays open if|while {value}", "voting stays open if proposal's ayes = proposal's nays", "yes/no", **COUNTED
+)
+LASTS = ballots.formula(
+    "voting lasts {value}", 'voting lasts if(proposal\'s kind = "repeal", 1 day, 3 days)', times.LENGTH, **STILL_OPEN
+)
+ORDER = ballots.formula(
+    "proposals are resolved in order of {value}",
+    "proposals are resolved in order of proposer's points",
+    "number",
+    **STILL_OPEN,
+)
+Undecided = Annotated[Proposal, UNCOUNTED]
+
+
+def _required(game: Game, proposal: Proposal) -> dict[Proposal, bool]:
+    return {numbered(game, int(number)): passes for number, passes in proposal.requires.items()}
+
+
+def in_order(game: Game, proposals: list[Proposal]) -> list[Proposal]:
+    """By the rules' measure, the lowest first, but each after any that it depends on."""
+
+    def measure(proposal: Proposal) -> Fraction:
+        return next((value for _, value, _ in decide(game, ORDER, **about(game, proposal))), Fraction(0))
+
+    waiting, ordered = sorted(proposals, key=measure), []
+    while waiting:
+        ordered.append(next(each for each in waiting if not any(str(one.number) in each.requires for one in waiting)))
+        waiting.remove(ordered[-1])
+    return ordered
+
+
+def reason_to_wait(game: Game, proposal: Proposal, alongside: Iterable[Proposal] = ()) -> str | None:
+    """`alongside` are those that are counted with it."""
+    for other in _required(game, proposal):
+        if other.is_live and other not in alongside:
+            return f"It waits for the result of proposal {other.number}."
+    held = decide(game, STAYS_OPEN, **about(game, proposal)) if speaks(game, STAYS_OPEN) else ()
+    return next((cited(words, rule.number) for rule, holds, words in held if holds), None)
+
+
+def keep_open(game: Game, proposal: Proposal, reason: str) -> None:
+    """Past its deadline, on a ballot of its own that is tried again each hour."""
+    ballot = schedule.ballot_of(game, proposal)
+    if ballot.weekly:
+        ballot = game.state.add(Ballot(weekly=False, collecting=False, proposal_ids=[proposal.id]))
+        proposal.ballot_id = ballot.id
+    schedule.rolling_end.start(game, ballot, HOUR)
+    if proposal.held_open != reason:
+        proposal.held_open = reason
+        game.say(f"⏳ Proposal {proposal.number} stays open. {reason}")
+        game.show(CARD, proposal.id)
+
+
+def is_ready(game: Game, proposal: Proposal) -> bool:
+    """To be counted now, ahead of its timer."""
+    decided = franchise.decider(game, proposal)
+    ruling = decided and game.state.find(Vote, proposal.id, decided[0].id)
+    due = (
+        proposal.held_open
+        or (ruling and ruling.word in {YES, NO})
+        or (game.settings.flag("voting.early_close") and not decided and not schedule.yet_to_vote(game, proposal))
+        or (
+            speaks(game, CLOSES_EARLY)
+            and any(holds for _, holds, _ in decide(game, CLOSES_EARLY, **about(game, proposal)))
+        )
+    )
+    return bool(due) and not reason_to_wait(game, proposal)
+
+
+def keep_watch(game: Game, proposal: Proposal) -> None:
+    """On each full hour of its age, since a formula may go by the clock."""
+    if speaks(game, CLOSES_EARLY) and not review.row(game, proposal):
+        review.start(game, proposal, HOUR - (game.clock - proposal.posted_at) % HOUR)
+
+
+def look_again(game: Game) -> None:
+    """Once this action is over, so that no vote is ever counted in the midst of a rule or a trial."""
+    for proposal in open_proposals(game):
+        if proposal.held_open or proposal.requires or speaks(game, CLOSES_EARLY):
+            review.start(game, proposal, game.clock)
+
+
+@ballots.on(ProposalClosed)
+@ballots.on(ProposalStruck)
+@ballots.on(LawChanged)
+def see_what_can_follow(game: Game, _fact: ProposalClosed | ProposalStruck | LawChanged) -> None:
+    look_again(game)
+
+
+@ballots.on(ProposalPosted, Order.FIRST)
+def set_its_clocks(game: Game, posted: ProposalPosted) -> None:
+    proposal, ballot = posted.proposal, schedule.ballot_of(game, posted.proposal)
+    proposal.held_open = None
+    for _, length, _ in decide(game, LASTS, **about(game, proposal)) if not ballot.weekly else ():
+        schedule.end_at(game, ballot, game.clock + times.as_wait(min(length, Fraction(365 * times.UNITS["day"]))))
+        break
+    review.cancel(game, proposal)
+    keep_watch(game, proposal)
+
+
+@ballots.answers(Conditions)
+def what_it_depends_on(game: Game, query: Conditions) -> Iterable[Finding]:
+    for other, passes in _required(game, query.proposal).items():
+        met = not other.is_live and (other.status == Status.PASSED) is passes
+        result = "is undecided" if other.is_live else "passed" if other.status == Status.PASSED else "did not pass"
+        yield Finding(met, f"It needs proposal {other.number} to {'pass' if passes else 'fail'}, and that {result}.")
+
+
+def _lend_dependency(verb: str, passes: bool) -> None:
+    @ballots.verb(
+        f"only if proposal {{other}} {verb}",
+        f"only if proposal 12 {verb}",
+        words=lambda _, other: f"This waits for proposal {other.number}, and can pass only if that {verb}.",
+    )
+    def depend(game: Game, other: Annotated[Proposal, ANY_PROPOSAL]) -> None:
+        if not isinstance(game.citation, Enacting) or game.citation.subject is None:
+            raise Refusal("Only a proposal can depend on another.")
+        subject = game.citation.subject
+        subject.requires = subject.requires | {str(other.number): passes}
+
+
+_lend_dependency("passes", True)
+_lend_dependency("fails", False)
+
+
+def _still_open(proposal: Proposal) -> Proposal:
+    if not proposal.is_live:
+        raise Absent(f"Voting on proposal {proposal.number} is closed.")
+    return proposal
+
+
+def _lend_decree(words: str, decree: str, gist: str) -> None:
+    @ballots.verb(
+        f"{words} {{proposal}}", f"{words} proposal 12", cost=500, words=lambda _, proposal: gist.format(proposal)
+    )
+    def order(game: Game, proposal: Undecided) -> None:
+        citation = game.citation
+        by = f"proposal {citation.proposal}" if citation and citation.proposal else "an admin"
+        _still_open(proposal).decree = decree
+        proposal.decreed_by = citation.reason if citation and game.running else by
+        review.start(game, proposal, game.clock)
+
+
+_lend_decree("close voting on", "count", "Voting on {} ends, and it is counted.")
+_lend_decree("adopt", "pass", "Voting on {} ends, and it passes whatever the votes.")
+_lend_decree("reject", "fail", "Voting on {} ends, and it fails whatever the votes.")
+
+
+@ballots.verb("extend voting on {proposal} by {length}", "extend voting on proposal 12 by 1 day", cost=100)
+def extend(game: Game, proposal: Undecided, length: Annotated[Fraction, times.LENGTH]) -> None:
+    ballot = schedule.ballot_of(game, _still_open(proposal))
+    due = schedule.ends_at(game, ballot) + times.as_wait(length)
+    if due - game.clock > timedelta(days=365):
+        raise Refusal("A vote can be at most a year from its end.")
+    schedule.end_at(game, ballot, due)
+    proposal.held_open = None
+    game.say(f"Voting on {'the ballot of ' * ballot.weekly}proposal {proposal.number} now ends {when(game, due)}.")
+    game.hooks.report(CardsOutdated())

@@ -1,0 +1,161 @@
+"""Asking what happens. Any statement in force that starts with a player can be built, whichever mechanic lends it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from bot.effects import patterns, values
+from bot.effects.book import book
+from bot.effects.checker import sentence
+from bot.effects.patterns import Slot
+from bot.effects.statements import slot_kinds
+from bot.engine import players
+from bot.engine.actions import Arg
+from bot.engine.figures import read_number
+from bot.engine.game import Game
+from bot.engine.messages import Choice
+from bot.engine.refusal import Refusal
+from bot.engine.text import escape, figure, unescape
+from bot.engine.vocabulary import Verb
+from cogs.core.forms.interview import Interview
+from models import Player
+
+MOST_DEEDS = 6
+AMOUNTS = ("1", "2", "3", "5", "10", "20", "25", "50", "100", "250", "500", "1000")
+_EVERYONE = "someone"
+
+
+class Said(NamedTuple):
+    """One thing, as effects say it and as prose does."""
+
+    effects: str
+    prose: str
+
+
+@dataclass(frozen=True)
+class Deeds:
+    lines: list[str]
+    #: Sentences.
+    prose: list[str]
+
+    def inside(self, heading: str) -> list[str]:
+        return [heading, *(f"  {line}" for line in self.lines), "end"]
+
+    def following(self, opening: str) -> str:
+        """As in "When it is used, the target gains 3 points." """
+        first, *rest = self.prose
+        first = first[0].lower() + first[1:] if first.startswith(("The ", "Each ", "A ")) else first
+        return " ".join([f"{opening}, {first}", *rest])
+
+
+def quoted(name: str) -> str:
+    if re.search('["“”„]', name):
+        raise Refusal("That can't have quotation marks in it.")
+    return f'"{name}"'
+
+
+def named(name: str) -> str:
+    return (
+        name if re.fullmatch("[a-z]+", name) and name not in {"and", "or", "not", "is", "where", "to"} else quoted(name)
+    )
+
+
+def player_named(player: Player) -> Said:
+    plain = not re.search('["“”„]', player.name)
+    return Said(quoted(player.name) if plain else f"<@{player.user_id}>", player.name)
+
+
+def read_amount(typed: str) -> str:
+    if re.fullmatch(r"[1-9]\d?d[1-9]\d{0,3}", typed.lower()):
+        return typed.lower()
+    if (amount := read_number(typed.removeprefix("$"))) < 0:
+        raise Refusal("An amount can't be negative.")
+    return figure(amount)
+
+
+def _shortest(verb: Verb) -> tuple[patterns.Part, ...]:
+    return patterns.forms(verb.pattern)[-1]
+
+
+def _can_be_built(game: Game, verb: Verb) -> bool:
+    form, kinds = _shortest(verb), slot_kinds(verb.run)
+    slots = [kinds[part.name] for part in form if isinstance(part, Slot)]
+    askable = (isinstance(kind, Arg) or kind in {"player", "number"} or _numbered(game, kind) for kind in slots)
+    return isinstance(form[0], Slot) and slots[0] == "player" and all(askable)
+
+
+def _numbered(game: Game, kind: str) -> bool:
+    return values.is_row(kind) and book(game).every(kind) is not None and bool(book(game).value(kind, "number"))
+
+
+def _verbs(game: Game) -> Iterator[tuple[Choice, Verb]]:
+    for verb in game.library.verbs:
+        if verb.scope.in_force(game) and _can_be_built(game, verb):
+            words = [part[0] for part in _shortest(verb) if not isinstance(part, Slot)]
+            rest = ("…" if isinstance(part, Slot) else part[0] for part in _shortest(verb)[1:])
+            label = re.sub(r"(… )+…", "…", " ".join(["Someone", *rest])).replace(" 's", "'s")
+            yield Choice(" ".join(words), label, verb.example), verb
+
+
+def _whom(ask: Interview, question: str, roles: list[str], *, everyone: bool) -> Said:
+    choices = [(Choice(role, f"The {role}"), Said(role, f"the {role}")) for role in roles]
+    choices += [(Choice("everyone", "Every player"), Said(_EVERYONE, "each player"))] * everyone
+    choices.append((Choice("random", "A random player"), Said("random(players)", "a random player")))
+    seated = players.seated(ask.game)
+    return ask.choose(
+        question, [*choices, *((Choice(f"#{each.id}", each.name), player_named(each)) for each in seated)]
+    )
+
+
+def _deed(ask: Interview, verb: Verb, roles: list[str]) -> Deeds:
+    game, form, kinds = ask.game, _shortest(verb), slot_kinds(verb.run)
+    filled: dict[str, Said] = {}
+    phrases: dict[str, Any] = {}
+
+    def phrase(name: str, arg: Arg) -> Said:
+        def read(typed: str) -> Said:
+            phrases[name] = arg.read(game, typed)
+            return Said(named(typed), typed)
+
+        offered = [Choice(*option) for option in arg.options(game, None)] if arg.options else []
+        return ask.typed(f"{arg.description}: which?", read, offered)
+
+    for place, name in enumerate(part.name for part in form if isinstance(part, Slot)):
+        kind = kinds[name]
+        if isinstance(kind, Arg):
+            filled[name] = phrase(name, kind)
+        elif kind == "player":
+            filled[name] = _whom(ask, "And who else?" if place else "Who?", roles, everyone=not place)
+        else:
+            noun = "" if kind == "number" else f"{values.noun(game, kind)} "
+            question, offered = (f"Which {noun}number?", ()) if noun else ("How many?", (*AMOUNTS, "1d6", "2d6"))
+            amount = noun + ask.typed(question, read_amount, offered)
+            filled[name] = Said(amount, amount)
+
+    def spelled(side: int) -> str:
+        return " ".join(filled[part.name][side] if isinstance(part, Slot) else part[0] for part in form)
+
+    # A verb's own words take Markdown, and give it.
+    said = {name: escape(each.prose) for name, each in filled.items() if name not in phrases}
+    prose = unescape(verb.words(game, **phrases, **said)) if verb.words else sentence(spelled(1))
+    found = Deeds([spelled(0).replace(" 's", "'s")], [prose])
+    if any(each.effects == _EVERYONE for each in filled.values()):
+        return Deeds(found.inside(f"for each {_EVERYONE} in players"), found.prose)
+    return found
+
+
+def ask_what_happens(ask: Interview, question: str, roles: list[str]) -> Deeds:
+    """`roles` are the names of the players whom the block is given."""
+    found = Deeds([], [])
+    verbs: list[tuple[Choice, Verb | None]] = list(
+        {choice.value: (choice, verb) for choice, verb in _verbs(ask.game)}.values()
+    )
+    while len(found.prose) < MOST_DEEDS:
+        done = [(Choice("done", "That is all"), None)] if found.prose else []
+        verb = ask.choose("Does anything else happen?" if done else question, [*done, *verbs])
+        if verb is None:
+            break
+        more = _deed(ask, verb, roles)
+        found = Deeds(found.lines + more.lines, found.prose + more.prose)
+    return found

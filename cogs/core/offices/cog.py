@@ -1,0 +1,5 @@
+from cogs.core.offices.pages import list_offices, things
+from cogs.core.offices.rules import offices
+
+offices.command("offices", list_offices)
+offices.command("things", things)

@@ -1,0 +1,282 @@
+"""Who holds an office, for how long, and who comes next."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from typing import Annotated, Any
+
+from bot.effects import answers, guard, times
+from bot.effects.checker import frame_of
+from bot.effects.definitions import Defined
+from bot.effects.headers import read_length
+from bot.engine import prompts
+from bot.engine.actions import Arg
+from bot.engine.events import CardsOutdated, LawChanged, RuleChanged
+from bot.engine.game import Game
+from bot.engine.hooks import Fact, Order
+from bot.engine.names import fold
+from bot.engine.refusal import Absent
+from bot.engine.text import escape, everyone, who
+from bot.engine.timers import Tick
+from bot.engine.vocabulary import Value
+from cogs.core.offices.rules import in_effect, is_titled, key_named, offices
+from cogs.core.roster.rules import Joined, Leaving, Left, Statuses, active_humans
+from models import Player, Prompt
+from models.offices import Office
+
+ABSTAIN = "(abstain)"
+#: How soon an office that could not be filled is tried again.
+_RETRY, _USUAL_ELECTION = timedelta(days=1), timedelta(days=2)
+
+succession = offices.timer("succession", "An office passes on", Tick.EXPIRY)
+succession.subject = lambda game, office_id: game.state.need(Office, office_id).name
+election = offices.prompt("election", "An election closes")
+
+
+@dataclass(frozen=True)
+class HandedOver(Fact):
+    office: Office
+    holder: Player | None
+    predecessor: Player | None
+
+
+@dataclass(frozen=True)
+class ElectionBegan(Fact):
+    office: Office
+
+
+@dataclass(frozen=True)
+class ElectionEnded(Fact):
+    office: Office
+    winner: Player | None
+
+
+def _declare(game: Game, name: str, _fields: dict[str, Any]) -> None:
+    (game.state.find(Office, fold(name)) or game.state.add(Office(key=fold(name), name=name))).name = name
+
+
+def row_of(game: Game, key: str) -> Office:
+    office = game.state.find(Office, key)
+    if office is None:
+        raise Absent("There is no such office.")
+    return office
+
+
+def holder_of(game: Game, office: Office) -> Player | None:
+    return game.state.get(Player, office.holder_id or 0)
+
+
+def _values(name: str) -> Iterable[Value]:
+    key = fold(name)
+
+    def since(game: Game, _owner: None) -> Any:
+        began = row_of(game, key).since
+        return times.of_moment(began) if began else times.NEVER
+
+    yield Value(
+        (name,),
+        "player",
+        lambda game, _: holder_of(game, row_of(game, key)),
+        lambda game, _, player: appoint(game, row_of(game, key), player),
+        narrates=True,
+    )
+    yield Value((f"{name} since",), times.TIME, since, listed=False)
+    yield Value(
+        (f"electing {name}",), "yes/no", lambda game, _: bool(election.open(game, row_of(game, key))), listed=False
+    )
+
+
+_LENGTH = Arg("A length of time", lambda _, typed: read_length(typed, timedelta(hours=1)))
+OFFICE = offices.blueprint(
+    "office",
+    handler="when filled",
+    variables={"player": "player"},
+    fields={"term": _LENGTH, "election": _LENGTH},
+    formulas={"successor": "player"},
+    declare=_declare,
+    lends=_values,
+)
+Named = Annotated[str, Arg("An office", lambda game, typed: key_named(game, OFFICE, typed))]
+
+
+def _fills_itself(defined: Defined) -> bool:
+    return "successor" in defined.formulas or "election" in defined.fields
+
+
+def _set_the_clock(game: Game, office: Office, defined: Defined, *, vacancy: timedelta) -> None:
+    wait = defined.fields.get("term") if office.holder_id else vacancy if _fills_itself(defined) else None
+    if wait is None or election.open(game, office):
+        succession.cancel(game, office)
+    else:
+        succession.start(game, office, wait)
+
+
+def appoint(game: Game, office: Office, player: Player | None) -> None:
+    """Naming its holder again starts a new term. A vacancy is filled once this action is over."""
+    if player and player.seat is None:
+        raise Absent(f"{who(player)} has left the game.")
+    game.hooks.step(20)
+    before, name = holder_of(game, office), escape(office.name)
+    office.holder_id = player.id if player else None
+    if player and player is not before:
+        game.say(f"🎖️ {who(player)} becomes {name}{f', after {who(before)}' if before else ''}.", ping=[player])
+    elif before:
+        game.say(f"{who(before)} {'stays on as' if player else 'is no longer'} {name}.")
+    defined = in_effect(game, OFFICE, office.key)
+    if defined:
+        _set_the_clock(game, office, defined, vacancy=timedelta(0))
+    if player is not before:
+        office.since = game.clock
+        if player and defined and defined.body:
+            guard.guarded(game, defined.rule, partial(defined.body.run, frame_of(game, {"player": player})))
+        game.hooks.report(HandedOver(office, player, before))
+        game.hooks.report(CardsOutdated())
+
+
+def _eligible(game: Game, defined: Defined, player: Player) -> bool:
+    return all(guard.worked_out(game, defined.rule, each.test, {"player": player}) for each in defined.conditions)
+
+
+@succession.fires
+def pass_it_on(game: Game, office_id: int) -> None:
+    office = game.state.need(Office, office_id)
+    defined = in_effect(game, OFFICE, office.key)
+    if defined is None or election.open(game, office):
+        return
+    if "election" in defined.fields and "successor" not in defined.formulas:
+        if not _call_an_election(game, office, defined):
+            succession.start(game, office, _RETRY)
+        return
+    rule = defined.formulas.get("successor")
+    heir = guard.worked_out(game, defined.rule, rule, {}) if rule else None
+    appoint(game, office, heir if heir and heir.seat and _eligible(game, defined, heir) else None)
+    if office.holder_id is None:
+        _set_the_clock(game, office, defined, vacancy=_RETRY)
+
+
+def _call_an_election(game: Game, office: Office, defined: Defined) -> bool:
+    voters = active_humans(game)
+    candidates = [player for player in voters if _eligible(game, defined, player)]
+    if not candidates:
+        return False
+    succession.cancel(game, office)
+    office.candidate_ids = [player.id for player in candidates]
+    question = f"🗳️ Who is to be {escape(office.name)}? Votes are secret until the end (rule {defined.rule.number})."
+    labels = [*(player.name for player in candidates), ABSTAIN]
+    election.ask(game, voters, question, labels, subject=office, within=defined.fields.get("election", _USUAL_ELECTION))
+    game.hooks.report(ElectionBegan(office))
+    return True
+
+
+@election.finished
+def count_the_election(game: Game, prompt: Prompt) -> None:
+    """A tie is settled by lot. With no votes, nothing changes."""
+    office = game.state.need(Office, prompt.subject_id)
+    voters = (game.state.need(Player, each) for each in prompt.asked)
+    cast = {voter: prompt.answers.get(str(voter.id)) for voter in voters if voter.seat}
+    standing = zip(prompt.options, (game.state.need(Player, each) for each in office.candidate_ids), strict=False)
+    votes = {player: list(cast.values()).count(label) for label, player in standing if player.seat}
+    leaders = [player for player in votes if votes[player] == max(votes.values()) > 0]
+    game.say(
+        "\n".join([f"🗳️ The election for {escape(office.name)} is over.", *answers.roll_call(prompt.options, cast)])
+    )
+    if leaders[1:]:
+        game.say(f"🎲 {everyone(leaders)} tie, so it is settled by lot.")
+    winner = game.dice.pick(leaders, "election") if leaders[1:] else next(iter(leaders), None)
+    if winner:
+        appoint(game, office, winner)
+    elif defined := in_effect(game, OFFICE, office.key):
+        _set_the_clock(game, office, defined, vacancy=7 * _RETRY)
+    game.hooks.report(ElectionEnded(office, winner))
+
+
+def _in_effect_or_absent(game: Game, key: str) -> Defined:
+    defined = in_effect(game, OFFICE, key)
+    if defined is None:
+        raise Absent("The rule of that office is suspended.")
+    return defined
+
+
+def _name(game: Game, key: str) -> str:
+    return escape(row_of(game, key).name)
+
+
+@offices.verb(
+    "hold an election for {office}",
+    "hold an election for Speaker",
+    cost=200,
+    words=lambda game, office: f"An election for {_name(game, office)} begins.",
+)
+def hold_an_election(game: Game, office: Named) -> None:
+    row = row_of(game, office)
+    if election.open(game, row):
+        raise Absent(f"An election for {escape(row.name)} is already under way.")
+    if not _call_an_election(game, row, _in_effect_or_absent(game, office)):
+        raise Absent(f"Nobody can stand for {escape(row.name)}.")
+
+
+@offices.verb("cancel the election for {office}", "cancel the election for Speaker")
+def cancel_the_election(game: Game, office: Named) -> None:
+    row = row_of(game, office)
+    if not election.open(game, row):
+        raise Absent(f"No election for {escape(row.name)} is under way.")
+    prompts.withdraw(game, election.open(game, row)[0])
+    game.say(f"The election for {escape(row.name)} is cancelled.")
+    _set_the_clock(game, row, _in_effect_or_absent(game, office), vacancy=_RETRY)
+
+
+@offices.event("{office} changes [hands]", HandedOver, holder="player", predecessor="player")
+def _handed_over(_game: Game, fact: HandedOver, office: Named) -> dict[str, Any] | None:
+    return {"holder": fact.holder, "predecessor": fact.predecessor} if fact.office.key == office else None
+
+
+@offices.event("an election for {office} begins|starts", ElectionBegan)
+def _election_began(_game: Game, fact: ElectionBegan, office: Named) -> dict[str, Any] | None:
+    return {} if fact.office.key == office else None
+
+
+@offices.event("an election for {office} ends|closes", ElectionEnded, winner="player")
+def _election_ended(_game: Game, fact: ElectionEnded, office: Named) -> dict[str, Any] | None:
+    return {"winner": fact.winner} if fact.office.key == office else None
+
+
+@offices.on(LawChanged, Order.LAST)
+@offices.on(RuleChanged, Order.LAST)
+@offices.on(Joined, Order.LAST)
+def keep_up_with_the_law(game: Game, _fact: Fact) -> None:
+    """An office goes with its rule. While that is only suspended, its holder stays."""
+    for office in game.state.all(Office):
+        defined = in_effect(game, OFFICE, office.key)
+        if defined is None:
+            succession.cancel(game, office)
+            for prompt in election.open(game, office):
+                prompts.withdraw(game, prompt)
+            if not is_titled(game, OFFICE, office.key):
+                office.holder_id, office.since = None, None
+        elif not succession.row(game, office) or (office.holder_id and "term" not in defined.fields):
+            _set_the_clock(game, office, defined, vacancy=timedelta(0))
+
+
+def held_by(game: Game, player: Player) -> list[Office]:
+    return [office for office in game.state.all(Office) if office.holder_id == player.id]
+
+
+@offices.on(Leaving, Order.FIRST)
+@offices.on(Left)
+def a_leaver_resigns(game: Game, fact: Leaving | Left) -> None:
+    """Twice, since a rule may give them an office as they go."""
+    for office in held_by(game, fact.player):
+        appoint(game, office, None)
+
+
+@offices.answers(Statuses)
+def their_offices(game: Game, query: Statuses) -> Iterable[str]:
+    return [escape(office.name) for office in held_by(game, query.player)]
+
+
+@offices.invariant
+def every_holder_has_a_seat(game: Game) -> Iterable[str]:
+    for office in game.state.all(Office):
+        if (holder := holder_of(game, office)) and holder.seat is None:
+            yield f"{holder.name} has left, and is still {office.name}"

@@ -1,0 +1,68 @@
+"""Reading what a player gives to an action that players defined."""
+
+from fractions import Fraction
+from typing import Any
+
+from bot.effects import headers, times, values
+from bot.effects.book import book
+from bot.effects.definitions import Input
+from bot.effects.guard import displayed
+from bot.engine.actions import Arg, Option, choice, flag, line
+from bot.engine.figures import read_number, read_whole
+from bot.engine.game import Game
+from bot.engine.names import fold, look_up
+from bot.engine.players import ANY_PLAYER
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo, escape, unescape
+from models import Piece, Player
+
+_PLAIN = {
+    "player": ANY_PLAYER.but("A player's name"),
+    "number": Arg("A number", lambda _, typed: read_number(typed)),
+    "text": line("Some words", 100),
+    "yes/no": flag("Yes or no").but("Yes or no", options=lambda *_: [Option("yes", "yes"), Option("no", "no")]),
+    times.TIME: Arg("A date, such as 2026-03-01", times.read_time),
+    times.LENGTH: Arg("Such as: 3 days", lambda _, typed: Fraction(round(headers.read_length(typed).total_seconds()))),
+}
+
+
+def parts_of(game: Game, piece: Piece) -> str:
+    """Its public fields."""
+    known = [each for each in book(game).values(piece.kind) if not each.hidden and each.names != ("number",)]
+    return ", ".join(f"{escape(value.names[0])}: {displayed(game, value, piece) or 'empty'}" for value in known)
+
+
+def _all(game: Game, kind: str) -> list[tuple[str, Any]]:
+    every = book(game).every(kind)
+    return [(values.as_text(game, kind, each), each) for each in (every.get(game, None) if every else ())]
+
+
+def _read_row(game: Game, kind: str, typed: str) -> Any:
+    noun = values.noun(game, kind)
+    number = fold(typed).removeprefix(noun).strip(" #")
+    lent = game.library.types.get(noun)
+    if lent and lent.numbered and number.isdecimal():
+        if (found := lent.numbered(game, read_whole(number))) is None:
+            raise Refusal(f"There is no {noun} {echo(number)}.")
+        return found
+    known = _all(game, kind)
+    return look_up(typed, [*known, *((name.split()[-1].lstrip("#"), each) for name, each in known)], noun, by_word=True)
+
+
+def _options(game: Game, kind: str, player: Player | None) -> list[Option]:
+    """The player's own come first."""
+    found = sorted(_all(game, kind), key=lambda pair: not (player and getattr(pair[1], "owner_id", 0) == player.id))
+    return [
+        Option(name, f"{name} ({unescape(parts_of(game, each))})" if isinstance(each, Piece) else name)
+        for name, each in found
+    ]
+
+
+def arg_for(given: Input) -> Arg:
+    if given.choices:
+        return choice(" or ".join(given.choices), *given.choices)
+    return _PLAIN.get(given.type) or Arg(
+        "Its number",
+        lambda game, typed: _read_row(game, given.type, typed),
+        lambda game, player: _options(game, given.type, player),
+    )

@@ -1,0 +1,53 @@
+"""Who may see the secrets that players' rules keep."""
+
+from collections.abc import Iterator
+
+from bot.effects import values, waiting
+from bot.effects.book import book
+from bot.effects.guard import displayed
+from bot.engine import players
+from bot.engine.events import SecretsDropped
+from bot.engine.game import Game
+from bot.engine.text import count, escape
+from bot.engine.traits import Owner
+from bot.engine.vocabulary import Value
+from cogs.core.standing.rules import standing
+from models import GameRow, Pending, Player
+
+
+def hidden(game: Game) -> list[tuple[Owner, Value]]:
+    """A value that two types share is listed once."""
+    law = book(game)
+    narrower = {name for name, lent in game.library.types.items() if lent.wider}
+    return [(of, value) for of, lent in law.own_values.items() for value in lent if value.hidden and of not in narrower]
+
+
+def keepers(game: Game, of: Owner) -> list[GameRow | None]:
+    if of in {"game", "player"}:
+        return [None] if of == "game" else list(players.seated(game))
+    every = book(game).every(of)
+    return list(every.get(game, None)) if every else []
+
+
+def line_for(game: Game, of: Owner, value: Value, keeper: GameRow | None) -> str:
+    whose = values.show(game, of, keeper) if keeper else "The game"
+    return f"{whose}'s {escape(value.names[0])}: {displayed(game, value, keeper, to_its_keeper=True) or 'empty'}"
+
+
+def secrets_of(game: Game, player: Player) -> Iterator[str]:
+    """Their own, and those of the things that they own."""
+    for of, value in hidden(game):
+        for keeper in keepers(game, of) if of == "player" or of in book(game).kinds else ():
+            if keeper is player or getattr(keeper, "owner_id", None) == player.id:
+                yield line_for(game, of, value, keeper)
+
+
+@standing.on(SecretsDropped)
+def start_the_secrets_afresh(game: Game, _dropped: SecretsDropped) -> None:
+    sealed = [row for row in game.state.all(Pending) if row.sealed]
+    for row in sealed:
+        waiting.drop(game, row)
+    if names := dict.fromkeys(escape(value.names[0]) for _, value in hidden(game)):
+        game.say(f"The secrets that players' rules keep are back at their starting values: {', '.join(names)}.")
+    if sealed:
+        game.say(f"Dropped, for holding secrets: {count(len(sealed), 'waiting consequence')} of players' rules.")
