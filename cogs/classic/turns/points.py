@@ -13,6 +13,7 @@ from cogs.core.holdings import rules as holdings
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import Cause, Transfer, Transferred
 from cogs.core.holdings.things import amount_of
+from cogs.core.standing.rules import may_win
 from models import Phase
 
 defeat, dissent, winning = turns.rules["defeat"], turns.rules["dissent"], turns.rules["winning"]
@@ -55,7 +56,9 @@ def check_for_a_winner(game: Game, _fact: ProposalClosed | PointsSettled) -> Non
         return
     scores = {player: holdings.held(game, player, points) for player in players.seated(game)}
     if scores and (best := max(scores.values())) >= game.settings.number("turns.winning_score"):
-        winners = [player for player, score in scores.items() if score == best]
+        leaders = [player for player, score in scores.items() if score == best]
+        if not (winners := [player for player in leaders if may_win(game, player)]):
+            return
         verb = "share the win" if winners[1:] else "wins"
         lifecycle.end(
             game, winning.cite(game, f"🏆 {everyone(winners)} {verb}, with {amount_of(points, best)}."), won=True
