@@ -43,11 +43,14 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
     with_commands = {command.action.name for command in library.commands.values()}
     assert set(library.actions) - with_commands == {
         "answer",
+        "build_proposal",
+        "build_step",
         "contest",
         "discard",
         "fill_in",
         "match_figures",
         "repost",
+        "resign",
         "retract",
         "veto.ask",
     }
