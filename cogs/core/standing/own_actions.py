@@ -82,14 +82,14 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
         with guard.running(game, defined.rule, standing=False):
             if reason := defined.objection(game, variables):
                 raise Refusal(f"{echo(defined.name)} is not open to you now. {reason}")
+            attempt = _attempt(game, defined, variables) if defined.blueprint is ACTION else None
+            if attempt and game.hooks.insist(attempt):
+                return None
             for thing, amount in cost.items():
                 holdings.charge(game, player, thing, amount, echo(defined.name))
             if defined.limit:
                 defined.limit.use(game, defined.key, player)
             game.say(f"{who(player)} {deed} (rule {defined.rule.number}).")
-            attempt = _attempt(game, defined, variables) if defined.blueprint is ACTION else None
-            if attempt and game.hooks.insist(attempt):
-                return None
             if defined.body:
                 defined.body.run(frame_of(game, variables))
             happenings.remember(game, defined.name, variables)
@@ -109,7 +109,7 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
 
 @dataclass(frozen=True)
 class TakeAction(Attempt):
-    """Its player has paid for it."""
+    """It is open to its player, who has yet to pay."""
 
     player: Player
     defined: Defined
