@@ -102,7 +102,6 @@ class Vote(GameRow, kw_only=True):
     __table_args__ = (Index(None, "game_id", "open"),)
     natural_key = ("proposal_id", "player_id")
     live_when = ("open", True)
-    secret_columns = ("comment",)
 
     proposal_id: Mapped[int]
     player_id: Mapped[int]

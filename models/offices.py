@@ -17,7 +17,7 @@ class Office(GameRow, kw_only=True):
     name: Mapped[str]
     holder_id: Mapped[int | None] = mapped_column(default=None)
     since: Mapped[datetime | None] = mapped_column(default=None)
-    #: In an election, the player behind each of its prompt's options.
+    #: In an election, the player behind each of its prompt's options; 0 for one who has left.
     candidate_ids: Mapped[list[int]] = mapped_column(default_factory=list)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
@@ -15,7 +15,6 @@ from bot.effects.outline import Node
 from bot.effects.questions import Question
 from bot.effects.syntax import Mistake
 from bot.effects.values import LIST
-from bot.engine.dice import SECRET
 from bot.engine.refusal import Absent, OutOfSteps, Refusal
 from bot.engine.text import echo, escape, span
 
@@ -40,12 +39,7 @@ def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
 
 def _check(checker: Checker, node: Node) -> Step:
     if node.body is None:
-        touched = checker.exposure.count
-        step = statements.check(checker, node.head)
-        if checker.dice and checker.exposure.count > touched:
-            # Its dice would give the secret away.
-            step = statements.check(replace(checker, dice=SECRET + checker.dice), node.head)
-        return step
+        return statements.check(checker, node.head)
     if node.word not in _BLOCKS:
         raise node.head.mistake(f"A block that starts with {echo(node.word)} can't stand here.")
     return _BLOCKS[node.word](checker, node)

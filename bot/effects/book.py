@@ -68,7 +68,8 @@ class Book:
 
     def every(self, kind: Type) -> Value | None:
         """The game's list of all that there are of a type, such as `rules`."""
-        lists = [each for each in self.values("game") if each.type == values.LIST + kind and each.set is None]
+        lent = self.own_values.get("game", ()) if kind in self.kinds else values.built_in(self._game, "game")
+        lists = [each for each in lent if each.type == values.LIST + kind and each.set is None]
         plural = plural_of(values.noun(self._game, kind))
         return next((each for each in lists if fold(each.names[0]).endswith(plural)), None)
 

@@ -89,7 +89,9 @@ def is_variable(line: Phrase) -> bool:
     if slots is None or "owner" not in slots or slots["owner"].words != ("player",):
         return slots is not None
     start = slots.get("start")
-    unnumbered = start is not None and (start.tokens[0].type == "STRING" or start.words[-1] in _NOT_NUMBERS)
+    unnumbered = start is not None and (
+        start.tokens[0].type == "STRING" or start.words[-1] in _NOT_NUMBERS or start.words[0] == "list"
+    )
     return unnumbered or "kind" in slots or _is_hidden(line)
 
 

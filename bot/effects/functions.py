@@ -13,6 +13,7 @@ from bot.effects.syntax import Phrase
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
 from bot.effects.variables import LONGEST_LIST
+from bot.engine.dice import SECRET
 from bot.engine.figures import WEEKDAYS, bounded
 from bot.engine.game import Game
 from bot.engine.names import fold, look_up
@@ -70,9 +71,9 @@ def _of_date(part: str) -> _Plain:
 
 
 _PICTURE = r"[\u00a9\u00ae\u203c-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]\ufe0f?[\U0001f3fb-\U0001f3ff]?"
-#: A flag, a keycap, pictures joined into one, or a server's own.
+#: A flag, a keycap, or pictures joined into one.
 _EMOJI = re.compile(
-    rf"[\U0001f1e6-\U0001f1ff]{{2}}|[#*0-9]\ufe0f?\u20e3|{_PICTURE}(\u200d{_PICTURE})*[\U000e0020-\U000e007f]*|<a?:\w+:\d+>"
+    rf"[\U0001f1e6-\U0001f1ff]{{2}}|[#*0-9]\ufe0f?\u20e3|{_PICTURE}(\u200d{_PICTURE})*[\U000e0020-\U000e007f]*"
 )
 _TWO_NUMBERS = ("number", "number")
 _PLAIN = {
@@ -205,7 +206,7 @@ def _of_several(checker: Checker, name: str, given: list[Expression]) -> Express
         return picking(lambda _, among: among[0 if name == "first" else -1], f"the {name} of {words}")
     if name == "random":
         purpose = dice_purpose(checker)
-        return picking(lambda game, among: game.dice.pick(among, purpose), f"one of {words}, at random")
+        return picking(lambda game, among: game.dice.pick(among, purpose()), f"one of {words}, at random")
     if name == "shuffled":
         return _shuffled(LIST + kind, items, words, dice_purpose(checker))
     if kind not in {"number", LENGTH} and not (kind == TIME and name in {"highest", "lowest"}):
@@ -213,16 +214,17 @@ def _of_several(checker: Checker, name: str, given: list[Expression]) -> Express
     return Expression(kind, lambda frame: _total(name, kind, items(frame)), f"the {name} of {words}")
 
 
-def _shuffled(kind: Type, items: Callable[[Frame], list[Any]], words: str, purpose: str) -> Expression:
+def _shuffled(kind: Type, items: Callable[[Frame], list[Any]], words: str, purpose: Callable[[], str]) -> Expression:
     def shuffle(frame: Frame) -> list[Any]:
         found = items(frame)
         frame.game.hooks.step(2 * len(found))
-        return frame.game.dice.shuffled(found, purpose)
+        return frame.game.dice.shuffled(found, purpose())
 
     return Expression(kind, shuffle, f"{words}, in a random order")
 
 
-def dice_purpose(checker: Checker) -> str:
-    if checker.dice is None:
+def dice_purpose(checker: Checker) -> Callable[[], str]:
+    """Asked as they are thrown: by then it is known whether their block has any secret for them to give away."""
+    if (purpose := checker.dice) is None:
         raise Refusal("A question or a formula can't throw dice. `/roll` does.")
-    return checker.dice
+    return lambda: SECRET + purpose if checker.exposure.count else purpose

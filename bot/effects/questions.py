@@ -64,6 +64,7 @@ class Question:
         voters = {label: [player for player, choice in cast.items() if choice == label] for label in choices}
         most = max(map(len, voters.values()), default=0)
         winners = [choices[label] for label in choices if most and len(voters[label]) == most]
+        winners = [each for each in winners if each is not None]
         no_winner = None if self.among else ""
         found = {"voters": [player for player in cast if player not in silent], "silent players": silent}
         counts: dict[str, Any] = found | {"winners": winners, "winner": winners[0] if len(winners) == 1 else no_winner}

@@ -29,7 +29,7 @@ def compiled(game: Game, row: Pending) -> Waiting | None:
     """None if it no longer makes sense, as when a thing that it names has left the game. It is then dropped."""
 
     def check() -> Waiting | Refusal:
-        types = {name: kind for name, (kind, _) in row.variables.items()}
+        types = {name: kind for name, (kind, _) in row.variables.items() if name != waiting.CHOICES}
         checker = Checker(
             game, book(game), dict(row.names), variables=types, rule=game.state.get(Rule, row.rule_id or 0)
         )
@@ -95,7 +95,9 @@ def set_off(game: Game, fact: Fact) -> None:
     if game.phase in {Phase.SETUP, Phase.ENDED}:
         return
     for row in _listening(game, type(fact)):
-        if row.entry <= game.record.last_entry and game.state.get(Pending, row.id):
+        # A trial would show how a question has been answered so far.
+        secret = game.in_trial and (row.sealed or row.kind == "ask")
+        if row.entry <= game.record.last_entry and game.state.get(Pending, row.id) and not secret:
             _wake(game, row, fact)
     for trigger in book(game).triggers:
         occasion = trigger.block.occasion

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 #: Keeps every tree shallow, and the search for a statement's verb short.
 MAX_TOKENS = 150
+_UNFINISHED = {",", "(", "and", "or"}
 _FENCE = re.compile(r"\A\s*(?:```(?:[a-z]*[^\S\n]*\n)?(?P<block>.*?)```|`(?P<inline>[^`]*)`)\s*\Z", re.DOTALL)
 
 
@@ -117,7 +118,7 @@ class Phrase:
     def tree(self) -> Tree[Token]:
         """As an expression. Positions in the tree count from the start of this phrase."""
         try:
-            return _expression(self.source[self.start : self.end])
+            return _expression(self.source[self.start : self.end].replace("\n", " "))
         except UnexpectedInput as error:
             if isinstance(error, UnexpectedToken) and error.token.type == "$END":
                 raise Mistake(self.source, self.end, "This stops too soon: a value or a “)” is missing.") from None
@@ -144,12 +145,24 @@ def unfenced(text: str) -> str:
     return tidy((fenced["block"] or fenced["inline"] or "") if fenced else text)
 
 
-def statements(text: str) -> list[Phrase]:
-    source = unfenced(check_length(text, MAX_EFFECTS, "Effects"))
-    found = []
+def _lines(source: str) -> list[list[Token]]:
+    """A line that is plainly unfinished carries on into the next."""
+    lines: list[list[Token]] = []
     for statement in _parser().parse(source, start="script").children:
         assert isinstance(statement, Tree)
         tokens = [token for token in statement.children if isinstance(token, Token)]
+        last = lines[-1][-1] if lines else None
+        if last and last.lower() in _UNFINISHED and ";" not in source[last.end_pos : tokens[0].start_pos]:
+            lines[-1] += tokens
+        else:
+            lines.append(tokens)
+    return lines
+
+
+def statements(text: str) -> list[Phrase]:
+    source = unfenced(check_length(text, MAX_EFFECTS, "Effects"))
+    found = []
+    for tokens in _lines(source):
         if len(tokens) > 1 and tokens[-1] == ".":
             tokens.pop()
         phrase = Phrase(source, tuple(tokens))

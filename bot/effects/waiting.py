@@ -126,7 +126,12 @@ def _put(game: Game, row: Pending, asked: Question, asking: _Asking, wait: timed
 
 def variables_of(game: Game, row: Pending) -> dict[str, Any]:
     stored = load(game, _SEALED, row, hidden=True) if row.sealed else row.variables
-    return {name: values.from_json(game, each) for name, each in (stored or {}).items()}
+    found = {name: values.from_json(game, each) for name, each in (stored or {}).items()}
+    if CHOICES in found:
+        # One that has since been destroyed keeps its place.
+        kind, choices = stored[CHOICES]
+        found[CHOICES] = [values.from_json(game, [kind.removeprefix(values.LIST), each]) for each in choices]
+    return found
 
 
 def questions_of(game: Game, row: Pending) -> list[Prompt]:

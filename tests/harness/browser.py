@@ -51,6 +51,12 @@ class Visitor:
             self.page.locator("#command-suggestion-listbox [role=option]").first.click()
         self.page.get_by_role("button", name=re.compile("^(Send|Run)")).last.click()
 
+    def picks(self, label):
+        """From the newest menu."""
+        self.page.wait_for_timeout(400)
+        self.messages.get_by_role("combobox").last.click()
+        self.page.get_by_role("option", name=re.compile(f"^{re.escape(label)}")).first.click()
+
     def fills_in(self, **fields):
         form = self.page.locator("#modal-root")
         for label, value in fields.items():

@@ -23,6 +23,11 @@ _STANDING = (
     ' option "Yes"; proposer loses 1 {0}; end; option "No"; end; end; end',
     "each player has {0}; when a player gains {0}, if amount > 5; player gains 6 {0}; end",
     "each player's vote weighs 1 + 1 / player's seat",
+    'office "Keeper of {0}"; term: 2 weeks; election: 2 days; end',
+    'period "Time of {0}"; starts: every 9 days; lasts: 2 days; end; when Time of {0} ends;'
+    ' poll active players "Who?", among players, within 1 day; when counted; announce "{{winners}}"; end; end; end',
+    "each player secretly has {0}; every 5 days; set random(players)'s {0} to 1d100; end",
+    "voting closes early if proposal's ayes > count(players) / 2",
 )
 
 

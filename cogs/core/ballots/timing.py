@@ -12,7 +12,7 @@ from bot.engine.game import Game
 from bot.engine.hooks import Order
 from bot.engine.refusal import Absent, Refusal
 from bot.engine.timers import Tick, when
-from cogs.core.ballots import franchise, schedule
+from cogs.core.ballots import enactment, franchise, schedule
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.rules import (
     ANY_PROPOSAL,
@@ -162,6 +162,8 @@ def _lend_dependency(verb: str, passes: bool) -> None:
     @ballots.verb(
         f"only if proposal {{other}} {verb}",
         f"only if proposal 12 {verb}",
+        declares=True,
+        cost=1_000,
         words=lambda _, other: f"This waits for proposal {other.number}, and can pass only if that {verb}.",
     )
     def depend(game: Game, other: Annotated[Proposal, ANY_PROPOSAL]) -> None:
@@ -169,6 +171,9 @@ def _lend_dependency(verb: str, passes: bool) -> None:
             raise Refusal("Only a proposal can depend on another.")
         subject = game.citation.subject
         subject.requires = subject.requires | {str(other.number): passes}
+        if game.in_trial and passes and other.number < subject.number and other.is_live and not other.applied:
+            # What follows is then checked in the game that it will find.
+            enactment.carry_out(game, other)
 
 
 _lend_dependency("passes", True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated
 
-from bot.effects import functions, headers, statements
+from bot.effects import functions, headers, statements, values
 from bot.effects.book import book
 from bot.engine.actions import Access, Arg, Caller, Option, Page
 from bot.engine.game import Game
@@ -94,7 +94,8 @@ def _words(game: Game) -> Iterator[str]:
     law = book(game)
     for owner in filter(law.values, ("game", "player", *game.library.types, *law.kinds)):
         names = (value.names[0] for value in law.values(owner) if value.names[0] not in game.library.settings)
-        yield f"**{'The game' if owner == 'game' else f'A {escape(owner)}'} has:** {', '.join(map(escape, names))}."
+        whose = "The game" if owner == "game" else values.a(owner).capitalize()
+        yield f"**{whose} has:** {', '.join(map(escape, names))}."
     yield f"**Functions:** {', '.join(functions.NAMES)}. `/ask` works out any expression."
 
 

@@ -5,7 +5,7 @@ from random import Random
 from typing import Annotated
 
 from bot.engine import prompts, timers
-from bot.engine.actions import Arg, Option, Typed, line
+from bot.engine.actions import Arg, Option, Typed, line, whole
 from bot.engine.events import CardsOutdated
 from bot.engine.figures import read_whole
 from bot.engine.game import Game
@@ -38,10 +38,14 @@ PROMPT = Arg("Which question", _read_prompt, lambda game, player: as_options(wai
 
 @desk.action("answer", "Answer a question that waits on you", weight=8)
 def answer(
-    game: Game, player: Player, prompt: Annotated[Prompt, PROMPT], choice: Annotated[str, line("Your answer", 80)]
+    game: Game,
+    player: Player,
+    prompt: Annotated[Prompt, PROMPT],
+    choice: Annotated[str, line("Your answer", 80)],
+    typed: Annotated[int, whole("It came from a form", hidden=True)] = 0,
 ) -> str:
     # A button carries its option's place, since a label may not fit in its id.
-    if choice.startswith("#") and choice[1:].isdecimal() and int(choice[1:]) < len(prompt.options):
+    if not typed and choice.startswith("#") and choice[1:].isdecimal() and int(choice[1:]) < len(prompt.options):
         choice = prompt.options[int(choice[1:])]
     chosen = prompts.answer(game, prompt, player, choice)
     return f"You answered **{escape(chosen)}**."
@@ -52,7 +56,7 @@ def answer_form(game: Game, player: Player, typed: Typed) -> Form:
     prompt = _read_prompt(game, str(typed["prompt"]))
     prompts.check_may_answer(game, prompt, player)
     field = Field("choice", "Your answer", required=True, hint=unescape(prompt.question), limit=80)
-    return Form("Answer", (field,), answer.name, {"prompt": str(prompt.id)})
+    return Form("Answer", (field,), answer.name, {"prompt": str(prompt.id), "typed": "1"})
 
 
 @answer.sample

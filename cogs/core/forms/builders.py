@@ -172,14 +172,16 @@ def _optional(read: Callable[[str], str]) -> Callable[[str], str]:
     return lambda typed: "" if fold(typed) == _NONE else read(typed)
 
 
-def _field(ask: Interview, plan: Blueprint, label: str, arg: Arg) -> str:
+def _field(ask: Interview, plan: Blueprint, label: str, arg: Arg, given: dict[str, str]) -> str:
     def read(typed: str) -> str:
         if re.search('[;"“”„]', typed):
             raise Refusal("That can't have a semicolon or quotation marks in it.")
         arg.read(ask.game, typed)
         return typed
 
+    ask.game.filled_in = given
     offered = [Choice(*each) for each in arg.options(ask.game, None)] if arg.options else []
+    ask.game.filled_in = {}
     usual = plan.suggestions.get(label) or offered or (["yes"] if arg.wire == "flag" else [])
     skip = Choice(_NONE, "No" if arg.wire == "flag" else "Leave it out")
     return ask.typed(
@@ -193,7 +195,10 @@ def from_a_blueprint(plan: Blueprint, ask: Interview) -> Built:
     if "limit" in plan.suggestions:
         checker = checker_for(ask.game)
         fields["limit"] = Arg("How often a player may", lambda _, typed: headers.read_limit(checker, typed))
-    given = {label: value for label, arg in fields.items() if (value := _field(ask, plan, label, arg))}
+    given: dict[str, str] = {}
+    for label, arg in fields.items():
+        if value := _field(ask, plan, label, arg, given):
+            given[label] = value
     lines = [f"{label}: {value}" for label, value in given.items()]
     prose = [f"{name} is {unescape(values.a(plan.word))}.", *(f"{line[0].upper()}{line[1:]}." for line in lines)]
     roles = [role for role, kind in plan.variables.items() if kind == "player"]

@@ -19,6 +19,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.text import escape, figure, unescape
 from bot.engine.vocabulary import Verb
 from cogs.core.forms.interview import Interview
+from cogs.core.holdings.rules import holdings
 from models import Player
 
 MOST_DEEDS = 6
@@ -82,7 +83,9 @@ def _can_be_built(game: Game, verb: Verb) -> bool:
     form, kinds = _shortest(verb), slot_kinds(verb.run)
     slots = [kinds[part.name] for part in form if isinstance(part, Slot)]
     askable = (isinstance(kind, Arg) or kind in {"player", "number"} or _numbered(game, kind) for kind in slots)
-    return isinstance(form[0], Slot) and slots[0] == "player" and all(askable)
+    # One that is spelled with a sign is short for another.
+    in_words = all(isinstance(part, Slot) or part[0].isalpha() for part in form)
+    return in_words and isinstance(form[0], Slot) and slots[0] == "player" and all(askable)
 
 
 def _numbered(game: Game, kind: str) -> bool:
@@ -90,11 +93,12 @@ def _numbered(game: Game, kind: str) -> bool:
 
 
 def _verbs(game: Game) -> Iterator[tuple[Choice, Verb]]:
-    for verb in game.library.verbs:
+    # Gaining and losing are what most proposals want.
+    for verb in sorted(game.library.verbs, key=lambda verb: verb.scope is not holdings):
         if verb.scope.in_force(game) and _can_be_built(game, verb):
             words = [part[0] for part in _shortest(verb) if not isinstance(part, Slot)]
             rest = ("…" if isinstance(part, Slot) else part[0] for part in _shortest(verb)[1:])
-            label = re.sub(r"(… )+…", "…", " ".join(["Someone", *rest])).replace(" 's", "'s")
+            label = re.sub(r"(… )+…", "…", " ".join(["Someone", *rest]))
             yield Choice(" ".join(words), label, verb.example), verb
 
 
@@ -139,7 +143,7 @@ def _deed(ask: Interview, verb: Verb, roles: list[str]) -> Deeds:
     # A verb's own words take Markdown, and give it.
     said = {name: escape(each.prose) for name, each in filled.items() if name not in phrases}
     prose = unescape(verb.words(game, **phrases, **said)) if verb.words else sentence(spelled(1))
-    found = Deeds([spelled(0).replace(" 's", "'s")], [prose])
+    found = Deeds([spelled(0)], [prose])
     if any(each.effects == _EVERYONE for each in filled.values()):
         return Deeds(found.inside(f"for each {_EVERYONE} in players"), found.prose)
     return found

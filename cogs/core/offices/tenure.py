@@ -125,7 +125,8 @@ def appoint(game: Game, office: Office, player: Player | None) -> None:
         game.say(f"{who(before)} {'stays on as' if player else 'is no longer'} {name}.")
     defined = in_effect(game, OFFICE, office.key)
     if defined:
-        _set_the_clock(game, office, defined, vacancy=timedelta(0))
+        # A rule that empties it as fast as it is filled would otherwise hold the clock still for ever.
+        _set_the_clock(game, office, defined, vacancy=_RETRY if office.since == game.clock else timedelta(0))
     if player is not before:
         office.since = game.clock
         if player and defined and defined.body:
@@ -175,8 +176,8 @@ def count_the_election(game: Game, prompt: Prompt) -> None:
     office = game.state.need(Office, prompt.subject_id)
     voters = (game.state.need(Player, each) for each in prompt.asked)
     cast = {voter: prompt.answers.get(str(voter.id)) for voter in voters if voter.seat}
-    standing = zip(prompt.options, (game.state.need(Player, each) for each in office.candidate_ids), strict=False)
-    votes = {player: list(cast.values()).count(label) for label, player in standing if player.seat}
+    candidates = zip(prompt.options, (game.state.get(Player, each) for each in office.candidate_ids), strict=False)
+    votes = {player: list(cast.values()).count(label) for label, player in candidates if player}
     leaders = [player for player in votes if votes[player] == max(votes.values()) > 0]
     game.say(
         "\n".join([f"🗳️ The election for {escape(office.name)} is over.", *answers.roll_call(prompt.options, cast)])
@@ -268,6 +269,8 @@ def a_leaver_resigns(game: Game, fact: Leaving | Left) -> None:
     """Twice, since a rule may give them an office as they go."""
     for office in held_by(game, fact.player):
         appoint(game, office, None)
+    for office in game.state.all(Office):
+        office.candidate_ids = [0 if each == fact.player.id else each for each in office.candidate_ids]
 
 
 @offices.answers(Statuses)

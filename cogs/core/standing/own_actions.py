@@ -47,11 +47,14 @@ def _declare_item(game: Game, name: str, fields: dict[str, Any]) -> None:
 
 
 def _prices(game: Game, _player: Player | None) -> Iterable[Option]:
-    for thing in things.in_play(game):
+    """Once there is a cost, in that thing alone."""
+    cost = read_bundle(game, str(game.filled_in.get("cost", "")))
+    for thing in cost or things.in_play(game):
         for price in (f"{amount} {thing.plural if amount > 1 else thing.name}" for amount in (1, 2, 3, 5, 10, 25, 100)):
             yield from [] if thing.item else [Option(price, price)]
 
 
+USUAL_LIMITS = ("1 per day", "3 per day", "1 per week", "1 per turn", "1 per game")
 PRICE = Arg("What the bank sells it for", _read_price, _prices)
 ACTION = standing.blueprint(
     "action",
@@ -59,7 +62,7 @@ ACTION = standing.blueprint(
     variables={"player": "player"},
     fields={"cost": Arg("What a player pays each time", read_bundle, _prices)},
     formulas={"power of": "player"},
-    suggestions={"limit": ("1 per day", "3 per day", "1 per week", "1 per turn", "1 per game")},
+    suggestions={"limit": USUAL_LIMITS},
     takes_inputs=True,
 )
 ITEM = standing.blueprint(

@@ -36,7 +36,18 @@ class Win(Attempt):
 
 
 def may_win(game: Game, player: Player) -> bool:
-    """Every rule that names a winner asks this first, so that players' rules can bar the win or have play go on."""
+    """A built-in rule asks this before it names a winner, so that players' rules can bar the win or have play go on.
+
+    They are asked once an action, since what they do instead may well meet the condition again.
+    """
+    if book(game).interventions:
+        if variables.load(game, "last chance to win", player) == game.record.last_entry:
+            return False
+        variables.save(game, "last chance to win", player, game.record.last_entry)
+    return _nothing_intervenes(game, player)
+
+
+def _nothing_intervenes(game: Game, player: Player) -> bool:
     outcome = game.hooks.attempt(Win(player))
     if isinstance(outcome, Forbidden):
         game.say(f"{who(player)} would win. {outcome.reason}")
@@ -52,7 +63,7 @@ def _winning(_game: Game, win: Win) -> dict[str, Player]:
 def win(game: Game, player: Player) -> None:
     if game.phase is Phase.SETUP:
         raise Refusal("Nobody can win before the game starts.")
-    if may_win(game, player):
+    if _nothing_intervenes(game, player):
         lifecycle.end(game, f"🏆 {who(player)} wins.", won=True)
 
 
@@ -121,8 +132,9 @@ def own_values(game: Game, owner: Player | None) -> list[str]:
         for each in public
         if owner or each.set or not each.type.startswith(values.LIST)
     )
+    blank = {"none", "", "no", "nobody", "never"} if owner else {"none", ""}
     notices = [] if owner else [escape(text) for _, text, _ in decide(game, NOTICE) if text]
-    return notices + [f"{escape(value.names[0])}: {words}" for value, words in pairs if words not in {"none", ""}]
+    return notices + [f"{escape(value.names[0])}: {words}" for value, words in pairs if words not in blank]
 
 
 @standing.verb("cancel the consequences of rule {rule}", "cancel the consequences of rule 12")

@@ -1,22 +1,26 @@
 """Whatever is typed, the parser, the checker and the evaluator give a result or a message that says where."""
 
+import json
 import re
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.effects import scripts
+from bot.effects import functions, scripts, values
 from bot.effects.outline import outline
 from bot.effects.runtime import ring
 from bot.effects.syntax import Mistake
+from bot.engine import prompts
 from bot.engine.refusal import Refusal
 from cogs.core.ballots import closing
 from cogs.core.ballots.rules import open_proposals
+from cogs.core.offices import periods, tenure
 from cogs.core.standing.own_actions import own_actions
 from cogs.core.standing.recipes import recipes
 from models import Pending, Player
+from models.offices import Office, Period
 
 WORDS = [
     *("Ann", "Bob", "Daffy Duck", "<@1001>", "nobody", "player", "players", "proposal", "proposer", "rule", "x", "'s"),
@@ -78,6 +82,36 @@ WORDS = [
         "turns",
     ),
     *("day", "per", "is", "and", "not", "yes", "count(", "random(", "sum(", "round(", "proposals pass if", "announce"),
+    *("office", "period", "event", "poll", "instead when", "forbid when", "secretly has", "which is a", "list of"),
+    *("Speaker", "Season", "trigger", "happens", "begins", "changes", "with", "among", "within", "ending early if"),
+    *(
+        "when counted",
+        "when answered",
+        "secret",
+        "optional",
+        "saying",
+        "add",
+        "remove",
+        "from",
+        "clear",
+        "tell",
+        "does",
+    ),
+    *("now", "never", "nothing", "3 days", "this rule", "this proposal", "open proposals", "rule 1", '"{turn}"', '"{"'),
+    *(
+        "if(",
+        "ranked(",
+        "first(",
+        "list(",
+        "last time(",
+        "date(",
+        "power(",
+        "numbers(",
+        "year(",
+        "adopt",
+        "reword",
+        "as",
+    ),
     *("1", "5", "0", "2.5", "1d6", "9" * 30, *'+-*/()%=<,:;\n"'),
 ]
 soup = st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join)
@@ -111,14 +145,26 @@ def test_the_parser_gives_blocks_or_a_place_in_the_text(text):
         assert each.line <= len(text.splitlines()) + 1 if isinstance(each, Mistake) else each.text
 
 
+NUMBERED = {"offer", "motion"}
+
+
 def exercise(game):
     """Set off whatever was installed."""
     player = game.state.all(Player)[0]
     for action in own_actions(game).values():
         try:
-            action.perform(game, player, dict.fromkeys(action.parameters, "Bob"))
+            action.perform(game, player, {name: "1" if name in NUMBERED else "Bob" for name in action.parameters})
         except Refusal:
             continue
+    for office in game.state.all(Office):
+        tenure.pass_it_on(game, office.id)
+    for period in game.state.all(Period):
+        periods.end_on_time(game, period.id)
+    for prompt in prompts.in_play(game):
+        prompts.answer(game, prompt, prompts.waiting(game, prompt)[0], (prompt.options or ["1"])[0])
+        if prompt.open:
+            prompts.finish(game, prompt)
+    game.hooks.settle()
     closing.close_alone(game, open_proposals(game)[0])
     for row in game.state.all(Pending):
         if row.kind in {"every", "after"} and game.state.get(Pending, row.id):
@@ -137,6 +183,45 @@ def test_any_text_runs_or_is_refused_with_its_line_and_column(game):
             else:
                 exercise(game)
         assert re.match(r"Line \d+, column \d+", message)
+
+    check()
+
+
+LEAVES = [
+    *("0", "2", "-1", "2.5", "1d6", "9" * 15, "now", "never", "3 days", "Ann", "nobody", "nothing", "players", "rules"),
+    *("open proposals", "proposal 1", "rule 9999", "yes", '"text"', '"{Ann} at {now}"', "player", "number"),
+]
+PARTS = ("number", "age", "points", "name", "joined", "author", "recent proposals", "text")
+
+
+def calls(inner):
+    return st.builds(
+        "{}({})".format, st.sampled_from(functions.NAMES), st.lists(inner, min_size=1, max_size=3).map(", ".join)
+    )
+
+
+expressions = st.recursive(
+    st.sampled_from(LEAVES),
+    lambda inner: (
+        calls(inner)
+        | st.builds("({} {} {})".format, inner, st.sampled_from([*"+-*/<=", "is in", "where"]), inner)
+        | st.builds("({})'s {}".format, inner, st.sampled_from(PARTS))
+    ),
+    max_leaves=4,
+)
+
+
+def test_any_expression_has_a_value_that_can_be_shown_and_stored_or_is_refused(game):
+    @settings(max_examples=4 * settings.default.max_examples)
+    @given(expressions)
+    def check(text):
+        game.hooks.steps = 0
+        try:
+            kind, value = scripts.evaluate(game, text, dice="fuzz")
+        except Refusal:
+            return
+        assert isinstance(values.show(game, kind, value) + values.as_text(game, kind, value), str)
+        assert values.from_json(game, json.loads(json.dumps(values.to_json(kind, value)))) == value
 
     check()
 

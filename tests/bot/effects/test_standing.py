@@ -30,14 +30,22 @@ def result(table, by="Bob", **votes):
     return table.status(number)
 
 
+def everyone_who_may_votes(table, word):
+    number = table.propose("Bob")
+    for name in table.roster():
+        if f"Vote on proposal {number}" in table.do(name, "todo"):
+            table.vote(number, **{name: word})
+    table.wait_for_result(number)
+    return table.status(number)
+
+
 @pytest.mark.parametrize("example", re.findall(r"```effects\n(.*?)```", DOC, re.S), ids=lambda text: text[:30])
 def test_every_example_in_the_manual_passes_previews_and_runs(table, example):
     number = table.propose("Ann", "An example.", effects=example)
     assert "would fail" not in table.last[0].text + table.do("Bob", "preview", proposal=number)
     table.vote(number, Ann="yes")
     table.wait_for_result(number)
-    table.adopt()
-    result(table, Ann="no")
+    assert [everyone_who_may_votes(table, word) for word in ("yes", "no")] == ["passed", "defeated"]
     table.wait(days=10)
     assert "⚠️" not in table.story
 
@@ -54,7 +62,7 @@ def test_the_manual_and_the_help_have_the_same_recipes(table):
 def test_every_expression_in_the_manual_is_understood(table):
     section = DOC.partition("## Working things out")[2].partition("\n## ")[0]
     examples = re.findall(r"^\| `(.*?)` \|", section, re.M)
-    assert len(examples) == 11
+    assert len(examples) == 21
     for example in examples:
         table.apply(f"let answer be {example}")
 

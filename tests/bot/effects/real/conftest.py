@@ -1,7 +1,4 @@
-"""Proposals like those that other Nomics adopted, in our own words. Each is enacted by vote, and no admin steps in.
-
-A test's name has the proposal's number in the table of docs/effects.md.
-"""
+"""Proposals like those that other Nomics adopted, in our own words. Each is enacted by vote, and no admin steps in."""
 
 import pytest
 

@@ -106,7 +106,8 @@ kind "Record"
   has claimed, starting at never
 end
 each record's anniversary is date(year(now), month(record's born), day(record's born))
-each record's birthday is if(record's anniversary <= now, record's anniversary, date(year(now) - 1, month(record's born), day(record's born)))
+each record's birthday is if(record's anniversary <= now, record's anniversary,
+  date(year(now) - 1, month(record's born), day(record's born)))
 each player's entry is first(records where record's person = player)
 when a player joins, if player's entry is nothing
   create a Record
@@ -204,7 +205,9 @@ def test_14_a_paid_scheduled_action_can_no_longer_be_for_someone_else(table):
     act(table, "Bob", "schedule", "tip, 1 hour, Bob, Cleo")
     table.wait(hours=1)
     assert table.everyones("points") == [0, 1, -1, 0]
-    for_oneself = SCHEDULING.replace("a player\n  when taken\n    after", "a player\nonly if actor is player\nwhen taken\nafter")
+    for_oneself = SCHEDULING.replace(
+        "a player\n  when taken\n    after", "a player\nonly if actor is player\nwhen taken\nafter"
+    )
     table.adopt(kind="amend", rule=10, effects=for_oneself)
     assert "only if" in refused(table, "Bob", "schedule", "tip, 1 hour, Bob, Cleo")
     act(table, "Bob", "schedule", "tip, 2 days, Dev, Bob")

@@ -85,7 +85,8 @@ action "Use power"
   input: rival is a Team
   input: second is an optional Team
   only if now >= player's team's ready, saying "Your team's power is not ready."
-  only if player's team's forced = (second is not nothing and second is not rival), saying "Name two teams if forced to."
+  only if player's team's forced = (second is not nothing and second is not rival),
+    saying "Name two teams if forced to."
   when taken
     let us be player's team
     let voices be us's members where player is in active players
@@ -237,7 +238,9 @@ action "Place"
   only if player's foe is not nobody and player's ships placed < 5
   only if row is in numbers(1, 10) and column is in numbers(1, 10), saying "That is off the grid."
   only if if(way = "down", row, column) + player's next length <= 11, saying "That is off the grid."
-  only if count(numbers(0, player's next length - 1) where 100 * row + column + number * if(way = "down", 100, 1) is in player's fleet) = 0, saying "Ships can't cross."
+  only if count(
+    numbers(1, player's next length) where 100 * row + column + (number - 1) * if(way = "down",
+    100, 1) is in player's fleet) = 0, saying "Ships can't cross."
   when taken
     for each part in numbers(0, player's next length - 1)
       add 100 * row + column + part * if(way = "down", 100, 1) to player's fleet

@@ -129,7 +129,13 @@ end
 
 @pytest.mark.parametrize(
     ("humors", "base", "wins"),
-    [("2222", "Tin", True), ("1223", "Tin", False), ("1223", "Lead", True), ("0000", "Lead", False), ("1227", "Lead", False)],
+    [
+        ("2222", "Tin", True),
+        ("1223", "Tin", False),
+        ("1223", "Lead", True),
+        ("0000", "Lead", False),
+        ("1227", "Lead", False),
+    ],
 )
 def test_38_making_gold_wins_with_balanced_humors_or_from_lead(table, humors, base, wins):
     names = ("blood", "phlegm", "choler", "melancholy")

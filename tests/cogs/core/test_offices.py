@@ -1,0 +1,192 @@
+"""Offices, elections and periods, and what a rule can do to the rulebook."""
+
+import pytest
+
+from tests.harness.server import labels_of
+from tests.harness.table import Refused
+
+ELECTED = 'office "Speaker"; term: 1 week; election: 2 days; only if player is not Dev; end'
+BY_SEAT = 'office "Chair"; term: 1 day; successor: first(players where player is not Chair); end'
+
+
+@pytest.fixture
+def table(table):
+    table.apply("change inactivity.period to 365 days")
+    return table
+
+
+def holder(table, office):
+    table.wait(seconds=0)
+    return table.do("Ann", "ask", question=office).rpartition("= ")[2]
+
+
+def test_an_election_fills_an_office_and_another_ends_its_term(table):
+    table.apply(ELECTED)
+    table.wait(seconds=0)
+    assert "no answer called" in table.refusal("Ann", "answer", prompt=table.questions("Ann")[0], choice="Dev")
+    table.answer(Ann="Bob", Bob="Bob", Cleo="(abstain)")
+    assert "“Bob”" not in table.story
+    table.restart()
+    table.answer(Dev="Cleo")
+    assert holder(table, "Speaker") == "Bob"
+    assert "Bob (Speaker)" in table.do("Ann", "roster")
+
+    table.wait(weeks=1)
+    assert (holder(table, "Speaker"), table.ask("electing Speaker")) == ("Bob", True)
+    table.answer(Ann="Ann", Cleo="Cleo")
+    table.script_dice(2)
+    table.wait(days=2)
+    assert holder(table, "Speaker") == "Cleo"
+    assert "Ann and Cleo tie" in table.story
+
+    table.wait(days=9)
+    assert "Nobody voted" in table.story
+    assert holder(table, "Speaker") == "Cleo"
+
+
+def test_a_candidate_who_leaves_is_not_elected_and_an_election_can_be_cancelled(table):
+    table.apply(ELECTED)
+    table.wait(seconds=0)
+    table.answer(Ann="Bob", Cleo="Bob", Dev="Ann")
+    table.do("Bob", "leave")
+    assert holder(table, "Speaker") == "Ann"
+    table.apply("hold an election for the Speaker")
+    with pytest.raises(Refused, match="already under way"):
+        table.apply("hold an election for Speaker")
+    table.apply("cancel the election for Speaker")
+    assert table.open_prompts() == []
+
+
+def test_an_office_passes_on_at_term_on_resigning_and_on_leaving(table):
+    table.apply(BY_SEAT)
+    assert holder(table, "Chair") == "Ann"
+    table.wait(hours=25)
+    assert holder(table, "Chair") == "Bob"
+    table.do("Bob", "leave")
+    assert holder(table, "Chair") == "Ann"
+    table.apply("set Chair to Cleo")
+    table.wait(hours=1)
+    table.do("Cleo", "offices")
+    resign = table.last[0].buttons[0]
+    assert "don't hold" in table.refusal("Dev", resign.action, **resign.args)
+    table.do("Cleo", resign.action, **resign.args)
+    assert holder(table, "Chair") == "Ann"
+
+
+def test_an_office_rests_with_a_suspended_rule_and_goes_with_a_repealed_one(table):
+    table.apply(BY_SEAT)
+    table.apply("suspend rule 10")
+    table.wait(days=3)
+    assert holder(table, "Chair") == "Ann"
+    table.apply("resume rule 10")
+    table.wait(days=1)
+    assert holder(table, "Chair") == "Bob"
+    table.apply("repeal rule 10")
+    assert "Chair" not in table.do("Ann", "roster") + table.do("Ann", "offices")
+    assert not [timer for timer in table.dump()["timers"].values() if "offices" in str(timer)]
+
+
+@pytest.mark.parametrize(
+    "how", ["when the Chair changes; set Chair to nobody; end", "when Chair changes; Ann gains 1 / 0 points; end"]
+)
+def test_a_rule_that_spoils_every_succession_does_not_stop_the_clock(table, how):
+    table.apply(f"{BY_SEAT}; {how}")
+    table.wait(days=3)
+    assert 1 <= table.story.count("becomes Chair") <= 4
+
+
+def test_names_that_are_taken_or_unknown_are_refused(table):
+    table.apply(BY_SEAT)
+    for effects, cause in [
+        (BY_SEAT, "already means something else"),
+        ('office "Turn"; end', "already means something else"),
+        ("office Chair; end", "Put its name in quotes"),
+        ("hold an election for Chiar", "Did you mean Chair?"),
+        ('period "Lent"; starts: whenever; end', "not a length of time"),
+        ('event "Rain"; Ann gains 1 point; end', "lists only its inputs"),
+        ('event "Rain"; input: size is a number; end; trigger Rain', "needs `with` and its size"),
+    ]:
+        assert cause in table.refusal("Ann", "admin.apply", effects=effects, reason="A test")
+
+
+def test_a_period_is_begun_by_a_rule_keeps_to_the_calendar_and_can_be_corrected(table):
+    table.apply('period "Fair"; lasts: 1 day; end; period "Week"; starts: every Monday at 00:00; end; begin Fair')
+    table.wait(days=1)
+    assert "Fair 1 ends" in table.story
+    table.admin("pause")
+    table.wait(days=3)
+    table.admin("resume")
+    table.wait_for(0, 0, 0)
+    assert table.ask("Week's start = now")
+    table.apply("set Week's number to 40; finish Week")
+    table.wait(weeks=1)
+    assert "Week 41 begins" in table.story
+
+
+def test_an_event_that_sets_itself_off_suspends_only_its_rule(table):
+    table.apply('event "Echo"; end; when Echo happens; Bob gains 1 point; end')
+    table.apply("when Echo happens; trigger Echo; end")
+    table.apply("trigger Echo")
+    assert "Rule 11 is suspended" in table.story
+    assert (table.has("Bob", "points"), table.ask('times("Echo")')) == (1, 1)
+
+
+def test_only_what_a_rule_asks_about_is_remembered_and_the_admin_can_correct_it(table):
+    assert "keeps track" in table.refusal("Ann", "ask", question='last time("a player votes")')
+    table.apply('each player\'s rest is now - last time("a player votes", player)')
+    table.vote(table.propose("Ann"), Bob="yes")
+    table.wait(hours=5)
+    assert table.do("Ann", "ask", question="Bob's rest").endswith("= 5 hours")
+    assert table.do("Ann", "ask", question='last time("a player votes", Cleo)').endswith("= never")
+    table.apply('set last time("a player votes", Bob) to now - 2 days')
+    assert "rest: 2 days" in table.do("Bob", "me")
+
+
+def test_an_office_edits_the_rulebook_but_no_immutable_rule(table):
+    table.admin("enact", text="Cats are good.")
+    table.apply(
+        """action "Edit"; input: law is a rule; input: words is text; when taken
+        replace "cats" with words in law; append "So says {player}." to law; retitle law as words
+        enact "{words} exist."; end; end"""
+    )
+    table.do("Bob", "do", action="edit", details="10, *Dogs*")
+    assert (table.rule(10), table.rule(12)) == ("*Dogs* are good. So says Bob.", "*Dogs* exist.")
+    assert "has no “cats”" in table.refusal("Bob", "do", action="edit", details="10, Eels")
+    table.apply('reword rule 12 as "Cats exist."; transmute rule 12; append "Really." to rule 3')
+    assert "immutable" in table.refusal("Bob", "do", action="edit", details="12, Eels")
+    assert "Rule 3 is out of step" in table.story
+    table.apply("change voting.period to 1 day")
+    assert "lasts 1 day" in table.rule(3)
+
+
+async def test_offices_elections_and_things_in_discord(server):
+    ann, bob, cleo, _ = server.four
+    await server.begin("blank")
+    await ann.admin(
+        "apply",
+        effects=f'{ELECTED}; kind "Ship"; has hull; end; create a Ship for Bob; action "Sink"; power of: Speaker; '
+        'input: ship is a Ship; input: how is one of "fire", "ice"; when taken; destroy ship; end; end',
+    )
+    await server.wait(seconds=1)
+    for person in server.four:
+        await person.click(server.post("Who is to be Speaker?"), "Bob")
+    assert "Ship 1 (owner: Bob, hull: 0)" in (await cleo("things")).text
+    form = await bob.click(await bob("do", action="sink"), "Fill it in")
+    assert form.menus == {"a": ["Ship 1 (owner: Bob, hull: 0)"], "b": ["fire", "ice"]}
+    await bob.submit(form, a="Ship 1", b="ice")
+    assert labels_of((await cleo("offices")).messages[0]) == []
+    page = await bob("offices")
+    assert "Powers, with `/do`: “Sink”" in page.text
+    await bob.click(page, "Resign as Speaker")
+    for words in ("Bob becomes Speaker", "Ship 1 is destroyed", "Bob is no longer Speaker"):
+        assert words in server.said
+
+
+async def test_a_side_vote_among_more_than_fit_on_buttons(server):
+    await server.begin("blank")
+    await server.ann.admin(
+        "apply",
+        effects='ask Bob "How many?", among numbers(1, 40); when answered; Bob gains answer points; end; end',
+    )
+    await server.bob.submit(await server.bob.click(server.post("How many?"), "Another…"), choice="33")
+    assert await server.value("Bob's points") == "33"
