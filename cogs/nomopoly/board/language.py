@@ -19,7 +19,7 @@ from cogs.core.holdings.things import amount_of
 from cogs.core.holdings.verbs import Named
 from cogs.nomopoly.board import moving, pawns, purse, reshaping, squares
 from cogs.nomopoly.board.goods import Dropped
-from cogs.nomopoly.board.moving import Arrived, Chain, How, Landing, Move
+from cogs.nomopoly.board.moving import Arrived, Chain, How, Landing, Move, Travelled
 from cogs.nomopoly.board.rules import board, is_open
 from cogs.nomopoly.board.squares import ADDRESS, HEADINGS, Address
 from cogs.nomopoly.board.turns import DIRECTION, FORWARD, TurnEnded
@@ -172,6 +172,12 @@ def _arrived(_game: Game, arrived: Arrived) -> dict[str, Any] | None:
 @board.event("a piece arrives", Arrived, Landing.PLAYERS_RULES, piece="piece", square="square")
 def _piece_arrived(_game: Game, arrived: Arrived) -> dict[str, Any]:
     return {"piece": arrived.pawn, "square": arrived.square}
+
+
+@board.event("a player travels", Travelled, player="player", path="list of square", forward="yes/no")
+def _travelled(game: Game, travelled: Travelled) -> dict[str, Any] | None:
+    player = pawns.player_of(game, travelled.pawn)
+    return {"player": player, "path": list(travelled.path), "forward": travelled.forward} if player else None
 
 
 @board.event("a player takes a turn", TurnEnded, player="player")

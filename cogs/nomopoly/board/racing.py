@@ -10,6 +10,7 @@ from bot.engine.hooks import Fact, Order
 from bot.engine.mechanic import Scope
 from bot.engine.text import count, figure, who
 from cogs.core.holdings.rules import Transferred
+from cogs.core.standing.rules import may_win
 from cogs.nomopoly.board import moving, pawns, purse, squares
 from cogs.nomopoly.board.moving import Arrived, Banished, Departed, How, Landing, Travelled
 from cogs.nomopoly.board.rules import Opening, board, opens
@@ -31,7 +32,7 @@ class Lapped(Fact):
 
 
 def win(game: Game, player: Player, by: Scope, how: str) -> None:
-    if game.phase in (Phase.RUNNING, Phase.PAUSED):
+    if game.phase in (Phase.RUNNING, Phase.PAUSED) and may_win(game, player):
         lifecycle.end(game, by.cite(game, f"🏆 {who(player)} wins, {how}."), won=True)
 
 

@@ -36,6 +36,11 @@ OWN = building_rule.blueprint(
         "demolition": Arg("What demolishing one costs", read_bundle),
         "capacity": whole("How many items it holds"),
     },
+    suggestions={
+        "cost": ("$100", "$250", "$500", "$1000", "$250 and 1 Log", "$500 and 3 Logs"),
+        "demolition": ("$50", "$100", "$250", "$500"),
+        "capacity": ("1", "3", "5", "10"),
+    },
 )
 
 

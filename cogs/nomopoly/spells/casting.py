@@ -26,7 +26,7 @@ from cogs.core.holdings import things
 from cogs.core.holdings.rules import held
 from cogs.core.holdings.things import amount_of
 from cogs.core.holdings.trades import Bundle, read_bundle
-from cogs.core.standing.own_actions import carry_out
+from cogs.core.standing.own_actions import USUAL_LIMITS, carry_out
 from cogs.nomopoly.board import pawns, purse
 from cogs.nomopoly.board.acts import Act, Deed, choose
 from cogs.nomopoly.spells import rules as magic
@@ -42,6 +42,7 @@ OWN = casting.blueprint(
     handler="when cast",
     variables={"player": "player", "target": "player"},
     fields={"cost": Arg("What casting it costs", read_bundle), "realm": REALM.but("The Realm that it takes")},
+    suggestions={"cost": [f"{each} mana" for each in (10, 25, 50, 75, 100, 200, 400)], "limit": USUAL_LIMITS},
 )
 
 
