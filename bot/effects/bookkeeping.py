@@ -10,7 +10,7 @@ from bot.effects.happenings import Happened
 from bot.effects.syntax import Mistake, Phrase, Unreadable
 from bot.effects.values import LIST
 from bot.engine.names import fold
-from bot.engine.text import echo, escape, listing, quote
+from bot.engine.text import echo, escape, listing, quote, shorten
 from bot.engine.traits import Type
 
 
@@ -81,7 +81,7 @@ def _read_remove(checker: Checker, item: Phrase, target: Phrase) -> Step:
 
     def run(frame: Frame) -> None:
         items = where.run(frame)
-        if (found := values.position(old.run(frame), items)) is not None:
+        if (found := values.position(frame.game, old.run(frame), items)) is not None:
             shown = values.show(frame.game, old.type, items[found])
             _assign(frame, where, items[:found] + items[found + 1 :], lambda what: f"{what}: {shown} is removed.")
 
@@ -147,8 +147,9 @@ def _read_announce(checker: Checker, text: Phrase) -> Step:
         said = Expression("text", lambda _: text.text, echo(text.text, 1_000))
 
     def run(frame: Frame) -> None:
-        frame.game.hooks.step(10)
-        frame.game.say(quote(said.run(frame)))
+        words = shorten(said.run(frame), LONGEST_TEXT)
+        frame.game.hooks.step(10 + len(words) // 20)
+        frame.game.say(quote(words))
 
     return Step(run, [f"The bot announces {said.words}."])
 

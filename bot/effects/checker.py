@@ -90,6 +90,10 @@ class Checker:
                 return None
         return self.names[fold(name)]
 
+    def pin_as_no_player(self, name: str) -> None:
+        """Quoted words keep the meaning that they have now, even if someone later takes them as a nickname."""
+        self.names.setdefault(fold(name), 0)
+
     def find_player(self, name: str) -> Player | None:
         player_id = self.player_id(name)
         return self.game.state.need(Player, player_id) if player_id else None

@@ -144,6 +144,7 @@ class _Walk:
             return self.check(node, within=within)
         except Mistake:
             if _is_quoted(node):
+                self.checker.pin_as_no_player(self.text(node))
                 return self.check(node, "text")
             raise
 
@@ -234,9 +235,11 @@ class _Walk:
         one = self.check(left, "text" if of_text else None, within=5)
         many, wanted = self.check(right, LIST + self.widest(one.type), within=5), "not" not in sign.lower()
         words = f"{one.words} is {'' if wanted else 'not '}among {many.words}"
-        return Expression(
-            "yes/no", lambda frame: (values.position(one.run(frame), many.run(frame)) is not None) is wanted, words
-        )
+
+        def run(frame: Frame) -> bool:
+            return (values.position(frame.game, one.run(frame), many.run(frame)) is not None) is wanted
+
+        return Expression("yes/no", run, words)
 
     def widest(self, kind: Type) -> Type:
         lent = self.game.library.types.get(kind)

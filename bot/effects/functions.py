@@ -16,7 +16,7 @@ from bot.effects.variables import LONGEST_LIST
 from bot.engine.dice import SECRET
 from bot.engine.figures import WEEKDAYS, bounded
 from bot.engine.game import Game
-from bot.engine.names import fold, look_up
+from bot.engine.names import look_up
 from bot.engine.refusal import Refusal
 from bot.engine.text import listing
 from bot.engine.traits import Type
@@ -60,6 +60,11 @@ def _numbers(game: Game, first: Fraction, last: Fraction) -> list[Fraction]:
     return found
 
 
+def _contains(game: Game, text: str, part: str) -> bool:
+    game.hooks.step(len(text) // 1_000)
+    return part.casefold() in text.casefold()
+
+
 def _of_number(words: str, work_out: Callable[[Fraction], Fraction | int]) -> _Plain:
     return _Plain(("number",), "number", words, lambda _, number: Fraction(work_out(number)))
 
@@ -84,7 +89,7 @@ _PLAIN = {
     "remainder": _Plain(_TWO_NUMBERS, "number", "what is left on dividing {} by {}", _remainder),
     "power": _Plain(_TWO_NUMBERS, "number", "{} to the power of {}", _power),
     "numbers": _Plain(_TWO_NUMBERS, LIST + "number", "the numbers from {} to {}", _numbers),
-    "contains": _Plain(("text", "text"), "yes/no", "{} contains {}", lambda _, text, part: fold(part) in fold(text)),
+    "contains": _Plain(("text", "text"), "yes/no", "{} contains {}", _contains),
     "length": _Plain(("text",), "number", "the length of {}", lambda _, text: Fraction(len(text))),
     "emoji": _Plain(("text",), "yes/no", "{} is one emoji", lambda _, text: bool(_EMOJI.fullmatch(text))),
     "date": _Plain(("number",) * 3, TIME, "the date with year {}, month {} and day {}", times.date),

@@ -32,6 +32,8 @@ def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False) -
         if each in checker.variables:
             return _variable(each, checker.variables[each])
         if each in known:
+            if quoted:
+                checker.pin_as_no_player(typed)
             return _reach(checker, known[each], None, written=written)
     if fold(typed) == "this rule" and (rule := checker.rule):
         return Expression("rule", lambda _: rule, "this rule")

@@ -135,7 +135,7 @@ class _Script:
         old = game.law.version(rule)
         changed = source != old.effects
         # A name that the old effects had keeps its meaning, whatever that player is called now.
-        names = old.names | self.applied.names
+        names = {name: player_id for name, player_id in old.names.items() if player_id} | self.applied.names
         rule.suspended, rule.out_of_step = None, rule.out_of_step and not changed
         lawmaking.record(game, rule, "amended", script=(source, names))
         law = book(game)

@@ -52,8 +52,9 @@ def noun(game: Game, kind: Type) -> str:
     return next((name for name, lent in game.library.types.items() if lent.wider == kind), kind)
 
 
-def position(item: Any, among: list[Any]) -> int | None:
+def position(game: Game, item: Any, among: list[Any]) -> int | None:
     """Texts are the same whatever their case."""
+    game.hooks.step(len(among) // 10)
     wanted, items = (fold(item), list(map(fold, among))) if isinstance(item, str) else (item, among)
     return items.index(wanted) if wanted in items else None
 
@@ -114,6 +115,7 @@ def show(game: Game, kind: Type, value: Any) -> str:
 def as_text(game: Game, kind: Type, value: Any) -> str:
     """Without Markdown, to go inside a text."""
     if isinstance(value, list):
+        game.hooks.step(len(value) // 4)
         return listing(as_text(game, kind.removeprefix(LIST), each) for each in value) or "none"
     if kind in {TIME, LENGTH}:
         return times.show(game, kind, value, plain=True)

@@ -27,6 +27,7 @@ from cogs.core.ballots.rules import (
     Finding,
     ProposalClosed,
     ProposalPosted,
+    ProposalStruck,
     Quorum,
     Status,
     Verdict,
@@ -117,6 +118,11 @@ def _passed(game: Game, closed: ProposalClosed) -> dict[str, Any] | None:
 @ballots.event("a proposal fails", ProposalClosed, **COUNTED)
 def _failed(game: Game, closed: ProposalClosed) -> dict[str, Any] | None:
     return None if closed.proposal.status == Status.PASSED else about(game, closed.proposal)
+
+
+@ballots.event("a proposal is withdrawn", ProposalStruck, **STILL_OPEN)
+def _withdrawn(game: Game, struck: ProposalStruck) -> dict[str, Any] | None:
+    return about(game, struck.proposal) if struck.proposal.status == Status.WITHDRAWN else None
 
 
 @ballots.event("a ballot closes|ends", BallotClosed, Aftermath.LEVY)

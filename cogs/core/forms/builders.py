@@ -88,7 +88,8 @@ def give_or_take(ask: Interview) -> Built:
 def _new_name(ask: Interview, what: str, word: str = "") -> str:
     def read(typed: str) -> str:
         name, law = read_name(typed), book(ask.game)
-        if law.value("player", name) or law.value("game", name) or fold(name) in map(fold, law.titles.get(word, ())):
+        taken = [*law.titles.get(word, ()), *(player.name for player in players.seated(ask.game))]
+        if law.value("player", name) or law.value("game", name) or fold(name) in map(fold, taken):
             raise Refusal(f"{echo(name)} already means something in this game. Choose another name.")
         return name
 
@@ -185,7 +186,7 @@ def _field(ask: Interview, plan: Blueprint, label: str, arg: Arg, given: dict[st
     usual = plan.suggestions.get(label) or offered or (["yes"] if arg.wire == "flag" else [])
     skip = Choice(_NONE, "No" if arg.wire == "flag" else "Leave it out")
     return ask.typed(
-        f"**{label.capitalize()}**: {arg.description[0].lower()}{arg.description[1:]}?", _optional(read), [skip, *usual]
+        f"**{label.capitalize()}**: {arg.description[0].lower()}{arg.description[1:]}.", _optional(read), [skip, *usual]
     )
 
 

@@ -1,7 +1,7 @@
 """Asking what happens. Any statement in force that starts with a player can be built, whichever mechanic lends it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from bot.engine.actions import Arg
 from bot.engine.figures import read_number
 from bot.engine.game import Game
 from bot.engine.messages import Choice
+from bot.engine.names import fold
 from bot.engine.refusal import Refusal
 from bot.engine.text import escape, figure, unescape
 from bot.engine.vocabulary import Verb
@@ -62,8 +63,8 @@ def named(name: str) -> str:
     )
 
 
-def player_named(player: Player) -> Said:
-    plain = not re.search('["“”„]', player.name)
+def player_named(player: Player, roles: Iterable[str] = ()) -> Said:
+    plain = not re.search('["“”„]', player.name) and fold(player.name) not in (*roles, _EVERYONE)
     return Said(quoted(player.name) if plain else f"<@{player.user_id}>", player.name)
 
 
@@ -108,7 +109,7 @@ def _whom(ask: Interview, question: str, roles: list[str], *, everyone: bool) ->
     choices.append((Choice("random", "A random player"), Said("random(players)", "a random player")))
     seated = players.seated(ask.game)
     return ask.choose(
-        question, [*choices, *((Choice(f"#{each.id}", each.name), player_named(each)) for each in seated)]
+        question, [*choices, *((Choice(f"#{each.id}", each.name), player_named(each, roles)) for each in seated)]
     )
 
 

@@ -9,12 +9,13 @@ from rapidfuzz import fuzz
 from bot.effects import scripts
 from bot.engine.actions import Arg, Option, Typed, line, whole
 from bot.engine.game import Game
+from bot.engine.hooks import Order
 from bot.engine.mechanic import Mechanic
-from bot.engine.messages import MENU_LIMIT, Button, Choice, Field, Form, Menu, Message
+from bot.engine.messages import MENU_LIMIT, Button, Choice, Field, Form, Menu, Message, width
 from bot.engine.names import fold, look_up
 from bot.engine.refusal import MAX_TITLE, Refusal
 from bot.engine.text import code, echo, escape, quote, shorten, unescape
-from cogs.core.ballots import drafts, enactment
+from cogs.core.ballots import drafts, enactment, proposing
 from cogs.core.ballots.authoring import discard, propose, repost
 from cogs.core.ballots.rules import Builders, Wizard
 from cogs.core.desk.rules import Shortcuts
@@ -109,11 +110,11 @@ def _page(game: Game, sketch: Draft, search: str = "", page: int = 0) -> Message
     if isinstance(outcome, Built):
         return _finished(game, sketch, outcome, title, back)
     sketch.title, sketch.text, sketch.effects = title, "", ""
-    found = _matching(outcome.choices, search)
+    found = _matching((each for each in outcome.choices if 0 < width(each.value) <= 100), search)
     start = page * MENU_LIMIT if 0 <= page * MENU_LIMIT < len(found) else 0
     here = {"draft": str(sketch.id), "at": str(done)}
     turn = step.pager(**here, search=search or None)
-    lines = [f"-# {escape(' › '.join(ask.given))}"] if done else []
+    lines = [quote(" › ".join(ask.given))] if done else []
     lines += [f"⚠️ {outcome.problem}"] if outcome.problem else []
     lines += [outcome.question, *([f"{len(found) or 'None'} found for {echo(search)}."] if search else [])]
     buttons = []
@@ -156,6 +157,10 @@ def _finished(game: Game, sketch: Draft, built: Built, title: str, back: Button)
         warnings = [f"⚠️ As the game stands, this would fail. {each}" for each in checked.obstacles[:2]]
         verdict = f"**If it passes**\n{scripts.as_list([*warnings, *checked.words])}"
         buttons.insert(0, replace(repost.pager(draft=sketch.id)("Propose it"), tone="good"))
+    try:
+        proposing.check_may_propose(game, game.state.need(Player, sketch.author_id))
+    except Refusal as refusal:
+        verdict = f"⏳ {refusal} This is saved in `/todo` until you can propose it.\n{verdict}"
     text = f"**{escape(sketch.title)}**\n{quote(built.text)}\n{verdict}\n{code(built.effects)}"
     return Message(text, title, buttons=tuple(buttons))
 
@@ -165,6 +170,6 @@ def menus(_game: Game, _query: Builders) -> Iterable[Wizard]:
     yield Wizard(begin, step)
 
 
-@forms.answers(Shortcuts)
+@forms.answers(Shortcuts, Order.LAST)
 def from_the_status_post(_game: Game, _query: Shortcuts) -> Iterable[Button]:
     yield begin.button("Build a proposal")

@@ -124,6 +124,17 @@ def _bought(game: Game, moved: Transferred, thing: Named) -> dict[str, Any] | No
     return _gained(game, moved, thing) if moved.cause is Cause.PURCHASE else None
 
 
+@holdings.event("a player sells {thing}", Transferred, player="player", amount="number")
+def _sold(game: Game, moved: Transferred, thing: Named) -> dict[str, Any] | None:
+    return _lost(game, moved, thing) if moved.cause is Cause.SALE else None
+
+
+@holdings.event("a player pays|gives {thing}", Transferred, player="player", amount="number", payee="player")
+def _paid(game: Game, moved: Transferred, thing: Named) -> dict[str, Any] | None:
+    lost = _lost(game, moved, thing)
+    return lost | {"payee": moved.taker} if lost and moved.taker else None
+
+
 _MOVING = {"player": "player", "amount": "number"}
 
 

@@ -84,13 +84,19 @@ def _renumber(_game: Game, period: Period, number: Fraction) -> None:
     period.number = int(number)
 
 
+def _start(_game: Game, period: Period) -> Fraction:
+    return times.of_moment(period.began_at) if period.began_at else times.NEVER
+
+
+def _backdate(game: Game, period: Period, time: Fraction) -> None:
+    period.began_at = times.as_moment(game, time)
+
+
 @offices.values("period")
 def its_parts(_game: Game) -> Iterable[Value]:
     yield Value(("number",), "number", lambda _, period: Fraction(period.number), _renumber)
     yield Value(("running",), "yes/no", lambda _, period: period.running)
-    yield Value(
-        ("start",), times.TIME, lambda _, each: times.of_moment(each.began_at) if each.began_at else times.NEVER
-    )
+    yield Value(("start",), times.TIME, _start, _backdate)
 
 
 def _end(game: Game, period: Period) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any
 
@@ -74,6 +75,9 @@ def _values(name: str) -> Iterable[Value]:
         began = row_of(game, key).since
         return times.of_moment(began) if began else times.NEVER
 
+    def backdate(game: Game, _owner: None, time: Fraction) -> None:
+        row_of(game, key).since = times.as_moment(game, time)
+
     yield Value(
         (name,),
         "player",
@@ -81,7 +85,7 @@ def _values(name: str) -> Iterable[Value]:
         lambda game, _, player: appoint(game, row_of(game, key), player),
         narrates=True,
     )
-    yield Value((f"{name} since",), times.TIME, since, listed=False)
+    yield Value((f"{name} since",), times.TIME, since, backdate, listed=False)
     yield Value(
         (f"electing {name}",), "yes/no", lambda game, _: bool(election.open(game, row_of(game, key))), listed=False
     )

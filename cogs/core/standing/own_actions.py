@@ -72,7 +72,7 @@ ITEM = standing.blueprint(
     fields={
         "cost": PRICE,
         "sells for": PRICE.but("What the bank buys it back for"),
-        "reusable": flag("Is it kept when used"),
+        "reusable": flag("Whether it is kept when used"),
     },
     declare=_declare_item,
 )

@@ -74,6 +74,8 @@ def win(game: Game, player: Player) -> None:
     words=lambda _, player, text: f"In private, {player} is told {text}.",
 )
 def tell(game: Game, player: Player, text: str) -> None:
+    text = shorten(text, variables.LONGEST_TEXT)
+    game.hooks.step(len(text) // 20)
     game.tell(player, f"From {game.citation.reason if game.running and game.citation else 'the game'}:\n{quote(text)}")
 
 

@@ -85,3 +85,28 @@ def test_a_rule_keeps_its_name_when_a_mechanic_comes_to_lend_the_same(table):
     table.apply("the game has round, starting at 7")
     table.apply("switch on turns")
     assert (table.ask("round"), "suspended" in table.story) == (7, False)
+
+
+def test_a_newcomers_nickname_changes_no_quoted_text_or_office(table):
+    table.apply(
+        'office "Top Dog"; end; set "Top Dog" to Bob\n'
+        'action "Bark"; when taken; announce first(list("Woof", "Yip")); "Top Dog" gains 1 point; end; end'
+    )
+    for name in ("Woof", "Top Dog"):
+        table.do(name, "join")
+    table.apply("change voting.period to 1 day")
+    table.do("Ann", "do", action="bark")
+    assert (table.everyones("points")[:2], "suspended" in table.story) == ([0, 1], False)
+
+
+def test_selling_paying_and_withdrawing_are_events(table):
+    table.apply(
+        """each player has marks; there is an item "Cake", costing 1 point, selling for 1; Bob gains 1 Cake
+        when a player sells cake; player gains 1 mark; end
+        when a player pays points; payee gains 10 * amount marks; end
+        when a proposal is withdrawn; proposer gains 100 marks; end"""
+    )
+    table.do("Bob", "sell", item="cake")
+    table.do("Bob", "give", player="Cleo", item="points")
+    table.do("Dev", "withdraw", proposal=table.propose("Dev"))
+    assert table.everyones("marks") == [0, 1, 10, 100]
