@@ -9,7 +9,10 @@ _ADVICE = {
     r"\b(greater|more|less|fewer) than\b|\bat (least|most)\b": "Compare with `>`, `>=`, `<` and `<=`.",
     r"(?<!'s )\b(ayes|nays|ballots)\b": "Votes belong to a proposal, as in `proposal's ayes`.",
     r"^every (turn|round|ballot|proposal)": "Write `when a ballot closes`, or `when a turn begins`.",
-    r"\bnever above\b": "For a ceiling, write a rule that starts `when a player gains`.",
+    r"^(appoint|elect|make)\b": "To fill an office, write `Ann becomes Speaker` or `hold an election for Speaker`.",
+    r"^(add|give) [\d$]": "To give something, write `Ann gains 3 points`.",
+    r"^tell\b[^\"“]*$": "Put what to tell them in quotes.",
+    r"\bnever above\b": "For a ceiling, write a rule that starts `instead when a player gains`.",
     r"^each player's votes? (is|counts)": "Write `each player's vote weighs 2`.",
 }
 

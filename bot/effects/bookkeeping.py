@@ -9,6 +9,7 @@ from bot.effects.expressions import expression, place, value_of_any_type
 from bot.effects.happenings import Happened
 from bot.effects.syntax import Mistake, Phrase, Unreadable
 from bot.effects.values import LIST
+from bot.effects.variables import LONGEST_TEXT
 from bot.engine.names import fold
 from bot.engine.text import echo, escape, listing, quote, shorten
 from bot.engine.traits import Type

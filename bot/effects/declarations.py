@@ -83,6 +83,10 @@ def _is_hidden(line: Phrase) -> bool:
     return ("secretly", "has") in zip(line.words, line.words[1:], strict=False)
 
 
+def _sounds_hidden(name: Phrase) -> bool:
+    return len(name) > 1 and name.words[0] in {"secret", "hidden", "private", "sealed"}
+
+
 def is_variable(line: Phrase) -> bool:
     """A plain number that each player has is a quantity instead, which can be given and traded."""
     slots = _variable_slots(line)
@@ -92,7 +96,7 @@ def is_variable(line: Phrase) -> bool:
     unnumbered = start is not None and (
         start.tokens[0].type == "STRING" or start.words[-1] in _NOT_NUMBERS or start.words[0] == "list"
     )
-    return unnumbered or "kind" in slots or _is_hidden(line)
+    return unnumbered or "kind" in slots or _is_hidden(line) or _sounds_hidden(slots["name"])
 
 
 def is_derived(line: Phrase) -> bool:
@@ -101,6 +105,8 @@ def is_derived(line: Phrase) -> bool:
 
 def _field(checker: Checker, name: str, slots: dict[str, Phrase], *, hidden: bool) -> tuple[Field, str]:
     kind, start = read_type(checker, slots["kind"]) if "kind" in slots else None, slots.get("start")
+    if not hidden and _sounds_hidden(slots["name"]):
+        raise slots["name"].mistake("To hide it, write `secretly has`. If it is public, put its name in quotes.")
     called = escape(name) + " (a secret)" * hidden
     if start is None:
         words = f"{called}, which is {values.a(kind)}" if kind else f"{called}, starting at 0"

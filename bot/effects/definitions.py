@@ -149,6 +149,8 @@ def defined(checker: Checker, rule: Rule, node: Node) -> Defined:
     if other := next((each for each in checker.book.defined if each.key == found.key), None):
         raise title.mistake(f"Rule {other.rule.number} already defines that {plan.word}.")
     found.limit, rest = blocks.split_limit(checker, node.body)
+    if found.limit and plan.lends:
+        raise title.mistake(f"{values.a(plan.word).capitalize()} has no `limit:`. Put one on an action.")
     inner, lines = checker.inside(plan.variables), [f"It is limited to {found.limit.words}."] if found.limit else []
     for each in sorted(rest, key=lambda each: _labelled(each) is None):
         label, value = _labelled(each) or ("", each.head)
@@ -170,7 +172,13 @@ def defined(checker: Checker, rule: Rule, node: Node) -> Defined:
             found.body = blocks.sequence(inner.inside(), each.body)
             lines += under(f"{plan.handler.capitalize()}:", found.body.words)
         else:
-            labels = [*plan.fields, *plan.formulas, "limit", "about", *(["input"] if plan.takes_inputs else [])]
+            labels = [
+                *plan.fields,
+                *plan.formulas,
+                *["limit"] * (not plan.lends),
+                "about",
+                *(["input"] if plan.takes_inputs else []),
+            ]
             allowed = listing([*(f"`{label}:`" for label in labels), "`only if`", f"one `{plan.handler}` block"])
             raise each.head.mistake(f"That doesn't belong here. It can have {allowed}.")
     found.words = [f"There is a new {plan.word}, {echo(found.name)}.", *(f"  {line}" for line in lines)]

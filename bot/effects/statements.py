@@ -49,7 +49,10 @@ def first_that_reads(readings: Iterator[Callable[[], T]]) -> T | None:
 def check(checker: Checker, statement: Phrase) -> Step:
     step = first_that_reads(_readings(checker, statement))
     if step is None:
-        raise not_understood(statement, examples(checker.game))
+        formulas = {each.pattern: each.example for each in checker.game.library.formulas}
+        if any(patterns.matches(pattern, statement) for pattern in formulas):
+            raise statement.mistake("A formula stands on a line of its own, outside every block.")
+        raise not_understood(statement, examples(checker.game) | formulas)
     return step
 
 

@@ -81,6 +81,11 @@ def _proposing(_game: Game, attempt: Propose) -> dict[str, Any]:
     return {"player": attempt.author}
 
 
+@interventions.forbiddable(ballots, "a player votes", CastVote, player="player", **STILL_OPEN)
+def _voting(game: Game, vote: CastVote) -> dict[str, Any]:
+    return {"player": vote.player, **about(game, vote.proposal)}
+
+
 @ballots.answers(Verdict, Order.FIRST)
 def by_its_decider(game: Game, query: Verdict) -> Iterable[Finding]:
     if decided := decider(game, query.proposal):

@@ -83,13 +83,17 @@ def _shortest(verb: Verb) -> tuple[patterns.Part, ...]:
 def _can_be_built(game: Game, verb: Verb) -> bool:
     form, kinds = _shortest(verb), slot_kinds(verb.run)
     slots = [kinds[part.name] for part in form if isinstance(part, Slot)]
-    askable = (isinstance(kind, Arg) or kind in {"player", "number"} or _numbered(game, kind) for kind in slots)
+    askable = (_can_be_asked_for(game, kind) for kind in slots)
     # One that is spelled with a sign is short for another.
     in_words = all(isinstance(part, Slot) or part[0].isalpha() for part in form)
     return in_words and isinstance(form[0], Slot) and slots[0] == "player" and all(askable)
 
 
-def _numbered(game: Game, kind: str) -> bool:
+def _can_be_asked_for(game: Game, kind: Arg | str) -> bool:
+    if isinstance(kind, Arg):
+        return kind.options is None or any(kind.options(game, None))
+    if kind in {"player", "number"}:
+        return True
     return values.is_row(kind) and book(game).every(kind) is not None and bool(book(game).value(kind, "number"))
 
 

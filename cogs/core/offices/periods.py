@@ -125,7 +125,8 @@ def begin_on_time(game: Game, period_id: int) -> None:
     period = game.state.need(Period, period_id)
     if defined := in_effect(game, PERIOD, period.key):
         beginning.start(game, period, defined.fields["starts"].next_after(game))
-        _begin(game, period, defined)
+        if all(guard.worked_out(game, defined.rule, each.test, {}) for each in defined.conditions):
+            _begin(game, period, defined)
 
 
 @ending.fires

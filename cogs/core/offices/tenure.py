@@ -8,11 +8,11 @@ from functools import partial
 from typing import Annotated, Any
 
 from bot.effects import answers, guard, times
-from bot.effects.checker import frame_of
+from bot.effects.checker import frame_of, sentence
 from bot.effects.definitions import Defined
 from bot.effects.headers import read_length
 from bot.engine import prompts
-from bot.engine.actions import Arg
+from bot.engine.actions import Arg, Option
 from bot.engine.events import CardsOutdated, LawChanged, RuleChanged
 from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order
@@ -21,7 +21,7 @@ from bot.engine.refusal import Absent
 from bot.engine.text import escape, everyone, who
 from bot.engine.timers import Tick
 from bot.engine.vocabulary import Value
-from cogs.core.offices.rules import in_effect, is_titled, key_named, offices
+from cogs.core.offices.rules import definitions, in_effect, is_titled, key_named, offices
 from cogs.core.roster.rules import Joined, Leaving, Left, Statuses, active_humans
 from models import Player, Prompt
 from models.offices import Office
@@ -101,7 +101,13 @@ OFFICE = offices.blueprint(
     declare=_declare,
     lends=_values,
 )
-Named = Annotated[str, Arg("An office", lambda game, typed: key_named(game, OFFICE, typed))]
+
+
+def _names(game: Game, _player: Player | None) -> Iterable[Option]:
+    return [Option(each.name, each.name) for each in definitions(game, OFFICE).values()]
+
+
+Named = Annotated[str, Arg("An office", lambda game, typed: key_named(game, OFFICE, typed), _names)]
 
 
 def _fills_itself(defined: Defined) -> bool:
@@ -219,6 +225,15 @@ def hold_an_election(game: Game, office: Named) -> None:
         raise Absent(f"An election for {escape(row.name)} is already under way.")
     if not _call_an_election(game, row, _in_effect_or_absent(game, office)):
         raise Absent(f"Nobody can stand for {escape(row.name)}.")
+
+
+@offices.verb(
+    "{player} becomes {office}",
+    "Ann becomes Speaker",
+    words=lambda game, player, office: sentence(f"{player} becomes {_name(game, office)}"),
+)
+def take_office(game: Game, player: Player, office: Named) -> None:
+    appoint(game, row_of(game, office), player)
 
 
 @offices.verb("cancel the election for {office}", "cancel the election for Speaker")

@@ -32,13 +32,14 @@ def test_a_block_that_fails_is_suspended_and_the_gain_goes_ahead(table):
 
 def test_forbidding_gifts_purchases_uses_actions_and_proposals(table):
     table.apply(f'item "Cake"; cost: 1 point; when used; end; end; Bob gains 9 points; Bob gains 1 Cake; {WORK}')
-    for event in ("gives points", "buys cake", "uses cake", "takes an action", "proposes"):
+    for event in ("gives points", "buys cake", "uses cake", "takes an action", "proposes", "votes"):
         table.apply(f'forbid when a player {event}, if player is Bob, saying "Not *{{player}}*."')
     for action, details in [
         ("give", {"player": "Ann", "item": "points"}),
         ("buy", {"item": "cake"}),
         ("use", {"item": "cake"}),
         ("do", {"action": "work"}),
+        ("vote", {"proposal": table.propose("Ann"), "word": "yes"}),
     ]:
         assert "forbids that. Not *Bob*." in table.refusal("Bob", action, **details)
     assert "Rule 15 forbids" in table.do("Bob", "propose", text="Let me.")

@@ -64,7 +64,7 @@ def test_an_office_passes_on_at_term_on_resigning_and_on_leaving(table):
     assert holder(table, "Chair") == "Bob"
     table.do("Bob", "leave")
     assert holder(table, "Chair") == "Ann"
-    table.apply("set Chair to Cleo")
+    table.apply("Cleo becomes the Chair")
     table.wait(hours=1)
     table.do("Cleo", "offices")
     resign = table.last[0].buttons[0]
@@ -100,6 +100,9 @@ def test_names_that_are_taken_or_unknown_are_refused(table):
     for effects, cause in [
         (BY_SEAT, "already means something else"),
         ('office "Turn"; end', "already means something else"),
+        ('office "Cook"; limit: 1 per day; end', "has no `limit:`"),
+        ("each player has a secret bid", "write `secretly has`"),
+        ("every day; voting lasts 1 day; end", "outside every block"),
         ("office Chair; end", "Put its name in quotes"),
         ("hold an election for Chiar", "Did you mean Chair?"),
         ('period "Lent"; starts: whenever; end', "not a length of time"),
@@ -190,3 +193,9 @@ async def test_a_side_vote_among_more_than_fit_on_buttons(server):
     )
     await server.bob.submit(await server.bob.click(server.post("How many?"), "Another…"), choice="33")
     assert await server.value("Bob's points") == "33"
+
+
+def test_a_condition_makes_a_daily_start_a_monthly_one(table):
+    table.apply('period "Month"; starts: every day at 00:00; only if day(now) = 1; end')
+    table.wait(days=60)
+    assert table.ask("Month's number = 2 and Month's start = date(2026, 3, 1)")
