@@ -41,9 +41,10 @@ def words_of(pattern: str) -> list[str]:
 
 def fits(form: tuple[Part, ...], statement: Phrase) -> Iterator[dict[str, Phrase]]:
     """Each way of sharing the tokens among the slots."""
-    words = [token.lower().replace("’", "'") for token in statement.tokens]
-    if any(not isinstance(part, Slot) and not any(word in words for word in part) for part in form):
-        return
+    words = statement.words
+    for part in form:
+        if not isinstance(part, Slot) and not any(map(words.__contains__, part)):
+            return
 
     dead_ends: set[tuple[int, int]] = set()
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import TypeVar
 
@@ -71,9 +71,9 @@ class Phrase:
         quoted = len(self) == 1 and self.tokens[0].type == "STRING"
         return self.source[self.start + quoted : self.end - quoted]
 
-    @property
+    @cached_property
     def words(self) -> tuple[str, ...]:
-        return tuple(token.lower() for token in self.tokens)
+        return tuple(token.lower().replace("’", "'") for token in self.tokens)
 
     def split(self, separator: str, most: int = MAX_TOKENS) -> list["Phrase"]:
         """At this word or sign, outside brackets. Refuses a part that is empty."""

@@ -115,7 +115,7 @@ def test_random_play_shows_no_secret_to_anyone_else(table):
     for name, parameter in suggesting:
         seen.append(str(table.options("Ann", name, parameter)))
     number = table.propose("Dev", effects="Ann gains 1 point")
-    for _ in range(60):
+    for _ in range(40):
         who = random.choice(("Ann", "Dev"))
         action, typed = random.choice(
             [

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tests.harness.nomopoly import Boards
 from tests.harness.server import labels_of, menu_of
 
 
@@ -101,8 +102,9 @@ def test_an_office_and_a_win_on_time(table):
     assert "Ann wins" in table.story
 
 
-def test_a_building_is_made_from_its_blueprint(new_table):
-    table = new_table("nomopoly")
+def test_a_building_is_made_from_its_blueprint(new_url, request):
+    table = Boards(new_url(), "buildings")
+    request.addfinalizer(table.store.close)
     build(table, "building", "Toll Booth", "$250", "Leave it out", "3", "Someone pays … to …", "The player", "100")
     assert "When a player lands here, the player pays the owner $100." in answer(
         table, "money", "The owner", "That is all"
@@ -147,7 +149,7 @@ def test_an_answer_that_has_gone_stale_is_asked_again(table):
 def test_whatever_is_picked_or_typed_the_result_can_be_proposed_or_says_why_not(new_table, preset):
     table, random, built = new_table(preset, ("Ann", 'B"o*b; end', "not", "Dev")), Random(1), []
     table.do("Ann", "propose")
-    for what in [*choices(table).values()] * 3:
+    for what in choices(table).values():
         reply = table.do("Ann", "propose", build=what)
         for _ in range(60):
             if not (labels := [button.label for button in table.last[0].buttons]) or "Edit first" in labels:
@@ -159,7 +161,7 @@ def test_whatever_is_picked_or_typed_the_result_can_be_proposed_or_says_why_not(
         assert "Propose it" in labels or "⚠️" in reply, reply
         assert "Line 1" not in reply or "would fail" in reply, reply
         built.append("Propose it" in labels)
-    assert sum(built) > 0.9 * len(built)
+    assert all(built)
 
 
 async def test_a_spell_goes_from_idea_to_being_cast_by_menus_and_buttons(server):

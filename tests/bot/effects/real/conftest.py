@@ -2,8 +2,24 @@
 
 import pytest
 
+from tests.harness.table import Table
+
+
+@pytest.fixture(autouse=True)
+def _look_at_the_game_in_memory(monkeypatch):
+    """A fresh read checks every rule's effects again, and these rules are long."""
+
+    def look(table, at):
+        with table.store.write(table.game_id, table.now) as game:
+            game.hooks.steps = game.steps_spent = 0
+            return at(game)
+
+    monkeypatch.setattr(Table, "look", look)
+
 
 @pytest.fixture
-def table(table):
-    table.adopt(kind="state", effects="change inactivity.period to 365 days")
+def table(new_table):
+    table = new_table("blank", start=False)
+    table.do("Ann", "setup.setting", setting="inactivity.period", value="365 days")
+    table.do("Ann", "start")
     return table

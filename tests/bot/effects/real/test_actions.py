@@ -164,7 +164,7 @@ def test_12_a_birthday_is_announced_and_can_be_claimed_once_within_fifteen_days(
     act(table, "Bob", "declare", "2020-01-20")
     table.wait(days=2)
     assert "over 15 days" in refused(table, "Bob", "claim")
-    table.wait(days=6)
+    table.wait(days=9)
     table.answer(Ann="Announce it")
     assert "Happy birthday, Bob!" in table.story
     act(table, "Bob", "claim")
