@@ -47,6 +47,7 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
         "build_step",
         "contest",
         "discard",
+        "duel",
         "fill_in",
         "match_figures",
         "repost",
