@@ -1,4 +1,4 @@
-"""Gold, the word, hints, hands, the draw pile and drawn times show in nothing public."""
+"""Gold, the word, hints, hands, the draw pile, drawn times and rules' secrets show in nothing public."""
 
 import json
 from datetime import timedelta
@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.effects import variables
 from bot.effects.book import book
 from bot.engine.actions import Access
 from bot.engine.events import SecretsDropped
@@ -49,7 +50,7 @@ def all_that_an_onlooker_can_get(game, onlooker):
         owners = {"game": [None], "player": [game.player(each, name) for name in FOUR], "square": squares.of(each)}
         for kind, rows in owners.items():
             for value in book(each).values(kind):
-                if not value.type.startswith("list") and value.type in ("number", "text", "yes/no"):
+                if not value.hidden and value.type in ("number", "text", "yes/no"):
                     seen[kind, value.names] = [value.get(each, row) for row in rows]
 
     game.look(suggestions_and_values)
@@ -67,6 +68,7 @@ def test_two_games_with_other_secrets_look_the_same_throughout_random_play(board
             game.state.add(GoldVein(square_id=square.id))
         game.state.add(PileCount(kind=("smile", "reset")[which], copies=365))
         game.state.add(HeldCard(player_id=games[0].player(game, "Ann").id, kind=("warp", "vein")[which]))
+        variables.save(game, "own:code", games[0].player(game, "Ann"), ["number", str(100 + which)], hidden=True)
         (secret,) = game.state.all(SecretWord)
         secret.word, secret.hints = (WORD, WORD[::-1])[which], [f"{each}{which}" for each in HINTS]
 
@@ -75,6 +77,7 @@ def test_two_games_with_other_secrets_look_the_same_throughout_random_play(board
         game.apply(
             "change turns.wait to 1 hour; change cards.hand to 100; for each p in players; p gains 5000 mana; end"
         )
+        game.apply("each player secretly has code; when a player lands; set player's code to player's code + 1d6; end")
         random = Random(1)
         for _ in range(60):
             action, args = random.choice(
