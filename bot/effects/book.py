@@ -101,7 +101,7 @@ class Book:
         for rule in by_precedence([rule for rule in game.law.book() if rule.scripted]):
             version = game.law.version(rule)
             self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule, reads_secrets=True)
-            waiting += [(rule, node) for node in outline(version.effects)]
+            waiting += [(rule, node) for node in outline(version.effects, game.library.one_liners)]
         stages = {node: self._stage(node) for _, node in waiting}
         for node, stage in stages.items():
             if node.word and stage != "rest":

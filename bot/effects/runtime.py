@@ -36,7 +36,7 @@ def compiled(game: Game, row: Pending) -> Waiting | None:
         checker.lenient, checker.reads_secrets, checker.exposure = row.outlives, True, Exposure(int(row.sealed))
         steps, game.hooks.steps = game.hooks.steps, 0
         try:
-            return blocks.later(checker, outline(row.source)[0])
+            return blocks.later(checker, outline(row.source, game.library.one_liners)[0])
         except Refusal as refusal:
             return refusal
         finally:

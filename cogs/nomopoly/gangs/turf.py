@@ -6,9 +6,11 @@ from fractions import Fraction
 from itertools import count as numbers
 
 from bot.engine import prompts
+from bot.engine.events import Windfalls
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Fact
 from bot.engine.messages import Button
+from bot.engine.names import fold
 from bot.engine.refusal import Refusal
 from bot.engine.text import count, figure, who
 from cogs.core.holdings import rules as holdings
@@ -18,7 +20,7 @@ from cogs.nomopoly.board.marks import Mark, Marks
 from cogs.nomopoly.board.moving import Chain, Departed
 from cogs.nomopoly.board.rules import Timetable, tidies, tidy, world_timer
 from cogs.nomopoly.buildings import rules as estate
-from cogs.nomopoly.buildings.rules import ChangedHands
+from cogs.nomopoly.buildings.rules import ChangedHands, buildings
 from cogs.nomopoly.gangs import rules as mob
 from cogs.nomopoly.gangs.fights import Disturbance, hideout_of, make_room
 from cogs.nomopoly.gangs.rules import Quit, called, gangs
@@ -157,11 +159,8 @@ def take_over(game: Game, building: Building, gang: Gang) -> None:
     estate.void_keys(game, building)
     damage.set(game, building, Fraction(0))
     building.kind, building.kind_name, building.locked = key, key.capitalize(), False
-    building.name = next(
-        name
-        for number in numbers(1)
-        if all((name := f"{building.kind_name} {number}") != each.name for each in estate.every(game))
-    )
+    taken = {fold(each.name) for each in estate.every(game)}
+    building.name = next(name for number in numbers(1) if fold(name := f"{building.kind_name} {number}") not in taken)
     estate.hand_over(game, building, gang.id)
     home = hideout_of(game, gang)
     for thing in holdings.possessions(game, building) if home is not building else ():
@@ -223,3 +222,12 @@ def show_the_damage(game: Game, _query: Marks) -> Iterable[Mark]:
             yield Mark(
                 estate.square_of(game, building), "vandalism", f"{count(acts, 'act')} of vandalism", figure(acts)
             )
+
+
+@threats.answers(Windfalls)
+def let_things_slide(game: Game, _query: Windfalls) -> Iterable[str]:
+    nearly = game.settings.whole("threats.takeover") - 1
+    if buildings.in_force(game):
+        yield (
+            f"for each b in buildings where b's square's board = \"M\" and 1d4 = 1; set b's vandalism to {nearly}; end"
+        )
