@@ -9,7 +9,7 @@ from bot.effects.syntax import Phrase
 MAX_NESTING = 12
 _OPENERS = {"if", "when", "every", "after", "ask", "poll", "option", "instead"}
 #: Verbs that look like the first line of a definition.
-_ONE_LINERS = {"announce", "abolish", "trigger", "begin", "finish", "enact", "clear"}
+_ONE_LINERS = {"announce", "abolish", "trigger", "clear"}
 
 
 @dataclass(eq=False)
