@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 #: Keeps every tree shallow, and the search for a statement's verb short.
 MAX_TOKENS = 150
+_UNFINISHED = {",", "(", "and", "or"}
 _FENCE = re.compile(r"\A\s*(?:```(?:[a-z]*[^\S\n]*\n)?(?P<block>.*?)```|`(?P<inline>[^`]*)`)\s*\Z", re.DOTALL)
 
 
@@ -33,6 +34,14 @@ class Mistake(Refusal):
     @property
     def place(self) -> str:
         return f"Line {self.line}, column {self.column}"
+
+
+class Unreadable(Exception):
+    """One reading of a statement failed. The one with the most slots right gives the best message."""
+
+    def __init__(self, mistake: Mistake, slots_read: int) -> None:
+        self.mistake = mistake
+        self.progress = slots_read
 
 
 @dataclass(frozen=True)
@@ -62,9 +71,9 @@ class Phrase:
         quoted = len(self) == 1 and self.tokens[0].type == "STRING"
         return self.source[self.start + quoted : self.end - quoted]
 
-    @property
+    @cached_property
     def words(self) -> tuple[str, ...]:
-        return tuple(token.lower() for token in self.tokens)
+        return tuple(token.lower().replace("’", "'") for token in self.tokens)
 
     def split(self, separator: str, most: int = MAX_TOKENS) -> list["Phrase"]:
         """At this word or sign, outside brackets. Refuses a part that is empty."""
@@ -93,13 +102,23 @@ class Phrase:
         except Refusal as refusal:
             raise self.mistake(str(refusal)) from None
 
+    def within(self, start: int, end: int) -> "Phrase":
+        """What lies between two places in the source, such as inside a quoted string."""
+        found = _parser().parse(self.source[start:end], start="script").scan_values(lambda _: True)
+        tokens = [
+            Token(each.type, each, start + (each.start_pos or 0), end_pos=start + (each.end_pos or 0)) for each in found
+        ]
+        if not 0 < len(tokens) <= MAX_TOKENS:
+            raise Mistake(self.source, start, f"This should hold from 1 to {MAX_TOKENS} words and signs.")
+        return Phrase(self.source, tuple(tokens))
+
     def mistake(self, problem: str) -> Mistake:
         return Mistake(self.source, self.start, problem)
 
     def tree(self) -> Tree[Token]:
         """As an expression. Positions in the tree count from the start of this phrase."""
         try:
-            return _expression(self.source[self.start : self.end])
+            return _expression(self.source[self.start : self.end].replace("\n", " "))
         except UnexpectedInput as error:
             if isinstance(error, UnexpectedToken) and error.token.type == "$END":
                 raise Mistake(self.source, self.end, "This stops too soon: a value or a “)” is missing.") from None
@@ -126,12 +145,24 @@ def unfenced(text: str) -> str:
     return tidy((fenced["block"] or fenced["inline"] or "") if fenced else text)
 
 
-def statements(text: str) -> list[Phrase]:
-    source = unfenced(check_length(text, MAX_EFFECTS, "Effects"))
-    found = []
+def _lines(source: str) -> list[list[Token]]:
+    """A line that is plainly unfinished carries on into the next."""
+    lines: list[list[Token]] = []
     for statement in _parser().parse(source, start="script").children:
         assert isinstance(statement, Tree)
         tokens = [token for token in statement.children if isinstance(token, Token)]
+        last = lines[-1][-1] if lines else None
+        if last and last.lower() in _UNFINISHED and ";" not in source[last.end_pos : tokens[0].start_pos]:
+            lines[-1] += tokens
+        else:
+            lines.append(tokens)
+    return lines
+
+
+def statements(text: str) -> list[Phrase]:
+    source = unfenced(check_length(text, MAX_EFFECTS, "Effects"))
+    found = []
+    for tokens in _lines(source):
         if len(tokens) > 1 and tokens[-1] == ".":
             tokens.pop()
         phrase = Phrase(source, tuple(tokens))

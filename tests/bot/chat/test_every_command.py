@@ -45,6 +45,8 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
         "adjust.take_back",
         "admin.rewind",
         "answer",
+        "build_proposal",
+        "build_step",
         "contest",
         "discard",
         "duel",
@@ -52,6 +54,7 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
         "import.accept",
         "match_figures",
         "repost",
+        "resign",
         "retract",
         "veto.ask",
     }
