@@ -91,7 +91,9 @@ def act(
         except Refusal as refusal:
             # Its buttons would act for the admin who pressed them.
             choices = listing((escape(button.label) for button in refusal.buttons), "or")
-            raise Refusal(f"{refusal} Add it to `details`: {choices}." if isinstance(refusal, NeedsChoice) else str(refusal)) from None
+            raise Refusal(
+                f"{refusal} Add it to `details`: {choices}." if isinstance(refusal, NeedsChoice) else str(refusal)
+            ) from None
         game.tell(player, f"An admin took the action “{name}” for you{f', with {echo(details, 200)}' * bool(details)}.")
     return None if action is vote else receipt
 

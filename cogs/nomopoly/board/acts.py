@@ -46,7 +46,9 @@ def acting(game: Game, player: Player, deed: Deed = Deed.LOCAL) -> Square:
     """Their square. Refuses a player who can't do such a thing now."""
     square = pawns.square_of(game, pawns.of(game, player))
     if square is None:
-        raise board.rules["null_space"].refusal(game, "In the Null Space you can only propose, retract and vote.")
+        raise board.rules["null_space"].refusal(
+            game, "In the Null Space you can only propose, retract and vote. `/here` tells the way out."
+        )
     game.hooks.insist(Act(player, deed))
     return square
 
@@ -97,7 +99,9 @@ def offers(scope: Scope) -> Callable[[Offerer], Offerer]:
 
 def _length(button: Button) -> int:
     """Of its arguments in its id, where two signs take three characters each."""
-    return sum(width(f"{name}={value}|") + 2 * (value.count("|") + value.count("%")) for name, value in button.args.items())
+    return sum(
+        width(f"{name}={value}|") + 2 * (value.count("|") + value.count("%")) for name, value in button.args.items()
+    )
 
 
 def choose(question: str, action: Action, parameter: str, options: Iterable[Option], **given: object) -> Refusal:

@@ -1,5 +1,6 @@
 """Looking at one's square, and at the boards."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -95,6 +96,16 @@ def _buttons(game: Game, player: Player, menu: str, page: int) -> list[Button]:
     ]
 
 
+def _explain(game: Game, player: Player, buttons: list[Button]) -> Iterable[str]:
+    """What each spell, item or building does, as its command's suggestions say it. One tap can lose the game."""
+    for name in dict.fromkeys(each.action for each in buttons if each.mode == "run" and each.args):
+        first, (arg, _) = next(iter(game.library.actions[name].parameters.items()))
+        shown = {each.args.get(first) for each in buttons if each.action == name}
+        for value, label in arg.options(game, player) if arg.options else ():
+            if value in shown and re.search(": [a-z]", label):
+                yield f"- {escape(label)}"
+
+
 @board.action(
     "here", "See your square, with a button for all that you can do on it", phases=ANY_PHASE, weight=0.05, personal=True
 )
@@ -118,12 +129,15 @@ def here(
     ]
     items = [goods.contents(game, player)]
     sections.append([f"You have {', '.join(filter(None, amounts + items))}.", *game.hooks.ask(AboutMe(player))])
+    buttons = _buttons(game, player, menu, page)
+    explained = list(_explain(game, player, buttons))
+    sections = [explained] if menu and explained else [*sections, explained]
     title = f"You are on {_called(game, square)}" if square else "You are in the Null Space"
     return Message(
         "\n\n".join("\n".join(lines) for lines in sections if lines),
         title,
         "open",
-        tuple(_buttons(game, player, menu, page)),
+        tuple(buttons),
     )
 
 

@@ -1,5 +1,6 @@
 """Joining and leaving the boards, and coming back from the Null Space unaided."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
@@ -7,6 +8,8 @@ from fractions import Fraction
 from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order, Query
 from bot.engine.text import who
+from bot.engine.timers import when
+from cogs.core.desk.rules import AboutMe
 from cogs.core.roster.rules import Leaving, humans
 from cogs.nomopoly.board import moving, pawns, purse, squares
 from cogs.nomopoly.board.moving import Adrift, Banished, How
@@ -105,6 +108,13 @@ def keep_a_way_back(game: Game) -> None:
             exile.cancel(game, pawn)
         elif not exile.row(game, pawn):
             exile.start(game, pawn, game.settings.duration("null_space.exile"))
+
+
+@null_space.answers(AboutMe)
+def tell_when_it_ends(game: Game, query: AboutMe) -> Iterable[str]:
+    pawn = pawns.find(game, query.player)
+    if pawn and pawn.square_id is None and (due := exile.due(game, pawn)):
+        yield f"You return from the Null Space {when(game, due)}."
 
 
 @exile.fires

@@ -216,7 +216,12 @@ def _mill_button(game: Game, building: Building) -> Button:
 
 
 @mill.action("mill.paper", "Turn a Log into Paper, at another player's Paper Mill")
-def make_paper(game: Game, player: Player, building: Annotated[Building | None, MILL] = None, agreed: Annotated[int | None, whole("The fee that the player was shown", hidden=True)] = None) -> None:
+def make_paper(
+    game: Game,
+    player: Player,
+    building: Annotated[Building | None, MILL] = None,
+    agreed: Annotated[int | None, whole("The fee that the player was shown", hidden=True)] = None,
+) -> None:
     building = _check_mill(game, player, building, owned=False)
     if building.owner_id == player.id:
         raise mill.refusal(game, "A Paper Mill serves everyone but its owner.")

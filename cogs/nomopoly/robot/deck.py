@@ -129,6 +129,10 @@ def _trim(game: Game, player: Player) -> None:
 
 
 def draw(game: Game, player: Player, how_many: int = 1, opening: str = "") -> None:
+    if game.in_trial:
+        # What the pile could give, or a full hand would lose, would tell a preview's reader of the hands.
+        cards.say(game, f"{opening}{who(player)} draws up to {count(how_many, 'card')}.")
+        return
     drawn = [kind for _ in range(how_many) if (kind := _take_from_the_pile(game))]
     cards.say(
         game,

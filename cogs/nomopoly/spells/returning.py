@@ -1,23 +1,21 @@
 """The way back from the Null Space, and the win for being the last outside it."""
 
-from bot.engine.messages import Message
-from cogs.core.desk.rules import AboutMe, Todo
-from cogs.nomopoly.spells.casting import Spell, cast_a_spell, known, objection
-from models import Player
 from collections.abc import Iterable
 
 from bot.engine.game import Game
 from bot.engine.hooks import Order
+from bot.engine.messages import Message
 from bot.engine.refusal import Refusal
+from cogs.core.desk.rules import AboutMe, Todo
 from cogs.core.holdings.rules import held
 from cogs.nomopoly.board import moving, pawns, squares
 from cogs.nomopoly.board.moving import Arrived, Banished, Landing
 from cogs.nomopoly.board.racing import win
 from cogs.nomopoly.board.reshaping import Reckoning
 from cogs.nomopoly.board.seats import WaysBack
-from cogs.nomopoly.spells.casting import Casting, Spells, cost_of, pay_for, spell
+from cogs.nomopoly.spells.casting import Casting, Spell, Spells, cast_a_spell, cost_of, known, objection, pay_for, spell
 from cogs.nomopoly.spells.rules import casting, mana, spells
-from models import Phase
+from models import Phase, Player
 
 returning, attrition = spells.rules["spell_of_return"], spells.rules["attrition"]
 
@@ -85,4 +83,6 @@ def tell_the_way_back(game: Game, query: AboutMe) -> Iterable[str]:
 def remind_to_return(game: Game, query: Todo) -> Iterable[Message]:
     if (way := _way_back(game, query.player)) and not way[1]:
         name = way[0].entry.name
-        yield Message("You can leave the Null Space.", buttons=(cast_a_spell.button(f"Cast {name}", "good", spell=name),))
+        yield Message(
+            "You can leave the Null Space.", buttons=(cast_a_spell.button(f"Cast {name}", "good", spell=name),)
+        )

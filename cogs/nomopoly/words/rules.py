@@ -80,7 +80,13 @@ def listen_for_the_word(game: Game, closed: ProposalClosed) -> None:
     honest = guesses <= game.settings.whole("word.most_guesses")
     paid = proposal.status == Status.PASSED and honest and pawns.find(game, author)
     purse.gain(game, author, "money", prize if paid else 0)
-    earns = f" {who(author)} gains {purse.dollars(prize)}." if paid else "" if honest else " It guessed too many words to earn anything."
+    earns = (
+        f" {who(author)} gains {purse.dollars(prize)}."
+        if paid
+        else ""
+        if honest
+        else " It guessed too many words to earn anything."
+    )
     the_word.say(
         game,
         f"🔤 Proposal {proposal.number} held the secret word, {echo(secret.word)}.{earns} A new word has been chosen.",

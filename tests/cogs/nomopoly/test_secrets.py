@@ -125,7 +125,7 @@ def test_a_preview_shows_no_card_of_a_full_hand_and_no_secret_dice(boards):
     game.do("Ann", "world.card", player="Bob", card="Gravity", change=20, reason="A test")
     number = game.propose("Ann", "Draw.", kind="state", effects="Bob draws 9 cards; switch on gold")
     preview = game.do("Cleo", "preview", proposal=number)
-    assert "discards a card" in preview
+    assert "Bob draws up to 9 cards" in preview
     assert "Gravity" not in preview + game.story
     game.apply("switch on gold")
     assert "🎲" not in game.latest
