@@ -57,6 +57,8 @@ class ScribeBot(commands.Bot):
         self.store = Store(database_url, library or discover())
         self.referee = Referee(self.store)
         self.outbox = Outbox(self)
+        #: Each user and button whose click has yet to be answered.
+        self.presses: set[tuple[int, str]] = set()
         self.publisher = Publisher(self, site_folder)
         self.alarm = Alarm(self)
         self.syncer = CommandSyncer(self)

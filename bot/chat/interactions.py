@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 Given = Mapping[str, str | discord.Attachment]
 
 FAULT = "The bot met a fault of its own, and changed nothing. Its host can find the cause in its log."
+DOUBLE_TAP = "Your first press was still under way, so this one did nothing."
 DATABASE_AWAY = "The bot can't reach its records just now, so nothing was changed. Try again in a minute."
 
 
@@ -118,7 +119,17 @@ class ActionButton(discord.ui.DynamicItem[discord.ui.Item[Any]], template=ADDRES
             return
         if isinstance(self.item, discord.ui.Select):
             args["choice"] = next(iter(self.item.values), "")
-        await answering(interaction, lambda: run(interaction, action, args, game_id, page=mode != "run"))
+        # A private button may spend something each time, so a double tap must not count as two.
+        private = mode == "run" and interaction.message is not None and interaction.message.flags.ephemeral
+        press, under_way = (interaction.user.id, self.custom_id), interaction.client.presses
+        if private and press in under_way:
+            await answering(interaction, lambda: reply(interaction, [Message(DOUBLE_TAP)], game_id))
+            return
+        under_way.add(press)
+        try:
+            await answering(interaction, lambda: run(interaction, action, args, game_id, page=mode != "run"))
+        finally:
+            under_way.discard(press)
 
 
 async def submit_form(interaction: Interaction) -> None:

@@ -17,7 +17,7 @@ from cogs.core.desk.rules import AboutMe
 from cogs.nomopoly.board import pawns, purse, squares
 from cogs.nomopoly.board.drawing import initials
 from cogs.nomopoly.board.marks import Mark, Marks, mark_of
-from cogs.nomopoly.board.purses import MONEY
+from cogs.nomopoly.board.treasuries import MONEY
 from cogs.nomopoly.buildings import rules as estate
 from cogs.nomopoly.buildings.works import BuildingName
 from cogs.nomopoly.gangs import rules as mob

@@ -18,9 +18,9 @@ from cogs.nomopoly.board.limbo import Limbo
 from cogs.nomopoly.board.marks import Mark, Marks, mark_of
 from cogs.nomopoly.board.moving import Adrift, Arrived, How, Landing
 from cogs.nomopoly.board.pawns import PawnKind
-from cogs.nomopoly.board.purses import give_a_purse
 from cogs.nomopoly.board.rules import Opening, Timetable, opens, world_timer
 from cogs.nomopoly.board.squares import ADDRESS, A, Address
+from cogs.nomopoly.board.treasuries import give_a_purse
 from models import Player
 from models.nomopoly import Pawn, Square
 

@@ -1,13 +1,14 @@
 """Each of Nomopoly's commands reaches its rule through Discord."""
 
 import threading
+from unittest import mock
 
 import pytest
 
 from bot.chat import rendering
 from bot.engine import dice
 from bot.engine.library import discover
-from tests.harness.server import Person, labels_of
+from tests.harness.server import Answer, Person, labels_of
 
 CALM = (
     "melt the snow; change trains.chance to 0%; change spirits.chance to 0%; change printing.jam to 0%; change "
@@ -108,7 +109,8 @@ async def test_every_command(server, monkeypatch):
     await does(bob, "gang graffiti", "blue Shark", colour="blue", kind="shark")
     await does(bob, "gang list", "Bob's twin")
     await cleo.submit(await cleo("mill fee"), dollars="7")
-    await does(bob, "mill paper", "pays Cleo $7")
+    await bob.click(await does(bob, "mill paper", "The fee there is $7"), "Mill a Log, $7")
+    assert "pays Cleo $7" in server.said
     await does(bob, "robot print", "gets a card", job="card", card="warp")
     await ann("world card", player="Bob", card="Up", change=1, reason="A test")
     await does(bob, "robot hand", "Up")
@@ -173,3 +175,15 @@ async def test_a_target_is_suggested_for_the_spell_or_item_already_chosen(server
     assert await suggested("use", item="Jetpack") == ["3A", "3M", "2A", "2M"]
     assert await suggested("cast", spell="Changing Mindset") == ["Travel", "Creation", "Destruction", "Barbarism"]
     assert await suggested("cast", spell="no such spell") == []
+
+
+async def test_a_double_tap_spends_once_and_a_later_press_spends_again(server):
+    await server.begin("nomopoly")
+    here = (await server.bob("here")).with_button("Build a trapdoor, $500")
+    with mock.patch.object(server.env, "_settle_internal", mock.AsyncMock()):
+        taps = [await server.bob.member.click(here, label="Build a trapdoor, $500") for _ in range(2)]
+    await server.env.settle()
+    assert "this one did nothing" in Answer(taps[1]).text
+    assert await server.value("Bob's square's trapdoors") == "1"
+    await server.bob.click(here, "Build a trapdoor, $500")
+    assert await server.value("Bob's square's trapdoors") == "2"

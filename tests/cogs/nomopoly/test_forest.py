@@ -137,7 +137,8 @@ def test_a_mill_turns_anothers_log_into_a_d6_of_paper_for_its_owners_fee(game, m
     assert "at least $1" in game.refusal("Bob", "mill.fee", dollars=0)
     assert "that is yours" in game.refusal("Ann", "mill.fee", dollars=2)
     game.do("Bob", "mill.fee", dollars=40)
-    game.do("Ann", "mill.paper")
+    assert "The fee there is $40" in game.refusal("Ann", "mill.paper")
+    game.press("Ann", "Mill a Log, $40")
     assert (cash(game)[:2], game.has("Ann", "Paper"), game.has("Ann", "Logs")) == ([-41, 41], 7, 1)
     assert sizes["paper"] == [6, 6]
     game.apply('lock "Paper Mill 1"; place Bob on 4')
