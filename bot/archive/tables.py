@@ -66,8 +66,13 @@ def readings(text: str) -> Iterator[Table]:
     lines = list(enumerate(text.split("\n"), 1))
     if "|" in text:
         piped = ((number, re.split(r"(?<!\\)\|", re.sub(r"^\s*\||(?<!\\)\|\s*$", "", line))) for number, line in lines)
-        yield _table("|", [(number, [cell.replace("\\|", "|") for cell in cells]) for number, cells in piped])
+        is_markdown = re.search(r"(?m)^[ |:]*-[-: ]*\|[-|: ]*$", text) is not None
+        yield _table("|", [(number, [_piped_cell(cell, is_markdown) for cell in cells]) for number, cells in piped])
     yield _table("  ", [(number, re.split(r"\s{2,}", line.strip())) for number, line in lines])
+
+
+def _piped_cell(cell: str, is_markdown: bool) -> str:
+    return web.without_markdown(re.sub(r"<br ?/?>", "\n", cell)) if is_markdown else cell.replace("\\|", "|")
 
 
 def _table(separator: str, rows: list[tuple[int, list[str]]], broken: int | None = None) -> Table:

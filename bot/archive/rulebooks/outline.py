@@ -14,11 +14,15 @@ _RULED = re.compile(r" {0,3}([-=_*~─═—])(?: ?\1){2,}")
 _PLAIN_HEADING = re.compile(
     r"(?:[ivx]+[.)] +|[ab][.)] +|(?:part|section) \w+[.:]? +)?(?:the +)?"
     r"(?:(?:im)?mutable(?: rules)?(?: \([^()]*\))?"
-    r"|(?:current )?(?:players|roster|scores|scoreboard|standings|proposals)"
+    r"|(?:current )?(?:players|roster|scores|scoreboard|standings|proposals)(?: \([^()]*\))?"
     r"|player list|list of players|preamble|introduction|(?:table of )?contents|(?:initial |current )?rules):?",
     re.IGNORECASE,
 )
-_FOOTER = re.compile(r"last (updated|modified|edited)\b.{0,60}", re.IGNORECASE)
+_NAME = r"[A-Z@][\w'’-]*(?: [A-Z][\w'’-]*)?(?: \([^()]*\))?"
+_FOOTER = re.compile(
+    rf"(?i:last (updated|modified|edited))\b.{{0,60}}|(?i:(current )?players): {_NAME}((,|,? and) {_NAME})+\.?"
+)
+_EDIT_LINK = re.compile(r" ?\\?\[ ?edit( \\?\| edit source| source)? ?\\?\]$")
 ENDS_A_SENTENCE = re.compile(r"""[.!?]["”’')*_]{0,5}\\?$""")
 LIST_ITEM = re.compile(r"\s*(?:[-*+•#:;]+|\(?(?:[0-9]{1,3}|[a-zA-Z]|[ivx]+)[.):])\s|\s*[|>]")
 
@@ -62,26 +66,27 @@ class Outline:
             if before.is_text and line.is_text and _carries_on(before.text, line.text):
                 joined[-1] += f" {line.text.strip()}"
             else:
-                joined.append("" if line.ruled else re.sub(rf"^ {{0,{margin}}}", "", line.text))
+                joined.append(re.sub(rf"^ {{0,{margin}}}", "", line.text))
         return re.sub(r"\n{3,}", "\n\n", self.plain("\n".join(joined))).strip()
 
     def _recognise(self, raw: list[tuple[int, str]]) -> Iterator[Line]:
         texts = ["", *(text for _, text in raw), ""]
-        underline = False
+        underline, code = False, _code_lines(raw) if self._markdown and not self.is_html else set()
         for (number, text), above, below in zip(raw, texts, texts[2:], strict=False):
             if underline or (text.startswith(("```", "~~~")) and not _RULED.fullmatch(text)):
                 underline = False
                 yield Line(number, "")
+            elif number in code:
+                yield Line(number, web.as_markdown(text))
             elif heading := (_WIKI if self._wiki else _ATX).fullmatch(text):
-                yield Line(
-                    number, web.without_anchors(heading[2]).removesuffix(f" {heading[1]}").strip(" "), len(heading[1])
-                )
+                words = web.without_anchors(heading[2]).removesuffix(f" {heading[1]}")
+                yield Line(number, _EDIT_LINK.sub("", words.strip(" ")), len(heading[1]))
             elif _RULED.fullmatch(text) or _FOOTER.fullmatch(text):
                 yield Line(number, "" if _RULED.fullmatch(text) else text, ruled=True)
             elif _is_underlined(above, text, below):
                 underline = True
                 yield Line(number, text.strip(), 1 if below.strip().startswith("=") else 2)
-            elif not above and _PLAIN_HEADING.fullmatch(text.strip(" *_'\\")):
+            elif _is_plain_heading(above, text):
                 yield Line(number, text.strip(" *_'\\"), PLAIN_LEVEL)
             else:
                 yield Line(number, self._as_markdown_bold(text))
@@ -96,6 +101,19 @@ def _uncommented(text: str) -> str:
     """Without comments and front matter, though with their line ends."""
     hidden = r"<!--(?:(?!<!--).)*?-->|\A---\n(?:[\w-]+:[^\n]*\n)+---(?=\n)"
     return re.sub(hidden, lambda found: "\n" * found[0].count("\n"), text, flags=re.DOTALL)
+
+
+def _code_lines(raw: list[tuple[int, str]]) -> set[int]:
+    """Those between fences, unless the headings are all there too, as when a whole rulebook is pasted in one."""
+    fences = [number for number, text in raw if text.startswith("```") and text.count("```") == 1]
+    code = {number for start, end in zip(fences[::2], fences[1::2], strict=False) for number in range(start, end)}
+    return code if any(_ATX.fullmatch(text) for number, text in raw if number not in code) else set()
+
+
+def _is_plain_heading(above: str, text: str) -> bool:
+    words = text.strip(" *_'\\")
+    apart = not above or (re.fullmatch(r"[A-Z*].*[^:]", text) and ENDS_A_SENTENCE.search(above))
+    return bool(apart and _PLAIN_HEADING.fullmatch(words))
 
 
 def _is_underlined(above: str, text: str, below: str) -> bool:

@@ -7,12 +7,16 @@ from itertools import pairwise
 
 from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, LIST_ITEM, PLAIN_LEVEL, Line, Outline
 from bot.archive.rulebooks.reading import FoundRule, Reading, check_count, says_immutable
-from bot.archive.rulebooks.sifting import prose_sections, without_lists
+from bot.archive.rulebooks.sifting import prose_sections, without_contents, without_lists
+from bot.engine.refusal import Refusal
+from bot.engine.text import echo
 
 _N = r"(?P<number>\d{1,9})(?![.,]?\d)(?:/\d+)?"
 _REST = r"[\s.:)\-–—]*(?P<rest>.*)"
 _STATUS = re.compile(r"[*_]*[(\[](?:im)?mutable[)\]][*_]*[\s.:\-–—]*|^(?:im)?mutable$", re.IGNORECASE)
 _EMPHASISED = re.compile(r"(\*{1,3}|_{1,3}|'{2,5})([^*_]{1,100}?)\1(?:[.:]|\s+[-–—])?\s*(.*)")
+_OPENS_A_TEXT = re.compile(r"\s*(?:\d+\.\d+\.? |\([a1]\) )?[^\W\d_a-z]")
+_TOPIC = re.compile(r"\*\*[^*.]{1,60}\*\*\\?|[A-Z][\w'’&-]*(?: [\w'’&-]+){0,3}")
 
 
 @dataclass(frozen=True)
@@ -29,14 +33,18 @@ def _style(pattern: str, **options: bool) -> Style:
 
 POWERED = _style(r" {0,3}rule (?P<number>\d{1,9})/\d+ +\((?P<status>[^()]*)\)(?P<rest>)\\?")
 RULE_HEADING = _style(rf"[*_]*rule\s*#?\s*{_N}[*_]*{_REST}", heading=True)
+NUMBER_HEADING = _style(rf"[*_]*[#§]?\s*{_N}[*_]*(?=$|[\s.:)]){_REST}", heading=True)
 CELL_BY_CELL = _style(r"(?P<number>\d{1,9})\.?(?P<rest>)", weak=True)
 #: In order of preference.
 _STYLES = (
-    _style(rf"[*_]*[#§]?\s*{_N}[*_]*(?=$|[\s.:)]){_REST}", heading=True),
+    NUMBER_HEADING,
     _style(rf"(?:[-*] +)?(?:\*\*|__)(?:rule\s*)?#?{_N}[\s.:)\-–—]*(?P<title>[^*]*?)(?:\*\*|__){_REST}"),
     _style(rf" {{0,3}}rule\s*#?{_N}(?=\\?$|\s*[.:(\-–—]){_REST}"),
     CELL_BY_CELL,
-    _style(r" *(?:[-*] ?(?=\d{3}))?(?P<number>\d{1,9})(?:\\?[.):]\s+|\s{2,})(?P<rest>\S.*)", weak=True),
+    _style(
+        r" *(?:[-*] ?(?=\d{3}))?(?P<number>\d{1,9})(?:\\?[.):]\s+|\s{2,}|(?<=\d{3})\.(?=$|[a-z]{2}))(?P<rest>\S.*|)",
+        weak=True,
+    ),
     _style(r"[#§]?(?P<number>\d{3,4})\s+(?:[-–—]\s+)?(?P<rest>(?-i:[A-Z]).*)", weak=True),
 )
 
@@ -46,7 +54,7 @@ Starts = dict[int, re.Match[str]]
 def read(outline: Outline) -> Reading | None:
     for style in (POWERED, RULE_HEADING):
         if starts := _starts(outline, style):
-            return _cut(outline, style, starts)
+            return _cut(outline, style, _with_their_peers(outline, starts) if style.heading else starts)
     found = [(style, starts) for style in _STYLES if (starts := _starts(outline, style))]
     by_headings = _by_headings(outline)
     has_rival = len(by_headings.rules) > 1 or any(not style.weak for style, _ in found)
@@ -76,13 +84,35 @@ def _starts(outline: Outline, style: Style) -> Starts:
     for place, line in enumerate(lines):
         if not line.text or (style is not POWERED and bool(line.level) != style.heading):
             continue
-        before = lines[place - 1 if place else 0]
-        wrapped = place > 0 and before.is_text and len(before.text) > 40 and before.text[-1].isalpha()
-        if (line.level or not wrapped or place - 1 in starts) and (found := style.pattern.fullmatch(line.text)):
+        found = style.pattern.fullmatch(line.text)
+        if found and (line.level or not place or not _is_wrapped(lines[place - 1], starts.get(place - 1), found)):
             starts[place] = found
     check_count(len(starts))
-    numbers = {place: int(found["number"]) for place, found in starts.items()}
-    return {place: starts[place] for place in without_lists(outline, numbers)} if style.weak and starts else starts
+    numbers = without_contents(outline, {place: int(found["number"]) for place, found in starts.items()})
+    return {place: starts[place] for place in (without_lists(outline, numbers) if style.weak and starts else numbers)}
+
+
+def _is_wrapped(before: Line, started: re.Match[str] | None, found: re.Match[str]) -> bool:
+    """The number carries on a sentence from the line before, which may itself have started a rule."""
+    if not before.is_text or not before.text[-1].isalpha():
+        return False
+    is_long, is_lower = len(before.text) > 40, found["rest"][:1].islower()
+    if started:
+        return (is_long and before.text.lower().endswith(" rule")) or (is_lower and started["rest"][:1].isupper())
+    return is_long or (is_lower and " " in before.text)
+
+
+def _with_their_peers(outline: Outline, starts: Starts) -> Starts:
+    """Among headings such as "Rule 7", one of their rank may have just its number."""
+    lines = outline.lines
+    for place, found in starts.items():
+        if lettered := re.match(r"[a-zA-Z]\b", found.string[found.end("number") :]):
+            number = echo(found["number"] + lettered[0])
+            raise Refusal(f"Line {lines[place].number}: {number} is no rule number. Give each rule a whole number.")
+    levels, taken = {lines[place].level for place in starts}, {found["number"] for found in starts.values()}
+    bare = _starts(outline, NUMBER_HEADING).items()
+    peers = {place: found for place, found in bare if lines[place].level in levels and found["number"] not in taken}
+    return dict(sorted((peers | starts).items()))
 
 
 def _runs_through(outline: Outline, starts: Starts) -> bool:
@@ -135,9 +165,11 @@ def _cut(outline: Outline, style: Style, starts: Starts) -> Reading:
     reading, lines, immutable, done = Reading(), outline.lines, _immutable_by_place(outline), 0
     for place, limit in pairwise([*starts, len(lines)]):
         end = _end_of_rule(lines, place, limit, style)
+        if end == limit < len(lines) and not style.heading and style is not CELL_BY_CELL:
+            end = _before_a_topic(lines, place, end)
         _skip(reading, outline, lines[done:place])
         found, body = starts[place], lines[place + 1 : end]
-        status = _STATUS.search(found["rest"])
+        status = _STATUS.search(found.groupdict().get("title") or "") or _status(style, found["rest"])
         said = says_immutable(status[0] if status else found.groupdict().get("status") or "")
         title, body = _title(outline, style, found, body)
         number = int(unicodedata.normalize("NFKC", found["number"]))
@@ -151,6 +183,24 @@ def _cut(outline: Outline, style: Style, starts: Starts) -> Reading:
     return reading
 
 
+def _status(style: Style, rest: str) -> re.Match[str] | None:
+    """A mark such as "(Immutable)" beside the number or the title. Inside a sentence, it is part of the text."""
+    for found in _STATUS.finditer(rest):
+        before = rest[: found.start()].strip()
+        is_title = (marked := _EMPHASISED.fullmatch(before)) is not None and not marked[3]
+        is_last = not rest[found.end() :].strip("\\") and "." not in found[0]
+        if style.heading or not before or is_title or (is_last and (len(before) <= 40 or before.endswith("."))):
+            return found
+    return None
+
+
+def _before_a_topic(lines: list[Line], place: int, end: int) -> int:
+    """A few words on their own, between one rule's last sentence and the next rule, head a group of rules."""
+    *earlier, last = (each for each in range(place, end) if lines[each].text)
+    apart = earlier and earlier[-1] < last - 1 and ENDS_A_SENTENCE.search(lines[earlier[-1]].text)
+    return last if apart and _TOPIC.fullmatch(lines[last].text) else end
+
+
 def _end_of_rule(lines: list[Line], place: int, limit: int, style: Style) -> int:
     has_text, indented = not style.heading, False
     for end in range(place + 1, limit):
@@ -161,7 +211,9 @@ def _end_of_rule(lines: list[Line], place: int, limit: int, style: Style) -> int
                 return end
             indented |= line.text.startswith(" ")
             continue
-        outranks = not style.heading or line.level <= lines[place].level or line.level == PLAIN_LEVEL
+        # Between rules that have real headings, a bare "Players:" is part of the text.
+        is_plain = line.level == PLAIN_LEVEL and (limit == len(lines) or says_immutable(line.text) is not None)
+        outranks = not style.heading or line.level <= lines[place].level or is_plain
         cuts_off = has_text and (not style.heading or limit == len(lines))
         if (line.level and outranks) or (line.ruled and cuts_off):
             return end
@@ -171,7 +223,10 @@ def _end_of_rule(lines: list[Line], place: int, limit: int, style: Style) -> int
 
 def _title(outline: Outline, style: Style, found: re.Match[str], body: list[Line]) -> tuple[str, list[Line]]:
     """A rule's title, and the lines of its text."""
-    rest = _STATUS.sub("", found["rest"], count=1).strip()
+    rest = found["rest"]
+    if status := _status(style, rest):
+        rest = rest[: status.start()] + rest[status.end() :]
+    rest = rest.strip()
     title = _STATUS.sub("", found.groupdict().get("title") or "")
     if style.heading:
         title, rest = rest, ""
@@ -180,11 +235,17 @@ def _title(outline: Outline, style: Style, found: re.Match[str], body: list[Line
     if not title.strip("\\ ") and filled:
         first, after = body[filled[0]], body[filled[0] + 1 :]
         marked = _EMPHASISED.fullmatch(first.text)
-        if marked and (marked[3][:1].isupper() or (not marked[3].strip("\\") and filled[1:])):
+        set_off = (
+            marked
+            and marked[3]
+            and (marked[3][0].isupper() or first.text[marked.end(2) : marked.start(3)].strip("*_' "))
+        )
+        if marked and (set_off or (not marked[3].strip("\\") and filled[1:])):
             title, body = marked[2], [Line(0, marked[3].removeprefix("\\")), *after]
         elif filled[1:] and (first.level or _looks_like_a_title(first.text, body[filled[1]].text, style)):
             title, body = first.text, after
-    return outline.plain(title).strip(" :\\").removesuffix("." * bool(body and style.heading is False)), body
+    title = outline.plain(title).strip(" :\\")
+    return title.removesuffix(".") if body and not style.heading and style is not POWERED else title, body
 
 
 def _looks_like_a_title(line: str, following: str, style: Style) -> bool:
@@ -195,7 +256,7 @@ def _looks_like_a_title(line: str, following: str, style: Style) -> bool:
     return (
         short
         and not LIST_ITEM.match(line)
-        and (style is CELL_BY_CELL or (following.lstrip()[0].isupper() and ". " not in line))
+        and (style is CELL_BY_CELL or (_OPENS_A_TEXT.match(following) is not None and ". " not in line))
     )
 
 

@@ -7,9 +7,12 @@ from itertools import pairwise, takewhile
 from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, LIST_ITEM, Line, Outline
 from bot.archive.rulebooks.reading import check_count, says_immutable
 
+_CONTENTS = re.compile(r"(?:table of )?contents|toc|index", re.IGNORECASE)
+#: Among the rules, and not before or after them, one of these is a rule's title.
+_MAY_BE_A_RULE = re.compile(r"index|welcome.*|licen[cs]e|credits|references", re.IGNORECASE)
 _NO_RULES = re.compile(
-    r"(?:table of )?contents|toc|index|preamble|preface|foreword|intro(?:duction)?|about(?: th(?:is|e) \w+)?|welcome.*"
-    r"|how to (?:play|join)|change ?log|licen[cs]e|credits|see also|references|external links",
+    rf"{_CONTENTS.pattern}|{_MAY_BE_A_RULE.pattern}|preamble|preface|foreword|intro(?:duction)?"
+    r"|about(?: th(?:is|e) \w+)?|how to (?:play|join)|change ?log|see also|external links",
     re.IGNORECASE,
 )
 _PEOPLE = re.compile(r"\b(players?|roster|scores?|scoreboard|standings|members|participants)\b", re.IGNORECASE)
@@ -29,15 +32,29 @@ def prose_sections(outline: Outline) -> list[tuple[int, int]]:
     lines, headings = outline.lines, _headings(outline)
     has_title = len(headings) > 1 and all(lines[headings[0]].level < lines[each].level for each in headings[1:])
 
-    def is_prose(place: int, end: int) -> bool:
+    def is_prose(place: int, end: int, *, among_rules: bool = False) -> bool:
         title = outline.plain(lines[place].text).strip(" :")
+        named = _NO_RULES.fullmatch(title) and not (among_rules and _MAY_BE_A_RULE.fullmatch(title))
         body = [line.text for line in lines[place + 1 : end] if line.is_text]
-        if _NO_RULES.fullmatch(title) or all("](#" in line and LIST_ITEM.match(line) for line in body):
+        if named or all("](#" in line and LIST_ITEM.match(line) for line in body):
             return False
         sentences = (line for line in body if ENDS_A_SENTENCE.search(line))
         return not _PEOPLE.search(title) or any(not LIST_ITEM.match(each) or each.count(" ") > 5 for each in sentences)
 
-    return [each for each in pairwise([*headings[has_title:], len(lines)]) if is_prose(*each)]
+    sections = list(pairwise([*headings[has_title:], len(lines)]))
+    sure = [place for place, end in sections if is_prose(place, end)]
+    return [each for each in sections if sure and is_prose(*each, among_rules=sure[0] < each[0] < sure[-1])]
+
+
+def without_contents(outline: Outline, numbers: dict[int, int]) -> dict[int, int]:
+    """Under a heading such as Contents, a number that comes again only points ahead."""
+    last, listing, kept = {number: place for place, number in numbers.items()}, False, {}
+    for place, line in enumerate(outline.lines):
+        if line.level:
+            listing = _CONTENTS.fullmatch(line.text.rstrip(":")) is not None
+        if place in numbers and not (listing and last[numbers[place]] > place):
+            kept[place] = numbers[place]
+    return kept
 
 
 def without_lists(outline: Outline, numbers: dict[int, int]) -> list[int]:
@@ -68,7 +85,9 @@ def without_lists(outline: Outline, numbers: dict[int, int]) -> list[int]:
                 has_rule_one or lead.rstrip("\\").endswith(":") or (len(run) > 1 and inside >= _SURELY_A_RULE)
             )
             is_preamble = by_hundreds and run[-1] < first_status < places[-1]
-            if is_inner or is_preamble or (len(run) < len(places) and _are_names(lines, run, section(place))):
+            is_roster = _PEOPLE.search(section(place).text) and any(numbers[each] == 1 for each in places[index:])
+            are_names = len(run) < len(places) and _are_names(lines, run, section(place))
+            if is_inner or is_preamble or are_names or (is_roster and _are_brief(lines, run)):
                 continue
             has_rule_one = True
         kept += run
@@ -90,6 +109,11 @@ def _length_of_list(numbers: list[int], inside: int | None) -> int:
             break
         length += 1
     return length
+
+
+def _are_brief(lines: list[Line], run: list[int]) -> bool:
+    """A name and perhaps a score, which may end in a full stop as a sentence does."""
+    return all(len(re.sub(r"\(.*\)|[-–—:,] .*", "", lines[place].text).split()) < 4 for place in run)
 
 
 def _are_names(lines: list[Line], run: list[int], section: Line) -> bool:

@@ -120,6 +120,40 @@ def test_rules_are_told_from_lists_contents_and_players(text, rules):
     assert {rule.number: rule.text for rule in read(text).rules} == rules
 
 
+AWKWARD = [
+    ("101. Rules 1-9 (immutable) and 10 (mutable) hold.", [(101, "", "Rules 1-9 (immutable) and 10 (mutable) hold.")]),
+    ("101. (Immutable) A.\n102. B. [Immutable]", [("101*", "", "A."), ("102*", "", "B.")]),
+    ("**101 (Immutable)** *One*\nA.", [("101*", "One", "A.")]),
+    ("101. As in rule\n301. of old.\n\n102. B.", [(101, "", "As in rule\n301. of old."), (102, "", "B.")]),
+    ("1. be kind\n2. vote on it\n3. win", [(1, "", "be kind"), (2, "", "vote on it"), (3, "", "win")]),
+    ("**205** *Win*\nHave all\n**100** pins.", [(205, "Win", "Have all\n100 pins.")]),
+    ("**206** *Losing*: the last loses.", [(206, "Losing", "the last loses.")]),
+    ("**101** A.\n\n**Voting**\n\n**201** B.", [(101, "", "A."), (201, "", "B.")]),
+    ("101.Obey.\n\n102.\nB.\n\n103. C.", [(101, "", "Obey."), (102, "", "B."), (103, "", "C.")]),
+    ("Immutable Rules\n101. A.\nMutable Rules\n201. B.", [("101*", "", "A."), (201, "", "B.")]),
+    ("Contents\n101. One .... 1\n102. Two .... 2\n\n101. A.\n102. B.", [(101, "", "A."), (102, "", "B.")]),
+    ("Players (in order):\n1. Ann (3).\n2. Bob (1).\n\nRules:\n\n1. A.\n4. B.", [(1, "", "A."), (4, "", "B.")]),
+    ("101. A.\n\nCurrent players: Ann, Bob and Cleo.", [(101, "", "A.")]),
+    ("101. A.\n\nPlayers: Each votes, and may pass.", [(101, "", "A.\n\nPlayers: Each votes, and may pass.")]),
+    ("1. General\n\n1.1 A.\n\n2. Votes\n\n(a) B.", [(1, "General", "1.1 A."), (2, "Votes", "(a) B.")]),
+    ("# Rule 1\n```\n# count\na*b*c\n```\nA.", [(1, "", "# count\na*b*c\n\nA.")]),
+    ("```\n# Rule 1\nA.\n```", [(1, "", "A.")]),
+    ("# Rule 1\nA.\n\nPlayers:\n- vote\n# Rule 2\nB.", [(1, "", "A.\n\nPlayers:\n- vote"), (2, "", "B.")]),
+    ("# Rule 1\nA.\nLast edited wins.\n# Rule 2\nB.", [(1, "", "A.\nLast edited wins."), (2, "", "B.")]),
+    ("== 101 ==\nA.\n== Rule 201 ==\nB.", [(101, "", "A."), (201, "", "B.")]),
+    ("# X\nA.\n# Credits\nB.\n# Y\nC.\n# Licence\nD.", [(1, "X", "A."), (2, "Credits", "B."), (3, "Y", "C.")]),
+    ("<h2>Rule 1: One<span>[<a>edit</a>]</span></h2><p>A.", [(1, "One", "A.")]),
+    ("Rule 5/1 (Power=1)\nHerons, etc.\n\n      A.", [(5, "Herons, etc.", "A.")]),
+    ("| No | Text |\n|--|--|\n| 1 | **A**.<br>B \\| C. |", [(1, "", "A.\nB | C.")]),
+]
+
+
+@pytest.mark.parametrize(("text", "rules"), AWKWARD)
+def test_an_awkward_rulebook_loses_no_words_and_gains_none(text, rules):
+    found = [(f"{each.number}*" if each.immutable else each.number, each.title, each.text) for each in read(text).rules]
+    assert found == rules
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -128,6 +162,7 @@ def test_rules_are_told_from_lists_contents_and_players(text, rules):
         ("Number,Text\n1,A.\nIV,B.", "Line 3: “IV” is no rule number"),
         ("Number,Text\n1,Tea, then cake.", "Line 2 has 3 cells"),
         ('Number,Text\n1,"Tea.\n2,Cake.', "Line 2 opens a quotation mark"),
+        ("# Rule 9\nA.\n# Rule 10a\nB.", "Line 3: “10a” is no rule number"),
         ("12345678. A.", "too high a number"),
         ("101. " + "a" * 50_001, "the limit is 50,000"),
         ("a" * 2_000_001, "the limit is 2,000,000"),
