@@ -53,6 +53,7 @@ def read_possessions(people: list[Listed], is_known: Callable[[str], bool]) -> l
 
 def _chunks(cell: str) -> Iterator[tuple[str, int, str]]:
     """Each run of words, with the count and the remark that follow it."""
+    cell = "" if fold(cell) in {"n/a", "0"} else re.sub(r"(?<=\()(\d{1,3}),(\d{3})(?=\))", r"\1\2", cell)
     for part in _SEPARATOR.split(cell):
         pieces, found = _TAIL.split(part), list[tuple[str, int, str]]()
         for place in range(0, len(pieces), 4):

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
@@ -23,6 +24,9 @@ _POSSESSIONS = ("possessions", "items", "inventory", "holdings", "things", "belo
 _NO_BALANCE = re.compile(
     r"#|no|nr|num(ber)?|seat|order|turn( sequence| order)?|rank|place|position|joined|.*\b(id|date)"
 )
+_TOTAL = re.compile(r"(grand |sub-? ?)?totals?")
+#: Anywhere but at the foot of the table, one of these is somebody's name.
+_FOOT = re.compile(r"sum|average|mean|(last )?updated")
 NOTHING = frozenset({"", "none", "nothing", "nil", "-", "–", "—"})
 
 
@@ -51,7 +55,7 @@ def read_roster(text: str, is_known: Callable[[str], bool]) -> Roster:
     rows = _body(table, place, roster)
     names = [column for column, cell in enumerate(header.cells) if _NAME.fullmatch(heading_of(cell))]
     name = next((each for each in names if not all(row.cell(each).isdecimal() for row in rows)), names[0])
-    rows = [row for row in rows if fold(row.cell(name) or row.filled[0]) not in {"total", "totals", "sum"}]
+    rows = _without_totals(rows, name, roster)
     possessions = next((column for column, cell in enumerate(header.cells) if _is_possessions(cell)), None)
     others = [column for column in range(len(header.cells)) if column not in {*names, possessions}]
     counted = _counted_columns(header, rows, others, is_known, roster)
@@ -59,7 +63,8 @@ def read_roster(text: str, is_known: Callable[[str], bool]) -> Roster:
         _check_shape(row, header, name, counted)
         balances = {counted[each]: _balance(row, each, counted[each], table.separator) for each in counted}
         things = None if possessions is None else row.cell(possessions)
-        roster.people.append(Listed(row.line, one_line(row.cell(name)), balances, things))
+        unlinked = re.sub(r" \(https?://\S+\)$", "", one_line(row.cell(name)))
+        roster.people.append(Listed(row.line, unlinked, balances, things))
     _check_people(roster.people, header)
     return roster
 
@@ -67,27 +72,63 @@ def read_roster(text: str, is_known: Callable[[str], bool]) -> Roster:
 def _find_headings(text: str) -> tuple[Table, int]:
     """The first row that heads a column of names. A list of names alone is the last resort."""
     found = [
-        (len(row.filled) < 2, row.line, -len(row.filled), order, place, table)
+        (len(row.filled) < 2, _is_title(table, place), row.line, -len(row.filled), order, place, table)
         for order, table in enumerate(tables.readings(text))
         for place, row in enumerate(table.rows)
-        if any(_NAME.fullmatch(heading_of(cell[:40])) for cell in row.filled)
+        if _heads_names(row)
     ]
     if not found:
         raise Refusal(
             "I find no column of players in that. Give the table a row of headings, such as: Player, Points, Items."
         )
-    *_, place, table = min(found, key=lambda each: each[:5])
+    *_, place, table = min(found, key=lambda each: each[:6])
     return table, place
+
+
+def _heads_names(row: Row) -> bool:
+    return any(_NAME.fullmatch(heading_of(cell[:40])) for cell in row.filled)
+
+
+def _has_figures(row: Row) -> bool:
+    return any(re.search(r"\d", cell) for cell in row.cells)
+
+
+def _next_filled(table: Table, place: int) -> Row:
+    return next((row for row in table.rows[place + 1 : place + 6] if row.filled), Row(0, []))
+
+
+def _is_title(table: Table, place: int) -> bool:
+    """Such as "Players, as of 3 May", above the real headings."""
+    following = _next_filled(table, place)
+    return _has_figures(table.rows[place]) and _heads_names(following) and not _has_figures(following)
+
+
+def _without_totals(rows: list[Row], name: int, roster: Roster) -> list[Row]:
+    kept: list[Row] = []
+    notes = []
+    for row in reversed(rows):
+        label = row.cell(name) or row.filled[0]
+        if _TOTAL.fullmatch(heading_of(label)) or (not kept and _FOOT.fullmatch(heading_of(label))):
+            notes.append(f"Skipped line {row.line}: {echo(label)}")
+        else:
+            kept.append(row)
+    roster.notes += reversed(notes)
+    return kept[::-1]
 
 
 def _body(table: Table, place: int, roster: Roster) -> list[Row]:
     """On a whole page, the table ends at the first line of prose after it."""
     rows: list[Row] = []
     header = table.rows[place]
-    for before, row in zip(table.rows[place:], table.rows[place + 1 :], strict=False):
+    for here, (before, row) in enumerate(pairwise(table.rows[place:]), place + 1):
         apart = len(row.cells) == 1 < len(header.filled) and (not before.cells or len(row.cells[0].split()) > 4)
         if row.filled and row.filled[0].startswith(("# ", "//")):
             roster.notes.append(f"Skipped line {row.line}: {echo(row.filled[0], 50)}")
+        elif apart and rows and _goes_on(rows[-1], _next_filled(table, here)):
+            raise Refusal(
+                f"Line {row.line} has only {echo(row.cells[0])}, and the table goes on below it. "
+                "Fill in its other cells, or take it out."
+            )
         elif apart and rows:
             roster.notes.append(f"Skipped everything from line {row.line} on: {echo(row.cells[0], 50)}")
             break
@@ -96,8 +137,14 @@ def _body(table: Table, place: int, roster: Roster) -> list[Row]:
     return rows
 
 
+def _goes_on(last: Row, following: Row) -> bool:
+    """It has figures in the same columns, so it is a row of the same table."""
+    shapes = [[re.fullmatch(r"-?[\d.,]+", cell) is not None for cell in row.cells] for row in (last, following)]
+    return shapes[0] == shapes[1] and any(shapes[0])
+
+
 def _is_possessions(cell: str) -> bool:
-    heading = heading_of(cell)
+    heading = re.sub(r" (owned|held)$", "", heading_of(cell))
     return any(Levenshtein.distance(heading, each) <= len(each) // 5 for each in _POSSESSIONS)
 
 

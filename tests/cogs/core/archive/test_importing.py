@@ -82,6 +82,11 @@ SAVED = [
     "sep=;\n" + TABBED.replace("\t", ";").replace("2.5", "2,5").replace("1200", "1 200"),
     "Our club,,,\n,,,\n"
     + CLEAN.replace("Player,Points,Gold", " PLAYER , points,GOLD").replace("\nAnn", "\n\n,,,\nann"),
+    "Players,as of 3 May\n\n"
+    + CLEAN.replace("Items", "Items owned").replace("40,", "40,n/a")
+    + "Total:,12,1,\nAverage,4,1,",
+    "|Name|Points|Gold|Items|\n|:-|-:|-|-|\n|**Zoë**|**15**|1200|Tin Cup (2)<br>Kite|\n"
+    "|[Ann](https://example.org/ann)|-3|2.5|Kite|\n|Wren|0|40|0|",
     CLEAN.replace("1200", '"$1,200.00"').replace("-3", "(3)") + "Total,12,1242.5,\n",
     "| # | Name | Points | Gold | Inventory |\n|-|-|-|-|-|\n| 1 | Zoë | 15 | 1200 | 2 Tin Cups, Kite |\n"
     "| 2 | Ann | −3 | 2.5 | kite |\n| 3 | Wren | | 40 | - |",
@@ -107,6 +112,12 @@ def test_a_roster_reads_the_same_however_it_was_saved(fresh):
     ]
 
 
+def test_a_total_is_skipped_aloud_and_a_player_called_sum_is_not(fresh):
+    preview = bring_in(fresh, "roster", "Player\tItems\nSum\tPin (1,000)\nAnn\t\nTotal\t")
+    assert "Sum: 1000 Pins" in preview
+    assert "Skipped line 4: “Total”" in preview
+
+
 AMBIGUOUS = [
     ("Ann,3\nBob,4", "no column of players"),
     ("Player,Points\n", "no players under them"),
@@ -117,6 +128,7 @@ AMBIGUOUS = [
     ("Player,Items,Points\nAnn,Kite,Cup,3", "Line 2 has 4 cells"),
     ("Player,Points,Gold\nAnn,3\nBob,1,2", "Line 2 has 2 cells"),
     ('Player,Items\nAnn,"Kite\nBob,Cup', "Line 2 opens a quotation mark"),
+    ("Player,Points\nAnn,3\n\nInactive\nBob,4", "Line 4 has only “Inactive”, and the table goes on"),
     ("Player,Gold,gold\nAnn,1,2", "Line 1 has two columns headed"),
     ("Player\tItems\nAnn\tKite\nBob\tTin Cup Old Boot", "Line 3: I can't tell whether “Tin Cup Old Boot” is one"),
     ("Player,Items\nAnn,Kite\nBob,=1+1", "Line 3, “Bob”: “=1+1” won't do as a name"),
