@@ -53,13 +53,19 @@ TARGET = Arg("The last action to keep; leave this out to undo just the latest", 
 def _check(game: Game, to: JournalEntry) -> None:
     if to.number == game.record.last_entry:
         raise Refusal(f"Nothing has happened since #{to.number}. Name the last action to keep, or leave `to` out.")
-    if to.at < _earliest(game):
+    if to.at < _earliest(game) and not _undoes_just_a_recent_one(game, to):
         window = game.settings.text("rewind.window")
         raise Refusal(
             f"#{to.number} was on {stamp(to.at, 'D')}, and a rewind goes back at most {window}. "
             "The setting `rewind.window` changes that."
         )
     rewinding.check(game, to.number)
+
+
+def _undoes_just_a_recent_one(game: Game, to: JournalEntry) -> bool:
+    """A person's slip can be taken back however long the game lay quiet before it."""
+    latest = first_of(game, spoken(game))
+    return bool(latest and latest.actor_id and latest.number == to.number + 1 and latest.at >= _earliest(game))
 
 
 def _listed(game: Game, entries: Select[JournalEntry]) -> tuple[int, list[str]]:

@@ -1,5 +1,8 @@
 """The scribe's desk, and how it reads the journal."""
 
+import re
+from datetime import UTC, datetime
+
 from sqlalchemy import Select, select
 
 from bot.engine.game import Game
@@ -8,6 +11,8 @@ from bot.engine.text import shorten, unescape
 from models import JournalEntry
 
 archive = Mechanic.load(__name__)
+#: Only a message shows one as a time. It is often followed by how far off that is.
+_STAMP = re.compile(r"(?<!\\)<t:(\d{1,11}):[a-zA-Z]>(?: \(<t:\d+:R>\))?")
 
 
 def spoken(game: Game) -> Select[JournalEntry]:
@@ -20,7 +25,12 @@ def first_of(game: Game, entries: Select[JournalEntry]) -> JournalEntry | None:
     return game.state.session.scalar(entries.limit(1))
 
 
+def _in_words(stamp: re.Match[str]) -> str:
+    return f"{datetime.fromtimestamp(int(stamp[1]), UTC):%Y-%m-%d %H:%M} UTC"
+
+
 def gist(story: str, limit: int) -> str:
     """Plain text, on one line."""
+    story = _STAMP.sub(_in_words, story)
     lines = (line.removeprefix("> ") for line in story.splitlines() if not line.startswith(("-# ", "```")))
     return shorten(" ".join(unescape(" ".join(lines)[: limit * 4]).split()), limit)

@@ -131,6 +131,22 @@ def test_the_window_is_a_setting(table):
     assert table.phase is Phase.PAUSED
 
 
+def test_a_slip_after_a_long_pause_can_be_undone_and_no_more(table):
+    table.admin("pause")
+    paused = latest(table)
+    table.wait(days=20)
+    table.apply("Bob gains 3 points")
+    assert "at most 14 days" in table.refusal("Ann", "rewind", to=paused - 1)
+    rewind(table)
+    assert table.has("Bob", "points") == 0
+
+
+def test_a_preview_gives_the_times_in_an_action_as_words(table):
+    table.apply("Bob gains 3 points")
+    rewind(table)
+    assert "of 2026-01-05 12:00 UTC" in table.do("Ann", "rewind")
+
+
 def test_a_confirmation_is_for_what_was_previewed_and_works_once(table):
     table.apply("Bob gains 1 point")
     table.do("Ann", "rewind")
