@@ -47,6 +47,8 @@ def _stopping_with_the_cause() -> Iterator[None]:
 
 @contextmanager
 def _opened() -> Iterator["Store"]:
+    from sqlalchemy.exc import OperationalError
+
     from bot.engine import database
     from bot.engine.library import discover
     from bot.engine.store import Store
@@ -57,8 +59,12 @@ def _opened() -> Iterator["Store"]:
             database.migrate(url)
         except database.DatabaseUnusable as error:
             raise Refusal(str(error)) from None
-        with closing(Store(url, discover())) as store:
-            yield store
+        try:
+            with closing(Store(url, discover())) as store:
+                yield store
+        except OperationalError as error:
+            cause = str(error.orig).strip().splitlines()[0]
+            raise Refusal(f"The database failed ({cause}). Try again.") from None
 
 
 def _choose(store: "Store", number: int | None) -> int:
@@ -100,6 +106,8 @@ def export(
     from models.archive import Arrival
 
     with _opened() as store:
+        if file and file.exists() and not file.is_file():
+            raise Refusal(f"{file} is not a file. Give a name such as game.json, or none for standard output.")
         if file and file.exists() and not force:
             raise Refusal(f"{file} exists. Choose another name, or replace it with --force.")
         with store.read(_choose(store, game), datetime.now(UTC)) as chosen:
@@ -172,6 +180,13 @@ def verify(
                 f"Could not check {count(sum(each.rolls for each in unchecked), 'roll')}: the export lacks the seed "
                 f"with the hash {unchecked[0].digest}. The bot posts it when the game ends; give it with --seed."
             )
+    # Whoever altered an export could add a seed of their own to it, so every hash must be the channel's.
+    unseen = [each.digest for each in findings.promises if each.rolls and each.digest not in copied(digests)]
+    if digests and unseen:
+        typer.echo(
+            f"The game also used a seed with the hash {unseen[0]}. If the bot posted it, add it with --hash.", err=True
+        )
+        raise typer.Exit(1)
     typer.echo("Every roll is sound." + ("" if digests else " Compare the hash with the one posted in the channel."))
 
 

@@ -38,6 +38,7 @@ FORMAT, VERSION = "nomic-scribe game", 1
 #: What belongs to one bot and its channels, and not to the game.
 _LOCAL_TABLES = frozenset({"outbox", "cards", "posts", "arrivals", "pending_imports"})
 _LOCAL_COLUMNS = frozenset({"id", "revision", "next_due"})
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 Row = dict[str, Any]
 
@@ -108,6 +109,8 @@ def damaged(where: str, how: str) -> Refusal:
 def upgraded(export: Export) -> Export:
     """Fit to be stored. An older export goes through the same migrations as an older database."""
     if export.public:
+        if "timers" not in export.tables:
+            raise damaged("tables.timers", "it is missing")
         timers = [row | {"due": row.get("due") or export.as_of.isoformat()} for row in export.rows("timers")]
         record = export.game | {"seed": export.game.get("seed") or seeds.fresh()}
         export = export.model_copy(update={"game": record, "tables": export.tables | {"timers": timers}})
@@ -204,8 +207,10 @@ def _decode(column: Column[Any], value: Any) -> Any:
         fits, value = type(value) in {str, int} and abs(int(value)) < 2**63, int(value)
     elif isinstance(kind, Integer):
         fits = type(value) is int and abs(value) < 2**63
-    elif isinstance(kind, Boolean | Text):
-        fits = isinstance(value, kind.python_type)
+    elif isinstance(kind, Text):
+        fits = isinstance(value, str) and not _UNSTORABLE.search(value)
+    elif isinstance(kind, Boolean):
+        fits = isinstance(value, bool)
     else:
         fits = isinstance(value, list | dict)
     if not fits:

@@ -16,7 +16,7 @@ def publish(store: Store, game_id: int, now: datetime, folder: Path) -> int:
     with store.read(game_id, now) as game:
         files = dict(game.hooks.ask(SiteFiles()))
     manifest = folder / MANIFEST
-    ours = set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.exists() else set()
+    ours = set(manifest.read_text(encoding="utf-8", errors="replace").splitlines()) if manifest.exists() else set()
     if taken := sorted(name for name in files.keys() - ours if (folder / name).exists()):
         raise Refusal(f"{folder} already has its own {taken[0]}. Choose another folder.")
     replace_file(manifest, "\n".join(sorted(ours | files.keys())).encode())

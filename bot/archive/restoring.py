@@ -36,6 +36,7 @@ def restore(store: Store, export: Export, server: int | None = None, channel: in
             for each in filter(None, (record.channel_id, record.proposals_channel_id)):
                 check_channel_free(game, each)
         exports.put_rows(game.state.session.connection(), Base.metadata, export, record.id)
+        _check_the_counters(record, export)
         _check_it_can_be_played(game)
         if export.public:
             _draw_afresh(game, seed_is_new)
@@ -65,6 +66,15 @@ def _record(export: Export, server: int | None, channel: int | None) -> GameReco
         record.proposals_channel_id = None
     record.guild_id, record.channel_id = server or record.guild_id, channel or record.channel_id
     return record
+
+
+def _check_the_counters(record: GameRecord, export: Export) -> None:
+    """One that lags behind the rows would give out an id twice, and stop the game at its next action."""
+    highest_id = max((row.get("id", 0) for rows in export.tables.values() for row in rows), default=0)
+    highest_entry = max((entry["number"] for entry in export.rows("journal")), default=0)
+    for column, highest in (("last_id", highest_id), ("last_entry", highest_entry)):
+        if getattr(record, column) < highest:
+            raise damaged(f"game.{column}", f"it must be at least {highest}")
 
 
 def _check_it_can_be_played(game: Game) -> None:

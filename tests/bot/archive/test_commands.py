@@ -1,10 +1,13 @@
 import json
 import os
+import re
 
 import pytest
+from sqlalchemy.exc import OperationalError
 from typer.testing import CliRunner
 
 from bot import cli
+from bot.archive import exports
 from tests.harness.archive import RULEBOOKS, as_json
 
 
@@ -50,7 +53,29 @@ def test_verify_exits_1_unless_every_roll_is_checked_and_sound(table, scribe, tm
     assert f"shows {face + 1} on a d1000, but the seed gives {face}" in scribe("verify", "game.json", fails=True)
 
 
+def test_verify_trusts_no_seed_whose_hash_was_not_given(table, scribe):
+    for _ in range(2):
+        table.do("Bob", "roll")
+        table.admin("end")
+        table.admin("reopen")
+    scribe("export", "game.json")
+    first, second, _ = re.findall(r"SHA-256 is `(\w+)`", table.story)
+    assert second in scribe("verify", "game.json", "--hash", first, fails=True)
+    assert "Every roll is sound" in scribe("verify", "game.json", "--hash", first, "--hash", second)
+
+
+def test_a_database_that_fails_midway_is_named(scribe, monkeypatch):
+    def fail(*_):
+        raise OperationalError("", (), Exception("database or disk is full"))
+
+    scribe("export", "game.json")
+    monkeypatch.setattr(exports, "put_rows", fail)
+    assert "disk is full" in scribe("import", "game.json", "--channel", 11, fails=True)
+
+
 def test_site_writes_a_front_page(scribe, tmp_path):
+    (tmp_path / ".scribe-site").write_bytes(b"\xff")
+    scribe("site", ".")
     assert "index.html" in scribe("site", "out")
     assert "Cleo" in (tmp_path / "out/index.html").read_text(encoding="utf-8")
 
@@ -67,6 +92,7 @@ MISTAKES = [
     (["import", "letter.txt"], "not an export"),
     (["verify", "letter.txt"], "not an export"),
     (["export", "letter.txt"], "--force"),
+    (["export", ".", "--force"], "is not a file"),
     (["export", "--game", "7"], "There is no game 7"),
     (["site", "letter.txt"], "letter.txt"),
 ]
