@@ -13,7 +13,7 @@ _WIKI = re.compile(r"(={1,6}) *([^=].*?) *={1,6}")
 _RULED = re.compile(r" {0,3}([-=_*~─═—])(?: ?\1){2,}")
 _PLAIN_HEADING = re.compile(
     r"(?:[ivx]+[.)] +|[ab][.)] +|(?:part|section) \w+[.:]? +)?(?:the +)?"
-    r"(?:(?:im)?mutable(?: rules)?(?: \([^()]*\))?"
+    r"(?:(?:initial (?:set of )?)?(?:im)?mutable(?: rules(?: of (?:the )?\w+)?)?(?: \([^()]*\))?"
     r"|(?:current )?(?:players|roster|scores|scoreboard|standings|proposals)(?: \([^()]*\))?"
     r"|player list|list of players|preamble|introduction|(?:table of )?contents|(?:initial |current )?rules):?",
     re.IGNORECASE,
@@ -87,7 +87,7 @@ class Outline:
                 underline = True
                 yield Line(number, text.strip(), 1 if below.strip().startswith("=") else 2)
             elif _is_plain_heading(above, text):
-                yield Line(number, text.strip(" *_'\\"), PLAIN_LEVEL)
+                yield Line(number, _undecorated(text), PLAIN_LEVEL)
             else:
                 yield Line(number, self._as_markdown_bold(text))
 
@@ -110,8 +110,12 @@ def _code_lines(raw: list[tuple[int, str]]) -> set[int]:
     return code if any(_ATX.fullmatch(text) for number, text in raw if number not in code) else set()
 
 
+def _undecorated(text: str) -> str:
+    return re.sub(r"^[-=~—]{2,9} ?(.*?) ?[-=~—]{2,9}$", r"\1", text.strip(" *_'\\"))
+
+
 def _is_plain_heading(above: str, text: str) -> bool:
-    words = text.strip(" *_'\\")
+    words = _undecorated(text)
     apart = not above or (re.fullmatch(r"[A-Z*].*[^:]", text) and ENDS_A_SENTENCE.search(above))
     return bool(apart and _PLAIN_HEADING.fullmatch(words))
 
@@ -125,5 +129,5 @@ def _carries_on(before: str, line: str) -> bool:
     if before.endswith("\\") or before.lstrip().startswith("|") or not 40 <= len(before) <= 125:
         return False
     if LIST_ITEM.match(line):
-        return False
+        return before.lower().endswith(" rule") and line.lstrip()[0].isdigit()
     return line.lstrip()[0].islower() or not before.endswith((".", ":", ";", "!", "?"))

@@ -14,8 +14,11 @@ from bot.engine.text import echo
 _N = r"(?P<number>\d{1,9})(?![.,]?\d)(?:/\d+)?"
 _REST = r"[\s.:)\-–—]*(?P<rest>.*)"
 _STATUS = re.compile(r"[*_]*[(\[](?:im)?mutable[)\]][*_]*[\s.:\-–—]*|^(?:im)?mutable$", re.IGNORECASE)
-_EMPHASISED = re.compile(r"(\*{1,3}|_{1,3}|'{2,5})([^*_]{1,100}?)\1(?:[.:]|\s+[-–—])?\s*(.*)")
+_EMPHASISED = re.compile(r"(\*{1,3}|_{1,3}|'{2,5})((?:[^*_]|(?<=\w)_(?=\w)){1,100}?)\1(?:[.:]|\s+[-–—])?\s*(.*)")
 _OPENS_A_TEXT = re.compile(r"\s*(?:\d+\.\d+\.? |\([a1]\) )?[^\W\d_a-z]")
+_OF_MUTABILITY = re.compile(
+    r"\W*(\w{1,3}\W+|(part|section) \w+\W+)?(the )?(initial (set of )?)?(im)?mutable", re.IGNORECASE
+)
 _TOPIC = re.compile(r"\*\*[^*.]{1,60}\*\*\\?|[A-Z][\w'’&-]*(?: [\w'’&-]+){0,3}")
 
 
@@ -38,7 +41,7 @@ CELL_BY_CELL = _style(r"(?P<number>\d{1,9})\.?(?P<rest>)", weak=True)
 #: In order of preference.
 _STYLES = (
     NUMBER_HEADING,
-    _style(rf"(?:[-*] +)?(?:\*\*|__)(?:rule\s*)?#?{_N}[\s.:)\-–—]*(?P<title>[^*]*?)(?:\*\*|__){_REST}"),
+    _style(rf"(?:[-*] +)?(?:\*\*|__)(?:rule\s*)?#?{_N}(?! (?-i:[a-z]))[\s.:)\-–—]*(?P<title>[^*]*?)(?:\*\*|__){_REST}"),
     _style(rf" {{0,3}}rule\s*#?{_N}(?=\\?$|\s*[.:(\-–—]){_REST}"),
     CELL_BY_CELL,
     _style(
@@ -140,7 +143,7 @@ def _immutable_by_place(outline: Outline) -> list[bool]:
             held = [each for each in held if each[0] < line.level]
             said = says_immutable(line.text) if len(line.text.split()) < 7 else None
             # "Rule 109: Amending mutable rules" says nothing of itself.
-            if said is not None and re.search(r"(?i)^\W*(\w{1,3}\W+|(part|section) \w+\W+)?(im)?mutable", line.text):
+            if said is not None and _OF_MUTABILITY.match(line.text):
                 held.append((line.level, said))
         marks.append(bool(held and held[-1][1]))
     return marks

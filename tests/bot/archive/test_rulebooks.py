@@ -120,7 +120,13 @@ def test_rules_are_told_from_lists_contents_and_players(text, rules):
     assert {rule.number: rule.text for rule in read(text).rules} == rules
 
 
+CITING = "101. A keeper who is named must answer, as set out in rule"
 AWKWARD = [
+    (f"{CITING}\n204. Nobody else may.", [(101, "", f"{CITING[5:]} 204. Nobody else may.")]),
+    ("IMMUTABLE:\n\n101. A.\n\n--- MUTABLE RULES ---\n\n201. B.", [("101*", "", "A."), (201, "", "B.")]),
+    ("The Immutable Rules of Tea\n\n101. A.", [("101*", "", "A.")]),
+    ("## Initial Set of Immutable Rules\n\n101. A.\n\n102. B.", [("101*", "", "A."), ("102*", "", "B.")]),
+    ("**1** *On snake_case*\nA.\n\n**3 points** go.", [(1, "On snake_case", "A.\n\n3 points go.")]),
     ("101. Rules 1-9 (immutable) and 10 (mutable) hold.", [(101, "", "Rules 1-9 (immutable) and 10 (mutable) hold.")]),
     ("101. (Immutable) A.\n102. B. [Immutable]", [("101*", "", "A."), ("102*", "", "B.")]),
     ("**101 (Immutable)** *One*\nA.", [("101*", "One", "A.")]),
