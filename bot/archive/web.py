@@ -22,7 +22,7 @@ def is_html(text: str) -> bool:
 
 
 def without_anchors(line: str) -> str:
-    return re.sub(r"\s*\{#[\w-]+\}\s*$", "", _INLINE_TAG.sub("", line))
+    return re.sub(r"(?<!\s)\s*\{#[\w-]+\}\s*$", "", _INLINE_TAG.sub("", line))
 
 
 def without_wiki_markup(line: str) -> str:

@@ -83,7 +83,7 @@ def is_plainly_numbered(outline: Outline) -> bool:
 
 def _starts(outline: Outline, style: Style) -> Starts:
     """The lines on which rules start, by their place."""
-    lines, starts = outline.lines, {}
+    lines, starts = outline.lines, Starts()
     for place, line in enumerate(lines):
         if not line.text or (style is not POWERED and bool(line.level) != style.heading):
             continue
@@ -188,7 +188,8 @@ def _cut(outline: Outline, style: Style, starts: Starts) -> Reading:
 
 def _status(style: Style, rest: str) -> re.Match[str] | None:
     """A mark such as "(Immutable)" beside the number or the title. Inside a sentence, it is part of the text."""
-    for found in _STATUS.finditer(rest):
+    marks = list(_STATUS.finditer(rest))
+    for found in marks[:1] + marks[-1:]:
         before = rest[: found.start()].strip()
         is_title = (marked := _EMPHASISED.fullmatch(before)) is not None and not marked[3]
         is_last = not rest[found.end() :].strip("\\") and "." not in found[0]

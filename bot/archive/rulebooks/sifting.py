@@ -113,7 +113,7 @@ def _length_of_list(numbers: list[int], inside: int | None) -> int:
 
 def _are_brief(lines: list[Line], run: list[int]) -> bool:
     """A name and perhaps a score, which may end in a full stop as a sentence does."""
-    return all(len(re.sub(r"\(.*\)|[-–—:,] .*", "", lines[place].text).split()) < 4 for place in run)
+    return all(len(re.sub(r"\(.*\)|[-–—:,] .*", "", lines[place].text[:200]).split()) < 4 for place in run)
 
 
 def _are_names(lines: list[Line], run: list[int], section: Line) -> bool:

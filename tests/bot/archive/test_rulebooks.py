@@ -181,6 +181,10 @@ def test_what_cannot_be_read_with_confidence_is_refused_by_name(text, cause):
         read(text)
 
 
+def test_a_heading_padded_with_spaces_is_read_at_once():
+    assert read("# Rule 1" + " " * 200_000 + "Tea\nA.").rules[0].title == "Tea"
+
+
 PIECES = [*'\n\n\n\t,;|"#*=-.: (1', "101. ", "2. ", "Rule 7", "/2 (P)", "**", "== ", "Number", "Text", "Player", "Tea"]
 PIECES += [
     "<table>",
