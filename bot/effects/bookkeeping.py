@@ -168,7 +168,8 @@ def _read_trigger(checker: Checker, name: Phrase, given: Phrase | None = None) -
         frame.game.hooks.step(10)
         # At once, so that the next statement sees what it did.
         with frame.game.savepoint():
-            frame.game.hooks.report(Happened(fold(event.name), {key: each.run(frame) for key, each in inputs.items()}))
+            passed = {key: each.run(frame) for key, each in inputs.items()}
+            frame.game.hooks.report(Happened(fold(event.name), passed, bool(passed) and checker.may_hold_secrets))
 
     about = listing(f"{each.words} as the {escape(key)}" for key, each in inputs.items())
     return Step(run, [f"{echo(event.name)} happens{f', with {about}' if about else ''}."])

@@ -1,6 +1,7 @@
 """What checking produces, and what it needs to know."""
 
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,10 @@ from models import Player, Rule
 
 if TYPE_CHECKING:
     from bot.effects.book import Book
+
+
+#: Whether the blocks now running answer an event whose inputs may be secrets.
+given_secrets = ContextVar("given secrets", default=False)
 
 
 @dataclass
@@ -77,6 +82,18 @@ class Checker:
     #: Only standing rules may, since what they give away was voted for, and is never a private reply.
     reads_secrets: bool = False
     exposure: Exposure = field(default_factory=Exposure)
+    #: Inside a secret poll, whose blocks are given who voted how.
+    knows_voters: bool = False
+
+    @property
+    def discreet(self) -> bool:
+        """Whether its dice and working are kept back. Ask as it runs."""
+        return bool(self.exposure.count) or given_secrets.get()
+
+    @property
+    def may_hold_secrets(self) -> bool:
+        """In its variables. Ask as it runs."""
+        return self.discreet or self.knows_voters
 
     def inside(self, variables: Mapping[str, Type] | None = None, **changes: Any) -> "Checker":
         more = {fold(name): kind for name, kind in (variables or {}).items()}

@@ -232,4 +232,4 @@ def dice_purpose(checker: Checker) -> Callable[[], str]:
     """Asked as they are thrown: by then it is known whether their block has any secret for them to give away."""
     if (purpose := checker.dice) is None:
         raise Refusal("A question or a formula can't throw dice. `/roll` does.")
-    return lambda: SECRET + purpose if checker.exposure.count else purpose
+    return lambda: SECRET + purpose if checker.discreet else purpose

@@ -29,6 +29,8 @@ class Happened(Fact):
     #: Folded.
     name: str
     variables: dict[str, Any]
+    #: Whether its inputs may be secrets.
+    secret: bool = False
 
 
 def _record(game: Game, key: str, player: Player | None) -> list[Fraction]:

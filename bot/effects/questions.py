@@ -94,7 +94,7 @@ def check(checker: Checker, node: Node, sequence: Sequence) -> Question:
             'This question needs at least one `option "Its label"` block, or else `, among` and a list, but not both.'
         )
     lines = []
-    inner = checker.inside(found.types(labels))
+    inner = checker.inside(found.types(labels), knows_voters=checker.knows_voters or found.secret)
     for block in node.body or ():
         if block.word == "option":
             label = block.head.part(1).text

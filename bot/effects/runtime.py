@@ -7,7 +7,7 @@ from typing import Any
 from bot.effects import blocks, happenings, waiting
 from bot.effects.blocks import Waiting
 from bot.effects.book import SOURCES, book
-from bot.effects.checker import Checker, Exposure, Frame, Step, frame_of
+from bot.effects.checker import Checker, Exposure, Frame, Step, frame_of, given_secrets
 from bot.effects.guard import Culprit, guarded, suspend
 from bot.effects.headers import Limit
 from bot.effects.outline import outline
@@ -91,9 +91,17 @@ def _listening(game: Game, fact: type) -> list[Pending]:
 
 @standing.on_lent_events
 def set_off(game: Game, fact: Fact) -> None:
-    """What was left waiting goes first, since it is older."""
     if game.phase in {Phase.SETUP, Phase.ENDED}:
         return
+    outer = given_secrets.set(isinstance(fact, happenings.Happened) and fact.secret)
+    try:
+        _run_the_listeners(game, fact)
+    finally:
+        given_secrets.reset(outer)
+
+
+def _run_the_listeners(game: Game, fact: Fact) -> None:
+    """What was left waiting goes first, since it is older."""
     for row in _listening(game, type(fact)):
         # A trial would show how a question has been answered so far.
         secret = game.in_trial and (row.sealed or row.kind == "ask")

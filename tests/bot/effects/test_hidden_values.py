@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from bot.archive import secrecy
 from bot.engine.events import SecretsDropped
 from bot.engine.library import discover
 from tests.harness.table import Refused
@@ -144,3 +145,39 @@ def test_secrets_that_were_dropped_are_said_to_start_afresh(table):
         game.hooks.report(SecretsDropped())
     assert "back at their starting values: code, password, note" in table.story
     assert (table.dump()["pending"], table.open_prompts()) == ({}, [])
+
+
+def exported(table):
+    return table.look(lambda game: secrecy.public(game, game.now)).tables
+
+
+def test_a_secret_that_is_passed_to_an_event_stays_one(table):
+    table.apply(
+        """event "Sealing"; input: player is a player; input: figure is a number; end
+        action "Seal"; input: figure is a secret number; when taken; trigger Sealing with player, figure; end; end
+        when Sealing happens
+          player gains figure / figure points
+          after 1 day; player gains remainder(figure, 10) points; end
+        end"""
+    )
+    table.do("Dev", "do", action="seal", details="73019")
+    assert not leaks(str(exported(table)))
+    table.wait(days=1)
+    assert table.has("Dev", "points") == 10
+    assert not leaks(table.story)
+
+
+def test_what_a_secret_poll_leaves_waiting_does_not_export_who_voted_how(table):
+    table.apply(
+        """action "Blackball"; when taken
+          poll players "Out?", secretly
+            option "Yes"; after 1 day; player gains count(yes voters) points; end; end
+            option "No"; end
+          end
+        end; end"""
+    )
+    table.do("Dev", "do", action="blackball")
+    table.answer(Ann="Yes", Bob="No", Cleo="Yes", Dev="Yes")
+    assert exported(table)["pending"][-1]["variables"]["yes voters"] == ["list of player", None]
+    table.wait(days=1)
+    assert table.has("Dev", "points") == 3
