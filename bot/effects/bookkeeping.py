@@ -57,7 +57,7 @@ def _read_set(checker: Checker, target: Phrase, value: Phrase) -> Step:
 
         def story(what: str) -> str | None:
             now, was = (values.show(frame.game, where.type, each) or "empty" for each in (after, before))
-            return None if before == after and frame.game.running else f"{what} is set to {now} (it was {was})."
+            return None if before == after and frame.game.running else f"{what}: now {now} (was {was})."
 
         _assign(frame, where, after, story)
 

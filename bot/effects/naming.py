@@ -113,11 +113,15 @@ def _reach(checker: Checker, value: Value, whose: Expression | None, *, written:
         assert value.set is not None
         game, found = frame.game, owner(frame)
         value.set(game, found, new)
-        what = f"{values.show(game, whose.type, found) if whose else 'The game'}'s {_spaced(value)}"
+        holder = values.show(game, whose.type, found) if whose else "The game"
+        if not isinstance(found, Player):
+            holder = holder[:1].upper() + holder[1:]
+        # The name of a yes or no is seldom a noun: "can build".
+        what = f"{holder}'s {f'“{_spaced(value)}”' if value.type == 'yes/no' else _spaced(value)}"
         keeper = game.state.get(Player, found.owner_id or 0) if isinstance(found, Piece) else found
         if value.hidden and isinstance(keeper, Player):
             game.hooks.step(10)
-            game.tell(keeper, f"In secret: {what} is now {values.show(game, value.type, new)}.")
+            game.tell(keeper, f"{what}, in secret: now {values.show(game, value.type, new) or 'empty'}.")
         return None if value.hidden or value.narrates else what
 
     words = f"{whose.words}'s {_spaced(value)}" if whose else _spaced(value)

@@ -75,7 +75,7 @@ def test_a_keeper_sees_their_own_and_an_admin_looks_only_in_public(table):
     assert "Bob's code: 73019" in table.admin("peek", secret="secret code of each player")
     assert "looks at the secret code" in table.story
     table.apply("set Bob's code to 5")
-    assert "Bob's code is now 5" in table.do("Bob", "todo")
+    assert "Bob's code, in secret: now 5" in table.do("Bob", "todo")
     assert not leaks(table.story)
 
 

@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from bot.effects import statements
+from tests.harness.nomopoly import Boards
 from tests.harness.table import Refused
 
 
@@ -101,3 +102,11 @@ def test_every_example_in_the_help_is_understood(hats):
             hats.apply(example)
         except Refused as refused:
             assert "don't understand" not in str(refused)  # noqa: PT017
+
+
+def test_set_is_reported_in_words_that_suit_any_name(new_url, request):
+    table = Boards(new_url(), "gangs")
+    request.addfinalizer(table.store.close)
+    table.apply("each player has wishes, which is a number; each player has can fly, starting at no")
+    table.apply("set Bob's wishes to 3; set Ann's can fly to yes; set the Uncolored Gang's money to 5")
+    assert "Bob's wishes: now 3 (was 0).\nAnn's “can fly”: now yes (was no).\nThe Uncolored Gang's money" in table.story
