@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from cogs.core.ballots.rules import Kind
 from cogs.core.forms.deeds import AMOUNTS, ask_what_happens, named, player_named, quoted
 from cogs.core.forms.interview import Built, Interview
 from cogs.core.holdings import things
+from cogs.core.offices.tenure import SHORTEST_TERM
 
 SETTING = "number"
 _NONE = "none"
@@ -89,6 +91,8 @@ def _new_name(ask: Interview, what: str, word: str = "") -> str:
     def read(typed: str) -> str:
         name, law = read_name(typed), book(ask.game)
         taken = [*law.titles.get(word, ()), *(player.name for player in players.seated(ask.game))]
+        # Inside a block, this word would mean its player and never the new thing.
+        taken.append("player")
         if law.value("player", name) or law.value("game", name) or fold(name) in map(fold, taken):
             raise Refusal(f"{echo(name)} already means something in this game. Choose another name.")
         return name
@@ -105,9 +109,8 @@ def new_quantity(ask: Interview) -> Built:
     start = ask.typed("How much does each player start with?", _figure, ("0", *AMOUNTS))
     floor = Fraction(start) >= 0 and ask.one_of("Can it go below 0?", {"No": True, "Yes": False})
     terms = f", starting at {start}" + ", never below 0" * floor
-    return Built(
-        Kind.ENACT, name.capitalize(), f"Each player has {name}{terms}.", f"each player has {named(name)}{terms}"
-    )
+    title = name[0].upper() + name[1:]
+    return Built(Kind.ENACT, title, f"Each player has {name}{terms}.", f"each player has {named(name)}{terms}")
 
 
 def regular_payout(ask: Interview) -> Built:
@@ -124,8 +127,8 @@ def regular_payout(ask: Interview) -> Built:
     )
 
 
-def _length(typed: str) -> str:
-    headers.read_length(typed)
+def _length(typed: str, shortest: timedelta = headers.SHORTEST_WAIT) -> str:
+    headers.read_length(typed, shortest)
     return fold(typed)
 
 
@@ -141,6 +144,7 @@ def win_condition(ask: Interview) -> Built:
     wait = ask.typed("How long after this passes?", _length, _LENGTHS)
     leaders = f"for each player in players where player's {name} = highest(players' {name})"
     text = f"{wait.capitalize()} after this rule is enacted, whoever has the most {thing.plural} wins."
+    text += " If several tie, they all win."
     return Built(
         Kind.ENACT, f"The most {thing.plural}", text, f"after {wait}\n  {leaders}\n    player wins\n  end\nend"
     )
@@ -163,8 +167,9 @@ def new_office(ask: Interview) -> Built:
     if not lines:
         seated = players.seated(ask.game)
         first = ask.choose("Who holds it?", ((Choice(f"#{each.id}", each.name), player_named(each)) for each in seated))
-        text, after = f"{first.prose} holds it.", [f"set {quoted(name)} to {first.effects}"]
-    term = ask.typed("How long is a term?", _optional(_length), (Choice(_NONE, "It has no end"), *_LENGTHS[1:]))
+        text, after = f"{first.prose} holds it.", [f"{first.effects} becomes {quoted(name)}"]
+    read_term = _optional(partial(_length, shortest=SHORTEST_TERM))
+    term = ask.typed("How long is a term?", read_term, (Choice(_NONE, "It has no end"), *_LENGTHS[1:]))
     effects = "\n".join([f"office {quoted(name)}", *lines, *([f"  term: {term}"] if term else []), "end", *after])
     return Built(Kind.ENACT, name, f"{name} is an office. {text}{f' A term lasts {term}.' if term else ''}", effects)
 

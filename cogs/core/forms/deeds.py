@@ -25,7 +25,7 @@ from models import Player
 
 MOST_DEEDS = 6
 AMOUNTS = ("1", "2", "3", "5", "10", "20", "25", "50", "100", "250", "500", "1000")
-_EVERYONE = "someone"
+_EVERYONE = "participant"
 
 
 class Said(NamedTuple):

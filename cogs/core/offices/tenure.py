@@ -27,6 +27,7 @@ from models import Player, Prompt
 from models.offices import Office
 
 ABSTAIN = "(abstain)"
+SHORTEST_TERM = timedelta(hours=1)
 #: How soon an office that could not be filled is tried again.
 _RETRY, _USUAL_ELECTION = timedelta(days=1), timedelta(days=2)
 
@@ -91,7 +92,7 @@ def _values(name: str) -> Iterable[Value]:
     )
 
 
-_LENGTH = Arg("A length of time", lambda _, typed: read_length(typed, timedelta(hours=1)))
+_LENGTH = Arg("A length of time", lambda _, typed: read_length(typed, SHORTEST_TERM))
 OFFICE = offices.blueprint(
     "office",
     handler="when filled",

@@ -195,3 +195,22 @@ async def test_menus_search_and_outlive_a_restart(server):
     assert labels_of(page.messages[0]) == ["Propose it", "Edit first", "Back", "Discard"]
     assert "Discarded" in (await bob.click(page, "Discard")).text
     assert "A new office" in (await bob("propose", build="office")).text
+
+
+def test_an_office_is_asked_again_for_a_name_or_a_term_that_could_not_work(table):
+    assert "already means something" in build(table, "office", "Player")
+    reply = answer(table, "King's Hand", "This proposal names its holder", "Cleo", "10 minutes")
+    assert "the least is 1 hour.\nHow long is a term?" in reply
+    assert "Cleo becomes King's Hand." in answer(table, "1 hour")
+
+
+def test_drafted_words_keep_capitals_and_say_what_a_tie_does(table):
+    assert "\nHP\n" in build(table, "quantity", "HP", "5", "No")
+    assert "The participant gains" in build(
+        table, "give", "Someone gains …", "Every player", "3", "points", "That is all"
+    )
+    assert "they all win" in build(table, "win", "points", "Whoever has the most, after a time", "1 day")
+    enact(table)
+    table.apply("Bob gains 1 point; Dev gains 1 point")
+    table.wait(days=1)
+    assert [name for name in table.roster() if f"{name} wins" in table.story] == ["Bob", "Dev"]
