@@ -29,8 +29,11 @@ SHORTEST_PERIOD, SHORTEST_WAIT = timedelta(minutes=10), timedelta(minutes=1)
 
 def read_length(text: str, shortest: timedelta = SHORTEST_WAIT) -> timedelta:
     """As in "3 days", "a day" or plain "day"."""
-    text = re.sub(r"^(?:an? )?(?=[a-z])", "1 ", fold(text))
-    length = read_duration(text)
+    typed, text = text, re.sub(r"^(?:an? )?(?=[a-z])", "1 ", fold(text))
+    try:
+        length = read_duration(text)
+    except Refusal as refusal:
+        raise Refusal(str(refusal).replace(echo(text), echo(typed))) from None
     if length < shortest:
         raise Refusal(f"{echo(text)} is too short: the least is {span(shortest)}.")
     return length

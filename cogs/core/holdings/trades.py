@@ -40,6 +40,8 @@ def read_bundle(game: Game, typed: str) -> Bundle:
     bundle: Bundle = {}
     for part in _parts(typed):
         part = re.sub(r"^\$([\d.,/]+)$", r"\1 $", part)
+        if re.fullmatch(r"[-+\d.,/]+", part):
+            raise Refusal(f"{echo(part)} of what? Put a quantity or an item after the number.")
         whole_name = any(things.is_called(thing, part) for thing in things.in_play(game))
         counted = None if whole_name else re.fullmatch(r"([-+\d.,/]+)\s*(.+)", part, re.DOTALL)
         thing = things.named(game, counted[2] if counted else part)

@@ -214,3 +214,8 @@ def test_drafted_words_keep_capitals_and_say_what_a_tie_does(table):
     table.apply("Bob gains 1 point; Dev gains 1 point")
     table.wait(days=1)
     assert [name for name in table.roster() if f"{name} wins" in table.story] == ["Bob", "Dev"]
+
+
+def test_a_refused_answer_is_quoted_as_it_was_typed(table):
+    assert "“250” of what?" in build(table, "action", "Nap", "250")
+    assert "“other week” is not a length of time" in build(table, "payout", "Every other week")
