@@ -20,9 +20,20 @@ def test_01_a_monarch_who_leaves_a_proposal_undecided_loses_the_throne(table):
         + """
         proposals are decided by the Monarch
         voting stays open if proposal's ballots = 0
+        event "Petition"
+          input: proposal is a proposal
+        end
         when a proposal is made
+          trigger Petition with proposal
+        end
+        when the Monarch changes
+          for each motion in open proposals
+            trigger Petition with motion
+          end
+        end
+        when Petition happens
           after 72 hours
-            if proposal's open
+            if proposal's open and now - Monarch since >= 72 hours
               set Monarch to random(players where player is not Monarch)
             end
           end
@@ -41,8 +52,16 @@ def test_01_a_monarch_who_leaves_a_proposal_undecided_loses_the_throne(table):
     assert monarch(table) == "Cleo"
     table.wait(minutes=1)
     assert (monarch(table), table.status(ignored)) == ("Dev", "open")
-    table.vote(ignored, Dev="no")
+
+    # The heir has 72 hours too, and no more.
+    table.script_dice(1)
+    table.wait(hours=71, minutes=59)
+    assert monarch(table) == "Dev"
+    table.wait(minutes=1)
+    assert monarch(table) == "Ann"
+    table.vote(ignored, Ann="no")
     assert table.status(ignored) == "defeated"
+    assert "⚠️" not in table.story
 
 
 def test_02_an_approved_proposal_pays_its_author_and_the_monarch(table):
