@@ -15,6 +15,7 @@ from bot.effects.outline import Node
 from bot.effects.questions import Question
 from bot.effects.syntax import Mistake
 from bot.effects.values import LIST
+from bot.engine.game import Game
 from bot.engine.refusal import Absent, OutOfSteps, Refusal
 from bot.engine.text import echo, escape, span
 
@@ -56,6 +57,14 @@ def one(checker: Checker, node: Node) -> Step:
     # What follows a `let` or a `create` needs its variable, so those can't be skipped.
     skippable = node.head.words[0] not in {"let", "create"}
 
+    def failure(game: Game, cause: Refusal) -> Failure:
+        # A cause may quote any value. Those in a trial are blank.
+        if checker.reads_secrets and checker.discreet and not game.in_trial:
+            cause = Refusal(
+                f"{echo(node.head.text, 100)} can't be carried out. The reason is kept back, as it may hold a secret."
+            )
+        return Failure(node, cause)
+
     def run(frame: Frame) -> None:
         game = frame.game
         thrown, said = len(game.dice.thrown), len(game.lines)
@@ -63,13 +72,13 @@ def one(checker: Checker, node: Node) -> Step:
             step.run(frame)
         except Absent as absent:
             if not (game.citation and game.citation.standing):
-                raise Failure(node, absent) from None
+                raise failure(game, absent) from None
             if not skippable:
                 raise
         except (Failure, Mistake, OutOfSteps):
             raise
         except Refusal as refusal:
-            raise Failure(node, refusal) from None
+            raise failure(game, refusal) from None
         if node.body is None and (dice := [each for each in game.dice.thrown[thrown:] if each[0] == checker.dice]):
             game.say("🎲 " + ", ".join(f"d{sides}: {face}" for _, _, sides, face in dice))
             game.lines.insert(said, game.lines.pop())
