@@ -353,6 +353,11 @@ action "Respond"
     set entry's deed to how
     set entry's aim to aim
     set entry's details to details
+    if how = "copy" and aim's aim is not nothing
+      set entry's deed to aim's deed
+      set entry's aim to aim's aim
+      set entry's details to aim's details
+    end
     trigger Stacking with aim's stack
   end
 end
@@ -408,6 +413,7 @@ def test_37_delayed_actions_wait_on_stacks_where_later_ones_can_change_them(tabl
         ([("Bob", "block")], [0, 0, 0, 0]),
         ([("Bob", "block"), ("Ann", "remove")], [1, -1, 0, 0]),
         ([("Cleo", "copy")], [1, -2, 1, 0]),
+        ([("Cleo", "copy"), ("Dev", "copy")], [1, -3, 1, 1]),
         ([("Bob", "alter", "Dev")], [1, 0, 0, -1]),
     ]:
         act(table, "Ann", "rob", "Bob")
