@@ -57,7 +57,7 @@ def _read_set(checker: Checker, target: Phrase, value: Phrase) -> Step:
 
         def story(what: str) -> str | None:
             now, was = (values.show(frame.game, where.type, each) or "empty" for each in (after, before))
-            return None if before == after and frame.game.running else f"{what} is set to {now} (it was {was})."
+            return None if before == after and frame.game.running else f"{what}: now {now} (was {was})."
 
         _assign(frame, where, after, story)
 
@@ -168,7 +168,8 @@ def _read_trigger(checker: Checker, name: Phrase, given: Phrase | None = None) -
         frame.game.hooks.step(10)
         # At once, so that the next statement sees what it did.
         with frame.game.savepoint():
-            frame.game.hooks.report(Happened(fold(event.name), {key: each.run(frame) for key, each in inputs.items()}))
+            passed = {key: each.run(frame) for key, each in inputs.items()}
+            frame.game.hooks.report(Happened(fold(event.name), passed, bool(passed) and checker.may_hold_secrets))
 
     about = listing(f"{each.words} as the {escape(key)}" for key, each in inputs.items())
     return Step(run, [f"{echo(event.name)} happens{f', with {about}' if about else ''}."])
