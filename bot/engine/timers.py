@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum, IntEnum, auto
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from bot.engine.figures import WeekTime
@@ -141,17 +142,18 @@ def upcoming(game: "Game") -> Timer | None:
 
 
 def _earliest(game: "Game") -> Timer | None:
-    live = [timer for timer in game.state.all(Timer) if timer.asleep_since is None and timer.failure is None]
-    if not live:
-        return None
-    first = min([timer.due for timer in live])
-    tied = [timer for timer in live if timer.due == first]
+    tied: list[Timer] = []
+    for timer in sorted(game.state.all(Timer), key=attrgetter("due")):
+        if tied and timer.due != tied[0].due:
+            break
+        if timer.asleep_since is None and timer.failure is None:
+            tied.append(timer)
 
     def place(timer: Timer) -> tuple[int, ...]:
         kind = game.library.timers[timer.kind]
         return (kind.tick, kind.rank, timer.subject_id, timer.id) if kind.rank else (kind.tick, 0, 0, timer.id)
 
-    return min(tied, key=place)
+    return min(tied, key=place, default=None)
 
 
 def fire_overdue(game: "Game", limit: int) -> None:

@@ -23,10 +23,9 @@ from models import Phase, Player
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 ZONE = "America/New_York"
+#: For each person. Where the game offers openings, they instead visit once and try several things.
 TRIES_A_DAY = 3
-#: Further tries, at whatever the game offers a player where they stand.
-OPENINGS_A_DAY, RULES_ASKED, _MOST_QUESTIONS = 2, 3, 2
-WINDFALLS_A_DAY = 4
+WINDFALL_CHANCE, RULES_ASKED, _MOST_QUESTIONS = 0.5, 3, 2
 _NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo", "June")
 
 
@@ -117,13 +116,14 @@ class Simulation:
                 self.away_until[person] = dawn + timedelta(days=random.randint(2, 12))
         if random.random() < 0.01:
             self.away_until = dict.fromkeys(self.people, dawn + timedelta(days=9))
-        tries = [self._try_something] * (TRIES_A_DAY * len(self.people))
+        visit = [self._try_something]
         if self._has_openings:
-            tries += [self._take_an_opening] * (OPENINGS_A_DAY * len(self.people)) + [self._grant] * WINDFALLS_A_DAY
-            random.shuffle(tries)
-        for second, attempt in zip(sorted(random.sample(range(86_400), len(tries))), tries, strict=True):
+            visit += [self._try_something, self._take_an_opening, self._take_an_opening]
+        visits = len(self.people) * (1 if self._has_openings else TRIES_A_DAY)
+        for second in sorted(random.sample(range(86_400), visits)):
             person = random.choice(self.people)
-            if self.away_until[person] <= dawn:
+            windfall = [self._grant] if self._has_openings and random.random() < WINDFALL_CHANCE else []
+            for attempt in windfall + visit if self.away_until[person] <= dawn else ():
                 self._pass_time_until(dawn + timedelta(seconds=second))
                 attempt(person)
         self._pass_time_until(dawn + timedelta(days=1))

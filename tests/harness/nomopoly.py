@@ -45,13 +45,6 @@ class Boards(Table):
         with self.store.write(self.game_id, self.now) as game, game.entry("test"):
             return work(game)
 
-    def look(self, at):
-        """At the writer's copy, since a fresh snapshot of this many rules costs more than most actions."""
-        with self.store.write(self.game_id, self.now) as game:
-            seen = at(game)
-            assert not game.state.changes
-            return seen
-
     def fingerprint(self):
         """The rows as the database has them, which is enough to compare and far quicker than loading them."""
         tables = [mapper.local_table.name for mapper in GameRow.registry.mappers if issubclass(mapper.class_, GameRow)]

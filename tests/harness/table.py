@@ -107,7 +107,11 @@ class Table:
         return self.admin("apply", effects=effects)
 
     def look(self, at):
-        return self.referee.read(self.place, self.now, at)
+        """At the writer's copy, since a fresh snapshot costs more than most actions. `dump` reads the database."""
+        with self.store.write(self.game_id, self.now) as game:
+            seen = at(game)
+            assert not game.state.changes
+            return seen
 
     def ask(self, question):
         return self.look(lambda game: scripts.evaluate(game, question)[1])

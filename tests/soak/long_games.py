@@ -27,6 +27,11 @@ def test_a_year_of_nomopoly_reaches_every_command_item_and_spell():
     assert items - dealt_in == set()
 
 
+@pytest.mark.parametrize("preset", ["hats", "classic"])
+def test_a_year_of_a_game_without_boards(preset):
+    assert simulate(preset, 365, 1)["vote"] > 100
+
+
 @pytest.mark.parametrize("seed", range(1, 21))
 def test_a_year_of_everything(seed):
     counts = simulate("everything", 365, seed)

@@ -249,7 +249,8 @@ def nothing_is_below_its_floor_or_doubled(game: Game) -> Iterable[str]:
         thing = game.state.need(Thing, row.thing_id)
         if thing.unique:
             totals[thing.id] = totals.get(thing.id, 0) + row.amount
-        if thing.floor is not None and row.amount < thing.floor:
+        # Comparing fractions is slow, and nearly every floor is 0.
+        if thing.floor is not None and (thing.floor or row.amount.numerator < 0) and row.amount < thing.floor:
             yield f"someone has {row.amount} {thing.plural}"
         if thing.distinct and row.amount != in_lots[row.owner_id, thing.id]:
             yield f"someone's {thing.plural} don't match their lots"

@@ -15,7 +15,8 @@ def test_undoing_random_play_restores_the_dump(new_table, preset, seed, batched)
     stops = []
     for _ in range(3):
         stops.append((table.last_entry, table.dump()))
-        played.play(9)
+        # A day on the boards has more timers than a month of any other game.
+        played.play(1 if "board" in discover().presets[preset].mechanics else 9)
         if played.game_id != table.game_id:
             break
     # Weeks of timers in one transaction, of which the undo takes back only some.

@@ -13,17 +13,18 @@ def simulate(*args):
     return CliRunner().invoke(app, ["simulate", *map(str, args)])
 
 
-def test_a_year_of_hats_keeps_every_invariant():
-    result = simulate("--preset", "hats", "--days", 365, "--seed", 1)
+def test_four_months_of_hats_keep_every_invariant():
+    result = simulate("--preset", "hats", "--days", 120, "--seed", 1)
     assert result.exit_code == 0, result.output
-    assert "Played 365 days" in result.stdout
+    assert "Played 120 days" in result.stdout
     for done in ("vote", "hat.take", "veto", "wombat.tax", "debt.seize", "ballots.weekly_end", "contests.throw"):
         assert re.search(rf"^{done} +[1-9]", result.stdout, re.M)
 
 
 @pytest.mark.parametrize("preset", discover().presets)
 def test_the_same_seed_gives_the_same_game(preset):
-    first, again, other = (simulate("--preset", preset, "--days", 15, "--seed", seed).stdout for seed in (5, 5, 6))
+    days = 3 if "board" in discover().presets[preset].mechanics else 15
+    first, again, other = (simulate("--preset", preset, "--days", days, "--seed", seed).stdout for seed in (5, 5, 6))
     assert first == again
     assert first.split()[-1] != other.split()[-1]
 
