@@ -80,7 +80,7 @@ def test_a_trial_leaves_no_trace_even_across_a_flush(hats):
 
 def test_reading_cannot_write(table):
     with pytest.raises(RuntimeError, match="only reading"):
-        table.look(lambda game: game.dice.roll(6, "roll"))
+        table.referee.read(table.place, table.now, lambda game: game.dice.roll(6, "roll"))
 
 
 def test_an_upgrade_to_a_template_does_not_amend_a_running_game(table, monkeypatch):
