@@ -55,7 +55,11 @@ def hide_the_first(game: Game) -> None:
 def hide_it_afresh(game: Game, _dropped: SecretsDropped) -> None:
     if is_open.get(game):
         hide_the_first(game)
-        game.say("Drawn afresh: the gold, on one square of each board.")
+        spreads = (game.clock - (game.record.started_at or game.clock)) // game.settings.duration("veins.interval")
+        # Each spreading reaches at least one more square, so more of them would change nothing.
+        for _ in range(min(spreads, len(squares.of(game, BOARDS[0])))):
+            spread_the_gold(game, 0)
+        game.say("Drawn afresh: the gold, spread for as long as the game has run.")
 
 
 @tidies(gold, Order.FIRST)

@@ -148,6 +148,20 @@ def test_an_admin_sees_a_secret_only_by_telling_everyone(boards):
     assert [each.endswith("(at a secret time)") for each in timers] == [True] * 4
 
 
+def test_gold_that_is_drawn_afresh_has_spread_for_as_long_as_the_game_has_run(boards):
+    game = boards("gold", settings={"mana.interval": "100 days"})
+    game.wait(weeks=2)
+
+    def drop(each):
+        for row in each.state.all(GoldVein):
+            each.state.remove(row)
+        each.hooks.report(SecretsDropped())
+
+    game.change(drop)
+    # On each board one becomes four, and four become at least seven.
+    assert 14 <= game.look(lambda each: len(each.state.all(GoldVein))) <= 18
+
+
 def test_secrets_that_a_public_copy_dropped_are_drawn_afresh(boards):
     game = boards()
     game.apply("Bob draws 5 cards; lay Warp on 1")
