@@ -195,7 +195,7 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
     if thing is None:
         if any(spellings & set(map(fold, value.names)) for value in book(game).values("player")):
             raise Refusal(f"{echo(name)} already means something else. Choose another name.")
-        if len(game.state.all(Thing)) >= MAX_THINGS:
+        if sum(each.scope != ABOLISHED or each.key.startswith("own:") for each in game.state.all(Thing)) >= MAX_THINGS:
             raise Refusal(f"A game can have at most {MAX_THINGS} kinds of quantity and item.")
         # The prefix keeps it clear of every catalogue's keys, in later releases too.
         thing = Thing(key=f"own:{fold(name)}", name=name, plural=plural, item=item, rule_id=rule.id if rule else None)

@@ -18,6 +18,7 @@ from bot.engine.templates import Strict
 from bot.engine.text import echo, escape, who
 from cogs.core.holdings import things
 from cogs.core.holdings.trades import Bundle, read_bundle
+from cogs.core.holdings.verbs import ABOLISHED
 from cogs.nomopoly.board import pawns, purse, squares
 from cogs.nomopoly.board.acts import acting
 from cogs.nomopoly.board.rules import scrap, tidies, tidy
@@ -257,7 +258,8 @@ def void_keys(game: Game, building: Building) -> None:
         for row in game.state.all(Holding):
             if row.thing_id == key.id:
                 game.state.remove(row)
-        game.state.remove(key)
+        # The ledger still names it, so it only leaves play.
+        key.scope = ABOLISHED
 
 
 def _remove(game: Game, building: Building) -> None:

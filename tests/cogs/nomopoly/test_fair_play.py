@@ -107,3 +107,12 @@ def test_a_twin_flees_as_soon_as_the_seal_that_held_it_ends(boards):
     assert game.where("Ann's twin") == "#5"
     game.do("Bob", "spell.cancel", spell="planar seal")
     assert game.where("Ann's twin").endswith("(M)")
+
+
+def test_a_key_to_a_demolished_building_stays_in_the_record(boards):
+    game = boards("buildings")
+    game.do("Ann", "build", building="House")
+    game.do("Ann", "building.key", building="House 1")
+    game.apply('demolish "House 1"')
+    assert "Key to House 1" in game.do("Ann", "why", player="Ann")
+    assert "Key" not in game.do("Ann", "me")
