@@ -102,7 +102,7 @@ def export(
     from bot.archive import exports, secrecy
     from bot.archive.publishing import replace_file
     from bot.archive.queries import Document
-    from models import Heartbeat
+    from bot.engine.shards import Heartbeats
     from models.archive import Arrival
 
     with _opened() as store:
@@ -114,7 +114,7 @@ def export(
             if what is What.GAME:
                 session = chosen.state.session
                 since = session.scalar(select(Arrival.since).where(Arrival.game_id == chosen.record.id))
-                as_of = since or session.scalar(select(Heartbeat.at)) or chosen.now
+                as_of = since or Heartbeats(session).last_for(chosen.record.guild_id) or chosen.now
                 data = (secrecy.public if public else exports.complete)(chosen, as_of).to_bytes()
             else:
                 data = chosen.hooks.ask(Document("rules" if what is What.RULES else "ledger"))[0].encode()

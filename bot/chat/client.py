@@ -17,13 +17,15 @@ from bot.chat.alarm import Alarm
 from bot.chat.founding import NEEDED
 from bot.chat.menus import why_menu
 from bot.chat.outbox import Outbox
+from bot.chat.pacing import Pacing
 from bot.chat.publisher import Publisher
 from bot.chat.sync import CommandSyncer
-from bot.engine import database, mail
 from bot.engine.library import Library, discover
 from bot.engine.messages import Message
 from bot.engine.referee import Referee
+from bot.engine.shards import ALONE, Shard
 from bot.engine.store import Store
+from bot.operating.custody import Custody
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -44,7 +46,9 @@ class _Tree(app_commands.CommandTree["ScribeBot"]):
 
 
 class ScribeBot(commands.Bot):
-    def __init__(self, database_url: str, library: Library | None = None, site_folder: Path | None = None) -> None:
+    def __init__(
+        self, database_url: str, library: Library | None = None, site_folder: Path | None = None, shard: Shard = ALONE
+    ) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -52,13 +56,15 @@ class ScribeBot(commands.Bot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            shard_id=shard.number,
+            shard_count=shard.count,
         )
-        self._database_url = database_url
+        self.shard = shard
+        self._custody = Custody(database_url)
         self.store = Store(database_url, library or discover())
-        self.referee = Referee(self.store)
+        self.referee = Referee(self.store, shard)
         self.outbox = Outbox(self)
-        #: Each user and button whose click has yet to be answered.
-        self.presses: set[tuple[int, str]] = set()
+        self.pacing = Pacing()
         self.publisher = Publisher(self, site_folder)
         self.alarm = Alarm(self)
         self.syncer = CommandSyncer(self)
@@ -77,24 +83,16 @@ class ScribeBot(commands.Bot):
         return await asyncio.get_running_loop().run_in_executor(self._readers, work, *args)
 
     async def setup_hook(self) -> None:
-        await self.write(database.migrate, self._database_url)
+        await self.write(self._custody.take)
         await self.write(self.referee.wake, utcnow())
         self.add_dynamic_items(interactions.ActionButton)
         self.tree.add_command(why_menu())
-        for guild_id in await self.syncer.start():
-            try:
-                await self.syncer.refresh(guild_id)
-            except discord.HTTPException as error:
-                log.warning("Could not update the commands of server %s: %s", guild_id, error)
-        self.outbox.kick(*await self.read(mail.games_with_mail, self.store))
+        await self.syncer.start()
+        await self.outbox.start()
         self.alarm.start()
 
     async def on_ready(self) -> None:
         log.info("Connected as %s. Invite the bot to a server with %s", self.user, self.invite_link)
-
-    async def on_guild_join(self, guild: discord.Guild) -> None:
-        """Discord forgets a server's commands when the bot leaves it."""
-        await self.syncer.refresh(guild.id, resend=True)
 
     async def on_interaction(self, interaction: interactions.Interaction) -> None:
         if interaction.type is discord.InteractionType.modal_submit:
@@ -102,7 +100,7 @@ class ScribeBot(commands.Bot):
 
     async def close(self) -> None:
         await self.alarm.stop()
-        self.outbox.stop()
+        await self.outbox.stop()
         await self.publisher.stop()
         await super().close()
         self.release()
@@ -112,3 +110,4 @@ class ScribeBot(commands.Bot):
         self._writer.shutdown()
         self._readers.shutdown()
         self.store.close()
+        self._custody.release()

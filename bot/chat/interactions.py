@@ -121,7 +121,7 @@ class ActionButton(discord.ui.DynamicItem[discord.ui.Item[Any]], template=ADDRES
             args["choice"] = next(iter(self.item.values), "")
         # A private button may spend something each time, so a double tap must not count as two.
         private = mode == "run" and interaction.message is not None and interaction.message.flags.ephemeral
-        press, under_way = (interaction.user.id, self.custom_id), interaction.client.presses
+        press, under_way = (interaction.user.id, self.custom_id), interaction.client.pacing.presses
         if private and press in under_way:
             await answering(interaction, lambda: reply(interaction, [Message(DOUBLE_TAP)], game_id))
             return

@@ -41,7 +41,10 @@ class Outbox:
             if game_id not in self._tasks:
                 self._tasks[game_id] = asyncio.create_task(self._drain(game_id))
 
-    def stop(self) -> None:
+    async def start(self) -> None:
+        self.kick(*await self._bot.read(mail.games_with_mail, self._bot.store, self._bot.shard))
+
+    async def stop(self) -> None:
         for task in self._tasks.values():
             task.cancel()
         for _, handle in self._retries.values():

@@ -57,7 +57,9 @@ class Publisher:
 
     def _publish_what_changed(self, folder: Path, now: datetime) -> None:
         with self._bot.store.reader.connect() as connection:
-            revisions = connection.execute(select(GameRecord.id, GameRecord.revision)).all()
+            revisions = connection.execute(
+                select(GameRecord.id, GameRecord.revision).where(self._bot.shard.games)
+            ).all()
         for game_id, revision in revisions:
             if self.folder is None or self._published.get(game_id) == revision:
                 continue

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import logging
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ from models import CommandSync, GameRecord, Switch
 if TYPE_CHECKING:
     from bot.chat.client import ScribeBot
 
+log = logging.getLogger(__name__)
+
 GLOBAL = 0
 
 
@@ -28,9 +31,10 @@ class CommandSyncer:
         self._built: dict[frozenset[str], tuple[list[TopLevel], str]] = {}
         self._sent: dict[int, str] = {}
         self._one_at_a_time = asyncio.Lock()
+        bot.add_listener(self._on_joining, "on_guild_join")
 
-    async def start(self) -> list[int]:
-        """Rebuild the tree, which a restart empties. Returns the servers that Discord must still be told about."""
+    async def start(self) -> None:
+        """Rebuild the tree, which a restart empties."""
         core = frozenset(name for name, mechanic in self._library.mechanics.items() if mechanic.template.core)
         digest = self._install(GLOBAL, core)
         self._sent = await self._bot.read(self._stored_digests)
@@ -39,7 +43,15 @@ class CommandSyncer:
             self._sent.clear()
         await self._send(GLOBAL, digest)
         in_play = await self._bot.read(self._mechanics_in_play, None)
-        return [guild for guild, names in in_play.items() if self._is_news(guild, self._install(guild, names))]
+        for guild in [guild for guild, names in in_play.items() if self._is_news(guild, self._install(guild, names))]:
+            try:
+                await self.refresh(guild)
+            except discord.HTTPException as error:
+                log.warning("Could not update the commands of server %s: %s", guild, error)
+
+    async def _on_joining(self, guild: discord.Guild) -> None:
+        """Discord forgets a server's commands when the bot leaves it."""
+        await self.refresh(guild.id, resend=True)
 
     async def refresh(self, guild_id: int, *, resend: bool = False) -> None:
         async with self._one_at_a_time:
@@ -74,7 +86,7 @@ class CommandSyncer:
 
     def _mechanics_in_play(self, guild_id: int | None) -> dict[int, frozenset[str]]:
         switched_on = select(GameRecord.guild_id, Switch.mechanic).join(Switch).where(Switch.on)
-        switched_on = switched_on.where(GameRecord.phase != "ended")
+        switched_on = switched_on.where(GameRecord.phase != "ended", self._bot.shard.games)
         if guild_id is not None:
             switched_on = switched_on.where(GameRecord.guild_id == guild_id)
         found = defaultdict(set)

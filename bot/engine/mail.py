@@ -12,10 +12,11 @@ from sqlalchemy.orm import Session
 from bot.engine import players, rewinding
 from bot.engine.game import Game
 from bot.engine.messages import Message
+from bot.engine.shards import Shard
 from bot.engine.state import Missing
 from bot.engine.store import Store
 from bot.engine.text import escape
-from models import Card, OutboxItem
+from models import Card, GameRecord, OutboxItem
 from models.archive import Post
 
 log = logging.getLogger(__name__)
@@ -51,9 +52,9 @@ class Parcel:
         return hashlib.sha256(json.dumps(self.message.to_json()).encode()).hexdigest()
 
 
-def games_with_mail(store: Store) -> list[int]:
+def games_with_mail(store: Store, shard: Shard) -> list[int]:
     with store.reader.connect() as connection:
-        return list(connection.scalars(select(OutboxItem.game_id).distinct()))
+        return list(connection.scalars(select(OutboxItem.game_id).join(GameRecord).where(shard.games).distinct()))
 
 
 def collect(store: Store, game_id: int, now: datetime, held_back: set[int]) -> list[Parcel]:

@@ -17,6 +17,7 @@ from bot.engine.messages import Form, Message
 from bot.engine.names import fold, look_up
 from bot.engine.narration import public_story
 from bot.engine.refusal import Refusal, check_length
+from bot.engine.shards import ALONE, Heartbeats, Shard
 from bot.engine.store import Store
 from bot.engine.text import listing, one_line
 from models import GameRecord, Heartbeat, InboxLine, Phase
@@ -47,8 +48,9 @@ class Outcome:
 
 
 class Referee:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, shard: Shard = ALONE) -> None:
         self.store = store
+        self.shard = shard
         self.library = store.library
 
     def found(
@@ -129,22 +131,24 @@ class Referee:
     def overdue(self, now: datetime) -> tuple[list[int], datetime | None]:
         """The games with timers due, and when the next of the others is."""
         with self.store.reader.connect() as connection:
-            due = select(GameRecord.id).where(GameRecord.next_due <= now).order_by(GameRecord.next_due)
-            later = select(func.min(GameRecord.next_due)).where(GameRecord.next_due > now)
+            due = (
+                select(GameRecord.id).where(GameRecord.next_due <= now, self.shard.games).order_by(GameRecord.next_due)
+            )
+            later = select(func.min(GameRecord.next_due)).where(GameRecord.next_due > now, self.shard.games)
             return list(connection.scalars(due)), connection.scalar(later)
 
     def beat(self, now: datetime) -> None:
         with Session(self.store.writer) as session, session.begin():
-            session.merge(Heartbeat(id=1, at=now))
+            session.merge(Heartbeat(id=self.shard.heartbeat_id, at=now))
 
     def wake(self, now: datetime) -> None:
         """At start-up, before any timer fires: make up for an outage, if there was one."""
         with Session(self.store.reader) as session:
-            last = session.scalar(select(Heartbeat.at))
-            here = select(GameRecord.id).where(GameRecord.id.not_in(select(Arrival.game_id)))
-            running = session.scalars(here.where(GameRecord.phase == Phase.RUNNING)).all()
-        if last is not None and now - last > OUTAGE:
-            for game_id in running:
+            beats = Heartbeats(session)
+            here = select(GameRecord.id, GameRecord.guild_id).where(GameRecord.id.not_in(select(Arrival.game_id)))
+            running = session.execute(here.where(GameRecord.phase == Phase.RUNNING, self.shard.games)).all()
+        for game_id, guild_id in running:
+            if (last := beats.last_for(guild_id)) and now - last > OUTAGE:
                 with self.store.write(game_id, now) as game, game.entry("outage"):
                     lifecycle.forgive_outage(game, last)
         self.beat(now)

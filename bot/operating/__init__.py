@@ -1,0 +1,1 @@
+"""What a host does to the database and the process: starting safely, backups and check-ups."""
