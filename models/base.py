@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from sqlalchemy import JSON, BigInteger, DateTime, Dialect, ForeignKey, MetaData, Text, TypeDecorator, event
 from sqlalchemy.orm import DeclarativeBase, InstrumentedAttribute, Mapped, MappedAsDataclass, Mapper, mapped_column
 
 DiscordId = Annotated[int, mapped_column(BigInteger)]
+#: Given the row, the column and its earlier value.
+Watcher = Callable[[Any, str, Any], None]
 
 
 class UTCDateTime(TypeDecorator[datetime]):
@@ -79,23 +81,33 @@ class Watched:
     """Tells a watcher of each assignment. Replace a JSON value whole: a change inside it goes unseen."""
 
     journalled: ClassVar[bool] = True
-    _columns: ClassVar[dict[str, InstrumentedAttribute[Any]]] = {}
+    column_names: ClassVar[tuple[str, ...]] = ()
+    _attributes: ClassVar[dict[str, InstrumentedAttribute[Any]]] = {}
 
-    def watch(self, watcher: Callable[[Any, str, Any], None]) -> None:
-        for name, attribute in self._columns.items():
-            # A default that was never assigned would be worked out again on each read.
-            if name not in self.__dict__:
-                attribute.__set__(self, getattr(self, name))
-        self.__dict__["_watcher"] = watcher
+    @classmethod
+    def from_stored(cls, values: dict[str, Any], watcher: Watcher | None = None) -> Self:
+        """A row that the ORM knows nothing of. It keeps `values` as its own."""
+        row = object.__new__(cls)
+        values["_watcher"] = watcher
+        object.__setattr__(row, "__dict__", values)
+        return row
+
+    def watch(self, watcher: Watcher) -> None:
+        """From now on it is the watcher's job to store the row, and no longer the ORM's."""
+        values = self.__dict__
+        if "_watcher" not in values:
+            # A default that was never assigned is not among the values yet.
+            values.update({name: getattr(self, name) for name in self.column_names if name not in values})
+            del values["_sa_instance_state"]
+        values["_watcher"] = watcher
 
     def __setattr__(self, name: str, value: Any) -> None:
-        watcher = self.__dict__.get("_watcher")
-        if watcher is not None and not name.startswith("_"):
-            before = getattr(self, name)
-            if before == value:
-                return
-            watcher(self, name, before)
-        if attribute := self._columns.get(name):
+        values = self.__dict__
+        if watcher := values.get("_watcher"):
+            if values[name] != value:
+                watcher(self, name, values[name])
+                values[name] = value
+        elif attribute := self._attributes.get(name):
             attribute.__set__(self, value)
         else:
             super().__setattr__(name, value)
@@ -103,9 +115,10 @@ class Watched:
 
 @event.listens_for(Watched, "mapper_configured", propagate=True)
 def _speed_up_reads(mapper: Mapper[Any], model: type[Watched]) -> None:
-    columns = {name: getattr(model, name) for name in mapper.columns.keys()}  # noqa: SIM118
-    type.__setattr__(model, "_columns", columns)
-    for name, attribute in columns.items():
+    attributes = {name: getattr(model, name) for name in mapper.columns.keys()}  # noqa: SIM118
+    type.__setattr__(model, "_attributes", attributes)
+    type.__setattr__(model, "column_names", tuple(attributes))
+    for name, attribute in attributes.items():
         type.__setattr__(model, name, _QuickRead(attribute))
 
 

@@ -72,7 +72,7 @@ def _lines(rows: list[Row]) -> str:
 
 
 def complete(game: Game, as_of: datetime) -> Export:
-    game.state.session.flush()
+    game.state.flush()
     record, tables = _fetch(game.state.session.connection(), Base.metadata, game.record.id)
     return Export(schema_revision=database.revisions()[0], public=False, as_of=as_of, game=record, tables=tables)
 

@@ -145,7 +145,7 @@ class Game:
             yield
             self.hooks.settle()
         except Exception:
-            if self.state.session.is_active:
+            if self.state.is_sound:
                 self.state.revert(marks[0])
             del self.lines[marks[1] :], self.dice.thrown[marks[2] :]
             raise

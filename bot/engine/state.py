@@ -1,15 +1,19 @@
 """One game's rows in memory, with every change to them recorded.
 
 Rule code works on plain lists: a table loads on first use, and nothing is flushed until the commit or a query of
-history. The record of changes is both the journal's content and the way to undo part of a transaction.
+history. The record of changes is both the journal's content and the way to undo part of a transaction. The rows belong
+to no ORM session: `session` is for the tables that are not game state.
 """
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, Self, TypeVar, cast
+from weakref import WeakValueDictionary
 
-from sqlalchemy import Select, inspect, select
-from sqlalchemy.orm import Session, make_transient
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
 
+from bot.engine.tables import gateway
+from bot.engine.unsaved import Unsaved
 from models import GameRecord, GameRow
 
 R = TypeVar("R", bound=GameRow)
@@ -38,12 +42,26 @@ class State:
         self.readonly = readonly
         self.last_id = record.last_id
         self.changes: list[Change] = []
+        #: False once the database has refused a write. The transaction can then only be rolled back.
+        self.is_sound = True
+        self._unsaved = Unsaved()
         self._tables: dict[type[GameRow], dict[int, Any]] = {}
+        #: History that something still refers to, so that no row is in memory twice.
+        self._let_go: WeakValueDictionary[tuple[type[GameRow], int], Any] = WeakValueDictionary()
         self._indexes: dict[type[GameRow], dict[tuple[Any, ...], Any]] = {}
         self._removed: set[int] = set()
         self._memos: dict[Hashable, Any] = {}
         self._memos_by_model: dict[type, set[Hashable]] = {}
-        record.watch(self._assigned)
+        self._watcher = self._assigned
+        record.watch(self._watcher)
+
+    @classmethod
+    def load(cls, session: Session, game_id: int, *, readonly: bool = False) -> Self:
+        connection = session.connection()
+        found = gateway(GameRecord, connection).select(connection, {"id": game_id})
+        if not found:
+            raise Missing(GameRecord, game_id)
+        return cls(session, GameRecord.from_stored(found[0]), readonly=readonly)
 
     def all(self, model: type[R]) -> list[R]:
         """The rows in play, oldest first."""
@@ -62,9 +80,7 @@ class State:
         row: R | None = self._table(model).get(row_id)
         keeps_history = model.history_only or model.live_when is not None
         if row is None and keeps_history and row_id not in self._removed and 0 < row_id <= self.last_id:
-            row = self.session.get(model, (self.record.id, row_id))
-            if row is not None:
-                self._adopt(row)
+            row = next((self._recall(model, values) for values in self._fetch(model, id=row_id)), None)
         return row
 
     def need(self, model: type[R], row_id: int) -> R:
@@ -78,11 +94,17 @@ class State:
 
     def query(self, statement: Select[R]) -> list[R]:
         """Search history. This flushes, so keep it out of code that runs for each world event."""
-        self.session.flush()
-        rows = list(self.session.scalars(statement))
-        for row in rows:
-            self._adopt(row)
-        return rows
+        self.flush()
+        model = statement.column_descriptions[0]["entity"]
+        return [self._recall(model, dict(each)) for each in self.session.connection().execute(statement).mappings()]
+
+    def flush(self) -> None:
+        if not self.is_sound:
+            raise RuntimeError("the database refused an earlier write of this transaction")
+        if self._unsaved:
+            self.is_sound = False
+            self._unsaved.write(self.session.connection())
+            self.is_sound = True
 
     def add(self, row: R) -> R:
         self.last_id += 1
@@ -131,25 +153,31 @@ class State:
         for model, table in self._tables.items():
             if model.history_only or model.live_when is not None:
                 for row in [row for row in table.values() if not row.is_live]:
-                    del table[row.id]
+                    self._let_go[model, row.id] = table.pop(row.id)
                     self._indexes.pop(model, None)
 
     def _table(self, model: type[GameRow]) -> dict[int, Any]:
         if model not in self._tables:
-            statement = self.select(model).order_by(model.id)
-            if model.live_when is not None:
-                statement = statement.where(getattr(model, model.live_when[0]) == model.live_when[1])
-            rows = [] if model.history_only else list(self.session.scalars(statement))
-            for row in rows:
-                row.watch(self._assigned)
-            self._tables[model] = {row.id: row for row in rows}
+            live = dict([model.live_when]) if model.live_when else {}
+            stored = [] if model.history_only else self._fetch(model, **live)
+            self._tables[model] = {values["id"]: model.from_stored(values, self._watcher) for values in stored}
         return self._tables[model]
+
+    def _fetch(self, model: type[GameRow], **where: object) -> list[dict[str, Any]]:
+        connection = self.session.connection()
+        return gateway(model, connection).select(connection, {"game_id": self.record.id, **where})
+
+    def _recall(self, model: type[R], values: dict[str, Any]) -> R:
+        known = self._table(model).get(values["id"]) or self._let_go.get((model, values["id"]))
+        row: R = known or model.from_stored(values)
+        self._adopt(row)
+        return row
 
     def _adopt(self, row: GameRow) -> None:
         model, table = type(row), self._table(type(row))
         if row.id in table:
             return
-        row.watch(self._assigned)
+        row.watch(self._watcher)
         out_of_order = row.is_live and row.id < next(reversed(table), 0)
         table[row.id] = row
         if out_of_order:
@@ -160,20 +188,16 @@ class State:
     def _insert(self, row: GameRow) -> None:
         self._adopt(row)
         self._removed.discard(row.id)
-        if inspect(row).was_deleted:
-            make_transient(row)
-        self.session.add(row)
+        self._unsaved.added(row)
 
     def _delete(self, row: GameRow) -> None:
         del self._table(type(row))[row.id]
         self._indexes.get(type(row), {}).pop(self._key(row), None)
         self._removed.add(row.id)
-        if inspect(row).pending:
-            self.session.expunge(row)
-        else:
-            self.session.delete(row)
+        self._unsaved.removed(row)
 
     def _assigned(self, row: GameRow | GameRecord, column: str, before: Any) -> None:
+        self._unsaved.assigned(row, column, before)
         if isinstance(row, GameRecord):
             if column in GameRecord.bookkeeping:
                 return

@@ -7,29 +7,26 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, configure_mappers
 
 from bot.engine import database, timers
 from bot.engine.game import Game
 from bot.engine.library import Library
 from bot.engine.narration import to_outbox
 from bot.engine.state import State
-from models import Base, GameRecord, JournalEntry, OutboxItem
+from bot.engine.tables import gateway
+from models import GameRecord, JournalEntry, OutboxItem
 
 #: Loading a game costs several times what a vote does, so the most recently played stay in memory.
 GAMES_KEPT = 64
-
-_games = GameRecord.__table__
-_LOCK = select(_games.c.revision).where(_games.c.id == bindparam("id")).with_for_update()
-_JOURNAL = insert(Base.metadata.tables[JournalEntry.__tablename__])
-_OUTBOX = insert(Base.metadata.tables[OutboxItem.__tablename__])
 
 
 class Store:
     """`write` and `create` belong to one thread. `read` is for any."""
 
     def __init__(self, url: str, library: Library, *, durable: bool = True) -> None:
+        # Rows that are loaded without the ORM would never set this off.
+        configure_mappers()
         self.library = library
         self.writer = database.connect(url, writes=True, durable=durable)
         self.reader = database.connect(url, writes=False)
@@ -50,6 +47,7 @@ class Store:
         with self._committing(session) as opened:
             session.add(record)
             session.flush()
+            session.expunge(record)
             opened.append(Game(self.library, State(session, record), now))
             yield opened[0]
 
@@ -59,10 +57,10 @@ class Store:
         game = self._kept.pop(game_id, None)
         session = game.state.session if game else self._session()
         with self._committing(session) as opened:
-            revision = session.connection().execute(_LOCK, {"id": game_id}).scalar_one()
+            connection = session.connection()
+            revision = gateway(GameRecord, connection).lock(connection, {"id": game_id}, "revision")
             if game is None or game.record.revision != revision:
-                session.expunge_all()
-                game = Game(self.library, State(session, session.get_one(GameRecord, game_id)), now)
+                game = Game(self.library, State.load(session, game_id), now)
             game.now = now
             opened.append(game)
             yield game
@@ -71,7 +69,7 @@ class Store:
     def read(self, game_id: int, now: datetime) -> Iterator[Game]:
         """A snapshot that waits for no writer. Overdue timers have not fired in it."""
         with Session(self.reader, autoflush=False) as session:
-            yield Game(self.library, State(session, session.get_one(GameRecord, game_id), readonly=True), now)
+            yield Game(self.library, State.load(session, game_id, readonly=True), now)
 
     def guild_of(self, game_id: int) -> int | None:
         """The server of a game that is in memory."""
@@ -85,7 +83,7 @@ class Store:
         game.record.next_due = timer.due if timer else None
 
     def _session(self) -> Session:
-        return Session(self.writer, autoflush=False, expire_on_commit=False)
+        return Session(self.writer, autoflush=False)
 
     @contextmanager
     def _committing(self, session: Session) -> Iterator[list[Game]]:
@@ -118,8 +116,9 @@ class Store:
             record.revision += 1
             record.last_id = game.state.last_id
             self.note_next_due(game)
+        game.state.flush()
         if game.entries:
-            connection.execute(_JOURNAL, game.entries)
+            gateway(JournalEntry, connection).insert(connection, game.entries)
         posts = []
         for kind, payload in to_outbox(game.lines):
             if kind == "message" and game.entries:
@@ -128,5 +127,5 @@ class Store:
                 {"game_id": record.id, "kind": kind, "payload": payload, "nonce": secrets.token_hex(9), "parts_sent": 0}
             )
         if posts:
-            connection.execute(_OUTBOX, posts)
+            gateway(OutboxItem, connection).insert(connection, posts)
         return bool(posts)

@@ -175,7 +175,7 @@ def fire_overdue(game: "Game", limit: int) -> None:
                 if kind.handler:
                     kind.handler(game, timer.subject_id)
         except Exception as error:
-            if not game.state.session.is_active or game.is_outage(error):
+            if not game.state.is_sound or game.is_outage(error):
                 raise
             set_aside(game, timer, error)
     game.now = until
