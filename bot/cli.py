@@ -2,8 +2,6 @@
 
 import asyncio
 import json
-import logging
-import re
 import sys
 import webbrowser
 from contextlib import suppress
@@ -70,29 +68,19 @@ def _need_the_demo_extra(command: str) -> None:
 @app.command()
 def run(
     or_demo: Annotated[bool, typer.Option("--or-demo", help="Start the demo if there is no token.")] = False,
+    linger: Annotated[
+        int, typer.Option(min=0, max=86_400, help="Seconds to wait after a failure, to slow a supervisor's restarts.")
+    ] = 0,
 ) -> None:
     """Connect to Discord, with DISCORD_TOKEN from the environment or .env."""
     config = Config()
     if not config.token() and or_demo:
         typer.echo("DISCORD_TOKEN is not set, so this is the demo. The README tells how to connect to Discord.")
         return demo()
-    if not config.token():
-        _stop("DISCORD_TOKEN is not set. Put your bot's token in .env (the README tells how), or try `scribe demo`.")
-    if not re.fullmatch(r"[\w.-]+", config.token(), re.ASCII):
-        _stop(
-            "DISCORD_TOKEN has a space or another stray character in it. Copy the token alone from your app's Bot page."
-        )
 
     from bot import hosting
-    from bot.engine.database import DatabaseUnusable
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING)
-    logging.getLogger("bot").setLevel(logging.INFO)
-    try:
-        with suppress(KeyboardInterrupt):
-            asyncio.run(hosting.serve(config.token(), config.database(), config.sites()))
-    except (hosting.CannotRun, DatabaseUnusable) as error:
-        _stop(str(error))
+    raise typer.Exit(hosting.run(config, linger))
 
 
 @app.command()

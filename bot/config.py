@@ -1,10 +1,23 @@
 """What the host sets, in the environment or in `.env`."""
 
+import re
 from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from platformdirs import user_data_path
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+if TYPE_CHECKING:
+    from bot.engine.shards import Shard
+
+#: Each shard of each count has a heartbeat, whose id must fit the database's integers.
+MOST_SHARDS = 10_000
+
+
+class BadSetting(Exception):
+    """Its text is one line for the host."""
 
 
 class Config(BaseSettings):
@@ -16,9 +29,53 @@ class Config(BaseSettings):
     database_url: SecretStr | None = None
     #: The running bot keeps each game's site here, in a folder named by the game's number.
     site_folder: Path | None = None
+    backup_folder: Path | None = None
+    # Text, so that a mistake in one stops only the commands that use it.
+    shard_id: str = ""
+    shard_count: str = ""
 
     def token(self) -> str:
         return self.discord_token.get_secret_value().strip() if self.discord_token else ""
+
+    def checked_token(self) -> str:
+        if not self.token():
+            raise BadSetting(
+                "DISCORD_TOKEN is not set. Put your bot's token in .env (the README tells how), or try `scribe demo`."
+            )
+        if not re.fullmatch(r"[\w.-]+", self.token(), re.ASCII):
+            raise BadSetting(
+                "DISCORD_TOKEN has a space or another stray character in it. "
+                "Copy the token alone from your app's Bot page."
+            )
+        return self.token()
+
+    def secrets(self) -> list[str]:
+        """The token, and the database's password both as written and as meant."""
+        url = self.database_url.get_secret_value() if self.database_url else ""
+        passwords = re.findall(r"://[^:/]*:(.+)@", url) + re.findall(r"[?&]\w*password=([^&]+)", url)
+        return [each for each in (self.token(), *passwords, *map(unquote, passwords)) if each]
+
+    def shard(self) -> "Shard":
+        from bot.engine.database import file_of
+        from bot.engine.shards import Shard
+
+        number, count = self.shard_id.strip(), self.shard_count.strip()
+        if not re.fullmatch(r"[0-9]{0,9}", count) or not 1 <= int(count or 1) <= MOST_SHARDS:
+            raise BadSetting(f"SHARD_COUNT must be a whole number from 1 to {MOST_SHARDS}, not {count!r}.")
+        last = int(count or 1) - 1
+        if last and not number:
+            raise BadSetting(f"SHARD_COUNT is {count}, so give each process its own SHARD_ID, from 0 to {last}.")
+        if not re.fullmatch(r"[0-9]{0,9}", number) or int(number or 0) > last:
+            allowed = f"from 0 to {last}, as SHARD_COUNT is {count}" if last else "0 unless SHARD_COUNT is above 1"
+            raise BadSetting(f"SHARD_ID must be {allowed}. It is {number!r}.")
+        if last and file_of(self.database()):
+            raise BadSetting("Shards need PostgreSQL: a SQLite file serves one process. Set DATABASE_URL to one.")
+        return Shard(int(number or 0), last + 1)
+
+    def backups(self, database_file: Path | None) -> Path:
+        if self.backup_folder:
+            return self.backup_folder.expanduser()
+        return (database_file.parent if database_file else _data_folder()) / "backups"
 
     def sites(self) -> Path | None:
         return self.site_folder and self.site_folder.expanduser()
@@ -26,4 +83,8 @@ class Config(BaseSettings):
     def database(self) -> str:
         if self.database_url:
             return self.database_url.get_secret_value().strip()
-        return f"sqlite:///{user_data_path('nomic-scribe', appauthor=False, ensure_exists=True) / 'scribe.db'}"
+        return f"sqlite:///{_data_folder() / 'scribe.db'}"
+
+
+def _data_folder() -> Path:
+    return user_data_path("nomic-scribe", appauthor=False, ensure_exists=True)

@@ -1,37 +1,99 @@
 """Running the bot on Discord."""
 
 import asyncio
+import logging
 import signal
-from contextlib import suppress
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from enum import IntEnum
 from pathlib import Path
 
 import aiohttp
 import discord
 
 from bot.chat.client import ScribeBot
+from bot.config import BadSetting, Config
+from bot.engine.database import DatabaseAway, DatabaseUnusable, naming_failures
+from bot.engine.shards import ALONE, Shard
+from bot.operating import logs
+
+log = logging.getLogger(__name__)
+
+_REJECTED = (
+    "Discord rejected DISCORD_TOKEN. Get a new one with Reset Token on your app's Bot page, "
+    "at https://discord.com/developers/applications."
+)
+#: The gateway's reasons for closing that no retry will mend.
+_CLOSED_FOR_GOOD = {
+    4004: _REJECTED,
+    4010: "Discord refused this shard. Check SHARD_ID and SHARD_COUNT.",
+    4011: "The bot is in too many servers for so few shards. Raise SHARD_COUNT, and run a process for each.",
+}
+
+
+class Exit(IntEnum):
+    """Tells a supervisor whether to start the bot again. The last two are those of sysexits.h."""
+
+    STOPPED = 0
+    NEEDS_MENDING = 1
+    CRASHED = 70
+    TRY_LATER = 75
 
 
 class CannotRun(Exception):
     """Its text is one line that tells the host what to do."""
 
 
-async def serve(token: str, database_url: str, site_folder: Path | None = None) -> None:
+class DiscordAway(CannotRun):
+    """Trying again later may work."""
+
+
+@contextmanager
+def naming_discords_failures() -> Iterator[None]:
     # The bot has no voice, so discord.py's warnings about voice libraries would only mislead.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    bot = ScribeBot(database_url, site_folder=site_folder)
+    try:
+        yield
+    except discord.LoginFailure:
+        raise CannotRun(_REJECTED) from None
+    except discord.ConnectionClosed as error:
+        if error.code in _CLOSED_FOR_GOOD:
+            raise CannotRun(_CLOSED_FOR_GOOD[error.code]) from None
+        raise DiscordAway(f"Discord closed the connection, with code {error.code}. Try again.") from None
+    except (aiohttp.ClientError, OSError, discord.DiscordServerError, discord.GatewayNotFound):
+        raise DiscordAway("Can't reach Discord. Check this machine's connection, and try again.") from None
+    except discord.HTTPException as error:
+        if error.status == 400:
+            raise
+        raise DiscordAway(f"Discord turned this machine away, with status {error.status}. Try again later.") from None
+
+
+async def serve(token: str, database_url: str, site_folder: Path | None = None, shard: Shard = ALONE) -> None:
     running = asyncio.current_task()
     assert running is not None
     with suppress(NotImplementedError):
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, running.cancel)
-    try:
-        async with bot:
+        # A second signal must not cut the shutdown short.
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, lambda: running.cancelling() or running.cancel())
+    with suppress(asyncio.CancelledError), naming_discords_failures(), naming_failures():
+        async with ScribeBot(database_url, site_folder=site_folder, shard=shard) as bot:
             await bot.start(token)
-    except discord.LoginFailure:
-        raise CannotRun(
-            "Discord rejected DISCORD_TOKEN. Get a new one with Reset Token on your app's Bot page, "
-            "at https://discord.com/developers/applications."
-        ) from None
-    except (aiohttp.ClientError, OSError, discord.DiscordServerError, discord.GatewayNotFound):
-        raise CannotRun("Can't reach Discord. Check this machine's connection, and try again.") from None
-    except asyncio.CancelledError:
-        return
+
+
+def run(config: Config, linger: int = 0) -> Exit:
+    logs.start(config.secrets())
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(serve(config.checked_token(), config.database(), config.sites(), config.shard()))
+        return Exit.STOPPED
+    except (BadSetting, CannotRun, DatabaseUnusable) as error:
+        print(error, file=sys.stderr, flush=True)
+        outcome = Exit.TRY_LATER if isinstance(error, DiscordAway | DatabaseAway) else Exit.NEEDS_MENDING
+    except Exception:
+        # Python's own traceback would not be redacted.
+        log.critical("The bot stopped", exc_info=True)
+        outcome = Exit.CRASHED
+    with suppress(KeyboardInterrupt):
+        time.sleep(linger)
+    return outcome

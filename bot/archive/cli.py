@@ -52,19 +52,20 @@ def _opened() -> Iterator["Store"]:
     from bot.engine import database
     from bot.engine.library import discover
     from bot.engine.store import Store
+    from bot.operating.custody import bring_up_to_date
 
     with _stopping_with_the_cause():
         url = Config().database()
         try:
-            database.migrate(url)
+            if backup := bring_up_to_date(url):
+                typer.echo(f"Upgraded the database. It was backed up first, to {backup}", err=True)
         except database.DatabaseUnusable as error:
             raise Refusal(str(error)) from None
         try:
             with closing(Store(url, discover())) as store:
                 yield store
         except OperationalError as error:
-            cause = str(error.orig).strip().splitlines()[0]
-            raise Refusal(f"The database failed ({cause}). Try again.") from None
+            raise Refusal(f"The database failed ({database.cause_of(error)}). Try again.") from None
 
 
 def _choose(store: "Store", number: int | None) -> int:

@@ -1,0 +1,80 @@
+"""Keeping other processes out of a database. The system drops every lock here when its process dies."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import text
+
+from bot.engine import database
+from bot.engine.database import DatabaseAway, DatabaseUnusable
+
+#: Seconds allowed for a process that is just leaving, or only looking.
+GRACE = 1.0
+_UPKEEP_LOCK = int.from_bytes(b"scribe")
+# The first releases gave their connections no name.
+_OTHERS = text(
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' "
+    "AND (application_name = :playing OR application_name = '' AND usename = current_user)"
+)
+
+
+def lock_file_of(file: Path) -> Path:
+    return file.with_name(f"{file.name}.lock")
+
+
+def _is_busy(error: sqlite3.Error) -> bool:
+    return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+
+
+def claim(file: Path, patience: float | None = None) -> sqlite3.Connection:
+    """Until the result is closed. The lock is an empty database of its own, since SQLite can lock on any system."""
+    path = lock_file_of(file)
+    # SQLite would open it read-only, and lock nothing.
+    if path.exists() and not os.access(path, os.W_OK):
+        raise DatabaseUnusable(f"This user can't write {path}. Give it the same owner as the database.")
+    with database.naming_failures():
+        lock = sqlite3.connect(path, GRACE if patience is None else patience, check_same_thread=False)
+        try:
+            lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            lock.close()
+            if _is_busy(error):
+                raise DatabaseAway(
+                    f"Another Nomic Scribe is running on {file}, and a SQLite file serves one process. Stop it first."
+                ) from None
+            raise
+    return lock
+
+
+@contextmanager
+def upkeep(url: str) -> Iterator[None]:
+    """For one migration or restore at a time. On PostgreSQL the others wait their turn."""
+    if file := database.file_of(url):
+        with closing(claim(file)):
+            yield
+        return
+    with database.naming_failures(), database.migration_connection(url) as connection:
+        connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _UPKEEP_LOCK})
+        yield
+
+
+def is_open_elsewhere(url: str, patience: float | None = None) -> bool:
+    """Finds a bot by its connections, so it also finds one of a release that took no lock."""
+    patience = GRACE if patience is None else patience
+    if file := database.file_of(url):
+        try:
+            with closing(sqlite3.connect(f"{file.as_uri()}?mode=rw", patience, uri=True)) as probe:
+                probe.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            return _is_busy(error)
+        return False
+    for wait in (patience, 0):
+        with database.naming_failures(), database.snapshot(url) as connection:
+            if not connection.scalar(_OTHERS, {"playing": database.PLAYING}):
+                return False
+        time.sleep(wait)
+    return True
