@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
@@ -16,9 +16,12 @@ import typer
 
 from bot.archive import cli as archive
 from bot.config import Config
+from bot.operating import cli as operating
+from bot.operating.cli import stop
 
 # Locals stay out of tracebacks because they hold the token.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(operating.app)
 app.add_typer(archive.app)
 
 Preset = Annotated[str, typer.Option(help="Which game.")]
@@ -30,16 +33,11 @@ def scribe() -> None:
     """A Discord bot that is the admin and scribe of a game of Nomic."""
 
 
-def _stop(line: str) -> NoReturn:
-    typer.echo(line, err=True)
-    raise typer.Exit(1)
-
-
 def _check_preset(name: str) -> str:
     from bot.engine.library import discover
 
     if name.lower() not in discover().presets:
-        _stop(f"There is no preset called {name!r}. Choose from: {', '.join(discover().presets)}.")
+        stop(f"There is no preset called {name!r}. Choose from: {', '.join(discover().presets)}.")
     return name.lower()
 
 
@@ -62,7 +60,7 @@ def _install_command() -> str:
 
 def _need_the_demo_extra(command: str) -> None:
     if not all(map(find_spec, _DEMO_MODULES)):
-        _stop(f"`scribe {command}` needs the demo extra. Install it with: {_install_command()}")
+        stop(f"`scribe {command}` needs the demo extra. Install it with: {_install_command()}")
 
 
 @app.command()
@@ -81,6 +79,27 @@ def run(
     from bot import hosting
 
     raise typer.Exit(hosting.run(config, linger))
+
+
+@app.command()
+def doctor() -> None:
+    """Check the token, the database, each game's permissions and the clock. Changes nothing; exits 1 on a fault."""
+    from bot.doctor import examine
+    from bot.operating import logs
+    from bot.operating.checkup import Verdict
+
+    async def faults() -> int:
+        found = 0
+        async for finding in examine(config):
+            typer.echo(str(finding))
+            found += finding.verdict is Verdict.FAIL
+        return found
+
+    config = Config()
+    logs.start(config.secrets())
+    with operating.stopping_with_the_cause():
+        if asyncio.run(faults()):
+            raise typer.Exit(1)
 
 
 @app.command()
@@ -106,7 +125,7 @@ def demo(
         with suppress(KeyboardInterrupt):
             asyncio.run(offline.run(_check_preset(preset), port, announce))
     except (OSError, simcord.SetupError) as error:
-        _stop(f"The demo could not start: {error}")
+        stop(f"The demo could not start: {error}")
 
 
 @app.command()
@@ -131,7 +150,7 @@ def simulate(
     except Breach as breach:
         if breach.__cause__:
             raise
-        _stop(f"Failed with seed {seed}: {breach}")
+        stop(f"Failed with seed {seed}: {breach}")
     typer.echo(f"{'action':<24}{'done':>8}{'refused':>9}")
     for name in sorted(summary.done | summary.refused):
         typer.echo(f"{name:<24}{summary.done[name]:>8}{summary.refused[name]:>9}")

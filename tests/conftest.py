@@ -38,6 +38,13 @@ def _no_logged_errors(caplog):
     assert not errors, "\n".join(errors)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _no_backups_in_the_users_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BACKUP_FOLDER", str(tmp_path_factory.mktemp("backups")))
+        yield
+
+
 @pytest.fixture
 def expect_error(caplog):
     def expect(words):
@@ -129,3 +136,19 @@ async def server(new_url):
     for bot in bots:
         bot.release()
     env.raise_errors()
+
+
+@pytest.fixture
+def upgrade(tmp_path, monkeypatch):
+    """Makes this a later release, with one more migration."""
+
+    def add(statement, *, rewindable=False):
+        folder = shutil.copytree(str(database.SCRIPTS), tmp_path / "migrations")
+        (folder / "versions" / "9001_later.py").write_text(
+            f'"""Count in dozens"""\nfrom alembic import op\nrevision = "9001"\n'
+            f"down_revision = {database.revisions()[0]!r}\nrewindable = {rewindable}\n"
+            f"def upgrade():\n    op.execute({statement!r})\n"
+        )
+        monkeypatch.setattr(database, "SCRIPTS", folder)
+
+    return add

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.config import Config
 from bot.engine.refusal import Refusal
 from bot.engine.text import count, unescape
+from bot.operating.cli import database_url, stopping_with_the_cause
 
 if TYPE_CHECKING:
     from bot.engine.store import Store
@@ -32,20 +32,6 @@ class What(StrEnum):
 
 
 @contextmanager
-def _stopping_with_the_cause() -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        typer.echo(unescape(str(refusal)), err=True)
-        raise typer.Exit(1) from None
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        typer.echo(f"{error.filename}: {error.strerror}.", err=True)
-        raise typer.Exit(1) from None
-
-
-@contextmanager
 def _opened() -> Iterator["Store"]:
     from sqlalchemy.exc import OperationalError
 
@@ -54,13 +40,9 @@ def _opened() -> Iterator["Store"]:
     from bot.engine.store import Store
     from bot.operating.custody import bring_up_to_date
 
-    with _stopping_with_the_cause():
-        url = Config().database()
-        try:
-            if backup := bring_up_to_date(url):
-                typer.echo(f"Upgraded the database. It was backed up first, to {backup}", err=True)
-        except database.DatabaseUnusable as error:
-            raise Refusal(str(error)) from None
+    with database_url() as url:
+        if backup := bring_up_to_date(url):
+            typer.echo(f"Upgraded the database. It was backed up first, to {backup}", err=True)
         try:
             with closing(Store(url, discover())) as store:
                 yield store
@@ -168,7 +150,7 @@ def verify(
     def copied(typed: list[str] | None) -> list[str]:
         return [each.strip(" `.").lower() for each in typed or ()]
 
-    with _stopping_with_the_cause():
+    with stopping_with_the_cause():
         findings = fairness.verify(exports.read(file.read_bytes()), copied(seeds), copied(digests))
         if faults := findings.faults:
             more = [f"And {len(faults) - _MOST_FAULTS} more."] * (len(faults) > _MOST_FAULTS)
@@ -200,7 +182,7 @@ def rules(
     from bot.archive.rulebooks import read_rulebook
     from bot.engine.uploads import MAX_UPLOAD, Upload
 
-    with _stopping_with_the_cause(), file.open("rb") as opened:
+    with stopping_with_the_cause(), file.open("rb") as opened:
         data = opened.read(MAX_UPLOAD + 1)
         reading = read_rulebook(Upload(file.name, max(len(data), file.stat().st_size), data).document())
     if as_json:

@@ -250,6 +250,18 @@ def revision_of(url: str) -> str | None:
         return revision_in(connection)
 
 
+def columns_in(connection: Connection) -> dict[str, set[str]]:
+    found = inspect(connection).get_multi_columns().items()
+    return {name: {column["name"] for column in columns} for (_, name), columns in found if name != "alembic_version"}
+
+
+def columns_at(revision: str) -> dict[str, set[str]]:
+    """By table, as the migrations make them."""
+    with _one_transaction(create_engine("sqlite://")) as connection:
+        migrate_on(connection, revision)
+        return columns_in(connection)
+
+
 def migrate(url: str, to: str = "head") -> None:
     """The bare migration. A host's database goes through `bot.operating.custody`, which backs it up first."""
     # Before connecting to write, which would already change a file that is not ours to change.

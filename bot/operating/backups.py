@@ -74,13 +74,17 @@ def put_in_place(draft: Path, file: Path) -> None:
             os.close(folder)
 
 
-def check_whole(connection: Connection) -> None:
-    """Of a SQLite database: reads every page and every reference."""
+def check_whole(connection: Connection, revision: str) -> None:
+    """Its tables and columns. On SQLite, also every page."""
     with database.naming_failures():
+        found = database.columns_in(connection)
+        for name, columns in database.columns_at(revision).items():
+            if not found.get(name, set()) >= columns:
+                raise DatabaseDamaged(f"the table `{name}` is missing, or lacks a column")
+        if connection.dialect.name != "sqlite":
+            return
         if (verdict := str(connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar())) != "ok":
             raise DatabaseDamaged(verdict.splitlines()[-1])
-        if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-            raise DatabaseDamaged(f"a row of `{orphan[0]}` refers to one that is missing")
 
 
 def copy_to(url: str, draft: Path) -> None:
@@ -101,7 +105,7 @@ def copy_to(url: str, draft: Path) -> None:
     with closing(sqlite3.connect(draft)) as target:
         target.execute("PRAGMA journal_mode=DELETE")
     with database.snapshot(database.url_of(draft)) as copy:
-        check_whole(copy)
+        check_whole(copy, revision)
 
 
 def make(url: str, file: Path) -> Path:

@@ -2,16 +2,18 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import discord
 import pytest
 from typer.testing import CliRunner
 
-from bot import cli
+from bot import cli, hosting
 
 
 @pytest.fixture
@@ -43,6 +45,8 @@ def scribe(tmp_path, monkeypatch):
         ({"DISCORD_TOKEN": "sesame.open"}, "Reset Token"),
         ({"DISCORD_TOKEN": "Bot sesame"}, "stray character"),
         ({"DISCORD_TOKEN": "sesame", "DATABASE_URL": "oops"}, "DATABASE_URL"),
+        ({"DISCORD_TOKEN": "sesame", "DATABASE_URL": "postgresql://me:open@sesame@/db?host=."}, "DATABASE_URL"),
+        ({"DISCORD_TOKEN": "sesame", "SHARD_ID": "0", "SHARD_COUNT": "2"}, "Shards need PostgreSQL"),
     ],
 )
 def test_run_stops_with_one_line_that_says_what_to_do(scribe, env, advice):
@@ -80,3 +84,24 @@ def test_a_real_process_with_a_bad_token_prints_nothing_else(scribe):
         [sys.executable, "-c", program], env=os.environ | {"DISCORD_TOKEN": "sesame"}, capture_output=True, text=True
     )
     assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
+
+
+def test_a_failure_that_may_pass_has_its_own_exit_code_and_can_linger(scribe, monkeypatch):
+    slept = []
+    monkeypatch.setattr(hosting, "time", SimpleNamespace(sleep=slept.append))
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        result = scribe("run", "--linger", "120", DISCORD_TOKEN="sesame")
+    assert (result.exit_code, slept) == (75, [120])
+    assert "Can't reach Discord" in result.output
+
+
+def test_run_connects_as_the_shard_that_its_settings_name(scribe, monkeypatch):
+    async def start(bot, _token):
+        print(bot.shard_id, "of", bot.shard_count)
+
+    monkeypatch.setattr(hosting.ScribeBot, "start", start)
+    pytest.importorskip("psycopg")
+    settings = {"DATABASE_URL": "postgresql://scribe@/games?host=.", "SHARD_ID": "2", "SHARD_COUNT": "3"}
+    assert scribe("run", DISCORD_TOKEN="sesame", **settings).output == "2 of 3\n"

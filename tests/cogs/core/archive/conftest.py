@@ -1,8 +1,5 @@
-import shutil
-
 import pytest
 
-from bot.engine import database
 from bot.engine.library import discover
 from tests.harness.archive import Imported, played
 
@@ -34,19 +31,3 @@ def preset(request):
 def lived_in(preset, imported):
     """Each of those in turn, six days into random play."""
     return imported(played(preset).export, played(preset).people)
-
-
-@pytest.fixture
-def upgrade(tmp_path, monkeypatch):
-    """Makes this a later release, with one more migration."""
-
-    def add(statement, *, rewindable=False):
-        folder = shutil.copytree(str(database.SCRIPTS), tmp_path / "migrations")
-        (folder / "versions" / "9001_later.py").write_text(
-            f'"""Count in dozens"""\nfrom alembic import op\nrevision = "9001"\n'
-            f"down_revision = {database.revisions()[0]!r}\nrewindable = {rewindable}\n"
-            f"def upgrade():\n    op.execute({statement!r})\n"
-        )
-        monkeypatch.setattr(database, "SCRIPTS", folder)
-
-    return add

@@ -1,0 +1,128 @@
+"""`scribe doctor`. It only reads, and never opens the gateway, so a running bot is not disturbed."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from datetime import timedelta
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import aiohttp
+import discord
+from discord.utils import utcnow
+
+from bot.chat.founding import NEEDED, missing_permissions
+from bot.config import BadSetting, Config
+from bot.engine.database import DatabaseUnusable
+from bot.engine.text import count, span
+from bot.hosting import CannotRun, naming_discords_failures
+from bot.operating import checkup
+from bot.operating.checkup import CLOCK_SLACK, SET_THE_CLOCK, Finding, Venue, Verdict, judged
+
+#: Seconds for each answer. Left alone, a request to a dead network waits five minutes.
+PATIENCE = 20
+
+
+async def examine(config: Config) -> AsyncIterator[Finding]:
+    try:
+        # A bad URL is reported with the database.
+        with suppress(DatabaseUnusable):
+            if (shard := config.shard()).count > 1:
+                yield Finding(Verdict.OK, "shard", f"Number {shard.number} of {shard.count}, counting from 0.")
+    except BadSetting as error:
+        yield Finding(Verdict.FAIL, "shard", str(error))
+    records = checkup.examine_database(config.database())
+    for finding in (*records.findings, *checkup.examine_clock(records, utcnow())):
+        yield finding
+    async for finding in _examine_discord(config, records.venues):
+        yield finding
+
+
+class _DiscordsClock(aiohttp.TraceConfig):
+    """Read from the Date header of any answer, even a refusal."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._we_lead_by: timedelta | None = None
+        self.on_request_end.append(self._read)
+
+    async def _read(self, _session: Any, _context: Any, ended: aiohttp.TraceRequestEndParams) -> None:
+        with suppress(ValueError, TypeError):
+            self._we_lead_by = utcnow() - parsedate_to_datetime(ended.response.headers.get("Date", ""))
+
+    def finding(self) -> Finding:
+        if (lead := self._we_lead_by) is None:
+            return Finding(Verdict.NOTE, "clock", "Not compared with Discord's.")
+        fault = f"It is {span(abs(lead))} {'ahead of' if lead > timedelta(0) else 'behind'} Discord's. {SET_THE_CLOCK}"
+        return judged("clock", fault if abs(lead) > CLOCK_SLACK else None, "It agrees with Discord's.")
+
+
+async def _examine_discord(config: Config, venues: list[Venue] | None) -> AsyncIterator[Finding]:
+    clock, subject = _DiscordsClock(), "token"
+    try:
+        with naming_discords_failures():
+            token = config.checked_token()
+            async with discord.Client(intents=discord.Intents(guilds=True), http_trace=clock) as client:
+                await asyncio.wait_for(client.login(token), PATIENCE)
+                yield _application(client)
+                subject = "permissions"
+                async for finding in examine_permissions(client, venues):
+                    yield finding
+    except (BadSetting, CannotRun) as error:
+        yield Finding(Verdict.FAIL, subject, str(error))
+        if subject == "token":
+            yield Finding(Verdict.NOTE, "permissions", "Not checked, for want of a login.")
+    yield clock.finding()
+
+
+def _application(client: discord.Client) -> Finding:
+    diverted = client.application and client.application.interactions_endpoint_url
+    fault = "Commands go elsewhere. Clear Interactions Endpoint URL, on your app's General Information page."
+    return judged("token", fault if diverted else None, f"Discord accepts it, for {client.user}.")
+
+
+async def examine_permissions(client: discord.Client, venues: list[Venue] | None) -> AsyncIterator[Finding]:
+    invite = discord.utils.oauth_url(client.application_id or 0, permissions=NEEDED)
+    if venues is None:
+        yield Finding(Verdict.NOTE, "permissions", "Not checked, for want of the database.")
+        return
+    if not venues:
+        yield Finding(Verdict.NOTE, "permissions", f"There is no game to check. Invite the bot with {invite}")
+        return
+    by_server, faults = defaultdict(list), 0
+    for venue in venues:
+        by_server[venue.guild_id].append(venue)
+    for guild_id, games in by_server.items():
+        for venue, fault in await asyncio.wait_for(_faults_in(client, guild_id, games, invite), PATIENCE * len(games)):
+            faults += 1
+            yield Finding(Verdict.FAIL, "permissions", f"Game {venue.id}, {venue.name}: {fault}")
+    if not faults:
+        yield Finding(Verdict.OK, "permissions", f"Nothing is missing in {count(len(venues), 'game')}.")
+
+
+async def _faults_in(client: discord.Client, guild_id: int, games: list[Venue], invite: str) -> list[tuple[Venue, str]]:
+    assert client.user is not None
+    try:
+        guild = await client.fetch_guild(guild_id, with_counts=False)
+        me = await guild.fetch_member(client.user.id)
+    except (discord.NotFound, discord.Forbidden):
+        return [(venue, f"the bot is not in server {guild_id}. Invite it back with {invite}") for venue in games]
+    faults = []
+    for venue in games:
+        for channel_id in dict.fromkeys(filter(None, (venue.channel_id, venue.proposals_channel_id))):
+            if fault := await _fault_in_channel(guild, me, channel_id):
+                faults.append((venue, fault))
+    return faults
+
+
+async def _fault_in_channel(guild: discord.Guild, me: discord.Member, channel_id: int) -> str | None:
+    mend = "in the channel's settings, under Permissions."
+    try:
+        channel = await guild.fetch_channel(channel_id)
+    except discord.NotFound:
+        return f"channel {channel_id} of {guild.name} is deleted. An admin can move the game with `/admin move`."
+    except discord.Forbidden:
+        return f"the bot can't see channel {channel_id} of {guild.name}. Give it View Channel {mend}"
+    lacking = missing_permissions(channel.permissions_for(me), NEEDED)
+    return f"in #{channel.name} of {guild.name}, give the bot {lacking}, {mend}" if lacking else None

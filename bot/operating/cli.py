@@ -1,0 +1,91 @@
+"""The host's commands for backups, and how any command stops. Each imports what it needs, to keep `scribe` quick."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from bot.config import Config
+from bot.engine.refusal import Refusal
+from bot.engine.text import count, unescape
+
+app = typer.Typer()
+
+
+def stop(line: str) -> NoReturn:
+    typer.echo(line, err=True)
+    raise typer.Exit(1)
+
+
+@contextmanager
+def stopping_with_the_cause() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except Refusal as refusal:
+        stop(unescape(str(refusal)))
+    except OSError as error:
+        stop(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+
+
+@contextmanager
+def database_url() -> Iterator[str]:
+    from bot.engine.database import DatabaseUnusable
+
+    with stopping_with_the_cause():
+        try:
+            yield Config().database()
+        except DatabaseUnusable as error:
+            stop(str(error))
+
+
+@app.command()
+def backup(
+    to: Annotated[
+        str | None, typer.Argument(help="A file, or a folder. By default, a dated file in the backup folder.")
+    ] = None,
+    keep: Annotated[
+        int | None, typer.Option(min=1, help="Then delete all but the newest so many of the folder's dated backups.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Copy the whole database to one file, secrets included. The bot may be running."""
+    from bot.engine import database
+    from bot.operating import backups
+
+    with database_url() as url:
+        place = Path(to).expanduser() if to else backups.folder_for(url)
+        dated = not to or place.is_dir() or to.endswith(("/", os.sep))
+        file = backups.new_name(url, folder=place) if dated else place
+        live = database.file_of(url)
+        if live and str(file.resolve()) in {f"{live}{suffix}" for suffix in ("", "-wal", "-shm", ".lock")}:
+            stop(f"{file} is the database itself. Choose another name.")
+        if keep and not dated:
+            stop(f"--keep works on a folder. If {to} is to be one, end its name with a slash.")
+        if file.exists() and not file.is_file():
+            stop(f"{file} is not a file. Give a name such as backup.db.")
+        if file.exists() and not force:
+            stop(f"{file} exists. Choose another name, or replace it with --force.")
+        backups.make(url, file)
+        typer.echo(f"Wrote and checked {file}. It holds every game's secrets: keep it from the players.")
+        if keep:
+            others = [each for each in backups.routine_backups(url, place) if each != file]
+            for old in others[::-1][keep - 1 :]:
+                old.unlink()
+                typer.echo(f"Deleted {old}.")
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="A file that `scribe backup` wrote.")]) -> None:
+    """Replace the whole database with a backup, keeping a copy of what it replaces. Stop the bot first."""
+    from bot.operating import recovery
+
+    with database_url() as url:
+        recovered = recovery.restore(url, file)
+    typer.echo(f"Restored {count(recovered.games, 'game')} from {file}. Start the bot, and it will tell the players.")
+    if recovered.replaced:
+        typer.echo(f"The database that this replaced is kept as {recovered.replaced}")

@@ -1,0 +1,155 @@
+"""Putting a backup in the database's place."""
+
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy.orm import Session
+
+from bot.engine import database
+from bot.engine.database import DatabaseAway, DatabaseDamaged, DatabaseForeign, DatabaseNewer, DatabaseUnusable
+from bot.engine.shards import Heartbeats
+from bot.operating import backups, locks
+from bot.operating.copying import copy_rows, tables_in
+from models import Phase
+
+#: Buttons posted since the backup name rows that it lacks. New rows get ids beyond theirs, so a press finds nothing.
+IDS_SKIPPED = 100_000
+_SQLITE = b"SQLite format 3\0"
+_MISTAKEN_FOR = {
+    b"\x1f\x8b": "is compressed. Unpack it first; if it is one game's export, use `scribe import`",
+    b"{": "is no backup. If it is one game's export, use `scribe import`",
+    b"PGDMP": "was made by pg_dump. Use pg_restore",
+}
+
+
+class BadBackup(DatabaseUnusable):
+    pass
+
+
+@dataclass(frozen=True)
+class Recovered:
+    games: int
+    #: Where the database that was replaced is now.
+    replaced: Path | None
+
+
+def restore(url: str, backup: Path) -> Recovered:
+    """All or nothing. The schema stays the backup's, so that this also undoes an upgrade."""
+    file = database.file_of(url)
+    revision = _revision_of_backup(backup)
+    if file and file.exists() and file.samefile(backup):
+        raise BadBackup(f"{backup} is the database itself. Name a backup.")
+    with backups.draft_beside(file or backups.folder_for(url) / "restore") as draft:
+        try:
+            with database.naming_failures():
+                backups.copy_to(database.url_of(backup), draft)
+        except DatabaseDamaged as damage:
+            raise _damaged(backup, damage) from None
+        with database.naming_failures(), database.migration_connection(database.url_of(draft)) as connection:
+            games = _prepare_for_play(connection)
+        with locks.upkeep(url):
+            _check_replaceable(url)
+            return Recovered(games, _replace_file(url, file, draft) if file else _replace_tables(url, draft, revision))
+
+
+def _damaged(backup: Path, damage: DatabaseDamaged) -> BadBackup:
+    return BadBackup(f"{backup} is damaged or cut short ({damage.cause}). Try another backup.")
+
+
+def _revision_of_backup(backup: Path) -> str:
+    foreign = BadBackup(f"{backup} is not a backup of Nomic Scribe. `scribe backup` makes one.")
+    with backup.open("rb") as opened:
+        head = opened.read(len(_SQLITE))
+    if not head:
+        raise BadBackup(f"{backup} is empty. Try another backup.")
+    if head != _SQLITE:
+        advice = next((advice for start, advice in _MISTAKEN_FOR.items() if head.startswith(start)), None)
+        raise BadBackup(f"{backup} {advice}.") if advice else foreign
+    try:
+        revision = database.revision_of(database.url_of(backup))
+    except DatabaseDamaged as damage:
+        raise _damaged(backup, damage) from None
+    except DatabaseNewer:
+        raise BadBackup(f"{backup} was written by a newer Nomic Scribe. Upgrade this one.") from None
+    except DatabaseForeign:
+        raise foreign from None
+    if revision is None:
+        raise foreign
+    return revision
+
+
+def _prepare_for_play(connection: Connection) -> int:
+    """Discord has moved on since the backup, so what it remembers of Discord is not to be trusted."""
+    tables = tables_in(connection)
+    games, outbox = tables["games"], tables["outbox"]
+    connection.execute(delete(tables["command_syncs"]))
+    connection.execute(update(tables["cards"]).values(digest=""))
+    connection.execute(update(games).values(last_id=games.c.last_id + IDS_SKIPPED))
+    records = connection.execute(select(games)).all()
+    with Session(connection) as session:
+        beats = Heartbeats(session)
+    for game in (each for each in records if each.phase != Phase.ENDED):
+        notice = (
+            f"⚠️ The host restored this game from a backup. It stands as it did after action #{game.last_entry}: "
+            "anything done since then must be done again. `/log` shows what was kept."
+        )
+        post = {"kind": "message", "payload": {"text": notice}, "nonce": secrets.token_hex(9), "parts_sent": 0}
+        connection.execute(insert(outbox).values(game_id=game.id, **post))
+        # The bot takes it up as it does an import: the time since is an outage, and its posts are drawn again.
+        if (arrivals := tables.get("arrivals")) is not None:
+            since = beats.last_for(game.guild_id) or datetime.now(UTC)
+            connection.execute(insert(arrivals).prefix_with("OR IGNORE").values(game_id=game.id, since=since))
+            connection.execute(update(games).where(games.c.id == game.id).values(next_due=game.created_at))
+    return len(records)
+
+
+def _check_replaceable(url: str) -> None:
+    try:
+        with suppress(DatabaseDamaged):
+            if database.revision_of(url) is None:
+                return
+    except DatabaseNewer:
+        raise DatabaseNewer(
+            "The database was written by a newer Nomic Scribe. Restore with that release, and then go back to this one."
+        ) from None
+    if locks.is_open_elsewhere(url):
+        raise DatabaseAway("A bot or another program has the database open. Stop it, and then restore.")
+
+
+def _replace_file(url: str, file: Path, draft: Path) -> Path | None:
+    """The old one is kept byte for byte, since it may be too damaged to back up."""
+    kept = None
+    if file.exists():
+        kept = backups.new_name(url, "before-restore")
+        for suffix in ("", "-wal", "-journal"):
+            if Path(f"{file}{suffix}").exists():
+                with backups.draft_beside(kept) as copy:
+                    shutil.copyfile(f"{file}{suffix}", copy)
+                    backups.put_in_place(copy, Path(f"{kept}{suffix}"))
+        # Restored by root, it must still belong to the bot's user.
+        with suppress(AttributeError, PermissionError):
+            os.chown(draft, file.stat().st_uid, file.stat().st_gid)
+    backups.put_in_place(draft, file)
+    return kept
+
+
+def _replace_tables(url: str, draft: Path, revision: str) -> Path | None:
+    current = database.revision_of(url)
+    kept = backups.make(url, backups.new_name(url, "before-restore")) if current else None
+    with (
+        database.naming_failures(),
+        database.snapshot(database.url_of(draft)) as source,
+        database.migration_connection(url) as target,
+    ):
+        if current:
+            quoted = map(target.dialect.identifier_preparer.quote, [*database.columns_at(current), "alembic_version"])
+            target.exec_driver_sql(f"DROP TABLE {', '.join(quoted)}")
+        database.migrate_on(target, revision)
+        copy_rows(source, target)
+    return kept

@@ -1,0 +1,34 @@
+"""Looking at a database from outside the bot."""
+
+import os
+from datetime import UTC, datetime
+
+import pytest
+from sqlalchemy import select
+
+from bot.engine import database
+from bot.operating.copying import tables_in
+
+on_sqlite = pytest.mark.skipif(bool(os.environ.get("TEST_DATABASE_URL")), reason="only a file has this")
+on_postgres = pytest.mark.skipif(not os.environ.get("TEST_DATABASE_URL"), reason="only a server has this")
+
+
+def execute(url, statement):
+    with database.migration_connection(url) as connection:
+        connection.exec_driver_sql(statement)
+
+
+def every_row(url):
+    """By table and primary key, as stored, whatever today's models say."""
+
+    def plain(value):
+        return value.replace(tzinfo=value.tzinfo or UTC) if isinstance(value, datetime) else value
+
+    with database.snapshot(url) as connection:
+        return {
+            name: {
+                tuple(row[key.name] for key in table.primary_key): {each: plain(row[each]) for each in row}
+                for row in connection.execute(select(table)).mappings()
+            }
+            for name, table in tables_in(connection).items()
+        }
