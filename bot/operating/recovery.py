@@ -18,7 +18,7 @@ from bot.operating import backups, locks
 from bot.operating.copying import copy_rows, tables_in
 from models import Phase
 
-#: Buttons posted since the backup name rows that it lacks. New rows get ids beyond theirs, so a press finds nothing.
+#: Questions and drafts posted since the backup have buttons that hold their ids. No new row may get one of those.
 IDS_SKIPPED = 100_000
 _SQLITE = b"SQLite format 3\0"
 _MISTAKEN_FOR = {
@@ -97,7 +97,8 @@ def _prepare_for_play(connection: Connection) -> int:
     for game in (each for each in records if each.phase != Phase.ENDED):
         notice = (
             f"⚠️ The host restored this game from a backup. It stands as it did after action #{game.last_entry}: "
-            "anything done since then must be done again. `/log` shows what was kept."
+            "anything done since then must be done again. `/log` shows what was kept. Don't use the buttons of a "
+            "proposal that was lost, since its number will go to another."
         )
         post = {"kind": "message", "payload": {"text": notice}, "nonce": secrets.token_hex(9), "parts_sent": 0}
         connection.execute(insert(outbox).values(game_id=game.id, **post))

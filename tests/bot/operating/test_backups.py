@@ -24,12 +24,12 @@ def test_a_backup_holds_what_was_committed_while_an_action_is_under_way(table, s
     assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
 
 
-async def test_a_restored_game_tells_its_players_forgives_the_gap_and_ignores_buttons_from_it(server, scribe):
+async def test_a_restored_game_tells_its_players_forgives_the_gap_and_reuses_no_id(server, scribe):
     await server.begin("blank")
     await server.ann("propose", title="Kept", text="Tea at four.")
     scribe(server.url, "backup", "monday.db")
     kept = server.card("Proposal")
-    await server.bob.click(kept, "For")
+    await server.bob.click(kept, "Yes")
     await server.bob("propose", title="Lost", text="Cake at five.")
     lost = next(each for each in server.posts() if each.embeds and "Lost" in (each.embeds[0].title or ""))
     assert "Stop it" in scribe(server.url, "restore", "monday.db", fails=True)
@@ -45,11 +45,11 @@ async def test_a_restored_game_tells_its_players_forgives_the_gap_and_ignores_bu
     assert server.said.count("The host restored this game from a backup") == 1
     assert server.said.count("The bot was away for 5 days") == 1
     assert "Bob" not in server.card("Proposal").embeds[0].description
-    await server.cleo("propose", title="New", text="Gin at six.")
-    await server.dev.click(lost, "For")
+    await server.dev.click(lost, "Yes")
     assert every_row(server.url)["votes"] == {}
-    await server.dev.click(kept, "For")
-    assert len(every_row(server.url)["votes"]) == 1
+    await server.dev.click(kept, "Yes")
+    ((_, vote_id),) = every_row(server.url)["votes"]
+    assert vote_id > replaced["games"][1,]["last_id"]
 
 
 def test_a_backup_moves_a_game_to_an_empty_database_of_either_kind(table, scribe, empty_url):
