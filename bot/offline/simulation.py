@@ -57,10 +57,12 @@ class _ErrorTrap(logging.Handler):
 
 
 class Simulation:
-    def __init__(self, referee: Referee, preset: str, seed: int, players: int = 6, *, batched: bool = True) -> None:
+    def __init__(self, referee: Referee, preset: str, seed: int, players: int = 6, *, batched: bool = True, checked: bool = True) -> None:
         self.referee, self.preset, self.seed, self.founders = referee, preset, seed, players
         #: Lets the timers between two actions fire in one transaction, as they do after an outage.
         self.batched = batched
+        #: Checking the invariants takes longer than playing does.
+        self.checked = checked
         self.random = Random(seed)
         self.now = START
         self.summary = Summary()
@@ -214,7 +216,7 @@ class Simulation:
         when = f"on day {self.summary.days + 1}, after {entries[-1]['action'] if entries else 'an action'}"
         for record in self._errors.records:
             raise Breach(f"{when}: {record.getMessage()}") from (record.exc_info[1] if record.exc_info else None)
-        for scope, check in game.library.invariants if entries else ():
+        for scope, check in game.library.invariants if entries and self.checked else ():
             for breach in check(game) if scope.in_force(game) else ():
                 raise Breach(f"{when}: {breach}")
 
