@@ -6,11 +6,10 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from discord.utils import utcnow
 
 from bot.chat import interactions
 from bot.chat.founding import ESSENTIAL, missing_permissions, new_game_command
-from bot.chat.interactions import Interaction, answering, caller_of, place_of
+from bot.chat.interactions import Interaction, answering
 from bot.chat.rendering import fit
 from bot.engine.actions import Action
 from bot.engine.library import Library
@@ -92,12 +91,7 @@ def _slash(name: str, action: Action) -> app_commands.Command[Any, ..., None]:
 
 def _suggester(action: Action, parameter: str, convert: type) -> Any:
     async def suggest(interaction: Interaction, current: str) -> list[app_commands.Choice[Any]]:
-        if interaction.guild_id is None:
-            return []
-        bot, place, caller = interaction.client, place_of(interaction), caller_of(interaction)
-        others = {name: str(value) for name, value in interaction.namespace}
-        asked = action.name, parameter, str(current), others
-        options = await bot.read(bot.referee.suggest, place, caller, utcnow(), *asked)
+        options = await interactions.suggest(interaction, action.name, parameter, str(current))
         return [app_commands.Choice(name=fit(label, 100), value=convert(value)) for value, label in options[:25]]
 
     return suggest

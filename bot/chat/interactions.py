@@ -1,18 +1,23 @@
 """The path of a command, a click or a submitted form."""
 
+import asyncio
 import logging
 import re
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from contextlib import ExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
+import aiohttp
 import discord
 from discord.utils import utcnow
 
-from bot.chat.rendering import ADDRESS, Address, modal_of, render
-from bot.engine.actions import Caller
+from bot.chat import setbacks
+from bot.chat.rendering import ADDRESS, Address, Part, modal_of, render
+from bot.chat.setbacks import FAULT as FAULT
+from bot.engine.actions import Caller, Option
 from bot.engine.game import Game
 from bot.engine.messages import Message
-from bot.engine.referee import Place
+from bot.engine.referee import Outcome, Place
 from bot.engine.refusal import Refusal
 from bot.engine.uploads import MAX_UPLOAD, Upload
 
@@ -28,9 +33,14 @@ log = logging.getLogger(__name__)
 #: Arguments as Discord gave them, before any attachment is fetched.
 Given = Mapping[str, str | discord.Attachment]
 
-FAULT = "The bot met a fault of its own, and changed nothing. Its host can find the cause in its log."
 DOUBLE_TAP = "Your first press was still under way, so this one did nothing."
-DATABASE_AWAY = "The bot can't reach its records just now, so nothing was changed. Try again in a minute."
+#: Seconds. Discord wants a first answer within three, and carries later ones for fifteen minutes.
+LONGEST_READ, LONGEST_DEFER, LONGEST_FETCH = 2.5, 10, 30
+REPLY_RETRIES = (0, 30, 120)
+#: Characters. A form that the rules refuse is given back if it holds more.
+QUICKLY_RETYPED = 100
+ALREADY_ANSWERED = 40_060
+_UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 def caller_of(interaction: Interaction) -> Caller:
@@ -49,29 +59,93 @@ def place_of(interaction: Interaction, game_id: int | None = None) -> Place:
 
 
 async def answering(interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:
-    """Whatever happens, the person gets an answer."""
-    try:
+    """Whatever happens, the person gets an answer, if Discord will carry one."""
+    with ExitStack() as until_answered:
         try:
+            until_answered.enter_context(interaction.client.pacing.admit(interaction.user.id))
             await work()
         except Refusal as refusal:
-            await reply(interaction, [Message(str(refusal))], 0)
-        except discord.HTTPException:
+            await _decline(interaction, str(refusal))
+        except _UNREACHABLE as error:
+            _log_unanswered(error)
+        except Exception as error:
+            log.exception("An interaction failed")
+            await _decline(interaction, setbacks.explain(error))
+
+
+def _log_unanswered(error: Exception) -> None:
+    # Our own mistake is a 400. The rest are Discord's, or a reply that came too late.
+    ours = isinstance(error, discord.HTTPException) and error.status == 400 and error.code != ALREADY_ANSWERED
+    log.log(logging.ERROR if ours else logging.WARNING, "Could not answer an interaction: %s", _brief(error))
+
+
+def _brief(error: Exception) -> str:
+    """A network error's text may hold its URL, and so the interaction's token."""
+    return str(error) if isinstance(error, discord.HTTPException) else type(error).__name__
+
+
+async def _decline(interaction: Interaction, why: str) -> None:
+    try:
+        await reply(interaction, [setbacks.giving_back(Message(why), _typed_in_form(interaction))], 0)
+    except _UNREACHABLE as error:
+        _log_unanswered(error)
+
+
+async def reply(interaction: Interaction, messages: list[Message], game_id: int) -> None:
+    await _send(interaction, await _rendered(messages, game_id))
+
+
+async def _rendered(messages: list[Message], game_id: int) -> list[Part]:
+    return [part for message in messages for part in await render(message, game_id)]
+
+
+async def _send(interaction: Interaction, parts: list[Part], *, in_place: bool = False) -> None:
+    """Someone left without an answer would repeat what they did, so it is offered again while Discord is in trouble."""
+    for place, part in enumerate(parts):
+        for pause in (*REPLY_RETRIES, None):
+            try:
+                await _send_part(interaction, part, in_place=in_place and place == 0)
+                break
+            except _UNREACHABLE as error:
+                final = isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
+                if final or pause is None or not interaction.response.is_done():
+                    raise
+                await asyncio.sleep(pause)
+
+
+async def _send_part(interaction: Interaction, part: Part, *, in_place: bool) -> None:
+    if in_place:
+        await interaction.edit_original_response(**part.to_edit())
+        return
+    if not interaction.response.is_done():
+        try:
+            await interaction.response.send_message(ephemeral=True, **part.to_send())
+            return
+        except discord.HTTPException as error:
+            # A defer may have arrived, although we never heard so.
+            if error.code != ALREADY_ANSWERED:
+                raise
+    await interaction.followup.send(ephemeral=True, **part.to_send())
+
+
+@asynccontextmanager
+async def deferred(interaction: Interaction, *, thinking: bool = True) -> AsyncIterator[None]:
+    """The person's turn to write. It comes only once Discord has promised to carry the reply."""
+    with interaction.client.pacing.writing.ticket(interaction.user.id) as ticket:
+        try:
+            async with asyncio.timeout(LONGEST_DEFER):
+                await interaction.response.defer(ephemeral=True, thinking=thinking)
+        except _UNREACHABLE as error:
+            _log_unanswered(error)
+            raise Refusal(setbacks.DISCORD_AWAY) from None
+        await ticket.wait()
+        try:
+            yield
+        except Refusal:
             raise
         except Exception as error:
             log.exception("An interaction failed")
-            await reply(interaction, [Message(DATABASE_AWAY if Game.is_outage(error) else FAULT)], 0)
-    except discord.HTTPException as error:
-        # Our own mistake is a 400. The rest are Discord's, or a reply that came too late.
-        log.log(logging.ERROR if error.status == 400 else logging.WARNING, "Could not answer an interaction: %s", error)
-
-
-async def reply(interaction: Interaction, messages: list[Message], game_id: int, *, in_place: bool = False) -> None:
-    parts = [part for message in messages for part in await render(message, game_id)]
-    if in_place:
-        await interaction.edit_original_response(**parts.pop(0).to_edit())
-    for part in parts:
-        send = interaction.followup.send if interaction.response.is_done() else interaction.response.send_message
-        await send(ephemeral=True, **part.to_send())
+            raise Refusal(setbacks.explain(error, saving=True)) from None
 
 
 async def run(
@@ -79,29 +153,79 @@ async def run(
 ) -> None:
     bot, place = interaction.client, place_of(interaction, game_id)
     in_place = page and interaction.message is not None and interaction.message.flags.ephemeral
-    await interaction.response.defer(ephemeral=True, thinking=not in_place)
-    typed = {name: each if isinstance(each, str) else await _fetch(each) for name, each in given.items()}
     try:
-        outcome = await bot.write(bot.referee.perform, place, caller_of(interaction), utcnow(), action, typed)
+        async with deferred(interaction, thinking=not in_place):
+            typed = {name: each if isinstance(each, str) else await _fetch(each) for name, each in given.items()}
+            outcome = await bot.write(bot.referee.perform, place, caller_of(interaction), utcnow(), action, typed)
+            # Painting a board is work too, so it is done in the person's turn.
+            parts = await _answer_to(interaction, outcome)
         bot.alarm.ring_by(outcome.next_due)
-        await reply(interaction, outcome.messages, outcome.game_id, in_place=in_place and not outcome.refused)
+        try:
+            await _send(interaction, parts, in_place=in_place and not outcome.refused)
+        except _UNREACHABLE as error:
+            _log_unanswered(error)
+            await _send_part(interaction, _receipt(outcome), in_place=False)
     finally:
         bot.outbox.kick()
 
 
+async def _answer_to(interaction: Interaction, outcome: Outcome) -> list[Part]:
+    """The action is committed by now, so no fault here may be told as having changed nothing."""
+    try:
+        messages = outcome.messages
+        if outcome.refused and sum(map(len, (typed := _typed_in_form(interaction)).values())) > QUICKLY_RETYPED:
+            messages = [*messages[:-1], setbacks.giving_back(messages[-1], typed)]
+        return await _rendered(messages, outcome.game_id)
+    except Exception:
+        log.exception("A reply could not be drawn")
+        return [_receipt(outcome)]
+
+
+def _receipt(outcome: Outcome) -> Part:
+    return Part(setbacks.REFUSAL_LOST if outcome.refused else setbacks.REPLY_LOST)
+
+
 async def open_form(interaction: Interaction, action: str, given: Given, game_id: int | None = None) -> None:
     """A form can't follow a defer, so this only reads."""
-    bot, place = interaction.client, place_of(interaction, game_id)
+    bot, place, caller = interaction.client, place_of(interaction, game_id), caller_of(interaction)
     typed = {name: each for name, each in given.items() if isinstance(each, str)}
-    found, form = await bot.read(bot.referee.open_form, place, caller_of(interaction), utcnow(), action, typed)
+    try:
+        with bot.pacing.reading.ticket(caller.user_id) as ticket:
+            async with asyncio.timeout(LONGEST_READ):
+                await ticket.wait()
+                found, form = await bot.read(bot.referee.open_form, place, caller, utcnow(), action, typed)
+    except TimeoutError:
+        raise Refusal(setbacks.TOO_SLOW) from None
     await interaction.response.send_modal(modal_of(form, found))
 
 
-async def _fetch(attachment: discord.Attachment) -> Upload:
+async def suggest(interaction: Interaction, action: str, parameter: str, typed: str) -> list[Option]:
+    """In trouble it offers nothing: a name can be typed out, and the command itself will say what is wrong."""
+    bot, caller = interaction.client, caller_of(interaction)
+    asked = action, parameter, typed, {name: str(value) for name, value in interaction.namespace}
     try:
-        data = await attachment.read() if attachment.size <= MAX_UPLOAD else None
-    except (discord.HTTPException, OSError):
-        data = None
+        with bot.pacing.admit(caller.user_id), bot.pacing.reading.ticket(caller.user_id) as ticket:
+            async with asyncio.timeout(LONGEST_READ):
+                await ticket.wait()
+                # Discord shows only the answer to the last keystroke.
+                if ticket.is_newest:
+                    return await bot.read(bot.referee.suggest, place_of(interaction), caller, utcnow(), *asked)
+    except Refusal:
+        pass
+    except Exception as error:
+        if isinstance(error, TimeoutError) or Game.is_outage(error):
+            log.warning("No suggestions, as the database is slow or away: %s", type(error).__name__)
+        else:
+            log.exception("Suggesting a value for %s of %s failed", parameter, action)
+    return []
+
+
+async def _fetch(attachment: discord.Attachment) -> Upload:
+    data = None
+    if attachment.size <= MAX_UPLOAD:
+        with suppress(*_UNREACHABLE):
+            async with asyncio.timeout(LONGEST_FETCH):
+                data = await attachment.read()
     return Upload(attachment.filename, attachment.size, data)
 
 
@@ -138,7 +262,7 @@ async def submit_form(interaction: Interaction) -> None:
     if not re.fullmatch(ADDRESS, data["custom_id"]):
         return
     mode, game_id, action, args = Address.read(data["custom_id"])
-    given: dict[str, str | discord.Attachment] = {}
+    given: dict[str, str | discord.Attachment] = {**_typed_in_form(interaction)}
     for field in _fields(data["components"]):
         for value in field.get("values", ()):
             if field["type"] == discord.ComponentType.select.value:
@@ -146,9 +270,13 @@ async def submit_form(interaction: Interaction) -> None:
                 continue
             payload = data["resolved"]["attachments"][value]
             given[field["custom_id"]] = discord.Attachment(data=payload, state=interaction._state)
-        if "value" in field:
-            given[field["custom_id"]] = field["value"] or ""
     await answering(interaction, lambda: run(interaction, action, {**args, **given}, game_id, page=mode == "refill"))
+
+
+def _typed_in_form(interaction: Interaction) -> dict[str, str]:
+    data: Any = interaction.data
+    fields = _fields(data["components"]) if interaction.type is discord.InteractionType.modal_submit else ()
+    return {field["custom_id"]: field["value"] or "" for field in fields if "value" in field}
 
 
 def _fields(components: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
