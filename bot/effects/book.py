@@ -135,20 +135,17 @@ class Book:
         self, nodes: list[tuple[Rule, Node]], check: Callable[[Checker, Rule, Node], list[str]]
     ) -> list[tuple[tuple[Rule, Node], Refusal]]:
         failed: list[tuple[tuple[Rule, Node], Refusal]] = []
-        hooks = self._game.hooks
         for rule, node in nodes:
-            # Checking is no part of the action that happened to need it.
-            steps, hooks.steps = hooks.steps, 0
             try:
-                self._words.setdefault(rule, {})[node.head.start] = check(
-                    replace(self.checkers[rule], exposure=Exposure()), rule, node
-                )
+                # Checking is no part of the action that happened to need it.
+                with self._game.hooks.counting_apart():
+                    self._words.setdefault(rule, {})[node.head.start] = check(
+                        replace(self.checkers[rule], exposure=Exposure()), rule, node
+                    )
             except OutOfSteps as error:
                 failed.append(((rule, node), node.head.mistake(str(error))))
             except Refusal as refusal:
                 failed.append(((rule, node), refusal))
-            finally:
-                hooks.steps = steps
         return failed
 
     def _note_broken(self, failed: list[tuple[tuple[Rule, Node], Refusal]]) -> None:

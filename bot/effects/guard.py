@@ -36,12 +36,11 @@ Culprit = Rule | Pending
 def _rationed(game: Game) -> Iterator[None]:
     """On its own count of steps, so that it can't use up those of the action that set it off."""
     ration = next((steps for spent, steps in _RATIONS if game.steps_spent <= spent), _LAST_RATION)
-    outer, game.hooks.steps = game.hooks.steps, MAX_STEPS - ration
-    try:
-        yield
-    finally:
-        game.steps_spent += 1 + game.hooks.steps - (MAX_STEPS - ration)
-        game.hooks.steps = outer
+    with game.hooks.counting_apart(MAX_STEPS - ration):
+        try:
+            yield
+        finally:
+            game.steps_spent += 1 + game.hooks.steps - (MAX_STEPS - ration)
 
 
 def displayed(game: Game, value: Value, owner: GameRow | None, *, to_its_keeper: bool = False) -> str:

@@ -34,13 +34,11 @@ def compiled(game: Game, row: Pending) -> Waiting | None:
             game, book(game), dict(row.names), variables=types, rule=game.state.get(Rule, row.rule_id or 0)
         )
         checker.lenient, checker.reads_secrets, checker.exposure = row.outlives, True, Exposure(int(row.sealed))
-        steps, game.hooks.steps = game.hooks.steps, 0
         try:
-            return blocks.later(checker, outline(row.source, game.library.one_liners)[0])
+            with game.hooks.counting_apart():
+                return blocks.later(checker, outline(row.source, game.library.one_liners)[0])
         except Refusal as refusal:
             return refusal
-        finally:
-            game.hooks.steps = steps
 
     # Rows made by one block share their check.
     key = (

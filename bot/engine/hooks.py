@@ -1,6 +1,7 @@
 """How mechanics affect one another without knowing of each other: queries, attempts and facts."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
@@ -96,6 +97,15 @@ class Hooks:
         self.steps += cost
         if self.steps > MAX_STEPS:
             raise OutOfSteps(f"That takes more than {MAX_STEPS:,} steps, the limit for one action.")
+
+    @contextmanager
+    def counting_apart(self, start: int = 0) -> Iterator[None]:
+        """Steps taken within have a count of their own, and use up none of the action's."""
+        outer, self.steps = self.steps, start
+        try:
+            yield
+        finally:
+            self.steps = outer
 
     def defer(self, fact: Fact) -> None:
         """For a check of where things stand in the end. It is not taken back if a part of the action is."""

@@ -7,13 +7,14 @@ from graphlib import TopologicalSorter
 from importlib import import_module
 from importlib.resources import files
 from pkgutil import walk_packages
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bot.engine.hooks import Hook, Role, in_order
 from bot.engine.mechanic import Mechanic
-from bot.engine.templates import Preset
+from bot.engine.templates import Preset, Strict
 
 T = TypeVar("T")
+Entry = TypeVar("Entry", bound=Strict)
 
 
 def _unique(what: str, pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
@@ -58,6 +59,12 @@ class Library:
         self.types = _unique("types", (pair for each in every for pair in each.types.items()))
         self.lenders = [lender for each in every for lender in each.lenders]
         self.invariants = [invariant for each in every for invariant in each.invariants]
+        #: The mechanic that lists each entry of a catalogue, by the catalogue's name and then the entry's key.
+        self.listers = {
+            name: _unique(name, ((key, each) for each in every for key in each.template.catalogue.get(name, ())))
+            for name in {name for each in every for name in each.template.catalogue}
+        }
+        self._catalogues: dict[str, dict[str, Any]] = {}
         self.hooks: dict[tuple[Role, type], list[Hook]] = {}
         for hook in (hook for each in every for hook in each.hooks):
             self.hooks.setdefault((hook.role, hook.event), []).append(hook)
@@ -65,6 +72,15 @@ class Library:
             listening = (Hook(each, "on", fact, run, phase) for each in every for run in each.listeners)
             self.hooks.setdefault(("on", fact), []).extend(listening)
         self._check_hooks()
+
+    def catalogue(self, name: str, shape: type[Entry]) -> Mapping[str, Entry]:
+        """What every mechanic lists under this name, by key, whether or not it is in force."""
+        if name not in self._catalogues:
+            self._catalogues[name] = {
+                key: shape.model_validate(mechanic.template.catalogue[name][key])
+                for key, mechanic in self.listers.get(name, {}).items()
+            }
+        return self._catalogues[name]
 
     def _check_hooks(self) -> None:
         """A mistake in `before` should stop the bot at start-up, not a game in mid-turn."""

@@ -78,6 +78,12 @@ def everyone(named: Iterable[Named]) -> str:
     return listing(who(each) for each in named)
 
 
+def each_of(words: Iterable[str]) -> str:
+    """For a sentence whose amount is for each: "Ann", or "each of Ann and Bob"."""
+    listed = list(words)
+    return f"each of {listing(listed)}" if len(listed) > 1 else listing(listed)
+
+
 def figure(number: Fraction | int) -> str:
     """Exact: a decimal where a short one exists, else a fraction."""
     if number.denominator == 1:

@@ -50,9 +50,9 @@ def rehearse(
 
 def apply(game: Game, proposal: Proposal) -> None:
     """All of it or none. Either way the vote stands."""
-    steps, game.hooks.steps = game.hooks.steps, 0
     try:
-        carry_out(game, proposal)
+        with game.hooks.counting_apart():
+            carry_out(game, proposal)
     except Exception as error:
         if game.is_outage(error) or not game.state.session.is_active:
             raise
@@ -60,7 +60,6 @@ def apply(game: Game, proposal: Proposal) -> None:
             log.exception("Proposal %s of game %s could not be applied", proposal.number, game.record.id)
         cause = str(error) if isinstance(error, Refusal) else "The bot met a fault of its own."
         proposal.trouble = f"Proposal {proposal.number} passed, but none of it could be applied. {cause}"
-    game.hooks.steps = steps
     if proposal.trouble:
         game.alert(f"{proposal.trouble} Its text is kept: `/proposals number:{proposal.number}`.")
     if proposal.applied:

@@ -43,24 +43,23 @@ class ThingTemplate(Strict):
 
 def copy_in_catalogues(game: Game) -> Iterator[Thing]:
     """Give the game its own row for each catalogue entry that has newly come into force."""
-    for mechanic in game.library.mechanics.values():
-        for key, entry in mechanic.template.catalogue.get("things", {}).items():
-            if game.state.find(Thing, key):
-                continue
-            template = ThingTemplate.model_validate(entry)
-            scope = mechanic.rules[template.rule] if template.rule else mechanic
-            if scope.in_force(game):
-                floor = 0 if template.item else template.floor
-                yield game.state.add(
-                    Thing(
-                        key=key,
-                        plural=template.plural or plural_of(template.name),
-                        scope=scope.key,
-                        start=Fraction(template.start),
-                        floor=None if floor is None else Fraction(floor),
-                        **template.model_dump(exclude={"plural", "rule", "start", "floor"}),
-                    )
+    for key, template in game.library.catalogue("things", ThingTemplate).items():
+        if game.state.find(Thing, key):
+            continue
+        mechanic = game.library.listers["things"][key]
+        scope = mechanic.rules[template.rule] if template.rule else mechanic
+        if scope.in_force(game):
+            floor = 0 if template.item else template.floor
+            yield game.state.add(
+                Thing(
+                    key=key,
+                    plural=template.plural or plural_of(template.name),
+                    scope=scope.key,
+                    start=Fraction(template.start),
+                    floor=None if floor is None else Fraction(floor),
+                    **template.model_dump(exclude={"plural", "rule", "start", "floor"}),
                 )
+            )
 
 
 def in_play(game: Game) -> list[Thing]:

@@ -52,10 +52,9 @@ def move_the_gamblers(game: Game, closed: ProposalClosed) -> None:
     for player in closed.tally.voters(GAMBLE):
         if distance and pawns.whereabouts(game, player) and game.phase is not Phase.ENDED:
             # Each has the steps of a turn, or a large ballot could never close.
-            steps, game.hooks.steps = game.hooks.steps, 0
-            game.hooks.attempt(Gamble(player, distance, passed))
-            game.hooks.settle()
-            game.hooks.steps = steps
+            with game.hooks.counting_apart():
+                game.hooks.attempt(Gamble(player, distance, passed))
+                game.hooks.settle()
 
 
 @bubble.on(ProposalClosed)

@@ -1,9 +1,8 @@
 """What each mechanic shows on a square. One declaration serves the picture, its alt text and `/here`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 
 from bot.engine.game import Game
 from bot.engine.hooks import Query
@@ -60,10 +59,8 @@ class Surfaces(Query[Surface]):
     square: Square
 
 
-@cache
-def glyphs(library: Library) -> dict[str, Glyph]:
-    catalogues = (each.template.catalogue.get("glyphs", {}) for each in library.mechanics.values())
-    return {key: Glyph.model_validate(entry) for catalogue in catalogues for key, entry in catalogue.items()}
+def glyphs(library: Library) -> Mapping[str, Glyph]:
+    return library.catalogue("glyphs", Glyph)
 
 
 def by_square(game: Game) -> dict[Square, list[Mark]]:

@@ -104,12 +104,12 @@ def _from_settings(game: Game, key: str, plan: Plan) -> Kind:
 
 
 def _gather_kinds(game: Game) -> dict[str, Kind]:
-    found, plans = {}, {}
-    for mechanic in game.library.mechanics.values():
-        for key, entry in mechanic.template.catalogue.get("buildings", {}).items():
-            plans[key] = Plan.model_validate(entry)
-            if mechanic.rules[key].in_force(game):
-                found[key] = _from_settings(game, key, plans[key])
+    plans = game.library.catalogue("buildings", Plan)
+    found = {
+        key: _from_settings(game, key, plan)
+        for key, plan in plans.items()
+        if game.library.listers["buildings"][key].rules[key].in_force(game)
+    }
     law = book(game)
     for own in (each for each in law.defined if each.blueprint is OWN and law.runs(each.rule)):
         # One with a built-in kind's name takes its place, and the buildings that stand follow it.
@@ -132,8 +132,8 @@ def kind_of(game: Game, building: Building) -> Kind:
     """One whose rule has gone stands disused: it does nothing, and comes down for free."""
     if kind := kinds(game).get(building.kind):
         return kind
-    catalogues = (each.template.catalogue.get("buildings", {}) for each in game.library.mechanics.values())
-    aside = any(catalogue.get(building.kind, {}).get("aside") for catalogue in catalogues)
+    plan = game.library.catalogue("buildings", Plan).get(building.kind)
+    aside = plan is not None and plan.aside
     return Kind("", Plan(name=building.kind_name, about="disused", letters="?", aside=aside), None, None, {}, 0)
 
 

@@ -9,6 +9,7 @@ from bot.engine.events import SecretsDropped
 from bot.engine.game import Game
 from bot.engine.hooks import Order
 from bot.engine.mechanic import Mechanic
+from bot.engine.text import each_of
 from cogs.core.admin.rules import Reason, Secret, Secrets, correcting
 from cogs.nomopoly.board import purse, squares
 from cogs.nomopoly.board.goods import Outlet, Outlets
@@ -108,7 +109,7 @@ def unearth(game: Game, cast: Casting) -> None:
     around = squares.bordering(game, cast.square)
     for square in around:
         purse.stock(game, square, BIT, 1)
-    unearthing.narrate(game, f"A Bit of Gold appears on {'each of ' * (len(around) > 1)}{squares.names(around)}.")
+    unearthing.narrate(game, f"A Bit of Gold appears on {each_of(map(squares.name, around))}.")
 
 
 @veins.answers(Secrets)

@@ -10,7 +10,7 @@ from bot.engine.game import Game
 from bot.engine.hooks import Fact
 from bot.engine.mechanic import Mechanic
 from bot.engine.messages import Button
-from bot.engine.text import count, everyone, who
+from bot.engine.text import count, each_of, who
 from bot.engine.vocabulary import Value
 from cogs.core.roster.rules import Statuses
 from cogs.nomopoly.board import moving, pawns, purse, squares
@@ -119,7 +119,7 @@ def hand_out_potions(game: Game, arrived: Arrived) -> None:
         doses.set(game, player, doses.get(game, player) + 1)
     cost = game.settings.whole("potions.cost") * len(there) if there else game.settings.whole("potions.waste")
     purse.stock(game, arrived.pawn, "money", -cost)
-    deed = f"gives a potion to {'each of ' * bool(there[1:])}{everyone(there)}" if there else "finds nobody"
+    deed = f"gives a potion to {each_of(map(who, there))}" if there else "finds nobody"
     potions.say(game, f"🧪 {GOOD} {deed}, and loses {purse.dollars(cost)}.")
 
 
@@ -148,8 +148,7 @@ def rob(game: Game, arrived: Arrived) -> None:
     if victims:
         robbery.say(
             game,
-            f"{EVIL} takes {purse.price(game, 'robbery.amount')} from "
-            f"{'each of ' * bool(victims[1:])}{everyone(victims)}.",
+            f"{EVIL} takes {purse.price(game, 'robbery.amount')} from {each_of(map(who, victims))}.",
         )
 
 

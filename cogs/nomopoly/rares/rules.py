@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache
 
 from bot.engine.game import Game
-from bot.engine.library import Library
 from bot.engine.mechanic import Mechanic
 from bot.engine.templates import Strict
 from bot.engine.text import who
@@ -29,15 +27,8 @@ class Entry(Strict):
     needs: tuple[str, ...] = ()
 
 
-@cache
-def _catalogue(library: Library) -> dict[str, Entry]:
-    catalogues = (each.template.catalogue.get("rares", {}) for each in library.mechanics.values())
-    entries = {key: Entry.model_validate(entry) for catalogue in catalogues for key, entry in catalogue.items()}
-    return dict(sorted(entries.items()))
-
-
 def is_rare(game: Game, thing: Thing) -> bool:
-    return thing.key in _catalogue(game.library)
+    return thing.key in game.library.catalogue("rares", Entry)
 
 
 def held_by(game: Game, player: Player) -> list[Thing]:
@@ -54,7 +45,8 @@ def held_by(game: Game, player: Player) -> list[Thing]:
 def find_a_rare_item(game: Game, arrived: Arrived) -> None:
     if not (player := lands_on(game, arrived, PURPLE)):
         return
-    keys = (key for key, entry in _catalogue(game.library).items() if game.law.in_force.issuperset(entry.needs))
+    entries = sorted(game.library.catalogue("rares", Entry).items())
+    keys = (key for key, entry in entries if game.law.in_force.issuperset(entry.needs))
     if kinds := [thing for key in keys if (thing := things.find(game, key))]:
         found = game.dice.pick(kinds, "rare")
         purple.say(game, f"💎 Purple: {who(player)} finds a rare item, the {things.name(found)}.")

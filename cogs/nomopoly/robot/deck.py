@@ -34,9 +34,7 @@ class Face(Strict):
 
 @cache
 def faces(library: Library) -> dict[str, Face]:
-    catalogues = (each.template.catalogue.get("cards", {}) for each in library.mechanics.values())
-    found = {key: Face.model_validate(entry) for catalogue in catalogues for key, entry in catalogue.items()}
-    return dict(sorted(found.items(), key=lambda pair: pair[1].name))
+    return dict(sorted(library.catalogue("cards", Face).items(), key=lambda pair: pair[1].name))
 
 
 def title(game: Game, kind: str) -> str:

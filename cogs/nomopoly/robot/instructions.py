@@ -9,7 +9,7 @@ from bot.engine.hooks import Fact
 from bot.engine.mechanic import Scope
 from bot.engine.players import ANY_PLAYER, as_options
 from bot.engine.refusal import Refusal
-from bot.engine.text import count, everyone, who
+from bot.engine.text import count, each_of, who
 from cogs.nomopoly.board import moving, pawns, purse, squares
 from cogs.nomopoly.board.moving import How
 from cogs.nomopoly.board.squares import HEADINGS
@@ -92,7 +92,7 @@ def give_money(game: Game, pawn: Pawn, square: Square) -> None:
         for player in lucky:
             purse.gain(game, player, "money", amount)
         purse.stock(game, pawn, "money", -amount * len(lucky))
-        _say(game, f"It pays {purse.dollars(amount)} to {'each of ' * bool(lucky[1:])}{everyone(lucky)}.")
+        _say(game, f"It pays {purse.dollars(amount)} to {each_of(map(who, lucky))}.")
     elif lucky:
         _say(game, "It can't afford to pay everyone in its column, so it pays nobody.")
 
@@ -104,7 +104,7 @@ def take_money(game: Game, pawn: Pawn, square: Square) -> None:
         purse.levy(game, player, amount)
         purse.stock(game, pawn, "money", amount)
     if unlucky:
-        _say(game, f"It takes {purse.dollars(amount)} from {'each of ' * bool(unlucky[1:])}{everyone(unlucky)}.")
+        _say(game, f"It takes {purse.dollars(amount)} from {each_of(map(who, unlucky))}.")
 
 
 @card(instructions, "gravity")
@@ -128,8 +128,7 @@ def give_mana(game: Game, _pawn: Pawn, square: Square) -> None:
             purse.gain(game, player, "mana", game.settings.number("instructions.mana"))
         _say(
             game,
-            f"{energy(game.settings.number('instructions.mana'))} goes to "
-            f"{'each of ' * bool(lucky[1:])}{everyone(lucky)}, on {colour}.",
+            f"{energy(game.settings.number('instructions.mana'))} goes to {each_of(map(who, lucky))}, on {colour}.",
         )
 
 

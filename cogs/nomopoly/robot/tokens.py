@@ -7,7 +7,7 @@ from fractions import Fraction
 from bot.engine.game import Game
 from bot.engine.hooks import Averted, Order
 from bot.engine.refusal import Refusal
-from bot.engine.text import count, everyone, who
+from bot.engine.text import count, each_of, who
 from cogs.core.ballots.rules import BonusVotes, ProposalClosed, Status, author_of
 from cogs.core.holdings.rules import Cause, Transfer
 from cogs.nomopoly.axes.duels import Duelled, ExtraWounds
@@ -154,9 +154,7 @@ def collect_from_the_passed(game: Game, travelled: Travelled) -> None:
         for other in passed:
             purse.levy(game, other, game.settings.whole("wheelbarrow.toll"), player)
         toll = purse.price(game, "wheelbarrow.toll")
-        wheelbarrow.rule.say(
-            game, f"The Wheelbarrow collects {toll} from {'each of ' * bool(passed[1:])}{everyone(passed)}."
-        )
+        wheelbarrow.rule.say(game, f"The Wheelbarrow collects {toll} from {each_of(map(who, passed))}.")
 
 
 @wheelbarrow.rule.on(TurnEnded)

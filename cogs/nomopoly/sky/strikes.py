@@ -11,7 +11,7 @@ from bot.engine.events import SettingChanged
 from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order
 from bot.engine.messages import Button
-from bot.engine.text import everyone, span, who
+from bot.engine.text import each_of, span, who
 from bot.engine.vocabulary import Value
 from cogs.nomopoly.board import pawns, purse, reshaping, squares
 from cogs.nomopoly.board.acts import acting, free_square, offers
@@ -228,9 +228,8 @@ def attack(game: Game, _reckoning: Reckoning) -> None:
     _melt_all(game)
     while len(squares.every(game, A)) > min(game.settings.whole("aliens.left"), most):
         # A board's size is limited, so the attack needs no share of the action's steps.
-        steps, game.hooks.steps = game.hooks.steps, 0
-        reshaping.destroy(game, strike(game, game.dice.pick(squares.of(game), "aliens"), "An alien ray"), aliens)
-        game.hooks.steps = steps
+        with game.hooks.counting_apart():
+            reshaping.destroy(game, strike(game, game.dice.pick(squares.of(game), "aliens"), "An alien ray"), aliens)
     for name in BOARDS:
         for number, square in enumerate(list(squares.every(game, name)), 1):
             square.number = number
@@ -241,8 +240,7 @@ def attack(game: Game, _reckoning: Reckoning) -> None:
             purse.gain(game, player, "honor", game.settings.whole("aliens.honor"))
         aliens.narrate(
             game,
-            f"{game.settings.whole('aliens.honor')} Honor goes to "
-            f"{'each of ' * bool(survivors[1:])}{everyone(survivors)}.",
+            f"{game.settings.whole('aliens.honor')} Honor goes to {each_of(map(who, survivors))}.",
         )
     for square in squares.of(game):
         game.hooks.report(Recoloured(square))
