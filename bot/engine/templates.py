@@ -9,7 +9,18 @@ from pydantic import BaseModel, ConfigDict
 from bot.engine import figures
 from bot.engine.names import fold, look_up
 from bot.engine.refusal import Refusal, check_length
-from bot.engine.text import count, echo, figure, one_line, plural_of, span
+from bot.engine.text import count, echo, figure, listing, one_line, plural_of, span
+
+_KINDS = {
+    "number": "a number",
+    "whole": "a whole number",
+    "numbers": "a list of whole numbers",
+    "duration": "a time",
+    "flag": "yes or no",
+    "week_time": "a day of the week and a time",
+    "share": "a share, as 56% or 2/3",
+    "threshold": "a share, “more than” a share, “unanimity” or “plurality”",
+}
 
 
 class Strict(BaseModel):
@@ -49,15 +60,14 @@ class SettingTemplate(Strict):
         value = self.read(typed)
         match self.kind:
             case "number" | "whole":
-                self._check_range(value, Fraction(self.least), Fraction(self.most or 1_000_000), typed)
+                self._check_range(value, typed)
                 return self._with_unit(value)
             case "numbers":
                 for number in value:
-                    self._check_range(number, Fraction(self.least), Fraction(self.most or 1_000_000), typed)
+                    self._check_range(number, typed)
                 return ", ".join(map(figure, value))
             case "duration":
-                least = figures.read_duration("0 hours" if self.least == "0" else self.least)
-                self._check_range(value, least, figures.read_duration(self.most or "365 days"), typed)
+                self._check_range(value, typed)
                 simple = re.fullmatch(r"(\d+) ?(minute|hour|day|week)s?", typed.lower())
                 return count(int(simple[1]), simple[2]) if simple else span(value)
             case "flag":
@@ -75,7 +85,7 @@ class SettingTemplate(Strict):
         if self.kind == "word":
             if not fold(text):
                 raise Refusal("That can't be empty.")
-            return check_length(text, int(self.most or 20), "That")
+            return check_length(text, self._longest, "That")
         if self.kind == "numbers":
             parts = re.split(r"(?:[,\s]|\band\b)+", check_length(text, 400, "That list").replace("$", "").strip(", "))
             return tuple(map(figures.read_whole, parts))
@@ -100,10 +110,36 @@ class SettingTemplate(Strict):
             return f"{figure(value)} {self.unit}"
         return count(value, self.unit) if self.unit else figure(value)
 
-    def _check_range(self, value: Any, least: Any, most: Any, typed: str) -> None:
+    @property
+    def _longest(self) -> int:
+        return int(self.most or 20)
+
+    def _bounds(self) -> tuple[Any, Any]:
+        if self.kind == "duration":
+            least = figures.read_duration("0 hours" if self.least == "0" else self.least)
+            return least, figures.read_duration(self.most or "365 days")
+        return Fraction(self.least), Fraction(self.most or 1_000_000)
+
+    def _range(self) -> str:
+        show: Any = span if self.kind == "duration" else figure
+        return "from " + " to ".join(map(show, self._bounds()))
+
+    def _check_range(self, value: Any, typed: str) -> None:
+        least, most = self._bounds()
         if not least <= value <= most:
-            show: Any = span if self.kind == "duration" else figure
-            raise Refusal(f"{echo(typed)} is out of range: it must be from {show(least)} to {show(most)}.")
+            raise Refusal(f"{echo(typed)} is out of range: it must be {self._range()}.")
+
+    def accepts(self) -> str:
+        """What it can be set to, in words."""
+        match self.kind:
+            case "choice":
+                return listing((f"“{each}”" for each in self.choices), "or")
+            case "word":
+                return f"text of up to {self._longest} characters"
+            case "number" | "whole" | "numbers" | "duration":
+                return f"{_KINDS[self.kind]} {self._range()}"
+            case _:
+                return _KINDS[self.kind]
 
     def phrase(self, value: str) -> str:
         """What stands for this setting in a rule's wording."""
