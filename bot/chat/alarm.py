@@ -11,6 +11,8 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from discord.ext import tasks
 from discord.utils import utcnow
 
+from bot.engine.game import Game
+
 if TYPE_CHECKING:
     from bot.chat.client import ScribeBot
 
@@ -20,6 +22,8 @@ log = logging.getLogger(__name__)
 HEARTBEAT = timedelta(minutes=4)
 _WHILE_SKIPPING = timedelta(hours=2)
 RETRY = timedelta(seconds=30)
+#: Seconds that a game's timers wait for players to be answered.
+LONGEST_YIELD = 0.25
 
 
 class _OneClock(datetime):
@@ -43,6 +47,11 @@ class Alarm:
         self._wanted = False
         self._firing: asyncio.Task[None] | None = None
         self._last_beat = time.perf_counter()
+        #: While nobody can reach the bot, no deadline passes and no heartbeat is recorded.
+        self._cut_off = False
+        bot.add_listener(self._on_losing_discord, "on_disconnect")
+        for event in ("on_connect", "on_resumed"):
+            bot.add_listener(self._on_reaching_discord, event)
 
     def start(self) -> None:
         self._scheduler.start()
@@ -64,6 +73,21 @@ class Alarm:
                 self._ring, "date", run_date=due, id="alarm", replace_existing=True, max_instances=9
             )
 
+    def database_failed(self) -> None:
+        """Look again soon, to learn how long it was away and to fire what fell due."""
+        if self._scheduler.running:
+            self._bot.referee.attendance.lose_touch(utcnow())
+            self.ring_by(utcnow() + RETRY)
+
+    async def _on_losing_discord(self) -> None:
+        self._cut_off = True
+        self._bot.referee.attendance.lose_touch(utcnow())
+
+    async def _on_reaching_discord(self) -> None:
+        if self._cut_off:
+            self._cut_off = False
+            self._wake()
+
     async def _ring(self) -> None:
         self._set_for = None
         self._wake()
@@ -76,22 +100,31 @@ class Alarm:
     async def _fire(self) -> None:
         """One batch at a time, so that a player's action waits behind one batch at most."""
         bot, broken = self._bot, set[int]()
-        while self._wanted:
+        while self._wanted and not self._cut_off:
             self._wanted = False
             try:
+                if bot.referee.attendance.away_since:
+                    await bot.write(bot.referee.beat, utcnow())
+                    bot.outbox.kick()
                 overdue, later = await bot.read(bot.referee.overdue, utcnow())
             except Exception:
                 log.exception("Could not look for due timers")
                 overdue, later = [], utcnow() + RETRY
             self.ring_by(later)
             for game_id in (each for each in overdue if each not in broken):
+                await bot.pacing.lull(LONGEST_YIELD)
+                if self._cut_off:
+                    return
                 self._wanted = True
                 try:
                     await bot.write(bot.referee.catch_up, game_id, utcnow())
-                except Exception:
+                except Exception as error:
                     log.exception("Could not fire the timers of game %s", game_id)
                     broken.add(game_id)
                     self.ring_by(utcnow() + RETRY)
+                    # The other games would fail in the same way, each with its own lines in the log.
+                    if Game.is_outage(error):
+                        break
                 bot.outbox.kick()
 
     @tasks.loop(seconds=HEARTBEAT.total_seconds())
@@ -107,10 +140,13 @@ class Alarm:
 
     @_beat.after_loop
     async def _beat_for_the_last_time(self) -> None:
-        self._record_beat()
+        await self._bot.write(self._record_beat)
 
     def _record_beat(self) -> None:
+        if self._cut_off:
+            return
         try:
             self._bot.referee.beat(utcnow())
         except Exception:
+            self._bot.referee.attendance.lose_touch(utcnow())
             log.exception("Could not record a heartbeat")

@@ -12,7 +12,7 @@ from discord import app_commands
 from discord.ext import commands
 from discord.utils import utcnow
 
-from bot.chat import interactions
+from bot.chat import interactions, setbacks
 from bot.chat.alarm import Alarm
 from bot.chat.founding import NEEDED
 from bot.chat.menus import why_menu
@@ -20,6 +20,7 @@ from bot.chat.outbox import Outbox
 from bot.chat.pacing import Pacing
 from bot.chat.publisher import Publisher
 from bot.chat.sync import CommandSyncer
+from bot.engine.game import Game
 from bot.engine.library import Library, discover
 from bot.engine.messages import Message
 from bot.engine.referee import Referee
@@ -40,7 +41,7 @@ class _Tree(app_commands.CommandTree["ScribeBot"]):
             text = "I can't use what you picked. Choose a member of this server, or a text channel that I can see."
         else:
             log.error("A command failed", exc_info=error)
-            text = interactions.FAULT
+            text = setbacks.FAULT
         if interaction.type is discord.InteractionType.application_command:
             await interactions.answering(interaction, lambda: interactions.reply(interaction, [Message(text)], 0))
 
@@ -77,10 +78,18 @@ class ScribeBot(commands.Bot):
         return discord.utils.oauth_url(self.application_id or 0, permissions=NEEDED)
 
     async def write(self, work: Callable[..., T], *args: Any) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._writer, work, *args)
+        return await self._on_thread(self._writer, work, *args)
 
     async def read(self, work: Callable[..., T], *args: Any) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._readers, work, *args)
+        return await self._on_thread(self._readers, work, *args)
+
+    async def _on_thread(self, threads: ThreadPoolExecutor, work: Callable[..., T], *args: Any) -> T:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(threads, work, *args)
+        except Exception as error:
+            if Game.is_outage(error):
+                self.alarm.database_failed()
+            raise
 
     async def setup_hook(self) -> None:
         await self.write(self._custody.take)
@@ -99,6 +108,8 @@ class ScribeBot(commands.Bot):
             await interactions.submit_form(interaction)
 
     async def close(self) -> None:
+        """Answer what is under way first, so that nobody is left wondering whether their action counted."""
+        await self.pacing.drain()
         await self.alarm.stop()
         await self.outbox.stop()
         await self.publisher.stop()

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from bot.effects import times
@@ -77,7 +78,7 @@ def _gather(game: Game, of: Owner) -> list[Value]:
         if kind.value and kind.value[0] == of and kind.scope.in_force(game):
             values.append(_of_countdown(kind, kind.value[1]))
     if of == "game":
-        values += [*_CONSTANTS, *(_of_setting(game, key) for key in game.settings.in_play())]
+        values += [*_CONSTANTS, *(_of_setting(key, library.settings[key].kind) for key in game.settings.in_play())]
     return values
 
 
@@ -145,8 +146,9 @@ def _of_trait(trait: Trait[Any]) -> Value:
     return Value((trait.name,), trait.type, trait.get, trait.set)
 
 
-def _of_setting(game: Game, key: str) -> Value:
-    match game.library.settings[key].kind:
+@cache
+def _of_setting(key: str, kind: str) -> Value:
+    match kind:
         case "number" | "whole" | "share":
             return Value((key,), "number", lambda game, _: game.settings.number(key))
         case "flag":

@@ -54,6 +54,11 @@ class Interrupted(Fact):
 
 
 @dataclass(frozen=True)
+class CaughtUp(Fact):
+    """The last timer that fell due during an outage has fired. What they said has gone to the log alone."""
+
+
+@dataclass(frozen=True)
 class CardsOutdated(Fact):
     """Deadlines, the phase or the channel changed, so every live post needs another look."""
 

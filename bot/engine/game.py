@@ -24,6 +24,7 @@ from bot.engine.narration import (
     Refresh,
     SyncCommands,
     Topic,
+    pinged,
     public_story,
 )
 from bot.engine.state import State
@@ -72,6 +73,11 @@ class Game:
     def clock(self) -> datetime:
         """The time that deadlines count from. It stands still unless the game is running."""
         return self.record.stopped_at or self.now
+
+    @property
+    def is_making_up(self) -> bool:
+        """`now` lies in an outage, which the world is catching up on."""
+        return self.record.forgiven_until is not None and self.now < self.record.forgiven_until
 
     @property
     def zone(self) -> ZoneInfo:
@@ -164,10 +170,13 @@ class Game:
             self.in_trial, self.hooks.deferred = before, deferred
 
     @contextmanager
-    def entry(self, action: str, actor_id: int | None = None, *, background: bool = False) -> Iterator[None]:
+    def entry(
+        self, action: str, actor_id: int | None = None, *, background: bool = False, missed: bool = False
+    ) -> Iterator[None]:
         """One action or timer, as one journal entry. One that changes and says nothing leaves none.
 
-        What is said in the background goes to the log alone, unless it names a player or pings someone.
+        What is said in the background goes to the log alone, unless it names a player or pings someone. What was
+        missed during an outage all does, and whom it would have pinged is kept for the summary.
         """
         first_change, first_line = len(self.state.changes), len(self.lines)
         self.rules_used, self.dice.thrown, self.hooks.steps = set(), [], 0
@@ -182,7 +191,7 @@ class Game:
         story, changes = public_story(lines), journal.summarise(self.state.changes[first_change:])
         asides = [[line.player_id, line.text] for line in lines if isinstance(line, Aside)]
         quiet = background and bool(story) and not self._concerns_someone(lines, story)
-        if quiet:
+        if quiet or missed:
             self.lines[first_line:] = [Note(line.text) if isinstance(line, Message) else line for line in lines]
         if story or changes or asides:
             self.record.last_entry += 1
@@ -194,6 +203,8 @@ class Game:
             }
             detail |= {"events": [line.event for line in lines if isinstance(line, Counted)], "digest": quiet}
             detail["spoke"] = sorted({line.rule for line in lines if isinstance(line, Topic)})
+            if missed and story:
+                detail["missed"] = pinged(lines)
             topics = sorted({line.mechanic for line in lines if isinstance(line, Topic)})
             self.entries.append(
                 {
@@ -210,6 +221,6 @@ class Game:
             )
 
     def _concerns_someone(self, lines: list[Line], story: str) -> bool:
-        if any(isinstance(line, Message) and (line.ping or line.ping_roles) for line in lines):
+        if any(pinged(lines)):
             return True
         return "**" in story and any(who(player) in story for player in self.state.all(Player))

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
 from bot.engine.figures import Threshold, WeekTime
@@ -12,6 +13,7 @@ from models import Rule, RuleVersion, Setting, Switch
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
+    from bot.engine.library import Library
 
 
 def prevails(first: Rule, second: Rule) -> bool:
@@ -86,6 +88,11 @@ class Law:
         return frozenset(on | {key for key in keys if key.partition(".")[0] in on})
 
 
+@lru_cache(maxsize=4096)
+def _read(library: "Library", key: str, text: str) -> Any:
+    return library.settings[key].read(text)
+
+
 class Settings:
     """A setting whose rule is out of force reads as its default, which is how a game can always vote."""
 
@@ -105,8 +112,10 @@ class Settings:
         return self.stored(key) if library.setting_scopes[key].in_force(self._game) else library.defaults[key]
 
     def value(self, key: str) -> Any:
-        template = self._game.library.settings[key]
-        return self._game.state.memo(("setting", key), (Setting, Rule, Switch), lambda: template.read(self.text(key)))
+        values: dict[str, Any] = self._game.state.memo("settings", (Setting, Rule, Switch), dict)
+        if key not in values:
+            values[key] = _read(self._game.library, key, self.text(key))
+        return values[key]
 
     def number(self, key: str) -> Fraction:
         value = self.value(key)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bot.engine.library import Library
 
 
+OUTAGE = timedelta(minutes=10)
 #: An appointment this soon after an outage is treated as missed: nobody has had the time to keep it.
 NOTICE = timedelta(hours=12)
 
@@ -80,6 +81,13 @@ def end(game: "Game", why: str, *, won: bool = False) -> None:
 def forgive_outage(game: "Game", since: datetime) -> None:
     """Nobody forfeits for the bot's absence. Timers that wait on nobody are left to catch up."""
     since = max(since, game.record.forgiven_until or since)
+    if game.phase is Phase.RUNNING and game.now - since > OUTAGE:
+        with game.entry("outage"):
+            _give_back_the_time(game, since)
+        timers.sum_up_if_caught_up(game)
+
+
+def _give_back_the_time(game: "Game", since: datetime) -> None:
     away, game.record.forgiven_until = game.now - since, game.now
     running = [timer for timer in game.state.all(Timer) if timer.asleep_since is None and timer.due > since]
     waits = {timer: game.library.timers[timer.kind].waits for timer in running}
@@ -92,7 +100,7 @@ def forgive_outage(game: "Game", since: datetime) -> None:
     for timer in running:
         if waits[timer] is Waits.ON_A_PERSON or (waits[timer] is Waits.BY_APPOINTMENT and timer.subject_id in missed):
             timer.due += away
-    game.say(f"The bot was away for {span(away)}. Nobody forfeits for it: `/todo` has your deadlines.")
+    game.note(f"The bot was away for {span(away)}. Nobody forfeits for it: `/todo` has your deadlines.")
     game.hooks.report(Interrupted(paused=False))
     game.hooks.report(CardsOutdated())
 

@@ -65,6 +65,12 @@ def public_story(lines: list[Line]) -> str:
     return "\n".join(line.text for line in lines if isinstance(line, Message | Note) and line.text)
 
 
+def pinged(lines: list[Line]) -> list[list[int]]:
+    """The users, and the roles."""
+    messages = [line for line in lines if isinstance(line, Message)]
+    return [[user for each in messages for user in each.ping], [role for each in messages for role in each.ping_roles]]
+
+
 def to_outbox(lines: list[Line]) -> list[tuple[str, dict[str, Any]]]:
     """Each item's kind and payload.
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TypeVar
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import BigInteger, func, literal, select
 
 from bot.engine import lifecycle, players, rewinding, seeds, timers
 from bot.engine.actions import Action, Caller, Option, Reply, Typed
+from bot.engine.attendance import Attendance
 from bot.engine.events import CardsOutdated
 from bot.engine.figures import read_zone
 from bot.engine.game import Game
@@ -17,17 +17,17 @@ from bot.engine.messages import Form, Message
 from bot.engine.names import fold, look_up
 from bot.engine.narration import public_story
 from bot.engine.refusal import Refusal, check_length
-from bot.engine.shards import ALONE, Heartbeats, Shard
+from bot.engine.shards import ALONE, Shard
 from bot.engine.store import Store
+from bot.engine.tables import gateway
 from bot.engine.text import listing, one_line
-from models import GameRecord, Heartbeat, InboxLine, Phase
+from models import GameRecord, InboxLine, Phase
 from models.archive import Arrival
 
 T = TypeVar("T")
 
 #: Timers fired in one transaction. A flush for each would cost several times as much.
 BATCH = 500
-OUTAGE = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Referee:
     def __init__(self, store: Store, shard: Shard = ALONE) -> None:
         self.store = store
         self.shard = shard
+        self.attendance = Attendance(store, shard)
         self.library = store.library
 
     def found(
@@ -101,6 +102,7 @@ class Referee:
         # A game's server never changes, so a button for a game in memory needs no look-up.
         known = place.game_id is not None and self.store.guild_of(place.game_id) == place.guild_id
         game_id = place.game_id if known and place.game_id else self.locate(place)
+        self.attendance.make_up(now)
         while True:
             with self.store.write(game_id, now) as game:
                 overdue = game.record.next_due is not None and game.record.next_due <= now
@@ -108,13 +110,14 @@ class Referee:
                     messages, refused = self._act(game, place, caller, name, typed)
             if not overdue:
                 return Outcome(game_id, messages, refused, game.record.next_due)
-            self.catch_up(game_id, now)
+            self.catch_up(game_id, now, in_passing=False)
 
-    def catch_up(self, game_id: int, now: datetime) -> None:
+    def catch_up(self, game_id: int, now: datetime, *, in_passing: bool = True) -> None:
         """Fire one batch of a game's overdue timers."""
+        self.attendance.make_up(now)
         for size in (BATCH, 1):
             try:
-                with self.store.write(game_id, now) as game:
+                with self.store.write(game_id, now, in_passing=in_passing) as game:
                     _take_up_if_imported(game)
                     timers.fire_overdue(game, size)
                     self.store.note_next_due(game)
@@ -127,6 +130,8 @@ class Referee:
         with self.store.write(game_id, now) as game:
             if timer := timers.upcoming(game):
                 timers.set_aside(game, timer, failure)
+                if game.record.forgiven_until and timer.due < game.record.forgiven_until:
+                    timers.sum_up_if_caught_up(game)
 
     def overdue(self, now: datetime) -> tuple[list[int], datetime | None]:
         """The games with timers due, and when the next of the others is."""
@@ -138,20 +143,10 @@ class Referee:
             return list(connection.scalars(due)), connection.scalar(later)
 
     def beat(self, now: datetime) -> None:
-        with Session(self.store.writer) as session, session.begin():
-            session.merge(Heartbeat(id=self.shard.heartbeat_id, at=now))
+        self.attendance.beat(now)
 
     def wake(self, now: datetime) -> None:
-        """At start-up, before any timer fires: make up for an outage, if there was one."""
-        with Session(self.store.reader) as session:
-            beats = Heartbeats(session)
-            here = select(GameRecord.id, GameRecord.guild_id).where(GameRecord.id.not_in(select(Arrival.game_id)))
-            running = session.execute(here.where(GameRecord.phase == Phase.RUNNING, self.shard.games)).all()
-        for game_id, guild_id in running:
-            if (last := beats.last_for(guild_id)) and now - last > OUTAGE:
-                with self.store.write(game_id, now) as game, game.entry("outage"):
-                    lifecycle.forgive_outage(game, last)
-        self.beat(now)
+        self.attendance.wake(now)
 
     def undo_after(self, game_id: int, entry: int, now: datetime) -> None:
         """The bare undo of a rewind, which leaves the clock running."""
@@ -217,6 +212,9 @@ class Referee:
 
 
 def check_channel_free(game: Game, channel_id: int) -> None:
+    if game.state.session.connection().dialect.name == "postgresql":
+        # No row stands for the channel, so two processes would otherwise each find it free.
+        game.state.session.execute(select(func.pg_advisory_xact_lock(literal(channel_id, BigInteger))))
     others = select(GameRecord.id).where(
         GameRecord.guild_id == game.record.guild_id,
         GameRecord.id != game.record.id,
@@ -229,15 +227,16 @@ def check_channel_free(game: Game, channel_id: int) -> None:
 
 def _take_up_if_imported(game: Game) -> None:
     """An import leaves its game overdue, so that this is the first thing to happen to it. The move is an outage."""
-    arrival = game.state.session.get(Arrival, game.record.id)
-    if arrival is None:
+    connection = game.state.session.connection()
+    arrivals = gateway(Arrival, connection)
+    arrived = arrivals.select(connection, {"game_id": game.record.id})
+    if not arrived:
         return
+    lifecycle.forgive_outage(game, arrived[0]["since"])
     with game.entry("outage"):
-        if game.phase is Phase.RUNNING and game.now - arrival.since > OUTAGE:
-            lifecycle.forgive_outage(game, arrival.since)
         game.refresh_commands()
         game.hooks.report(CardsOutdated())
-    game.state.session.delete(arrival)
+    arrivals.delete(connection, arrived)
 
 
 def _as_messages(reply: Reply) -> list[Message]:

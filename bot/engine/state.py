@@ -6,6 +6,8 @@ to no ORM session: `session` is for the tables that are not game state.
 """
 
 from collections.abc import Callable, Hashable
+from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -20,6 +22,7 @@ R = TypeVar("R", bound=GameRow)
 T = TypeVar("T")
 
 ADDED, REMOVED = "+", "-"
+_UNKNOWN: Any = object()
 
 
 class Change(NamedTuple):
@@ -35,6 +38,12 @@ class Missing(LookupError):
         self.row_id = row_id
 
 
+@cache
+def _key_reader(model: type[GameRow]) -> Callable[[GameRow], Any]:
+    """A key of one column is that column's value, and not a tuple."""
+    return attrgetter(*model.natural_key)
+
+
 class State:
     def __init__(self, session: Session, record: GameRecord, *, readonly: bool = False) -> None:
         self.session = session
@@ -48,7 +57,7 @@ class State:
         self._tables: dict[type[GameRow], dict[int, Any]] = {}
         #: History that something still refers to, so that no row is in memory twice.
         self._let_go: WeakValueDictionary[tuple[type[GameRow], int], Any] = WeakValueDictionary()
-        self._indexes: dict[type[GameRow], dict[tuple[Any, ...], Any]] = {}
+        self._indexes: dict[type[GameRow], dict[Any, Any]] = {}
         self._removed: set[int] = set()
         self._memos: dict[Hashable, Any] = {}
         self._memos_by_model: dict[type, set[Hashable]] = {}
@@ -71,9 +80,10 @@ class State:
     def find(self, model: type[R], *key: object) -> R | None:
         """The row in play with this natural key."""
         if model not in self._indexes:
-            self._indexes[model] = {self._key(row): row for row in self._table(model).values()}
-        row: R | None = self._indexes[model].get(key)
-        return row if row is not None and row.is_live else None
+            rows = self._table(model).values()
+            self._indexes[model] = dict(zip(map(_key_reader(model), rows), rows, strict=True))
+        row: R | None = self._indexes[model].get(key if len(key) > 1 else key[0])
+        return row if row is None or model.live_when is None or row.is_live else None
 
     def get(self, model: type[R], row_id: int) -> R | None:
         """A row by its id, in play or not."""
@@ -123,11 +133,12 @@ class State:
 
     def memo(self, key: Any, sources: tuple[type, ...], build: Callable[[], T]) -> T:
         """A value worked out from some tables, kept until a row of one of them changes."""
-        if key not in self._memos:
-            self._memos[key] = build()
+        value: T = self._memos.get(key, _UNKNOWN)
+        if value is _UNKNOWN:
+            value = self._memos[key] = build()
             for model in sources:
                 self._memos_by_model.setdefault(model, set()).add(key)
-        return cast(T, self._memos[key])
+        return value
 
     def revert(self, mark: int) -> None:
         """Take back every change since there were `mark` of them."""
@@ -156,6 +167,11 @@ class State:
                     self._let_go[model, row.id] = table.pop(row.id)
                     self._indexes.pop(model, None)
 
+    def unload(self) -> None:
+        """Rows refer back to their state, so left alone they would wait in memory for a full garbage collection."""
+        for loaded in (self._tables, self._indexes, self._memos, self._memos_by_model):
+            loaded.clear()
+
     def _table(self, model: type[GameRow]) -> dict[int, Any]:
         if model not in self._tables:
             live = dict([model.live_when]) if model.live_when else {}
@@ -183,7 +199,7 @@ class State:
         if out_of_order:
             self._tables[model] = dict(sorted(table.items()))
         if model in self._indexes:
-            self._indexes[model][self._key(row)] = row
+            self._indexes[model][_key_reader(model)(row)] = row
 
     def _insert(self, row: GameRow) -> None:
         self._adopt(row)
@@ -192,7 +208,8 @@ class State:
 
     def _delete(self, row: GameRow) -> None:
         del self._table(type(row))[row.id]
-        self._indexes.get(type(row), {}).pop(self._key(row), None)
+        if index := self._indexes.get(type(row)):
+            index.pop(_key_reader(type(row))(row), None)
         self._removed.add(row.id)
         self._unsaved.removed(row)
 
@@ -214,7 +231,3 @@ class State:
     def _forget(self, model: type) -> None:
         for key in self._memos_by_model.pop(model, ()):
             self._memos.pop(key, None)
-
-    @staticmethod
-    def _key(row: GameRow) -> tuple[Any, ...]:
-        return tuple(getattr(row, column) for column in row.natural_key)

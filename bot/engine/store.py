@@ -52,11 +52,14 @@ class Store:
             yield opened[0]
 
     @contextmanager
-    def write(self, game_id: int, now: datetime) -> Iterator[Game]:
-        """Holds the game's row lock. A game in memory is trusted only if no other process has written since."""
-        game = self._kept.pop(game_id, None)
+    def write(self, game_id: int, now: datetime, *, in_passing: bool = False) -> Iterator[Game]:
+        """Holds the game's row lock. A game in memory is trusted only if no other process has written since.
+
+        A game that is opened in passing does not push those that people are playing out of memory.
+        """
+        game = self._kept.get(game_id)
         session = game.state.session if game else self._session()
-        with self._committing(session) as opened:
+        with self._committing(session, game_id, in_passing=in_passing) as opened:
             connection = session.connection()
             revision = gateway(GameRecord, connection).lock(connection, {"id": game_id}, "revision")
             if game is None or game.record.revision != revision:
@@ -69,7 +72,9 @@ class Store:
     def read(self, game_id: int, now: datetime) -> Iterator[Game]:
         """A snapshot that waits for no writer. Overdue timers have not fired in it."""
         with Session(self.reader, autoflush=False) as session:
-            yield Game(self.library, State.load(session, game_id, readonly=True), now)
+            state = State.load(session, game_id, readonly=True)
+            yield Game(self.library, state, now)
+            state.unload()
 
     def guild_of(self, game_id: int) -> int | None:
         """The server of a game that is in memory."""
@@ -86,29 +91,39 @@ class Store:
         return Session(self.writer, autoflush=False)
 
     @contextmanager
-    def _committing(self, session: Session) -> Iterator[list[Game]]:
+    def _committing(self, session: Session, game_id: int = 0, *, in_passing: bool = False) -> Iterator[list[Game]]:
         """Commit the game that the body opens. After any failure it is forgotten, and next read afresh."""
         opened: list[Game] = []
         try:
             yield opened
             game = opened[0]
             has_posts = self._save(game)
-            session.commit()
+            try:
+                session.commit()
+            finally:
+                # A commit that seems to fail may have been taken, and only its answer lost.
+                if has_posts:
+                    self.have_posts.add(game.record.id)
         except BaseException:
+            self._kept.pop(game_id, None)
             session.close()
             raise
         entries, game.entries, game.lines = game.entries, [], []
         game.state.committed()
-        if has_posts:
-            self.have_posts.add(game.record.id)
-        self._kept[game.record.id] = game
-        if len(self._kept) > GAMES_KEPT:
-            self._kept.popitem(last=False)
+        self._keep(game, in_passing=in_passing)
         if self.observer:
             try:
                 self.observer(game, entries)
             finally:
                 session.commit()
+
+    def _keep(self, game: Game, *, in_passing: bool) -> None:
+        is_new = game.record.id not in self._kept
+        if is_new and len(self._kept) >= GAMES_KEPT:
+            self._kept.popitem(last=False)[1].state.unload()
+        self._kept[game.record.id] = game
+        if is_new or not in_passing:
+            self._kept.move_to_end(game.record.id, last=not in_passing)
 
     def _save(self, game: Game) -> bool:
         record, connection = game.record, game.state.session.connection()

@@ -4,10 +4,11 @@
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import repeat
 from operator import itemgetter
 from typing import Any, cast
 
-from sqlalchemy import Column, Connection, CursorResult, Dialect, Table, bindparam, delete, insert, select, update
+from sqlalchemy import JSON, Column, Connection, CursorResult, Dialect, Table, bindparam, delete, insert, select, update
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.elements import ClauseElement
 
@@ -43,6 +44,10 @@ def _equal(columns: Iterable[Column[Any]]) -> list[Any]:
     return [column == bindparam(column.name, type_=column.type) for column in columns]
 
 
+def _quick_when_empty(read: Converter) -> Converter:
+    return lambda stored: [] if stored == "[]" else read(stored)
+
+
 class Gateway:
     """The way to one model's table. Rows go in and come out as plain values."""
 
@@ -52,7 +57,11 @@ class Gateway:
         self._made: dict[tuple[Any, ...], Statement] = {}
         self.columns = tuple(column.name for column in self._table.columns)
         readers = {each.name: each.type.dialect_impl(dialect).result_processor(dialect, None) for each in self._table.c}
-        self._readers: list[tuple[str, Converter]] = [(name, read) for name, read in readers.items() if read]
+        self._readers: list[tuple[str, Converter]] = [
+            (name, _quick_when_empty(read) if isinstance(self._table.c[name].type, JSON) else read)
+            for name, read in readers.items()
+            if read
+        ]
 
     def select(self, connection: Connection, where: Values) -> list[dict[str, Any]]:
         """In the order of the primary key."""
@@ -61,8 +70,8 @@ class Gateway:
             return select(self._table).where(*_equal(self._table.c[name] for name in where)).order_by(*self._key)
 
         names = self.columns
-        stored = self._statement(("select", *where), make).run(connection, where).fetchall()
-        rows = [dict(zip(names, each, strict=False)) for each in stored]
+        result = self._statement(("select", *where), make).run(connection, where)
+        rows = list(map(dict, map(zip, repeat(names), result.fetchall())))
         for name, read in self._readers:
             for row in rows:
                 row[name] = read(row[name])

@@ -1,13 +1,17 @@
 """Deadlines are rows, written and consumed in the transaction of their effect."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum, IntEnum, auto
+from functools import partial
+from heapq import heappop, heappush
+from itertools import islice
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from bot.engine.events import CaughtUp
 from bot.engine.figures import WeekTime
 from bot.engine.refusal import Refusal
 from bot.engine.text import span, stamp
@@ -23,6 +27,8 @@ HOUR = timedelta(hours=1)
 
 #: Given the id of the timer's subject.
 Handler = Callable[["Game", int], None]
+#: Where a timer comes in the order of firing. It ends with its id.
+Place = tuple[datetime, int, int, int, int]
 
 
 class Tick(IntEnum):
@@ -89,6 +95,9 @@ class TimerKind:
         if not self.scope.in_force(game):
             return
         due = game.clock + when if isinstance(when, timedelta) else when
+        if self.waits is Waits.ON_A_PERSON and game.record.forgiven_until:
+            # Nobody can answer until the bot is back, so their time starts then.
+            due += max(game.record.forgiven_until - game.now, timedelta())
         if timer := self.row(game, subject):
             timer.due, timer.failure = due, None
         else:
@@ -135,38 +144,59 @@ def when(game: "Game", due: datetime) -> str:
 
 
 def upcoming(game: "Game") -> Timer | None:
-    """The next to fire: by due time, then tick, then rank, then age."""
+    """The next to fire."""
     if game.phase is not Phase.RUNNING:
         return None
     return game.state.memo("upcoming", (Timer,), lambda: _earliest(game))
 
 
+def _can_fire(timer: Timer) -> bool:
+    return timer.asleep_since is None and timer.failure is None
+
+
+def _place(game: "Game", timer: Timer) -> Place:
+    """By due time, then tick, then rank, then age."""
+    kind = game.library.timers[timer.kind]
+    return timer.due, kind.tick, kind.rank or 0, timer.subject_id if kind.rank else 0, timer.id
+
+
 def _earliest(game: "Game") -> Timer | None:
-    tied: list[Timer] = []
-    for timer in sorted(game.state.all(Timer), key=attrgetter("due")):
-        if tied and timer.due != tied[0].due:
-            break
-        if timer.asleep_since is None and timer.failure is None:
-            tied.append(timer)
+    awake = list(filter(_can_fire, game.state.all(Timer)))
+    due = min(map(attrgetter("due"), awake), default=None)
+    return min((timer for timer in awake if timer.due == due), key=partial(_place, game), default=None)
 
-    def place(timer: Timer) -> tuple[int, ...]:
-        kind = game.library.timers[timer.kind]
-        return (kind.tick, kind.rank, timer.subject_id, timer.id) if kind.rank else (kind.tick, 0, 0, timer.id)
 
-    return min(tied, key=place, default=None)
+def _overdue(game: "Game", until: datetime) -> Iterator[Timer]:
+    """In order, with those that are set on the way. A search of all the timers for each costs as much as firing."""
+    state, queue = game.state, list[Place]()
+    touched = state.all(Timer)
+    while game.phase is Phase.RUNNING:
+        for each in touched:
+            if each.due <= until:
+                heappush(queue, _place(game, each))
+        if not queue:
+            return
+        place, mark = heappop(queue), len(state.changes)
+        timer = state.get(Timer, place[-1])
+        if timer and timer.due == place[0] and _can_fire(timer):
+            yield timer
+            # One that is set again for the same moment has not changed, and is due all the same.
+            touched = [timer, *(change.row for change in state.changes[mark:] if type(change.row) is Timer)]
+        else:
+            touched = []
 
 
 def fire_overdue(game: "Game", limit: int) -> None:
     """Fire up to `limit` timers, each as its own journal entry, with `game.now` at its due time."""
     until = game.catching_up_to = game.now
-    for _ in range(limit):
-        timer = upcoming(game)
-        if timer is None or timer.due > until:
-            break
+    missed = False
+    for timer in islice(_overdue(game, until), limit):
         game.now = timer.due
-        kind = game.library.timers[timer.kind]
+        if missed and not game.is_making_up:
+            sum_up_if_caught_up(game)
+        kind, missed = game.library.timers[timer.kind], game.is_making_up
         try:
-            with game.entry(f"timer {kind.name}", background=kind.background):
+            with game.entry(f"timer {kind.name}", background=kind.background, missed=missed):
                 game.rules_used.add(kind.scope.key)
                 if kind.every:
                     kind.repeat(game)
@@ -178,7 +208,24 @@ def fire_overdue(game: "Game", limit: int) -> None:
             if not game.state.is_sound or game.is_outage(error):
                 raise
             set_aside(game, timer, error)
+    if missed:
+        sum_up_if_caught_up(game)
     game.now = until
+
+
+def sum_up_if_caught_up(game: "Game") -> None:
+    """Call it in each transaction that makes up for an outage, so that the summary is committed with the last."""
+    back_at, following = game.record.forgiven_until, upcoming(game)
+    assert back_at is not None
+    if following is None or following.due >= back_at:
+        game.now = max(game.now, back_at)
+        try:
+            with game.entry("summary"):
+                game.hooks.report(CaughtUp())
+        except Exception as error:
+            if not game.state.is_sound or game.is_outage(error):
+                raise
+            log.exception("Could not sum up an outage in game %s", game.record.id)
 
 
 def set_aside(game: "Game", timer: Timer, error: Exception) -> None:

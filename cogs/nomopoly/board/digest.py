@@ -50,8 +50,8 @@ def _news(game: Game) -> Iterator[str]:
 
 @daily.fires
 def post_the_digest(game: Game, _subject: int) -> None:
-    # While the world catches up, only the last digest is worth anyone's time.
-    if (daily.due(game) or game.now) <= game.catching_up_to:
+    # While the world catches up, only the last digest is worth anyone's time, and an outage has its own summary.
+    if game.is_making_up or (daily.due(game) or game.now) <= game.catching_up_to:
         return
     if news := list(_news(game)):
         first, *rest = split("\n".join(news), _ROOM)

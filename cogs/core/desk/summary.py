@@ -1,0 +1,67 @@
+"""The one post that tells what the world did during an outage."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+from sqlalchemy import select
+
+from bot.engine.events import CaughtUp
+from bot.engine.game import Game
+from bot.engine.messages import Message, width
+from bot.engine.paging import split
+from bot.engine.text import count
+from cogs.core.desk.log import log
+from cogs.core.desk.rules import PublicPictures, desk
+from cogs.core.desk.todo import todo
+from models import JournalEntry
+
+Entry = dict[str, Any]
+_MOST_SHOWN, _ROOM, _LONGEST_STORY, _AT_ONCE = 15, 3_000, 500, 500
+
+
+def _newest_first(game: Game) -> Iterator[Entry]:
+    yield from (entry for entry in reversed(game.entries) if entry["story"])
+    columns = JournalEntry.number, JournalEntry.action, JournalEntry.story, JournalEntry.detail
+    told = select(*columns).where(JournalEntry.game_id == game.record.id, JournalEntry.story != "")
+    told, before = told.order_by(JournalEntry.number.desc()).limit(_AT_ONCE), game.record.last_entry + 1
+    while rows := game.state.session.execute(told.where(JournalEntry.number < before)).mappings().all():
+        yield from map(dict, rows)
+        before = rows[-1]["number"]
+
+
+def _is_of_the_outage(entry: Entry) -> bool:
+    """The journal is the only record, so a catch-up that is itself interrupted still ends in one summary."""
+    return "missed" in entry["detail"] or entry["action"] in {"outage", "timer failed"}
+
+
+def _highlights(missed: list[Entry]) -> list[str]:
+    """What called for someone, then the latest of what concerned a player; in the order in which they happened."""
+    chosen, room = {}, _ROOM
+    news = (entry for entry in missed if not entry["detail"].get("digest"))
+    for entry in sorted(news, key=lambda entry: not any(entry["detail"]["missed"]))[:_MOST_SHOWN]:
+        story, *rest = split(entry["story"], _LONGEST_STORY)
+        if (room := room - width(story)) >= 0:
+            chosen[entry["number"]] = story + " …" * bool(rest)
+    return [story for _, story in sorted(chosen.items())]
+
+
+@desk.on(CaughtUp)
+def sum_up(game: Game, _caught_up: CaughtUp) -> None:
+    entries = list(takewhile(_is_of_the_outage, _newest_first(game)))
+    missed = [entry for entry in entries if "missed" in entry["detail"]]
+    absence = next((entry["story"] for entry in entries if entry["action"] == "outage"), "")
+    shown = _highlights(missed)
+    if left_out := len(missed) - len(shown):
+        shown.append(f"`/log` has {count(left_out, 'more event' if shown else 'event')} from that time.")
+    users, roles = ({each for entry in missed for each in entry["detail"]["missed"][kind]} for kind in (0, 1))
+    game.post(
+        Message(
+            "\n\n".join(filter(None, [split(absence, _LONGEST_STORY)[0], *shown])),
+            "While the bot was away",
+            buttons=(todo.button("To do", "open"), log.button("The log")),
+            picture=next(iter(game.hooks.ask(PublicPictures())), None) if missed else None,
+            ping=tuple(sorted(users)),
+            ping_roles=tuple(sorted(roles)),
+        )
+    )
