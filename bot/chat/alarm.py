@@ -48,7 +48,7 @@ class Alarm:
         self._firing: asyncio.Task[None] | None = None
         self._last_beat = time.perf_counter()
         #: While nobody can reach the bot, no deadline passes and no heartbeat is recorded.
-        self._cut_off = False
+        self._cut_off: datetime | None = None
         bot.add_listener(self._on_losing_discord, "on_disconnect")
         for event in ("on_connect", "on_resumed"):
             bot.add_listener(self._on_reaching_discord, event)
@@ -80,12 +80,14 @@ class Alarm:
             self.ring_by(utcnow() + RETRY)
 
     async def _on_losing_discord(self) -> None:
-        self._cut_off = True
-        self._bot.referee.attendance.lose_touch(utcnow())
+        self._cut_off = self._cut_off or utcnow()
+        self._bot.referee.attendance.lose_touch(self._cut_off)
 
     async def _on_reaching_discord(self) -> None:
         if self._cut_off:
-            self._cut_off = False
+            # Said again, since an action that was under way then will have ended the absence.
+            self._bot.referee.attendance.lose_touch(self._cut_off)
+            self._cut_off = None
             self._wake()
 
     async def _ring(self) -> None:

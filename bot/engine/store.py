@@ -36,8 +36,13 @@ class Store:
         self.have_posts: set[int] = set()
         self._kept: OrderedDict[int, Game] = OrderedDict()
 
+    def let_go(self) -> None:
+        """Of the games in memory."""
+        while self._kept:
+            self._kept.popitem()[1].state.unload()
+
     def close(self) -> None:
-        self._kept.clear()
+        self.let_go()
         self.writer.dispose()
         self.reader.dispose()
 

@@ -128,12 +128,12 @@ class Simulation:
             person = random.choice(self.people)
             windfall = [self._grant] if self._has_openings and random.random() < WINDFALL_CHANCE else []
             for attempt in windfall + visit if self.away_until[person] <= dawn else ():
-                self._pass_time_until(dawn + timedelta(seconds=second))
+                self.pass_time_until(dawn + timedelta(seconds=second))
                 attempt(person)
-        self._pass_time_until(dawn + timedelta(days=1))
+        self.pass_time_until(dawn + timedelta(days=1))
         self.summary.days += 1
 
-    def _pass_time_until(self, moment: datetime) -> None:
+    def pass_time_until(self, moment: datetime) -> None:
         while self._phase is Phase.RUNNING and self._next_due <= moment:
             self.referee.catch_up(self.game_id, moment if self.batched else self._next_due)
         self.now = self._game.now = moment

@@ -1,0 +1,94 @@
+"""The smallest discord.py and SQLAlchemy bot that could take a vote."""
+
+import asyncio
+import statistics
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from functools import partial
+
+import discord
+import simcord
+from sqlalchemy import BigInteger
+from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
+
+from bot.engine import database
+from bot.offline.bench.stage import quick_to_settle
+from bot.offline.bench.stopwatch import Deed, Stopwatch
+from bot.offline.scratch import scratch_url
+from bot.tuning import tune_the_interpreter
+
+WARM_UP, CLICKS = 20, 100
+
+
+class _Base(DeclarativeBase):
+    pass
+
+
+class _Vote(_Base):
+    __tablename__ = "votes"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(BigInteger)
+    word: Mapped[str]
+
+
+class Baseline(discord.Client):
+    """Its button defers, commits one row with our database settings, and replies."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__(intents=discord.Intents(guilds=True))
+        self.engine = database.connect(url, writes=True)
+        self.writer = ThreadPoolExecutor(1)
+        _Base.metadata.create_all(self.engine)
+
+    def _commit(self, user_id: int) -> None:
+        with Session(self.engine) as session, session.begin():
+            session.add(_Vote(user_id=user_id, word="yes"))
+
+    def view(self) -> discord.ui.View:
+        async def vote(interaction: discord.Interaction) -> None:
+            await interaction.response.defer(ephemeral=True, thinking=True)
+            await asyncio.get_running_loop().run_in_executor(self.writer, self._commit, interaction.user.id)
+            await interaction.followup.send("Your vote is counted.", ephemeral=True)
+
+        button: discord.ui.Button[discord.ui.View] = discord.ui.Button(label="Yeah")
+        button.callback = vote  # type: ignore[method-assign]
+        return discord.ui.View(timeout=None).add_item(button)
+
+
+@asynccontextmanager
+async def _warmed_up(voters: int) -> AsyncIterator[tuple[simcord.Env, Stopwatch, list[Deed]]]:
+    with scratch_url() as url:
+        bot = Baseline(url)
+        async with simcord.run(bot, settle_timeout=60) as env:
+            quick_to_settle(env)
+            tune_the_interpreter()
+            guild = env.create_guild()
+            channel = guild.create_text_channel("game")
+            members = [guild.add_member(env.create_user(f"voter{each}")) for each in range(voters)]
+            await env.settle()
+            post = await bot.get_partial_messageable(channel.id).send("A proposal", view=bot.view())
+            clicks: list[Deed] = [partial(member.click, post, label="Yeah") for member in members]
+            for click in clicks[:WARM_UP]:
+                await click()
+            with Stopwatch(env).running() as stopwatch:
+                yield env, stopwatch, clicks
+        bot.writer.shutdown()
+        bot.engine.dispose()
+
+
+async def click() -> float:
+    """The median, in seconds."""
+    async with _warmed_up(CLICKS) as (_, stopwatch, clicks):
+        return statistics.median([await stopwatch.time(each) for each in clicks])
+
+
+async def burst(voters: int) -> float:
+    """Seconds until all are answered."""
+    async with _warmed_up(voters) as (env, stopwatch, clicks):
+        held = await stopwatch.hold(clicks)
+        held.let_go()
+        while not held.is_answered:
+            await env.settle()
+        return held.seconds

@@ -1,0 +1,110 @@
+"""The real bot on a simulated Discord, with a server for each copy of a saved game."""
+
+import shutil
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import discord
+import simcord
+
+from bot.chat.client import ScribeBot
+from bot.engine.game import Game
+from bot.offline.bench.plan import PLAYERS
+from bot.offline.bench.saves import SAVED_AFTER, multiply, save_of
+from bot.offline.bench.stopwatch import Deed, Stopwatch
+from bot.offline.simulation import START
+from bot.tuning import tune_the_interpreter
+
+
+def quick_to_settle(env: simcord.Env) -> None:
+    """By default the simulator waits out a 50 ms poll after each action."""
+    env._settle_internal = partial(env._settle_internal, idle=0.005)  # type: ignore[method-assign]
+
+
+def _nobody() -> discord.Client:
+    return discord.Client(intents=discord.Intents(guilds=True))
+
+
+@dataclass
+class Club:
+    """A server and its game."""
+
+    game_id: int
+    guild: simcord.GuildHandle
+    channel: simcord.ChannelHandle
+    players: list[simcord.MemberActor] = field(default_factory=list)
+    proposal: Any = None
+
+    async def propose(self) -> None:
+        await self.players[0].slash(self.channel, "propose", title="Tea", text="There shall be tea.")
+        self.proposal = next(post for post in reversed(self.channel.history()) if post.thread)
+
+    def votes(self, button: int) -> list[Deed]:
+        """Each player's click on the proposal's first button, or its second."""
+        label = self.proposal.components[0].children[button].label
+        return [partial(player.click, self.proposal, label=label) for player in self.players]
+
+
+@dataclass
+class Stage:
+    env: simcord.Env
+    bot: ScribeBot
+    stopwatch: Stopwatch
+    #: Those with players, which are the last to have their timers fired.
+    clubs: list[Club]
+    #: The name of each action and timer that has been committed, and its game.
+    done: list[tuple[str, int]] = field(default_factory=list)
+
+    def note(self, game: Game, entries: list[dict[str, Any]]) -> None:
+        self.done += [(entry["action"], game.record.id) for entry in entries]
+
+    def times(self, action: str) -> int:
+        return sum(name == action for name, _ in self.done)
+
+
+def _seat(env: simcord.Env, database: Path, clubs: list[Club]) -> None:
+    """Simulated people take over the seats of the saved game's players."""
+    with closing(sqlite3.connect(database)) as connection, connection:
+        for club in clubs:
+            humans = "SELECT id, name FROM players WHERE game_id = ? AND seat AND user_id ORDER BY seat LIMIT ?"
+            for row, name in connection.execute(humans, (club.game_id, PLAYERS)).fetchall():
+                club.players.append(club.guild.add_member(env.create_user(name)))
+                connection.execute(
+                    "UPDATE players SET user_id = ?, admin = 0 WHERE game_id = ? AND id = ?",
+                    (club.players[-1].id, club.game_id, row),
+                )
+
+
+@asynccontextmanager
+async def staged(folder: Path, days: int, games: int = 1, played: int = 1) -> AsyncIterator[Stage]:
+    database = Path(shutil.copy(save_of(folder, days), folder / "staged.db"))
+    async with simcord.run(_nobody(), settle_timeout=900) as env:
+        quick_to_settle(env)
+        await env.advance_time((START + timedelta(days=days) + SAVED_AFTER - env.now()).total_seconds())
+        guilds = [env.create_guild(f"Club {number}") for number in range(games)]
+        clubs = [Club(number, guild, guild.create_text_channel("game")) for number, guild in enumerate(guilds, 1)]
+        first, *others = [(club.guild.id, club.channel.id) for club in clubs]
+        with closing(sqlite3.connect(database)) as connection, connection:
+            connection.execute("UPDATE games SET guild_id = ?, channel_id = ?", first)
+        # A first run sends the commands, which the copies would otherwise have to send a thousand times.
+        bot = ScribeBot(f"sqlite:///{database}")
+        await env.restart_bot(bot)
+        await env.restart_bot(_nobody())
+        bot.release()
+        multiply(database, others)
+        _seat(env, database, clubs[-played:])
+        bot = ScribeBot(f"sqlite:///{database}")
+        await env.restart_bot(bot)
+        tune_the_interpreter()
+        with Stopwatch(env).running() as stopwatch:
+            stage = Stage(env, bot, stopwatch, clubs[-played:])
+            bot.store.observer = stage.note
+            yield stage
+    bot.release()
+    database.unlink()
