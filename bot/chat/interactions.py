@@ -36,8 +36,8 @@ Given = Mapping[str, str | discord.Attachment]
 DOUBLE_TAP = "Your first press was still under way, so this one did nothing."
 #: Seconds. Discord wants a first answer within three, and carries later ones for fifteen minutes.
 LONGEST_READ, LONGEST_DEFER, LONGEST_FETCH = 2.5, 10, 30
-REPLY_RETRIES = (0, 30, 120)
-#: Characters. A form that the rules refuse is given back if it holds more.
+HEAD_START, REPLY_RETRIES = 1, (0, 30, 120)
+#: Characters. A form that the rules refuse is given back if a field holds more, unless the refusal quotes it.
 QUICKLY_RETYPED = 100
 ALREADY_ANSWERED = 40_060
 _UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
@@ -160,20 +160,29 @@ async def run(
             # Painting a board is work too, so it is done in the person's turn.
             parts = await _answer_to(interaction, outcome)
         bot.alarm.ring_by(outcome.next_due)
-        try:
-            await _send(interaction, parts, in_place=in_place and not outcome.refused)
-        except _UNREACHABLE as error:
-            _log_unanswered(error)
-            await _send_part(interaction, _receipt(outcome), in_place=False)
+        await _hand_over(interaction, outcome, parts, in_place=in_place and not outcome.refused)
     finally:
         bot.outbox.kick()
+
+
+async def _hand_over(interaction: Interaction, outcome: Outcome, parts: list[Part], *, in_place: bool) -> None:
+    # The reply goes first, but one that is stuck must not hold up the announcement.
+    overtaking = asyncio.get_running_loop().call_later(HEAD_START, interaction.client.outbox.kick)
+    try:
+        await _send(interaction, parts, in_place=in_place)
+    except _UNREACHABLE as error:
+        _log_unanswered(error)
+        await _send_part(interaction, _receipt(outcome), in_place=False)
+    finally:
+        overtaking.cancel()
 
 
 async def _answer_to(interaction: Interaction, outcome: Outcome) -> list[Part]:
     """The action is committed by now, so no fault here may be told as having changed nothing."""
     try:
         messages = outcome.messages
-        if outcome.refused and sum(map(len, (typed := _typed_in_form(interaction)).values())) > QUICKLY_RETYPED:
+        typed = _typed_in_form(interaction) if outcome.refused else {}
+        if any(len(each) > QUICKLY_RETYPED and each.strip() not in messages[-1].text for each in typed.values()):
             messages = [*messages[:-1], setbacks.giving_back(messages[-1], typed)]
         return await _rendered(messages, outcome.game_id)
     except Exception:
