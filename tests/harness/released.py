@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import logging
 import shutil
 import sqlite3
 import sys
@@ -31,6 +32,7 @@ each player has merit, starting at 10, never below 0
 each player secretly has alibi, starting at 7
 when a player votes
   player gains 1 merit
+  player gains 1 alibi
 end
 every day at 9:00
   for each player in players
@@ -122,8 +124,12 @@ if __name__ == "__main__":
     folder = RELEASED / database.revisions()[0]
     if folder.exists():
         sys.exit(f"{folder} exists, and what was released never changes.")
-    with TemporaryDirectory() as draft:
+    # The post that is left owing fails on purpose.
+    logging.disable(logging.WARNING)
+    with TemporaryDirectory() as scratch:
+        draft = Path(scratch) / "draft"
+        draft.mkdir()
         for preset in discover().presets:
-            _store(preset, Path(draft))
+            _store(preset, draft)
         shutil.copytree(draft, folder)
     print(f"Wrote {folder}")

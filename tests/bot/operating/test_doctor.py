@@ -30,7 +30,10 @@ def stand_in(server, monkeypatch):
             try:
                 if self.headers["Authorization"] != f"Bot {TOKEN}":
                     raise BackendError(401, 0, "401: Unauthorized")
-                status, body = 200, router.dispatch(server.env.backend, "GET", self.path.removeprefix("/api/v10").partition("?")[0])
+                status, body = (
+                    200,
+                    router.dispatch(server.env.backend, "GET", self.path.removeprefix("/api/v10").partition("?")[0]),
+                )
             except BackendError as error:
                 status, body = error.status, error.to_json()
             self.send_response(status)

@@ -1,0 +1,91 @@
+"""What any release stored opens whole. A new folder in `released` is tested with no change here."""
+
+import gzip
+import json
+from contextlib import closing
+from datetime import datetime
+
+import discord
+import pytest
+
+from bot.archive import exports
+from bot.chat.rendering import Address
+from bot.engine import database
+from bot.engine.actions import Caller
+from bot.engine.library import discover
+from bot.engine.store import Store
+from bot.operating.copying import copy_rows
+from tests.harness.archive import Imported
+from tests.harness.databases import every_row
+from tests.harness.released import RELEASED, move_in
+
+
+@pytest.fixture(params=sorted(RELEASED.glob("*/*.db.gz")), ids=lambda path: f"{path.parent.name}-{path.name[:-6]}")
+def stored(request):
+    return lambda ending: request.param.with_name(request.param.name.replace("db.gz", ending)).read_bytes()
+
+
+def test_a_game_of_each_preset_is_stored_for_the_first_release():
+    assert len(list(RELEASED.glob("0003/*.db.gz"))) == 5
+
+
+def load(stored, url, tmp_path):
+    """Returns its rows. On PostgreSQL they go into tables as that release's migrations made them."""
+    file = database.file_of(url) or tmp_path / "released.db"
+    file.write_bytes(gzip.decompress(stored("db.gz")))
+    if not database.file_of(url):
+        with database.snapshot(database.url_of(file)) as source, database.migration_connection(url) as target:
+            database.migrate_on(target, database.revision_in(source))
+            copy_rows(source, target)
+    return every_row(database.url_of(file))
+
+
+def check_nothing_is_lost(before, after):
+    for table, rows in before.items():
+        for key, row in rows.items():
+            assert {column: after[table][key][column] for column in row} == row, (table, key)
+
+
+def press_each_kind_of_button(table, custom_ids):
+    """As an admin. The moment for one may have passed, but its action and its arguments must still be known."""
+    for address in {(each.mode, each.action, *each.args): each for each in map(Address.read, custom_ids)}.values():
+        assert address.args.keys() <= discover().actions[address.action].parameters.keys(), address
+        press = table.referee.open_form if address.mode == "form" else table.referee.perform
+        press(table.place, table.people["Ann"], table.now, address.action, address.args)
+
+
+async def test_a_released_game_opens_whole_from_its_database_and_its_export_and_play_goes_on(
+    stored, empty_url, new_url, server, tmp_path
+):
+    facts = json.loads(stored("json"))
+    now = datetime.fromisoformat(facts["now"])
+    before = load(stored, empty_url, tmp_path)
+    assert all(before[table] for table in ("votes", "timers", "outbox", "cards", "journal", "hidden_values"))
+    database.migrate(empty_url)
+    check_nothing_is_lost(before, every_row(empty_url))
+
+    voter = next(row for row in before["players"].values() if row["user_id"] == facts["voter"])
+    people = {"Ann": Caller(voter["user_id"], voter["name"], manages_server=True)}
+    imported = Imported(new_url(), stored("export.json.gz"), people)
+    with closing(imported.store), closing(Store(empty_url, discover())) as store, store.read(1, now) as game:
+        assert imported.notes == ""
+        with imported.store.read(imported.game_id, now) as copy:
+            assert exports.complete(copy, now) == exports.complete(game, now)
+        press_each_kind_of_button(imported, facts["buttons"])
+        merit = imported.has(voter["name"], "merit")
+        imported.wait(days=1)
+        assert imported.has(voter["name"], "merit") == merit + 100
+
+    await server.env.restart_bot(discord.Client(intents=discord.Intents(guilds=True)))
+    await server.wait_until(now)
+    player = server.person(voter["name"])
+    move_in(empty_url, server, {voter["user_id"]: player})
+    server.url = empty_url
+    await server.restart()
+    assert facts["owed"] in server.said
+    button = discord.ui.View(timeout=None).add_item(discord.ui.Button(label="Old", custom_id=facts["vote"]))
+    button.stop()
+    post = await server.env.bot.get_partial_messageable(server.channel.id).send(view=button)
+    await server.env.settle()
+    assert "Your vote on proposal" in (await player.click(post, "Old")).text
+    assert await server.value(f'"{voter["name"]}"\'s merit') == "11"
