@@ -110,7 +110,8 @@ async def _send(interaction: Interaction, parts: list[Part], *, in_place: bool =
                 final = isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
                 if final or pause is None or not interaction.response.is_done():
                     raise
-                await asyncio.sleep(pause)
+                if pause:
+                    await interaction.client.pacing.rest(pause)
 
 
 async def _send_part(interaction: Interaction, part: Part, *, in_place: bool) -> None:
@@ -279,7 +280,20 @@ async def submit_form(interaction: Interaction) -> None:
                 continue
             payload = data["resolved"]["attachments"][value]
             given[field["custom_id"]] = discord.Attachment(data=payload, state=interaction._state)
-    await answering(interaction, lambda: run(interaction, action, {**args, **given}, game_id, page=mode == "refill"))
+
+    async def work() -> None:
+        _check_nothing_is_picked(interaction, action, given)
+        await run(interaction, action, {**args, **given}, game_id, page=mode == "refill")
+
+    await answering(interaction, work)
+
+
+def _check_nothing_is_picked(interaction: Interaction, name: str, given: Given) -> None:
+    """Discord vouches that what is picked in a command belongs to this server. A form's fields could name anything."""
+    action = interaction.client.store.library.actions.get(name)
+    for parameter, (arg, _) in action.parameters.items() if action else ():
+        if parameter in given and arg.wire in {"channel", "role", "member"}:
+            raise Refusal(f"A {arg.wire} can only be picked in its command.")
 
 
 def _typed_in_form(interaction: Interaction) -> dict[str, str]:

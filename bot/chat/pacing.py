@@ -8,7 +8,7 @@ import asyncio
 import logging
 from collections import Counter, deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from bot.engine.refusal import Refusal
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 #: More than anyone presses by hand, even with a whole ballot to vote on while the bot is slow.
 MOST_UNDER_WAY = 50
-#: Seconds. A reply that Discord won't take must not hold up a restart.
+#: Seconds. A database or a Discord that hangs must not hold up a restart.
 LONGEST_DRAIN = 20
 
 FLOODING = (
@@ -71,7 +71,7 @@ class Pacing:
         self.writing, self.reading = Turns(), Turns()
         self._under_way = Counter[int]()
         self._closing = False
-        self._drained = asyncio.Event()
+        self._busy, self._idle = 0, asyncio.Event()
 
     @contextmanager
     def admit(self, user_id: int) -> Iterator[None]:
@@ -81,21 +81,40 @@ class Pacing:
         if self._under_way[user_id] >= MOST_UNDER_WAY:
             raise Refusal(FLOODING)
         self._under_way[user_id] += 1
+        self._count_busy(+1)
         try:
             yield
         finally:
+            self._count_busy(-1)
             self._under_way[user_id] -= 1
             if not self._under_way[user_id]:
                 del self._under_way[user_id]
-            if self._closing and not self._under_way:
-                self._drained.set()
+
+    async def rest(self, seconds: float) -> None:
+        """An interaction's pause before it tries Discord again, which holds up neither timers nor a restart."""
+        self._count_busy(-1)
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self._count_busy(+1)
+
+    async def lull(self, longest: float) -> None:
+        """Wait until no interaction is under way, but no more than `longest` seconds."""
+        if self._busy > 0:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(longest):
+                    await self._idle.wait()
 
     async def drain(self) -> None:
         """Turn away whatever comes from now on, and wait until what is under way has been answered."""
         self._closing = True
-        if not self._under_way:
-            return
-        try:
-            await asyncio.wait_for(self._drained.wait(), LONGEST_DRAIN)
-        except TimeoutError:
+        await self.lull(LONGEST_DRAIN)
+        if self._under_way:
             log.warning("Stopping with %s interactions unanswered", self._under_way.total())
+
+    def _count_busy(self, change: int) -> None:
+        self._busy += change
+        if self._busy > 0:
+            self._idle.clear()
+        else:
+            self._idle.set()

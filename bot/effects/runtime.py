@@ -4,7 +4,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from bot.effects import blocks, happenings, waiting
+from bot.effects import blocks, happenings, posting, waiting
 from bot.effects.blocks import Waiting
 from bot.effects.book import SOURCES, book
 from bot.effects.checker import Checker, Exposure, Frame, Step, frame_of, given_secrets
@@ -158,7 +158,8 @@ def ring(game: Game, row_id: int) -> None:
         _stop_the_flood(game, row)
         return
     TIMED_RUNS.use(game, f"timed:{row.rule_id}", None)
-    run_waiting(game, row, block.body, variables)
+    with posting.rationed(game):
+        run_waiting(game, row, block.body, variables)
 
 
 def _stop_the_flood(game: Game, row: Pending) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, get_args,
 from bot.engine import figures
 from bot.engine.messages import Button, Form, Message, Tone
 from bot.engine.names import look_up
-from bot.engine.refusal import Refusal, check_length
+from bot.engine.refusal import Refusal, TooLong, check_length
 from bot.engine.text import one_line, tidy
 from bot.engine.uploads import Upload
 from models import Phase, Player
@@ -75,11 +75,11 @@ class Arg:
 
 
 def line(description: str, limit: int = 300) -> Arg:
-    return Arg(description, lambda _, typed: check_length(one_line(typed), limit, "That"))
+    return Arg(description, lambda _, typed: check_length(one_line(typed), limit))
 
 
 def prose(description: str, limit: int) -> Arg:
-    return Arg(description, lambda _, typed: check_length(tidy(typed), limit, "That"))
+    return Arg(description, lambda _, typed: check_length(tidy(typed), limit))
 
 
 def whole(description: str, *, hidden: bool = False) -> Arg:
@@ -195,7 +195,10 @@ class Action:
         for name, (arg, required) in self.parameters.items():
             given = typed.get(name, "")
             if not isinstance(given, str) or tidy(given):
-                values[name] = arg.read(game, tidy(given) if isinstance(given, str) else given)
+                try:
+                    values[name] = arg.read(game, tidy(given) if isinstance(given, str) else given)
+                except TooLong as excess:
+                    raise TooLong(excess.what or f"`{name}`", excess.limit, excess.length) from None
             elif required:
                 raise Refusal(f"This needs `{name}`: {arg.description[0].lower()}{arg.description[1:]}.")
         game.rules_used.add(self.scope.key)

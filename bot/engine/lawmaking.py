@@ -83,10 +83,14 @@ def check_number_free(game: "Game", number: int) -> None:
         raise Refusal(f"Rule number {number} is taken. A repealed rule keeps its number too.")
 
 
-def enact(game: "Game", title: str, wording: str, *, number: int | None = None, key: str | None = None) -> Rule:
-    rules = game.state.all(Rule)
+def _check_room(rules: list[Rule]) -> None:
     if len(rules) >= MAX_RULES and sum(not rule.repealed for rule in rules) >= MAX_RULES:
         raise Refusal(f"A game can have at most {MAX_RULES:,} rules. Repeal one first.")
+
+
+def enact(game: "Game", title: str, wording: str, *, number: int | None = None, key: str | None = None) -> Rule:
+    rules = game.state.all(Rule)
+    _check_room(rules)
     if game.record.started_at:
         game.hooks.insist(AddMutableRule())
     if number is None:
@@ -123,6 +127,7 @@ def repeal(game: "Game", rule: Rule) -> None:
 def reenact(game: "Game", rule: Rule) -> None:
     if not rule.repealed:
         raise Refusal(f"Rule {rule.number} has not been repealed.")
+    _check_room(game.state.all(Rule))
     game.hooks.insist(AddMutableRule())
     rule.repealed = False
     record(game, rule, "re-enacted")

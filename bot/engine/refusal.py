@@ -36,7 +36,15 @@ class Absent(Refusal):
     """It concerns someone or something that is not there. A standing rule skips that statement and goes on."""
 
 
-def check_length(text: str, limit: int, what: str) -> str:
+class TooLong(Refusal):
+    """Without `what`, an action puts in the name of the option that was too long."""
+
+    def __init__(self, what: str | None, limit: int, length: int) -> None:
+        super().__init__(f"{what or 'That'} can have at most {limit:,} characters; this has {length:,}.")
+        self.what, self.limit, self.length = what, limit, length
+
+
+def check_length(text: str, limit: int, what: str | None = None) -> str:
     if len(text) > limit:
-        raise Refusal(f"{what} can have at most {limit:,} characters; this has {len(text):,}.")
+        raise TooLong(what, limit, len(text))
     return text

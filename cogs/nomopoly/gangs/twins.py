@@ -94,8 +94,9 @@ def remove_a_leavers_twin(game: Game) -> None:
 
 @tidies(twins)
 def give_everyone_a_twin(game: Game) -> None:
+    by_owner = {each.owner_id: each for each in TWIN.all(game)}
     for player in pawns.contestants(game):
-        twin = twin_of(game, player)
+        twin = by_owner.get(player.id)
         if twin is None:
             twin = TWIN.create(game, M, owner_id=player.id)
             game.hooks.report(Adrift(twin))

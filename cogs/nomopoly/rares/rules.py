@@ -93,8 +93,10 @@ def replace_the_old(game: Game, moved: Transferred) -> None:
 
 @tidies(only_one)
 def keep_the_newest(game: Game) -> None:
+    rare = {thing.id for thing in game.state.all(Thing) if is_rare(game, thing)}
+    holders = {row.owner_id for row in game.state.all(Holding) if row.thing_id in rare}
     for player in pawns.contestants(game):
-        for newest in held_by(game, player)[-1:]:
+        for newest in held_by(game, player)[-1:] if player.id in holders else ():
             _keep_only(game, player, newest)
 
 

@@ -141,6 +141,7 @@ async def test_a_reply_that_discord_drops_is_offered_again_and_holds_nothing_up(
     dropped = await server.bob.member.slash(server.channel, "roll")
     assert rolls(server) == 1
     assert "You rolled" in (await server.bob("roll")).text
+    await server.bots[-1].pacing.lull(longest=600)
     await server.wait(seconds=31)
     assert "You rolled" in Answer(dropped).text
     assert rolls(server) == 2

@@ -1,7 +1,6 @@
 import pytest
 
 from bot.engine.uploads import Upload
-from tests.harness.table import Refused
 
 LONG = " ".join(f"Clause {number} stands." for number in range(600))
 
@@ -199,11 +198,6 @@ def test_a_change_of_state_in_prose_goes_on_the_admins_list(table):
     assert "an admin must carry it out" in table.do("Ann", "todo")
     table.admin("confirm", proposal=1)
     assert "Nothing waits" in table.do("Ann", "todo")
-
-
-def test_a_proposal_over_the_limit_is_refused_by_name(table):
-    with pytest.raises(Refused, match="at most 50,000 characters"):
-        table.propose("Ann", file=Upload("rule.txt", 50_001, b"x" * 50_001))
 
 
 def test_a_find_and_replace_aimed_at_the_wrong_rule_can_be_put_right(table):

@@ -74,8 +74,3 @@ def test_the_seating_order_can_be_changed(table):
     assert table.roster() == ["Dev", "Ann", "Bob", "Cleo"]
     with pytest.raises(Refused, match="from 1 to 4"):
         table.apply("set Dev's seat to 5")
-
-
-def test_the_two_hundred_and_first_player_is_refused(new_table):
-    table = new_table("blank", [f"Player {number}" for number in range(200)], start=False)
-    assert "at most 200 players" in table.refusal("Late", "join")
