@@ -1,21 +1,28 @@
 """One game's rows in memory, with every change to them recorded.
 
 Rule code works on plain lists: a table loads on first use, and nothing is flushed until the commit or a query of
-history. The record of changes is both the journal's content and the way to undo part of a transaction.
+history. The record of changes is both the journal's content and the way to undo part of a transaction. The rows belong
+to no ORM session: `session` is for the tables that are not game state.
 """
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar, cast
+from functools import cache
+from operator import attrgetter
+from typing import Any, NamedTuple, Self, TypeVar, cast
+from weakref import WeakValueDictionary
 
-from sqlalchemy import Select, inspect, select
-from sqlalchemy.orm import Session, make_transient
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
 
+from bot.engine.tables import gateway
+from bot.engine.unsaved import Unsaved
 from models import GameRecord, GameRow
 
 R = TypeVar("R", bound=GameRow)
 T = TypeVar("T")
 
 ADDED, REMOVED = "+", "-"
+_UNKNOWN: Any = object()
 
 
 class Change(NamedTuple):
@@ -31,6 +38,12 @@ class Missing(LookupError):
         self.row_id = row_id
 
 
+@cache
+def _key_reader(model: type[GameRow]) -> Callable[[GameRow], Any]:
+    """A key of one column is that column's value, and not a tuple."""
+    return attrgetter(*model.natural_key)
+
+
 class State:
     def __init__(self, session: Session, record: GameRecord, *, readonly: bool = False) -> None:
         self.session = session
@@ -38,12 +51,26 @@ class State:
         self.readonly = readonly
         self.last_id = record.last_id
         self.changes: list[Change] = []
+        #: False once the database has refused a write. The transaction can then only be rolled back.
+        self.is_sound = True
+        self._unsaved = Unsaved()
         self._tables: dict[type[GameRow], dict[int, Any]] = {}
-        self._indexes: dict[type[GameRow], dict[tuple[Any, ...], Any]] = {}
+        #: History that something still refers to, so that no row is in memory twice.
+        self._let_go: WeakValueDictionary[tuple[type[GameRow], int], Any] = WeakValueDictionary()
+        self._indexes: dict[type[GameRow], dict[Any, Any]] = {}
         self._removed: set[int] = set()
         self._memos: dict[Hashable, Any] = {}
         self._memos_by_model: dict[type, set[Hashable]] = {}
-        record.watch(self._assigned)
+        self._watcher = self._assigned
+        record.watch(self._watcher)
+
+    @classmethod
+    def load(cls, session: Session, game_id: int, *, readonly: bool = False) -> Self:
+        connection = session.connection()
+        found = gateway(GameRecord, connection).select(connection, {"id": game_id})
+        if not found:
+            raise Missing(GameRecord, game_id)
+        return cls(session, GameRecord.from_stored(found[0]), readonly=readonly)
 
     def all(self, model: type[R]) -> list[R]:
         """The rows in play, oldest first."""
@@ -53,18 +80,17 @@ class State:
     def find(self, model: type[R], *key: object) -> R | None:
         """The row in play with this natural key."""
         if model not in self._indexes:
-            self._indexes[model] = {self._key(row): row for row in self._table(model).values()}
-        row: R | None = self._indexes[model].get(key)
-        return row if row is not None and row.is_live else None
+            rows = self._table(model).values()
+            self._indexes[model] = dict(zip(map(_key_reader(model), rows), rows, strict=True))
+        row: R | None = self._indexes[model].get(key if len(key) > 1 else key[0])
+        return row if row is None or model.live_when is None or row.is_live else None
 
     def get(self, model: type[R], row_id: int) -> R | None:
         """A row by its id, in play or not."""
         row: R | None = self._table(model).get(row_id)
         keeps_history = model.history_only or model.live_when is not None
         if row is None and keeps_history and row_id not in self._removed and 0 < row_id <= self.last_id:
-            row = self.session.get(model, (self.record.id, row_id))
-            if row is not None:
-                self._adopt(row)
+            row = next((self._recall(model, values) for values in self._fetch(model, id=row_id)), None)
         return row
 
     def need(self, model: type[R], row_id: int) -> R:
@@ -78,11 +104,17 @@ class State:
 
     def query(self, statement: Select[R]) -> list[R]:
         """Search history. This flushes, so keep it out of code that runs for each world event."""
-        self.session.flush()
-        rows = list(self.session.scalars(statement))
-        for row in rows:
-            self._adopt(row)
-        return rows
+        self.flush()
+        model = statement.column_descriptions[0]["entity"]
+        return [self._recall(model, dict(each)) for each in self.session.connection().execute(statement).mappings()]
+
+    def flush(self) -> None:
+        if not self.is_sound:
+            raise RuntimeError("the database refused an earlier write of this transaction")
+        if self._unsaved:
+            self.is_sound = False
+            self._unsaved.write(self.session.connection())
+            self.is_sound = True
 
     def add(self, row: R) -> R:
         self.last_id += 1
@@ -101,11 +133,12 @@ class State:
 
     def memo(self, key: Any, sources: tuple[type, ...], build: Callable[[], T]) -> T:
         """A value worked out from some tables, kept until a row of one of them changes."""
-        if key not in self._memos:
-            self._memos[key] = build()
+        value: T = self._memos.get(key, _UNKNOWN)
+        if value is _UNKNOWN:
+            value = self._memos[key] = build()
             for model in sources:
                 self._memos_by_model.setdefault(model, set()).add(key)
-        return cast(T, self._memos[key])
+        return value
 
     def revert(self, mark: int) -> None:
         """Take back every change since there were `mark` of them."""
@@ -131,49 +164,57 @@ class State:
         for model, table in self._tables.items():
             if model.history_only or model.live_when is not None:
                 for row in [row for row in table.values() if not row.is_live]:
-                    del table[row.id]
+                    self._let_go[model, row.id] = table.pop(row.id)
                     self._indexes.pop(model, None)
+
+    def unload(self) -> None:
+        """Rows refer back to their state, so left alone they would wait in memory for a full garbage collection."""
+        for loaded in (self._tables, self._indexes, self._memos, self._memos_by_model):
+            loaded.clear()
 
     def _table(self, model: type[GameRow]) -> dict[int, Any]:
         if model not in self._tables:
-            statement = self.select(model).order_by(model.id)
-            if model.live_when is not None:
-                statement = statement.where(getattr(model, model.live_when[0]) == model.live_when[1])
-            rows = [] if model.history_only else list(self.session.scalars(statement))
-            for row in rows:
-                row.watch(self._assigned)
-            self._tables[model] = {row.id: row for row in rows}
+            live = dict([model.live_when]) if model.live_when else {}
+            stored = [] if model.history_only else self._fetch(model, **live)
+            self._tables[model] = {values["id"]: model.from_stored(values, self._watcher) for values in stored}
         return self._tables[model]
+
+    def _fetch(self, model: type[GameRow], **where: object) -> list[dict[str, Any]]:
+        connection = self.session.connection()
+        return gateway(model, connection).select(connection, {"game_id": self.record.id, **where})
+
+    def _recall(self, model: type[R], values: dict[str, Any]) -> R:
+        known = self._table(model).get(values["id"]) or self._let_go.get((model, values["id"]))
+        row: R = known or model.from_stored(values)
+        self._adopt(row)
+        return row
 
     def _adopt(self, row: GameRow) -> None:
         model, table = type(row), self._table(type(row))
         if row.id in table:
             return
-        row.watch(self._assigned)
+        row.watch(self._watcher)
         out_of_order = row.is_live and row.id < next(reversed(table), 0)
         table[row.id] = row
         if out_of_order:
             self._tables[model] = dict(sorted(table.items()))
         if model in self._indexes:
-            self._indexes[model][self._key(row)] = row
+            self._indexes[model][_key_reader(model)(row)] = row
 
     def _insert(self, row: GameRow) -> None:
         self._adopt(row)
         self._removed.discard(row.id)
-        if inspect(row).was_deleted:
-            make_transient(row)
-        self.session.add(row)
+        self._unsaved.added(row)
 
     def _delete(self, row: GameRow) -> None:
         del self._table(type(row))[row.id]
-        self._indexes.get(type(row), {}).pop(self._key(row), None)
+        if index := self._indexes.get(type(row)):
+            index.pop(_key_reader(type(row))(row), None)
         self._removed.add(row.id)
-        if inspect(row).pending:
-            self.session.expunge(row)
-        else:
-            self.session.delete(row)
+        self._unsaved.removed(row)
 
     def _assigned(self, row: GameRow | GameRecord, column: str, before: Any) -> None:
+        self._unsaved.assigned(row, column, before)
         if isinstance(row, GameRecord):
             if column in GameRecord.bookkeeping:
                 return
@@ -190,7 +231,3 @@ class State:
     def _forget(self, model: type) -> None:
         for key in self._memos_by_model.pop(model, ()):
             self._memos.pop(key, None)
-
-    @staticmethod
-    def _key(row: GameRow) -> tuple[Any, ...]:
-        return tuple(getattr(row, column) for column in row.natural_key)

@@ -7,29 +7,26 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, configure_mappers
 
 from bot.engine import database, timers
 from bot.engine.game import Game
 from bot.engine.library import Library
 from bot.engine.narration import to_outbox
 from bot.engine.state import State
-from models import Base, GameRecord, JournalEntry, OutboxItem
+from bot.engine.tables import gateway
+from models import GameRecord, JournalEntry, OutboxItem
 
 #: Loading a game costs several times what a vote does, so the most recently played stay in memory.
 GAMES_KEPT = 64
-
-_games = GameRecord.__table__
-_LOCK = select(_games.c.revision).where(_games.c.id == bindparam("id")).with_for_update()
-_JOURNAL = insert(Base.metadata.tables[JournalEntry.__tablename__])
-_OUTBOX = insert(Base.metadata.tables[OutboxItem.__tablename__])
 
 
 class Store:
     """`write` and `create` belong to one thread. `read` is for any."""
 
     def __init__(self, url: str, library: Library, *, durable: bool = True) -> None:
+        # Rows that are loaded without the ORM would never set this off.
+        configure_mappers()
         self.library = library
         self.writer = database.connect(url, writes=True, durable=durable)
         self.reader = database.connect(url, writes=False)
@@ -39,8 +36,13 @@ class Store:
         self.have_posts: set[int] = set()
         self._kept: OrderedDict[int, Game] = OrderedDict()
 
+    def let_go(self) -> None:
+        """Of the games in memory."""
+        while self._kept:
+            self._kept.popitem()[1].state.unload()
+
     def close(self) -> None:
-        self._kept.clear()
+        self.let_go()
         self.writer.dispose()
         self.reader.dispose()
 
@@ -50,19 +52,23 @@ class Store:
         with self._committing(session) as opened:
             session.add(record)
             session.flush()
+            session.expunge(record)
             opened.append(Game(self.library, State(session, record), now))
             yield opened[0]
 
     @contextmanager
-    def write(self, game_id: int, now: datetime) -> Iterator[Game]:
-        """Holds the game's row lock. A game in memory is trusted only if no other process has written since."""
-        game = self._kept.pop(game_id, None)
+    def write(self, game_id: int, now: datetime, *, in_passing: bool = False) -> Iterator[Game]:
+        """Holds the game's row lock. A game in memory is trusted only if no other process has written since.
+
+        A game that is opened in passing does not push those that people are playing out of memory.
+        """
+        game = self._kept.get(game_id)
         session = game.state.session if game else self._session()
-        with self._committing(session) as opened:
-            revision = session.connection().execute(_LOCK, {"id": game_id}).scalar_one()
+        with self._committing(session, game_id, in_passing=in_passing) as opened:
+            connection = session.connection()
+            revision = gateway(GameRecord, connection).lock(connection, {"id": game_id}, "revision")
             if game is None or game.record.revision != revision:
-                session.expunge_all()
-                game = Game(self.library, State(session, session.get_one(GameRecord, game_id)), now)
+                game = Game(self.library, State.load(session, game_id), now)
             game.now = now
             opened.append(game)
             yield game
@@ -71,7 +77,9 @@ class Store:
     def read(self, game_id: int, now: datetime) -> Iterator[Game]:
         """A snapshot that waits for no writer. Overdue timers have not fired in it."""
         with Session(self.reader, autoflush=False) as session:
-            yield Game(self.library, State(session, session.get_one(GameRecord, game_id), readonly=True), now)
+            state = State.load(session, game_id, readonly=True)
+            yield Game(self.library, state, now)
+            state.unload()
 
     def guild_of(self, game_id: int) -> int | None:
         """The server of a game that is in memory."""
@@ -85,32 +93,42 @@ class Store:
         game.record.next_due = timer.due if timer else None
 
     def _session(self) -> Session:
-        return Session(self.writer, autoflush=False, expire_on_commit=False)
+        return Session(self.writer, autoflush=False)
 
     @contextmanager
-    def _committing(self, session: Session) -> Iterator[list[Game]]:
+    def _committing(self, session: Session, game_id: int = 0, *, in_passing: bool = False) -> Iterator[list[Game]]:
         """Commit the game that the body opens. After any failure it is forgotten, and next read afresh."""
         opened: list[Game] = []
         try:
             yield opened
             game = opened[0]
             has_posts = self._save(game)
-            session.commit()
+            try:
+                session.commit()
+            finally:
+                # A commit that seems to fail may have been taken, and only its answer lost.
+                if has_posts:
+                    self.have_posts.add(game.record.id)
         except BaseException:
+            self._kept.pop(game_id, None)
             session.close()
             raise
         entries, game.entries, game.lines = game.entries, [], []
         game.state.committed()
-        if has_posts:
-            self.have_posts.add(game.record.id)
-        self._kept[game.record.id] = game
-        if len(self._kept) > GAMES_KEPT:
-            self._kept.popitem(last=False)
+        self._keep(game, in_passing=in_passing)
         if self.observer:
             try:
                 self.observer(game, entries)
             finally:
                 session.commit()
+
+    def _keep(self, game: Game, *, in_passing: bool) -> None:
+        is_new = game.record.id not in self._kept
+        if is_new and len(self._kept) >= GAMES_KEPT:
+            self._kept.popitem(last=False)[1].state.unload()
+        self._kept[game.record.id] = game
+        if is_new or not in_passing:
+            self._kept.move_to_end(game.record.id, last=not in_passing)
 
     def _save(self, game: Game) -> bool:
         record, connection = game.record, game.state.session.connection()
@@ -118,8 +136,9 @@ class Store:
             record.revision += 1
             record.last_id = game.state.last_id
             self.note_next_due(game)
+        game.state.flush()
         if game.entries:
-            connection.execute(_JOURNAL, game.entries)
+            gateway(JournalEntry, connection).insert(connection, game.entries)
         posts = []
         for kind, payload in to_outbox(game.lines):
             if kind == "message" and game.entries:
@@ -128,5 +147,5 @@ class Store:
                 {"game_id": record.id, "kind": kind, "payload": payload, "nonce": secrets.token_hex(9), "parts_sent": 0}
             )
         if posts:
-            connection.execute(_OUTBOX, posts)
+            gateway(OutboxItem, connection).insert(connection, posts)
         return bool(posts)

@@ -57,10 +57,14 @@ class _ErrorTrap(logging.Handler):
 
 
 class Simulation:
-    def __init__(self, referee: Referee, preset: str, seed: int, players: int = 6, *, batched: bool = True) -> None:
+    def __init__(
+        self, referee: Referee, preset: str, seed: int, players: int = 6, *, batched: bool = True, checked: bool = True
+    ) -> None:
         self.referee, self.preset, self.seed, self.founders = referee, preset, seed, players
         #: Lets the timers between two actions fire in one transaction, as they do after an outage.
         self.batched = batched
+        #: Checking the invariants takes longer than playing does.
+        self.checked = checked
         self.random = Random(seed)
         self.now = START
         self.summary = Summary()
@@ -124,12 +128,12 @@ class Simulation:
             person = random.choice(self.people)
             windfall = [self._grant] if self._has_openings and random.random() < WINDFALL_CHANCE else []
             for attempt in windfall + visit if self.away_until[person] <= dawn else ():
-                self._pass_time_until(dawn + timedelta(seconds=second))
+                self.pass_time_until(dawn + timedelta(seconds=second))
                 attempt(person)
-        self._pass_time_until(dawn + timedelta(days=1))
+        self.pass_time_until(dawn + timedelta(days=1))
         self.summary.days += 1
 
-    def _pass_time_until(self, moment: datetime) -> None:
+    def pass_time_until(self, moment: datetime) -> None:
         while self._phase is Phase.RUNNING and self._next_due <= moment:
             self.referee.catch_up(self.game_id, moment if self.batched else self._next_due)
         self.now = self._game.now = moment
@@ -214,7 +218,7 @@ class Simulation:
         when = f"on day {self.summary.days + 1}, after {entries[-1]['action'] if entries else 'an action'}"
         for record in self._errors.records:
             raise Breach(f"{when}: {record.getMessage()}") from (record.exc_info[1] if record.exc_info else None)
-        for scope, check in game.library.invariants if entries else ():
+        for scope, check in game.library.invariants if entries and self.checked else ():
             for breach in check(game) if scope.in_force(game) else ():
                 raise Breach(f"{when}: {breach}")
 
