@@ -4,11 +4,15 @@ Elsewhere: what a rulebook file may hold is in bot/archive/test_rulebooks.py, wh
 waiting is in bot/effects/test_standing.py, and flooding is in bot/chat/test_flooding.py.
 """
 
+import pytest
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.effects import posting
+from bot.engine import lawmaking
+from bot.engine.refusal import OutOfSteps
 from bot.engine.uploads import Upload
+from cogs.core.roster.rules import NEW_SEAT
 from models import OutboxItem
 from tests.harness.table import Refused
 
@@ -29,7 +33,7 @@ def roster_of(count):
     return upload("Player\n" + "\n".join(f"Player {number}" for number in range(count)))
 
 
-def rulebook_of(count, first=5_000):
+def rulebook_of(count, first):
     return upload("\n\n".join(f"{first + number}. Tea." for number in range(count)))
 
 
@@ -38,8 +42,8 @@ def test_two_hundred_players(table):
     assert "at most 200 players" in table.refusal("Ann", "import", what="roster", file=roster_of(197))
     table.do("Ann", "import", what="roster", file=roster_of(195))
     table.press("Ann", "Import")
-    assert "seat 200" in table.do("Last", "join")
-    assert "at most 200 players" in answer(table, "Late", "join")
+    assert "seat 200" in table.do("Last", "join", claim=NEW_SEAT)
+    assert "at most 200 players" in answer(table, "Late", "join", claim=NEW_SEAT)
     assert "at most 200 players" in answer(table, "Ann", "admin.add", member="77 Late", reason="A test")
     table.do("Late", "join", claim="Player 7")
     assert len(table.roster()) == 200
@@ -49,10 +53,12 @@ def test_two_thousand_rules(table):
     table.store.observer = None
     table.admin("enact", number=50, text="Coffee.")
     table.apply("repeal rule 50")
-    table.do("Ann", "import", what="rules", file=rulebook_of(1_999 - len(table.book())))
-    table.press("Ann", "Import")
+    with table.store.write(table.game_id, table.now) as game, game.entry("filling"):
+        for number in range(5_000, 6_998 - len(game.law.book())):
+            lawmaking.enact(game, "", "Tea.", number=number)
     late = table.propose("Bob", "Cake.")
-    table.admin("enact", text="The last.")
+    table.do("Ann", "import", what="rules", file=rulebook_of(2, 8_000))
+    table.press("Ann", "Import")
     assert len(table.book()) == 2_000
     for action, args in [
         ("propose", {"text": "More."}),
@@ -119,7 +125,7 @@ def test_five_hundred_squares(new_table):
 
 def test_twenty_thousand_steps(table):
     def loops(rounds):
-        return f"for each a in 1 to {rounds}; for each b in 1 to 100; Ann gains 1 point; end; end"
+        return f"for each a in numbers(1, {rounds}); for each b in numbers(1, 100); Ann gains 1 point; end; end"
 
     table.apply(loops(10))
     assert table.has("Ann", "points") == 1_000
@@ -127,13 +133,33 @@ def test_twenty_thousand_steps(table):
     for action, args in [("admin.apply", {"effects": loops(100)}), ("do", {"action": "Toil"})]:
         assert "more than 20,000 steps" in answer(table, "Ann", action, reason="A test", **args)
     assert table.has("Ann", "points") == 1_000
+    with table.store.write(table.game_id, table.now) as game, game.entry("counting"):
+        game.hooks.step(20_000)
+        with pytest.raises(OutOfSteps):
+            game.hooks.step(1)
 
 
-def test_five_hundred_standing_effects_in_a_game(table):
-    table.store.observer = None
-    for first in range(0, 500, 50):
-        table.apply("; ".join(f"the game's a{first + each} is 1" for each in range(50)))
-    assert "500 in a game" in answer(table, "Ann", "admin.apply", effects="the game's b is 1", reason="A test")
+def test_definitions_in_a_game(table, monkeypatch):
+    monkeypatch.setattr("bot.effects.scripts.MOST_IN_A_GAME", 3)
+    table.apply("the game's a is 1; the game's b is 2")
+    table.apply("the game's c is 3")
+    for action in ("propose", "admin.apply"):
+        assert "3 in a game" in answer(table, "Ann", action, text="Tea.", effects="the game's d is 4", reason="A test")
+
+
+def test_kinds_of_quantity_and_item(table, monkeypatch):
+    monkeypatch.setattr("cogs.core.holdings.verbs.MAX_THINGS", 2)
+    table.do("Ann", "import", what="roster", file=upload("Player,Karma\nAnn,1"))
+    table.press("Ann", "Import")
+    assert "at most 2 kinds" in answer(table, "Ann", "import", what="roster", file=upload("Player,Luck\nAnn,1"))
+    assert "at most 2 kinds" in answer(table, "Ann", "admin.apply", effects='item "Spoon"; end', reason="A test")
+
+
+def test_open_proposals(table, monkeypatch):
+    monkeypatch.setattr("cogs.core.ballots.proposing.MOST_OPEN", 2)
+    table.propose("Ann")
+    table.propose("Bob")
+    assert "at most 2 proposals open" in answer(table, "Cleo", "propose", text="Tea.")
 
 
 def test_sixty_runs_an_hour_of_one_rules_timers(table):
@@ -150,10 +176,10 @@ def test_past_an_hours_posts_timers_still_run_and_speak_in_the_log(table, monkey
 
     monkeypatch.setattr(posting, "MOST_AN_HOUR", 3)
     table.apply("every 10 minutes; Ann gains 1 point; end")
-    before = posted().count("Ann gains")
+    before, logged = posted().count("gains 1 point"), table.story.count("gains 1 point")
     table.wait(minutes=50)
     assert table.has("Ann", "points") == 5
-    assert (posted().count("Ann gains") - before, table.story.count("Ann gains") - before) == (3, 5)
+    assert (posted().count("gains 1 point") - before, table.story.count("gains 1 point") - logged) == (3, 5)
     assert posted().count("at most 3 times an hour") == 1
     table.wait(minutes=10)
-    assert posted().count("Ann gains") - before == 4
+    assert posted().count("gains 1 point") - before == 4

@@ -13,7 +13,6 @@ from discord.utils import utcnow
 
 from bot.chat import setbacks
 from bot.chat.rendering import ADDRESS, Address, Part, modal_of, render
-from bot.chat.setbacks import FAULT as FAULT
 from bot.engine.actions import Caller, Option
 from bot.engine.game import Game
 from bot.engine.messages import Message
