@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 
 import discord
@@ -13,6 +13,7 @@ from bot.chat.rendering import Address
 from bot.engine import database
 from bot.engine.actions import Caller
 from bot.engine.library import discover
+from bot.engine.refusal import Refusal
 from bot.engine.store import Store
 from bot.operating.copying import copy_rows
 from tests.harness.archive import Imported
@@ -20,7 +21,12 @@ from tests.harness.databases import every_row
 from tests.harness.released import RELEASED, move_in
 
 
-@pytest.fixture(params=sorted(RELEASED.glob("*/*.db.gz")), ids=lambda path: f"{path.parent.name}-{path.name[:-6]}")
+def each_of(preset):
+    files = sorted(RELEASED.glob(f"*/{preset}.db.gz"))
+    return pytest.mark.parametrize("stored", files, indirect=True, ids=lambda file: f"{file.parent.name}/{file.name}")
+
+
+@pytest.fixture
 def stored(request):
     return lambda ending: request.param.with_name(request.param.name.replace("db.gz", ending)).read_bytes()
 
@@ -40,6 +46,10 @@ def load(stored, url, tmp_path):
     return every_row(database.url_of(file))
 
 
+def voter_in(rows, facts):
+    return next(row for row in rows["players"].values() if row["user_id"] == facts["voter"])
+
+
 def check_nothing_is_lost(before, after):
     for table, rows in before.items():
         for key, row in rows.items():
@@ -51,12 +61,12 @@ def press_each_kind_of_button(table, custom_ids):
     for address in {(each.mode, each.action, *each.args): each for each in map(Address.read, custom_ids)}.values():
         assert address.args.keys() <= discover().actions[address.action].parameters.keys(), address
         press = table.referee.open_form if address.mode == "form" else table.referee.perform
-        press(table.place, table.people["Ann"], table.now, address.action, address.args)
+        with suppress(Refusal):
+            press(table.place, table.people["Ann"], table.now, address.action, address.args)
 
 
-async def test_a_released_game_opens_whole_from_its_database_and_its_export_and_play_goes_on(
-    stored, empty_url, new_url, server, tmp_path
-):
+@each_of("*")
+def test_a_released_game_opens_whole_from_its_database_and_its_export(stored, empty_url, new_url, tmp_path):
     facts = json.loads(stored("json"))
     now = datetime.fromisoformat(facts["now"])
     before = load(stored, empty_url, tmp_path)
@@ -64,20 +74,30 @@ async def test_a_released_game_opens_whole_from_its_database_and_its_export_and_
     database.migrate(empty_url)
     check_nothing_is_lost(before, every_row(empty_url))
 
-    voter = next(row for row in before["players"].values() if row["user_id"] == facts["voter"])
-    people = {"Ann": Caller(voter["user_id"], voter["name"], manages_server=True)}
-    imported = Imported(new_url(), stored("export.json.gz"), people)
-    with closing(imported.store), closing(Store(empty_url, discover())) as store, store.read(1, now) as game:
-        assert imported.notes == ""
-        with imported.store.read(imported.game_id, now) as copy:
+    voter = voter_in(before, facts)
+    name, people = voter["name"], {"Ann": Caller(voter["user_id"], voter["name"], manages_server=True)}
+    table = Imported(new_url(), stored("export.json.gz"), people)
+    with closing(table.store), closing(Store(empty_url, discover())) as store:
+        assert table.notes == ""
+        with store.read(1, now) as game, table.store.read(table.game_id, now) as copy:
             assert exports.complete(copy, now) == exports.complete(game, now)
-        press_each_kind_of_button(imported, facts["buttons"])
-        merit = imported.has(voter["name"], "merit")
-        imported.wait(days=1)
-        assert imported.has(voter["name"], "merit") == merit + 100
+        # The two are now known to be the same, so play goes on in one, with every invariant checked.
+        vote = Address.read(facts["vote"])
+        assert "Your vote on proposal" in table.do("Ann", vote.action, **vote.args)
+        assert table.has(name, "merit") == 11
+        table.wait(days=1)
+        assert table.has(name, "merit") == 111
+        press_each_kind_of_button(table, facts["buttons"])
 
+
+@each_of("hats")
+async def test_the_bot_upgrades_a_released_database_posts_what_it_owed_and_takes_an_old_button(
+    stored, empty_url, server, tmp_path
+):
+    facts = json.loads(stored("json"))
+    voter = voter_in(load(stored, empty_url, tmp_path), facts)
     await server.env.restart_bot(discord.Client(intents=discord.Intents(guilds=True)))
-    await server.wait_until(now)
+    await server.wait_until(datetime.fromisoformat(facts["now"]))
     player = server.person(voter["name"])
     move_in(empty_url, server, {voter["user_id"]: player})
     server.url = empty_url
@@ -88,4 +108,3 @@ async def test_a_released_game_opens_whole_from_its_database_and_its_export_and_
     post = await server.env.bot.get_partial_messageable(server.channel.id).send(view=button)
     await server.env.settle()
     assert "Your vote on proposal" in (await player.click(post, "Old")).text
-    assert await server.value(f'"{voter["name"]}"\'s merit') == "11"

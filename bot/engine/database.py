@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -255,6 +256,7 @@ def columns_in(connection: Connection) -> dict[str, set[str]]:
     return {name: {column["name"] for column in columns} for (_, name), columns in found if name != "alembic_version"}
 
 
+@cache
 def columns_at(revision: str) -> dict[str, set[str]]:
     """By table, as the migrations make them."""
     with _one_transaction(create_engine("sqlite://")) as connection:

@@ -27,7 +27,7 @@ def every_row(url):
     with database.snapshot(url) as connection:
         return {
             name: {
-                tuple(row[key.name] for key in table.primary_key): {each: plain(row[each]) for each in row}
+                tuple(row[key.name] for key in table.primary_key): {each: plain(value) for each, value in row.items()}
                 for row in connection.execute(select(table)).mappings()
             }
             for name, table in tables_in(connection).items()

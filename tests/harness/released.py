@@ -32,7 +32,7 @@ each player has merit, starting at 10, never below 0
 each player secretly has alibi, starting at 7
 when a player votes
   player gains 1 merit
-  player gains 1 alibi
+  set player's alibi to 8
 end
 every day at 9:00
   for each player in players
