@@ -217,15 +217,14 @@ def naming_failures() -> Iterator[None]:
         raise DatabaseUnusable(f"Can't open the database ({cause_of(error)}). Check DATABASE_URL.") from None
 
 
-def _config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
-    return config
+@cache
+def _scripts(folder: str) -> ScriptDirectory:
+    return ScriptDirectory(folder)
 
 
 def revisions() -> list[str]:
     """Of the schema, newest first."""
-    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+    return [script.revision for script in _scripts(str(SCRIPTS)).walk_revisions()]
 
 
 def revision_in(connection: Connection) -> str | None:
@@ -273,11 +272,11 @@ def migrate(url: str, to: str = "head") -> None:
 
 
 def migrate_on(connection: Connection, to: str = "head") -> None:
-    config, current = _config(), revision_in(connection)
-    config.attributes["connection"] = connection
+    config, current = Config(attributes={"connection": connection}), revision_in(connection)
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     command.upgrade(config, to)
     if current is not None:
-        _limit_rewinds(connection, ScriptDirectory.from_config(config).iterate_revisions(to, current))
+        _limit_rewinds(connection, _scripts(str(SCRIPTS)).iterate_revisions(to, current))
 
 
 def _limit_rewinds(connection: Connection, applied: Iterable[Script]) -> None:

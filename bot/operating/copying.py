@@ -11,10 +11,10 @@ from bot.engine.database import DatabaseUnusable
 _ROWS_AT_ONCE = 1_000
 
 
-def tables_in(connection: Connection) -> dict[str, Table]:
+def tables_in(connection: Connection, *only: str) -> dict[str, Table]:
     """As they are stored, whatever today's models say. Each comes after those that it refers to."""
     schema = MetaData()
-    schema.reflect(connection)
+    schema.reflect(connection, only=lambda name, _: not only or name in only)
     return {table.name: table for table in schema.sorted_tables if table.name != "alembic_version"}
 
 

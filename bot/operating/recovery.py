@@ -86,7 +86,7 @@ def _revision_of_backup(backup: Path) -> str:
 
 def _prepare_for_play(connection: Connection) -> int:
     """Discord has moved on since the backup, so what it remembers of Discord is not to be trusted."""
-    tables = tables_in(connection)
+    tables = tables_in(connection, "games", "outbox", "command_syncs", "cards", "arrivals")
     games, outbox = tables["games"], tables["outbox"]
     connection.execute(delete(tables["command_syncs"]))
     connection.execute(update(tables["cards"]).values(digest=""))

@@ -11,6 +11,8 @@ from bot.operating.copying import tables_in
 
 on_sqlite = pytest.mark.skipif(bool(os.environ.get("TEST_DATABASE_URL")), reason="only a file has this")
 on_postgres = pytest.mark.skipif(not os.environ.get("TEST_DATABASE_URL"), reason="only a server has this")
+#: Reflecting takes longer than reading.
+_TABLES = {}
 
 
 def execute(url, statement):
@@ -25,10 +27,12 @@ def every_row(url):
         return value.replace(tzinfo=value.tzinfo or UTC) if isinstance(value, datetime) else value
 
     with database.snapshot(url) as connection:
+        kind = connection.dialect.name, database.revision_in(connection)
+        _TABLES[kind] = _TABLES.get(kind) or tables_in(connection)
         return {
             name: {
                 tuple(row[key.name] for key in table.primary_key): {each: plain(value) for each, value in row.items()}
                 for row in connection.execute(select(table)).mappings()
             }
-            for name, table in tables_in(connection).items()
+            for name, table in _TABLES[kind].items()
         }
