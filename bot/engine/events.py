@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.engine.hooks import Attempt, Fact, Query
-from bot.engine.messages import Button
+from bot.engine.messages import Button, Message
 from models import Player, Rule
 
 
@@ -54,8 +54,8 @@ class Interrupted(Fact):
 
 
 @dataclass(frozen=True)
-class CaughtUp(Fact):
-    """The last timer that fell due during an outage has fired. What they said has gone to the log alone."""
+class OutageSummary(Query[Message]):
+    """Asked once the last timer that fell due in an outage has fired. What they said has gone to the log alone."""
 
 
 @dataclass(frozen=True)

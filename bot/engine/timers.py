@@ -11,7 +11,7 @@ from itertools import islice
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from bot.engine.events import CaughtUp
+from bot.engine.events import OutageSummary
 from bot.engine.figures import WeekTime
 from bot.engine.refusal import Refusal
 from bot.engine.text import span, stamp
@@ -221,7 +221,10 @@ def sum_up_if_caught_up(game: "Game") -> None:
         game.now = max(game.now, back_at)
         try:
             with game.entry("summary"):
-                game.hooks.report(CaughtUp())
+                summary = game.hooks.ask(OutageSummary())
+                game.note("The world has caught up.")
+            # Outside the entry, since the log already has all that it says.
+            game.lines += summary
         except Exception as error:
             if not game.state.is_sound or game.is_outage(error):
                 raise

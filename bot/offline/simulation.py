@@ -136,7 +136,7 @@ class Simulation:
     def pass_time_until(self, moment: datetime) -> None:
         while self._phase is Phase.RUNNING and self._next_due <= moment:
             self.referee.catch_up(self.game_id, moment if self.batched else self._next_due)
-        self.now = self._game.now = moment
+        self.now = self._game.now = max(moment, self.now)
         if self._phase is Phase.ENDED:
             self._fold_into_digest()
             self.summary.endings += 1

@@ -13,7 +13,6 @@ from sqlalchemy import BigInteger
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 from bot.engine import database
-from bot.offline.bench.stage import quick_to_settle
 from bot.offline.bench.stopwatch import Deed, Stopwatch
 from bot.offline.scratch import scratch_url
 from bot.tuning import tune_the_interpreter
@@ -58,11 +57,11 @@ class Baseline(discord.Client):
 
 
 @asynccontextmanager
-async def _warmed_up(voters: int) -> AsyncIterator[tuple[simcord.Env, Stopwatch, list[Deed]]]:
+async def _warmed_up(voters: int) -> AsyncIterator[tuple[Stopwatch, list[Deed]]]:
     with scratch_url() as url:
         bot = Baseline(url)
-        async with simcord.run(bot, settle_timeout=60) as env:
-            quick_to_settle(env)
+        async with simcord.run(bot) as env:
+            stopwatch = Stopwatch(env)
             tune_the_interpreter()
             guild = env.create_guild()
             channel = guild.create_text_channel("game")
@@ -72,23 +71,19 @@ async def _warmed_up(voters: int) -> AsyncIterator[tuple[simcord.Env, Stopwatch,
             clicks: list[Deed] = [partial(member.click, post, label="Yeah") for member in members]
             for click in clicks[:WARM_UP]:
                 await click()
-            with Stopwatch(env).running() as stopwatch:
-                yield env, stopwatch, clicks
+            with stopwatch.running():
+                yield stopwatch, clicks
         bot.writer.shutdown()
         bot.engine.dispose()
 
 
 async def click() -> float:
     """The median, in seconds."""
-    async with _warmed_up(CLICKS) as (_, stopwatch, clicks):
+    async with _warmed_up(CLICKS) as (stopwatch, clicks):
         return statistics.median([await stopwatch.time(each) for each in clicks])
 
 
 async def burst(voters: int) -> float:
     """Seconds until all are answered."""
-    async with _warmed_up(voters) as (env, stopwatch, clicks):
-        held = await stopwatch.hold(clicks)
-        held.let_go()
-        while not held.is_answered:
-            await env.settle()
-        return held.seconds
+    async with _warmed_up(voters) as (stopwatch, clicks):
+        return await stopwatch.time(*clicks)

@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 from typing import Any
 
 from bot.engine.game import Game
@@ -19,6 +19,7 @@ from bot.offline.bench.apart import Apart
 from bot.offline.bench.plan import PLAYERS, Plan
 from bot.offline.bench.saves import MEGABYTE, save_of
 from bot.offline.bench.stage import Club, Stage, staged
+from bot.offline.bench.stopwatch import HORIZON
 from bot.offline.scratch import scratch_referee
 from bot.offline.simulation import START, Simulation
 from bot.tuning import tune_the_interpreter
@@ -91,9 +92,7 @@ def catching_up(plan: Plan, folder: Path) -> Figures:
                 referee.catch_up(due[0], now)
             taken += time.perf_counter() - started
     runaway, click = max(map(_stop_a_runaway, RUNAWAYS)), median(clicks)
-    return (
-        _against("timer", taken / sum(fired), click) | _against("runaway", runaway, click) | {"timers": sum(fired)}
-    )
+    return _against("timer", taken / sum(fired), click) | _against("runaway", runaway, click) | {"timers": sum(fired)}
 
 
 async def _votes(plan: Plan, stage: Stage, clubs: list[Club], apart: Apart) -> Figures:
@@ -121,32 +120,34 @@ async def _bursts(plan: Plan, stage: Stage, clubs: list[Club], apart: Apart) -> 
     for club in clubs:
         await club.propose()
     await stage.bot.write(stage.bot.store.let_go)
-    now = stage.env.now()
-    await stage.env.advance_time(3_600 - 1 - (now - now.replace(minute=0, second=0, microsecond=0)).total_seconds())
+    hour = stage.env.now().replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
+    await stage.env.advance_time((hour - stage.env.now()).total_seconds() - 2 * HORIZON)
     size = plan.voting * PLAYERS
     crowds = [clubs[place * plan.voting : (place + 1) * plan.voting] for place in range(BURSTS)]
     clicks = [[vote for club in crowd for vote in club.votes(0)] for crowd in crowds]
     clicks.append([club.votes(0)[0] for club in clubs[-size:]])
+    floor = [apart.run(baseline.burst, size) for _ in range(BURSTS)]
+    with stage.stopwatch.unsettled():
+        await stage.env.advance_time(2 * HORIZON)
     bursts = [await stage.stopwatch.hold(each) for each in clicks]
     waiting, voted = list(bursts), stage.times("vote")
 
     def let_one_go_after_a_games_timers(game: Game, entries: list[dict[str, Any]]) -> None:
         stage.note(game, entries)
         gone = bursts[: len(bursts) - len(waiting)]
-        if waiting and game.record.id % 20 == 1 and game.record.id < clubs[0].game_id:
-            if all(each.is_answered for each in gone):
-                waiting.pop(0).let_go()
+        if waiting and game.record.id < clubs[0].game_id and all(each.seconds.done() for each in gone):
+            waiting.pop(0).let_go()
 
-    floor = [apart.run(baseline.burst, size) for _ in range(BURSTS)]
     stage.bot.store.observer, started = let_one_go_after_a_games_timers, time.perf_counter()
-    await stage.env.advance_time(2)
-    hour = time.perf_counter() - started
+    await stage.stopwatch.set_off_timers()
+    *crowded, scattered = [await each.seconds for each in bursts]
+    await stage.env.settle()
+    sweep = time.perf_counter() - started
     floor += [apart.run(baseline.burst, size) for _ in range(BURSTS)]
-    if waiting or stage.times("vote") - voted != sum(map(len, clicks)):
+    if stage.times("vote") - voted != sum(map(len, clicks)):
         raise Miscounted(f"{stage.times('vote') - voted} of {sum(map(len, clicks))} votes at once were taken")
-    *crowded, scattered = (each.seconds for each in bursts)
-    figures = _against("burst", mean(crowded), median(floor)) | _against("scattered_burst", scattered, median(floor))
-    return figures | {"hourly_timers_s": hour}
+    figures = _against("burst", median(crowded), median(floor)) | _against("scattered_burst", scattered, median(floor))
+    return figures | {"hourly_timers_s": sweep}
 
 
 def _peak_memory() -> Figures:

@@ -22,11 +22,6 @@ from bot.offline.simulation import START
 from bot.tuning import tune_the_interpreter
 
 
-def quick_to_settle(env: simcord.Env) -> None:
-    """By default the simulator waits out a 50 ms poll after each action."""
-    env._settle_internal = partial(env._settle_internal, idle=0.005)  # type: ignore[method-assign]
-
-
 def _nobody() -> discord.Client:
     return discord.Client(intents=discord.Intents(guilds=True))
 
@@ -83,9 +78,9 @@ def _seat(env: simcord.Env, database: Path, clubs: list[Club]) -> None:
 
 @asynccontextmanager
 async def staged(folder: Path, days: int, games: int = 1, played: int = 1) -> AsyncIterator[Stage]:
-    database = Path(shutil.copy(save_of(folder, days), folder / "staged.db"))
+    database = Path(shutil.copy(save_of(folder, days), folder / f"staged-{days}-{games}.db"))
     async with simcord.run(_nobody(), settle_timeout=900) as env:
-        quick_to_settle(env)
+        stopwatch = Stopwatch(env)
         await env.advance_time((START + timedelta(days=days) + SAVED_AFTER - env.now()).total_seconds())
         guilds = [env.create_guild(f"Club {number}") for number in range(games)]
         clubs = [Club(number, guild, guild.create_text_channel("game")) for number, guild in enumerate(guilds, 1)]
@@ -102,9 +97,8 @@ async def staged(folder: Path, days: int, games: int = 1, played: int = 1) -> As
         bot = ScribeBot(f"sqlite:///{database}")
         await env.restart_bot(bot)
         tune_the_interpreter()
-        with Stopwatch(env).running() as stopwatch:
+        with stopwatch.running():
             stage = Stage(env, bot, stopwatch, clubs[-played:])
             bot.store.observer = stage.note
             yield stage
     bot.release()
-    database.unlink()

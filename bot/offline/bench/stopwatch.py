@@ -1,85 +1,109 @@
-"""Timing interactions from their arrival to their final reply, which leaves out the simulator's own work."""
+"""Timing interactions from their arrival to their final reply, while the simulator does none of its own polling."""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import discord
 import simcord
 
 Deed = Callable[[], Awaitable[object]]
 
-
-class Stopwatch:
-    def __init__(self, env: simcord.Env) -> None:
-        self._parsers = env.bot._connection.parsers
-        #: When each interaction reached the bot, and when each reply was accepted.
-        self._arrivals: list[float] = []
-        self._replies: list[float] = []
-        self._held: list[Callable[[], None]] | None = None
-
-    @contextmanager
-    def running(self) -> Iterator["Stopwatch"]:
-        parse, send = self._parsers["INTERACTION_CREATE"], discord.Webhook.send
-
-        def let_in(data: Any) -> None:
-            self._arrivals.append(time.perf_counter())
-            parse(data)
-
-        def arrive(data: Any) -> None:
-            if self._held is None:
-                let_in(data)
-            else:
-                self._held.append(partial(copy_context().run, let_in, data))
-
-        async def reply(*args: Any, **kwargs: Any) -> Any:
-            sent = await send(*args, **kwargs)
-            self._replies.append(time.perf_counter())
-            return sent
-
-        self._parsers["INTERACTION_CREATE"], discord.Webhook.send = arrive, reply  # type: ignore[method-assign]
-        try:
-            yield self
-        finally:
-            self._parsers["INTERACTION_CREATE"], discord.Webhook.send = parse, send  # type: ignore[method-assign]
-
-    async def time(self, deed: Deed) -> float:
-        await deed()
-        return self._replies[-1] - self._arrivals[-1]
-
-    async def hold(self, deeds: Iterable[Deed]) -> "Burst":
-        """Make the interactions, but keep them from the bot until the burst is let go."""
-        held = self._held = []
-        for deed in deeds:
-            await deed()
-        self._held = None
-        return Burst(held, self._replies)
+#: Seconds. The simulator waits in real time for any timer that is this near.
+HORIZON = 2
 
 
 class Burst:
-    def __init__(self, held: list[Callable[[], None]], replies: list[float]) -> None:
-        self._held, self._replies = held, replies
+    """Interactions that have been made, but are kept from the bot until they are let go."""
+
+    def __init__(self, stopwatch: "Stopwatch", held: list[Callable[[], None]]) -> None:
+        self._stopwatch, self._held = stopwatch, held
         self._loop = asyncio.get_running_loop()
-        self._began: tuple[float, int] | None = None
+        self._began, self._unanswered = 0.0, len(held)
+        #: How long it took for all of them to be answered.
+        self.seconds: asyncio.Future[float] = self._loop.create_future()
 
     def let_go(self) -> None:
         """From any thread."""
         self._loop.call_soon_threadsafe(self._arrive)
 
     def _arrive(self) -> None:
-        self._began = time.perf_counter(), len(self._replies)
+        self._began, self._stopwatch.on_reply = time.perf_counter(), self._count_a_reply
         for arrive in self._held:
             arrive()
 
-    @property
-    def is_answered(self) -> bool:
-        return self._began is not None and len(self._replies) >= self._began[1] + len(self._held)
+    def _count_a_reply(self) -> None:
+        self._unanswered -= 1
+        if not self._unanswered:
+            self.seconds.set_result(time.perf_counter() - self._began)
 
-    @property
-    def seconds(self) -> float:
-        assert self._began is not None
-        return self._replies[self._began[1] + len(self._held) - 1] - self._began[0]
+
+class Stopwatch:
+    def __init__(self, env: simcord.Env) -> None:
+        self._env, self._settle = env, env._settle_internal
+        self._polling = True
+        self._held: list[Callable[[], None]] | None = None
+        self.on_reply: Callable[[], None] = lambda: None
+        env._settle_internal = self._settle_patiently  # type: ignore[method-assign]
+
+    async def _settle_patiently(self, **_options: Any) -> None:
+        """For as long as the bot is busy, and no longer."""
+        while self._polling:
+            with suppress(TimeoutError):
+                await self._settle(timeout=HORIZON, idle=0.005)
+                return
+
+    @contextmanager
+    def unsettled(self) -> Iterator[None]:
+        """What the simulator is asked to do returns at once, and none of the bot's timers goes off."""
+        before, self._polling = self._polling, False
+        try:
+            yield
+        finally:
+            self._polling = before
+
+    async def set_off_timers(self) -> None:
+        with suppress(TimeoutError):
+            await self._settle(timeout=0)
+
+    @contextmanager
+    def running(self) -> Iterator[Self]:
+        parsers = self._env.bot._connection.parsers
+        parse, send = parsers["INTERACTION_CREATE"], discord.Webhook.send
+
+        def arrive(data: Any) -> None:
+            if self._held is None:
+                parse(data)
+            else:
+                self._held.append(partial(copy_context().run, parse, data))
+
+        async def reply(*args: Any, **kwargs: Any) -> Any:
+            sent = await send(*args, **kwargs)
+            self.on_reply()
+            return sent
+
+        parsers["INTERACTION_CREATE"], discord.Webhook.send = arrive, reply  # type: ignore[method-assign]
+        try:
+            yield self
+        finally:
+            parsers["INTERACTION_CREATE"], discord.Webhook.send = parse, send  # type: ignore[method-assign]
+
+    async def hold(self, deeds: Iterable[Deed]) -> Burst:
+        held = self._held = []
+        with self.unsettled():
+            for deed in deeds:
+                await deed()
+        self._held = None
+        return Burst(self, held)
+
+    async def time(self, *deeds: Deed) -> float:
+        """Seconds, with all of them arriving at once."""
+        burst = await self.hold(deeds)
+        burst.let_go()
+        seconds = await burst.seconds
+        await self._env.settle()
+        return seconds

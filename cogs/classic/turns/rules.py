@@ -40,7 +40,7 @@ round_number = order.trait("round", "number", Fraction(0), of="game")
 #: The number of this turn's proposal, once it is made.
 moved = order.trait("proposal of this turn", "number", Fraction(0), of="game", lent=False)
 time_to_move = order.timer("time_to_move", "The mover is passed over", Tick.DEADLINE, Waits.ON_A_PERSON)
-nudge = order.timer("nudge", "The mover is reminded", Tick.EXPIRY)
+nudge = order.timer("nudge", "The mover is reminded", Tick.EXPIRY, Waits.ON_A_PERSON)
 
 
 @dataclass(frozen=True)

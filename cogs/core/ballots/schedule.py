@@ -136,6 +136,14 @@ def excuse_the_week(game: Game, _interrupted: Interrupted) -> None:
         ballot.interrupted = True
 
 
+@ballots.on(Interrupted)
+def keep_reminders_near_their_deadlines(game: Game, _interrupted: Interrupted) -> None:
+    for ballot in game.state.all(Ballot):
+        due, ends = reminder.due(game, ballot), end_timer(ballot).due(game, ballot)
+        if due and ends:
+            reminder.start(game, ballot, max(due, ends - game.settings.duration("voting.reminder")))
+
+
 def yet_to_vote(game: Game, proposal: Proposal) -> list[Player]:
     silent = [player for player in active_humans(game) if not game.state.find(Vote, proposal.id, player.id)]
     return franchise.voters_among(game, proposal, silent)

@@ -11,7 +11,7 @@ from bot.engine.events import CardsOutdated, LawChanged
 from bot.engine.game import Game
 from bot.engine.hooks import Order
 from bot.engine.refusal import Absent, Refusal
-from bot.engine.timers import Tick, when
+from bot.engine.timers import Tick, Waits, when
 from cogs.core.ballots import enactment, franchise, schedule
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.rules import (
@@ -40,7 +40,7 @@ HOUR = timedelta(hours=1)
 #: What a rule can order for a proposal, and the result that each forces.
 DECREES = {"count": None, "pass": True, "fail": False}
 
-review = ballots.timer("review", "The bot sees whether a vote can end", Tick.BALLOT)
+review = ballots.timer("review", "The bot sees whether a vote can end", Tick.BALLOT, Waits.ON_A_PERSON)
 review.subject = lambda game, proposal_id: f"proposal {game.state.need(Proposal, proposal_id).number}"
 
 CLOSES_EARLY = ballots.formula(

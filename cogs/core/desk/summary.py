@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from bot.engine.events import CaughtUp
+from bot.engine.events import OutageSummary
 from bot.engine.game import Game
 from bot.engine.messages import Message, width
 from bot.engine.paging import split
@@ -46,8 +46,8 @@ def _highlights(missed: list[Entry]) -> list[str]:
     return [story for _, story in sorted(chosen.items())]
 
 
-@desk.on(CaughtUp)
-def sum_up(game: Game, _caught_up: CaughtUp) -> None:
+@desk.answers(OutageSummary)
+def sum_up(game: Game, _query: OutageSummary) -> Iterator[Message]:
     entries = list(takewhile(_is_of_the_outage, _newest_first(game)))
     missed = [entry for entry in entries if "missed" in entry["detail"]]
     absence = next((entry["story"] for entry in entries if entry["action"] == "outage"), "")
@@ -55,7 +55,7 @@ def sum_up(game: Game, _caught_up: CaughtUp) -> None:
     if left_out := len(missed) - len(shown):
         shown.append(f"`/log` has {count(left_out, 'more event' if shown else 'event')} from that time.")
     users, roles = ({each for entry in missed for each in entry["detail"]["missed"][kind]} for kind in (0, 1))
-    game.post(
+    yield (
         Message(
             "\n\n".join(filter(None, [split(absence, _LONGEST_STORY)[0], *shown])),
             "While the bot was away",

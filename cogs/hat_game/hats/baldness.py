@@ -6,7 +6,7 @@ from bot.engine import players
 from bot.engine.figures import months_after
 from bot.engine.game import Game
 from bot.engine.text import who
-from bot.engine.timers import TimerKind, when
+from bot.engine.timers import TimerKind, Waits, when
 from cogs.core.desk.rules import AboutMe
 from cogs.core.holdings.rules import Transferred
 from cogs.hat_game.hats.rules import colour_of, hats, is_hat, worn_by
@@ -16,7 +16,7 @@ baldness = hats.rules["baldness"]
 bald = baldness.trait("bald", "yes/no", False, shown=True)
 #: The colour that the count is for. With a colour and no timer, the count has run out.
 last_hat = baldness.trait("last hat", "text", "")
-count = baldness.timer("count", "Too long in one hat", value=("player", "hours until bald"))
+count = baldness.timer("count", "Too long in one hat", waits=Waits.ON_A_PERSON, value=("player", "hours until bald"))
 rest = baldness.timer("rest", "Long enough without a hat", value=("player", "hours until cured"))
 
 

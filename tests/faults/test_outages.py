@@ -1,0 +1,151 @@
+"""The bot is away, for whatever reason, and the players are not to blame."""
+
+import time
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.engine import referee
+from bot.engine.shards import Shard
+from models import OutboxItem
+from tests.harness.server import labels_of, text_of
+
+SUMMARY = "While the bot was away"
+
+
+def posts(table):
+    with Session(table.store.reader) as session:
+        return list(session.scalars(select(OutboxItem.payload).where(OutboxItem.kind == "message").order_by("id")))
+
+
+def the_gateway_reports(server, event):
+    """The simulator's connection never drops, so this raises the event that discord.py would."""
+    with server.env._bot_scope():
+        server.env.bot.dispatch(event)
+
+
+def world_events(table, since):
+    return [
+        (entry.at, entry.action, entry.story)
+        for entry in table.entries()[since:]
+        if entry.action.startswith("timer ") and entry.action != "timer board.digest"
+    ]
+
+
+async def test_a_weeks_outage_is_one_post_and_costs_nobody_anything(server):
+    await server.begin("everything")
+    await server.ann.admin("apply", effects="lay Money-taking on 2; every day; Bob gains 1 quatloo; end")
+    await server.bob("propose", text="There shall be tea.")
+    quatloos, before = int(await server.value("Bob's quatloos")), len(server.posts())
+
+    await server.outage(days=7)
+
+    (summary,) = server.posts()[before:]
+    assert text_of(summary).startswith(f"{SUMMARY}\nThe bot was away for 7 days. Nobody forfeits")
+    assert "It takes $100 from each of" in text_of(summary)
+    assert [each.filename for each in summary.attachments] == ["board.png"]
+    assert labels_of(summary) == ["To do", "The log"]
+    assert int(await server.value("Bob's quatloos")) == quatloos + 7
+    assert "inactive" not in (await server.ann("roster")).text.lower()
+    assert "is **Yeah**" in (await server.dev.click(server.card("Proposal 1"), "Yeah")).text
+
+
+def test_the_world_catches_up_just_as_it_would_have_gone(new_table):
+    watched, left = new_table("nomopoly"), new_table("nomopoly")
+    since, before = left.last_entry, len(posts(left))
+    for _ in range(7):
+        watched.wait(days=1)
+    left.outage(days=7)
+    assert len(world_events(left, since)) > referee.BATCH
+    assert world_events(left, since) == world_events(watched, since)
+    assert [each.get("title") for each in posts(left)[before:]].count(SUMMARY) == 1
+
+
+def test_a_question_asked_during_an_outage_has_all_its_time_afterwards(table):
+    table.apply('after 1 day; ask Bob "Tea?", within 1 day; option "Yes"; Bob gains 1 point; end; end; end')
+    table.outage(days=7)
+    table.wait(hours=23, minutes=59)
+    assert table.questions("Bob")
+    table.wait(minutes=1)
+    assert not table.questions("Bob")
+
+
+def test_a_catch_up_that_is_cut_short_still_ends_in_one_summary(table, monkeypatch):
+    monkeypatch.setattr(referee, "BATCH", 5)
+    table.apply("every 6 hours; Bob gains 1 point; end")
+    table.referee.beat(table.now)
+    before = len(posts(table))
+    table.now += timedelta(days=7, hours=1)
+    table.restart()
+    table.referee.catch_up(table.game_id, table.now)
+    assert posts(table)[before:] == []
+
+    table.restart()
+    table.wait(seconds=0)
+    (summary,) = posts(table)[before:]
+    assert summary["text"].count("gains 1 point") == 15
+    assert "`/log` has 13 more events" in summary["text"]
+    assert table.has("Bob", "points") == 28
+
+
+def test_the_summary_tells_of_an_ending_and_pings_whoever_was_wanted(table):
+    table.apply("every day; Bob gains 1 / Cleo's points points; end; after 3 days; Dev wins; end")
+    before = len(posts(table))
+    table.outage(days=7)
+    (summary,) = posts(table)[before:]
+    assert "suspended" in summary["text"]
+    assert "**Dev** wins" in summary["text"]
+    assert summary["ping"] == [table.person("Ann").user_id]
+
+
+async def test_no_vote_closes_while_discord_is_out_of_reach(server):
+    await server.begin("blank")
+    await server.bob("propose", text="There shall be tea.")
+    await server.wait(hours=70)
+    the_gateway_reports(server, "disconnect")
+    await server.wait(days=2)
+    the_gateway_reports(server, "resumed")
+    await server.wait(hours=1, minutes=59)
+    assert "The bot was away for 2 days" in server.said
+    assert "is defeated" not in server.said
+    await server.wait(minutes=1)
+    assert "Proposal 1 is defeated" in server.said
+
+
+async def test_a_moments_loss_of_discord_is_no_outage(server):
+    await server.begin("blank")
+    await server.bob("propose", text="There shall be tea.")
+    await server.wait(hours=71, minutes=58)
+    the_gateway_reports(server, "disconnect")
+    await server.wait(minutes=5)
+    the_gateway_reports(server, "connect")
+    await server.wait(seconds=1)
+    assert "Proposal 1 is defeated" in server.said
+    assert "was away" not in server.said
+
+
+def test_a_machine_that_slept_was_away(table, monkeypatch):
+    number = table.propose("Bob")
+    table.referee.beat(table.now)
+    woken = time.time() + timedelta(days=5).total_seconds()
+    monkeypatch.setattr(time, "time", lambda: woken)
+    table.wait(days=5)
+    assert table.status(number) == "open"
+    assert table.story.count("The bot was away for 5 days") == 1
+
+
+def test_voters_are_reminded_before_the_deadline_as_it_now_stands(table):
+    table.propose("Bob")
+    table.outage(days=5)
+    assert "Yet to vote" not in table.story
+    table.wait(hours=71)
+    assert "Yet to vote" in table.story
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 16])
+def test_each_shard_has_a_heartbeat_of_its_own(count):
+    shards = [Shard(number, count) for number in range(count)]
+    assert [Shard.of_heartbeat(each.heartbeat_id) for each in shards] == shards
+    assert sum(each.serves(1_234_567_890_123_456_789) for each in shards) == 1
