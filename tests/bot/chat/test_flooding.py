@@ -5,7 +5,6 @@ import re
 
 from simcord.actors import _autocomplete_result
 
-from bot.chat.pacing import MOST_UNDER_WAY
 from tests.harness.bursts import unsettled
 from tests.harness.server import Answer
 
@@ -23,44 +22,28 @@ def spy_on(server, method):
     return callers
 
 
-async def test_a_flood_runs_in_order_behind_other_people_and_its_excess_is_told_when_to_try_again(server):
-    await server.begin("blank")
+async def test_a_flood_runs_in_order_behind_other_people_and_its_excess_is_told_when_to_try_again(server, monkeypatch):
+    await server.begin("blank", server.four[1:])
+    monkeypatch.setattr("bot.chat.pacing.MOST_UNDER_WAY", 8)
     bob, cleo, dev, channel = server.bob.member, server.cleo.member, server.dev.member, server.channel
-    await server.ann("propose", text="There shall be tea.")
+    await server.cleo("propose", text="There shall be tea.")
     form, card, callers = await server.bob("propose"), server.card("Proposal 1"), spy_on(server, "perform")
     with unsettled(server):
-        flood = [await bob.slash(channel, "roll", reason=f"no {each}") for each in range(MOST_UNDER_WAY + 20)]
-        late = await bob.submit_modal(form.result, {"text": "An evening's work."})
+        flood = [await bob.slash(channel, "roll", reason=f"no {each}") for each in range(20)]
+        late = await bob.submit_modal(form.result, {"text": "An *evening's* work."})
         others = [await cleo.slash(channel, "roll"), await dev.click(card, label="Yes")]
     await server.env.settle()
 
     assert sorted(callers[:3]) == ["Bob", "Cleo", "Dev"]
-    assert callers[3:] == ["Bob"] * (MOST_UNDER_WAY - 1)
-    assert all("waiting" not in Answer(each).text for each in others)
-    rolled = [int(each) for each in re.findall(r"for “no (\d+)”", server.said)]
-    refused = [Answer(each).text for each in (*flood, late) if "did nothing" in Answer(each).text]
-    assert rolled == sorted(rolled)
-    assert len(refused) == 21
-    assert all("the limit for one person" in each and "in a few seconds" in each for each in refused)
-    assert len(rolled) + ("is posted" in Answer(late).text) == MOST_UNDER_WAY
-    assert "You rolled" in (await server.bob("roll")).text
+    assert callers[3:] == ["Bob"] * 7
+    assert re.findall(r"for “no (\d+)”", server.said) == list("01234567")
+    assert all("did nothing" not in Answer(each).text for each in (*others, *flood[:8]))
+    for each in (*flood[8:], late):
+        assert re.search("the limit for one person.* in a few seconds", Answer(each).text)
+    assert b"An *evening's* work." in await late.response.attachments[0].read()
 
-
-async def test_a_form_that_meets_its_owners_flood_is_given_back(server, monkeypatch):
-    await server.begin("blank")
-    monkeypatch.setattr("bot.chat.pacing.MOST_UNDER_WAY", 1)
-    forms = [await server.bob("propose") for _ in range(2)]
-    with unsettled(server):
-        sent = [await server.bob.member.submit_modal(form.result, {"text": "An *evening's* work."}) for form in forms]
-    await server.env.settle()
-    assert "is posted" in Answer(sent[0]).text
-    assert "did nothing" in Answer(sent[1]).text
-    assert await sent[1].response.attachments[0].read() == b"An *evening's* work."
-
-
-async def test_someone_who_waits_for_each_answer_is_never_refused_and_is_not_remembered(server):
-    await server.begin("blank")
-    for _ in range(MOST_UNDER_WAY + 1):
+    # Whoever waits for each answer is never refused, though the clock stands still, and is not remembered.
+    for _ in range(9):
         assert (await server.bob("ask", question="1 + 1")).text.endswith("= 2")
     pacing = server.bots[-1].pacing
     assert not any([pacing._under_way, pacing.writing._lines, pacing.reading._lines, pacing.presses])
@@ -86,7 +69,7 @@ async def test_a_flood_of_keystrokes_and_forms_takes_one_reader_and_the_last_key
 
 
 async def test_a_drain_finishes_what_is_under_way_and_turns_away_the_rest(server):
-    await server.begin("blank")
+    await server.begin("blank", [server.bob, server.cleo])
     form, callers = await server.cleo("propose"), spy_on(server, "perform")
     with unsettled(server):
         rolls = [await server.bob.member.slash(server.channel, "roll") for _ in range(5)]

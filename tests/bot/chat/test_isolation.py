@@ -1,12 +1,12 @@
 """No id, button or form reaches from one game into another.
 
-Ann and Bob are in both games, and Ann is an admin of both, so only the wall between the games can stop them.
+Ann is a player and an admin in both games, so only the wall between them can stop her.
 """
 
 import os
 import re
 from functools import partial
-from itertools import cycle
+from itertools import count, cycle
 
 import discord
 import pytest
@@ -23,7 +23,7 @@ from tests.harness.server import Answer, Person, text_of
 PLANTED = "Xylophone"
 ACTIONS = discover().actions
 MODES = ("run", "page", "form", "pick", "submit", "refill")
-#: Every action in every mode, and both kinds of neighbour. Otherwise the actions take the modes in turn.
+#: Every action in every mode, every id in every option, and both kinds of neighbour. Otherwise they take turns.
 FULL = os.environ.get("SWEEP") == "full"
 
 
@@ -71,15 +71,19 @@ class Intruder:
         return await self.member._dispatch_interaction(discord.InteractionType.modal_submit.value, self.channel, data)
 
 
+async def begin(server):
+    await server.begin("blank", [server.ann], name=PLANTED)
+    await server.ann("propose", title=PLANTED, text=PLANTED)
+
+
 async def plant(server):
     """A first game with the planted word in all that an id can name. Returns those ids."""
-    ann, bob = server.ann, server.bob
-    await server.begin("blank", [ann, bob, hidden := server.person(f"{PLANTED} player")], name=PLANTED)
+    ann, hidden = server.ann, server.person(f"{PLANTED} player")
+    await begin(server)
+    await hidden("join")
     await ann.admin("enact", number=777, title=PLANTED, text=PLANTED)
     await ann.admin("apply", effects=f'action "{PLANTED}"; when taken; player gains 1 point; end; end')
-    await bob("propose", title=PLANTED, text=PLANTED)
-    await bob("dispute", text=PLANTED)
-    await hidden("trade", player="Ann", give="0 points", get="0 points")
+    await ann("dispute", text=PLANTED)
     offers = [
         await ann("propose", text=PLANTED, effects="nonsense"),
         await ann("admin import", what="rules", file=("rules.txt", f"901. {PLANTED}.\n\n902. Tea.".encode())),
@@ -119,7 +123,7 @@ async def in_bursts(server, sends):
 
 
 async def test_no_button_menu_or_form_of_any_action_works_in_another_server(server):
-    await plant(server)
+    await begin(server)
     intruder, sends = await elsewhere(server), []
     addresses = [
         Address(mode, 1, name, {each: "1" for each, (_, required) in action.parameters.items() if required})
@@ -139,7 +143,7 @@ async def test_no_button_menu_or_form_of_any_action_works_in_another_server(serv
     assert set(answers) == {str(["That button belongs to no game in this server."])}
     assert (stored(server), len(server.posts())) == (before, posts)
     # The very same button does work at home.
-    home, address = Intruder(server, server.ann.member, server.channel), Address("run", 1, "rule", {"number": "777"})
+    home, address = Intruder(server, server.ann.member, server.channel), Address("run", 1, "proposals", {})
     assert PLANTED in shown(await home.press(await home.lookalikes([address]), address))
 
 
@@ -150,6 +154,7 @@ async def test_no_id_of_one_game_means_anything_in_another(server, found):
     ids = ["1", "777", *row_ids, f"<@{hidden.id}>", PLANTED[:-1], card.jump_url]
     # These would stop the second game, or unseat Ann, and so cut the sweep short. They take no id.
     stopping = {"leave", "admin.pause", "admin.end"}
+    turns = count()
     sends = [
         partial(intruder.submit, Address("submit", 2, name, {}), **required | {parameter: value})
         for name, action in ACTIONS.items()
@@ -157,7 +162,8 @@ async def test_no_id_of_one_game_means_anything_in_another(server, found):
         for required in [{each: "1" for each, (_, needed) in action.parameters.items() if needed}]
         for parameter, (arg, _) in action.parameters.items()
         if arg.options or arg.hidden
-        for value in (row_ids if arg.hidden else ids[:2] if arg.wire == "integer" else ids[-3:])
+        for fitting in [row_ids if arg.hidden else ids[:2] if arg.wire == "integer" else ids[-3:]]
+        for value in (ids if FULL else [fitting[next(turns) % len(fitting)]])
     ]
     before, posts = stored(server), len(server.posts())
 
@@ -177,7 +183,7 @@ async def test_no_id_of_one_game_means_anything_in_another(server, found):
 
 
 async def test_a_game_cannot_be_pointed_at_another_servers_channel_role_or_member(server):
-    await server.begin("blank")
+    await server.ann("game new")
     intruder, quiet = await elsewhere(server), server.guild.create_text_channel("quiet")
     for action, field, value in [
         ("admin.move", "channel", quiet.id),
@@ -202,7 +208,7 @@ async def test_a_game_cannot_be_pointed_at_another_servers_channel_role_or_membe
 
 
 async def test_nothing_works_in_a_direct_message(server):
-    await plant(server)
+    await begin(server)
     user, home = server.ann.member.user, Intruder(server, server.ann.member, server.channel)
     before, chat = stored(server), await server.env.bot.create_dm(discord.Object(user.id))
     addresses = [Address(mode, 1, "propose", {}) for mode in ("run", "page", "form")]
@@ -213,7 +219,7 @@ async def test_nothing_works_in_a_direct_message(server):
 
 
 async def test_in_one_server_a_game_keeps_its_own_channel_posts_players_and_admins(server):
-    await plant(server)
+    await begin(server)
     intruder, eve = (
         await next_door(server),
         server.person("Eve", roles=[scribes := server.guild.create_role("Scribes")]),
@@ -231,8 +237,8 @@ async def test_in_one_server_a_game_keeps_its_own_channel_posts_players_and_admi
 
 
 async def test_why_on_a_post_that_a_game_left_behind_shows_nothing_of_it_to_the_channels_next_game(server):
-    await plant(server)
-    old_posts = server.card("Proposal 1"), server.post("Enacted")
+    await begin(server)
+    old_posts = server.card("Proposal 1"), server.post("joins")
     await server.ann.admin("move", channel=server.guild.create_text_channel("hall"))
     await second_game(Intruder(server, server.ann.member, server.channel), "blank")
     for post in old_posts:

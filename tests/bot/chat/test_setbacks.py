@@ -19,7 +19,7 @@ CALLBACK, FOLLOW_UP = "/interactions/*/callback", "/webhooks/*"
 
 @pytest.fixture
 async def server(server):
-    await server.begin("blank", [server.ann, server.bob])
+    await server.begin("blank", [server.bob])
     return server
 
 
@@ -106,12 +106,12 @@ async def test_a_database_that_hangs_leaves_no_form_unanswered(server, monkeypat
     assert Answer(asked).text == setbacks.TOO_SLOW
 
 
-@pytest.mark.parametrize("status", [429, 500])
-async def test_an_action_whose_defer_fails_is_not_applied_so_a_retry_counts_once(server, status):
-    server.env.inject_error("POST", CALLBACK, status=status)
-    assert (await server.bob("roll")).text == setbacks.DISCORD_AWAY
-    server.env.inject_error("POST", CALLBACK, status=status, times=2)
-    assert not (await server.bob.member.slash(server.channel, "roll")).acknowledged
+async def test_an_action_whose_defer_fails_is_not_applied_so_a_retry_counts_once(server):
+    for status in (429, 500):
+        server.env.inject_error("POST", CALLBACK, status=status)
+        assert (await server.bob("roll")).text == setbacks.DISCORD_AWAY
+        server.env.inject_error("POST", CALLBACK, status=status, times=2)
+        assert not (await server.bob.member.slash(server.channel, "roll")).acknowledged
     await server.bob("roll")
     assert rolls(server) == 1
 
