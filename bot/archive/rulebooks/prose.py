@@ -1,18 +1,26 @@
 """A rulebook that is a document. Each way of numbering rules is tried, and the one that fits best is taken."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from bot.archive.rulebooks.numbering import (
+    CELL_BY_CELL,
+    DOTTED,
+    NUMBER_HEADING,
+    POWERED,
+    RULE_HEADING,
+    STYLES,
+    Starts,
+    Style,
+    number_of,
+    starts_in,
+)
 from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, LIST_ITEM, PLAIN_LEVEL, Line, Outline
-from bot.archive.rulebooks.reading import FoundRule, Reading, check_count, says_immutable
-from bot.archive.rulebooks.sifting import prose_sections, without_contents, without_lists
+from bot.archive.rulebooks.reading import FoundRule, Reading, says_immutable
+from bot.archive.rulebooks.sifting import prose_sections
 from bot.engine.refusal import Refusal
 from bot.engine.text import echo
 
-_N = r"(?P<number>\d{1,9})(?![.,]?\d)(?:/\d+)?"
-_REST = r"[\s.:)\-–—]*(?P<rest>.*)"
 _STATUS = re.compile(r"[*_]*[(\[](?:im)?mutable[)\]][*_]*[\s.:\-–—]*|^(?:im)?mutable$", re.IGNORECASE)
 _EMPHASISED = re.compile(r"(\*{1,3}|_{1,3}|'{2,5})((?:[^*_]|(?<=\w)_(?=\w)){1,100}?)\1(?:[.:]|\s+[-–—])?\s*(.*)")
 _OPENS_A_TEXT = re.compile(r"\s*(?:\d+\.\d+\.? |\([a1]\) )?[^\W\d_a-z]")
@@ -22,48 +30,19 @@ _OF_MUTABILITY = re.compile(
 _TOPIC = re.compile(r"\*\*[^*.]{1,60}\*\*\\?|[A-Z][\w'’&-]*(?: [\w'’&-]+){0,3}")
 
 
-@dataclass(frozen=True)
-class Style:
-    pattern: re.Pattern[str]
-    heading: bool = False
-    #: An ordinary list looks just the same.
-    weak: bool = False
-
-
-def _style(pattern: str, **options: bool) -> Style:
-    return Style(re.compile(pattern, re.IGNORECASE), **options)
-
-
-POWERED = _style(r" {0,3}rule (?P<number>\d{1,9})/\d+ +\((?P<status>[^()]*)\)(?P<rest>)\\?")
-RULE_HEADING = _style(rf"[*_]*rule\s*#?\s*{_N}[*_]*{_REST}", heading=True)
-NUMBER_HEADING = _style(rf"[*_]*[#§]?\s*{_N}[*_]*(?=$|[\s.:)]){_REST}", heading=True)
-CELL_BY_CELL = _style(r"(?P<number>\d{1,9})\.?(?P<rest>)", weak=True)
-#: In order of preference.
-_STYLES = (
-    NUMBER_HEADING,
-    _style(rf"(?:[-*] +)?(?:\*\*|__)(?:rule\s*)?#?{_N}(?! (?-i:[a-z]))[\s.:)\-–—]*(?P<title>[^*]*?)(?:\*\*|__){_REST}"),
-    _style(rf" {{0,3}}rule\s*#?{_N}(?=\\?$|\s*[.:(\-–—]){_REST}"),
-    CELL_BY_CELL,
-    _style(
-        r" *(?:[-*] ?(?=\d{3}))?(?P<number>\d{1,9})(?:\\?[.):]\s+|\s{2,}|(?<=\d{3})\.(?=$|[a-z]{2}))(?P<rest>\S.*|)",
-        weak=True,
-    ),
-    _style(r"[#§]?(?P<number>\d{3,4})\s+(?:[-–—]\s+)?(?P<rest>(?-i:[A-Z]).*)", weak=True),
-)
-
-Starts = dict[int, re.Match[str]]
-
-
 def read(outline: Outline) -> Reading | None:
     for style in (POWERED, RULE_HEADING):
-        if starts := _starts(outline, style):
+        if starts := starts_in(outline, style):
             return _cut(outline, style, _with_their_peers(outline, starts) if style.heading else starts)
-    found = [(style, starts) for style in _STYLES if (starts := _starts(outline, style))]
+    found = [(style, starts) for style in STYLES if (starts := starts_in(outline, style))]
     by_headings = _by_headings(outline)
     has_rival = len(by_headings.rules) > 1 or any(not style.weak for style, _ in found)
     found = [
         (style, starts) for style, starts in found if not (style.weak and has_rival) or _runs_through(outline, starts)
     ]
+    dotted = starts_in(outline, DOTTED)
+    if len(dotted) > 1 and len(by_headings.rules) < 2 and all(_lie_within(outline, dotted, *each) for each in found):
+        return _by_dotted_numbers(outline, dotted)
     if found:
         style, starts = max(found, key=lambda each: len(each[1]))
         # One heading that happens to start with a number does not number the rest.
@@ -73,36 +52,12 @@ def read(outline: Outline) -> Reading | None:
 
 
 def rules_listed_cell_by_cell(outline: Outline) -> list[FoundRule]:
-    return _cut(outline, CELL_BY_CELL, _starts(outline, CELL_BY_CELL)).rules
+    return _cut(outline, CELL_BY_CELL, starts_in(outline, CELL_BY_CELL)).rules
 
 
 def is_plainly_numbered(outline: Outline) -> bool:
     """Then any table in it is part of a rule."""
-    return any(len(_starts(outline, style)) > 1 for style in (POWERED, RULE_HEADING))
-
-
-def _starts(outline: Outline, style: Style) -> Starts:
-    """The lines on which rules start, by their place."""
-    lines, starts = outline.lines, Starts()
-    for place, line in enumerate(lines):
-        if not line.text or (style is not POWERED and bool(line.level) != style.heading):
-            continue
-        found = style.pattern.fullmatch(line.text)
-        if found and (line.level or not place or not _is_wrapped(lines[place - 1], starts.get(place - 1), found)):
-            starts[place] = found
-    check_count(len(starts))
-    numbers = without_contents(outline, {place: int(found["number"]) for place, found in starts.items()})
-    return {place: starts[place] for place in (without_lists(outline, numbers) if style.weak and starts else numbers)}
-
-
-def _is_wrapped(before: Line, started: re.Match[str] | None, found: re.Match[str]) -> bool:
-    """The number carries on a sentence from the line before, which may itself have started a rule."""
-    if not before.is_text or not before.text[-1].isalpha():
-        return False
-    is_long, is_lower = len(before.text) > 40, found["rest"][:1].islower()
-    if started:
-        return (is_long and before.text.lower().endswith(" rule")) or (is_lower and started["rest"][:1].isupper())
-    return is_long or (is_lower and " " in before.text)
+    return any(len(starts_in(outline, style)) > 1 for style in (POWERED, RULE_HEADING))
 
 
 def _with_their_peers(outline: Outline, starts: Starts) -> Starts:
@@ -113,7 +68,7 @@ def _with_their_peers(outline: Outline, starts: Starts) -> Starts:
             number = echo(found["number"] + lettered[0])
             raise Refusal(f"Line {lines[place].number}: {number} is no rule number. Give each rule a whole number.")
     levels, taken = {lines[place].level for place in starts}, {found["number"] for found in starts.values()}
-    bare = _starts(outline, NUMBER_HEADING).items()
+    bare = starts_in(outline, NUMBER_HEADING).items()
     peers = {place: found for place, found in bare if lines[place].level in levels and found["number"] not in taken}
     return dict(sorted((peers | starts).items()))
 
@@ -126,6 +81,24 @@ def _runs_through(outline: Outline, starts: Starts) -> bool:
     sections = [range(place, end) for place, end in prose_sections(outline)]
     numbered = sum(any(place in starts for place in section) for section in sections)
     return numbers.count(1) < 2 and (numbered * 2 > len(sections) or len(numbers) > 3 * len(sections))
+
+
+def _lie_within(outline: Outline, dotted: Starts, style: Style, starts: Starts) -> bool:
+    """These numbers are of lists inside rules such as 2.1, and not of rules that have such paragraphs."""
+    first = min(starts)
+    if not style.weak or first < min(dotted) or number_of(starts[first]) != 1:
+        return False
+    return first < max(dotted) or next(each.text for each in outline.lines[first - 1 :: -1] if each.text).endswith(":")
+
+
+def _by_dotted_numbers(outline: Outline, starts: Starts) -> Reading:
+    """Each keeps its old number in its title, since the rules cite one another by those."""
+    reading = _cut(outline, DOTTED, starts)
+    for rule, start in zip(reading.rules, starts.values(), strict=True):
+        rule.title = f"{start['number']} {rule.title}".strip()
+    old, new = starts[min(starts)]["number"], reading.rules[0].number
+    reading.notes.insert(0, f"Rule numbers are whole, so {old} is rule {new}, and so on. Titles keep the old ones.")
+    return reading
 
 
 def _holds_the_rest(outline: Outline, starts: Starts) -> bool:
@@ -175,8 +148,7 @@ def _cut(outline: Outline, style: Style, starts: Starts) -> Reading:
         status = _STATUS.search(found.groupdict().get("title") or "") or _status(style, found["rest"])
         said = says_immutable(status[0] if status else found.groupdict().get("status") or "")
         title, body = _title(outline, style, found, body)
-        number = int(unicodedata.normalize("NFKC", found["number"]))
-        rule = FoundRule(lines[place].number, number, title, outline.text_of(body), immutable[place])
+        rule = FoundRule(lines[place].number, number_of(found), title, outline.text_of(body), immutable[place])
         rule.immutable = rule.immutable if said is None else said
         if not rule.text and ENDS_A_SENTENCE.search(title):
             rule.title, rule.text = "", title
@@ -246,16 +218,34 @@ def _title(outline: Outline, style: Style, found: re.Match[str], body: list[Line
         )
         if marked and (set_off or (not marked[3].strip("\\") and filled[1:])):
             title, body = marked[2], [Line(0, marked[3].removeprefix("\\")), *after]
+        elif style is POWERED and (wrapped := _wrapped_title(body[filled[0] :])):
+            title, body = " ".join(line.text.strip() for line in wrapped), after[len(wrapped) - 1 :]
         elif filled[1:] and (first.level or _looks_like_a_title(first.text, body[filled[1]].text, style)):
             title, body = first.text, after
     title = outline.plain(title).strip(" :\\")
     return title.removesuffix(".") if body and not style.heading and style is not POWERED else title, body
 
 
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _wrapped_title(lines: list[Line]) -> list[Line]:
+    """The first two or three, if they are one title. The text below is then set off, by a gap or by its indent."""
+    margin = _indent(lines[0].text) + 2
+    run = list(takewhile(lambda line: line.is_text and _indent(line.text) <= margin, lines))
+    following = next((line.text for line in lines[len(run) :] if line.text), None)
+    if not 2 <= len(run) <= 3 or following is None or any(LIST_ITEM.match(line.text) for line in run):
+        return []
+    # Any two of these will do, since a title alone may be short, end as a sentence does, or have plain text below.
+    signs = len(run[0].text) >= 40, _indent(following) > margin, not ENDS_A_SENTENCE.search(run[-1].text)
+    return run if sum(signs) >= 2 and not run[-1].text.endswith((":", ";", ",")) else []
+
+
 def _looks_like_a_title(line: str, following: str, style: Style) -> bool:
     line = line.rstrip("\\")
     if style is POWERED:
-        return len(line) - len(line.lstrip()) < len(following) - len(following.lstrip()) or not line.endswith(".")
+        return _indent(line) < _indent(following) or not line.endswith(".")
     short = len(line) <= (80 if style is CELL_BY_CELL else 40) and not line.endswith((".", ":", ",", ";"))
     return (
         short

@@ -37,7 +37,13 @@ EXPECTED = {
     "powered.txt": [
         ("101", "The Marsh", "The marsh", "in Rule 88/2 and elsewhere.\n\nMind the mud."),
         ("2140", "Who Goes There?", "A walker", "since the last high tide; and\n\n2. e has boots."),
-        ("88", "Herons", "A heron", "a walker."),
+        ("88", "Herons, Egrets and Such Other Wading Birds as May Come to the Marsh in Winter", "A heron", "a walker."),
+    ],
+    "dotted.txt": [
+        ("101", "1.1", "The allotments", "the gate."),
+        ("102", "1.2", "A plot", "2.5 tokens a year, as 2.1 allows."),
+        ("110", "1.10", "A gardener may grow:", "2. marrows."),
+        ("201", "2.1", "Rents", "2.1.1 A late rent is doubled."),
     ],
     "wiki.txt": [
         ("101*", "Wind", "No kite", "without wind."),
@@ -83,6 +89,7 @@ def test_what_was_skipped_is_told_with_its_lines():
         "Skipped lines 25 to 27: “Fares”",
         "Skipped line 41: “Made with tea.”",
     ]
+    assert "1.1 is rule 101" in read((RULEBOOKS / "dotted.txt").read_bytes()).notes[0]
     assert "3 rules appear twice" in read((RULEBOOKS / "pasted.txt").read_bytes()).notes[0]
 
 
@@ -121,6 +128,7 @@ def test_rules_are_told_from_lists_contents_and_players(text, rules):
 
 
 CITING = "101. A keeper who is named must answer, as set out in rule"
+LONG = "Of Herons, Egrets and Such Other Wading or Diving"
 AWKWARD = [
     (f"{CITING}\n204. Nobody else may.", [(101, "", f"{CITING[5:]} 204. Nobody else may.")]),
     ("IMMUTABLE:\n\n101. A.\n\n--- MUTABLE RULES ---\n\n201. B.", [("101*", "", "A."), (201, "", "B.")]),
@@ -150,6 +158,21 @@ AWKWARD = [
     ("# X\nA.\n# Credits\nB.\n# Y\nC.\n# Licence\nD.", [(1, "X", "A."), (2, "Credits", "B."), (3, "Y", "C.")]),
     ("<h2>Rule 1: One<span>[<a>edit</a>]</span></h2><p>A.", [(1, "One", "A.")]),
     ("Rule 5/1 (Power=1)\nHerons, etc.\n\n      A.", [(5, "Herons, etc.", "A.")]),
+    ("Rule 5/1 (Power=1)\nHerons and\nEgrets\n      A.", [(5, "Herons and Egrets", "A.")]),
+    (f"Rule 5/1 (Power=1)\n{LONG}\nBirds?\n\n      A.", [(5, f"{LONG} Birds?", "A.")]),
+    (f"Rule 5/1 (Power=1)\n{LONG}\nBirds\n\nA.", [(5, f"{LONG} Birds", "A.")]),
+    ("Rule 5/1 (Power=1)\nHerons\nThey wade.\n\nA.", [(5, "Herons", "They wade.\n\nA.")]),
+    (f"Rule 5/1 (Power=1)\n{LONG}\nThey may:\n\n   1. wade.", [(5, LONG, "They may:\n\n1. wade.")]),
+    ("We first met in\n1998. These are our rules.\n\n101. A.", [(101, "", "A.")]),
+    (
+        "These rules were first written down, over tea, on March 3,\n1998.\n\n1. A.\n2. B.",
+        [(1, "", "A."), (2, "", "B.")],
+    ),
+    ("1. We date from May\n1998. So be it.\n2. B.", [(1, "", "We date from May\n1998. So be it."), (2, "", "B.")]),
+    ("Rules\n1997. Be kind\n1998. Vote", [(1997, "", "Be kind"), (1998, "", "Vote")]),
+    ("# Ours\n\n**1.1 Tea** A.\n\n**2.1** B.", [(101, "1.1 Tea", "A."), (201, "2.1", "B.")]),
+    ("Rule 1.1: A.\nRule 1.2: B:\n1. x\n2. y", [(101, "1.1", "A."), (102, "1.2", "B:\n1. x\n2. y")]),
+    ("1.1 First draft.\n1.2 Second.\n\n1. A.\n2. B.", [(1, "", "A."), (2, "", "B.")]),
     ("| No | Text |\n|--|--|\n| 1 | **A**.<br>B \\| C. |", [(1, "", "A.\nB | C.")]),
 ]
 
@@ -185,7 +208,20 @@ def test_a_heading_padded_with_spaces_is_read_at_once():
     assert read("# Rule 1" + " " * 200_000 + "Tea\nA.").rules[0].title == "Tea"
 
 
-PIECES = [*'\n\n\n\t,;|"#*=-.: (1', "101. ", "2. ", "Rule 7", "/2 (P)", "**", "== ", "Number", "Text", "Player", "Tea"]
+PIECES = [
+    *'\n\n\n\t,;|"#*=-.: (1',
+    "101. ",
+    "2. ",
+    "2.1 ",
+    "Rule 7",
+    "/2 (P)",
+    "**",
+    "== ",
+    "Number",
+    "Text",
+    "Player",
+    "Tea",
+]
 PIECES += [
     "<table>",
     "<tr>",

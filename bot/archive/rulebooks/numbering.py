@@ -1,0 +1,88 @@
+"""The ways in which a document numbers its rules, and the lines on which each finds a rule to start."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from bot.archive.rulebooks.outline import Line, Outline
+from bot.archive.rulebooks.reading import check_count
+from bot.archive.rulebooks.sifting import without_contents, without_lists
+
+_N = r"(?P<number>\d{1,9})(?![.,]?\d)(?:/\d+)?"
+_REST = r"[\s.:)\-–—]*(?P<rest>.*)"
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_LEADS_TO_A_YEAR = re.compile(
+    r"(?:,|\b(?:in|since|of|from|until|to|and|by|around|before|after|early|late|spring|summer|autumn|fall|winter|"
+    r"January|February|March|April|May|June|July|August|September|October|November|December)(?: \d\d?)?)$"
+)
+
+
+@dataclass(frozen=True)
+class Style:
+    pattern: re.Pattern[str]
+    heading: bool = False
+    #: An ordinary list looks just the same.
+    weak: bool = False
+
+
+def _style(pattern: str, **options: bool) -> Style:
+    return Style(re.compile(pattern, re.IGNORECASE), **options)
+
+
+POWERED = _style(r" {0,3}rule (?P<number>\d{1,9})/\d+ +\((?P<status>[^()]*)\)(?P<rest>)\\?")
+RULE_HEADING = _style(rf"[*_]*rule\s*#?\s*{_N}[*_]*{_REST}", heading=True)
+NUMBER_HEADING = _style(rf"[*_]*[#§]?\s*{_N}[*_]*(?=$|[\s.:)]){_REST}", heading=True)
+CELL_BY_CELL = _style(r"(?P<number>\d{1,9})\.?(?P<rest>)", weak=True)
+#: As in "2.1". A paragraph such as "2.1.3" stays in its rule.
+DOTTED = _style(
+    r" {0,3}(?:[-*] +)?(\*\*|__)?(?:rule +|§ ?)?(?P<number>\d{1,3}\.\d{1,2})[.):]?"
+    r"(?(1)(?: +(?P<title>[^*_]+))?\1[.:]?)(?:\s+(?:[-–—]\s+)?|$)(?P<rest>.*)"
+)
+#: In order of preference.
+STYLES = (
+    NUMBER_HEADING,
+    _style(rf"(?:[-*] +)?(?:\*\*|__)(?:rule\s*)?#?{_N}(?! (?-i:[a-z]))[\s.:)\-–—]*(?P<title>[^*]*?)(?:\*\*|__){_REST}"),
+    _style(rf" {{0,3}}rule\s*#?{_N}(?=\\?$|\s*[.:(\-–—]){_REST}"),
+    CELL_BY_CELL,
+    _style(
+        r" *(?:[-*] ?(?=\d{3}))?(?P<number>\d{1,9})(?:\\?[.):]\s+|\s{2,}|(?<=\d{3})\.(?=$|[a-z]{2}))(?P<rest>\S.*|)",
+        weak=True,
+    ),
+    _style(r"[#§]?(?P<number>\d{3,4})\s+(?:[-–—]\s+)?(?P<rest>(?-i:[A-Z]).*)", weak=True),
+)
+
+Starts = dict[int, re.Match[str]]
+
+
+def number_of(start: re.Match[str]) -> int:
+    """A rule's number is whole, so 2.1 is 201."""
+    section, _, within = unicodedata.normalize("NFKC", start["number"]).partition(".")
+    return int(section) * 100 + int(within) if within else int(section)
+
+
+def starts_in(outline: Outline, style: Style) -> Starts:
+    """The lines on which rules start, by their place."""
+    lines, starts = outline.lines, Starts()
+    for place, line in enumerate(lines):
+        if not line.text or (style is not POWERED and bool(line.level) != style.heading):
+            continue
+        found = style.pattern.fullmatch(line.text)
+        if found and (line.level or not place or not _is_wrapped(lines[place - 1], starts.get(place - 1), found)):
+            starts[place] = found
+    check_count(len(starts))
+    numbers = without_contents(outline, {place: number_of(found) for place, found in starts.items()})
+    return {place: starts[place] for place in (without_lists(outline, numbers) if style.weak and starts else numbers)}
+
+
+def _is_wrapped(before: Line, started: re.Match[str] | None, found: re.Match[str]) -> bool:
+    """The number carries on a sentence from the line before, which may itself have started a rule."""
+    if not before.is_text:
+        return False
+    is_long, is_lower = len(before.text) > 40, found["rest"][:1].islower()
+    if _YEAR.match(found.string.lstrip()) and _YEAR.fullmatch(found["number"]) and _LEADS_TO_A_YEAR.search(before.text):
+        return True
+    if not before.text[-1].isalpha():
+        return False
+    if started:
+        return (is_long and before.text.lower().endswith(" rule")) or (is_lower and started["rest"][:1].isupper())
+    return is_long or (is_lower and " " in before.text)
