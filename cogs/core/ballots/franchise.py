@@ -10,17 +10,21 @@ from bot.engine.hooks import Order
 from bot.engine.text import who
 from bot.engine.vocabulary import Formula
 from cogs.core.ballots.rules import (
+    CARD,
     STILL_OPEN,
     YES,
     CardExtras,
     CastVote,
+    Conditions,
     Finding,
     Propose,
     Quorum,
     Verdict,
     about,
     ballots,
+    open_proposals,
 )
+from cogs.core.roster.rules import WentInactive
 from models import Player, Proposal
 
 MAY_PROPOSE = ballots.formula(
@@ -46,12 +50,18 @@ def _unmet(game: Game, formula: Formula, **variables: Any) -> str | None:
     return next(unmet, None)
 
 
-def decider(game: Game, proposal: Proposal) -> tuple[Player, int] | None:
-    """With the number of the rule that names them. While it names nobody, proposals are voted on."""
+def named_decider(game: Game, proposal: Proposal) -> tuple[Player, int] | None:
+    """With the number of the rule that names them."""
     if not speaks(game, DECIDED_BY):
         return None
     named = ((player, rule.number) for rule, player, _ in decide(game, DECIDED_BY, **about(game, proposal)))
     return next((each for each in named if each[0] and each[0].seat and each[0].human), None)
+
+
+def decider(game: Game, proposal: Proposal) -> tuple[Player, int] | None:
+    """While nobody is named, or they are inactive, proposals are voted on: a game can always vote."""
+    named = named_decider(game, proposal)
+    return named if named and not named[0].inactive else None
 
 
 def voters_among(game: Game, proposal: Proposal, players: list[Player]) -> list[Player]:
@@ -64,8 +74,11 @@ def voters_among(game: Game, proposal: Proposal, players: list[Player]) -> list[
 
 @ballots.forbids(CastVote)
 def only_voters_vote(game: Game, vote: CastVote) -> str | None:
-    if decided := decider(game, vote.proposal):
-        return None if decided[0] is vote.player else cited(f"{who(decided[0])} alone decides this.", decided[1])
+    named = named_decider(game, vote.proposal)
+    if named and named[0] is vote.player:
+        return None
+    if named and not named[0].inactive:
+        return cited(f"{who(named[0])} alone decides this.", named[1])
     unmet = speaks(game, MAY_VOTE) and _unmet(game, MAY_VOTE, player=vote.player, **about(game, vote.proposal))
     return f"You have no vote on this. {unmet}" if unmet else None
 
@@ -101,7 +114,22 @@ def a_decider_needs_no_quorum(game: Game, query: Quorum) -> Iterable[Finding]:
         yield Finding(True, "It needs no quorum.")
 
 
+@ballots.answers(Conditions)
+def explain_the_vote(game: Game, query: Conditions) -> Iterable[Finding]:
+    if (named := named_decider(game, query.proposal)) and named[0].inactive:
+        yield Finding(True, f"{who(named[0])}, who decides by rule {named[1]}, is inactive, so it went to a vote.")
+
+
 @ballots.answers(CardExtras)
 def name_the_decider(game: Game, query: CardExtras) -> Iterable[str]:
-    if decided := decider(game, query.proposal):
-        yield cited(f"{who(decided[0])} decides this.", decided[1])
+    if named := named_decider(game, query.proposal):
+        yield cited(f"{who(named[0])} decides this.", named[1])
+        if named[0].inactive:
+            yield "They are inactive, so the others vote on it unless they are back by the end."
+
+
+@ballots.on(WentInactive)
+def open_the_vote(game: Game, went: WentInactive) -> None:
+    for proposal in open_proposals(game):
+        if (named := named_decider(game, proposal)) and named[0] is went.player:
+            game.show(CARD, proposal.id)

@@ -73,6 +73,8 @@ class Tally:
     neutral: tuple[str, ...] = (ABSTAIN,)
     #: Votes in favour that no player cast, each with what gave it.
     bonus: tuple[tuple[str, Fraction], ...] = ()
+    #: The rules gave nobody any weight, so each vote has 1.
+    levelled: bool = False
 
     def total(self, word: str) -> Fraction:
         bonus = sum((weight for _, weight in self.bonus if word == YES), Fraction(0))

@@ -27,7 +27,7 @@ from cogs.core.ballots.rules import (
     voting,
 )
 from cogs.core.roster.rules import active_humans
-from models import Player, Proposal
+from models import Proposal
 
 STANDARD = (YES, NO, ABSTAIN)
 
@@ -44,21 +44,19 @@ def shown(game: Game, word: str) -> str:
 def count_votes(game: Game, proposal: Proposal) -> Tally:
     weights = dict(reversed(game.hooks.ask(Weights(proposal))))
     seated = franchise.voters_among(game, proposal, players.seated(game))
-    votes, entitled = [], set(seated)
-    for vote in votes_on(game, proposal):
-        voter = game.state.need(Player, vote.player_id)
-        if voter in entitled:
-            votes.append(Cast(voter, vote.word, weights.get(voter, Fraction(1)), vote.comment))
-    voters = {vote.player for vote in votes}
-    electorate = sum(
-        (weights.get(each, Fraction(1)) for each in seated if each in voters or not each.inactive), Fraction(0)
-    )
+    entitled = {each.id: each for each in seated}
+    cast = {entitled[vote.player_id]: vote for vote in votes_on(game, proposal) if vote.player_id in entitled}
+    electors = {each: weights.get(each, Fraction(1)) for each in seated if each in cast or not each.inactive}
+    # Otherwise nothing could pass, not even a repeal of the rule that sets the weights.
+    if levelled := bool(electors) and not any(electors.values()):
+        electors = dict.fromkeys(electors, Fraction(1))
     return Tally(
-        votes,
-        [each for each in seated if each not in voters],
-        electorate,
+        [Cast(voter, vote.word, electors[voter], vote.comment) for voter, vote in cast.items()],
+        [each for each in seated if each not in cast],
+        sum(electors.values(), Fraction(0)),
         (ABSTAIN, *game.hooks.ask(NeutralWords())),
         tuple(game.hooks.ask(BonusVotes(proposal))),
+        levelled,
     )
 
 
@@ -126,5 +124,6 @@ def roll_call(game: Game, tally: Tally) -> list[str]:
         names += [source for source, _ in tally.bonus if word == YES]
         if names:
             lines.append(f"{shown(game, word)} ({figure(tally.total(word))}): {listing(names)}")
+    lines += ["No active player's vote has any weight, so each counts as 1."] * tally.levelled
     lines += [f"{who(vote.player)}: {echo(vote.comment, 200)}" for vote in tally.votes if vote.comment]
     return [*lines, f"Silent: {everyone(tally.silent)}"] if tally.silent else lines

@@ -105,7 +105,8 @@ def keep_open(game: Game, proposal: Proposal, reason: str) -> None:
 
 def is_ready(game: Game, proposal: Proposal) -> bool:
     """To be counted now, ahead of its timer."""
-    decided = franchise.decider(game, proposal)
+    # An inactive decider has the whole of the vote in which to come back.
+    decided = franchise.named_decider(game, proposal)
     ruling = decided and game.state.find(Vote, proposal.id, decided[0].id)
     due = (
         proposal.held_open

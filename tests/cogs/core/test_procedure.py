@@ -166,6 +166,43 @@ def test_a_vacant_deciding_office_and_a_broken_formula_leave_the_vote_as_it_was(
     assert table.story.count("is suspended") == 4
 
 
+def test_when_no_active_players_vote_has_weight_each_counts_as_one(table):
+    table.apply("each player's vote weighs player's points; Dev gains 1 point")
+    outweighed = table.propose("Ann")
+    table.vote(outweighed, Ann="yes", Bob="yes")
+    table.wait_for_result(outweighed)
+    assert table.status(outweighed) == "defeated"
+    assert "each counts as 1" not in table.story
+
+    table.apply("set Dev's inactive to yes")
+    levelled = table.propose("Ann")
+    table.vote(levelled, Ann="yes", Bob="yes", Cleo="no")
+    table.wait_for_result(levelled)
+    assert table.status(levelled) == "passed"
+    assert "each counts as 1" in table.story
+    assert "2 Yes of 3 votes" in table.story
+
+
+def test_the_others_vote_while_the_decider_is_inactive(table):
+    table.apply("proposals are decided by Dev; change voting.early_close to yes")
+    number = table.propose("Ann")
+    assert "alone decides" in table.refusal("Ann", "vote", proposal=number, word="yes")
+    table.apply("set Dev's inactive to yes")
+    assert "so the others vote" in table.do("Bob", "proposals", number=number)
+    table.vote(number, Ann="yes", Bob="yes", Cleo="no")
+    assert table.status(number) == "open"
+    table.wait_for_result(number)
+    assert table.status(number) == "passed"
+    assert "is inactive, so it went to a vote" in table.story
+
+
+def test_a_decider_who_comes_back_in_time_decides(table):
+    table.apply("proposals are decided by Dev; a player may vote if player is not Dev; set Dev's inactive to yes")
+    number = table.propose("Ann")
+    table.vote(number, Ann="yes", Bob="yes", Cleo="yes", Dev="no")
+    assert table.status(number) == "defeated"
+
+
 def test_a_comment_is_as_secret_as_its_vote(table):
     table.apply("change voting.secret to yes")
     number = table.propose("Ann", effects="announce \"{this proposal's comments} {this proposal's aye_voters}\"")
