@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any
 
+from bot.effects import interventions
 from bot.engine.actions import line
 from bot.engine.events import Windfalls
 from bot.engine.game import Game
@@ -183,6 +184,16 @@ def _travelled(game: Game, travelled: Travelled) -> dict[str, Any] | None:
 @board.event("a player takes a turn", TurnEnded, player="player")
 def _took_a_turn(_game: Game, turn: TurnEnded) -> dict[str, Any]:
     return {"player": turn.player}
+
+
+@interventions.forbiddable(board, "a player moves", Move, player="player", square="square", how="text")
+def _moving(game: Game, move: Move) -> dict[str, Any] | None:
+    """Only from square to square, since a piece that has lost its own must go somewhere. A decree is out of reach."""
+    player = pawns.player_of(game, move.pawn)
+    between_squares = move.to is not None and move.pawn.square_id is not None and move.how is not How.PLACE
+    if player is None or not between_squares or (move.by is board and not game.running):
+        return None
+    return {"player": player, "square": move.to, "how": move.how.name.lower()}
 
 
 def lend_piece(scope: Scope, name: str, kind: pawns.PawnKind) -> None:
