@@ -1,5 +1,7 @@
 """Making an export a game again, in one transaction."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from typing import cast
 
@@ -7,16 +9,20 @@ from sqlalchemy import Table, update
 
 from bot.archive import exports
 from bot.archive.exports import Export, damaged
+from bot.archive.queries import SiteFiles
 from bot.engine import seeds
 from bot.engine.events import SecretsDropped
 from bot.engine.figures import zone_names
 from bot.engine.game import Game
 from bot.engine.referee import check_channel_free
 from bot.engine.refusal import Refusal
+from bot.engine.state import Missing
 from bot.engine.store import Store
 from bot.engine.text import escape, listing
-from models import Base, GameRecord, Phase, Prompt, Switch, Timer
+from models import Base, GameRecord, Phase, Prompt, Rule, Switch, Timer
 from models.archive import Arrival, RewindLimit
+
+_ADVICE = ". If rows were deleted by hand, import the file as it was written, and then correct the game with /admin"
 
 
 @dataclass(frozen=True)
@@ -37,10 +43,14 @@ def restore(store: Store, export: Export, server: int | None = None, channel: in
                 check_channel_free(game, each)
         exports.put_rows(game.state.session.connection(), Base.metadata, export, record.id)
         _check_the_counters(record, export)
-        _check_it_can_be_played(game)
-        if export.public:
-            _draw_afresh(game, seed_is_new)
-        notes = [line for entry in game.entries for line in entry["story"].splitlines()] + _breaches(game)
+        _check_against_the_journal(export)
+        with _needing_every_row():
+            _check_it_can_be_played(game)
+            if export.public:
+                _draw_afresh(game, seed_is_new)
+                # Its journal accounts only for holdings. The site reads nearly all the rest.
+                game.hooks.ask(SiteFiles())
+            notes = [line for entry in game.entries for line in entry["story"].splitlines()] + _breaches(game)
         game.state.session.add(Arrival(game_id=record.id, since=export.as_of))
     with store.writer.begin() as connection:
         overdue = {"next_due": record.created_at, "revision": GameRecord.revision + 1}
@@ -77,8 +87,38 @@ def _check_the_counters(record: GameRecord, export: Export) -> None:
             raise damaged(f"game.{column}", f"it must be at least {highest}")
 
 
+def _check_against_the_journal(export: Export) -> None:
+    """Every row that the game made, and never removed, is there. Only what a rewind could cross is exact."""
+    exact_from = max((limit["entry"] for limit in export.rows("rewind_limits")), default=0)
+    last_word: dict[tuple[str, int], str] = {}
+    for place, entry in sorted(enumerate(export.rows("journal")), key=lambda each: each[1]["number"]):
+        try:
+            changes = entry["detail"].get("changes", ()) if entry["number"] > exact_from else ()
+            last_word |= {(table, row_id): what for table, row_id, what, _ in changes}
+        except (AttributeError, TypeError, ValueError):
+            raise damaged(f"tables.journal.{place}.detail", "it is no record of changes") from None
+    present = {(table, row.get("id")) for table, rows in export.tables.items() for row in rows}
+    for (table, row_id), what in last_word.items():
+        if what != "removed" and table in export.tables and (table, row_id) not in present:
+            raise damaged(
+                f"tables.{table}", f"the row with id {row_id} is gone, though the game never removed it{_ADVICE}"
+            )
+
+
+@contextmanager
+def _needing_every_row() -> Iterator[None]:
+    try:
+        yield
+    except Missing as missing:
+        raise damaged("tables", f"{missing}{_ADVICE}") from None
+    except (LookupError, AssertionError) as error:
+        raise damaged("tables", f"a row that the game needs is gone{_ADVICE}") from error
+
+
 def _check_it_can_be_played(game: Game) -> None:
     library, state = game.library, game.state
+    for rule in state.all(Rule):
+        game.law.version(rule)
     lacking = {each.mechanic for each in state.all(Switch)} - library.mechanics.keys()
     lacking |= {each.kind for each in state.all(Timer)} - library.timers.keys()
     lacking |= {each.kind for each in state.all(Prompt)} - library.prompts.keys()
@@ -88,11 +128,8 @@ def _check_it_can_be_played(game: Game) -> None:
 
 def _breaches(game: Game) -> list[str]:
     """A game that was already wrong is still worth having back, so these only warn."""
-    try:
-        checks = (check for scope, check in game.library.invariants if scope.in_force(game))
-        return [f"Warning: {breach}." for check in checks for breach in check(game)]
-    except LookupError as error:
-        raise damaged("tables", str(error)) from None
+    checks = (check for scope, check in game.library.invariants if scope.in_force(game))
+    return [f"Warning: {breach}." for check in checks for breach in check(game)]
 
 
 def _draw_afresh(game: Game, seed_is_new: bool) -> None:

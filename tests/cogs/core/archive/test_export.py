@@ -145,6 +145,7 @@ DAMAGE = [
     (spoil("tables", "journal", 1, "number", to=1), "two rows have one id"),
     (spoil("tables", "holdings", 0, "amount", to="1/0"), "tables.holdings.0.amount"),
     (spoil("tables", "holdings", 0, "thing_id", to=9999), "no Thing has id 9999"),
+    (spoil("tables", "journal", 1, "detail", to={"changes": [1]}), "tables.journal.1.detail"),
     (spoil("tables", "switches", 0, "mechanic", to="chess"), "uses chess"),
 ]
 
@@ -155,6 +156,24 @@ def test_a_damaged_export_is_named_and_nothing_is_imported(table):
     for change, cause in DAMAGE:
         with pytest.raises(Refusal, match=cause):
             restore(table.store, exports.read(change(as_json(data))), channel=11)
+    with table.store.reader.connect() as connection:
+        assert connection.scalar(select(func.count()).select_from(GameRecord)) == 1
+
+
+def test_an_export_with_rows_deleted_by_hand_is_refused(table):
+    table.apply("Bob gains 3 points")
+    table.propose("Ann")
+    complete, public = complete_export(table), public_export(table)
+    cuts = [(complete, name, f"tables.{name}`: the row with id") for name in ("players", "rule_versions", "ballots")]
+    cuts += [
+        (public, "holdings", "tables.holdings`: the row with id"),
+        (public, "rule_versions", "no RuleVersion has id"),
+        (public, "ballots", "no Ballot has id"),
+        (public, "timers", "a row that the game needs is gone"),
+    ]
+    for data, name, cause in cuts:
+        with pytest.raises(Refusal, match=f"{cause}.* deleted by hand"):
+            restore(table.store, exports.read(spoil("tables", name, to=[])(as_json(data))), channel=11)
     with table.store.reader.connect() as connection:
         assert connection.scalar(select(func.count()).select_from(GameRecord)) == 1
 
