@@ -3,9 +3,12 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
+from bot.archive import exports
+from bot.archive.restoring import restore
 from bot.engine import database, timers
 from bot.offline.simulation import Simulation
 from models import JournalEntry, Phase, Timer
+from tests.harness.archive import complete_export
 from tests.harness.server import labels_of, text_of
 from tests.harness.table import Refused
 
@@ -221,6 +224,8 @@ def test_random_play_can_be_rewound_played_on_and_brought_back(lived_in, preset)
     rewind(table, mark)
     paused = {"phase": "paused", "stopped_at": then.isoformat()}
     assert table.dump() == before | {"game": before["game"] | paused}
+    # An import checks the rows against the journal, which now holds both histories.
+    assert restore(table.store, exports.read(complete_export(table)), channel=11).notes == []
 
 
 async def test_on_discord_a_correction_is_posted_and_stale_posts_are_marked(server):
