@@ -4,13 +4,13 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from bot.archive.rulebooks.outline import Line, Outline
+from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, Line, Outline
 from bot.archive.rulebooks.reading import check_count
 from bot.archive.rulebooks.sifting import without_contents, without_lists
 
 _N = r"(?P<number>\d{1,9})(?![.,]?\d)(?:/\d+)?"
 _REST = r"[\s.:)\-–—]*(?P<rest>.*)"
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = re.compile(r" *(?:19|20)\d\d\b")
 _LEADS_TO_A_YEAR = re.compile(
     r"(?:,|\b(?:in|since|of|from|until|to|and|by|around|before|after|early|late|spring|summer|autumn|fall|winter|"
     r"January|February|March|April|May|June|July|August|September|October|November|December)(?: \d\d?)?)$"
@@ -79,8 +79,10 @@ def _is_wrapped(before: Line, started: re.Match[str] | None, found: re.Match[str
     if not before.is_text:
         return False
     is_long, is_lower = len(before.text) > 40, found["rest"][:1].islower()
-    if _YEAR.match(found.string.lstrip()) and _YEAR.fullmatch(found["number"]) and _LEADS_TO_A_YEAR.search(before.text):
-        return True
+    if _YEAR.match(found.string):
+        unfinished = is_long and not started and not (ENDS_A_SENTENCE.search(before.text) or before.text.endswith(":"))
+        if unfinished or _LEADS_TO_A_YEAR.search(before.text):
+            return True
     if not before.text[-1].isalpha():
         return False
     if started:

@@ -169,6 +169,7 @@ AWKWARD = [
         [(1, "", "A."), (2, "", "B.")],
     ),
     ("1. We date from May\n1998. So be it.\n2. B.", [(1, "", "We date from May\n1998. So be it."), (2, "", "B.")]),
+    ("These rules were first written down (over tea)\n1998. Here.\n\n101. A.", [(101, "", "A.")]),
     ("Rules\n1997. Be kind\n1998. Vote", [(1997, "", "Be kind"), (1998, "", "Vote")]),
     ("# Ours\n\n**1.1 Tea** A.\n\n**2.1** B.", [(101, "1.1 Tea", "A."), (201, "2.1", "B.")]),
     ("Rule 1.1: A.\nRule 1.2: B:\n1. x\n2. y", [(101, "1.1", "A."), (102, "1.2", "B:\n1. x\n2. y")]),
