@@ -168,7 +168,7 @@ def conclude(game: Game, prompt: Prompt) -> None:
 def _meet(game: Game, challenger: Player, target: Player, terms: Terms) -> None:
     challenges.say(game, f"{who(target)} accepts {who(challenger)}'s Challenge.")
     if (ring := arena.square(game)) and pawns.whereabouts(game, target) is not ring:
-        moving.fetch(game, pawns.of(game, target), ring, How.JUMP, challenges, "jumps to the Arena, on")
+        moving.shift(game, pawns.of(game, target), ring, How.JUMP, challenges, "jumps to the Arena, on")
     opening = first, second = Fighter.of(game, challenger), Fighter.of(game, target)
     # A savepoint has an agenda of its own, so the target's landing waits until the fight is over.
     with game.savepoint():

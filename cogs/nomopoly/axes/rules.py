@@ -154,7 +154,7 @@ def call(game: Game, player: Player) -> None:
     purse.gain(game, player, "honor", -lost)
     game.hooks.attempt(SurrenderAxes(player))
     if ward := hospital.square(game):
-        moving.fetch(game, pawns.of(game, player), ward, How.PUSH, ambulance, "is taken to the Hospital, on")
+        moving.shift(game, pawns.of(game, player), ward, How.PUSH, ambulance, "is taken to the Hospital, on")
     else:
         ambulance.narrate(game, f"{who(player)} can't be taken to {hospital.directions(game)}.")
 

@@ -192,7 +192,10 @@ def move(
 ) -> bool:
     """Whether it moved. A chosen move that is forbidden is refused. Its landing waits on the agenda."""
     attempt = Move(pawn, to, how, by, story, chain or Chain(), **details)
-    return (game.hooks.insist if chosen else game.hooks.attempt)(attempt) is None
+    outcome = (game.hooks.insist if chosen else game.hooks.attempt)(attempt)
+    if isinstance(outcome, Forbidden) and pawns.PLAYER.covers(pawn):
+        by.narrate(game, f"{pawns.title(game, pawn)} stays on {pawns.place_name(game, pawn)}. {outcome.reason}")
+    return outcome is None
 
 
 def shift(
@@ -202,13 +205,6 @@ def shift(
     return to is not None and move(
         game, pawn, to, how, by, f"{pawns.title(game, pawn)} {verb} {squares.name(to)}.", chain
     )
-
-
-def fetch(game: Game, pawn: Pawn, to: Square, how: How, by: Scope, verb: str) -> None:
-    """Like `shift`, for a move that players expect, and so must hear about if it is forbidden."""
-    story = f"{pawns.title(game, pawn)} {verb} {squares.name(to)}."
-    if isinstance(outcome := game.hooks.attempt(Move(pawn, to, how, by, story, Chain())), Forbidden):
-        by.narrate(game, f"{pawns.title(game, pawn)} stays on {pawns.place_name(game, pawn)}. {outcome.reason}")
 
 
 def banish(game: Game, pawn: Pawn, by: Scope) -> None:

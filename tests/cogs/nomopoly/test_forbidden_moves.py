@@ -19,7 +19,7 @@ def test_a_chosen_move_is_refused_and_costs_nothing(boards):
 def test_a_forbidden_roll_spends_the_turn(boards):
     game = boards("paint")
     game.apply("forbid when a player moves, if square's number = 4")
-    game.turn("Ann", 1, 2)
+    assert "Ann stays on #1. Rule" in game.turn("Ann", 1, 2)
     assert game.where("Ann") == "#1"
     assert "Your next turn is" in game.refusal("Ann", "move")
     game.turn("Ann", 1, 3)
