@@ -15,5 +15,5 @@ USER scribe
 WORKDIR /data
 VOLUME /data
 ENTRYPOINT ["scribe"]
-# Docker restarts at once, and Discord resets a token that connects 1,000 times in a day.
+# Docker may restart within a second, and Discord resets a token that connects 1,000 times in a day.
 CMD ["run", "--linger", "120"]
