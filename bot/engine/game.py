@@ -202,10 +202,10 @@ class Game:
                 "changes": changes,
             }
             detail |= {"events": [line.event for line in lines if isinstance(line, Counted)], "digest": quiet}
-            detail["spoke"] = sorted({line.rule for line in lines if isinstance(line, Topic)})
+            detail["spoke"] = sorted({line.key for line in lines if isinstance(line, Topic)})
             if missed and story:
                 detail["missed"] = pinged(lines)
-            topics = sorted({line.mechanic for line in lines if isinstance(line, Topic)})
+            topics = sorted({key.partition(".")[0] for key in detail["spoke"]})
             self.entries.append(
                 {
                     "game_id": self.record.id,

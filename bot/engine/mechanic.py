@@ -75,7 +75,7 @@ class Scope:
     def narrate(self, game: "Game", sentence: str, *, ping: Iterable[Player] = ()) -> None:
         """Without the rule's number, for what is routine."""
         game.rules_used.add(self.key)
-        game.lines.append(Topic(self.mechanic.name, self.key))
+        game.lines.append(Topic(self.key))
         game.say(sentence, ping=ping)
 
     def refusal(self, game: "Game", sentence: str) -> Refusal:

@@ -45,10 +45,9 @@ class Break:
 
 @dataclass(frozen=True)
 class Topic:
-    """The mechanic that a public line speaks for, and the key of its rule."""
+    """The key of the rule or mechanic that a public line speaks for."""
 
-    mechanic: str
-    rule: str = ""
+    key: str
 
 
 @dataclass(frozen=True)

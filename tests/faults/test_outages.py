@@ -1,5 +1,6 @@
 """The bot is away, for whatever reason, and the players are not to blame."""
 
+import re
 import time
 from datetime import timedelta
 
@@ -40,7 +41,7 @@ async def test_a_weeks_outage_is_one_post_and_costs_nobody_anything(server):
     await server.bob("propose", text="There shall be tea.")
     quatloos, before = int(await server.value("Bob's quatloos")), len(server.posts())
 
-    await server.outage(days=7)
+    await server.outage(days=7, minutes=20)
 
     (summary,) = server.posts()[before:]
     assert text_of(summary).startswith(f"{SUMMARY}\nThe bot was away for 7 days. Nobody forfeits")
@@ -48,6 +49,8 @@ async def test_a_weeks_outage_is_one_post_and_costs_nobody_anything(server):
     assert [each.filename for each in summary.attachments] == ["board.png"]
     assert labels_of(summary) == ["To do", "The log"]
     assert int(await server.value("Bob's quatloos")) == quatloos + 7
+    await server.wait(days=1)
+    assert re.search(r"Cloud drifts to [^\n]*\(7 more like it", text_of(server.post("Meanwhile, on the boards")))
     assert "inactive" not in (await server.ann("roster")).text.lower()
     assert "is **Yeah**" in (await server.dev.click(server.card("Proposal 1"), "Yeah")).text
 

@@ -34,7 +34,8 @@ def _since_the_last(game: Game) -> list[dict[str, Any]]:
         JournalEntry.action.startswith("timer "),
     )
     rows = session.execute(stored.order_by(JournalEntry.number.desc()).limit(_MOST_ENTRIES)).mappings().all()
-    return [entry for entry in (*map(dict, reversed(rows)), *game.entries) if entry["detail"].get("digest")]
+    entries = (*map(dict, reversed(rows)), *game.entries)
+    return [entry for entry in entries if entry["detail"].get("digest") and "missed" not in entry["detail"]]
 
 
 def _news(game: Game) -> Iterator[str]:
