@@ -73,6 +73,8 @@ class Hook:
 def in_order(hooks: list[Hook]) -> list[Hook]:
     """By phase, then `before`, then as given."""
     waiting, ordered = sorted(hooks, key=lambda hook: hook.phase), []
+    if not any(hook.before for hook in hooks):
+        return waiting
     while waiting:
         free = next((hook for hook in waiting if not any(other.precedes(hook) for other in waiting)), None)
         if free is None or free.phase != waiting[0].phase:
@@ -174,7 +176,8 @@ class Hooks:
         game = self._game
 
         def arrange() -> list[Hook]:
-            hooks = [hook for hook in game.library.hooks.get((role, type(event)), ()) if hook.scope.in_force(game)]
-            return in_order(sorted(hooks, key=lambda hook: game.law.rank(hook.scope)))
+            ranks = game.law.ranks
+            hooks = [hook for hook in game.library.hooks.get((role, type(event)), ()) if hook.scope.key in ranks]
+            return in_order(sorted(hooks, key=lambda hook: ranks[hook.scope.key]))
 
         return game.state.memo((role, type(event)), (Rule, Switch), arrange)

@@ -71,15 +71,16 @@ class Law:
         version = self.version(rule)
         return render(version.wording, version.figures)
 
-    def rank(self, scope: Scope) -> int:
-        """Where its handlers come: those of bare mechanics first, then rules by precedence."""
+    @property
+    def ranks(self) -> dict[str, int]:
+        """Where the handlers of each key in force come: those of bare mechanics first, then rules by precedence."""
+        return self._state.memo("ranks", (Rule, Switch), self._work_out_ranks)
 
-        def rank_all() -> dict[str, int]:
-            mechanics = list(self._game.library.mechanics)
-            rules = by_precedence([rule for rule in self.book() if rule.key])
-            return {key: place for place, key in enumerate([*mechanics, *(str(rule.key) for rule in rules)])}
-
-        return self._state.memo("ranks", (Rule, Switch), rank_all)[scope.key]
+    def _work_out_ranks(self) -> dict[str, int]:
+        in_force = self.in_force
+        mechanics = [name for name in self._game.library.mechanics if name in in_force]
+        rules = by_precedence([rule for rule in self._state.all(Rule) if rule.key in in_force and not rule.repealed])
+        return {key: place for place, key in enumerate([*mechanics, *(str(rule.key) for rule in rules)])}
 
     def _work_out_force(self) -> frozenset[str]:
         on = {switch.mechanic for switch in self._state.all(Switch) if switch.on}

@@ -4,11 +4,13 @@
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from itertools import repeat
 from operator import itemgetter
 from typing import Any, cast
 
-from sqlalchemy import JSON, Column, Connection, CursorResult, Dialect, Table, bindparam, delete, insert, select, update
+from sqlalchemy import JSON, Column, Connection, Dialect, Table, bindparam, delete, insert, select, update
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.elements import ClauseElement
 
@@ -29,8 +31,22 @@ class Statement:
         writers = (compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect) for name in self._names)
         self._writers = [(place, write) for place, write in enumerate(writers) if write]
 
-    def run(self, connection: Connection, *rows: Values) -> CursorResult[Any]:
-        return connection.exec_driver_sql(self._sql, [self._bind(values) for values in rows])
+    def run(self, connection: Connection, *rows: Values) -> None:
+        connection.exec_driver_sql(self._sql, [self._bind(values) for values in rows])
+
+    def fetch(self, connection: Connection, values: Values) -> Sequence[Any]:
+        """Straight from the driver, since describing a result costs SQLAlchemy as much as reading a small table."""
+        dialect, driver = connection.dialect, connection.connection
+        try:
+            with closing(driver.cursor()) as cursor:
+                cursor.execute(self._sql, self._bind(values))
+                return cursor.fetchall()
+        except dialect.loaded_dbapi.Error as error:
+            if lost := dialect.is_disconnect(error, driver, None):
+                connection.invalidate(error)
+            raise DBAPIError.instance(
+                self._sql, None, error, dialect.loaded_dbapi.Error, connection_invalidated=lost, dialect=dialect
+            ) from error
 
     def _bind(self, values: Values) -> Any:
         # The picker takes one value too many, so that it gives a tuple even for a single parameter.
@@ -70,8 +86,8 @@ class Gateway:
             return select(self._table).where(*_equal(self._table.c[name] for name in where)).order_by(*self._key)
 
         names = self.columns
-        result = self._statement(("select", *where), make).run(connection, where)
-        rows = list(map(dict, map(zip, repeat(names), result.fetchall())))
+        stored = self._statement(("select", *where), make).fetch(connection, where)
+        rows = list(map(dict, map(zip, repeat(names), stored)))
         for name, read in self._readers:
             for row in rows:
                 row[name] = read(row[name])
@@ -83,7 +99,7 @@ class Gateway:
         def make() -> ClauseElement:
             return select(self._table.c[column]).where(*_equal(self._key)).with_for_update()
 
-        return self._statement(("lock", column), make).run(connection, key).scalar_one()
+        return self._statement(("lock", column), make).fetch(connection, key)[0][0]
 
     def insert(self, connection: Connection, rows: Sequence[Values]) -> None:
         """Every column is given, but for an id that the database chooses."""

@@ -44,7 +44,7 @@ async def test_a_weeks_outage_is_one_post_and_costs_nobody_anything(server):
     await server.outage(days=7, minutes=20)
 
     (summary,) = server.posts()[before:]
-    assert text_of(summary).startswith(f"{SUMMARY}\nThe bot was away for 7 days. Nobody forfeits")
+    assert text_of(summary).startswith(f"{SUMMARY}\nThe bot was away for 7 days 20 minutes. Nobody forfeits")
     assert "It takes $100 from each of" in text_of(summary)
     assert [each.filename for each in summary.attachments] == ["board.png"]
     assert labels_of(summary) == ["To do", "The log"]
