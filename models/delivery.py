@@ -35,6 +35,24 @@ class Card(Base, kw_only=True):
     #: Its pin or thread is in place.
     furnished: Mapped[bool] = mapped_column(default=False)
     digest: Mapped[str]
+    #: How many of the messages that it overflows into are still owed.
+    unsent: Mapped[int] = mapped_column(default=0)
+
+
+class Trouble(GameRow, kw_only=True):
+    """Something wrong between a game and its server, for as long as it lasts."""
+
+    __tablename__ = "troubles"
+    natural_key = ("kind", "about")
+    journalled = False
+
+    kind: Mapped[str]
+    #: A server, a channel or a user.
+    about: Mapped[DiscordId]
+    details: Mapped[list[str]]
+    since: Mapped[datetime]
+    #: Whether an admin has been told.
+    notice: Mapped[str]
 
 
 class InboxLine(GameRow, kw_only=True):

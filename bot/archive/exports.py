@@ -36,7 +36,7 @@ from models.base import Exact, UTCDateTime
 
 FORMAT, VERSION = "nomic-scribe game", 1
 #: What belongs to one bot and its channels, and not to the game.
-_LOCAL_TABLES = frozenset({"outbox", "cards", "posts", "arrivals", "pending_imports"})
+_LOCAL_TABLES = frozenset({"outbox", "cards", "posts", "arrivals", "pending_imports", "troubles"})
 _LOCAL_COLUMNS = frozenset({"id", "revision", "next_due"})
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

@@ -1,34 +1,36 @@
-"""`/game new`, the one command that has no game to act in."""
+"""`/game new` and `/game rehome`, the commands for a channel that has no game to act in."""
 
 from typing import Any
 
+import discord
 from discord import Permissions, app_commands
 from discord.utils import utcnow
+from sqlalchemy import select
 
-from bot.chat.interactions import Interaction, answering, caller_of, place_of, reply
+from bot.chat import reach
+from bot.chat.interactions import Interaction, answering, caller_of, deferred, place_of, reply, run
+from bot.chat.reach import NEEDED as NEEDED
 from bot.chat.rendering import fit
+from bot.engine import troubles
+from bot.engine.actions import Caller
 from bot.engine.figures import zone_names
+from bot.engine.game import Game
 from bot.engine.library import Library
+from bot.engine.mail import Home
 from bot.engine.messages import Message
-from bot.engine.names import fold
-from bot.engine.text import listing
+from bot.engine.names import fold, look_up
+from bot.engine.referee import Place, Referee
+from bot.engine.refusal import Refusal
+from bot.engine.store import Store
+from bot.engine.text import escape, listing
+from models import GameRecord, Phase
 
-NEEDED = Permissions(
-    view_channel=True,
-    send_messages=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-    create_public_threads=True,
-    send_messages_in_threads=True,
-    pin_messages=True,
-)
 ESSENTIAL = Permissions(view_channel=True, send_messages=True, embed_links=True)
 _COMMON_ZONES = ("UTC", "America/New_York", "America/Chicago", "America/Los_Angeles", "Europe/London", "Europe/Berlin")
 
 
 def missing_permissions(granted: Permissions, wanted: Permissions) -> str:
-    return listing(name.replace("_", " ").title() for name, lacking in wanted & ~granted if lacking)
+    return listing(reach.names_of(wanted & ~granted))
 
 
 def new_game_command(library: Library) -> app_commands.Command[Any, ..., None]:
@@ -57,14 +59,96 @@ def new_game_command(library: Library) -> app_commands.Command[Any, ..., None]:
 
 
 async def _found(interaction: Interaction, preset: str, timezone: str, name: str) -> None:
-    bot, place = interaction.client, place_of(interaction)
-    await interaction.response.defer(ephemeral=True, thinking=True)
-    game_id = await bot.write(bot.referee.found, place, caller_of(interaction), utcnow(), preset, timezone, name)
+    bot, place = interaction.client, _place_for_a_game(interaction)
+    looked = reach.look(bot, Home(place.guild_id, (place.channel_id,)))
+    async with deferred(interaction):
+        asked = place, caller_of(interaction), preset, timezone, name
+        game_id, notices = await bot.write(_found_and_warn, bot.referee, looked.seen, *asked)
     bot.outbox.kick()
     text = (
         "The game is founded. Players take a seat with `/join`, and `/rules` shows the rulebook. "
         "Shape it with `/setup` if you like, then `/game start`."
     )
-    if lacking := missing_permissions(interaction.app_permissions, NEEDED):
-        text += f"\n⚠️ In this channel I still need: {lacking}."
-    await reply(interaction, [Message(text)], game_id)
+    await reply(interaction, [Message("\n⚠️ ".join([text, *notices]))], game_id)
+
+
+def _found_and_warn(
+    referee: Referee, seen: troubles.Seen | None, place: Place, caller: Caller, preset: str, zone: str, name: str
+) -> tuple[int, list[str]]:
+    game_id = referee.found(place, caller, utcnow(), preset, zone, name)
+    if not seen:
+        return game_id, []
+    try:
+        troubles.reconcile(referee.store, game_id, utcnow(), seen)
+        with referee.store.write(game_id, utcnow()) as game:
+            return game_id, troubles.news_for(game, caller)
+    except Exception as error:
+        # The game is founded, and its courier will see the same troubles.
+        if not Game.is_outage(error):
+            raise
+        return game_id, []
+
+
+def _place_for_a_game(interaction: Interaction) -> Place:
+    place = place_of(interaction)
+    if interaction.guild and isinstance(interaction.guild.get_channel(place.channel_id), discord.ForumChannel):
+        raise Refusal("A game needs a text channel, and this is a forum. Use the command in a text channel.")
+    return place
+
+
+def rehome_command() -> app_commands.Command[Any, ..., None]:
+    """`/admin move` for a game that can't be reached from its own channel, in a server with several."""
+
+    @app_commands.command(name="rehome", description="Move one of this server's games to this channel")
+    @app_commands.describe(game="Which game (the one that has lost its channel, if left out)")
+    async def rehome(interaction: Interaction, game: str = "") -> None:
+        await answering(interaction, lambda: _rehome(interaction, game))
+
+    @rehome.autocomplete("game")
+    async def games(interaction: Interaction, current: str) -> list[app_commands.Choice[str]]:
+        try:
+            labels = [label for label, _, _ in await _games_to_move(interaction) if fold(current) in fold(label)]
+        except Exception as error:
+            if not (isinstance(error, Refusal) or Game.is_outage(error)):
+                raise
+            return []
+        return [app_commands.Choice(name=fit(label, 100), value=label) for label in labels[:25]]
+
+    return rehome
+
+
+async def _games_to_move(interaction: Interaction) -> list[tuple[str, int, bool]]:
+    """Those of which the caller is an admin: each one's label and id, and whether its channel is out of use."""
+    bot, guild_id = interaction.client, place_of(interaction).guild_id
+    found = await bot.read(_run_by, bot.store, guild_id, caller_of(interaction))
+    return [
+        (f"{name} (game {game_id})", game_id, not reach.can_post(reach.granted_in(bot, channel_id, guild_id)))
+        for game_id, name, channel_id in found
+    ]
+
+
+def _run_by(store: Store, guild_id: int, caller: Caller) -> list[tuple[int, str, int]]:
+    games = select(GameRecord.id, GameRecord.name, GameRecord.channel_id).order_by(GameRecord.id)
+    games = games.where(GameRecord.guild_id == guild_id, GameRecord.phase != Phase.ENDED)
+    if not caller.manages_server:
+        games = games.where(GameRecord.admin_role_id.in_(caller.role_ids))
+    with store.reader.connect() as connection:
+        return list(connection.execute(games).tuples())
+
+
+async def _rehome(interaction: Interaction, typed: str) -> None:
+    place, games = _place_for_a_game(interaction), await _games_to_move(interaction)
+    if not games:
+        raise Refusal("You are an admin of no game in this server. That takes Manage Server, or a game's admin role.")
+    granted = reach.granted_in(interaction.client, place.channel_id, place.guild_id) or Permissions.none()
+    if lacking := missing_permissions(granted, ESSENTIAL):
+        raise Refusal(f"I can't post in this channel. I need: {lacking}.")
+    lost = [game_id for _, game_id, is_lost in games if is_lost]
+    if typed:
+        game_id = look_up(typed, ((label, game_id) for label, game_id, _ in games), "game", by_word=True)
+    elif len(lost) == 1:
+        (game_id,) = lost
+    else:
+        raise Refusal(f"Say which `game` to move here: {listing((escape(label) for label, _, _ in games[:25]), 'or')}.")
+    reason = "Its channel was out of use" if game_id in lost else "A new home"
+    await run(interaction, "admin.move", {"channel": str(place.channel_id), "reason": reason}, game_id)

@@ -3,7 +3,7 @@
 import asyncio
 import io
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -12,7 +12,7 @@ import discord
 from bot.engine.messages import MENU_LIMIT, Choice, Field, Form, Message, width
 from bot.engine.paging import split
 from bot.engine.pictures import paint
-from bot.engine.text import shorten, unescape
+from bot.engine.text import escape, shorten, unescape
 
 CONTENT, DESCRIPTION, ALT_TEXT = 2_000, 4_096, 1_024
 #: Beyond this many posts, the rest of a message is better read as a file.
@@ -74,6 +74,15 @@ class Part:
             "allowed_mentions": discord.AllowedMentions.none(),
         }
 
+    def reads_as(self, post: discord.Message) -> bool:
+        """Discord trims what it is sent."""
+        ours = [self.content, *([self.embed.title, self.embed.description] if self.embed else [])]
+        theirs = [
+            post.content,
+            *(text for each in post.embeds if each.type == "rich" for text in (each.title, each.description)),
+        ]
+        return " ".join(filter(None, ours)).split() == " ".join(filter(None, theirs)).split()
+
     def _files(self) -> list[discord.File]:
         name, content = self.file or ("", b"")
         data = content.encode() if isinstance(content, str) else content
@@ -81,6 +90,30 @@ class Part:
         if self.image:
             files.append(discord.File(io.BytesIO(self.image[2]), self.image[0], description=self.image[1]))
         return files
+
+
+def within(message: Message, granted: discord.Permissions, *, as_card: bool = False) -> Message:
+    """As much of it as these permissions allow. Discord would drop an embed in silence, and refuse a file."""
+    if not granted.attach_files and (message.file or message.picture):
+        pictured = f"\n{escape(message.picture.alt)}" if message.picture else ""
+        text = f"{message.text}{pictured}\n-# A file is left out, as the bot lacks Attach Files here."
+        message = replace(message, text=text, file=None, picture=None)
+    if not granted.embed_links and message.title:
+        text = f"**{escape(shorten(message.title, 120))}**\n{message.text}"
+        if as_card and width(text) > CONTENT:
+            # Only a card's first message is kept current. Its end is what changes.
+            start, end = split(text, CONTENT - 700)[0], split(text, 600)[-1]
+            text = f"{start}\n… Cut short, as the bot lacks Embed Links here.\n{end}"
+        message = replace(message, text=text, title="")
+    if not granted.attach_files and len(pieces := _pieces(message)) > MOST_PARTS:
+        message = replace(message, text="\n".join([*pieces[: MOST_PARTS - 2], "… `/log` has the rest."]))
+    return message
+
+
+def _pieces(message: Message) -> list[str]:
+    # Discord ends a quotation at the line's end. Other Markdown, such as the demo's, needs a blank line.
+    text = re.sub(r"(?m)^(> .*\n)(?=[^>\n])", r"\1\n", message.text)
+    return split(text, DESCRIPTION if message.title else CONTENT)
 
 
 async def render(message: Message, game_id: int) -> list[Part]:
@@ -94,9 +127,7 @@ def parts_of(message: Message, game_id: int) -> list[Part]:
     """Buttons and the file go with the end of the text."""
     pings = [f"<@&{role}>" for role in message.ping_roles] + [f"<@{user}>" for user in message.ping]
     calls = [" ".join(pings[start : start + MOST_PINGS]) for start in range(0, len(pings), MOST_PINGS)]
-    # Discord ends a quotation at the line's end. Other Markdown, such as the demo's, needs a blank line.
-    text = re.sub(r"(?m)^(> .*\n)(?=[^>\n])", r"\1\n", message.text)
-    pieces, file = split(text, DESCRIPTION if message.title else CONTENT), message.file
+    pieces, file = _pieces(message), message.file
     if len(pieces) > MOST_PARTS:
         pieces = [pieces[0], "That is too long for Discord, so the whole is attached."]
         file = "whole.txt", unescape(message.text)

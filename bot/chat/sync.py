@@ -5,13 +5,20 @@ import hashlib
 import json
 import logging
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 import discord
-from sqlalchemy import select
+from discord.utils import utcnow
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from bot.chat import wire
 from bot.chat.commands import TopLevel, top_level
+from bot.chat.founding import rehome_command
+from bot.chat.holds import FIRST_RETRY, nap
+from bot.engine import mail
+from bot.engine.game import Game
 from models import CommandSync, GameRecord, Switch
 
 if TYPE_CHECKING:
@@ -20,6 +27,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 GLOBAL = 0
+#: Seconds.
+LAST_RETRY = 600
 
 
 class CommandSyncer:
@@ -30,40 +39,82 @@ class CommandSyncer:
         self._library = bot.referee.library
         self._built: dict[frozenset[str], tuple[list[TopLevel], str]] = {}
         self._sent: dict[int, str] = {}
-        self._one_at_a_time = asyncio.Lock()
+        self._one_at_a_time: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._starting: asyncio.Task[None] | None = None
+        bot.add_listener(self._review, "on_ready")
         bot.add_listener(self._on_joining, "on_guild_join")
+        bot.add_listener(self._on_finding, "on_guild_available")
 
     async def start(self) -> None:
-        """Rebuild the tree, which a restart empties."""
+        """Rebuild the tree, which a restart empties. Discord is told meanwhile, and the bot does not wait for that."""
         core = frozenset(name for name, mechanic in self._library.mechanics.items() if mechanic.template.core)
         digest = self._install(GLOBAL, core)
         self._sent = await self._bot.read(self._stored_digests)
+        for guild, (_, names) in (await self._bot.read(self._mechanics_in_play, None)).items():
+            self._install(guild, names)
+        self._starting = asyncio.create_task(self._persist(lambda: self._send_the_global_ones(digest)))
+
+    def stop(self) -> None:
+        if self._starting:
+            self._starting.cancel()
+
+    async def _persist(self, work: Callable[[], Awaitable[None]]) -> None:
+        delay = FIRST_RETRY
+        while True:
+            try:
+                return await work()
+            except Exception as error:
+                expected = isinstance(error, wire.FAILURES) or Game.is_outage(error)
+                log.warning("Could not update the commands, and will try again: %r", error, exc_info=not expected)
+            await nap(delay)
+            delay = min(delay * 2, LAST_RETRY)
+
+    async def _send_the_global_ones(self, digest: str) -> None:
+        async with self._bot.outbox.wire.request():
+            known = await self._bot.tree.fetch_commands()
         # The digests mean nothing to another application, or after someone cleared this one's commands.
-        if not await self._bot.tree.fetch_commands():
+        if not known and self._sent:
+            await self._bot.write(self._forget_digests)
             self._sent.clear()
         await self._send(GLOBAL, digest)
-        in_play = await self._bot.read(self._mechanics_in_play, None)
-        for guild in [guild for guild, names in in_play.items() if self._is_news(guild, self._install(guild, names))]:
-            try:
-                await self.refresh(guild)
-            except discord.HTTPException as error:
-                log.warning("Could not update the commands of server %s: %s", guild, error)
+        if not known:
+            await self._bot.wait_until_ready()
+            await self._review()
 
     async def _on_joining(self, guild: discord.Guild) -> None:
         """Discord forgets a server's commands when the bot leaves it."""
-        await self.refresh(guild.id, resend=True)
+        self._sent.pop(guild.id, None)
+        await self._review(guild.id)
 
-    async def refresh(self, guild_id: int, *, resend: bool = False) -> None:
-        async with self._one_at_a_time:
-            if resend:
-                self._sent.pop(guild_id, None)
+    async def _on_finding(self, guild: discord.Guild) -> None:
+        if self._bot.is_ready():
+            await self._review(guild.id)
+
+    async def _review(self, guild_id: int | None = None) -> None:
+        """A server's commands go through the outbox of one of its games, which sees to retries."""
+        bot = self._bot
+
+        async def ask() -> None:
+            for guild, (game_id, names) in (await bot.read(self._mechanics_in_play, guild_id)).items():
+                if bot.get_guild(guild) and self._is_news(guild, self._install(guild, names)):
+                    await bot.write(mail.ask_for_commands, bot.store, game_id, utcnow())
+                    bot.outbox.kick()
+
+        await self._persist(ask)
+
+    async def refresh(self, guild_id: int) -> None:
+        async with self._one_at_a_time[guild_id]:
             in_play = await self._bot.read(self._mechanics_in_play, guild_id)
-            await self._send(guild_id, self._install(guild_id, in_play.get(guild_id, frozenset())))
+            _, names = in_play.get(guild_id, (0, frozenset[str]()))
+            await self._send(guild_id, self._install(guild_id, names))
 
     def _install(self, guild_id: int, mechanics: frozenset[str]) -> str:
         if mechanics not in self._built:
             wanted = (each for each in self._library.mechanics.values() if each.name in mechanics)
             commands = top_level(self._library, (command for each in wanted for command in each.commands))
+            for group in commands:
+                if isinstance(group, discord.app_commands.Group) and group.name == "game":
+                    group.add_command(rehome_command())
             payload = json.dumps([command.to_dict(self._bot.tree) for command in commands], sort_keys=True)
             digest = hashlib.sha256(f"{self._bot.application_id}{payload}".encode()).hexdigest()
             self._built[mechanics] = commands, digest if commands else ""
@@ -73,32 +124,41 @@ class CommandSyncer:
             self._bot.tree.clear_commands(guild=guild)
         for command in commands:
             self._bot.tree.add_command(command, guild=guild, override=True)
-        return digest
+        # The bot may have left and come back while it was not running.
+        server = self._bot.get_guild(guild_id)
+        return f"{digest} {server.me.joined_at}" if digest and server and server.me else digest
 
     def _is_news(self, guild_id: int, digest: str) -> bool:
         return digest != self._sent.get(guild_id, "")
 
     async def _send(self, guild_id: int, digest: str) -> None:
         if self._is_news(guild_id, digest):
-            await self._bot.tree.sync(guild=discord.Object(guild_id) if guild_id else None)
-            await self._bot.write(self._store_digest, guild_id, digest)
+            async with self._bot.outbox.wire.request():
+                await self._bot.tree.sync(guild=discord.Object(guild_id) if guild_id else None)
             self._sent[guild_id] = digest
+            await self._bot.write(self._store_digest, guild_id, digest)
 
-    def _mechanics_in_play(self, guild_id: int | None) -> dict[int, frozenset[str]]:
-        switched_on = select(GameRecord.guild_id, Switch.mechanic).join(Switch).where(Switch.on)
+    def _mechanics_in_play(self, guild_id: int | None) -> dict[int, tuple[int, frozenset[str]]]:
+        """By server, with one of its games."""
+        switched_on = select(GameRecord.guild_id, GameRecord.id, Switch.mechanic).join(Switch).where(Switch.on)
         switched_on = switched_on.where(GameRecord.phase != "ended", self._bot.shard.games)
         if guild_id is not None:
             switched_on = switched_on.where(GameRecord.guild_id == guild_id)
-        found = defaultdict(set)
+        found, games = defaultdict(set), {}
         with self._bot.store.reader.connect() as connection:
-            for guild, name in connection.execute(switched_on):
+            for guild, game_id, name in connection.execute(switched_on):
                 if not self._library.mechanics[name].template.core:
                     found[guild].add(name)
-        return {guild: frozenset(names) for guild, names in found.items()}
+                    games[guild] = game_id
+        return {guild: (games[guild], frozenset(names)) for guild, names in found.items()}
 
     def _stored_digests(self) -> dict[int, str]:
         with Session(self._bot.store.reader) as session:
             return {row.guild_id: row.digest for row in session.scalars(select(CommandSync))}
+
+    def _forget_digests(self) -> None:
+        with self._bot.store.writer.begin() as connection:
+            connection.execute(delete(CommandSync))
 
     def _store_digest(self, guild_id: int, digest: str) -> None:
         with Session(self._bot.store.writer) as session, session.begin():

@@ -8,7 +8,7 @@ from typing import TypeVar
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.engine import lifecycle, players, rewinding, seeds, timers
+from bot.engine import lifecycle, players, rewinding, seeds, timers, troubles
 from bot.engine.actions import Action, Caller, Option, Reply, Typed
 from bot.engine.events import CardsOutdated
 from bot.engine.figures import read_zone
@@ -247,10 +247,12 @@ def _as_messages(reply: Reply) -> list[Message]:
 def _with_inbox(game: Game, caller: Caller, messages: list[Message]) -> list[Message]:
     player = game.player_of(caller)
     unread = [line for line in game.state.all(InboxLine) if player and line.player_id == player.id]
-    if not unread:
+    # `/todo` lists the troubles itself.
+    notices = [each for each in troubles.news_for(game, caller) if not any(each in said.text for said in messages)]
+    if not (unread or notices):
         return messages
     for line in unread:
         game.state.remove(line)
-    news = "\n".join(f"📬 {line.text}" for line in unread)
+    news = "\n".join([*(f"⚠️ {each}" for each in notices), *(f"📬 {line.text}" for line in unread)])
     first, *rest = messages
     return [replace(first, text=f"{news}\n\n{first.text}"), *rest]

@@ -7,20 +7,21 @@ from typing import Annotated, NamedTuple
 
 from bot.effects import scripts
 from bot.effects.syntax import unfenced
-from bot.engine import lawmaking, lifecycle
+from bot.engine import lawmaking, lifecycle, troubles
 from bot.engine.actions import ANY_PHASE, RUNNING, Action, Arg, Caller, Option, Reply, line, prose
 from bot.engine.events import CardsOutdated, Corrected
 from bot.engine.game import Game
 from bot.engine.hooks import Query
 from bot.engine.lawmaking import Citation
 from bot.engine.mechanic import Mechanic
-from bot.engine.messages import Field, Form
+from bot.engine.messages import Field, Form, Message
 from bot.engine.names import look_up
 from bot.engine.players import ANY_PLAYER
 from bot.engine.referee import check_channel_free
 from bot.engine.refusal import MAX_EFFECTS, NeedsChoice, Refusal
 from bot.engine.text import code, echo, escape, listing, one_line, who
 from cogs.core.ballots.votes import vote
+from cogs.core.desk.rules import AdminTodo
 from cogs.core.desk.tools import ACTION, Details, player_actions, read_details
 from cogs.core.roster import rules as roster
 from models import Phase, Player
@@ -150,7 +151,7 @@ def end(game: Game, caller: Caller, reason: Reason) -> None:
 def reopen(game: Game, caller: Caller, reason: Reason) -> str:
     if game.phase is not Phase.ENDED:
         raise Refusal("The game has not ended.")
-    for channel in filter(None, (game.record.channel_id, game.record.proposals_channel_id)):
+    for channel in troubles.channels_of(game):
         check_channel_free(game, channel)
     with correcting(game, caller, "reopens the game", reason):
         lifecycle.resume(game)
@@ -181,6 +182,11 @@ def move(
     with correcting(game, caller, f"moves {' and '.join(places)}", reason):
         game.hooks.report(CardsOutdated())
     return f"Moved {' and '.join(places)}. Open proposals and questions are posted afresh there."
+
+
+@admin.answers(AdminTodo)
+def troubles_with_the_server(game: Game, _query: AdminTodo) -> Iterable[Message]:
+    return [Message(f"⚠️ {troubles.describe(game, trouble)}") for trouble in troubles.standing(game)]
 
 
 @admin.admin("admin.role", "Choose a role whose members are admins too")

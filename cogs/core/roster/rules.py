@@ -76,7 +76,7 @@ def seat(game: Game, name: str, *, user_id: int | None = None, played_by: Scope 
     player = next((each for each in game.state.all(Player) if (each.user_id, each.played_by) == (user_id, key)), None)
     if player and player.seat:
         raise Refusal(f"{who(player)} is already playing.")
-    if len(order) >= MAX_PLAYERS:
+    if played_by is None and sum(each.human for each in order) >= MAX_PLAYERS:
         raise Refusal(f"A game can have at most {MAX_PLAYERS} players.")
     if played_by and player is None and (reserved := _reserved_for(game, name)):
         reserved.user_id, reserved.played_by = None, key
