@@ -17,8 +17,8 @@ from bot.chat.sending import Sender
 from bot.chat.wire import Failure
 from bot.engine import backlog, mail, troubles
 from bot.engine.game import Game
+from bot.engine.lifecycle import OUTAGE
 from bot.engine.mail import COMMANDS, DMS, EDITS, MARKING, NOTICES, Batch, Home, Outlook, Parcel
-from bot.engine.referee import OUTAGE
 from bot.engine.troubles import Kind, Notice
 
 if TYPE_CHECKING:
@@ -112,7 +112,11 @@ class Courier:
             self._retry.cancel()
         if seconds is not None and not self._stopping:
             self._retry = nap(seconds)
-            self._retry.add_done_callback(lambda slept: slept.cancelled() or self.kick())
+            self._retry.add_done_callback(self._wake)
+
+    def _wake(self, slept: asyncio.Task[None]) -> None:
+        if not slept.cancelled():
+            self.kick()
 
     async def _write(self, work: Callable[..., None], *args: Any) -> None:
         """Waits out a database that is away or full. Going on would mean sending again what could not be recorded."""

@@ -14,7 +14,7 @@ from bot.chat.holds import FIRST_RETRY, nap
 from bot.chat.wire import Wire
 from bot.engine import mail
 from bot.engine.game import Game
-from bot.engine.referee import OUTAGE
+from bot.engine.lifecycle import OUTAGE
 
 if TYPE_CHECKING:
     from bot.chat.client import ScribeBot

@@ -23,7 +23,7 @@ _FILE, _CUT = "missed.txt", "(`/log` has the earlier ones.)"
 
 def fold(store: Store, game_id: int, now: datetime, held: Collection[bool]) -> bool:
     """`held` says whose posts are held up: False for the game's, and True for the proposals'. True if it shrank."""
-    with store.write(game_id, now) as game, game.entry("backlog"):
+    with store.write(game_id, now, in_passing=True) as game, game.entry("backlog"):
         session = game.state.session
         items = session.scalars(select(OutboxItem).where(OutboxItem.game_id == game_id).order_by(OutboxItem.id)).all()
         posts = [each for each in items if each.kind == "message" and each.payload.get("with_proposals", False) in held]

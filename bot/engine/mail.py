@@ -268,5 +268,5 @@ def forget_thread(store: Store, guild_id: int, thread_id: int) -> int | None:
 
 
 def ask_for_commands(store: Store, game_id: int, now: datetime) -> None:
-    with store.write(game_id, now) as game:
+    with store.write(game_id, now, in_passing=True) as game:
         game.refresh_commands()

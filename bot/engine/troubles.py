@@ -79,7 +79,7 @@ def is_up_to_date(game: Game, seen: Seen) -> bool:
 
 def reconcile(store: Store, game_id: int, now: datetime, seen: Seen) -> None:
     """Make the stored troubles those that a look at the server shows."""
-    with store.write(game_id, now) as game, game.entry("server changed"):
+    with store.write(game_id, now, in_passing=True) as game, game.entry("server changed"):
         for trouble in game.state.all(Trouble):
             mended = trouble.kind in VISIBLE and (trouble.kind, trouble.about) not in seen
             if mended or not _still_matters(game, trouble.kind, trouble.about):
@@ -89,13 +89,13 @@ def reconcile(store: Store, game_id: int, now: datetime, seen: Seen) -> None:
 
 
 def report(store: Store, game_id: int, now: datetime, kind: Kind, about: int, details: list[str]) -> None:
-    with store.write(game_id, now) as game:
+    with store.write(game_id, now, in_passing=True) as game:
         if game.state.find(Trouble, kind, about) is None:
             _raise(game, kind, about, details)
 
 
 def withdraw(store: Store, game_id: int, now: datetime, kind: Kind, about: int) -> None:
-    with store.write(game_id, now) as game:
+    with store.write(game_id, now, in_passing=True) as game:
         if trouble := game.state.find(Trouble, kind, about):
             game.state.remove(trouble)
 
@@ -170,7 +170,7 @@ def describe(game: Game, trouble: Trouble) -> str:
 
 
 def mark(store: Store, game_id: int, now: datetime, trouble_ids: Iterable[int], notice: Notice) -> None:
-    with store.write(game_id, now) as game:
+    with store.write(game_id, now, in_passing=True) as game:
         for trouble in game.state.all(Trouble):
             if trouble.id in trouble_ids and trouble.notice != Notice.GIVEN:
                 trouble.notice = notice.value

@@ -1,0 +1,239 @@
+"""Channels, posts, threads, permissions, players and the bot itself go missing."""
+
+import re
+
+import pytest
+
+from bot.engine import backlog
+from tests.harness.server import labels_of, text_of
+from tests.harness.weather import Weather
+
+
+@pytest.fixture
+async def weather(server, monkeypatch):
+    """Ann, the admin, and Bob play a blank game, with proposal 1 open."""
+    weather = Weather(server, monkeypatch)
+    await server.begin("blank", [server.ann, server.bob])
+    await server.bob("propose", title="Tea", text="There shall be tea.")
+    return weather
+
+
+def rolls(server, channel=None):
+    return [int(each) for post in server.posts(channel) for each in re.findall(r"roll(\d+)", text_of(post))]
+
+
+def close_dms(server):
+    server.env.inject_error("POST", "/users/@me/channels", status=403, code=50_007, times=None)
+
+
+async def test_a_game_outlives_its_channel_and_its_admin_is_told_once(server, weather):
+    hall = server.guild.create_text_channel("hall")
+    await weather.delete(server.channel)
+    await server.bob("roll", hall, reason="roll0")
+    await server.restart()
+    await server.bob("roll", hall, reason="roll1")
+    await server.wait(hours=3)
+    (notice,) = weather.notices(hall)
+    assert weather.dms(server.ann) == [notice]
+    assert "`/game rehome`" in notice
+    assert "⚠️" not in (await server.ann("me", hall)).text
+    assert notice in (await server.ann("todo", hall)).text
+    assert "admin of no game" in (await server.bob("game rehome", hall)).text
+
+    await server.ann("game rehome", hall)
+    assert rolls(server, hall) == [0, 1]
+    assert "Yes" in (await server.bob.click(server.card("Proposal 1", hall), "Yes")).text
+    assert "⚠️" not in (await server.ann("todo", hall)).text
+    assert (len(hall.pinned_messages()), len(hall.threads), weather.errors) == (1, 1, {})
+
+
+async def test_among_several_games_those_that_lost_their_channels_can_each_be_moved(server, weather):
+    second, third, hall, annex = map(server.guild.create_text_channel, ("second", "third", "hall", "annex"))
+    await server.ann("game new", second, name="Second")
+    await server.ann("game new", third, name="Third")
+    close_dms(server)
+    await weather.delete(second)
+    assert ["Second" in each for each in weather.notices(server.channel, third)] == [True]
+    await weather.delete(server.channel)
+    assert ["Nomic" in each for each in weather.notices(third)] == [True]
+    assert "Say which `game`" in (await server.ann("game rehome", hall)).text
+    assert "already has a game" in (await server.ann("game rehome", third, game="second")).text
+    assert len(await server.ann.member.autocomplete(hall, "game rehome", "game", "")) == 3
+    await server.ann("game rehome", annex, game="second")
+    await server.ann("game rehome", hall)
+    assert server.card("Proposal 1", hall)
+    assert server.card("Second", annex)
+
+
+async def test_proposals_whose_channel_is_deleted_return_to_the_games(server, weather):
+    docket = server.guild.create_text_channel("docket")
+    await server.card("Proposal 1").delete()
+    await server.ann.admin("move", proposals=docket)
+    await weather.delete(docket)
+    await server.bob.click(server.card("Proposal 1"), "Yes")
+    assert "Yes (1): Bob" in text_of(server.card("Proposal 1"))
+    (notice,) = weather.notices(server.channel)
+    assert f"<@{server.ann.id}>" in notice
+    assert "`/admin move proposals:`" in notice
+    await server.ann.admin("move", proposals=server.channel)
+    assert "⚠️" not in (await server.ann("todo")).text
+    assert server.said.count("There shall be tea.") == 1
+
+
+async def test_deleted_posts_and_threads_come_back_and_a_locked_thread_hinders_nothing(server, weather):
+    await server.card("Proposal 1").delete()
+    await server.status.delete()
+    await server.wait(minutes=10)
+    await server.bob("roll")
+    assert "Under way" in text_of(server.status)
+    await server.card("Proposal 1").delete()
+    await server.bob("game status")
+    post = server.card("Proposal 1")
+    await weather.delete(next(each for each in server.channel.threads if each.id == post.id))
+    assert post.id in [each.id for each in server.channel.threads]
+
+    weather.backend.edit_channel(post.id, {}, thread_metadata={"archived": True, "locked": True})
+    await server.bob.click(post, "Yes")
+    await server.ann.click(post, "Yes")
+    await server.wait(hours=72)
+    assert "Passed" in text_of(server.card("Proposal 1"))
+    assert (server.said.count("Proposal 1 passes"), weather.notices(server.channel)) == (1, [])
+
+
+async def test_without_view_or_send_posts_are_held_and_the_next_reply_tells_an_admin_with_closed_dms(server, weather):
+    close_dms(server)
+    for number, (permission, name) in enumerate(
+        {"view_channel": "View Channel", "send_messages": "Send Messages"}.items()
+    ):
+        await weather.deny(permission)
+        assert "⚠️" not in (await server.bob("roll", reason=f"roll{number}")).text
+        await server.restart()
+        await server.wait(hours=2)
+        assert f"needs {name} in <#{server.channel.id}>" in (await server.ann("me")).text
+        await server.restart()
+        assert "⚠️" not in (await server.ann("me")).text
+        assert number not in rolls(server)
+        await weather.deny()
+        assert number in rolls(server)
+        assert "⚠️" not in (await server.ann("todo")).text
+    # One for each DM that was tried.
+    assert (rolls(server), weather.errors) == ([0, 1], {403: 2})
+
+
+async def test_without_any_of_the_other_six_permissions_the_game_goes_on_and_makes_up_for_it_later(server, weather):
+    lesser = (
+        "embed_links",
+        "attach_files",
+        "read_message_history",
+        "create_public_threads",
+        "send_messages_in_threads",
+        "pin_messages",
+    )
+    for number, permission in enumerate(lesser, 2):
+        await server.status.delete()
+        await weather.deny(permission)
+        await server.bob("propose", title="Long", text="Many words. " * 400)
+        post = server.post("Many words.")
+        assert f"Proposal {number}" in text_of(post)
+        await server.bob.click(post, "Yes")
+        assert "Yes (1): Bob" in text_of(server.post("Many words."))
+        notices = weather.notices(server.channel)
+        assert len(notices) == number - 1
+        assert permission.replace("_", " ") in notices[-1].lower()
+        await weather.deny()
+        assert server.card(f"Proposal {number}").attachments
+        assert (len(server.channel.threads), labels_of(server.status)[0]) == (number, "To do")
+    assert "⚠️" not in (await server.ann("todo")).text
+    assert weather.errors[403] == 0
+
+
+async def test_a_refusal_that_no_permission_explains_is_told_once_and_tried_ever_more_seldom(server, weather):
+    weather.refuse_posts(403, 50_013, "Missing Permissions")
+    for number in range(3):
+        await server.bob("roll", reason=f"roll{number}")
+    await server.restart()
+    await server.wait(hours=12)
+    (notice,) = weather.notices(server.channel)
+    assert "403 Missing Permissions" in notice
+    assert weather.errors[403] == 19
+    weather.clear()
+    await server.bob("me")
+    assert rolls(server) == [0, 1, 2]
+    assert "⚠️" not in (await server.ann("todo")).text
+
+
+async def test_a_long_backlog_comes_as_one_file_and_the_latest_posts(server, weather, monkeypatch):
+    monkeypatch.setattr(backlog, "MOST_HELD", 5)
+    monkeypatch.setattr(backlog, "LATEST_KEPT", 2)
+    await weather.deny("send_messages")
+    await server.bob("propose", title="Cake", text="There shall be cake.")
+    await server.wait(minutes=11)
+    for number in range(12):
+        await server.bob("roll", reason=f"roll{number}")
+    await weather.deny()
+    (file,) = server.post("could not be delivered").attachments
+    folded = [int(each) for each in re.findall(r"roll(\d+)", (await file.read()).decode())]
+    assert folded + rolls(server) == list(range(12))
+    assert len(rolls(server)) < 5
+    assert server.said.count("There shall be cake.") == 1
+
+
+async def test_a_player_who_leaves_the_server_keeps_their_seat_and_the_admin_is_told_once(server, weather):
+    await server.bob("notify", dms=True, proposals=True)
+    await server.cleo("join")
+    server.guild.remove_member(server.bob.member)
+    for _ in range(2):
+        await server.ann.admin("act", player=f"<@{server.bob.id}>", action="vote", details="1, yes")
+        await server.restart()
+    await server.cleo("propose", text="There shall be cake.")
+    (notice,) = weather.notices(server.channel)
+    assert "Bob has left the server" in notice
+    assert "Yes (1): Bob" in text_of(server.card("Proposal 1"))
+    await server.ann.admin("add", member=server.dev.member, seat="Bob")
+    assert "Seat 2" in (await server.dev("me")).text
+    assert "⚠️" not in (await server.ann("todo")).text
+
+
+async def test_when_the_only_admin_has_left_the_servers_owner_is_told(server, weather):
+    server.guild.remove_member(server.ann.member)
+    await weather.deny("pin_messages")
+    (notice,) = weather.notices(server.channel)
+    assert re.findall(r"<@(\d+)>", notice) == [str(server.guild.owner.id)]
+    successor = server.person("Eve", roles=[server.managers])
+    await successor.admin("remove", player="Ann")
+    assert "Ann leaves the game" in server.said
+
+
+async def test_a_game_stands_still_while_the_bot_is_out_of_its_server_and_carries_on_when_it_is_back(server, weather):
+    await server.ann.admin("apply", effects="switch on quatloos; switch on vetoes")
+    weather.refuse_posts(500)
+    await server.bob("roll", reason="roll0")
+    weather.clear()
+    await weather.remove_the_bot()
+    await weather.restart_outside()
+    await server.wait(days=10)
+    # The one DM to the admin, who shares no other server with the bot.
+    assert weather.errors[403] == 1
+    await weather.invite_the_bot()
+    assert rolls(server) == [0]
+    assert server.said.count("The bot is back, after 10 days") == 1
+    assert "veto" in server.bob.member.available_commands(server.channel)
+    assert "⚠️" not in (await server.ann("todo")).text
+    for person in (server.ann, server.bob):
+        await person.click(server.card("Proposal 1"), "Yes")
+    await server.wait(hours=73)
+    assert server.post("Proposal 1 passes")
+
+
+async def test_a_removal_while_the_bot_was_down_is_noticed_and_an_admins_pause_is_not_undone(server, weather):
+    await weather.restart_outside()
+    await server.wait(minutes=11)
+    await weather.restart_outside()
+    await server.wait(days=4)
+    await server.restart()
+    assert server.said.count("The bot is back") == 1
+    assert "Voting ends" in text_of(server.card("Proposal 1"))
+    await server.ann.admin("pause")
+    await weather.remove_the_bot()
+    await weather.invite_the_bot()
+    assert "Paused" in text_of(server.status)
