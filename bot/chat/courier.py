@@ -55,6 +55,9 @@ class Courier:
         self._end_naps()
         self._start(_SORTING, self._sort)
 
+    def inherit(self) -> None:
+        self._sender.inherited = True
+
     def note_command(self) -> None:
         self._played = True
         # An event may have been missed.

@@ -133,7 +133,7 @@ def _run_by(store: Store, guild_id: int, caller: Caller) -> list[tuple[int, str,
     if not caller.manages_server:
         games = games.where(GameRecord.admin_role_id.in_(caller.role_ids))
     with store.reader.connect() as connection:
-        return list(connection.execute(games).tuples())
+        return [(game_id, name, channel_id) for game_id, name, channel_id in connection.execute(games)]
 
 
 async def _rehome(interaction: Interaction, typed: str) -> None:

@@ -60,7 +60,10 @@ class Outbox:
             self._courier(game_id).kick()
 
     async def start(self) -> None:
-        self.kick(*await self._bot.read(mail.games_with_mail, self._bot.store, self._bot.shard))
+        owing = await self._bot.read(mail.games_with_mail, self._bot.store, self._bot.shard)
+        for game_id in owing:
+            self._courier(game_id).inherit()
+        self.kick(*owing)
 
     async def stop(self) -> None:
         self._stopped = True

@@ -102,7 +102,7 @@ def within(message: Message, granted: discord.Permissions, *, as_card: bool = Fa
         text = f"**{escape(shorten(message.title, 120))}**\n{message.text}"
         if as_card and width(text) > CONTENT:
             # Only a card's first message is kept current. Its end is what changes.
-            start, end = split(text, CONTENT - 700)[0], split(text, 600)[-1]
+            start, end = "\n".join(split(text, 420)[:3]), split(text.rpartition("\n\n")[2], 600)[0]
             text = f"{start}\n… Cut short, as the bot lacks Embed Links here.\n{end}"
         message = replace(message, text=text, title="")
     if not granted.attach_files and len(pieces := _pieces(message)) > MOST_PARTS:

@@ -33,6 +33,8 @@ class Sender:
     def __init__(self, bot: "ScribeBot", game_id: int, record: Callable[[Parcel], Awaitable[None]]) -> None:
         self._bot, self._game_id, self._record = bot, game_id, record
         self._request = bot.outbox.wire.request
+        #: Mail was owed at start-up, so the last process may have sent a post that it did not live to record.
+        self.inherited = False
         #: By channel, the last post that arrived.
         self._latest: dict[int, int] = {}
         #: By nonce, the posts that got no answer: when each first went, and an id that it would come after.
@@ -58,7 +60,11 @@ class Sender:
         channel, now = self._bot.get_partial_messageable(channel_id), utcnow()
         first_try = now, max(time_snowflake(now - _SKEW), self._latest.get(channel_id, 0))
         since, after = self._unanswered.get(nonce, first_try)
-        sent = await self._find(channel, part, after) if now - since > _NONCE_KEPT else None
+        in_doubt = now - since > _NONCE_KEPT
+        if self.inherited and channel_id not in self._latest:
+            recorded = await self._bot.read(mail.last_post, self._bot.store, self._game_id, channel_id)
+            in_doubt, after = in_doubt or bool(recorded), recorded or after
+        sent = await self._find(channel, part, after) if in_doubt else None
         try:
             if sent is None:
                 async with self._request():

@@ -258,6 +258,16 @@ def record(store: Store, parcel: Parcel, done: bool) -> None:
     parcel.sent.clear()
 
 
+def last_post(store: Store, game_id: int, channel_id: int) -> int:
+    """The id of the newest that is recorded there, or 0."""
+    newest = (
+        select(func.max(kind.message_id)).where(kind.game_id == game_id, kind.channel_id == channel_id)
+        for kind in (Post, Card)
+    )
+    with store.reader.connect() as connection:
+        return max(connection.scalar(each) or 0 for each in newest)
+
+
 def forget_thread(store: Store, guild_id: int, thread_id: int) -> int | None:
     """A thread has the id of its post. Returns the game, if the post is one of its cards."""
     here = select(GameRecord.id).where(GameRecord.guild_id == guild_id)

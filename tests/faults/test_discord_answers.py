@@ -8,6 +8,8 @@ from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
 from bot.chat import outbox
+from bot.engine import mail
+from bot.engine.shards import ALONE
 from tests.harness.bursts import unsettled
 from tests.harness.server import labels_of, text_of
 from tests.harness.weather import Weather
@@ -63,6 +65,11 @@ async def test_a_post_that_arrived_unanswered_is_not_repeated_after_its_nonce_is
     await server.wait(minutes=5)
     assert rolls(server.said) == [0, 1]
 
+    weather.hang("POST *roll2*", arrives=True)
+    await roll(server, 2, 3)
+    await server.outage(minutes=6)
+    assert rolls(server.said) == [0, 1, 2, 3]
+
 
 async def test_a_card_that_changed_while_its_answer_was_lost_is_posted_once_and_is_current(server, weather):
     weather.hang("POST *Proposal 1*", arrives=True)
@@ -84,7 +91,7 @@ async def test_a_kill_at_any_part_of_a_long_post_or_a_card_loses_none_and_repeat
     weather.hang(f"POST *<@{server.dev.id}>*")
     weather.hang("POST *part2*", arrives=True)
     await server.bob("propose", title="Tea", text="There shall be tea.")
-    await server.ann.admin("apply", effects="; ".join(f'say "part{part} {"word " * 150}"' for part in range(4)))
+    await server.ann.admin("apply", effects="; ".join(f'announce "part{part} {"word " * 150}"' for part in range(4)))
     for _ in range(3):
         await server.restart()
     assert [server.said.count(f"<@{each.id}>") for each in (server.ann, server.cleo, server.dev)] == [1, 1, 1]
@@ -94,13 +101,13 @@ async def test_a_kill_at_any_part_of_a_long_post_or_a_card_loses_none_and_repeat
 
 async def test_the_bot_starts_and_plays_while_its_commands_can_not_be_synced(server, weather):
     server.env.inject_error("PUT", "*/guilds/*/commands")
-    await server.ann.admin("apply", effects="switch on quatloos; switch on vetoes")
+    await server.ann.admin("apply", effects="switch on quatloos")
     weather.hang("GET /applications/*/commands*")
     weather.hang("PUT */guilds/*/commands*")
     await server.restart()
     await roll(server, 0)
     assert rolls(server.said) == [0]
-    assert "veto" not in server.bob.member.available_commands(server.channel)
+    assert "debt pay" not in server.bob.member.available_commands(server.channel)
     other = server.env.create_guild("Elsewhere")
     hall = other.create_text_channel("hall")
     owner = other.add_member(
@@ -110,7 +117,7 @@ async def test_the_bot_starts_and_plays_while_its_commands_can_not_be_synced(ser
     await owner.slash(hall, "game new", preset="classic")
     assert set(owner.available_commands(hall)) > set(server.bob.member.available_commands(server.channel))
     await server.wait(minutes=2)
-    assert "veto" in server.bob.member.available_commands(server.channel)
+    assert "debt pay" in server.bob.member.available_commands(server.channel)
 
 
 async def test_votes_cost_a_few_edits_and_a_refused_edit_holds_up_no_post(server, weather):
@@ -137,7 +144,7 @@ async def test_votes_cost_a_few_edits_and_a_refused_edit_holds_up_no_post(server
     assert rolls(server.said) == [0]
     await server.wait(minutes=3)
     assert "Yes (2)" in text_of(server.card("Proposal 1"))
-    assert labels_of(server.card("Proposal 1")) == ["Yes", "No"]
+    assert labels_of(server.card("Proposal 1")) == ["Yes", "No", "Abstain"]
 
 
 async def test_a_post_that_discord_will_never_take_holds_up_no_other(server, weather, expect_error):
@@ -170,7 +177,8 @@ async def test_stopping_lets_a_post_under_way_be_recorded_and_does_not_wait_out_
         await server.bob.member.slash(server.channel, "roll", reason="roll0")
     await weather.until(lambda: rolls(server.said))
     await server.env.bot.outbox.stop()
-    await server.outage(minutes=6)
+    assert mail.games_with_mail(server.env.bot.store, ALONE) == []
+    await server.restart()
     assert rolls(server.said) == [0]
 
     monkeypatch.setattr(outbox, "LAST_CALL", 0.01)

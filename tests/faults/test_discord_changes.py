@@ -205,7 +205,7 @@ async def test_when_the_only_admin_has_left_the_servers_owner_is_told(server, we
 
 
 async def test_a_game_stands_still_while_the_bot_is_out_of_its_server_and_carries_on_when_it_is_back(server, weather):
-    await server.ann.admin("apply", effects="switch on quatloos; switch on vetoes")
+    await server.ann.admin("apply", effects="switch on quatloos")
     weather.refuse_posts(500)
     await server.bob("roll", reason="roll0")
     weather.clear()
@@ -217,7 +217,7 @@ async def test_a_game_stands_still_while_the_bot_is_out_of_its_server_and_carrie
     await weather.invite_the_bot()
     assert rolls(server) == [0]
     assert server.said.count("The bot is back, after 10 days") == 1
-    assert "veto" in server.bob.member.available_commands(server.channel)
+    assert "debt pay" in server.bob.member.available_commands(server.channel)
     assert "⚠️" not in (await server.ann("todo")).text
     for person in (server.ann, server.bob):
         await person.click(server.card("Proposal 1"), "Yes")
