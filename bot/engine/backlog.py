@@ -28,7 +28,9 @@ def fold(store: Store, game_id: int, now: datetime, held: Collection[bool]) -> b
         items = session.scalars(select(OutboxItem).where(OutboxItem.game_id == game_id).order_by(OutboxItem.id)).all()
         posts = [each for each in items if each.kind == "message" and each.payload.get("with_proposals", False) in held]
         old = posts[:-LATEST_KEPT] if len(posts) > MOST_HELD else []
-        posted = {tuple(row) for row in session.execute(select(Card.kind, Card.subject_id).where(Card.game_id == game_id))}
+        posted = {
+            tuple(row) for row in session.execute(select(Card.kind, Card.subject_id).where(Card.game_id == game_id))
+        }
         spent, asked = [each.id for each in old[1:]], set[tuple[str, int]]()
         for item in (each for each in items if each.kind == "card"):
             card = item.payload["card"], item.payload["subject_id"]
