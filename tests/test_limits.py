@@ -183,3 +183,8 @@ def test_past_an_hours_posts_timers_still_run_and_speak_in_the_log(table, monkey
     assert posted().count("at most 3 times an hour") == 1
     table.wait(minutes=10)
     assert posted().count("gains 1 point") - before == 4
+
+
+def test_virtual_players_take_no_persons_place(new_table, monkeypatch):
+    monkeypatch.setattr("cogs.core.roster.rules.MAX_PLAYERS", 4)
+    assert len(new_table("hats").roster()) == 6

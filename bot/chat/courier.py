@@ -58,6 +58,13 @@ class Courier:
     def inherit(self) -> None:
         self._sender.inherited = True
 
+    def live_at(self, home: Home) -> None:
+        self.home = home
+        self._bot.outbox.file_under(home.guild_id, self)
+
+    def check_soon(self) -> None:
+        self._checked_at -= CHECK_WHEN_QUIET
+
     def note_command(self) -> None:
         self._played = True
         # An event may have been missed.
@@ -65,10 +72,8 @@ class Courier:
         if self._holds.ease(changed=False) or mended:
             self.kick()
 
-    def note_change(self, *, check: bool = False) -> None:
+    def note_change(self) -> None:
         self._holds.ease(changed=True)
-        if check:
-            self._checked_at -= CHECK_WHEN_QUIET
         self.kick()
 
     def stop(self) -> None:
@@ -176,8 +181,7 @@ class Courier:
     async def _catch_up_with(self, home: Home, outlook: Outlook) -> None:
         self._wanted = True
         if home != self.home:
-            self.home = home
-            self._bot.outbox.file_under(home.guild_id, self)
+            self.live_at(home)
         else:
             await self._bot.write(troubles.reconcile, self._bot.store, self._game_id, utcnow(), outlook.seen)
             # It may have resumed the game.

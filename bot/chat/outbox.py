@@ -103,6 +103,9 @@ class Outbox:
                     raise
                 await nap(FIRST_RETRY)
                 continue
+            for game_id, home, _ in homes:
+                if self._courier(game_id).home is None:
+                    self._courier(game_id).live_at(home)
             stirred = {self._courier(game) for game, home, troubled in homes if troubled or reach.look(bot, home).seen}
             known = self._couriers.values() if guild_id is None else self._by_guild.get(guild_id, ())
             for courier in stirred.union(each for each in known if each.waiting):
@@ -131,9 +134,13 @@ class Outbox:
             log.warning("The database is away, so deleted thread %s will not be made again", thread.thread_id)
             return
         if game_id:
-            self._courier(game_id).note_change(check=True)
+            self._courier(game_id).check_soon()
+            self.kick(game_id)
 
     async def _on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         if interaction.type is not discord.InteractionType.autocomplete:
             for courier in self._by_guild.get(interaction.guild_id or 0, ()):
+                # Someone who asks where things stand may be looking for a post that was deleted.
+                if interaction.command and interaction.command.qualified_name == "game status":
+                    courier.check_soon()
                 courier.note_command()

@@ -16,7 +16,7 @@ from bot.engine import backlog, players, rewinding, troubles
 from bot.engine.events import CardsOutdated
 from bot.engine.game import Game
 from bot.engine.messages import Message
-from bot.engine.narration import STATUS_CARD, Refresh
+from bot.engine.narration import Refresh
 from bot.engine.shards import Shard
 from bot.engine.state import Missing
 from bot.engine.store import Store
@@ -156,9 +156,7 @@ class _Packing:
         for item in items:
             key = (item.payload["card"], item.payload["subject_id"]) if item.kind == "card" else item.id
             wanted.setdefault(key, []).append(item)
-        # The status post is asked for alone only when someone asks where things stand.
-        check = self._outlook.check or list(wanted) == [(STATUS_CARD, 0)]
-        checked = self._open_cards() if check and EDITS not in closed else []
+        checked = self._open_cards() if self._outlook.check else []
         held_posts = 0
         for key, requests in (wanted | {card: wanted.get(card, []) for card in checked}).items():
             parcel = (
