@@ -105,8 +105,8 @@ class Settings:
 
     def stored(self, key: str) -> str:
         """As the game last set it, in force or not. One that an upgrade added has no row, and its default."""
-        row = self._game.state.find(Setting, key)
-        return row.value if row else self._game.library.defaults[key]
+        stored: str | None = self._game.state.pairs(Setting, "key", "value").get(key)
+        return self._game.library.defaults[key] if stored is None else stored
 
     def text(self, key: str) -> str:
         library = self._game.library

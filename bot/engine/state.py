@@ -85,6 +85,17 @@ class State:
         row: R | None = self._indexes[model].get(key if len(key) > 1 else key[0])
         return row if row is None or model.live_when is None or row.is_live else None
 
+    def pairs(self, model: type[GameRow], key: str, value: str) -> dict[Any, Any]:
+        """One text column by another, for a large table that is often read and seldom changed. It loads no rows."""
+
+        def read() -> dict[Any, Any]:
+            if model in self._tables:
+                return dict(map(attrgetter(key, value), self.all(model)))
+            connection = self.session.connection()
+            return dict(gateway(model, connection).columns_of(connection, (key, value), {"game_id": self.record.id}))
+
+        return self.memo((model, key, value), (model,), read)
+
     def get(self, model: type[R], row_id: int) -> R | None:
         """A row by its id, in play or not."""
         row: R | None = self._table(model).get(row_id)

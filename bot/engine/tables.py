@@ -71,7 +71,7 @@ class Gateway:
         self._table, self._dialect = cast(Table, model.__table__), dialect
         self._key = list(self._table.primary_key)
         self._made: dict[tuple[Any, ...], Statement] = {}
-        self.columns = tuple(column.name for column in self._table.columns)
+        self._columns = tuple(column.name for column in self._table.columns)
         readers = {each.name: each.type.dialect_impl(dialect).result_processor(dialect, None) for each in self._table.c}
         self._readers: list[tuple[str, Converter]] = [
             (name, _quick_when_empty(read) if isinstance(self._table.c[name].type, JSON) else read)
@@ -81,17 +81,20 @@ class Gateway:
 
     def select(self, connection: Connection, where: Values) -> list[dict[str, Any]]:
         """In the order of the primary key."""
-
-        def make() -> ClauseElement:
-            return select(self._table).where(*_equal(self._table.c[name] for name in where)).order_by(*self._key)
-
-        names = self.columns
-        stored = self._statement(("select", *where), make).fetch(connection, where)
-        rows = list(map(dict, map(zip, repeat(names), stored)))
+        rows = list(map(dict, map(zip, repeat(self._columns), self.columns_of(connection, self._columns, where))))
         for name, read in self._readers:
             for row in rows:
                 row[name] = read(row[name])
         return rows
+
+    def columns_of(self, connection: Connection, columns: tuple[str, ...], where: Values) -> Sequence[Any]:
+        """Tuples of values as the driver gives them."""
+
+        def make() -> ClauseElement:
+            wanted = select(*(self._table.c[name] for name in columns))
+            return wanted.where(*_equal(self._table.c[name] for name in where)).order_by(*self._key)
+
+        return self._statement(("select", columns, *where), make).fetch(connection, where)
 
     def lock(self, connection: Connection, key: Values, column: str) -> Any:
         """Hold a row until the transaction ends, and read one column that needs no conversion."""

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import discord
 import simcord
+from simcord import _runtime
 
 Deed = Callable[[], Awaitable[object]]
 
@@ -49,6 +50,8 @@ class Stopwatch:
         self._held: list[Callable[[], None]] | None = None
         self.on_reply: Callable[[], None] = lambda: None
         env._settle_internal = self._settle_patiently  # type: ignore[method-assign]
+        # The simulator searches a list of these for each callback, and comparing them would be a sixth of a burst.
+        _runtime._CallbackRecord.__eq__ = object.__eq__  # type: ignore[method-assign]
 
     async def _settle_patiently(self, **_options: Any) -> None:
         """For as long as the bot is busy, and no longer."""
