@@ -180,7 +180,7 @@ class Courier:
 
     async def _catch_up_with(self, home: Home, outlook: Outlook) -> None:
         self._wanted = True
-        if home != self.home:
+        if home != outlook.home:
             self.live_at(home)
         else:
             await self._bot.write(troubles.reconcile, self._bot.store, self._game_id, utcnow(), outlook.seen)
