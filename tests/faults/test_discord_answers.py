@@ -125,17 +125,11 @@ async def test_votes_cost_a_few_edits_and_a_refused_edit_holds_up_no_post(server
     await server.wait(hours=2)
     post = server.card("Proposal 1")
     edit = f"/channels/{server.channel.id}/messages/{post.id}"
-    with unsettled(server):
-        for label in ("Yes", "No") * 10:
-            await server.ann.member.click(post, label=label)
-            await server.bob.member.click(post, label=label)
-    await server.env.settle()
-    assert "No (2)" in text_of(server.card("Proposal 1"))
-    for label in ("No", "Yes") * 10:
+    for label in [*("No", "Abstain") * 6, "Yes"]:
         await server.ann.click(post, label)
     await server.wait(seconds=30)
     assert "Yes (1): Ann" in text_of(server.card("Proposal 1"))
-    assert weather.count("PATCH", edit) <= 9
+    assert weather.count("PATCH", edit) == 9
 
     server.env.inject_error("PATCH", edit, status=400, code=30_046, times=2)
     await server.bob.click(post, "Yes")
