@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 #: Seconds between looks for deleted posts, in a game where people act and in one where only time does.
 CHECK_WHEN_PLAYED, CHECK_WHEN_QUIET = 600, 6 * 3_600
+#: Seconds that mail waits for people to be answered, so that replies go first and a burst is collected once.
+LONGEST_YIELD = 1
 HOUR = 3_600
 _SORTING = "sorting"
 
@@ -143,9 +145,7 @@ class Courier:
         bot = self._bot
         await bot.wait_until_ready()
         while self._wanted and not self._stopping:
-            if len(self.tasks) > 1:
-                # Take a turn behind the actions that are queued, so that a burst is collected once.
-                await bot.write(lambda: None)
+            await bot.pacing.lull(LONGEST_YIELD)
             self._wanted = False
             outlook, waits = self._outlook()
             batch = await bot.read(mail.collect, bot.store, self._game_id, utcnow(), outlook)
