@@ -166,9 +166,9 @@ def simulate(
 
 @app.command()
 def bench(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
-    """Measure speed against the smallest bot that could take a vote."""
+    """Measure speed against the smallest bot that could take a vote. It takes some minutes, and 1 GB of disk."""
     _need_the_demo_extra("bench")
     from bot.offline.bench import measure
 
-    figures = asyncio.run(measure())
-    typer.echo(json.dumps(figures) if as_json else "\n".join(f"{name:<14}{value}" for name, value in figures.items()))
+    figures = asyncio.run(measure(tell=lambda news: typer.echo(f"{news}…", err=True)))
+    typer.echo(json.dumps(figures) if as_json else "\n".join(f"{name:<24}{value}" for name, value in figures.items()))

@@ -16,8 +16,10 @@ import discord
 from bot.chat.client import ScribeBot
 from bot.config import BadSetting, Config
 from bot.engine.database import DatabaseAway, DatabaseUnusable, naming_failures
+from bot.engine.library import discover
 from bot.engine.shards import ALONE, Shard
 from bot.operating import logs
+from bot.tuning import tune_the_interpreter
 
 log = logging.getLogger(__name__)
 
@@ -84,6 +86,8 @@ async def serve(token: str, database_url: str, site_folder: Path | None = None, 
 def run(config: Config, linger: int = 0) -> Exit:
     logs.start(config.secrets())
     try:
+        discover()
+        tune_the_interpreter()
         with suppress(KeyboardInterrupt):
             asyncio.run(serve(config.checked_token(), config.database(), config.sites(), config.shard()))
         return Exit.STOPPED

@@ -22,8 +22,8 @@ log = logging.getLogger(__name__)
 HEARTBEAT = timedelta(minutes=4)
 _WHILE_SKIPPING = timedelta(hours=2)
 RETRY = timedelta(seconds=30)
-#: Seconds that a game's timers wait for players to be answered.
-LONGEST_YIELD = 0.25
+#: Seconds that timers wait for players to be answered. If no lull comes, they take turns with them instead.
+LONGEST_YIELD = 2
 
 
 class _OneClock(datetime):
@@ -113,8 +113,9 @@ class Alarm:
                 log.exception("Could not look for due timers")
                 overdue, later = [], utcnow() + RETRY
             self.ring_by(later)
+            yielding = True
             for game_id in (each for each in overdue if each not in broken):
-                await bot.pacing.lull(LONGEST_YIELD)
+                yielding = yielding and await bot.pacing.lull(LONGEST_YIELD)
                 if self._cut_off:
                     return
                 self._wanted = True

@@ -8,7 +8,7 @@ import asyncio
 import logging
 from collections import Counter, deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from bot.engine.refusal import Refusal
@@ -98,12 +98,15 @@ class Pacing:
         finally:
             self._count_busy(+1)
 
-    async def lull(self, longest: float) -> None:
-        """Wait until no interaction is under way, but no more than `longest` seconds."""
+    async def lull(self, longest: float) -> bool:
+        """Wait until no interaction is under way. False if that did not happen in `longest` seconds."""
         if self._busy > 0:
-            with suppress(TimeoutError):
+            try:
                 async with asyncio.timeout(longest):
                     await self._idle.wait()
+            except TimeoutError:
+                return False
+        return True
 
     async def drain(self) -> None:
         """Turn away whatever comes from now on, and wait until what is under way has been answered."""
