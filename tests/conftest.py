@@ -1,5 +1,4 @@
 import functools
-import gc
 import logging
 import os
 import shutil
@@ -12,6 +11,7 @@ from sqlalchemy import create_engine, make_url, text
 
 from bot import create_bot
 from bot.engine import database
+from bot.tuning import tune_the_interpreter
 from tests.harness.server import Server
 from tests.harness.table import Table
 
@@ -25,8 +25,7 @@ POSTGRES = os.environ.get("TEST_DATABASE_URL")
 
 def pytest_collection_finish():
     """Scanning all that was imported, over and over, would take a sixth of the tests' time."""
-    gc.freeze()
-    gc.set_threshold(20_000)
+    tune_the_interpreter()
 
 
 @pytest.fixture(autouse=True)
