@@ -83,6 +83,12 @@ class Part:
         ]
         return " ".join(filter(None, ours)).split() == " ".join(filter(None, theirs)).split()
 
+    def opens_as(self, post: discord.Message) -> bool:
+        """A card keeps its title, or else its first line, while the rest of it changes."""
+        if self.embed:
+            return any(each.title == self.embed.title for each in post.embeds)
+        return (self.content or "").partition("\n")[0].split() == post.content.partition("\n")[0].split()
+
     def _files(self) -> list[discord.File]:
         name, content = self.file or ("", b"")
         data = content.encode() if isinstance(content, str) else content

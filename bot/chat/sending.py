@@ -56,7 +56,7 @@ class Sender:
             if parcel.parts_sent < len(parts):
                 await self._record(parcel)
 
-    async def _post(self, channel_id: int, nonce: str, part: Part) -> discord.Message:
+    async def _post(self, channel_id: int, nonce: str, part: Part, *, changes: bool = False) -> discord.Message:
         channel, now = self._bot.get_partial_messageable(channel_id), utcnow()
         first_try = now, max(time_snowflake(now - _SKEW), self._latest.get(channel_id, 0))
         since, after = self._unanswered.get(nonce, first_try)
@@ -64,7 +64,7 @@ class Sender:
         if self.inherited and channel_id not in self._latest:
             recorded = await self._bot.read(mail.last_post, self._bot.store, self._game_id, channel_id)
             in_doubt, after = in_doubt or bool(recorded), recorded or after
-        sent = await self._find(channel, part, after) if in_doubt else None
+        sent = await self._find(channel, part.opens_as if changes else part.reads_as, after) if in_doubt else None
         try:
             if sent is None:
                 async with self._request():
@@ -77,12 +77,16 @@ class Sender:
         self._latest[channel_id] = sent.id
         return sent
 
-    async def _find(self, channel: discord.PartialMessageable, part: Part, after: int) -> discord.Message | None:
+    async def _find(
+        self, channel: discord.PartialMessageable, is_it: Callable[[discord.Message], bool], after: int
+    ) -> discord.Message | None:
         """The post may have arrived, so long ago that Discord has forgotten its nonce."""
         with suppress(discord.Forbidden):
             async with self._request():
                 later = [each async for each in channel.history(limit=100, after=discord.Object(after))]
-            return next((each for each in later if each.author == self._bot.user and part.reads_as(each)), None)
+            return next(
+                (each for each in later if each.author == self._bot.user and not each.is_system() and is_it(each)), None
+            )
         return None
 
     async def mark(self, parcel: Parcel) -> None:
@@ -107,7 +111,7 @@ class Sender:
         if card and (edited or parcel.check) and not await self._update(card, parts[0], digest, granted):
             card = None
         if card is None:
-            sent = await self._post(parcel.destination, parcel.nonce, parts[0])
+            sent = await self._post(parcel.destination, parcel.nonce, parts[0], changes=True)
             kind, subject_id = parcel.card
             card = parcel.posted = Card(
                 game_id=self._game_id,

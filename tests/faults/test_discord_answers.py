@@ -80,6 +80,11 @@ async def test_a_card_that_changed_while_its_answer_was_lost_is_posted_once_and_
     assert "Yes (1): Ann" in text_of(server.card("Proposal 1"))
     assert len(server.channel.threads) == 1
 
+    weather.hang("POST *Proposal 2*", arrives=True)
+    await server.bob("propose", title="Cake", text="There shall be cake.")
+    await server.outage(hours=1)
+    assert (server.said.count("There shall be cake."), len(server.channel.threads)) == (1, 2)
+
 
 async def test_a_kill_at_any_part_of_a_long_post_or_a_card_loses_none_and_repeats_none(server, weather, monkeypatch):
     monkeypatch.setattr("bot.chat.rendering.MOST_PINGS", 1)
