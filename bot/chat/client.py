@@ -14,11 +14,11 @@ from discord.utils import utcnow
 
 from bot.chat import interactions, setbacks
 from bot.chat.alarm import Alarm
-from bot.chat.founding import NEEDED
 from bot.chat.menus import why_menu
 from bot.chat.outbox import Outbox
 from bot.chat.pacing import Pacing
 from bot.chat.publisher import Publisher
+from bot.chat.reach import NEEDED
 from bot.chat.sync import CommandSyncer
 from bot.engine.game import Game
 from bot.engine.library import Library, discover

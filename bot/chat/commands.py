@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.chat import interactions
-from bot.chat.founding import ESSENTIAL, missing_permissions, new_game_command
+from bot.chat.founding import ESSENTIAL, missing_permissions, new_game_command, rehome_command
 from bot.chat.interactions import Interaction, answering
 from bot.chat.rendering import fit
 from bot.engine.actions import Action
@@ -40,6 +40,7 @@ def top_level(library: Library, commands: Iterable[Command]) -> list[TopLevel]:
         found[first].add_command(_slash(rest, command.action))
     if "game" in found:
         found["game"].add_command(new_game_command(library))
+        found["game"].add_command(rehome_command())
     return list(found.values())
 
 

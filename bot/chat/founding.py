@@ -9,7 +9,6 @@ from sqlalchemy import select
 
 from bot.chat import reach
 from bot.chat.interactions import Interaction, answering, caller_of, deferred, place_of, reply, run
-from bot.chat.reach import NEEDED as NEEDED
 from bot.chat.rendering import fit
 from bot.engine import troubles
 from bot.engine.actions import Caller

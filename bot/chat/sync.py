@@ -15,7 +15,6 @@ from sqlalchemy.orm import Session
 
 from bot.chat import wire
 from bot.chat.commands import TopLevel, top_level
-from bot.chat.founding import rehome_command
 from bot.chat.holds import FIRST_RETRY, nap
 from bot.engine import mail
 from bot.engine.game import Game
@@ -112,9 +111,6 @@ class CommandSyncer:
         if mechanics not in self._built:
             wanted = (each for each in self._library.mechanics.values() if each.name in mechanics)
             commands = top_level(self._library, (command for each in wanted for command in each.commands))
-            for group in commands:
-                if isinstance(group, discord.app_commands.Group) and group.name == "game":
-                    group.add_command(rehome_command())
             payload = json.dumps([command.to_dict(self._bot.tree) for command in commands], sort_keys=True)
             digest = hashlib.sha256(f"{self._bot.application_id}{payload}".encode()).hexdigest()
             self._built[mechanics] = commands, digest if commands else ""

@@ -22,6 +22,7 @@ REGENERATE = "python -m bot.offline.reference docs/reference"
 Slash = app_commands.Command[Any, ..., Any]
 
 _WHO = {Access.ANYONE: "Anyone", Access.PLAYER: "Players", Access.ADMIN: "Admins"}
+_WHO_WITHOUT_A_GAME = {"game new": "Anyone with Manage Server.", "game rehome": "Admins of that game, until the end."}
 _WHEN = {
     Phase.SETUP: "before the start",
     Phase.RUNNING: "while the game runs",
@@ -131,10 +132,10 @@ class Reference:
             "A player is anyone with a seat. An admin has Manage Server, or the game's admin role."
         )
         rows = [[self._contents([each]), links(command.path for command in each.commands)] for each in mechanics]
-        yield _table(["for", "commands"], [["A new game", links(gameless)], *rows])
-        yield "## A new game"
+        yield _table(["for", "commands"], [["A channel with no game", links(gameless)], *rows])
+        yield "## A channel with no game"
         for path in gameless:
-            yield from self._command(self._slashes[path], "Anyone with Manage Server.")
+            yield from self._command(self._slashes[path], _WHO_WITHOUT_A_GAME[path])
         presets = self._library.presets.items()
         yield _table(["preset", "the game"], ([f"`{name}`", _text(preset.summary)] for name, preset in presets))
         for mechanic in mechanics:

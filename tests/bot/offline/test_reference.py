@@ -38,7 +38,7 @@ def test_every_link_leads_to_a_heading_that_is_there_once(pages):
 
 def test_a_command_is_given_with_its_options_and_who_may_use_it(pages):
     page = pages["commands.md"]
-    assert set(re.findall(r"### `/(.*)`", page)) == {*discover().commands, "game new"}
+    assert set(re.findall(r"### `/(.*)`", page)) == {*discover().commands, "game new", "game rehome"}
     assert "Manage Server" in section(page, "`/game new`")
     assert "Admins, before the start." in section(page, "`/game start`")
     assert "`proposal` (required, whole number)" in section(page, "`/vote`")
