@@ -1,0 +1,189 @@
+"""Checking a league after its bot has been through the wars.
+
+The main witness is a twin: an engine that is never killed, given the same actions at the same times. The real games
+must have its state, its journal and its announcements.
+"""
+
+import re
+from collections import Counter
+from datetime import timedelta
+from itertools import pairwise
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.chat.rendering import parts_of
+from bot.effects import scripts
+from bot.engine import database, journal, lifecycle
+from bot.engine.library import discover
+from bot.engine.referee import Referee
+from bot.engine.store import Store
+from bot.offline.scratch import scratch_url
+from cogs.core.ballots.rules import CARD
+from models import Card, JournalEntry, OutboxItem, Proposal
+from tests.harness.league import MARBLES, NAMES, TICK, VOTING
+
+_RECEIPT = re.compile(r"You gave|You rolled|is posted|Your vote on proposal \d+ is (?!already)|Done\.")
+#: Nomopoly's world, as its rules give it.
+_HOURS = {"spells.hourly": 1, "life.generation": 1, "transit.running": 2, "sky.drifting": 3, "robot.step": 5}
+
+
+def words(text):
+    """What stays the same however a text is split, quoted, escaped or followed by pings."""
+    return re.findall(r"[^\W_]+", re.sub(r"<@&?\d+>", "", text))
+
+
+def rows(store, model, game_id):
+    with Session(store.reader) as session:
+        return session.scalars(
+            select(model).where(model.game_id == game_id).order_by(*model.__table__.primary_key)
+        ).all()
+
+
+def audit(league):
+    """Call it once a last life has left nothing to do. Returns what it counted."""
+    assert not league.noted("error"), "\n".join(league.noted("error"))
+    counts = Counter({"actions asked": len(league.noted("ask"))})
+    with scratch_url() as twin_url:
+        database.migrate(twin_url)
+        league.found(twin_url)
+        real, twin = Store(league.url, discover()), Store(twin_url, discover(), durable=False)
+        try:
+            for club in league.clubs:
+                _Audit(league, club, real, twin, counts).run()
+        finally:
+            real.close()
+            twin.close()
+    counts["repeats dropped by nonce"] = league.world.repeats_dropped
+    counts["repeats after Discord forgot the nonce"] = sum(post.is_repeat for post in league.world.posts)
+    return counts
+
+
+class _Audit:
+    def __init__(self, league, club, real, twin, counts):
+        self.league, self.club, self.real, self.twin, self.counts = league, club, real, twin, counts
+        self.game_id, self.now, self.replies = club.game_id, league.env.now(), league.world.replies
+        self.entries = rows(real, JournalEntry, club.game_id)
+        self.outages = dict(league.noted("outage"))
+        self.asks = [ask for ask in league.noted("ask") if ask.game_id == club.game_id]
+        self.applied = self._match_entries_to_asks()
+
+    def run(self):
+        self.no_answered_action_is_lost()
+        self.timers_keep_their_schedule()
+        self.nothing_is_half_applied()
+        self.the_twin_agrees()
+        self.every_announcement_arrived()
+        self.every_card_is_current()
+
+    def _match_entries_to_asks(self):
+        asks = {(self.club.members[ask.name].id, ask.at): ask for ask in self.asks}
+        acted = [entry for entry in self.entries if entry.actor_id and entry.at > self.league.began]
+        applied = {entry.number: asks[entry.actor_id, entry.at] for entry in acted}
+        assert len({ask.token for ask in applied.values()}) == len(applied), "An action was applied twice"
+        return applied
+
+    def no_answered_action_is_lost(self):
+        applied = {ask.token for ask in self.applied.values()}
+        for ask in self.asks:
+            reply = self.replies.get(ask.token)
+            assert ask.token in applied or not _RECEIPT.search(reply or ""), f"Answered, but lost: {ask}: {reply}"
+            outcome = "applied" if ask.token in applied else "not applied"
+            self.counts[f"actions {'answered' if reply else 'unanswered'} and {outcome}"] += 1
+
+    def _fired(self, kind):
+        return [entry.at for entry in self.entries if entry.action == f"timer {kind}"]
+
+    def timers_keep_their_schedule(self):
+        began = self.league.began
+        periods = {kind: timedelta(hours=hours) for kind, hours in _HOURS.items() if self.club.preset == "nomopoly"}
+        for kind, period in (periods | {"standing.alarm": TICK}).items():
+            expected = [began + period * count for count in range(1, (self.now - began) // period + 1)]
+            assert self._fired(kind) == expected, f"The timer {kind} did not fire once each time"
+        if self.club.preset != "hats":
+            ends = (self._end_of_vote(each.posted_at) for each in rows(self.real, Proposal, self.game_id))
+            expected = sorted(end for end in ends if end <= self.now)
+            assert self._fired("ballots.rolling_end") == expected, "A vote did not end once, on time"
+        self.counts["timers fired"] += sum(entry.action.startswith("timer ") for entry in self.entries)
+
+    def _end_of_vote(self, posted):
+        """It gets back the time of each outage that began while it was open."""
+        end = posted + VOTING
+        backs = [self.league.began, *(entry.at for entry in self.entries if entry.action == "outage")]
+        for earlier, back in pairwise(backs):
+            since = max(earlier, self.outages.get((self.game_id, back), back))
+            if posted < back and end > since:
+                end += back - since
+        return end
+
+    def nothing_is_half_applied(self):
+        assert [entry.number for entry in self.entries] == list(range(1, len(self.entries) + 1))
+        with self.real.read(self.game_id, self.now) as game:
+            checks = [check for scope, check in game.library.invariants if scope.in_force(game)]
+            assert not [breach for check in checks for breach in check(game)]
+            assert game.record.last_entry == len(self.entries)
+        with self.real.write(self.game_id, self.now) as game:
+            marbles = scripts.evaluate(game, " + ".join(f"{name}'s marbles" for name in NAMES))[1]
+            assert marbles == MARBLES * len(NAMES), "Marbles were made or lost"
+            assert scripts.evaluate(game, "Ann's ticks")[1] == (self.now - self.league.began) // TICK
+
+    def the_twin_agrees(self):
+        referee = Referee(self.twin)
+        for before, entry in pairwise(self.entries):
+            if entry.action == "outage":
+                self._catch_twin_up(referee, before.at if before.action != "outage" else self.league.began)
+                with self.twin.write(self.game_id, entry.at) as game, game.entry("outage"):
+                    lifecycle.forgive_outage(game, self.outages[self.game_id, entry.at])
+            elif ask := self.applied.get(entry.number):
+                outcome = referee.perform(self.club.place, self.club.caller(ask.name), ask.at, ask.action, ask.typed)
+                receipt = " ".join(words(outcome.messages[0].text.splitlines()[-1]))
+                assert receipt in " ".join(words(self.replies.get(ask.token, receipt))), f"A false reply to {ask}"
+        self._catch_twin_up(referee, self.now)
+        told = [
+            [(entry.action, entry.at, entry.actor_id, entry.story) for entry in entries]
+            for entries in (self.entries, rows(self.twin, JournalEntry, self.game_id))
+        ]
+        for real, twin in zip(*told, strict=True):
+            assert real == twin, "The journal is not that of a bot which was never killed"
+        with Session(self.real.reader) as real, Session(self.twin.reader) as twin:
+            assert journal.dump(real, self.game_id) == journal.dump(twin, self.game_id)
+
+    def _catch_twin_up(self, referee, moment):
+        while self.game_id in referee.overdue(moment)[0]:
+            referee.catch_up(self.game_id, moment)
+
+    def _message(self, post):
+        return self.league.world.backend.get_message(post.channel_id, post.message_id)
+
+    def every_announcement_arrived(self):
+        assert not rows(self.real, OutboxItem, self.game_id), "Something is still owed"
+        owed = [item.payload for item in rows(self.twin, OutboxItem, self.game_id) if item.kind == "message"]
+        posts = [post for post in self.league.world.posts if post.channel_id == self.club.channel.id]
+        card_ids = {card.message_id for card in rows(self.real, Card, self.game_id)}
+        of_cards = {post.nonce.partition("-")[0] for post in posts if post.message_id in card_ids}
+        posts = [post for post in posts if not post.is_repeat and post.nonce.partition("-")[0] not in of_cards]
+        texts = []
+        for message in map(self._message, posts):
+            if message.attachments and message.attachments[0]["filename"] == "whole.txt":
+                texts[-1] = self.league.world.backend.cdn.get(message.attachments[0]["url"]).decode()
+            else:
+                embeds = (f"{embed.get('title', '')} {embed.get('description', '')}" for embed in message.embeds)
+                texts.append(" ".join([message.content, *embeds]))
+        arrived = words(" ".join(texts))
+        expected = words(" ".join(f"{each.get('title', '')} {each['text']}" for each in owed))
+        place = next((n for n, pair in enumerate(zip(arrived, expected, strict=False)) if len(set(pair)) > 1), None)
+        near = slice(max(place - 15, 0), place + 25) if place is not None else slice(-25, None)
+        assert (" ".join(arrived[near]), len(arrived)) == (" ".join(expected[near]), len(expected)), (
+            "An announcement is missing, repeated or out of order"
+        )
+        self.counts.update({"posts arrived": len(posts), "words owed": len(expected), "words arrived": len(arrived)})
+
+    def every_card_is_current(self):
+        cards = {card.subject_id: card for card in rows(self.real, Card, self.game_id) if card.kind == CARD}
+        assert set(cards) == {proposal.id for proposal in rows(self.real, Proposal, self.game_id)}
+        with self.real.read(self.game_id, self.now) as game:
+            for subject_id, card in cards.items():
+                drawn = parts_of(game.library.cards[CARD](game, subject_id), self.game_id)[0].embed
+                assert self._message(card).embeds[0]["description"] == drawn.description, "A card is out of date"
+                assert card.message_id in self.league.world.backend.channels, "A proposal has no thread"
+        self.counts["cards current"] += len(cards)

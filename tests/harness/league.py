@@ -1,0 +1,144 @@
+"""Several busy games, on a Discord that outlives the bot."""
+
+from datetime import datetime, timedelta
+from random import Random
+from typing import NamedTuple
+
+import discord
+from simcord.results import ResponseMessage
+
+from bot.chat.rendering import Address
+from bot.engine.actions import Caller
+from bot.engine.library import discover
+from bot.engine.referee import Place, Referee
+from bot.engine.store import Store
+from tests.harness.lives import LastingDiscord, live
+
+PRESETS = ("blank", "blank", "hats", "nomopoly")
+NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve")
+MARBLES = 1_000
+TICK, VOTING = timedelta(minutes=10), timedelta(minutes=7)
+_HOUSE_RULES = (
+    "change voting.period to 7 minutes",
+    f"each player has marbles, starting at {MARBLES}",
+    "each player has ticks",
+    "every 10 minutes\nAnn gains 1 tick\nend",
+)
+
+
+class Club(NamedTuple):
+    game_id: int
+    preset: str
+    channel: object
+    members: dict
+
+    @property
+    def place(self):
+        return Place(self.channel.guild.id, self.channel.id)
+
+    def caller(self, name):
+        return Caller(self.members[name].id, name, manages_server=name == "Ann")
+
+
+class Ask(NamedTuple):
+    """A player asks one thing of a game at any instant, so the journal shows which were applied."""
+
+    game_id: int
+    name: str
+    at: datetime
+    action: str
+    typed: dict
+    token: str
+
+
+class League:
+    def __init__(self, url, presets=PRESETS):
+        self.url, self.world, self.lives = url, LastingDiscord(), []
+        self.env, self.began = self.world.env, self.world.env.now()
+        self.clubs = [self._club(game_id, preset) for game_id, preset in enumerate(presets, 1)]
+
+    def _club(self, game_id, preset):
+        guild = self.env.create_guild(f"Club {game_id}")
+        managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        members = {
+            name: guild.add_member(self.env.create_user(name), roles=[managers] * (name == "Ann")) for name in NAMES
+        }
+        return Club(game_id, preset, guild.create_text_channel("nomic"), members)
+
+    def found(self, url):
+        """The same games on any database, with their opening posts still owed."""
+        referee = Referee(Store(url, discover(), durable=False))
+        for club in self.clubs:
+            ann = club.caller("Ann")
+            referee.found(club.place, ann, self.began, club.preset, "UTC", seed=f"{club.game_id:02}" * 32)
+            steps = [(club.caller(name), "join", {}) for name in NAMES] + [(ann, "start", {})]
+            steps += [(ann, "admin.apply", {"effects": each, "reason": "House rules"}) for each in _HOUSE_RULES]
+            for caller, action, typed in steps:
+                outcome = referee.perform(club.place, caller, self.began, action, typed)
+                assert not outcome.refused, outcome.messages
+        referee.beat(self.began)
+        referee.store.close()
+
+    def noted(self, kind):
+        return [what for life in self.lives for what in life.noted(kind)]
+
+    def run(self, *, after, rounds, seed=0, aim=None):
+        """One life of the bot, which starts this long after the last ended. Each round, a minute passes."""
+        self.world.backend.advance_clock(after.total_seconds())
+        self.lives.append(live(self.world, self.url, lambda stage: self._play(stage, rounds, Random(seed)), aim))
+        return self.lives[-1]
+
+    async def _play(self, stage, rounds, random):
+        """The first round arrives while the bot catches up, and the others just as timers fall due."""
+        for number in range(rounds):
+            if number:
+                self.world.backend.advance_clock(60)
+            everyone = [(club, name) for club in self.clubs for name in NAMES]
+            for club, name in random.sample(everyone, len(everyone) * 3 // 4):
+                if not stage.is_connected:
+                    return
+                await self._ask(stage, club, name, random)
+                if random.random() < 0.3:
+                    await stage.pause()
+            await stage.settle()
+        await stage.settle()
+
+    async def _ask(self, stage, club, name, random):
+        member, buttons = club.members[name], self._vote_buttons(club)
+        action, typed = _a_move(club, name, random)
+        if buttons and random.random() < 0.4:
+            message, custom_id = random.choice(buttons)
+            _, _, action, typed = Address.read(custom_id)
+            sending = member.click(ResponseMessage(self.env, message), custom_id=custom_id)
+        else:
+            sending = member.slash(club.channel, action.replace(".", " "), **typed)
+        stop = self.env._register_dispatch_observer(
+            lambda sent: stage.note("ask", Ask(club.game_id, name, self.env.now(), action, typed, sent.token))
+        )
+        await sending
+        stop()
+
+    def _vote_buttons(self, club):
+        return [
+            (message, button["custom_id"])
+            for message in self.world.backend.messages[club.channel.id].values()
+            if not message.is_ephemeral
+            for row in message.components
+            for button in row["components"]
+            if button.get("custom_id", "").startswith(f"run:{club.game_id}:vote:")
+        ]
+
+
+def _a_move(club, name, random):
+    other, tag = random.choice([each for each in NAMES if each != name]), f"no. {random.randrange(10**9)}"
+    if name == "Ann" and random.random() < 0.25:
+        # Its announcement takes several posts.
+        payments = (f"{random.choice(NAMES[1:])} pays {random.randint(1, 3)} marbles to Ann" for _ in range(40))
+        refunds = (f"Ann pays 2 marbles to {each}" for each in NAMES[1:] * 10)
+        return "admin.apply", {"effects": "; ".join([*payments, *refunds]), "reason": tag}
+    moves = [
+        ("give", {"player": other, "item": "marbles", "amount": str(random.randint(1, 9))}),
+        ("roll", {"dice": "3d6", "reason": tag}),
+        ("propose", {"title": tag, "text": f"Gift {tag}.", "effects": f"{name} pays 5 marbles to {other}"}),
+    ]
+    return random.choices(moves, [3, 1, 1])[0]

@@ -1,0 +1,274 @@
+"""The real bot as a process of its own, on a simulated Discord that outlives it.
+
+Each life is a fork. It tells its parent of every request before the simulator sees it, and the parent plays those
+requests on its own copy of Discord, which the next life inherits.
+"""
+
+import asyncio
+import io
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from unittest import mock
+
+import aiohttp
+import discord
+import simcord
+from simcord.backend.errors import BackendError
+from simcord.http import router
+from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter
+
+from bot import hosting
+from bot.chat.client import ScribeBot
+from bot.engine import lifecycle
+
+#: Discord drops a repeated nonce for "a few minutes".
+NONCE_SECONDS = 300
+#: Each way, so that there is a moment when Discord has a post and the bot has yet to hear so.
+LATENCY = 0.001
+PATIENCE = 120
+FORK = multiprocessing.get_context("fork")
+
+_dispatch = router.dispatch
+
+
+class Request(NamedTuple):
+    method: str
+    path: str
+    json: object
+    params: dict | None
+    files: list
+    #: With these, a replay makes the same ids.
+    elapsed: float
+    sequences: dict
+
+
+class Post(NamedTuple):
+    nonce: str
+    channel_id: int
+    message_id: int
+    #: The same nonce made a post before, too long ago for Discord to remember.
+    is_repeat: bool
+
+
+class LastingDiscord:
+    def __init__(self):
+        self.env = simcord.Env(discord.Client(intents=discord.Intents(guilds=True)))
+        self.backend = self.env.backend
+        self.posts = []
+        self.repeats_dropped = 0
+        #: By the interaction's token.
+        self.replies = {}
+        self._nonces = {}
+
+    def receive(self, request):
+        nonce = request.json.get("nonce") if isinstance(request.json, dict) else None
+        when, first = self._nonces.get(nonce, (None, None))
+        if first and request.elapsed - when <= NONCE_SECONDS:
+            self.repeats_dropped += 1
+            return first
+        files = [discord.File(io.BytesIO(data), name) for name, data in request.files]
+        answer = _dispatch(
+            self.backend, request.method, request.path, json=request.json, params=request.params, files=files
+        )
+        if nonce:
+            self._nonces[nonce] = request.elapsed, answer
+            self.posts.append(Post(nonce, int(answer["channel_id"]), int(answer["id"]), bool(first)))
+        return answer
+
+    def replay(self, request):
+        kind, _, token, *_ = [*request.path.strip("/").split("/"), "", ""]
+        if kind in {"webhooks", "interactions"}:
+            said = (request.json.get("data") or {}) if kind == "interactions" else request.json
+            texts = [said.get("content"), *(embed.get("description") for embed in said.get("embeds") or ())]
+            if text := "\n".join(filter(None, texts)):
+                self.replies[token] = f"{self.replies.get(token, '')}\n{text}".strip()
+            return
+        self.backend._sequences = dict(request.sequences)
+        with suppress(BackendError):
+            self.receive(request)
+        self.backend.http_requests.clear()
+        self.backend.transcript.clear()
+
+
+@dataclass
+class Aim:
+    """Signal the process this many seconds after it has begun something for the nth time."""
+
+    at: str
+    nth: int = 1
+    delay: float = 0
+    by: signal.Signals = signal.SIGKILL
+
+
+@dataclass
+class Life:
+    """All that the process told its parent."""
+
+    notes: list = field(default_factory=list)
+    exit_code: int | None = None
+
+    def noted(self, kind):
+        return [what for each, what in self.notes if each == kind]
+
+    @property
+    def errors(self):
+        return self.noted("error")
+
+    @property
+    def last_doing(self):
+        under_way = Counter(self.noted("begun")) - Counter(self.noted("done"))
+        return set(under_way)
+
+
+def live(world, url, play, aim=None):
+    """Run `serve` in a child, with `play(stage)` beside it, until the aim is met or, failing that, the play is over."""
+    listening, telling = FORK.Pipe(duplex=False)
+    child = FORK.Process(target=lambda: asyncio.run(Stage(world, telling).run(url, play)))
+    child.start()
+    telling.close()
+    life, begun, signalled = Life(), Counter(), False
+    try:
+        while True:
+            assert listening.poll(PATIENCE), f"The bot hangs in {life.last_doing}"
+            try:
+                kind, what = listening.recv()
+            except (EOFError, OSError):
+                break
+            life.notes.append((kind, what))
+            begun[what if kind == "begun" else None] += 1
+            if not signalled and (kind == "played" or (aim and begun[aim.at] == aim.nth)):
+                time.sleep(aim.delay if aim else 0)
+                os.kill(child.pid, aim.by if aim else signal.SIGTERM)
+                signalled = True
+        child.join(PATIENCE)
+    finally:
+        child.kill()
+        child.join()
+        listening.close()
+    life.exit_code = child.exitcode
+    for kind, what in life.notes:
+        if kind == "clock":
+            world.backend.clock.elapsed = what
+        elif kind == "request":
+            world.replay(what)
+    return life
+
+
+class Stage(logging.Handler):
+    """The child's side. It watches the bot and stands in for the network, and changes nothing that the bot does."""
+
+    def __init__(self, world, telling):
+        super().__init__(logging.ERROR)
+        self.world, self.env, self._telling = world, world.env, telling
+        self._one_at_a_time = threading.Lock()
+        self._settle = self.env._settle_internal
+        self._connected = asyncio.Event()
+        self._hung_up = False
+
+    def note(self, kind, what=None):
+        with self._one_at_a_time:
+            self._telling.send((kind, what))
+
+    def emit(self, record):
+        self.note("error", self.format(record))
+
+    @property
+    def is_connected(self):
+        return not self.env.bot.is_closed()
+
+    async def pause(self):
+        await asyncio.sleep(2 * LATENCY)
+
+    async def settle(self):
+        """With a short timeout, since the simulator waits in real time for any alarm that falls within it."""
+        while self.is_connected:
+            with suppress(TimeoutError):
+                return await self._settle(timeout=0.25, idle=0.005)
+        return None
+
+    async def run(self, url, play):
+        logging.getLogger().handlers = [self]
+        self._watch()
+        with self.env.time_context():
+            playing = asyncio.create_task(self._play(play))
+            await hosting.serve("a simulated token", url)
+        playing.cancel()
+
+    async def _play(self, play):
+        await self._connected.wait()
+        try:
+            await play(self)
+        except Exception:
+            logging.exception("The players stopped")
+        self.note("played")
+
+    def _watch(self):
+        """The process never goes back to its tests, so nothing here is undone."""
+        stage, clock = self, self.world.backend.clock
+        write, advance, forgive = ScribeBot.write, clock.advance, lifecycle.forgive_outage
+
+        async def start(bot, _token, **_options):
+            self.env.bot = bot
+            await self.env.start()
+            self._connected.set()
+            await asyncio.Event().wait()
+
+        def watched_write(bot, work, *args):
+            def noting():
+                name = getattr(work, "__name__", "write")
+                stage.note("begun", name)
+                try:
+                    return work(*args)
+                finally:
+                    stage.note("done", name)
+
+            return write(bot, noting)
+
+        def watched_advance(seconds):
+            self.note("clock", clock.elapsed + seconds)
+            advance(seconds)
+
+        def watched_forgive(game, since):
+            self.note("outage", ((game.record.id, game.now), since))
+            forgive(game, since)
+
+        async def hang_up(_http):
+            self._hung_up = True
+
+        ScribeBot.start, ScribeBot.write = start, watched_write
+        clock.advance, lifecycle.forgive_outage = watched_advance, watched_forgive
+        router.dispatch, FakeHTTPClient.close = self._dispatch, hang_up
+        FakeHTTPClient.request = self._over_a_network(FakeHTTPClient.request, "request")
+        FakeWebhookAdapter.request = self._over_a_network(FakeWebhookAdapter.request, "reply")
+        aiohttp.ClientSession._request = mock.Mock(side_effect=AssertionError("No test may use the network"))
+        self.env._settle_internal = mock.AsyncMock()
+
+    def _over_a_network(self, request, name):
+        async def slowly(*args, **options):
+            await asyncio.to_thread(time.sleep, LATENCY)
+            if self._hung_up:
+                raise RuntimeError("Session is closed")
+            self.note("begun", name)
+            try:
+                answer = await request(*args, **options)
+                await asyncio.to_thread(time.sleep, LATENCY)
+                return answer
+            finally:
+                self.note("done", name)
+
+        return slowly
+
+    def _dispatch(self, backend, method, path, *, json=None, params=None, files=None, **_options):
+        uploads = [(file.filename, file.fp.read()) for file in files or ()]
+        sequences = dict(list(backend._sequences.items())[-1:])
+        request = Request(method, path, json, params, uploads, backend.clock.elapsed, sequences)
+        self.note("request", request)
+        return self.world.receive(request)
