@@ -36,12 +36,11 @@ Culprit = Rule | Pending
 def _rationed(game: Game) -> Iterator[None]:
     """On its own count of steps, so that it can't use up those of the action that set it off."""
     ration = next((steps for spent, steps in _RATIONS if game.steps_spent <= spent), _LAST_RATION)
-    outer, game.hooks.steps = game.hooks.steps, MAX_STEPS - ration
-    try:
-        yield
-    finally:
-        game.steps_spent += 1 + game.hooks.steps - (MAX_STEPS - ration)
-        game.hooks.steps = outer
+    with game.hooks.counting_apart(MAX_STEPS - ration):
+        try:
+            yield
+        finally:
+            game.steps_spent += 1 + game.hooks.steps - (MAX_STEPS - ration)
 
 
 def displayed(game: Game, value: Value, owner: GameRow | None, *, to_its_keeper: bool = False) -> str:
@@ -117,7 +116,7 @@ def _attempt(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:
     except Refusal as refusal:
         suspend(game, culprit, str(refusal))
     except Exception as error:
-        if game.is_outage(error) or not game.state.session.is_active:
+        if game.is_outage(error) or not game.state.is_sound:
             raise
         log.exception("A standing rule of game %s failed", game.record.id)
         suspend(game, culprit, "The bot met a fault of its own.")
