@@ -57,7 +57,9 @@ class _ErrorTrap(logging.Handler):
 
 
 class Simulation:
-    def __init__(self, referee: Referee, preset: str, seed: int, players: int = 6, *, batched: bool = True, checked: bool = True) -> None:
+    def __init__(
+        self, referee: Referee, preset: str, seed: int, players: int = 6, *, batched: bool = True, checked: bool = True
+    ) -> None:
         self.referee, self.preset, self.seed, self.founders = referee, preset, seed, players
         #: Lets the timers between two actions fire in one transaction, as they do after an outage.
         self.batched = batched

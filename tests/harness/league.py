@@ -1,6 +1,8 @@
 """Several busy games, on a Discord that outlives the bot."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -11,8 +13,9 @@ from bot.chat.rendering import Address
 from bot.engine.actions import Caller
 from bot.engine.library import discover
 from bot.engine.referee import Place, Referee
+from bot.engine.shards import ALONE
 from bot.engine.store import Store
-from tests.harness.lives import LastingDiscord, live
+from tests.harness.lives import LastingDiscord, Life
 
 PRESETS = ("blank", "blank", "hats", "nomopoly")
 NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve")
@@ -58,7 +61,8 @@ class League:
         self.clubs = [self._club(game_id, preset) for game_id, preset in enumerate(presets, 1)]
 
     def _club(self, game_id, preset):
-        guild = self.env.create_guild(f"Club {game_id}")
+        # Discord would deal these ids to its shards in turn.
+        guild = self.env.create_guild(f"Club {game_id}", id=(1_200_000 + game_id - 1) << 22)
         managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
         members = {
             name: guild.add_member(self.env.create_user(name), roles=[managers] * (name == "Ann")) for name in NAMES
@@ -84,16 +88,31 @@ class League:
 
     def run(self, *, after, rounds, seed=0, aim=None):
         """One life of the bot, which starts this long after the last ended. Each round, a minute passes."""
+        return self.run_shards([ALONE], after=after, rounds=rounds, seed=seed, aim=aim)[0]
+
+    def run_shards(self, shards, *, after, rounds, seed=0, aim=None):
         self.world.backend.advance_clock(after.total_seconds())
-        self.lives.append(live(self.world, self.url, lambda stage: self._play(stage, rounds, Random(seed)), aim))
-        return self.lives[-1]
+        play = partial(self._play, rounds=rounds, random=Random(seed))
+        lives = [Life(self.world, self.url, play, shard) for shard in shards]
+        with ThreadPoolExecutor(len(lives)) as listeners:
+            list(listeners.map(lambda life: life.see_out(aim), lives))
+        for life in lives:
+            self.world.remember(life)
+        self.lives += lives
+        return lives
+
+    def served_by(self, shard):
+        return [club for club in self.clubs if shard.serves(club.place.guild_id)]
+
+    def said(self, club):
+        return "\n".join(message.content for message in self.world.backend.messages[club.channel.id].values())
 
     async def _play(self, stage, rounds, random):
         """The first round arrives while the bot catches up, and the others just as timers fall due."""
         for number in range(rounds):
             if number:
                 self.world.backend.advance_clock(60)
-            everyone = [(club, name) for club in self.clubs for name in NAMES]
+            everyone = [(club, name) for club in self.served_by(stage.shard) for name in NAMES]
             for club, name in random.sample(everyone, len(everyone) * 3 // 4):
                 if not stage.is_connected:
                     return

@@ -14,7 +14,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 from unittest import mock
 
@@ -24,10 +24,12 @@ import simcord
 from simcord.backend.errors import BackendError
 from simcord.http import router
 from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter
+from sqlalchemy import Engine, event
 
 from bot import hosting
 from bot.chat.client import ScribeBot
 from bot.engine import lifecycle
+from bot.engine.shards import ALONE
 
 #: Discord drops a repeated nonce for "a few minutes".
 NONCE_SECONDS = 300
@@ -65,7 +67,7 @@ class LastingDiscord:
         self.posts = []
         self.repeats_dropped = 0
         #: By the interaction's token.
-        self.replies = {}
+        self.acknowledged, self.replies = set(), {}
         self._nonces = {}
 
     def receive(self, request):
@@ -83,9 +85,18 @@ class LastingDiscord:
             self.posts.append(Post(nonce, int(answer["channel_id"]), int(answer["id"]), bool(first)))
         return answer
 
-    def replay(self, request):
+    def remember(self, life):
+        for kind, what in life.notes:
+            if kind == "clock":
+                self.backend.clock.elapsed = what
+            elif kind == "request":
+                self._replay(what)
+
+    def _replay(self, request):
+        self.backend.clock.elapsed = request.elapsed
         kind, _, token, *_ = [*request.path.strip("/").split("/"), "", ""]
         if kind in {"webhooks", "interactions"}:
+            self.acknowledged.add(token)
             said = (request.json.get("data") or {}) if kind == "interactions" else request.json
             texts = [said.get("content"), *(embed.get("description") for embed in said.get("embeds") or ())]
             if text := "\n".join(filter(None, texts)):
@@ -108,12 +119,39 @@ class Aim:
     by: signal.Signals = signal.SIGKILL
 
 
-@dataclass
 class Life:
-    """All that the process told its parent."""
+    """A child that runs `serve`, with `play(stage)` beside it, and all that it told its parent."""
 
-    notes: list = field(default_factory=list)
-    exit_code: int | None = None
+    def __init__(self, world, url, play, shard=ALONE):
+        self.notes, self.exit_code = [], None
+        self._listening, telling = FORK.Pipe(duplex=False)
+        self._child = FORK.Process(target=lambda: asyncio.run(Stage(world, telling, shard).run(url, play)))
+        self._child.start()
+        telling.close()
+
+    def see_out(self, aim=None):
+        """It is signalled when the aim is met or, failing that, when the play is over."""
+        begun, signalled = Counter(), False
+        try:
+            for kind, what in self._listen():
+                self.notes.append((kind, what))
+                begun[what if kind == "begun" else None] += 1
+                if not signalled and (kind == "played" or (aim and begun[aim.at] == aim.nth)):
+                    time.sleep(aim.delay if aim else 0)
+                    os.kill(self._child.pid, aim.by if aim else signal.SIGTERM)
+                    signalled = True
+            self._child.join(PATIENCE)
+        finally:
+            self._child.kill()
+            self._child.join()
+            self._listening.close()
+        self.exit_code = self._child.exitcode
+
+    def _listen(self):
+        with suppress(EOFError, OSError):
+            while True:
+                assert self._listening.poll(PATIENCE), f"The bot hangs in {self.last_doing}"
+                yield self._listening.recv()
 
     def noted(self, kind):
         return [what for each, what in self.notes if each == kind]
@@ -124,50 +162,15 @@ class Life:
 
     @property
     def last_doing(self):
-        under_way = Counter(self.noted("begun")) - Counter(self.noted("done"))
-        return set(under_way)
-
-
-def live(world, url, play, aim=None):
-    """Run `serve` in a child, with `play(stage)` beside it, until the aim is met or, failing that, the play is over."""
-    listening, telling = FORK.Pipe(duplex=False)
-    child = FORK.Process(target=lambda: asyncio.run(Stage(world, telling).run(url, play)))
-    child.start()
-    telling.close()
-    life, begun, signalled = Life(), Counter(), False
-    try:
-        while True:
-            assert listening.poll(PATIENCE), f"The bot hangs in {life.last_doing}"
-            try:
-                kind, what = listening.recv()
-            except (EOFError, OSError):
-                break
-            life.notes.append((kind, what))
-            begun[what if kind == "begun" else None] += 1
-            if not signalled and (kind == "played" or (aim and begun[aim.at] == aim.nth)):
-                time.sleep(aim.delay if aim else 0)
-                os.kill(child.pid, aim.by if aim else signal.SIGTERM)
-                signalled = True
-        child.join(PATIENCE)
-    finally:
-        child.kill()
-        child.join()
-        listening.close()
-    life.exit_code = child.exitcode
-    for kind, what in life.notes:
-        if kind == "clock":
-            world.backend.clock.elapsed = what
-        elif kind == "request":
-            world.replay(what)
-    return life
+        return set(Counter(self.noted("begun")) - Counter(self.noted("done")))
 
 
 class Stage(logging.Handler):
     """The child's side. It watches the bot and stands in for the network, and changes nothing that the bot does."""
 
-    def __init__(self, world, telling):
+    def __init__(self, world, telling, shard):
         super().__init__(logging.ERROR)
-        self.world, self.env, self._telling = world, world.env, telling
+        self.world, self.env, self.shard, self._telling = world, world.env, shard, telling
         self._one_at_a_time = threading.Lock()
         self._settle = self.env._settle_internal
         self._connected = asyncio.Event()
@@ -197,9 +200,11 @@ class Stage(logging.Handler):
     async def run(self, url, play):
         logging.getLogger().handlers = [self]
         self._watch()
+        # Shards run side by side on copies of Discord, which must not make the same ids.
+        self.world.backend.advance_clock(self.shard.number / 1_000)
         with self.env.time_context():
             playing = asyncio.create_task(self._play(play))
-            await hosting.serve("a simulated token", url)
+            await hosting.serve("a simulated token", url, shard=self.shard)
         playing.cancel()
 
     async def _play(self, play):
@@ -239,6 +244,12 @@ class Stage(logging.Handler):
         def watched_forgive(game, since):
             self.note("outage", ((game.record.id, game.now), since))
             forgive(game, since)
+
+        @event.listens_for(Engine, "before_cursor_execute")
+        def watch_the_schema(_connection, _cursor, statement, *_):
+            if statement.lstrip().startswith(("CREATE", "ALTER", "DROP")):
+                self.note("begun", "schema")
+                self.note("done", "schema")
 
         async def hang_up(_http):
             self._hung_up = True
