@@ -119,15 +119,14 @@ async def test_timers_and_posts_that_fell_due_meanwhile_follow_once_with_nobody_
 
     async with during(records.trouble()):
         await server.wait(minutes=3)
-        assert "Dev gains" not in server.said
+        assert "and has 11" not in server.said
 
-    await server.wait(minutes=10)
-    assert server.said.count("Dev gains 1 marble") == server.said.count("Proposal 1 is defeated") == 1
+    await server.wait(minutes=1)
+    assert server.said.count("Dev gains 1 marble, and has 11") == server.said.count("Proposal 1 is defeated") == 1
     assert "Defeated" in text_of(server.card("Proposal 1"))
-    # A post that could not be struck off is sent again, and Discord drops it by its nonce.
     sent = [each.json for each in server.env.http_requests if each.path.endswith("/messages")]
-    assert len({each["nonce"] for each in sent if "luck" in str(each)}) == 1
-    assert "luck" in server.said
+    assert sum("luck" in str(each) for each in sent) == 2, "Once refused and once taken, even if it can't be struck off"
+    assert server.said.count("luck") == 1
     assert await server.value("Dev's marbles") == "11"
 
 

@@ -7,7 +7,9 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from sqlalchemy import MetaData, insert, inspect, select
 
+from bot.engine import database
 from tests.harness.audit import audit
 from tests.harness.league import League
 from tests.harness.lives import Aim
@@ -16,6 +18,7 @@ pytestmark = pytest.mark.process
 
 KILLS, SEED = int(os.environ.get("KILLS", "8")), int(os.environ.get("KILL_SEED", "1"))
 MINUTE = timedelta(minutes=1)
+FIRST_RELEASE = "0003"
 #: What a kill follows, how many of those may go by first, and the longest wait after it, in seconds.
 TARGETS = [
     ("perform", 40, 0.01),
@@ -60,3 +63,50 @@ def test_killing_the_bot_at_random_moments_loses_nothing_and_repeats_nothing(new
     show(counts)
     assert counts["actions answered and applied"] > KILLS
     assert counts["timers fired"] > KILLS
+
+
+def as_first_released(url, copy_url):
+    """The same games, in a database that needs every migration since."""
+    database.migrate(copy_url, to=FIRST_RELEASE)
+    source, copy = database.connect(url, writes=False), database.connect(copy_url, writes=True)
+    with source.connect() as reading, copy.begin() as writing:
+        (schema := MetaData()).reflect(writing)
+        for table in (each for each in schema.sorted_tables if each.name != "alembic_version"):
+            if rows := reading.execute(select(table).order_by(*table.primary_key)).mappings().all():
+                # Left to number them itself, PostgreSQL knows where to go on from.
+                counted = table.autoincrement_column if table.name in {"games", "outbox"} else None
+                kept = [column.name for column in table.columns if column is not counted]
+                writing.execute(insert(table), [{name: row[name] for name in kept} for row in rows])
+    source.dispose()
+    copy.dispose()
+
+
+def schema_of(url):
+    engine = database.connect(url, writes=False)
+    with engine.connect() as connection:
+        columns = inspect(connection).get_multi_columns()
+    engine.dispose()
+    return database.revision_of(url), {table: [column["name"] for column in each] for table, each in columns.items()}
+
+
+@pytest.mark.parametrize("has_games", [False, True], ids=["a new database", "an upgrade"])
+def test_a_migration_that_is_killed_happens_whole_or_not_at_all(new_url, empty_url, has_games):
+    league, random, current = League(empty_url, ("blank",)), Random(SEED), new_url()
+    if has_games:
+        league.found(current)
+        as_first_released(current, empty_url)
+    before, after, cut_short = schema_of(empty_url), schema_of(current), 0
+    assert before != after
+    for _ in range(max(2, KILLS // 20)):
+        aim = Aim("schema", 1 if has_games else random.randint(1, 30))
+        assert league.run(after=timedelta(0), rounds=0, aim=aim).exit_code == -signal.SIGKILL
+        assert schema_of(empty_url) in (before, after)
+        cut_short += schema_of(empty_url) == before
+
+    assert cut_short
+    assert league.run(after=timedelta(0), rounds=0).exit_code == 0
+    assert schema_of(empty_url) == after
+    if not has_games:
+        league.found(empty_url)
+    league.run(after=MINUTE, rounds=1)
+    show(audit(league) + Counter({"migrations cut short": cut_short}))

@@ -129,10 +129,15 @@ class _Audit:
 
     def the_twin_agrees(self):
         referee = Referee(self.twin)
+        fired_until = self.league.began
         for before, entry in pairwise(self.entries):
-            if entry.action == "outage":
-                self._catch_twin_up(referee, before.at if before.action != "outage" else self.league.began)
-                with self.twin.write(self.game_id, entry.at) as game, game.entry("outage"):
+            if entry.action.startswith("timer "):
+                fired_until = entry.at
+            elif entry.action == "summary" and before.action != "outage":
+                self._catch_twin_up(referee, entry.at)
+            elif entry.action == "outage":
+                self._catch_twin_up(referee, fired_until)
+                with self.twin.write(self.game_id, entry.at) as game:
                     lifecycle.forgive_outage(game, self.outages[self.game_id, entry.at])
             elif ask := self.applied.get(entry.number):
                 outcome = referee.perform(self.club.place, self.club.caller(ask.name), ask.at, ask.action, ask.typed)
