@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy.exc import DBAPIError
 
 from tests.harness import troubles
+from tests.harness.lives import beating_as_on_discord
 from tests.harness.server import text_of
 
 process = pytest.mark.process
@@ -133,10 +134,10 @@ async def test_timers_and_posts_that_fell_due_meanwhile_follow_once_with_nobody_
 @every_trouble
 async def test_nobody_forfeits_a_vote_to_a_long_spell_of_trouble(server, records, during):
     await begin(server)
-    await server.wait(minutes=45)
-
-    async with during(records.trouble()):
-        await server.wait(minutes=30)
+    with beating_as_on_discord(server.env):
+        await server.wait(minutes=45)
+        async with during(records.trouble()):
+            await server.wait(minutes=30)
 
     await server.wait(minutes=5)
     assert "is Yes" in (await server.dev.click(server.card("Proposal 1"), "Yes")).text

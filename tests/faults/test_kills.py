@@ -16,19 +16,21 @@ from tests.harness.lives import Aim
 
 pytestmark = pytest.mark.process
 
-KILLS, SEED = int(os.environ.get("KILLS", "8")), int(os.environ.get("KILL_SEED", "1"))
+KILLS, SEED = int(os.environ.get("KILLS", "9")), int(os.environ.get("KILL_SEED", "1"))
 MINUTE = timedelta(minutes=1)
 FIRST_RELEASE = "0003"
-#: What a kill follows, how many of those may go by first, and the longest wait after it, in seconds.
+#: What a kill follows, how many of those may go by first, the longest wait after it in seconds, and whether that life
+#: begins with an outage.
 TARGETS = [
-    ("perform", 40, 0.01),
-    ("request", 50, 0.002),
-    ("catch_up", 4, 0.05),
-    ("reply", 70, 0.002),
-    ("wake", 1, 0.05),
-    ("perform", 40, 0.1),
-    ("request", 50, 0.002),
-    ("take", 1, 0.3),
+    ("perform", 40, 0.01, False),
+    ("request", 50, 0.002, False),
+    ("wake", 1, 0.05, True),
+    ("catch_up", 2, 0.02, False),
+    ("reply", 70, 0.002, False),
+    ("take", 1, 0.03, False),
+    ("perform", 40, 0.1, False),
+    ("catch_up", 4, 0.05, True),
+    ("request", 50, 0.002, False),
 ]
 PLACES = {
     "take": "opening the database",
@@ -48,15 +50,14 @@ def test_killing_the_bot_at_random_moments_loses_nothing_and_repeats_nothing(new
     league, random, counts = League(new_url()), Random(SEED), Counter()
     league.found(league.url)
     for kill in range(KILLS):
-        at, most, longest = TARGETS[kill % len(TARGETS)]
-        is_outage = at in {"wake", "catch_up"} and random.random() < 0.6
+        at, most, longest, is_outage = TARGETS[kill % len(TARGETS)]
         away = MINUTE * (random.randint(60, 400) if is_outage else random.randint(1, 3))
         aim = Aim(at, random.randint(1, most), random.uniform(0, longest))
         life = league.run(after=away, rounds=6, seed=random.random(), aim=aim)
         assert life.exit_code == -signal.SIGKILL, life.errors
-        counts.update(
-            ["kills", *(f"kills {PLACES.get(each, 'recording a post or a heartbeat')}" for each in life.last_doing)]
-        )
+        places = {PLACES.get(each, "recording a post or a heartbeat") for each in life.last_doing}
+        places |= set() if life.noted("connected") else {"while starting"}
+        counts.update(["kills", *(f"kills {place}" for place in places or ["between tasks"])])
 
     assert league.run(after=MINUTE, rounds=0).exit_code == 0
     counts.update(audit(league))

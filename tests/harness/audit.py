@@ -22,6 +22,7 @@ from bot.offline.scratch import scratch_url
 from cogs.core.ballots.rules import CARD
 from models import Card, JournalEntry, OutboxItem, Proposal
 from tests.harness.league import MARBLES, NAMES, TICK, VOTING
+from tests.harness.lives import stored_text
 
 _RECEIPT = re.compile(r"You gave|You rolled|is posted|Your vote on proposal \d+ is (?!already)|Done\.")
 #: Nomopoly's world, as its rules give it.
@@ -77,9 +78,12 @@ class _Audit:
         self.every_card_is_current()
 
     def _match_entries_to_asks(self):
-        asks = {(self.club.members[ask.name].id, ask.at): ask for ask in self.asks}
+        def latest_ask(entry):
+            theirs = (ask for ask in reversed(self.asks) if self.club.members[ask.name].id == entry.actor_id)
+            return next(ask for ask in theirs if ask.at <= entry.at)
+
         acted = [entry for entry in self.entries if entry.actor_id and entry.at > self.league.began]
-        applied = {entry.number: asks[entry.actor_id, entry.at] for entry in acted}
+        applied = {entry.number: latest_ask(entry) for entry in acted}
         assert len({ask.token for ask in applied.values()}) == len(applied), "An action was applied twice"
         return applied
 
@@ -140,7 +144,7 @@ class _Audit:
                 with self.twin.write(self.game_id, entry.at) as game:
                     lifecycle.forgive_outage(game, self.outages[self.game_id, entry.at])
             elif ask := self.applied.get(entry.number):
-                outcome = referee.perform(self.club.place, self.club.caller(ask.name), ask.at, ask.action, ask.typed)
+                outcome = referee.perform(self.club.place, self.club.caller(ask.name), entry.at, ask.action, ask.typed)
                 receipt = " ".join(words(outcome.messages[0].text.splitlines()[-1]))
                 assert receipt in " ".join(words(self.replies.get(ask.token, receipt))), f"A false reply to {ask}"
         self._catch_twin_up(referee, self.now)
@@ -172,8 +176,7 @@ class _Audit:
             if message.attachments and message.attachments[0]["filename"] == "whole.txt":
                 texts[-1] = self.league.world.backend.cdn.get(message.attachments[0]["url"]).decode()
             else:
-                embeds = (f"{embed.get('title', '')} {embed.get('description', '')}" for embed in message.embeds)
-                texts.append(" ".join([message.content, *embeds]))
+                texts.append(stored_text(message))
         arrived = words(" ".join(texts))
         expected = words(" ".join(f"{each.get('title', '')} {each['text']}" for each in owed))
         place = next((n for n, pair in enumerate(zip(arrived, expected, strict=False)) if len(set(pair)) > 1), None)

@@ -15,7 +15,7 @@ from bot.engine.library import discover
 from bot.engine.referee import Place, Referee
 from bot.engine.shards import ALONE
 from bot.engine.store import Store
-from tests.harness.lives import LastingDiscord, Life
+from tests.harness.lives import LastingDiscord, Life, stored_text
 
 PRESETS = ("blank", "blank", "hats", "nomopoly")
 NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve")
@@ -44,7 +44,7 @@ class Club(NamedTuple):
 
 
 class Ask(NamedTuple):
-    """A player asks one thing of a game at any instant, so the journal shows which were applied."""
+    """A player asks one thing of a game in any minute, so the journal shows which were applied."""
 
     game_id: int
     name: str
@@ -105,7 +105,8 @@ class League:
         return [club for club in self.clubs if shard.serves(club.place.guild_id)]
 
     def said(self, club):
-        return "\n".join(message.content for message in self.world.backend.messages[club.channel.id].values())
+        posts = self.world.backend.messages[club.channel.id].values()
+        return "\n".join(map(stored_text, posts))
 
     async def _play(self, stage, rounds, random):
         """The first round arrives while the bot catches up, and the others just as timers fall due."""

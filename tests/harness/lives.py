@@ -60,6 +60,17 @@ class Post(NamedTuple):
     is_repeat: bool
 
 
+def stored_text(message):
+    embeds = (f"{embed.get('title', '')} {embed.get('description', '')}" for embed in message.embeds)
+    return " ".join([message.content, *embeds])
+
+
+def beating_as_on_discord(env):
+    """The bot leaves out heartbeats while a simulated clock skips ahead. Here, that time is to count as real."""
+    real = time.perf_counter
+    return mock.patch("bot.chat.alarm.time", mock.Mock(perf_counter=lambda: real() + env.backend.clock.elapsed))
+
+
 class LastingDiscord:
     def __init__(self):
         self.env = simcord.Env(discord.Client(intents=discord.Intents(guilds=True)))
@@ -202,7 +213,7 @@ class Stage(logging.Handler):
         self._watch()
         # Shards run side by side on copies of Discord, which must not make the same ids.
         self.world.backend.advance_clock(self.shard.number / 1_000)
-        with self.env.time_context():
+        with self.env.time_context(), beating_as_on_discord(self.env):
             playing = asyncio.create_task(self._play(play))
             await hosting.serve("a simulated token", url, shard=self.shard)
         playing.cancel()
@@ -223,6 +234,7 @@ class Stage(logging.Handler):
         async def start(bot, _token, **_options):
             self.env.bot = bot
             await self.env.start()
+            self.note("connected")
             self._connected.set()
             await asyncio.Event().wait()
 
@@ -261,6 +273,7 @@ class Stage(logging.Handler):
         FakeWebhookAdapter.request = self._over_a_network(FakeWebhookAdapter.request, "reply")
         aiohttp.ClientSession._request = mock.Mock(side_effect=AssertionError("No test may use the network"))
         self.env._settle_internal = mock.AsyncMock()
+        self.env._record_error = lambda error: logging.error("The bot raised an error", exc_info=error)
 
     def _over_a_network(self, request, name):
         async def slowly(*args, **options):
