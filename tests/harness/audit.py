@@ -7,7 +7,8 @@ must have its state, its journal and its announcements.
 import re
 from collections import Counter
 from datetime import timedelta
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, zip_longest
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -32,6 +33,12 @@ _HOURS = {"spells.hourly": 1, "life.generation": 1, "transit.running": 2, "sky.d
 def words(text):
     """What stays the same however a text is split, quoted, escaped or followed by pings."""
     return re.findall(r"[^\W_]+", re.sub(r"<@&?\d+>", "", text))
+
+
+def check_same(found, expected, fault):
+    """Shows the first difference, with what came just before it."""
+    for place, (one, other) in enumerate(zip_longest(found, expected)):
+        assert one == other, f"{fault}: after {found[max(place - 5, 0) : place]} came {one}, and not {other}"
 
 
 def rows(store, model, game_id):
@@ -65,7 +72,7 @@ class _Audit:
         self.league, self.club, self.real, self.twin, self.counts = league, club, real, twin, counts
         self.game_id, self.now, self.replies = club.game_id, league.env.now(), league.world.replies
         self.entries = rows(real, JournalEntry, club.game_id)
-        self.outages = dict(league.noted("outage"))
+        self.last_beats = dict(league.noted("outage"))
         self.asks = [ask for ask in league.noted("ask") if ask.game_id == club.game_id]
         self.applied = self._match_entries_to_asks()
 
@@ -103,22 +110,32 @@ class _Audit:
         periods = {kind: timedelta(hours=hours) for kind, hours in _HOURS.items() if self.club.preset == "nomopoly"}
         for kind, period in (periods | {"standing.alarm": TICK}).items():
             expected = [began + period * count for count in range(1, (self.now - began) // period + 1)]
-            assert self._fired(kind) == expected, f"The timer {kind} did not fire once each time"
+            check_same(self._fired(kind), expected, f"The timer {kind} did not fire once each time")
         if self.club.preset != "hats":
             ends = (self._end_of_vote(each.posted_at) for each in rows(self.real, Proposal, self.game_id))
             expected = sorted(end for end in ends if end <= self.now)
-            assert self._fired("ballots.rolling_end") == expected, "A vote did not end once, on time"
+            check_same(self._fired("ballots.rolling_end"), expected, "A vote did not end once, on time")
+        self.counts["outages forgiven"] += len(self._outages)
         self.counts["timers fired"] += sum(entry.action.startswith("timer ") for entry in self.entries)
 
     def _end_of_vote(self, posted):
-        """It gets back the time of each outage that began while it was open."""
+        """If it was open at an outage, it gets back all the time since the last heartbeat."""
         end = posted + VOTING
-        backs = [self.league.began, *(entry.at for entry in self.entries if entry.action == "outage")]
-        for earlier, back in pairwise(backs):
-            since = max(earlier, self.outages.get((self.game_id, back), back))
-            if posted < back and end > since:
+        for fired_until, since, back in self._outages:
+            if posted < back and end > max(since, fired_until):
                 end += back - since
         return end
+
+    @cached_property
+    def _outages(self):
+        found, fired_until, back = [], self.league.began, self.league.began
+        for entry in self.entries:
+            if entry.action.startswith("timer "):
+                fired_until = entry.at
+            elif entry.action == "outage":
+                found.append((fired_until, max(back, self.last_beats[self.game_id, entry.at]), entry.at))
+                back = entry.at
+        return found
 
     def nothing_is_half_applied(self):
         assert [entry.number for entry in self.entries] == list(range(1, len(self.entries) + 1))
@@ -142,7 +159,7 @@ class _Audit:
             elif entry.action == "outage":
                 self._catch_twin_up(referee, fired_until)
                 with self.twin.write(self.game_id, entry.at) as game:
-                    lifecycle.forgive_outage(game, self.outages[self.game_id, entry.at])
+                    lifecycle.forgive_outage(game, self.last_beats[self.game_id, entry.at])
             elif ask := self.applied.get(entry.number):
                 outcome = referee.perform(self.club.place, self.club.caller(ask.name), entry.at, ask.action, ask.typed)
                 receipt = " ".join(words(outcome.messages[0].text.splitlines()[-1]))
@@ -152,10 +169,11 @@ class _Audit:
             [(entry.action, entry.at, entry.actor_id, entry.story) for entry in entries]
             for entries in (self.entries, rows(self.twin, JournalEntry, self.game_id))
         ]
-        for real, twin in zip(*told, strict=True):
-            assert real == twin, "The journal is not that of a bot which was never killed"
+        check_same(*told, "The journal is not that of a bot which was never killed")
         with Session(self.real.reader) as real, Session(self.twin.reader) as twin:
-            assert journal.dump(real, self.game_id) == journal.dump(twin, self.game_id)
+            states = [journal.dump(session, self.game_id) for session in (real, twin)]
+        for table in states[0]:
+            check_same(*(list(state[table].items()) for state in states), f"The table {table} is not the twin's")
 
     def _catch_twin_up(self, referee, moment):
         while self.game_id in referee.overdue(moment)[0]:
@@ -179,12 +197,14 @@ class _Audit:
                 texts.append(stored_text(message))
         arrived = words(" ".join(texts))
         expected = words(" ".join(f"{each.get('title', '')} {each['text']}" for each in owed))
-        place = next((n for n, pair in enumerate(zip(arrived, expected, strict=False)) if len(set(pair)) > 1), None)
-        near = slice(max(place - 15, 0), place + 25) if place is not None else slice(-25, None)
-        assert (" ".join(arrived[near]), len(arrived)) == (" ".join(expected[near]), len(expected)), (
-            "An announcement is missing, repeated or out of order"
+        check_same(arrived, expected, "An announcement is missing, repeated or out of order")
+        self.counts.update(
+            {
+                "posts arrived": len(posts),
+                "words of announcements owed": len(expected),
+                "words of announcements arrived": len(arrived),
+            }
         )
-        self.counts.update({"posts arrived": len(posts), "words owed": len(expected), "words arrived": len(arrived)})
 
     def every_card_is_current(self):
         cards = {card.subject_id: card for card in rows(self.real, Card, self.game_id) if card.kind == CARD}
