@@ -70,7 +70,5 @@ def multiply(database: Path, places: list[tuple[int, int]]) -> None:
             values = ", ".join(f"copies.{changed[name]}" if name in changed else f't."{name}"' for name in names)
             connection.execute(f"CREATE TEMP TABLE original AS SELECT * FROM {table.name} WHERE {original}")
             columns = ", ".join(f'"{name}"' for name in names)
-            connection.execute(
-                f"INSERT INTO {table.name} ({columns}) SELECT {values} FROM copies CROSS JOIN original t"
-            )
+            connection.execute(f"INSERT INTO {table.name} ({columns}) SELECT {values} FROM copies CROSS JOIN original t")
             connection.execute("DROP TABLE original")

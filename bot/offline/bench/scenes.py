@@ -91,7 +91,9 @@ def catching_up(plan: Plan, folder: Path) -> Figures:
                 referee.catch_up(due[0], now)
             taken += time.perf_counter() - started
     runaway, click = max(map(_stop_a_runaway, RUNAWAYS)), median(clicks)
-    return _against("timer", taken / sum(fired), click) | _against("runaway", runaway, click) | {"timers": sum(fired)}
+    return (
+        _against("timer", taken / sum(fired), click) | _against("runaway", runaway, click) | {"timers": sum(fired)}
+    )
 
 
 async def _votes(plan: Plan, stage: Stage, clubs: list[Club], apart: Apart) -> Figures:
