@@ -26,8 +26,15 @@ from tests.harness.league import MARBLES, NAMES, TICK, VOTING
 from tests.harness.lives import stored_text
 
 _RECEIPT = re.compile(r"You gave|You rolled|is posted|Your vote on proposal \d+ is (?!already)|Done\.")
-#: Nomopoly's world, as its rules give it.
-_HOURS = {"spells.hourly": 1, "life.generation": 1, "transit.running": 2, "sky.drifting": 3, "robot.step": 5}
+#: Nomopoly's world, as its rules give it: the hours until each timer first fires, and between firings.
+_WORLD = {
+    "spells.hourly": (1, 1),
+    "life.generation": (0.5, 1),
+    "transit.running": (2, 2),
+    "sky.drifting": (3, 3),
+    "robot.step": (5, 5),
+}
+HOUR = timedelta(hours=1)
 
 
 def words(text):
@@ -107,9 +114,11 @@ class _Audit:
 
     def timers_keep_their_schedule(self):
         began = self.league.began
-        periods = {kind: timedelta(hours=hours) for kind, hours in _HOURS.items() if self.club.preset == "nomopoly"}
-        for kind, period in (periods | {"standing.alarm": TICK}).items():
-            expected = [began + period * count for count in range(1, (self.now - began) // period + 1)]
+        schedule = {"standing.alarm": (TICK, TICK)}
+        if self.club.preset == "nomopoly":
+            schedule |= {kind: (first * HOUR, every * HOUR) for kind, (first, every) in _WORLD.items()}
+        for kind, (first, every) in schedule.items():
+            expected = [began + first + every * count for count in range((self.now - began - first) // every + 1)]
             check_same(self._fired(kind), expected, f"The timer {kind} did not fire once each time")
         if self.club.preset != "hats":
             ends = (self._end_of_vote(each.posted_at) for each in rows(self.real, Proposal, self.game_id))
