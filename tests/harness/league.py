@@ -110,6 +110,8 @@ class League:
 
     async def _play(self, stage, rounds, random):
         """The first round arrives while the bot catches up, and the others just as timers fall due."""
+        while not self.world.backend.commands.get(None):
+            await stage.pause()
         for number in range(rounds):
             if number:
                 self.world.backend.advance_clock(60)
