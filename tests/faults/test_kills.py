@@ -25,11 +25,11 @@ TARGETS = [
     ("perform", 40, 0.01, False),
     ("request", 50, 0.002, False),
     ("wake", 1, 0.05, True),
-    ("catch_up", 2, 0.02, False),
+    ("catch_up", 2, 0.005, False),
     ("reply", 70, 0.002, False),
     ("take", 1, 0.03, False),
     ("perform", 40, 0.1, False),
-    ("catch_up", 4, 0.05, True),
+    ("catch_up", 4, 0.02, True),
     ("request", 50, 0.002, False),
 ]
 PLACES = {
