@@ -25,17 +25,18 @@ TARGETS = [
     ("perform", 40, 0.01, False),
     ("request", 50, 0.002, False),
     ("wake", 1, 0.05, True),
-    ("catch_up", 2, 0.005, False),
+    ("timer", 10, 0.002, False),
     ("reply", 70, 0.002, False),
     ("take", 1, 0.03, False),
     ("perform", 40, 0.1, False),
-    ("catch_up", 4, 0.02, True),
+    ("timer", 40, 0.005, True),
     ("request", 50, 0.002, False),
 ]
 PLACES = {
     "take": "opening the database",
     "wake": "forgiving an outage",
     "catch_up": "firing timers",
+    "timer": "firing timers",
     "perform": "in an action",
     "request": "with a post or edit in flight",
     "reply": "with a reply in flight",
@@ -55,7 +56,7 @@ def test_killing_the_bot_at_random_moments_loses_nothing_and_repeats_nothing(new
         aim = Aim(at, random.randint(1, most), random.uniform(0, longest))
         life = league.run(after=away, rounds=6, seed=random.random(), aim=aim)
         assert life.exit_code == -signal.SIGKILL, life.errors
-        places = {PLACES.get(each, "recording a post or a heartbeat") for each in life.last_doing}
+        places = {PLACES.get(each, "in the bot's bookkeeping") for each in life.last_doing}
         places |= set() if life.noted("connected") else {"while starting"}
         counts.update(["kills", *(f"kills {place}" for place in places or ["between tasks"])])
 

@@ -29,7 +29,7 @@ def test_a_bot_told_to_stop_answers_all_that_it_took_on_and_exits_cleanly(new_ur
     league = League(new_url(), ("blank", "blank", "hats"))
     league.found(league.url)
     for seed, (after, at, nth) in enumerate(
-        [(MINUTE, "perform", 14), (MINUTE, "reply", 30), (600 * MINUTE, "catch_up", 1), (MINUTE, "request", 4)]
+        [(MINUTE, "perform", 14), (MINUTE, "reply", 30), (600 * MINUTE, "timer", 20), (MINUTE, "request", 4)]
     ):
         life = league.run(after=after, rounds=5, seed=seed, aim=Aim(at, nth, by=signal.SIGTERM))
         assert (life.exit_code, life.errors) == (0, [])

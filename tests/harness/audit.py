@@ -22,8 +22,8 @@ from bot.engine.store import Store
 from bot.offline.scratch import scratch_url
 from cogs.core.ballots.rules import CARD
 from models import Card, JournalEntry, OutboxItem, Proposal
+from tests.harness.lasting import stored_text
 from tests.harness.league import MARBLES, NAMES, TICK, VOTING
-from tests.harness.lives import stored_text
 
 _RECEIPT = re.compile(r"You gave|You rolled|is posted|Your vote on proposal \d+ is (?!already)|Done\.")
 #: Nomopoly's world, as its rules give it: the hours until each timer first fires, and between firings.
@@ -147,11 +147,13 @@ class _Audit:
         return found
 
     def nothing_is_half_applied(self):
-        assert [entry.number for entry in self.entries] == list(range(1, len(self.entries) + 1))
+        assert [entry.number for entry in self.entries] == list(range(1, len(self.entries) + 1)), (
+            "The journal has a gap"
+        )
         with self.real.read(self.game_id, self.now) as game:
             checks = [check for scope, check in game.library.invariants if scope.in_force(game)]
             assert not [breach for check in checks for breach in check(game)]
-            assert game.record.last_entry == len(self.entries)
+            assert game.record.last_entry == len(self.entries), "The journal lacks its last entry"
         with self.real.write(self.game_id, self.now) as game:
             marbles = scripts.evaluate(game, " + ".join(f"{name}'s marbles" for name in NAMES))[1]
             assert marbles == MARBLES * len(NAMES), "Marbles were made or lost"

@@ -15,7 +15,8 @@ from bot.engine.library import discover
 from bot.engine.referee import Place, Referee
 from bot.engine.shards import ALONE
 from bot.engine.store import Store
-from tests.harness.lives import LastingDiscord, Life, stored_text
+from tests.harness.lasting import LastingDiscord, stored_text
+from tests.harness.lives import Life
 
 PRESETS = ("blank", "blank", "hats", "nomopoly")
 NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve")

@@ -5,7 +5,6 @@ requests on its own copy of Discord, which the next life inherits.
 """
 
 import asyncio
-import io
 import logging
 import multiprocessing
 import os
@@ -13,15 +12,11 @@ import signal
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 from unittest import mock
 
 import aiohttp
-import discord
-import simcord
-from simcord.backend.errors import BackendError
 from simcord.http import router
 from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter
 from sqlalchemy import Engine, event
@@ -29,95 +24,20 @@ from sqlalchemy import Engine, event
 from bot import hosting
 from bot.chat.client import ScribeBot
 from bot.engine import lifecycle
+from bot.engine.game import Game
 from bot.engine.shards import ALONE
+from tests.harness.lasting import Request
 
-#: Discord drops a repeated nonce for "a few minutes".
-NONCE_SECONDS = 300
 #: Each way, so that there is a moment when Discord has a post and the bot has yet to hear so.
 LATENCY = 0.001
 PATIENCE = 120
 FORK = multiprocessing.get_context("fork")
-
-_dispatch = router.dispatch
-
-
-class Request(NamedTuple):
-    method: str
-    path: str
-    json: object
-    params: dict | None
-    files: list
-    #: With these, a replay makes the same ids.
-    elapsed: float
-    sequences: dict
-
-
-class Post(NamedTuple):
-    nonce: str
-    channel_id: int
-    message_id: int
-    #: The same nonce made a post before, too long ago for Discord to remember.
-    is_repeat: bool
-
-
-def stored_text(message):
-    embeds = (f"{embed.get('title', '')} {embed.get('description', '')}" for embed in message.embeds)
-    return " ".join([message.content, *embeds])
 
 
 def beating_as_on_discord(env):
     """The bot leaves out heartbeats while a simulated clock skips ahead. Here, that time is to count as real."""
     real = time.perf_counter
     return mock.patch("bot.chat.alarm.time", mock.Mock(perf_counter=lambda: real() + env.backend.clock.elapsed))
-
-
-class LastingDiscord:
-    def __init__(self):
-        self.env = simcord.Env(discord.Client(intents=discord.Intents(guilds=True)))
-        self.backend = self.env.backend
-        self.posts = []
-        self.repeats_dropped = 0
-        #: By the interaction's token.
-        self.acknowledged, self.replies = set(), {}
-        self._nonces = {}
-
-    def receive(self, request):
-        nonce = request.json.get("nonce") if isinstance(request.json, dict) else None
-        when, first = self._nonces.get(nonce, (None, None))
-        if first and request.elapsed - when <= NONCE_SECONDS:
-            self.repeats_dropped += 1
-            return first
-        files = [discord.File(io.BytesIO(data), name) for name, data in request.files]
-        answer = _dispatch(
-            self.backend, request.method, request.path, json=request.json, params=request.params, files=files
-        )
-        if nonce:
-            self._nonces[nonce] = request.elapsed, answer
-            self.posts.append(Post(nonce, int(answer["channel_id"]), int(answer["id"]), bool(first)))
-        return answer
-
-    def remember(self, life):
-        for kind, what in life.notes:
-            if kind == "clock":
-                self.backend.clock.elapsed = what
-            elif kind == "request":
-                self._replay(what)
-
-    def _replay(self, request):
-        self.backend.clock.elapsed = request.elapsed
-        kind, _, token, *_ = [*request.path.strip("/").split("/"), "", ""]
-        if kind in {"webhooks", "interactions"}:
-            self.acknowledged.add(token)
-            said = (request.json.get("data") or {}) if kind == "interactions" else request.json
-            texts = [said.get("content"), *(embed.get("description") for embed in said.get("embeds") or ())]
-            if text := "\n".join(filter(None, texts)):
-                self.replies[token] = f"{self.replies.get(token, '')}\n{text}".strip()
-            return
-        self.backend._sequences = dict(request.sequences)
-        with suppress(BackendError):
-            self.receive(request)
-        self.backend.http_requests.clear()
-        self.backend.transcript.clear()
 
 
 @dataclass
@@ -191,6 +111,14 @@ class Stage(logging.Handler):
         with self._one_at_a_time:
             self._telling.send((kind, what))
 
+    @contextmanager
+    def _doing(self, what):
+        self.note("begun", what)
+        try:
+            yield
+        finally:
+            self.note("done", what)
+
     def emit(self, record):
         self.note("error", self.format(record))
 
@@ -228,8 +156,8 @@ class Stage(logging.Handler):
 
     def _watch(self):
         """The process never goes back to its tests, so nothing here is undone."""
-        stage, clock = self, self.world.backend.clock
-        write, advance, forgive = ScribeBot.write, clock.advance, lifecycle.forgive_outage
+        clock = self.world.backend.clock
+        write, entry, advance, forgive = ScribeBot.write, Game.entry, clock.advance, lifecycle.forgive_outage
 
         async def start(bot, _token, **_options):
             self.env.bot = bot
@@ -240,18 +168,22 @@ class Stage(logging.Handler):
 
         def watched_write(bot, work, *args):
             def noting():
-                name = getattr(work, "__name__", "write")
-                stage.note("begun", name)
-                try:
+                with self._doing(getattr(work, "__name__", "write")):
                     return work(*args)
-                finally:
-                    stage.note("done", name)
 
             return write(bot, noting)
 
         def watched_advance(seconds):
             self.note("clock", clock.elapsed + seconds)
             advance(seconds)
+
+        @contextmanager
+        def watched_entry(game, action, *args, **options):
+            with (
+                self._doing("timer") if action.startswith("timer ") else nullcontext(),
+                entry(game, action, *args, **options),
+            ):
+                yield
 
         def watched_forgive(game, since):
             self.note("outage", ((game.record.id, game.now), since))
@@ -266,7 +198,7 @@ class Stage(logging.Handler):
         async def hang_up(_http):
             self._hung_up = True
 
-        ScribeBot.start, ScribeBot.write = start, watched_write
+        ScribeBot.start, ScribeBot.write, Game.entry = start, watched_write, watched_entry
         clock.advance, lifecycle.forgive_outage = watched_advance, watched_forgive
         router.dispatch, FakeHTTPClient.close = self._dispatch, hang_up
         FakeHTTPClient.request = self._over_a_network(FakeHTTPClient.request, "request")
@@ -280,13 +212,10 @@ class Stage(logging.Handler):
             await asyncio.to_thread(time.sleep, LATENCY)
             if self._hung_up:
                 raise RuntimeError("Session is closed")
-            self.note("begun", name)
-            try:
+            with self._doing(name):
                 answer = await request(*args, **options)
                 await asyncio.to_thread(time.sleep, LATENCY)
                 return answer
-            finally:
-                self.note("done", name)
 
         return slowly
 
