@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import MetaData, insert, inspect, select
 
 from bot.engine import database
-from tests.harness.audit import audit
+from tests.harness.audit import audit, show
 from tests.harness.league import League
 from tests.harness.lives import Aim
 
@@ -41,10 +41,6 @@ PLACES = {
     "request": "with a post or edit in flight",
     "reply": "with a reply in flight",
 }
-
-
-def show(counts):
-    print("", *(f"{count:>9,} {what}" for what, count in sorted(counts.items())), sep="\n")
 
 
 def test_killing_the_bot_at_random_moments_loses_nothing_and_repeats_nothing(new_url):
@@ -92,23 +88,23 @@ def schema_of(url):
 
 
 @pytest.mark.parametrize("has_games", [False, True], ids=["a new database", "an upgrade"])
-def test_a_migration_that_is_killed_happens_whole_or_not_at_all(new_url, empty_url, has_games):
+def test_a_migration_that_is_killed_halfway_leaves_no_trace_and_the_next_start_completes_it(
+    new_url, empty_url, has_games
+):
     league, random, current = League(empty_url, ("blank",)), Random(SEED), new_url()
     if has_games:
         league.found(current)
         as_first_released(current, empty_url)
-    before, after, cut_short = schema_of(empty_url), schema_of(current), 0
+    before, after = schema_of(empty_url), schema_of(current)
     assert before != after
     for _ in range(max(2, KILLS // 20)):
-        aim = Aim("schema", 1 if has_games else random.randint(1, 30))
+        aim = Aim("schema", random.randint(1, 2 if has_games else 50))
         assert league.run(after=timedelta(0), rounds=0, aim=aim).exit_code == -signal.SIGKILL
-        assert schema_of(empty_url) in (before, after)
-        cut_short += schema_of(empty_url) == before
+        assert schema_of(empty_url) == before
 
-    assert cut_short
     assert league.run(after=timedelta(0), rounds=0).exit_code == 0
     assert schema_of(empty_url) == after
     if not has_games:
         league.found(empty_url)
     league.run(after=MINUTE, rounds=1)
-    show(audit(league) + Counter({"migrations cut short": cut_short}))
+    audit(league)

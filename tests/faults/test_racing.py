@@ -15,7 +15,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.shards import ALONE, Shard
 from bot.engine.store import Store
 from models import GameRecord
-from tests.harness.audit import audit
+from tests.harness.audit import audit, show
 from tests.harness.league import League
 from tests.harness.lives import FORK, PATIENCE
 from tests.harness.table import MONDAY
@@ -139,7 +139,7 @@ def test_shards_play_side_by_side_and_changing_their_number_is_no_outage(league)
 
     assert forgiven(league) == [0, 0]
     counts = audit(league)
-    print(counts)
+    show(counts)
     assert counts["actions answered and applied"] > 50
     assert counts["actions unanswered and applied"] == counts["repeats dropped by nonce"] == 0
 

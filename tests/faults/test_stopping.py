@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from bot.engine import database
 from bot.engine.shards import Heartbeats
-from tests.harness.audit import audit
+from tests.harness.audit import audit, show
 from tests.harness.league import League
 from tests.harness.lives import Aim
 
@@ -33,13 +33,13 @@ def test_a_bot_told_to_stop_answers_all_that_it_took_on_and_exits_cleanly(new_ur
     ):
         life = league.run(after=after, rounds=5, seed=seed, aim=Aim(at, nth, by=signal.SIGTERM))
         assert (life.exit_code, life.errors) == (0, [])
-        assert not life.noted("played"), "The signal came too late to meet any load"
+        assert life.met_its_aim, "The signal came too late to meet any load"
         assert last_heartbeat(league) == league.env.now()
         assert not league.world.acknowledged - set(league.world.replies), "Someone is left with “thinking…”"
 
     league.run(after=MINUTE, rounds=0)
     counts = audit(league)
-    print(counts)
+    show(counts)
     assert counts["actions answered and applied"] > 20
     assert counts["actions unanswered and applied"] == 0
 

@@ -37,6 +37,10 @@ _WORLD = {
 HOUR = timedelta(hours=1)
 
 
+def show(counts):
+    print("", *(f"{count:>9,} {what}" for what, count in sorted(counts.items())), sep="\n")
+
+
 def words(text):
     """What stays the same however a text is split, quoted, escaped or followed by pings."""
     return re.findall(r"[^\W_]+", re.sub(r"<@&?\d+>", "", text))
@@ -147,9 +151,7 @@ class _Audit:
         return found
 
     def nothing_is_half_applied(self):
-        assert [entry.number for entry in self.entries] == list(range(1, len(self.entries) + 1)), (
-            "The journal has a gap"
-        )
+        check_same([entry.number for entry in self.entries], range(1, len(self.entries) + 1), "The journal has a gap")
         with self.real.read(self.game_id, self.now) as game:
             checks = [check for scope, check in game.library.invariants if scope.in_force(game)]
             assert not [breach for check in checks for breach in check(game)]

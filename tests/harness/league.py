@@ -94,9 +94,9 @@ class League:
     def run_shards(self, shards, *, after, rounds, seed=0, aim=None):
         self.world.backend.advance_clock(after.total_seconds())
         play = partial(self._play, rounds=rounds, random=Random(seed))
-        lives = [Life(self.world, self.url, play, shard) for shard in shards]
+        lives = [Life(self.world, self.url, play, shard, aim) for shard in shards]
         with ThreadPoolExecutor(len(lives)) as listeners:
-            list(listeners.map(lambda life: life.see_out(aim), lives))
+            list(listeners.map(Life.see_out, lives))
         for life in lives:
             self.world.remember(life)
         self.lives += lives

@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from itertools import count
 from unittest import mock
 
 import aiohttp
@@ -25,7 +26,6 @@ from bot import hosting
 from bot.chat.client import ScribeBot
 from bot.engine import lifecycle
 from bot.engine.game import Game
-from bot.engine.shards import ALONE
 from tests.harness.lasting import Request
 
 #: Each way, so that there is a moment when Discord has a post and the bot has yet to hear so.
@@ -53,16 +53,17 @@ class Aim:
 class Life:
     """A child that runs `serve`, with `play(stage)` beside it, and all that it told its parent."""
 
-    def __init__(self, world, url, play, shard=ALONE):
-        self.notes, self.exit_code = [], None
+    def __init__(self, world, url, play, shard, aim):
+        self.notes, self.exit_code, self.met_its_aim = [], None, False
         self._listening, telling = FORK.Pipe(duplex=False)
-        self._child = FORK.Process(target=lambda: asyncio.run(Stage(world, telling, shard).run(url, play)))
+        self._child = FORK.Process(target=lambda: asyncio.run(Stage(world, telling, shard, aim).run(url, play)))
+        self._aim = aim
         self._child.start()
         telling.close()
 
-    def see_out(self, aim=None):
+    def see_out(self):
         """It is signalled when the aim is met or, failing that, when the play is over."""
-        begun, signalled = Counter(), False
+        aim, begun, signalled = self._aim, Counter(), False
         try:
             for kind, what in self._listen():
                 self.notes.append((kind, what))
@@ -70,7 +71,7 @@ class Life:
                 if not signalled and (kind == "played" or (aim and begun[aim.at] == aim.nth)):
                     time.sleep(aim.delay if aim else 0)
                     os.kill(self._child.pid, aim.by if aim else signal.SIGTERM)
-                    signalled = True
+                    signalled, self.met_its_aim = True, kind != "played"
             self._child.join(PATIENCE)
         finally:
             self._child.kill()
@@ -99,13 +100,14 @@ class Life:
 class Stage(logging.Handler):
     """The child's side. It watches the bot and stands in for the network, and changes nothing that the bot does."""
 
-    def __init__(self, world, telling, shard):
+    def __init__(self, world, telling, shard, aim):
         super().__init__(logging.ERROR)
         self.world, self.env, self.shard, self._telling = world, world.env, shard, telling
         self._one_at_a_time = threading.Lock()
         self._settle = self.env._settle_internal
         self._connected = asyncio.Event()
         self._hung_up = False
+        self._aim, self._changes_of_schema = aim, count(1)
 
     def note(self, kind, what=None):
         with self._one_at_a_time:
@@ -179,21 +181,21 @@ class Stage(logging.Handler):
 
         @contextmanager
         def watched_entry(game, action, *args, **options):
-            with (
-                self._doing("timer") if action.startswith("timer ") else nullcontext(),
-                entry(game, action, *args, **options),
-            ):
+            watching = self._doing("timer") if action.startswith("timer ") else nullcontext()
+            with watching, entry(game, action, *args, **options):
                 yield
 
         def watched_forgive(game, since):
             self.note("outage", ((game.record.id, game.now), since))
             forgive(game, since)
 
-        @event.listens_for(Engine, "before_cursor_execute")
+        @event.listens_for(Engine, "after_cursor_execute")
         def watch_the_schema(_connection, _cursor, statement, *_):
             if statement.lstrip().startswith(("CREATE", "ALTER", "DROP")):
-                self.note("begun", "schema")
-                self.note("done", "schema")
+                with self._doing("schema"):
+                    # A short migration would be over before the signal came.
+                    if self._aim == Aim("schema", next(self._changes_of_schema)):
+                        time.sleep(PATIENCE)
 
         async def hang_up(_http):
             self._hung_up = True
