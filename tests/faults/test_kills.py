@@ -23,14 +23,14 @@ FIRST_RELEASE = "0003"
 #: begins with an outage.
 TARGETS = [
     ("perform", 40, 0.01, False),
-    ("request", 50, 0.002, False),
+    ("post", 30, 0.002, False),
     ("wake", 1, 0.05, True),
     ("timer", 10, 0.002, False),
     ("reply", 70, 0.002, False),
     ("take", 1, 0.03, False),
     ("perform", 40, 0.1, False),
     ("timer", 40, 0.005, True),
-    ("request", 50, 0.002, False),
+    ("post", 30, 0.002, False),
 ]
 PLACES = {
     "take": "opening the database",
@@ -39,6 +39,7 @@ PLACES = {
     "timer": "firing timers",
     "perform": "in an action",
     "request": "with a post or edit in flight",
+    "post": "with a post or edit in flight",
     "reply": "with a reply in flight",
 }
 
@@ -88,9 +89,7 @@ def schema_of(url):
 
 
 @pytest.mark.parametrize("has_games", [False, True], ids=["a new database", "an upgrade"])
-def test_a_migration_that_is_killed_halfway_leaves_no_trace_and_the_next_start_completes_it(
-    new_url, empty_url, has_games
-):
+def test_a_migration_that_is_killed_leaves_no_trace_and_the_next_start_completes_it(new_url, empty_url, has_games):
     league, random, current = League(empty_url, ("blank",)), Random(SEED), new_url()
     if has_games:
         league.found(current)

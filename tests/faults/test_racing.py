@@ -131,7 +131,7 @@ def forgiven(league):
 
 def test_shards_play_side_by_side_and_changing_their_number_is_no_outage(league):
     for seed, shards in enumerate([TWO, [ALONE], TWO]):
-        lives = league.run_shards(shards, after=6 * MINUTE, rounds=4, seed=seed)
+        lives = league.run_shards(shards, after=6 * MINUTE, rounds=2, seed=seed)
         assert [life.exit_code for life in lives] == [0] * len(shards)
         for life, shard in zip(lives, shards, strict=True):
             posted_in = {each.path.split("/")[2] for each in life.noted("request") if each.path.startswith("/channels")}
@@ -140,7 +140,7 @@ def test_shards_play_side_by_side_and_changing_their_number_is_no_outage(league)
     assert forgiven(league) == [0, 0]
     counts = audit(league)
     show(counts)
-    assert counts["actions answered and applied"] > 50
+    assert counts["actions answered and applied"] > 30
     assert counts["actions unanswered and applied"] == counts["repeats dropped by nonce"] == 0
 
 

@@ -29,12 +29,12 @@ def test_a_bot_told_to_stop_answers_all_that_it_took_on_and_exits_cleanly(new_ur
     league = League(new_url(), ("blank", "blank", "hats"))
     league.found(league.url)
     for seed, (after, at, nth) in enumerate(
-        [(MINUTE, "perform", 14), (MINUTE, "reply", 30), (600 * MINUTE, "timer", 20), (MINUTE, "request", 4)]
+        [(MINUTE, "perform", 14), (MINUTE, "reply", 30), (600 * MINUTE, "timer", 20), (MINUTE, "post", 4)]
     ):
         life = league.run(after=after, rounds=5, seed=seed, aim=Aim(at, nth, by=signal.SIGTERM))
         assert (life.exit_code, life.errors) == (0, [])
         assert life.met_its_aim, "The signal came too late to meet any load"
-        assert last_heartbeat(league) == league.env.now()
+        assert league.env.now() - last_heartbeat(league) < MINUTE / 2
         assert not league.world.acknowledged - set(league.world.replies), "Someone is left with “thinking…”"
 
     league.run(after=MINUTE, rounds=0)

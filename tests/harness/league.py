@@ -114,6 +114,8 @@ class League:
         while not self.world.backend.commands.get(None):
             await stage.pause()
         for number in range(rounds):
+            if number and stage.is_stopping:
+                return
             if number:
                 self.world.backend.advance_clock(60)
             everyone = [(club, name) for club in self.served_by(stage.shard) for name in NAMES]

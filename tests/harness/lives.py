@@ -106,7 +106,7 @@ class Stage(logging.Handler):
         self._one_at_a_time = threading.Lock()
         self._settle = self.env._settle_internal
         self._connected = asyncio.Event()
-        self._hung_up = False
+        self._hung_up, self._serving = False, None
         self._aim, self._changes_of_schema = aim, count(1)
 
     def note(self, kind, what=None):
@@ -128,6 +128,10 @@ class Stage(logging.Handler):
     def is_connected(self):
         return not self.env.bot.is_closed()
 
+    @property
+    def is_stopping(self):
+        return bool(self._serving.cancelling())
+
     async def pause(self):
         await asyncio.sleep(2 * LATENCY)
 
@@ -140,6 +144,7 @@ class Stage(logging.Handler):
 
     async def run(self, url, play):
         logging.getLogger().handlers = [self]
+        self._serving = asyncio.current_task()
         self._watch()
         # Shards run side by side on copies of Discord, which must not make the same ids.
         self.world.backend.advance_clock(self.shard.number / 1_000)
@@ -226,4 +231,7 @@ class Stage(logging.Handler):
         sequences = dict(list(backend._sequences.items())[-1:])
         request = Request(method, path, json, params, uploads, backend.clock.elapsed, sequences)
         self.note("request", request)
+        if method == "POST" and path.endswith("/messages"):
+            self.note("begun", "post")
+            self.note("done", "post")
         return self.world.receive(request)
