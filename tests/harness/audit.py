@@ -74,7 +74,8 @@ def audit(league):
             real.close()
             twin.close()
     counts["repeats dropped by nonce"] = league.world.repeats_dropped
-    counts["repeats after Discord forgot the nonce"] = sum(post.is_repeat for post in league.world.posts)
+    # An announcement that did this would have failed the audit.
+    counts["cards posted again once Discord forgot the nonce"] = sum(post.is_repeat for post in league.world.posts)
     return counts
 
 
@@ -200,8 +201,8 @@ class _Audit:
         owed = [item.payload for item in rows(self.twin, OutboxItem, self.game_id) if item.kind == "message"]
         posts = [post for post in self.league.world.posts if post.channel_id == self.club.channel.id]
         card_ids = {card.message_id for card in rows(self.real, Card, self.game_id)}
-        of_cards = {post.nonce.partition("-")[0] for post in posts if post.message_id in card_ids}
-        posts = [post for post in posts if not post.is_repeat and post.nonce.partition("-")[0] not in of_cards]
+        of_cards = {post.nonce for post in posts if post.message_id in card_ids}
+        posts = [post for post in posts if post.nonce not in of_cards]
         texts = []
         for message in map(self._message, posts):
             if message.attachments and message.attachments[0]["filename"] == "whole.txt":
