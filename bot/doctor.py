@@ -12,7 +12,8 @@ import aiohttp
 import discord
 from discord.utils import utcnow
 
-from bot.chat.founding import NEEDED, missing_permissions
+from bot.chat.founding import missing_permissions
+from bot.chat.reach import NEEDED
 from bot.config import BadSetting, Config
 from bot.engine.database import DatabaseUnusable
 from bot.engine.text import count, span

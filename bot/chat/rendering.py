@@ -3,6 +3,7 @@
 import asyncio
 import io
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -14,6 +15,8 @@ from bot.engine.paging import split
 from bot.engine.pictures import paint
 from bot.engine.text import escape, shorten, unescape
 
+#: A painting takes tens of megabytes, and many games' digests fall due at once.
+_PAINTER = ThreadPoolExecutor(2, "painter")
 CONTENT, DESCRIPTION, ALT_TEXT = 2_000, 4_096, 1_024
 #: Beyond this many posts, the rest of a message is better read as a file.
 MOST_PARTS = 10
@@ -125,7 +128,8 @@ def _pieces(message: Message) -> list[str]:
 async def render(message: Message, game_id: int) -> list[Part]:
     parts = parts_of(message, game_id)
     if picture := message.picture:
-        parts[-1].image = picture.name, fit(picture.alt, ALT_TEXT), await asyncio.to_thread(paint, picture)
+        painted = await asyncio.get_running_loop().run_in_executor(_PAINTER, paint, picture)
+        parts[-1].image = picture.name, fit(picture.alt, ALT_TEXT), painted
     return parts
 
 

@@ -92,7 +92,10 @@ class Referee:
             return int((here or live)[0].id)
         if live:
             channels = listing((f"<#{game.channel_id}>" for game in live), "or")
-            raise Refusal(f"This server has several games. Use the command in {channels}.")
+            raise Refusal(
+                f"This server has several games. Use the command in {channels}. "
+                "If a game's channel is gone, an admin moves it with `/game rehome`."
+            )
         raise Refusal(
             "There is no game here yet. I keep the rules, ballots and possessions of a game of Nomic: "
             "someone with Manage Server founds one with `/game new`, in the channel where it will be played."

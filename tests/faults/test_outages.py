@@ -52,7 +52,7 @@ async def test_a_weeks_outage_is_one_post_and_costs_nobody_anything(server):
     await server.wait(days=1)
     assert re.search(r"Cloud drifts to [^\n]*\(7 more like it", text_of(server.post("Meanwhile, on the boards")))
     assert "inactive" not in (await server.ann("roster")).text.lower()
-    assert "is **Yeah**" in (await server.dev.click(server.card("[Nomic] proposal 1"), "Yeah")).text
+    assert "is Yeah" in (await server.dev.click(server.card("[Nomic] proposal 1"), "Yeah")).text
 
 
 def test_the_world_catches_up_just_as_it_would_have_gone(new_table):

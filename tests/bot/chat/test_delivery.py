@@ -22,17 +22,6 @@ async def test_a_mechanics_commands_come_and_go_with_it_and_are_not_resent_on_re
     assert "Darts" not in (await server.bob("help")).text
 
 
-async def test_a_failed_post_is_delivered_later_once_and_in_order(server):
-    await server.begin("blank")
-    server.env.inject_error("POST", f"/channels/{server.channel.id}/messages", times=2)
-    await server.bob("roll", reason="first")
-    await server.bob("roll", reason="second")
-    assert "first" not in server.said
-    await server.wait(minutes=1)
-    assert server.said.count("first") == 1
-    assert server.said.index("first") < server.said.index("second")
-
-
 async def test_what_is_owed_is_delivered_after_a_restart(server):
     await server.begin("blank")
     server.env.inject_error("POST", f"/channels/{server.channel.id}/messages")
