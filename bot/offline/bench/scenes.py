@@ -19,7 +19,7 @@ from bot.offline.bench.apart import Apart
 from bot.offline.bench.plan import PLAYERS, Plan
 from bot.offline.bench.saves import MEGABYTE, save_of
 from bot.offline.bench.stage import Club, Stage, staged
-from bot.offline.bench.stopwatch import HORIZON
+from bot.offline.bench.stopwatch import HORIZON, Burst
 from bot.offline.scratch import scratch_referee
 from bot.offline.simulation import START, Simulation
 from bot.tuning import tune_the_interpreter
@@ -127,20 +127,20 @@ async def _bursts(plan: Plan, stage: Stage, clubs: list[Club], apart: Apart) -> 
     clicks = [[vote for club in crowd for vote in club.votes(0)] for crowd in crowds]
     clicks.append([club.votes(0)[0] for club in clubs[-size:]])
     floor = [apart.run(baseline.burst, size) for _ in range(BURSTS)]
+    waiting, seconds, voted = list[Burst](), [], stage.times("vote")
+
+    def let_go_amid_the_timers(game: Game, entries: list[dict[str, Any]]) -> None:
+        stage.note(game, entries)
+        if waiting and game.record.id < clubs[0].game_id:
+            waiting.pop().let_go()
+
+    stage.bot.store.observer, started = let_go_amid_the_timers, time.perf_counter()
     with stage.stopwatch.unsettled():
         await stage.env.advance_time(2 * HORIZON)
-    bursts = [await stage.stopwatch.hold(each) for each in clicks]
-    waiting, voted = list(bursts), stage.times("vote")
-
-    def let_one_go_after_a_games_timers(game: Game, entries: list[dict[str, Any]]) -> None:
-        stage.note(game, entries)
-        gone = bursts[: len(bursts) - len(waiting)]
-        if waiting and game.record.id < clubs[0].game_id and all(each.seconds.done() for each in gone):
-            waiting.pop(0).let_go()
-
-    stage.bot.store.observer, started = let_one_go_after_a_games_timers, time.perf_counter()
-    await stage.stopwatch.set_off_timers()
-    *crowded, scattered = [await each.seconds for each in bursts]
+        for each in clicks:
+            waiting.append(burst := await stage.stopwatch.hold(each))
+            seconds.append(await burst.seconds)
+    *crowded, scattered = seconds
     await stage.env.settle()
     sweep = time.perf_counter() - started
     floor += [apart.run(baseline.burst, size) for _ in range(BURSTS)]

@@ -1,6 +1,7 @@
 """Timing interactions from their arrival to their final reply, while the simulator does none of its own polling."""
 
 import asyncio
+import math
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +11,7 @@ from typing import Any, Self
 
 import discord
 import simcord
-from simcord import _runtime
+from simcord import _runtime, _settlement
 
 Deed = Callable[[], Awaitable[object]]
 
@@ -59,19 +60,16 @@ class Stopwatch:
             with suppress(TimeoutError):
                 await self._settle(timeout=HORIZON, idle=0.005)
                 return
+        _settlement._run_due_virtual_callbacks(self._env._settlement_state(), math.inf)
 
     @contextmanager
     def unsettled(self) -> Iterator[None]:
-        """What the simulator is asked to do returns at once, and none of the bot's timers goes off."""
+        """What the simulator is asked to do returns at once, without waiting for the bot."""
         before, self._polling = self._polling, False
         try:
             yield
         finally:
             self._polling = before
-
-    async def set_off_timers(self) -> None:
-        with suppress(TimeoutError):
-            await self._settle(timeout=0)
 
     @contextmanager
     def running(self) -> Iterator[Self]:
@@ -106,7 +104,8 @@ class Stopwatch:
     async def time(self, *deeds: Deed) -> float:
         """Seconds, with all of them arriving at once."""
         burst = await self.hold(deeds)
-        burst.let_go()
-        seconds = await burst.seconds
+        with self.unsettled():
+            burst.let_go()
+            seconds = await burst.seconds
         await self._env.settle()
         return seconds
