@@ -22,8 +22,6 @@ log = logging.getLogger(__name__)
 HEARTBEAT = timedelta(minutes=4)
 _WHILE_SKIPPING = timedelta(hours=2)
 RETRY = timedelta(seconds=30)
-#: Seconds that timers wait for players to be answered. If no lull comes, they take turns with them instead.
-LONGEST_YIELD = 2
 
 
 class _OneClock(datetime):
@@ -115,7 +113,8 @@ class Alarm:
             self.ring_by(later)
             yielding = True
             for game_id in (each for each in overdue if each not in broken):
-                yielding = yielding and await bot.pacing.lull(LONGEST_YIELD)
+                # If no lull comes, timers take turns with players instead.
+                yielding = yielding and await bot.pacing.lull()
                 if self._cut_off:
                     return
                 self._wanted = True

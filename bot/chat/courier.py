@@ -145,7 +145,7 @@ class Courier:
         bot = self._bot
         await bot.wait_until_ready()
         while self._wanted and not self._stopping:
-            await bot.pacing.lull(LONGEST_YIELD)
+            await bot.pacing.lull()
             self._wanted = False
             outlook, waits = self._outlook()
             batch = await bot.read(mail.collect, bot.store, self._game_id, utcnow(), outlook)

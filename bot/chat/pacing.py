@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 MOST_UNDER_WAY = 50
 #: Seconds. A database or a Discord that hangs must not hold up a restart.
 LONGEST_DRAIN = 20
+#: Seconds that timers and posts wait for players to be answered.
+LONGEST_YIELD = 2
 
 FLOODING = (
     f"You have {MOST_UNDER_WAY} commands waiting, the limit for one person, so this one did nothing. "
@@ -98,7 +100,7 @@ class Pacing:
         finally:
             self._count_busy(+1)
 
-    async def lull(self, longest: float) -> bool:
+    async def lull(self, longest: float = LONGEST_YIELD) -> bool:
         """Wait until no interaction is under way. False if that did not happen in `longest` seconds."""
         if self._busy > 0:
             try:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import BigInteger, func, literal, select
 
@@ -47,6 +47,13 @@ class Outcome:
     next_due: datetime | None
 
 
+class _Venue(NamedTuple):
+    id: int
+    channel_id: int
+    proposals_channel_id: int | None
+    phase: str
+
+
 class Referee:
     def __init__(self, store: Store, shard: Shard = ALONE) -> None:
         self.store = store
@@ -78,10 +85,9 @@ class Referee:
 
     def locate(self, place: Place) -> int:
         """The game of this channel, or else the server's only game."""
-        columns = GameRecord.id, GameRecord.channel_id, GameRecord.proposals_channel_id, GameRecord.phase
         with self.store.reader.connect() as connection:
-            games = connection.execute(select(*columns).where(GameRecord.guild_id == place.guild_id)).all()
-        games = sorted(games, key=lambda game: (game.phase == Phase.ENDED, -game.id))
+            found = gateway(GameRecord, connection).columns_of(connection, _Venue._fields, {"guild_id": place.guild_id})
+        games = sorted(map(_Venue._make, found), key=lambda game: (game.phase == Phase.ENDED, -game.id))
         if place.game_id is not None:
             if any(game.id == place.game_id for game in games):
                 return place.game_id
@@ -89,7 +95,7 @@ class Referee:
         here = [game for game in games if place.channel_id in (game.channel_id, game.proposals_channel_id)]
         live = [game for game in games if game.phase != Phase.ENDED] or games[:1]
         if here or len(live) == 1:
-            return int((here or live)[0].id)
+            return (here or live)[0].id
         if live:
             channels = listing((f"<#{game.channel_id}>" for game in live), "or")
             raise Refusal(

@@ -127,11 +127,13 @@ async def _bursts(plan: Plan, stage: Stage, clubs: list[Club], apart: Apart) -> 
     clicks = [[vote for club in crowd for vote in club.votes(0)] for crowd in crowds]
     clicks.append([club.votes(0)[0] for club in clubs[-size:]])
     floor = [apart.run(baseline.burst, size) for _ in range(BURSTS)]
-    waiting, seconds, voted = list[Burst](), [], stage.times("vote")
+    waiting, seconds, voted = list[Burst](), list[float](), stage.times("vote")
+    gap = min(clubs[0].game_id // (len(clicks) + 1), 40)
 
     def let_go_amid_the_timers(game: Game, entries: list[dict[str, Any]]) -> None:
         stage.note(game, entries)
-        if waiting and game.record.id < clubs[0].game_id:
+        # Some games apart, so that each burst's posts have gone before the next.
+        if waiting and gap * (len(seconds) + 1) <= game.record.id < clubs[0].game_id:
             waiting.pop().let_go()
 
     stage.bot.store.observer, started = let_go_amid_the_timers, time.perf_counter()
