@@ -28,8 +28,6 @@ log = logging.getLogger(__name__)
 
 #: Seconds between looks for deleted posts, in a game where people act and in one where only time does.
 CHECK_WHEN_PLAYED, CHECK_WHEN_QUIET = 600, 6 * 3_600
-#: Seconds that mail waits for people to be answered, so that replies go first and a burst is collected once.
-LONGEST_YIELD = 1
 HOUR = 3_600
 _SORTING = "sorting"
 
