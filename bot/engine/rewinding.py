@@ -76,7 +76,8 @@ def finish(game: "Game") -> None:
     for message_id in session.scalars(posts.order_by(Post.message_id.desc())):
         game.show(POST, message_id)
     owed = select(OutboxItem.id, OutboxItem.payload).where(OutboxItem.game_id == game_id, OutboxItem.kind == "message")
-    stale = [item for item, payload in session.execute(owed) if marks(game, *payload.get("entries", (0, 0))) == {True}]
+    spans = ((item, payload.get("entries", (0, 0))) for item, payload in session.execute(owed).all())
+    stale = [item for item, span in spans if span[1] >= first and marks(game, *span) == {True}]
     session.execute(delete(OutboxItem).where(OutboxItem.id.in_(stale)))
 
 

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from bot.engine.referee import Referee
+from bot.engine import store
+from bot.engine.referee import Place, Referee
 from bot.engine.store import Store
 from cogs.hat_game.hats.powers import yellow_day
 from models import Holding
@@ -87,3 +88,12 @@ def test_an_upgrade_to_a_template_does_not_amend_a_running_game(table, monkeypat
     monkeypatch.setitem(table.store.library.defaults, "voting.period", "1 hour")
     table.restart()
     assert table.ask("voting.period") == "72 hours"
+
+
+def test_other_games_timers_do_not_push_a_played_game_out_of_memory(table, monkeypatch):
+    monkeypatch.setattr(store, "GAMES_KEPT", 2)
+    others = [table.referee.found(Place(2, each), table.person("Ann"), table.now, "blank", "UTC") for each in range(3)]
+    table.do("Bob", "roll")
+    for game_id in others:
+        table.referee.catch_up(game_id, table.now)
+    assert [table.store.guild_of(each) for each in (table.game_id, *others)] == [1, None, None, 2]
