@@ -2,16 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 import discord
 import simcord
 from discord import app_commands
 from discord.utils import utcnow
-from sqlalchemy import delete
+from simcord.preview import _markdown
+from sqlalchemy import delete, func, select
 
 from bot.chat.client import ScribeBot
 from bot.chat.interactions import Interaction, answering
@@ -23,13 +25,14 @@ from bot.engine.refusal import Refusal
 from bot.engine.templates import Demo
 from bot.engine.text import span, stamp
 from bot.offline.scratch import scratch_url
-from models import OutboxItem
+from models import OutboxItem, Proposal, Timer
 
 #: Someone without a seat, for trying `/join`.
 VISITOR = "Gus"
 LONGEST_SKIP = timedelta(days=400)
 #: The simulator allows each advance only so much real time.
 ONE_STEP = timedelta(days=7)
+_ENDS_OF_VOTING = ("ballots.weekly_end", "ballots.rolling_end")
 
 
 class DemoBot(ScribeBot):
@@ -45,33 +48,52 @@ class DemoBot(ScribeBot):
             await answering(interaction, lambda: self.request_skip(interaction, time))
 
     async def request_skip(self, interaction: discord.Interaction, typed: str) -> None:
-        if typed:
-            length = read_duration(typed)
-        else:
-            _, due = await self.read(self.referee.overdue, utcnow())
-            if due is None:
-                raise Refusal("No deadline is running. Give a `time`, such as 1 day.")
-            length = due - utcnow() + timedelta(seconds=1)
+        await self._skip(interaction, read_duration(typed) if typed else _just_past(await self._next_deadline()))
+
+    async def request_result(self, interaction: discord.Interaction) -> None:
+        await self._next_deadline()
+        await self._skip(interaction, _just_past(await self.read(self._end_of_voting)))
+
+    async def _next_deadline(self) -> datetime:
+        _, due = await self.read(self.referee.overdue, utcnow())
+        if due is None:
+            raise Refusal("No deadline is running. Give `/skip` a `time`, such as 1 day.")
+        return due
+
+    def _end_of_voting(self) -> datetime:
+        awaited = select(Proposal.ballot_id).where(Proposal.status == "open")
+        soonest = select(func.min(Timer.due)).where(Timer.kind.in_(_ENDS_OF_VOTING), Timer.subject_id.in_(awaited))
+        with self.store.reader.connect() as connection:
+            due = connection.scalar(soonest)
+        if due is None:
+            raise Refusal("No proposal is open. Make one with `/propose`.")
+        return due
+
+    async def _skip(self, interaction: discord.Interaction, length: timedelta) -> None:
         if length > LONGEST_SKIP:
             raise Refusal(f"Skip at most {LONGEST_SKIP.days} days at once.")
         self.skip_wanted += length
-        await interaction.response.send_message(f"⏩ Skipping {span(length)}, to {stamp(utcnow() + length, 'F')}.")
+        await interaction.response.send_message(f"⏩ Skipping {span(length)}. Wait for the 🕰️ before you play on.")
+
+
+def _just_past(moment: datetime) -> timedelta:
+    return moment - utcnow() + timedelta(seconds=1)
 
 
 class _SkipButtons(discord.ui.View):
     def __init__(self, bot: DemoBot) -> None:
         super().__init__(timeout=None)
+        self._add("Skip to the result", bot.request_result)
         for label, length in (("Next deadline", ""), ("Skip a day", "1 day"), ("Skip a week", "1 week")):
-            self.add_item(self._button(bot, label, length))
+            self._add(label, partial(bot.request_skip, typed=length))
 
-    @staticmethod
-    def _button(bot: DemoBot, label: str, length: str) -> discord.ui.Button["_SkipButtons"]:
+    def _add(self, label: str, request: Callable[[discord.Interaction], Awaitable[None]]) -> None:
         async def skip(interaction: discord.Interaction[Any]) -> None:
-            await answering(interaction, lambda: bot.request_skip(interaction, length))
+            await answering(interaction, lambda: request(interaction))
 
         button: discord.ui.Button[_SkipButtons] = discord.ui.Button(label=label)
         button.callback = skip  # type: ignore[method-assign]
-        return button
+        self.add_item(button)
 
 
 def _stage(bot: ScribeBot, place: Place, people: dict[str, Caller], preset: str, demo: Demo) -> None:
@@ -116,7 +138,7 @@ async def set_up(
     return channel, members
 
 
-async def _pump(env: simcord.Env, bot: DemoBot, preview: simcord.Preview) -> None:
+async def _pump(env: simcord.Env, bot: DemoBot, channel: discord.PartialMessageable, preview: simcord.Preview) -> None:
     """Keep the simulated clock running. A refresh can cost a click, so it is only for posts that no person caused."""
     last = time.perf_counter()
     while True:
@@ -126,11 +148,17 @@ async def _pump(env: simcord.Env, bot: DemoBot, preview: simcord.Preview) -> Non
             now, skip, requests = time.perf_counter(), min(bot.skip_wanted, ONE_STEP), len(env.http_requests)
             await env.advance_time(now - last + skip.total_seconds())
             last, bot.skip_wanted = now, bot.skip_wanted - skip
+            if skip and not bot.skip_wanted:
+                with env.time_context():
+                    arrival = f"🕰️ It is now {stamp(utcnow(), 'F')}."
+                await channel.send(arrival, view=_SkipButtons(bot))
             if skip or len(env.http_requests) > requests:
                 await preview.refresh()
 
 
 async def run(preset: str, port: int | None, announce: Callable[[str], None]) -> None:
+    # Discord draws `-#` lines small in an embed too. The simulator's version is pinned, and has no switch for it.
+    _markdown._FIELD_POLICIES["embed_description"]["subtext"] = True
     with scratch_url() as url:
         bot = DemoBot(url)
         try:
@@ -139,7 +167,7 @@ async def run(preset: str, port: int | None, announce: Callable[[str], None]) ->
                 async with env.preview(channel, viewers=members, layout="channel", port=port) as preview:
                     announce(preview.url)
                     async with asyncio.TaskGroup() as tasks:
-                        pump = tasks.create_task(_pump(env, bot, preview))
+                        pump = tasks.create_task(_pump(env, bot, bot.get_partial_messageable(channel.id), preview))
                         await preview.wait_closed()
                         pump.cancel()
         finally:

@@ -15,7 +15,10 @@ async def test_each_presets_demo_opens_on_a_game_under_way(new_url, preset):
         channel, members = await demo.set_up(env, bot, preset)
         assert "Under way" in text_of(channel.pinned_messages()[0])
         assert len(channel.threads) == 1
-        await members[0].click(channel.last_message, label="Skip a day")
+        welcome = channel.last_message
+        await members[0].click(welcome, label="Skip a day")
         await members[0].slash(channel, "skip", time="2 hours")
         assert bot.skip_wanted == timedelta(hours=26)
+        await members[0].click(welcome, label="Skip to the result")
+        assert bot.skip_wanted - timedelta(hours=26) > timedelta(days=2)
     bot.release()

@@ -23,3 +23,4 @@ def test_a_new_user_plays_a_week_of_the_demo():
         visitor.presses("Skip a week")
         visitor.sees("Proposal 1 passes")
         visitor.sees("changes from 3 quatloos to 5 quatloos")
+        visitor.sees("It is now")
