@@ -131,7 +131,8 @@ async def set_up(
     await members[0].slash(channel, "me")
     await bot.get_partial_messageable(channel.id).send(
         f"👋 **This is a demo, on a simulated Discord.** Switch player with “Viewing as”: {demo.admin} is the admin, "
-        f"and {VISITOR} has yet to `/join`. Try the buttons above, `/todo` or `/help`. `/skip` moves time on.",
+        f"and {VISITOR} has yet to `/join`. Try the buttons above, `/todo` or `/help`, and scroll down for the reply. "
+        "These buttons, and `/skip`, move time on.",
         view=_SkipButtons(bot),
     )
     await env.settle()

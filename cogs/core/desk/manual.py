@@ -19,8 +19,14 @@ from cogs.core.standing.recipes import recipes
 
 
 def _in_play(game: Game) -> list[Mechanic]:
+    """The core, then the others in the rulebook's order, which keeps a game's mechanics together."""
+
+    def first_rule(mechanic: Mechanic) -> int:
+        rules = () if mechanic.template.core else map(game.law.rule_for, mechanic.rules.values())
+        return min((rule.number for rule in rules if rule), default=0)
+
     on = (mechanic for mechanic in game.library.mechanics.values() if mechanic.in_force(game))
-    return sorted(on, key=lambda mechanic: not mechanic.commands)
+    return sorted(on, key=lambda mechanic: (not mechanic.commands, first_rule(mechanic)))
 
 
 def _topics(game: Game) -> list[str]:

@@ -53,3 +53,8 @@ def test_do_offers_the_games_actions_with_their_prices(hats):
     hats.do("Bob", "do", action="give", details="Cleo, quatloos, 2")
     assert hats.has("Cleo") == 2
     assert "needs `colour`" in hats.refusal("Bob", "do", action="hat take")
+
+
+def test_help_keeps_each_games_mechanics_together(new_table):
+    shown = new_table("everything").do("Bob", "help")
+    assert shown.index("/withdraw") < shown.index("/shoot") < shown.index("/walk")
