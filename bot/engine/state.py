@@ -225,12 +225,16 @@ class State:
         self._unsaved.removed(row)
 
     def _assigned(self, row: GameRow | GameRecord, column: str, before: Any) -> None:
-        self._unsaved.assigned(row, column, before)
         if isinstance(row, GameRecord):
+            self._unsaved.assigned(row, column, before)
             if column in GameRecord.bookkeeping:
                 return
-        elif column in row.natural_key:
-            self._indexes.pop(type(row), None)
+        else:
+            # Code may still hold a row that was removed, which must not be taken for one that is stored.
+            if row.id not in self._removed and self._table(type(row)).get(row.id, row) is row:
+                self._unsaved.assigned(row, column, before)
+            if column in row.natural_key:
+                self._indexes.pop(type(row), None)
         self._note(Change(row, column, before))
 
     def _note(self, change: Change) -> None:
