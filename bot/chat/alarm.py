@@ -44,7 +44,7 @@ class Alarm:
         self._set_for: datetime | None = None
         self._wanted = False
         self._firing: asyncio.Task[None] | None = None
-        self._last_beat = time.perf_counter()
+        self._last_beat, self._last_beat_at = time.perf_counter(), utcnow()
         #: While nobody can reach the bot, no deadline passes and no heartbeat is recorded.
         self._cut_off: datetime | None = None
         bot.add_listener(self._on_losing_discord, "on_disconnect")
@@ -133,10 +133,14 @@ class Alarm:
     async def _beat(self) -> None:
         """Each beat also sweeps for timers that another process set."""
         # Skipping ahead would make thousands of beats in a moment, of which only the last matters.
-        skipping = self._beat.current_loop > 0 and time.perf_counter() - self._last_beat < 10
+        too_soon = self._beat.current_loop > 0 and time.perf_counter() - self._last_beat < 10
+        # The beats that a sleeping machine missed also come in a rush, but with the clock standing still.
+        skipping = too_soon and utcnow() - self._last_beat_at > HEARTBEAT / 2
         self._beat.change_interval(seconds=(_WHILE_SKIPPING if skipping else HEARTBEAT).total_seconds())
-        if not skipping:
-            self._last_beat = time.perf_counter()
+        if skipping:
+            self._bot.referee.attendance.skip_beats()
+        elif not too_soon:
+            self._last_beat, self._last_beat_at = time.perf_counter(), utcnow()
             await self._bot.write(self._record_beat)
             self._wake()
 

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 class Attendance:
-    """All but `lose_touch` belongs to the writer's thread."""
+    """All but `lose_touch` and `skip_beats` belongs to the writer's thread."""
 
     def __init__(self, store: Store, shard: Shard) -> None:
         self._store, self._shard = store, shard
@@ -44,14 +44,19 @@ class Attendance:
     def lose_touch(self, now: datetime) -> None:
         self.away_since = self.away_since or now
 
+    def skip_beats(self) -> None:
+        """The wait for the next one will be long, and no sign that the machine slept."""
+        self._last_beat = None
+
     def beat(self, now: datetime) -> None:
         self.make_up(now)
         self._record(now)
 
     def make_up(self, now: datetime) -> None:
         """Before a timer fires or a player acts. It raises if an outage has yet to be forgiven, and can't be."""
-        if self._last_beat and time.time() - self._last_beat[1] > OUTAGE.total_seconds():
-            self.away_since = self._last_beat[0]
+        last = self._last_beat
+        if last and time.time() - last[1] > OUTAGE.total_seconds() and now - last[0] > OUTAGE:
+            self.away_since = last[0]
         if self.away_since is None:
             return
         if now - self.away_since <= OUTAGE:
@@ -80,6 +85,10 @@ class Attendance:
             log.exception("Could not move the deadlines of game %s after an outage", game_id)
 
     def _record(self, now: datetime) -> None:
+        last, by_the_machine = self._last_beat, time.time()
+        if last:
+            # `now` may be that of an action which has waited for hours behind a frozen database.
+            by_the_machine = min(by_the_machine, last[1] + (now - last[0]).total_seconds())
         with Session(self._store.writer) as session, session.begin():
             session.merge(Heartbeat(id=self._shard.heartbeat_id, at=now))
-        self.away_since, self._last_beat = None, (now, time.time())
+        self.away_since, self._last_beat = None, (now, by_the_machine)

@@ -3,12 +3,14 @@
 import re
 import time
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
-from bot.engine import referee
+from bot.chat import alarm
+from bot.engine import attendance, referee
 from bot.engine.shards import Shard
 from models import OutboxItem
 from tests.harness.server import labels_of, text_of
@@ -21,10 +23,10 @@ def posts(table):
         return list(session.scalars(select(OutboxItem.payload).where(OutboxItem.kind == "message").order_by("id")))
 
 
-def the_gateway_reports(server, event):
+def the_gateway_reports(server, news):
     """The simulator's connection never drops, so this raises the event that discord.py would."""
     with server.env._bot_scope():
-        server.env.bot.dispatch(event)
+        server.env.bot.dispatch(news)
 
 
 def world_events(table, since):
@@ -152,3 +154,57 @@ def test_each_shard_has_a_heartbeat_of_its_own(count):
     shards = [Shard(number, count) for number in range(count)]
     assert [Shard.of_heartbeat(each.heartbeat_id) for each in shards] == shards
     assert sum(each.serves(1_234_567_890_123_456_789) for each in shards) == 1
+
+
+@pytest.mark.parametrize("minutes", [1, 11])
+def test_a_database_that_froze_with_an_action_waiting_was_away(table, monkeypatch, minutes):
+    number = table.propose("Bob")
+    table.referee.beat(table.now)
+    thawed = time.time() + timedelta(days=5).total_seconds()
+    monkeypatch.setattr(time, "time", lambda: thawed)
+    # It bears the time at which it was sent.
+    table.now += timedelta(minutes=minutes)
+    table.vote(number, Cleo="yes")
+    table.wait(days=5)
+    assert table.status(number) == "open"
+
+
+def test_a_database_that_froze_during_a_heartbeat_was_away(table, monkeypatch):
+    number = table.propose("Bob")
+    thawed = time.time() + timedelta(days=5).total_seconds()
+    event.listen(table.store.writer, "commit", lambda _: monkeypatch.setattr(time, "time", lambda: thawed))
+    table.referee.beat(table.now)
+    table.wait(days=5)
+    assert table.status(number) == "open"
+
+
+@pytest.fixture
+def real_time_passes(server, monkeypatch):
+    """On the machine's clocks too, as it does not in a skip ahead."""
+    wall, counter, passed = time.time(), time.perf_counter(), [0]
+    monkeypatch.setattr(attendance, "time", SimpleNamespace(time=lambda: wall + passed[0]))
+    monkeypatch.setattr(alarm, "time", SimpleNamespace(perf_counter=lambda: counter + passed[0]))
+
+    async def wait(minutes, *, asleep=False):
+        for step in [minutes] if asleep else [1] * minutes:
+            passed[0] += step * 60
+            server.env.backend.advance_clock(step * 60)
+            await server.wait(seconds=0.001)
+
+    return wait
+
+
+async def test_the_heartbeat_keeps_its_pace_after_the_machine_has_slept(server, real_time_passes):
+    await server.begin("blank")
+    await real_time_passes(30, asleep=True)
+    await real_time_passes(12)
+    await server.bob("me")
+    assert server.said.count("The bot was away") == 1
+
+
+async def test_skipping_ahead_is_no_outage_however_long_play_goes_on(server, real_time_passes):
+    await server.begin("blank")
+    await server.wait(hours=1)
+    await real_time_passes(12)
+    await server.bob("me")
+    assert "The bot was away" not in server.said
