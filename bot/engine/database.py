@@ -90,6 +90,10 @@ def url_of(file: Path) -> str:
     return URL.create("sqlite", database=str(file)).render_as_string()
 
 
+def is_mislabelled_outage(error: BaseException) -> bool:
+    return getattr(error, "sqlstate", None) in _ALSO_OUTAGES
+
+
 def _postgres(parsed: URL, purpose: str, isolation: str) -> Engine:
     settings = {name: value for name, value in _PATIENCE.items() if name not in parsed.query}
     try:
@@ -107,7 +111,7 @@ def _postgres(parsed: URL, purpose: str, isolation: str) -> Engine:
     @event.listens_for(engine, "handle_error")
     def count_as_an_outage(context: ExceptionContext) -> Exception | None:
         error = context.original_exception
-        if getattr(error, "sqlstate", None) not in _ALSO_OUTAGES or context.is_pre_ping:
+        if not is_mislabelled_outage(error) or context.is_pre_ping:
             return None
         context.is_disconnect = True
         return OperationalError(context.statement, None, error, connection_invalidated=True)

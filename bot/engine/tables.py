@@ -10,10 +10,11 @@ from operator import itemgetter
 from typing import Any, cast
 
 from sqlalchemy import JSON, Column, Connection, Dialect, Table, bindparam, delete, insert, select, update
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.elements import ClauseElement
 
+from bot.engine.database import is_mislabelled_outage
 from models import Base
 
 Values = Mapping[str, Any]
@@ -42,6 +43,9 @@ class Statement:
                 cursor.execute(self._sql, self._bind(values))
                 return cursor.fetchall()
         except dialect.loaded_dbapi.Error as error:
+            if is_mislabelled_outage(error):
+                connection.invalidate(error)
+                raise OperationalError(self._sql, None, error, connection_invalidated=True) from error
             if lost := dialect.is_disconnect(error, driver, None):
                 connection.invalidate(error)
             raise DBAPIError.instance(

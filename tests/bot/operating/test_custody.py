@@ -162,6 +162,15 @@ def test_another_programs_database_is_not_taken_for_a_newer_one(new_url):
 
 
 @on_postgres
+def test_a_server_that_has_become_read_only_is_away_and_is_left_for_a_new_connection(table):
+    with table.store.writer.begin() as connection:
+        connection.execute(text("SET default_transaction_read_only = on"))
+    with pytest.raises(OperationalError):
+        table.propose("Bob")
+    assert table.propose("Bob") == 1
+
+
+@on_postgres
 def test_a_frozen_process_holds_up_others_only_so_long_and_then_loses_its_lock(table, monkeypatch):
     monkeypatch.setattr(database, "LOCK_WAIT", "50ms")
     monkeypatch.setattr(database, "FROZEN_AFTER", "2s")
