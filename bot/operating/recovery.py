@@ -97,8 +97,7 @@ def _prepare_for_play(connection: Connection) -> int:
     for game in (each for each in records if each.phase != Phase.ENDED):
         notice = (
             f"⚠️ The host restored this game from a backup. It stands as it did after action #{game.last_entry}: "
-            "anything done since then must be done again. `/log` shows what was kept. Don't use the buttons of a "
-            "proposal that was lost, since its number will go to another."
+            "anything done since then must be done again. `/log` shows what was kept."
         )
         post = {"kind": "message", "payload": {"text": notice}, "nonce": secrets.token_hex(9), "parts_sent": 0}
         connection.execute(insert(outbox).values(game_id=game.id, **post))

@@ -46,7 +46,7 @@ def heading(game: Game, proposal: Proposal) -> str:
 
 
 def vote_buttons(game: Game, proposal: Proposal) -> list[Button]:
-    about = {"proposal": proposal.number, "revision": proposal.revision}
+    about = {"proposal": proposal.number, "revision": proposal.revision, "made_for": proposal.id}
     tones: dict[str, Tone] = {YES: "good", NO: "bad"}
     buttons = [
         vote.button(tally.called(game, word), tones.get(word, "plain"), word=word, **about) for word in offered(game)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum, auto
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from bot.engine.actions import Action, Arg, Option
+from bot.engine.actions import Action, Arg, Option, whole
 from bot.engine.figures import read_whole
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Fact, Query
@@ -314,3 +314,13 @@ ANY_PROPOSAL = Arg(
     wire="integer",
 )
 OPEN_PROPOSAL = ANY_PROPOSAL.but("Which proposal", read=lambda game, typed: check_open(ANY_PROPOSAL.read(game, typed)))
+#: A proposal that a restore or a rewind takes away gives its number to another, but never its id.
+ShownId = Annotated[int | None, whole("The id of the proposal that the button was made for", hidden=True)]
+
+
+def check_still_the_same(proposal: Proposal, shown: int | None) -> None:
+    if shown not in {None, proposal.id}:
+        raise Refusal(
+            f"That button is for an earlier proposal {proposal.number}, which a restore or a rewind took away, "
+            "so it did nothing. `/proposals` shows the present one."
+        )

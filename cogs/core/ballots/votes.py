@@ -19,8 +19,10 @@ from cogs.core.ballots.rules import (
     YES,
     CastVote,
     NeutralWords,
+    ShownId,
     Voted,
     ballots,
+    check_still_the_same,
     open_proposals,
     voting,
 )
@@ -66,7 +68,9 @@ def vote(
     word: Annotated[str, Arg("Your vote", read_word, _words)],
     comment: Annotated[str | None, line("A remark, which is shown with your vote", 200)] = None,
     revision: Annotated[int | None, whole("The revision that the voter was shown", hidden=True)] = None,
+    made_for: ShownId = None,
 ) -> str:
+    check_still_the_same(proposal, made_for)
     if revision not in {None, proposal.revision}:
         again = game.library.actions["proposals"].button("Read it again", number=proposal.number)
         raise Refusal(f"Proposal {proposal.number} was revised after that button was made, so no vote was cast.", again)

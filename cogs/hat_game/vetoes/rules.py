@@ -11,7 +11,16 @@ from bot.engine.messages import Button, Message
 from bot.engine.refusal import Refusal
 from bot.engine.text import echo, who
 from cogs.core.ballots import closing
-from cogs.core.ballots.rules import OPEN_PROPOSAL, UNCOUNTED, CardExtras, ProposalStruck, Status, author_of
+from cogs.core.ballots.rules import (
+    OPEN_PROPOSAL,
+    UNCOUNTED,
+    CardExtras,
+    ProposalStruck,
+    ShownId,
+    Status,
+    author_of,
+    check_still_the_same,
+)
 from cogs.hat_game.quatloos.rules import charge, priced, purse, sum_of
 from models import Player, Proposal, Veto
 
@@ -47,8 +56,9 @@ def veto(
 
 
 @veto_rule.action("veto.ask", "Ask what vetoing a proposal would cost")
-def ask_first(game: Game, player: Player, proposal: Open) -> Message:
+def ask_first(game: Game, player: Player, proposal: Open, made_for: ShownId = None) -> Message:
     """The button sits beside the votes, and a slip of the thumb shouldn't cost anything."""
+    check_still_the_same(proposal, made_for)
     price, has = game.settings.number("veto.price"), purse(game, player)
     if has < price:
         raise veto_rule.refusal(game, f"A veto costs {sum_of(price)}; you have {sum_of(has)}.")
@@ -60,7 +70,7 @@ def ask_first(game: Game, player: Player, proposal: Open) -> Message:
 
 @veto_rule.answers(CardExtras)
 def veto_button(_game: Game, query: CardExtras) -> Iterable[Button]:
-    yield ask_first.button("Veto…", proposal=query.proposal.number)
+    yield ask_first.button("Veto…", proposal=query.proposal.number, made_for=query.proposal.id)
 
 
 @vetoes.event("a proposal is vetoed", ProposalStruck, proposal=UNCOUNTED, proposer="player")

@@ -17,7 +17,7 @@ def test_a_backup_holds_what_was_committed_while_an_action_is_under_way(table, s
     committed = every_row(table.url)
     with table.store.write(table.game_id, table.now) as game, game.entry("test"):
         game.record.name = "Half done"
-        game.state.session.flush()
+        game.state.flush()
         assert "keep it from the players" in scribe(table.url, "backup", "100% #1?/game.db")
     (file,) = Path("100% #1?").iterdir()
     assert every_row(database.url_of(file)) == committed
@@ -45,7 +45,8 @@ async def test_a_restored_game_tells_its_players_forgives_the_gap_and_reuses_no_
     assert server.said.count("The host restored this game from a backup") == 1
     assert server.said.count("The bot was away for 5 days") == 1
     assert "Bob" not in server.card("Proposal").embeds[0].description
-    await server.dev.click(lost, "Yes")
+    assert "Proposal 2 is posted" in (await server.cleo("propose", title="New", text="Soup at six.")).text
+    assert "for an earlier proposal 2" in (await server.dev.click(lost, "Yes")).text
     assert every_row(server.url)["votes"] == {}
     await server.dev.click(kept, "Yes")
     ((_, vote_id),) = every_row(server.url)["votes"]
