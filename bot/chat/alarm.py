@@ -52,9 +52,10 @@ class Alarm:
             bot.add_listener(self._on_reaching_discord, event)
 
     def start(self) -> None:
+        """Nothing happens until the gateway connects, so starts that never get that far are one outage."""
+        self._cut_off = utcnow()
         self._scheduler.start()
         self._beat.start()
-        self._wake()
 
     async def stop(self) -> None:
         running = [task for task in (self._firing, self._beat.get_task()) if task]
@@ -103,8 +104,9 @@ class Alarm:
         while self._wanted and not self._cut_off:
             self._wanted = False
             try:
-                if bot.referee.attendance.away_since:
-                    await bot.write(bot.referee.beat, utcnow())
+                attendance = bot.referee.attendance
+                if attendance.must_wake or attendance.away_since:
+                    await bot.write(bot.referee.wake if attendance.must_wake else bot.referee.beat, utcnow())
                     bot.outbox.kick()
                 overdue, later = await bot.read(bot.referee.overdue, utcnow())
             except Exception:

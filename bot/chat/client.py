@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 import discord
 from discord import app_commands
 from discord.ext import commands
-from discord.utils import utcnow
 
 from bot.chat import interactions, setbacks
 from bot.chat.alarm import Alarm
@@ -93,7 +92,7 @@ class ScribeBot(commands.Bot):
 
     async def setup_hook(self) -> None:
         await self.write(self._custody.take)
-        await self.write(self.referee.wake, utcnow())
+        self.referee.attendance.must_wake = True
         self.add_dynamic_items(interactions.ActionButton)
         self.tree.add_command(why_menu())
         await self.syncer.start()

@@ -181,7 +181,7 @@ class Courier:
         if home != outlook.home:
             self.live_at(home)
         else:
-            await self._bot.write(troubles.reconcile, self._bot.store, self._game_id, utcnow(), outlook.seen)
+            await self._bot.write(self._bot.referee.reconcile, self._game_id, utcnow(), outlook.seen)
             # It may have resumed the game.
             self._bot.alarm.ring_by(utcnow())
 

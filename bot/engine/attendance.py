@@ -29,6 +29,8 @@ class Attendance:
     def __init__(self, store: Store, shard: Shard) -> None:
         self._store, self._shard = store, shard
         self.away_since: datetime | None = None
+        #: The process has started, and has yet to make up for the time before that.
+        self.must_wake = False
         #: The last heartbeat by the game's clock and by the machine's. Skipping ahead moves only the first.
         self._last_beat: tuple[datetime, float] | None = None
 
@@ -40,6 +42,7 @@ class Attendance:
             if (last := beats.last_for(guild_id)) and now - last > OUTAGE:
                 self._forgive(game_id, last, now)
         self._record(now)
+        self.must_wake = False
 
     def lose_touch(self, now: datetime) -> None:
         self.away_since = self.away_since or now
@@ -54,6 +57,8 @@ class Attendance:
 
     def make_up(self, now: datetime) -> None:
         """Before a timer fires or a player acts. It raises if an outage has yet to be forgiven, and can't be."""
+        if self.must_wake:
+            self.wake(now)
         last = self._last_beat
         if last and time.time() - last[1] > OUTAGE.total_seconds() and now - last[0] > OUTAGE:
             self.away_since = last[0]

@@ -157,6 +157,13 @@ class Referee:
     def wake(self, now: datetime) -> None:
         self.attendance.wake(now)
 
+    def reconcile(self, game_id: int, now: datetime, seen: troubles.Seen) -> None:
+        """It may pause the game, and a paused game is forgiven no outage."""
+        self.attendance.make_up(now)
+        with self.store.write(game_id, now, in_passing=True) as game:
+            _take_up_if_imported(game)
+        troubles.reconcile(self.store, game_id, now, seen)
+
     def undo_after(self, game_id: int, entry: int, now: datetime) -> None:
         """The bare undo of a rewind, which leaves the clock running."""
         with self.store.write(game_id, now) as game, game.entry("undo"):

@@ -4,6 +4,7 @@ import re
 import time
 from datetime import timedelta
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 from sqlalchemy import event, select
@@ -12,6 +13,7 @@ from sqlalchemy.orm import Session
 from bot.chat import alarm
 from bot.engine import attendance, referee
 from bot.engine.shards import Shard
+from bot.engine.troubles import Kind
 from models import OutboxItem
 from tests.harness.server import labels_of, text_of
 
@@ -208,3 +210,28 @@ async def test_skipping_ahead_is_no_outage_however_long_play_goes_on(server, rea
     await real_time_passes(12)
     await server.bob("me")
     assert "The bot was away" not in server.said
+
+
+def test_a_removal_that_is_noticed_first_does_not_hide_an_outage(table):
+    number = table.propose("Bob")
+    table.referee.attendance.lose_touch(table.now)
+    table.now += timedelta(days=5)
+    for seen in ({(Kind.REMOVED, table.place.guild_id): []}, {}):
+        table.referee.reconcile(table.game_id, table.now, seen)
+        table.referee.beat(table.now)
+    table.wait(hours=1)
+    assert table.status(number) == "open"
+
+
+async def test_starts_that_never_reach_the_gateway_do_not_end_an_outage(server, monkeypatch):
+    await server.begin("blank")
+    await server.bob("propose", text="There shall be tea.")
+    await server.wait(hours=71, minutes=55)
+    await server.restart()
+    with monkeypatch.context() as patch:
+        patch.setattr(alarm.Alarm, "_on_reaching_discord", AsyncMock())
+        for _ in range(2):
+            await server.outage(minutes=6)
+    await server.restart()
+    assert server.said.count("The bot was away for 12 minutes") == 1
+    assert "is defeated" not in server.said

@@ -4,7 +4,7 @@ from random import Random
 
 from bot.engine import journal
 from bot.engine.state import State
-from models import Timer, Vote
+from models import Vote
 
 
 def values_of(row):
