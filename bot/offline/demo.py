@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -139,11 +139,25 @@ async def set_up(
     return channel, members
 
 
+def _hold_clicks(preview: simcord.Preview) -> asyncio.Event:
+    """Clicks wait for the event. One that meets a moving clock is lost, and a change of viewer blanks the page."""
+    clock_is_still, act = asyncio.Event(), preview._action
+
+    async def in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
+        await clock_is_still.wait()
+        return await act(context_id, body)
+
+    preview._action = in_turn  # type: ignore[method-assign]
+    return clock_is_still
+
+
 async def _pump(env: simcord.Env, bot: DemoBot, channel: discord.PartialMessageable, preview: simcord.Preview) -> None:
     """Keep the simulated clock running. A refresh can cost a click, so it is only for posts that no person caused."""
-    last = time.perf_counter()
+    last, clock_is_still = time.perf_counter(), _hold_clicks(preview)
     while True:
+        clock_is_still.set()
         await asyncio.sleep(0.3)
+        clock_is_still.clear()
         # A browser action may be under way, and then this waits for the next tick.
         with suppress(simcord.SetupError):
             now, skip, requests = time.perf_counter(), min(bot.skip_wanted, ONE_STEP), len(env.http_requests)
