@@ -27,5 +27,6 @@ async def measure(plan: Plan = FULL, tell: Callable[[str], None] = lambda _: Non
         figures |= await scene("Catching up", scenes.catching_up)
         few = await scene(f"Voting among {plan.games // 10:,} games", scenes.few_games)
         figures |= await scene(f"Voting among {plan.games:,} games, and as their timers fall due", scenes.many_games)
+        figures |= await scene("Weighing the process", scenes.memory)
     figures["growth_ratio"] = max(figures[key] / few[key] for key in ("vote_ratio", "cold_vote_ratio"))
     return {key: round(figures[key], 2) for key in dict.fromkeys([*_FIRST, *sorted(figures)]) if key in figures}

@@ -6,18 +6,19 @@ import time
 from contextlib import closing
 from datetime import timedelta
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
 from bot.engine.game import Game
 from bot.engine.library import discover
 from bot.engine.referee import Referee
-from bot.engine.store import Store
+from bot.engine.store import GAMES_KEPT, Store
 from bot.offline.bench import baseline
 from bot.offline.bench.apart import Apart
 from bot.offline.bench.plan import PLAYERS, Plan
-from bot.offline.bench.saves import MEGABYTE, save_of
+from bot.offline.bench.saves import MEGABYTE, SAVED_AFTER, save_of
 from bot.offline.bench.stage import Club, Stage, staged
 from bot.offline.bench.stopwatch import HORIZON, Burst
 from bot.offline.scratch import scratch_referee
@@ -26,7 +27,7 @@ from bot.tuning import tune_the_interpreter
 
 Figures = dict[str, float]
 
-BURSTS = 3
+BURSTS = 5
 RUNAWAYS = (
     "player gains 1 point; player gains 1 point",
     "let x be 99" + "; set x to x * x" * 30,
@@ -126,7 +127,7 @@ async def _bursts(plan: Plan, stage: Stage, clubs: list[Club], apart: Apart) -> 
     crowds = [clubs[place * plan.voting : (place + 1) * plan.voting] for place in range(BURSTS)]
     clicks = [[vote for club in crowd for vote in club.votes(0)] for crowd in crowds]
     clicks.append([club.votes(0)[0] for club in clubs[-size:]])
-    floor = [apart.run(baseline.burst, size) for _ in range(BURSTS)]
+    floors = [apart.run(baseline.burst, size)]
     waiting, seconds, voted = list[Burst](), list[float](), stage.times("vote")
     gap = min(clubs[0].game_id // (len(clicks) + 1), 40)
 
@@ -136,20 +137,18 @@ async def _bursts(plan: Plan, stage: Stage, clubs: list[Club], apart: Apart) -> 
         if waiting and gap * (len(seconds) + 1) <= game.record.id < clubs[0].game_id:
             waiting.pop().let_go()
 
-    stage.bot.store.observer, started = let_go_amid_the_timers, time.perf_counter()
+    stage.bot.store.observer = let_go_amid_the_timers
     with stage.stopwatch.unsettled():
         await stage.env.advance_time(2 * HORIZON)
         for each in clicks:
             waiting.append(burst := await stage.stopwatch.hold(each))
             seconds.append(await burst.seconds)
-    *crowded, scattered = seconds
+            floors.append(apart.run(baseline.burst, size))
     await stage.env.settle()
-    sweep = time.perf_counter() - started
-    floor += [apart.run(baseline.burst, size) for _ in range(BURSTS)]
     if stage.times("vote") - voted != sum(map(len, clicks)):
         raise Miscounted(f"{stage.times('vote') - voted} of {sum(map(len, clicks))} votes at once were taken")
-    figures = _against("burst", median(crowded), median(floor)) | _against("scattered_burst", scattered, median(floor))
-    return figures | {"hourly_timers_s": sweep}
+    *crowded, scattered = (each / mean(around) for each, around in zip(seconds, pairwise(floors), strict=True))
+    return {"burst_ratio": median(crowded), "burst_ms": median(seconds[:-1]) * 1000, "scattered_burst_ratio": scattered}
 
 
 def _peak_memory() -> Figures:
@@ -172,5 +171,19 @@ async def many_games(plan: Plan, folder: Path) -> Figures:
     with Apart() as apart:
         async with staged(folder, plan.history, plan.games, plan.voting * (1 + BURSTS + PLAYERS)) as stage:
             figures = await _votes(plan, stage, stage.clubs[: plan.voting], apart)
-            figures |= await _bursts(plan, stage, stage.clubs[plan.voting :], apart)
-    return figures | _peak_memory()
+            return figures | await _bursts(plan, stage, stage.clubs[plan.voting :], apart)
+
+
+async def memory(plan: Plan, folder: Path) -> Figures:
+    """Apart from the votes, since the simulator shares the process and keeps every interaction that it has seen."""
+    async with staged(folder, plan.history, plan.games, min(GAMES_KEPT, plan.games)) as stage:
+        for club in stage.clubs:
+            await club.propose()
+            await club.players[0].click(club.channel.pinned_messages()[0], label="Here")
+        await club.players[0].click(club.channel.pinned_messages()[0], label="Board")
+        started = time.perf_counter()
+        await stage.env.advance_time((timedelta(hours=1) - SAVED_AFTER).total_seconds())
+        sweep = time.perf_counter() - started
+        if (woken := len({game for name, game in stage.done if name.startswith("timer ")})) != plan.games:
+            raise Miscounted(f"the timers of {woken} games of {plan.games} fired")
+    return {"hourly_timers_s": sweep} | _peak_memory()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import discord
@@ -78,7 +79,14 @@ def _seat(env: simcord.Env, database: Path, clubs: list[Club]) -> None:
 
 @asynccontextmanager
 async def staged(folder: Path, days: int, games: int = 1, played: int = 1) -> AsyncIterator[Stage]:
-    database = Path(shutil.copy(save_of(folder, days), folder / f"staged-{days}-{games}.db"))
+    with TemporaryDirectory(dir=folder) as own:
+        database = Path(shutil.copy(save_of(folder, days), own))
+        async with _running(database, days, games, played) as stage:
+            yield stage
+
+
+@asynccontextmanager
+async def _running(database: Path, days: int, games: int, played: int) -> AsyncIterator[Stage]:
     async with simcord.run(_nobody(), settle_timeout=900) as env:
         stopwatch = Stopwatch(env)
         await env.advance_time((START + timedelta(days=days) + SAVED_AFTER - env.now()).total_seconds())

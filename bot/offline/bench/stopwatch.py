@@ -99,6 +99,8 @@ class Stopwatch:
             for deed in deeds:
                 await deed()
         self._held = None
+        # Settling would have dropped the cancelled timers of earlier bursts from the list that it searches.
+        _settlement._active_callbacks(self._env._settlement_state())
         return Burst(self, held)
 
     async def time(self, *deeds: Deed) -> float:
