@@ -166,7 +166,7 @@ def simulate(
 
 @app.command()
 def bench(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
-    """Measure speed against the smallest bot that could take a vote. It takes some minutes, and 1 GB of disk."""
+    """Measure speed against the smallest bot that could take a vote. It takes ten minutes, and 1 GB of disk."""
     _need_the_demo_extra("bench")
     from bot.offline.bench import measure
 

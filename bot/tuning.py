@@ -10,4 +10,4 @@ def tune_the_interpreter() -> None:
     one that walks every module's objects too.
     """
     gc.freeze()
-    gc.set_threshold(50_000, 20)
+    gc.set_threshold(20_000)

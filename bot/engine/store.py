@@ -17,8 +17,8 @@ from bot.engine.state import State
 from bot.engine.tables import gateway
 from models import GameRecord, JournalEntry, OutboxItem
 
-#: Loading a game costs several times what a vote does, so the most recently played stay in memory.
-GAMES_KEPT = 64
+#: Loading a game costs several times what a vote does, so the most recently played stay in memory, at about 1 MB each.
+GAMES_KEPT = 32
 
 
 class Store:

@@ -1,6 +1,7 @@
 """The host's commands for backups, and how any command stops. Each imports what it needs, to keep `scribe` quick."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,7 +28,7 @@ def stopping_with_the_cause() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except Refusal as refusal:
-        stop(unescape(str(refusal)))
+        stop(re.sub(r"<#(\d+)>", r"Channel \1", unescape(str(refusal))))
     except OSError as error:
         stop(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
 

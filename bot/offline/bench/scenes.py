@@ -121,6 +121,8 @@ async def _bursts(plan: Plan, stage: Stage, clubs: list[Club], apart: Apart) -> 
     for club in clubs:
         await club.propose()
     await stage.bot.write(stage.bot.store.let_go)
+    # What the simulator has kept of the earlier clicks would otherwise slow our garbage collections.
+    tune_the_interpreter()
     hour = stage.env.now().replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
     await stage.env.advance_time((hour - stage.env.now()).total_seconds() - 2 * HORIZON)
     size = plan.voting * PLAYERS
