@@ -30,8 +30,8 @@ from models import OutboxItem, Proposal, Timer
 #: Someone without a seat, for trying `/join`.
 VISITOR = "Gus"
 LONGEST_SKIP = timedelta(days=400)
-#: The simulator allows each advance only so much real time.
-ONE_STEP = timedelta(days=7)
+#: The simulator allows each advance only 20 seconds, which a week of a board game can take on a slow machine.
+ONE_STEP = timedelta(days=1)
 _ENDS_OF_VOTING = ("ballots.weekly_end", "ballots.rolling_end")
 
 

@@ -71,7 +71,7 @@ def visiting(url, width=1000, height=1000):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(viewport={"width": width, "height": height})
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(90_000)
         page.goto(url)
         yield Visitor(page)
         browser.close()
