@@ -30,6 +30,7 @@ def test_a_spell_goes_from_idea_to_being_cast_on_a_phone_by_forms_and_buttons():
         visitor.sees("Your vote on proposal")
         visitor.presses("Skip a week")
         visitor.sees("The bot now runs the effects")
+        visitor.sees("It is now")
         visitor.presses("Here")
         visitor.presses("Cast…")
         visitor.presses("Cast Windfall, 25 ME")
