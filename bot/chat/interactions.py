@@ -7,11 +7,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mappin
 from contextlib import ExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
-import aiohttp
 import discord
 from discord.utils import utcnow
 
-from bot.chat import setbacks
+from bot.chat import setbacks, wire
 from bot.chat.rendering import ADDRESS, Address, Part, modal_of, render
 from bot.engine.actions import Caller, Option
 from bot.engine.game import Game
@@ -39,7 +38,6 @@ HEAD_START, REPLY_RETRIES = 1, (0, 30, 120)
 #: Characters. A form that the rules refuse is given back if a field holds more, unless the refusal quotes it.
 QUICKLY_RETYPED = 100
 ALREADY_ANSWERED = 40_060
-_UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 def caller_of(interaction: Interaction) -> Caller:
@@ -65,7 +63,7 @@ async def answering(interaction: Interaction, work: Callable[[], Awaitable[None]
             await work()
         except Refusal as refusal:
             await _decline(interaction, str(refusal))
-        except _UNREACHABLE as error:
+        except wire.FAILURES as error:
             _log_unanswered(error)
         except Exception as error:
             log.exception("An interaction failed")
@@ -86,7 +84,7 @@ def _brief(error: Exception) -> str:
 async def _decline(interaction: Interaction, why: str) -> None:
     try:
         await reply(interaction, [setbacks.giving_back(Message(why), _typed_in_form(interaction))], 0)
-    except _UNREACHABLE as error:
+    except wire.FAILURES as error:
         _log_unanswered(error)
 
 
@@ -105,7 +103,7 @@ async def _send(interaction: Interaction, parts: list[Part], *, in_place: bool =
             try:
                 await _send_part(interaction, part, in_place=in_place and place == 0)
                 break
-            except _UNREACHABLE as error:
+            except wire.FAILURES as error:
                 final = isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
                 if final or pause is None or not interaction.response.is_done():
                     raise
@@ -135,7 +133,7 @@ async def deferred(interaction: Interaction, *, thinking: bool = True) -> AsyncI
         try:
             async with asyncio.timeout(LONGEST_DEFER):
                 await interaction.response.defer(ephemeral=True, thinking=thinking)
-        except _UNREACHABLE as error:
+        except wire.FAILURES as error:
             _log_unanswered(error)
             raise Refusal(setbacks.DISCORD_AWAY) from None
         await ticket.wait()
@@ -170,7 +168,7 @@ async def _hand_over(interaction: Interaction, outcome: Outcome, parts: list[Par
     overtaking = asyncio.get_running_loop().call_later(HEAD_START, interaction.client.outbox.kick)
     try:
         await _send(interaction, parts, in_place=in_place)
-    except _UNREACHABLE as error:
+    except wire.FAILURES as error:
         _log_unanswered(error)
         await _send_part(interaction, _receipt(outcome), in_place=False)
     finally:
@@ -232,7 +230,7 @@ async def suggest(interaction: Interaction, action: str, parameter: str, typed: 
 async def _fetch(attachment: discord.Attachment) -> Upload:
     data = None
     if attachment.size <= MAX_UPLOAD:
-        with suppress(*_UNREACHABLE):
+        with suppress(*wire.FAILURES):
             async with asyncio.timeout(LONGEST_FETCH):
                 data = await attachment.read()
     return Upload(attachment.filename, attachment.size, data)

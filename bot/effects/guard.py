@@ -116,7 +116,7 @@ def _attempt(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:
     except Refusal as refusal:
         suspend(game, culprit, str(refusal))
     except Exception as error:
-        if game.is_outage(error) or not game.state.is_sound:
+        if game.must_give_up(error):
             raise
         log.exception("A standing rule of game %s failed", game.record.id)
         suspend(game, culprit, "The bot met a fault of its own.")

@@ -95,6 +95,10 @@ class Game:
         """The database is away or full, which is no fault of the code that met it."""
         return isinstance(error, OperationalError | InterfaceError)
 
+    def must_give_up(self, error: Exception) -> bool:
+        """The whole transaction is lost, and not only the part that met the error."""
+        return self.is_outage(error) or not self.state.is_sound
+
     def say(self, text: str, *, ping: Iterable[Player] = ()) -> None:
         """To the channel and the log."""
         self.post(Message(text, ping=tuple(player.user_id for player in ping if player.user_id)))

@@ -205,7 +205,7 @@ def fire_overdue(game: "Game", limit: int) -> None:
                 if kind.handler:
                     kind.handler(game, timer.subject_id)
         except Exception as error:
-            if not game.state.is_sound or game.is_outage(error):
+            if game.must_give_up(error):
                 raise
             set_aside(game, timer, error)
     if missed:
@@ -226,7 +226,7 @@ def sum_up_if_caught_up(game: "Game") -> None:
             # Outside the entry, since the log already has all that it says.
             game.lines += summary
         except Exception as error:
-            if not game.state.is_sound or game.is_outage(error):
+            if game.must_give_up(error):
                 raise
             log.exception("Could not sum up an outage in game %s", game.record.id)
 

@@ -54,7 +54,7 @@ def apply(game: Game, proposal: Proposal) -> None:
         with game.hooks.counting_apart():
             carry_out(game, proposal)
     except Exception as error:
-        if game.is_outage(error) or not game.state.is_sound:
+        if game.must_give_up(error):
             raise
         if not isinstance(error, Refusal):
             log.exception("Proposal %s of game %s could not be applied", proposal.number, game.record.id)
