@@ -34,6 +34,11 @@ class Visitor:
     def sees(self, words):
         self.messages.get_by_text(words).last.wait_for()
 
+    def follows(self, link):
+        """A click returns as soon as the next page begins, before its styles and scripts are in."""
+        link.click()
+        self.page.wait_for_load_state("load")
+
     def becomes(self, name):
         self.page.locator("#viewer-picker").select_option(label=name)
         self.page.wait_for_timeout(500)

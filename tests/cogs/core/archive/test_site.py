@@ -138,10 +138,10 @@ def test_on_a_phone_every_page_fits_and_the_rules_can_be_searched(table, folder)
         page, trouble = visitor.page, []
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("request", lambda request: request.url.startswith(folder.as_uri()) or trouble.append(request.url))
-        page.get_by_role("link", name="Rules", exact=True).click()
+        visitor.follows(page.get_by_role("link", name="Rules", exact=True))
         page.get_by_role("searchbox").fill("TEA five")
         assert page.get_by_role("status").inner_text() == "1 of 11 in force"
-        page.locator("#rules > li:visible").get_by_role("link").click()
+        visitor.follows(page.locator("#rules > li:visible").get_by_role("link"))
         colours = [page.locator(tag).evaluate("e => getComputedStyle(e).backgroundColor") for tag in ("del", "ins")]
         assert len({*colours, "rgba(0, 0, 0, 0)"}) == 3
         for name in pages:
@@ -156,5 +156,5 @@ def test_any_games_front_page_and_charts_fit_a_phone(lived_in, folder):
     with visiting((folder / "index.html").as_uri(), width=320, height=640) as visitor:
         assert visitor.page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
         for link in ("Standings", "Log", "Status"):
-            visitor.page.get_by_role("link", name=link, exact=True).click()
+            visitor.follows(visitor.page.get_by_role("link", name=link, exact=True))
             assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320
