@@ -3,6 +3,7 @@
 import re
 import time
 from datetime import timedelta
+from string import ascii_uppercase
 from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
@@ -92,9 +93,18 @@ def test_a_catch_up_that_is_cut_short_still_ends_in_one_summary(table, monkeypat
     table.restart()
     table.wait(seconds=0)
     (summary,) = posts(table)[before:]
-    assert summary["text"].count("gains 1 point") == 15
-    assert "`/log` has 13 more events" in summary["text"]
+    assert summary["text"].count("gains 1 point") == 1
+    assert summary["text"].endswith("and has 28. (27 more like it before.)")
     assert table.has("Bob", "points") == 28
+
+
+def test_a_summary_shows_the_latest_events_and_counts_the_rest(table):
+    for hour, word in enumerate(ascii_uppercase[:20], 1):
+        table.apply(f'after {hour} hours; announce "Bell {word} rings"; end')
+    table.outage(days=1)
+    text = posts(table)[-1]["text"]
+    assert re.findall(r"Bell (\w)", text) == list(ascii_uppercase[5:20])
+    assert "`/log` has 5 more events" in text
 
 
 def test_the_summary_tells_of_an_ending_and_pings_whoever_was_wanted(table):

@@ -1,7 +1,8 @@
 """The one post that tells what the world did during an outage."""
 
+import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 from sqlalchemy import select
@@ -18,6 +19,8 @@ from models import JournalEntry
 
 Entry = dict[str, Any]
 _MOST_SHOWN, _ROOM, _LONGEST_STORY, _AT_ONCE = 15, 3_000, 500, 500
+#: Figures, and the plurals that come and go with them. Names, which are bold, are left whole.
+_FIGURE = re.compile(r"(?:(?<![\w*])\d[\d,./]*|s)(?![\w*])")
 
 
 def _newest_first(game: Game) -> Iterator[Entry]:
@@ -36,14 +39,24 @@ def _is_of_the_outage(entry: Entry) -> bool:
 
 
 def _highlights(missed: list[Entry]) -> list[str]:
-    """What called for someone, then the latest of what concerned a player; in the order in which they happened."""
-    chosen, room = {}, _ROOM
+    """What called for someone, then the latest of what concerned a player; in the order in which they happened.
+
+    Of stories that differ only in their figures, such as a daily payout's, the last stands for all.
+    """
+    alike: dict[str, list[Entry]] = {}
     news = (entry for entry in missed if not entry["detail"].get("digest"))
-    for entry in sorted(news, key=lambda entry: not any(entry["detail"]["missed"]))[:_MOST_SHOWN]:
-        story, *rest = split(entry["story"], _LONGEST_STORY)
+    for entry in sorted(news, key=lambda entry: not any(entry["detail"]["missed"])):
+        kind = entry["story"] if any(entry["detail"]["missed"]) else _FIGURE.sub("", entry["story"])
+        alike.setdefault(kind, []).append(entry)
+    chosen, room, left_out = {}, _ROOM, len(missed)
+    for last, *earlier in islice(alike.values(), _MOST_SHOWN):
+        story, *cut = split(last["story"], _LONGEST_STORY)
+        story += " …" * bool(cut) + f" ({len(earlier):,} more like it before.)" * bool(earlier)
         if (room := room - width(story)) >= 0:
-            chosen[entry["number"]] = story + " …" * bool(rest)
-    return [story for _, story in sorted(chosen.items())]
+            chosen[last["number"]] = story
+            left_out -= 1 + len(earlier)
+    rest = [f"`/log` has {count(left_out, 'more event' if chosen else 'event')} from that time."] if left_out else []
+    return [*(story for _, story in sorted(chosen.items())), *rest]
 
 
 @desk.answers(OutageSummary)
@@ -51,13 +64,10 @@ def sum_up(game: Game, _query: OutageSummary) -> Iterator[Message]:
     entries = list(takewhile(_is_of_the_outage, _newest_first(game)))
     missed = [entry for entry in entries if "missed" in entry["detail"]]
     absence = next((entry["story"] for entry in entries if entry["action"] == "outage"), "")
-    shown = _highlights(missed)
-    if left_out := len(missed) - len(shown):
-        shown.append(f"`/log` has {count(left_out, 'more event' if shown else 'event')} from that time.")
     users, roles = ({each for entry in missed for each in entry["detail"]["missed"][kind]} for kind in (0, 1))
     yield (
         Message(
-            "\n\n".join(filter(None, [split(absence, _LONGEST_STORY)[0], *shown])),
+            "\n\n".join(filter(None, [split(absence, _LONGEST_STORY)[0], *_highlights(missed)])),
             "While the bot was away",
             buttons=(todo.button("To do", "open"), log.button("The log")),
             picture=next(iter(game.hooks.ask(PublicPictures())), None) if missed else None,
