@@ -143,9 +143,14 @@ def _handle(player: Player) -> str:
     return f"<@{player.user_id}>" if player.user_id else player.name
 
 
+def _is_a_silent_tick(entry: JournalEntry) -> bool:
+    return not entry.story and entry.action.startswith("timer ")
+
+
 def _about_a_balance(game: Game, player: Player, thing: Thing | None, before: int) -> Message:
     mine = (each for each in postings(game) if each.player is player and each.entry.number < before)
-    wanted = (each for each in mine if thing in (None, each.thing))
+    # Among everything that a player holds, what ticks up each hour would bury all else.
+    wanted = (each for each in mine if (each.thing is thing if thing else not _is_a_silent_tick(each.entry)))
     by_entry = groupby(wanted, lambda each: each.entry)
     found = [(entry, list(moved)[::-1]) for entry, moved in islice(by_entry, _STEPS + 1)]
     named, shown = re.compile(re.escape(who(player))), found[:_STEPS]
@@ -153,9 +158,10 @@ def _about_a_balance(game: Game, player: Player, thing: Thing | None, before: in
         in_brief(game, entry, f": **{fit(['; '.join(map(_signed, moved))], 200)}**", named) for entry, moved in shown
     ]
     today = f"{who(player)} has {things.counted(thing, held(game, player, thing))}. " if thing else ""
-    opening = (
-        f"{today}Newest first:" if steps else f"{today}Nothing has changed {'that' if thing else 'what they hold'}."
-    )
+    nothing = "Nothing has changed that." if thing else "No action has changed what they hold."
+    opening = today + ("Newest first:" if steps else nothing)
+    if not thing:
+        steps.append("-# Name an `item` to see what timers changed unannounced, too.")
     turn = why.pager(player=_handle(player), kind=thing and thing.id)
     buttons = _openers(entry for entry, _ in shown) + _turners(game, turn, [entry for entry, _ in found], before)
     title = f"{player.name}'s {thing.plural if thing else 'balances and possessions'}"

@@ -33,6 +33,14 @@ def test_a_balance_leads_back_through_its_actions_rules_and_dice(hats):
     assert "making 2" in hats.press("Cleo", "Bob's quatloos")
 
 
+def test_hourly_mana_does_not_bury_a_players_other_gains(new_table):
+    boards = new_table("nomopoly")
+    boards.apply("Bob gains 77 money")
+    boards.wait(hours=8)
+    assert "+$77" in boards.do("Bob", "why")
+    assert boards.do("Bob", "why", item="mana").count("It was not announced") == 5
+
+
 def test_a_proposal_leads_back_to_its_votes_but_not_to_secret_ones(table):
     table.vote(table.propose("Bob"), Cleo="no")
     table.apply("change voting.secret to yes")
