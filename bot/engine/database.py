@@ -90,8 +90,11 @@ def url_of(file: Path) -> str:
     return URL.create("sqlite", database=str(file)).render_as_string()
 
 
-def is_mislabelled_outage(error: BaseException) -> bool:
-    return getattr(error, "sqlstate", None) in _ALSO_OUTAGES
+def relabelled(error: BaseException, statement: str | None) -> OperationalError | None:
+    """An outage that the driver does not call one, as what it is. Its connection is of no more use."""
+    if getattr(error, "sqlstate", None) not in _ALSO_OUTAGES:
+        return None
+    return OperationalError(statement, None, error, connection_invalidated=True)
 
 
 def _postgres(parsed: URL, purpose: str, isolation: str) -> Engine:
@@ -110,11 +113,10 @@ def _postgres(parsed: URL, purpose: str, isolation: str) -> Engine:
 
     @event.listens_for(engine, "handle_error")
     def count_as_an_outage(context: ExceptionContext) -> Exception | None:
-        error = context.original_exception
-        if not is_mislabelled_outage(error) or context.is_pre_ping:
-            return None
-        context.is_disconnect = True
-        return OperationalError(context.statement, None, error, connection_invalidated=True)
+        outage = None if context.is_pre_ping else relabelled(context.original_exception, context.statement)
+        if outage:
+            context.is_disconnect = True
+        return outage
 
     return engine
 

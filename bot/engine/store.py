@@ -21,6 +21,10 @@ from models import GameRecord, JournalEntry, OutboxItem
 GAMES_KEPT = 32
 
 
+def outbox_row(game_id: int, kind: str, payload: dict[str, Any]) -> dict[str, Any]:
+    return {"game_id": game_id, "kind": kind, "payload": payload, "nonce": secrets.token_hex(9), "parts_sent": 0}
+
+
 class Store:
     """`write` and `create` belong to one thread. `read` is for any."""
 
@@ -143,9 +147,7 @@ class Store:
         for kind, payload in to_outbox(game.lines):
             if kind == "message" and game.entries:
                 payload["entries"] = game.entries[0]["number"], game.entries[-1]["number"]
-            posts.append(
-                {"game_id": record.id, "kind": kind, "payload": payload, "nonce": secrets.token_hex(9), "parts_sent": 0}
-            )
+            posts.append(outbox_row(record.id, kind, payload))
         if posts:
             gateway(OutboxItem, connection).insert(connection, posts)
         return bool(posts)

@@ -10,11 +10,11 @@ from operator import itemgetter
 from typing import Any, cast
 
 from sqlalchemy import JSON, Column, Connection, Dialect, Table, bindparam, delete, insert, select, update
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.elements import ClauseElement
 
-from bot.engine.database import is_mislabelled_outage
+from bot.engine.database import relabelled
 from models import Base
 
 Values = Mapping[str, Any]
@@ -43,12 +43,10 @@ class Statement:
                 cursor.execute(self._sql, self._bind(values))
                 return cursor.fetchall()
         except dialect.loaded_dbapi.Error as error:
-            if is_mislabelled_outage(error):
+            outage = relabelled(error, self._sql)
+            if lost := bool(outage) or dialect.is_disconnect(error, driver, None):
                 connection.invalidate(error)
-                raise OperationalError(self._sql, None, error, connection_invalidated=True) from error
-            if lost := dialect.is_disconnect(error, driver, None):
-                connection.invalidate(error)
-            raise DBAPIError.instance(
+            raise outage or DBAPIError.instance(
                 self._sql, None, error, dialect.loaded_dbapi.Error, connection_invalidated=lost, dialect=dialect
             ) from error
 

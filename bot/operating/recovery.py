@@ -1,7 +1,6 @@
 """Putting a backup in the database's place."""
 
 import os
-import secrets
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from sqlalchemy.orm import Session
 from bot.engine import database
 from bot.engine.database import DatabaseAway, DatabaseDamaged, DatabaseForeign, DatabaseNewer, DatabaseUnusable
 from bot.engine.shards import Heartbeats
+from bot.engine.store import outbox_row
 from bot.operating import backups, locks
 from bot.operating.copying import copy_rows, tables_in
 from models import Phase
@@ -99,8 +99,7 @@ def _prepare_for_play(connection: Connection) -> int:
             f"⚠️ The host restored this game from a backup. It stands as it did after action #{game.last_entry}: "
             "anything done since then must be done again. `/log` shows what was kept."
         )
-        post = {"kind": "message", "payload": {"text": notice}, "nonce": secrets.token_hex(9), "parts_sent": 0}
-        connection.execute(insert(outbox).values(game_id=game.id, **post))
+        connection.execute(insert(outbox).values(outbox_row(game.id, "message", {"text": notice})))
         # The bot takes it up as it does an import: the time since is an outage, and its posts are drawn again.
         if (arrivals := tables.get("arrivals")) is not None:
             since = beats.last_for(game.guild_id) or datetime.now(UTC)
