@@ -11,7 +11,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import interactions, setbacks
+from bot.chat import components, interactions, setbacks
 from bot.chat.alarm import Alarm
 from bot.chat.menus import why_menu
 from bot.chat.outbox import Outbox
@@ -93,7 +93,7 @@ class ScribeBot(commands.Bot):
     async def setup_hook(self) -> None:
         await self.write(self._custody.take)
         self.referee.attendance.must_wake = True
-        self.add_dynamic_items(interactions.ActionButton)
+        self.add_dynamic_items(components.ActionButton)
         self.tree.add_command(why_menu())
         await self.syncer.start()
         await self.outbox.start()
@@ -104,7 +104,7 @@ class ScribeBot(commands.Bot):
 
     async def on_interaction(self, interaction: interactions.Interaction) -> None:
         if interaction.type is discord.InteractionType.modal_submit:
-            await interactions.submit_form(interaction)
+            await components.submit_form(interaction)
 
     async def close(self) -> None:
         """Answer what is under way first, so that nobody is left wondering whether their action counted."""

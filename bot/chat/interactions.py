@@ -2,16 +2,16 @@
 
 import asyncio
 import logging
-import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import ExitStack, asynccontextmanager, suppress
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING
 
 import discord
 from discord.utils import utcnow
 
 from bot.chat import setbacks, wire
-from bot.chat.rendering import ADDRESS, Address, Part, modal_of, render
+from bot.chat.filled_forms import typed_in_form
+from bot.chat.rendering import Part, modal_of, render
 from bot.engine.actions import Caller, Option
 from bot.engine.game import Game
 from bot.engine.messages import Message
@@ -31,7 +31,6 @@ log = logging.getLogger(__name__)
 #: Arguments as Discord gave them, before any attachment is fetched.
 Given = Mapping[str, str | discord.Attachment]
 
-DOUBLE_TAP = "Your first press was still under way, so this one did nothing."
 #: Seconds. Discord wants a first answer within three, and carries later ones for fifteen minutes.
 LONGEST_READ, LONGEST_DEFER, LONGEST_FETCH = 2.5, 10, 30
 HEAD_START, REPLY_RETRIES = 1, (0, 30, 120)
@@ -83,7 +82,7 @@ def _brief(error: Exception) -> str:
 
 async def _decline(interaction: Interaction, why: str) -> None:
     try:
-        await reply(interaction, [setbacks.giving_back(Message(why), _typed_in_form(interaction))], 0)
+        await reply(interaction, [setbacks.giving_back(Message(why), typed_in_form(interaction))], 0)
     except wire.FAILURES as error:
         _log_unanswered(error)
 
@@ -134,6 +133,9 @@ async def deferred(interaction: Interaction, *, thinking: bool = True) -> AsyncI
             async with asyncio.timeout(LONGEST_DEFER):
                 await interaction.response.defer(ephemeral=True, thinking=thinking)
         except wire.FAILURES as error:
+            if isinstance(error, discord.HTTPException) and error.code == ALREADY_ANSWERED:
+                log.warning("A command was already answered. Is another process running with this token and shard?")
+                raise Refusal(setbacks.ANSWERED_ELSEWHERE) from None
             _log_unanswered(error)
             raise Refusal(setbacks.DISCORD_AWAY) from None
         await ticket.wait()
@@ -179,7 +181,7 @@ async def _answer_to(interaction: Interaction, outcome: Outcome) -> list[Part]:
     """The action is committed by now, so no fault here may be told as having changed nothing."""
     try:
         messages = outcome.messages
-        typed = _typed_in_form(interaction) if outcome.refused else {}
+        typed = typed_in_form(interaction) if outcome.refused else {}
         if any(len(each) > QUICKLY_RETYPED and each.strip() not in messages[-1].text for each in typed.values()):
             messages = [*messages[:-1], setbacks.giving_back(messages[-1], typed)]
         return await _rendered(messages, outcome.game_id)
@@ -234,75 +236,3 @@ async def _fetch(attachment: discord.Attachment) -> Upload:
             async with asyncio.timeout(LONGEST_FETCH):
                 data = await attachment.read()
     return Upload(attachment.filename, attachment.size, data)
-
-
-class ActionButton(discord.ui.DynamicItem[discord.ui.Item[Any]], template=ADDRESS):
-    """Every button and menu that the bot has ever posted."""
-
-    @classmethod
-    async def from_custom_id(cls, _interaction: Any, _item: Any, match: re.Match[str], /) -> Self:
-        return cls((discord.ui.Select if match["mode"] == "pick" else discord.ui.Button)(custom_id=match.string))
-
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        mode, game_id, action, args = Address.read(self.custom_id)
-        if mode == "form":
-            await answering(interaction, lambda: open_form(interaction, action, args, game_id))
-            return
-        if isinstance(self.item, discord.ui.Select):
-            args["choice"] = next(iter(self.item.values), "")
-        # A private button may spend something each time, so a double tap must not count as two.
-        private = mode == "run" and interaction.message is not None and interaction.message.flags.ephemeral
-        press, under_way = (interaction.user.id, self.custom_id), interaction.client.pacing.presses
-        if private and press in under_way:
-            await answering(interaction, lambda: reply(interaction, [Message(DOUBLE_TAP)], game_id))
-            return
-        under_way.add(press)
-        try:
-            await answering(interaction, lambda: run(interaction, action, args, game_id, page=mode != "run"))
-        finally:
-            under_way.discard(press)
-
-
-async def submit_form(interaction: Interaction) -> None:
-    """Read from the raw interaction, so that a form opened before a restart is not lost."""
-    data: Any = interaction.data
-    if not re.fullmatch(ADDRESS, data["custom_id"]):
-        return
-    mode, game_id, action, args = Address.read(data["custom_id"])
-    given: dict[str, str | discord.Attachment] = {**_typed_in_form(interaction)}
-    for field in _fields(data["components"]):
-        for value in field.get("values", ()):
-            if field["type"] == discord.ComponentType.select.value:
-                given[field["custom_id"]] = value
-                continue
-            payload = data["resolved"]["attachments"][value]
-            given[field["custom_id"]] = discord.Attachment(data=payload, state=interaction._state)
-
-    async def work() -> None:
-        _check_nothing_is_picked(interaction, action, given)
-        await run(interaction, action, {**args, **given}, game_id, page=mode == "refill")
-
-    await answering(interaction, work)
-
-
-def _check_nothing_is_picked(interaction: Interaction, name: str, given: Given) -> None:
-    """Discord vouches that what is picked in a command belongs to this server. A form's fields could name anything."""
-    action = interaction.client.store.library.actions.get(name)
-    for parameter, (arg, _) in action.parameters.items() if action else ():
-        if parameter in given and arg.wire in {"channel", "role", "member"}:
-            raise Refusal(f"A {arg.wire} can only be picked in its command.")
-
-
-def _typed_in_form(interaction: Interaction) -> dict[str, str]:
-    data: Any = interaction.data
-    fields = _fields(data["components"]) if interaction.type is discord.InteractionType.modal_submit else ()
-    return {field["custom_id"]: field["value"] or "" for field in fields if "value" in field}
-
-
-def _fields(components: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    for component in components:
-        if "custom_id" in component:
-            yield component
-        yield from _fields(
-            component.get("components") or ([component["component"]] if "component" in component else [])
-        )

@@ -20,6 +20,8 @@ MAYBE_SAVED = (
 )
 TOO_SLOW = "The bot's records are slow to answer just now, so the form could not open. Try again in a minute."
 DISCORD_AWAY = "Discord did not answer the bot in time, so nothing was changed. Try again."
+#: Either our own first answer arrived unheard, or a second process took the command.
+ANSWERED_ELSEWHERE = "Discord says that this was already answered. If you have no other reply, nothing was changed."
 REPLY_LOST = "That was done, so don't repeat it, but the bot could not show you its reply. `/log` has what happened."
 REFUSAL_LOST = "That was refused, and nothing was changed, but the bot could not show you why."
 

@@ -116,6 +116,13 @@ async def test_an_action_whose_defer_fails_is_not_applied_so_a_retry_counts_once
     assert rolls(server) == 1
 
 
+async def test_a_command_that_another_process_took_is_not_applied_again_nor_called_undone(server, caplog):
+    server.env.inject_error("POST", CALLBACK, status=400, code=interactions.ALREADY_ANSWERED)
+    assert (await server.bob("roll")).text == setbacks.ANSWERED_ELSEWHERE
+    assert rolls(server) == 0
+    assert "another process running with this token and shard?" in caplog.text
+
+
 @pytest.mark.parametrize("heard", ["nothing", "a reset"])
 async def test_a_defer_that_arrived_unheard_changes_nothing_and_gives_the_form_back(server, monkeypatch, heard):
     monkeypatch.setattr(interactions, "LONGEST_DEFER", 0.01)
