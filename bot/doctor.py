@@ -12,8 +12,7 @@ import aiohttp
 import discord
 from discord.utils import utcnow
 
-from bot.chat.founding import missing_permissions
-from bot.chat.reach import NEEDED
+from bot.chat.reach import NEEDED, missing_permissions
 from bot.config import BadSetting, Config
 from bot.engine.database import DatabaseUnusable
 from bot.engine.text import count, span
@@ -112,17 +111,18 @@ async def _faults_in(client: discord.Client, guild_id: int, games: list[Venue], 
     faults = []
     for venue in games:
         for channel_id in dict.fromkeys(filter(None, (venue.channel_id, venue.proposals_channel_id))):
-            if fault := await _fault_in_channel(guild, me, channel_id):
+            if fault := await _fault_in_channel(guild, me, venue, channel_id):
                 faults.append((venue, fault))
     return faults
 
 
-async def _fault_in_channel(guild: discord.Guild, me: discord.Member, channel_id: int) -> str | None:
+async def _fault_in_channel(guild: discord.Guild, me: discord.Member, venue: Venue, channel_id: int) -> str | None:
     mend = "in the channel's settings, under Permissions."
     try:
         channel = await guild.fetch_channel(channel_id)
     except discord.NotFound:
-        return f"channel {channel_id} of {guild.name} is deleted. An admin can move the game with `/admin move`."
+        cure = "`/game rehome`, typed there" if channel_id == venue.channel_id else "`/admin move proposals:`"
+        return f"channel {channel_id} of {guild.name} is deleted. An admin can choose another with {cure}."
     except discord.Forbidden:
         return f"the bot can't see channel {channel_id} of {guild.name}. Give it View Channel {mend}"
     lacking = missing_permissions(channel.permissions_for(me), NEEDED)

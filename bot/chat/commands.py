@@ -8,8 +8,9 @@ import discord
 from discord import app_commands
 
 from bot.chat import interactions
-from bot.chat.founding import ESSENTIAL, missing_permissions, new_game_command, rehome_command
+from bot.chat.founding import new_game_command, rehome_command
 from bot.chat.interactions import Interaction, answering
+from bot.chat.reach import ESSENTIAL, missing_permissions
 from bot.chat.rendering import fit
 from bot.engine.actions import Action
 from bot.engine.library import Library

@@ -162,13 +162,14 @@ class Courier:
         if self.home is None:
             return Outlook(None, None, frozenset()), []
         looked, held = reach.look(self._bot, self.home), self._holds.closed()
-        seen, waits = looked.seen, list(held.values())
+        seen: troubles.Seen | None = looked.seen
+        waits = list(held.values())
         closed = {*held, *looked.shut, *self.tasks}.union(*self._cards_under_way.values())
-        if seen is None or (Kind.REMOVED, self.home.guild_id) in seen:
+        if troubles.is_absence(looked.seen):
             closed |= {COMMANDS, MARKING}
-            if seen and (doubt := self._bot.outbox.doubt_of_removal(self.home.guild_id)):
+            if doubt := self._bot.outbox.doubt_of_absence(self.home.guild_id):
                 seen, waits = None, [*waits, doubt]
-        elif any(kind == Kind.LACKING for kind, _ in seen) and looked.shut:
+        elif any(kind == Kind.LACKING for kind, _ in looked.seen) and looked.shut:
             # No event tells of the end of a time-out.
             waits.append(HOUR)
         if looked.shut >= set(self.home.channels):

@@ -24,12 +24,7 @@ from bot.engine.store import Store
 from bot.engine.text import escape, listing
 from models import GameRecord, Phase
 
-ESSENTIAL = Permissions(view_channel=True, send_messages=True, embed_links=True)
 _COMMON_ZONES = ("UTC", "America/New_York", "America/Chicago", "America/Los_Angeles", "Europe/London", "Europe/Berlin")
-
-
-def missing_permissions(granted: Permissions, wanted: Permissions) -> str:
-    return listing(reach.names_of(wanted & ~granted))
 
 
 def new_game_command(library: Library) -> app_commands.Command[Any, ..., None]:
@@ -72,14 +67,14 @@ async def _found(interaction: Interaction, preset: str, timezone: str, name: str
 
 
 def _found_and_warn(
-    referee: Referee, seen: troubles.Seen | None, place: Place, caller: Caller, preset: str, zone: str, name: str
+    referee: Referee, seen: troubles.Seen, place: Place, caller: Caller, preset: str, zone: str, name: str
 ) -> tuple[int, list[str]]:
     game_id = referee.found(place, caller, utcnow(), preset, zone, name)
     if not seen:
         return game_id, []
     try:
-        troubles.reconcile(referee.store, game_id, utcnow(), seen)
         with referee.store.write(game_id, utcnow()) as game:
+            troubles.reconcile(game, seen)
             return game_id, troubles.news_for(game, caller)
     except Exception as error:
         # The game is founded, and its courier will see the same troubles.
@@ -140,7 +135,7 @@ async def _rehome(interaction: Interaction, typed: str) -> None:
     if not games:
         raise Refusal("You are an admin of no game in this server. That takes Manage Server, or a game's admin role.")
     granted = reach.granted_in(interaction.client, place.channel_id, place.guild_id) or Permissions.none()
-    if lacking := missing_permissions(granted, ESSENTIAL):
+    if lacking := reach.missing_permissions(granted, reach.ESSENTIAL):
         raise Refusal(f"I can't post in this channel. I need: {lacking}.")
     lost = [game_id for _, game_id, is_lost in games if is_lost]
     if typed:

@@ -40,14 +40,15 @@ class Outbox:
         self.wire = Wire(bot)
         self._couriers: dict[int, Courier] = {}
         self._by_guild: defaultdict[int, set[Courier]] = defaultdict(set)
-        #: By server, when its absence from the cache is to be believed.
-        self._removed_at: dict[int, float] = {}
+        #: By server, when its absence is to be believed.
+        self._lost_at: dict[int, float] = {}
         self._stopped = False
         for event in _CHANGES:
             bot.add_listener(self._on_change, f"on_{event}")
         bot.add_listener(self._survey, "on_ready")
         bot.add_listener(self._on_arrival, "on_guild_join")
         bot.add_listener(self._on_arrival, "on_guild_available")
+        bot.add_listener(self._on_going_offline, "on_guild_unavailable")
         bot.add_listener(self._on_removal, "on_guild_remove")
         bot.add_listener(self._on_thread_deleted, "on_raw_thread_delete")
         bot.add_listener(self._on_interaction, "on_interaction")
@@ -79,10 +80,10 @@ class Outbox:
     def file_under(self, guild_id: int, courier: Courier) -> None:
         self._by_guild[guild_id].add(courier)
 
-    def doubt_of_removal(self, guild_id: int) -> float:
-        """Seconds until a server that is missing, with no word of a removal, is given up for lost."""
+    def doubt_of_absence(self, guild_id: int) -> float:
+        """Seconds until a server that is missing or offline, with no word of a removal, is given up for lost."""
         now = time.monotonic()
-        left = self._removed_at.setdefault(guild_id, now + OUTAGE.total_seconds()) - now
+        left = self._lost_at.setdefault(guild_id, now + OUTAGE.total_seconds()) - now
         return left if left > 1 else 0
 
     def _courier(self, game_id: int) -> Courier:
@@ -117,12 +118,15 @@ class Outbox:
             await self._survey(changed.guild.id)
 
     async def _on_arrival(self, guild: discord.Guild) -> None:
-        self._removed_at.pop(guild.id, None)
+        self._lost_at.pop(guild.id, None)
         if self._bot.is_ready():
             await self._survey(guild.id)
 
+    async def _on_going_offline(self, guild: discord.Guild) -> None:
+        await self._survey(guild.id)
+
     async def _on_removal(self, guild: discord.Guild) -> None:
-        self._removed_at[guild.id] = time.monotonic()
+        self._lost_at[guild.id] = time.monotonic()
         await self._survey(guild.id)
 
     async def _on_thread_deleted(self, thread: discord.RawThreadDeleteEvent) -> None:

@@ -6,8 +6,11 @@ import discord
 from discord import Permissions
 
 from bot.engine.mail import Home
+from bot.engine.text import listing
 from bot.engine.troubles import Kind, Seen
 
+#: For a channel to be chosen as a game's.
+ESSENTIAL = Permissions(view_channel=True, send_messages=True, embed_links=True)
 NEEDED = Permissions(
     view_channel=True,
     send_messages=True,
@@ -29,6 +32,10 @@ def names_of(permissions: Permissions) -> list[str]:
     ]
 
 
+def missing_permissions(granted: Permissions, wanted: Permissions) -> str:
+    return listing(names_of(wanted & ~granted))
+
+
 def granted_in(bot: discord.Client, channel_id: int, guild_id: int) -> Permissions | None:
     """None if the channel is gone, or the server out of sight."""
     guild = bot.get_guild(guild_id)
@@ -44,8 +51,7 @@ def can_post(granted: Permissions | None) -> bool:
 
 @dataclass
 class Reach:
-    #: None while Discord itself can't reach the server.
-    seen: Seen | None
+    seen: Seen
     #: The game's channels that can take no post.
     shut: set[int] = field(default_factory=set)
 
@@ -53,7 +59,7 @@ class Reach:
 def look(bot: discord.Client, home: Home) -> Reach:
     guild = bot.get_guild(home.guild_id)
     if guild is None or guild.unavailable:
-        return Reach(None if guild else {(Kind.REMOVED, home.guild_id): []}, set(home.channels))
+        return Reach({(Kind.UNAVAILABLE if guild else Kind.REMOVED, home.guild_id): []}, set(home.channels))
     seen: Seen = {}
     shut = set()
     for channel_id in home.channels:

@@ -86,7 +86,7 @@ class Outlook:
     """What the sender knows as it asks for mail."""
 
     home: Home | None
-    #: None while Discord shows nothing of the server.
+    #: None while the server's absence may be only a moment's.
     seen: troubles.Seen | None
     #: The lanes and cards that can take nothing now.
     closed: frozenset[Hashable]

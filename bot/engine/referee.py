@@ -162,7 +162,7 @@ class Referee:
         self.attendance.make_up(now)
         with self.store.write(game_id, now, in_passing=True) as game:
             _take_up_if_imported(game)
-        troubles.reconcile(self.store, game_id, now, seen)
+            troubles.reconcile(game, seen)
 
     def undo_after(self, game_id: int, entry: int, now: datetime) -> None:
         """The bare undo of a rewind, which leaves the clock running."""

@@ -16,6 +16,7 @@ from models import Phase, Player, Trouble
 class Kind(StrEnum):
     #: About the server.
     REMOVED = "removed"
+    UNAVAILABLE = "unavailable"
     #: About a channel.
     GONE = "gone"
     LACKING = "lacking"
@@ -35,8 +36,13 @@ class Notice(StrEnum):
 #: The details of each trouble, by its kind and what it is about.
 Seen = dict[tuple[str, int], list[str]]
 
+#: Nobody can play during these, so they pause the game. What is said then, and when they end.
+_ABSENCES: dict[str, tuple[str, str]] = {
+    Kind.REMOVED: ("The bot is out of the server", "The bot is back, after {} out of this server."),
+    Kind.UNAVAILABLE: ("Discord has the server offline", "Discord had this server offline for {}."),
+}
 #: The kinds that a look at the server shows. The others show only when a request fails.
-VISIBLE = frozenset({Kind.REMOVED, Kind.GONE, Kind.LACKING})
+VISIBLE = frozenset({*_ABSENCES, Kind.GONE, Kind.LACKING})
 _PAUSED_FOR_IT = "paused"
 _HELD = "Posts there are kept, and follow once that is mended"
 _MEANWHILE = {
@@ -53,6 +59,10 @@ def channels_of(game: Game) -> tuple[int, ...]:
     return tuple(filter(None, (game.record.channel_id, game.record.proposals_channel_id)))
 
 
+def is_absence(seen: Seen) -> bool:
+    return any(kind in _ABSENCES for kind, _ in seen)
+
+
 def standing(game: Game) -> list[Trouble]:
     return [trouble for trouble in game.state.all(Trouble) if _still_matters(game, trouble.kind, trouble.about)]
 
@@ -63,13 +73,13 @@ def _still_matters(game: Game, kind: str, about: int) -> bool:
     if kind == Kind.LEFT:
         player = game.state.find(Player, about)
         return player is not None and player.seat is not None
-    return kind == Kind.REMOVED or about in channels_of(game)
+    return kind in _ABSENCES or about in channels_of(game)
 
 
 def is_up_to_date(game: Game, seen: Seen) -> bool:
     stored = game.state.all(Trouble)
     visible = {
-        (each.kind, each.about): [] if each.kind == Kind.REMOVED else each.details
+        (each.kind, each.about): [] if each.kind in _ABSENCES else each.details
         for each in stored
         if each.kind in VISIBLE
     }
@@ -77,9 +87,9 @@ def is_up_to_date(game: Game, seen: Seen) -> bool:
     return visible == wanted and standing(game) == stored
 
 
-def reconcile(store: Store, game_id: int, now: datetime, seen: Seen) -> None:
+def reconcile(game: Game, seen: Seen) -> None:
     """Make the stored troubles those that a look at the server shows."""
-    with store.write(game_id, now, in_passing=True) as game, game.entry("server changed"):
+    with game.entry("server changed"):
         for trouble in game.state.all(Trouble):
             mended = trouble.kind in VISIBLE and (trouble.kind, trouble.about) not in seen
             if mended or not _still_matters(game, trouble.kind, trouble.about):
@@ -102,7 +112,7 @@ def withdraw(store: Store, game_id: int, now: datetime, kind: Kind, about: int) 
 
 def _raise(game: Game, kind: str, about: int, details: list[str]) -> None:
     known = game.state.find(Trouble, kind, about)
-    if not _still_matters(game, kind, about) or (known and (kind == Kind.REMOVED or known.details == details)):
+    if not _still_matters(game, kind, about) or (known and (kind in _ABSENCES or known.details == details)):
         return
     if known:
         game.hooks.report(CardsOutdated())
@@ -110,13 +120,15 @@ def _raise(game: Game, kind: str, about: int, details: list[str]) -> None:
             known.details = details
             return
         game.state.remove(known)
-    if kind == Kind.REMOVED and game.phase is Phase.RUNNING:
-        game.note("The bot is out of the server, so the game is paused until it is back.")
+    if kind in _ABSENCES and game.phase is Phase.RUNNING:
+        game.note(f"{_ABSENCES[kind][0]}, so the game is paused until it is back.")
         lifecycle.pause(game)
         details = [_PAUSED_FOR_IT]
     if kind == Kind.GONE:
         game.hooks.report(CardsOutdated())
-    game.state.add(Trouble(kind=str(kind), about=about, details=details, since=game.now, notice=Notice.OWED.value))
+    # No admin can mend Discord.
+    notice = Notice.GIVEN if kind == Kind.UNAVAILABLE else Notice.OWED
+    game.state.add(Trouble(kind=str(kind), about=about, details=details, since=game.now, notice=notice.value))
 
 
 def _clear(game: Game, trouble: Trouble) -> None:
@@ -125,10 +137,8 @@ def _clear(game: Game, trouble: Trouble) -> None:
         game.hooks.report(CardsOutdated())
     # A pause that began at another time is an admin's.
     if trouble.details == [_PAUSED_FOR_IT] and game.phase is Phase.PAUSED and game.clock == trouble.since:
-        game.say(
-            f"The bot is back, after {span(game.now - trouble.since)} out of this server. "
-            "The game was paused meanwhile, so nobody forfeits: `/todo` has your deadlines."
-        )
+        over = _ABSENCES[trouble.kind][1].format(span(game.now - trouble.since))
+        game.say(f"{over} The game was paused meanwhile, so nobody forfeits: `/todo` has your deadlines.")
         lifecycle.resume(game)
 
 
@@ -139,6 +149,8 @@ def describe(game: Game, trouble: Trouble) -> str:
         case Kind.REMOVED:
             paused = " It is paused, and carries on by itself." if trouble.details else ""
             return f"The bot is not in the server of {name}. Invite it back: nothing is lost.{paused}"
+        case Kind.UNAVAILABLE:
+            return f"Discord has the server of {name} offline. The game carries on by itself afterwards."
         case Kind.GONE if trouble.about == game.record.channel_id:
             return (
                 f"The channel of {name} was deleted. The game goes on, and its posts are kept. To get them, {_REHOME}."

@@ -237,3 +237,21 @@ async def test_a_removal_while_the_bot_was_down_is_noticed_and_an_admins_pause_i
     await weather.remove_the_bot()
     await weather.invite_the_bot()
     assert "Paused" in text_of(server.status)
+
+
+async def test_no_vote_closes_while_discord_has_the_server_offline(server, weather):
+    await weather.take_the_server_offline()
+    await server.wait(minutes=9)
+    await weather.bring_the_server_back()
+    await server.wait(hours=70)
+    assert "offline" not in (await server.ann("log")).text
+
+    await weather.take_the_server_offline()
+    await server.wait(days=3, minutes=10)
+    await weather.bring_the_server_back()
+    await server.wait(hours=1, minutes=40)
+    assert server.said.count("Discord had this server offline for 3 days. The game was paused") == 1
+    assert "⚠️" not in server.said + (await server.ann("todo")).text
+    assert "is defeated" not in server.said
+    await server.wait(minutes=2)
+    assert "Proposal 1 is defeated" in server.said

@@ -112,9 +112,18 @@ class Weather:
     async def invite_the_bot(self):
         guild = self.backend.guilds[self.server.guild.id]
         self.backend.add_member(guild.id, self.backend.bot_user.id, roles=self._roles)
-        self.backend.emit(
-            "GUILD_CREATE", {**serializers.guild_create_payload(self.backend, guild), "unavailable": None}
-        )
+        await self._announce_the_server(unavailable=None)
+
+    async def take_the_server_offline(self):
+        self.backend.emit("GUILD_DELETE", {"id": str(self.server.guild.id), "unavailable": True})
+        await self.env.settle()
+
+    async def bring_the_server_back(self):
+        await self._announce_the_server(unavailable=False)
+
+    async def _announce_the_server(self, **more):
+        guild = self.backend.guilds[self.server.guild.id]
+        self.backend.emit("GUILD_CREATE", serializers.guild_create_payload(self.backend, guild) | more)
         await self.env.settle()
 
     async def restart_outside(self):

@@ -83,7 +83,7 @@ async def test_the_doctor_passes_a_sound_bot_and_then_names_each_fault_and_its_c
 
     venues = [checkup.Venue(1, "Moved", "UTC", server.guild.id, 404, None), checkup.Venue(2, "Gone", "UTC", 5, 6, None)]
     deleted, removed = [each.text async for each in doctor.examine_permissions(server.env.bot, venues)]
-    assert "is deleted. An admin can move the game with `/admin move`" in deleted
+    assert "is deleted. An admin can choose another with `/game rehome`" in deleted
     assert "not in server 5. Invite it back with https://" in removed
 
     said = await visit(fails=True, token="sesame.shut")
