@@ -17,6 +17,7 @@ from bot.chat.menus import why_menu
 from bot.chat.outbox import Outbox
 from bot.chat.pacing import Pacing
 from bot.chat.publisher import Publisher
+from bot.chat.queueing import ActionQueue
 from bot.chat.reach import NEEDED
 from bot.chat.sync import CommandSyncer
 from bot.engine.game import Game
@@ -65,6 +66,7 @@ class ScribeBot(commands.Bot):
         self.referee = Referee(self.store, shard)
         self.outbox = Outbox(self)
         self.pacing = Pacing()
+        self.queue = ActionQueue(self)
         self.publisher = Publisher(self, site_folder)
         self.alarm = Alarm(self)
         self.syncer = CommandSyncer(self)

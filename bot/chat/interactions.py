@@ -15,7 +15,7 @@ from bot.chat.rendering import Part, modal_of, render
 from bot.engine.actions import Caller, Option
 from bot.engine.game import Game
 from bot.engine.messages import Message
-from bot.engine.referee import Outcome, Place
+from bot.engine.referee import Outcome, Place, Request
 from bot.engine.refusal import Refusal
 from bot.engine.uploads import MAX_UPLOAD, Upload
 
@@ -156,7 +156,7 @@ async def run(
     try:
         async with deferred(interaction, thinking=not in_place):
             typed = {name: each if isinstance(each, str) else await _fetch(each) for name, each in given.items()}
-            outcome = await bot.write(bot.referee.perform, place, caller_of(interaction), utcnow(), action, typed)
+            outcome = await bot.queue.perform(Request(place, caller_of(interaction), utcnow(), action, typed))
             # Painting a board is work too, so it is done in the person's turn.
             parts = await _answer_to(interaction, outcome)
         bot.alarm.ring_by(outcome.next_due)

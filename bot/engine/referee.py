@@ -1,33 +1,36 @@
 """The way into the engine: find the game, fire what is overdue, run one action, and hand back plain values."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
 from sqlalchemy import BigInteger, func, literal, select
 
-from bot.engine import lifecycle, players, rewinding, seeds, timers, troubles
-from bot.engine.actions import Action, Caller, Option, Reply, Typed
+from bot.engine import acting, lifecycle, rewinding, seeds, timers, troubles
+from bot.engine.acting import Answer
+from bot.engine.actions import Caller, Option, Typed
 from bot.engine.attendance import Attendance
 from bot.engine.events import CardsOutdated
 from bot.engine.figures import read_zone
 from bot.engine.game import Game
 from bot.engine.messages import Form, Message
 from bot.engine.names import fold, look_up
-from bot.engine.narration import public_story
 from bot.engine.refusal import Refusal, check_length
 from bot.engine.shards import ALONE, Shard
 from bot.engine.store import Store
 from bot.engine.tables import gateway
 from bot.engine.text import listing, one_line
-from models import GameRecord, InboxLine, Phase
+from models import GameRecord, Phase
 from models.archive import Arrival
 
 T = TypeVar("T")
 
 #: Timers fired in one transaction. A flush for each would cost several times as much.
 BATCH = 500
+#: Seconds after which a transaction takes in no more actions, since the replies to those in it are waiting.
+LONGEST_SHARED = 0.05
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,29 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Request:
+    place: Place
+    caller: Caller
+    now: datetime
+    name: str
+    typed: Typed
+
+    def may_follow(self, first: "Request", game_id: int) -> bool:
+        """It is plainly for the same game, and no outage can lie between the two."""
+        same_game = self.place in (first.place, replace(self.place, guild_id=first.place.guild_id, game_id=game_id))
+        return same_game and self.now - first.now < lifecycle.OUTAGE
+
+
+@dataclass(frozen=True)
 class Outcome:
     game_id: int
     messages: list[Message]
     refused: bool
     next_due: datetime | None
+
+
+class _Spoiled(Exception):
+    """An action failed in a transaction that it shared. Those before it are done again without it."""
 
 
 class _Venue(NamedTuple):
@@ -108,18 +129,55 @@ class Referee:
         )
 
     def perform(self, place: Place, caller: Caller, now: datetime, name: str, typed: Typed) -> Outcome:
+        (outcome,) = self.perform_together([Request(place, caller, now, name, typed)])
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def perform_together(self, requests: Sequence[Request]) -> Sequence[Outcome | Exception]:
+        """What came of the first, and of as many after it as could share its commit. The rest are left undone.
+
+        Each is the same action, with the same posts, as it would have been alone.
+        """
+        first, answers = requests[0], list[Answer]()
+        try:
+            game_id = self._game_at(first.place)
+            self.attendance.make_up(first.now)
+            while True:
+                try:
+                    with self.store.write(game_id, first.now) as game:
+                        self._act_in_turn(game, requests, answers)
+                except _Spoiled:
+                    requests, answers = requests[: len(answers)], []
+                    continue
+                if answers:
+                    return [Outcome(game_id, *each, game.record.next_due) for each in answers]
+                self.catch_up(game_id, first.now, in_passing=False)
+        except Exception as error:
+            return [error] * max(len(answers), 1)
+
+    def _game_at(self, place: Place) -> int:
         # A game's server never changes, so a button for a game in memory needs no look-up.
-        known = place.game_id is not None and self.store.guild_of(place.game_id) == place.guild_id
-        game_id = place.game_id if known and place.game_id else self.locate(place)
-        self.attendance.make_up(now)
-        while True:
-            with self.store.write(game_id, now) as game:
-                overdue = game.record.next_due is not None and game.record.next_due <= now
-                if not overdue:
-                    messages, refused = self._act(game, place, caller, name, typed)
-            if not overdue:
-                return Outcome(game_id, messages, refused, game.record.next_due)
-            self.catch_up(game_id, now, in_passing=False)
+        if place.game_id is not None and self.store.guild_of(place.game_id) == place.guild_id:
+            return place.game_id
+        return self.locate(place)
+
+    def _act_in_turn(self, game: Game, requests: Sequence[Request], answers: list[Answer]) -> None:
+        """Until a timer is due, which must fire and commit first."""
+        first, enough = requests[0], time.perf_counter() + LONGEST_SHARED
+        for request in requests:
+            overdue = game.record.next_due is not None and game.record.next_due <= request.now
+            if overdue or (answers and (time.perf_counter() > enough or not request.may_follow(first, game.record.id))):
+                return
+            game.now = request.now
+            try:
+                answer = acting.act(game, request.caller, request.name, request.typed, request.place.channel_id)
+                self.store.set_down(game)
+            except Exception as error:
+                if answers:
+                    raise _Spoiled from error
+                raise
+            answers.append(answer)
 
     def catch_up(self, game_id: int, now: datetime, *, in_passing: bool = True) -> None:
         """Fire one batch of a game's overdue timers."""
@@ -177,7 +235,7 @@ class Referee:
 
     def open_form(self, place: Place, caller: Caller, now: datetime, name: str, typed: Typed) -> tuple[int, Form]:
         def look(game: Game) -> tuple[int, Form]:
-            action = self._action(name)
+            action = acting.action_named(game, name)
             if action.opener is None:
                 raise Refusal("That button no longer opens a form.")
             return game.record.id, action.opener(game, action.actor(game, caller), typed)
@@ -195,7 +253,7 @@ class Referee:
         others: Typed | None = None,
     ) -> list[Option]:
         def look(game: Game) -> list[Option]:
-            action = self._action(name)
+            action = acting.action_named(game, name)
             action.actor(game, caller)
             options, game.filled_in = action.parameters[parameter].arg.options, others or {}
             offered = options(game, game.player_of(caller)) if options else ()
@@ -205,26 +263,6 @@ class Referee:
             return self.read(place, now, look)
         except Refusal:
             return []
-
-    def _action(self, name: str) -> Action:
-        if name not in self.library.actions:
-            raise Refusal("That button does nothing in this version of the bot.")
-        return self.library.actions[name]
-
-    def _act(self, game: Game, place: Place, caller: Caller, name: str, typed: Typed) -> tuple[list[Message], bool]:
-        players.recognise(game, caller)
-        first_line = len(game.lines)
-        try:
-            with game.entry(name, caller.user_id):
-                action = self._action(name)
-                reply = action.perform(game, action.actor(game, caller), typed)
-        except Refusal as refusal:
-            return _with_inbox(game, caller, [Message(str(refusal), buttons=refusal.buttons)]), True
-        if reply is None:
-            # Someone outside the game's channel can't see what they did, so it is repeated to them.
-            elsewhere = place.channel_id != game.record.channel_id
-            reply = (elsewhere and public_story(game.lines[first_line:])) or "Done."
-        return _with_inbox(game, caller, _as_messages(reply)), False
 
 
 def check_channel_free(game: Game, channel_id: int) -> None:
@@ -253,21 +291,3 @@ def _take_up_if_imported(game: Game) -> None:
         game.refresh_commands()
         game.hooks.report(CardsOutdated())
     arrivals.delete(connection, arrived)
-
-
-def _as_messages(reply: Reply) -> list[Message]:
-    return reply if isinstance(reply, list) else [reply if isinstance(reply, Message) else Message(reply or "Done.")]
-
-
-def _with_inbox(game: Game, caller: Caller, messages: list[Message]) -> list[Message]:
-    player = game.player_of(caller)
-    unread = [line for line in game.state.all(InboxLine) if player and line.player_id == player.id]
-    # `/todo` lists the troubles itself.
-    notices = [each for each in troubles.news_for(game, caller) if not any(each in said.text for said in messages)]
-    if not (unread or notices):
-        return messages
-    for line in unread:
-        game.state.remove(line)
-    news = "\n".join([*(f"⚠️ {each}" for each in notices), *(f"📬 {line.text}" for line in unread)])
-    first, *rest = messages
-    return [replace(first, text=f"{news}\n\n{first.text}"), *rest]

@@ -168,8 +168,8 @@ class State:
         self._tables = {model: dict(sorted(table.items())) for model, table in self._tables.items()}
         self._indexes.clear()
 
-    def committed(self) -> None:
-        """Start afresh, and let go of history so that memory follows what is in play."""
+    def start_afresh(self) -> None:
+        """Once everything is written. It lets go of history so that memory follows what is in play."""
         self.changes.clear()
         self._removed.clear()
         for model, table in self._tables.items():

@@ -4,6 +4,7 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -25,6 +26,23 @@ def outbox_row(game_id: int, kind: str, payload: dict[str, Any]) -> dict[str, An
     return {"game_id": game_id, "kind": kind, "payload": payload, "nonce": secrets.token_hex(9), "parts_sent": 0}
 
 
+def _posts_of(game: Game) -> list[dict[str, Any]]:
+    posts = []
+    for kind, payload in to_outbox(game.lines):
+        if kind == "message" and game.entries:
+            payload["entries"] = game.entries[0]["number"], game.entries[-1]["number"]
+        posts.append(outbox_row(game.record.id, kind, payload))
+    return posts
+
+
+@dataclass
+class _Written:
+    """By the transaction under way."""
+
+    entries: list[dict[str, Any]] = field(default_factory=list)
+    has_posts: bool = False
+
+
 class Store:
     """`write` and `create` belong to one thread. `read` is for any."""
 
@@ -39,6 +57,7 @@ class Store:
         #: Games with new outbox items, for the sender to take.
         self.have_posts: set[int] = set()
         self._kept: OrderedDict[int, Game] = OrderedDict()
+        self._written = _Written()
 
     def let_go(self) -> None:
         """Of the games in memory."""
@@ -96,6 +115,27 @@ class Store:
         timer = timers.upcoming(game)
         game.record.next_due = timer.due if timer else None
 
+    def set_down(self, game: Game) -> None:
+        """Write all that has happened, short of committing it. To whatever follows, it is as if it had been."""
+        record, session = game.record, game.state.session
+        if game.state.changes or game.entries:
+            record.revision += 1
+            record.last_id = game.state.last_id
+            self.note_next_due(game)
+        game.state.flush()
+        if game.entries:
+            connection = session.connection()
+            gateway(JournalEntry, connection).insert(connection, game.entries)
+        if posts := _posts_of(game):
+            connection = session.connection()
+            gateway(OutboxItem, connection).insert(connection, posts)
+            self._written.has_posts = True
+        session.flush()
+        session.expire_all()
+        self._written.entries += game.entries
+        game.entries, game.lines = [], []
+        game.state.start_afresh()
+
     def _session(self) -> Session:
         return Session(self.writer, autoflush=False)
 
@@ -103,26 +143,25 @@ class Store:
     def _committing(self, session: Session, game_id: int = 0, *, in_passing: bool = False) -> Iterator[list[Game]]:
         """Commit the game that the body opens. After any failure it is forgotten, and next read afresh."""
         opened: list[Game] = []
+        self._written = written = _Written()
         try:
             yield opened
             game = opened[0]
-            has_posts = self._save(game)
+            self.set_down(game)
             try:
                 session.commit()
             finally:
                 # A commit that seems to fail may have been taken, and only its answer lost.
-                if has_posts:
+                if written.has_posts:
                     self.have_posts.add(game.record.id)
         except BaseException:
             self._kept.pop(game_id, None)
             session.close()
             raise
-        entries, game.entries, game.lines = game.entries, [], []
-        game.state.committed()
         self._keep(game, in_passing=in_passing)
         if self.observer:
             try:
-                self.observer(game, entries)
+                self.observer(game, written.entries)
             finally:
                 session.commit()
 
@@ -133,21 +172,3 @@ class Store:
         self._kept[game.record.id] = game
         if is_new or not in_passing:
             self._kept.move_to_end(game.record.id, last=not in_passing)
-
-    def _save(self, game: Game) -> bool:
-        record, connection = game.record, game.state.session.connection()
-        if game.state.changes or game.entries:
-            record.revision += 1
-            record.last_id = game.state.last_id
-            self.note_next_due(game)
-        game.state.flush()
-        if game.entries:
-            gateway(JournalEntry, connection).insert(connection, game.entries)
-        posts = []
-        for kind, payload in to_outbox(game.lines):
-            if kind == "message" and game.entries:
-                payload["entries"] = game.entries[0]["number"], game.entries[-1]["number"]
-            posts.append(outbox_row(record.id, kind, payload))
-        if posts:
-            gateway(OutboxItem, connection).insert(connection, posts)
-        return bool(posts)

@@ -175,7 +175,7 @@ class Stage(logging.Handler):
 
         def watched_write(bot, work, *args):
             def noting():
-                with self._doing(getattr(work, "__name__", "write")):
+                with self._doing(getattr(work, "__name__", "write").lstrip("_")):
                     return work(*args)
 
             return write(bot, noting)

@@ -5,6 +5,7 @@ import re
 
 from simcord.actors import _autocomplete_result
 
+from bot.engine import acting
 from tests.harness.bursts import unsettled
 from tests.harness.server import Answer
 
@@ -22,12 +23,23 @@ def spy_on(server, method):
     return callers
 
 
+def spy_on_actions(monkeypatch):
+    callers, real = [], acting.act
+
+    def noting(game, caller, *rest):
+        callers.append(caller.name)
+        return real(game, caller, *rest)
+
+    monkeypatch.setattr(acting, "act", noting)
+    return callers
+
+
 async def test_a_flood_runs_in_order_behind_other_people_and_its_excess_is_told_when_to_try_again(server, monkeypatch):
     await server.begin("blank", server.four[1:])
     monkeypatch.setattr("bot.chat.pacing.MOST_UNDER_WAY", 8)
     bob, cleo, dev, channel = server.bob.member, server.cleo.member, server.dev.member, server.channel
     await server.cleo("propose", text="There shall be tea.")
-    form, card, callers = await server.bob("propose"), server.card("Proposal 1"), spy_on(server, "perform")
+    form, card, callers = await server.bob("propose"), server.card("Proposal 1"), spy_on_actions(monkeypatch)
     with unsettled(server):
         flood = [await bob.slash(channel, "roll", reason=f"no {each}") for each in range(20)]
         late = await bob.submit_modal(form.result, {"text": "An *evening's* work."})
@@ -68,9 +80,9 @@ async def test_a_flood_of_keystrokes_and_forms_takes_one_reader_and_the_last_key
     assert opened.index("Cleo") < 5
 
 
-async def test_a_drain_finishes_what_is_under_way_and_turns_away_the_rest(server):
+async def test_a_drain_finishes_what_is_under_way_and_turns_away_the_rest(server, monkeypatch):
     await server.begin("blank", [server.bob, server.cleo])
-    form, callers = await server.cleo("propose"), spy_on(server, "perform")
+    form, callers = await server.cleo("propose"), spy_on_actions(monkeypatch)
     with unsettled(server):
         rolls = [await server.bob.member.slash(server.channel, "roll") for _ in range(5)]
     for _ in range(1_000):
