@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -12,7 +12,6 @@ import discord
 import simcord
 from discord import app_commands
 from discord.utils import utcnow
-from simcord.preview import _markdown
 from sqlalchemy import delete, func, select
 
 from bot.chat.client import ScribeBot
@@ -24,6 +23,7 @@ from bot.engine.referee import Place
 from bot.engine.refusal import Refusal
 from bot.engine.templates import Demo
 from bot.engine.text import span, stamp
+from bot.offline.preview import behave_like_discord, hold_clicks
 from bot.offline.scratch import scratch_url
 from models import OutboxItem, Proposal, Timer
 
@@ -131,7 +131,7 @@ async def set_up(
     await members[0].slash(channel, "me")
     await bot.get_partial_messageable(channel.id).send(
         f"👋 **This is a demo, on a simulated Discord.** Switch player with “Viewing as”: {demo.admin} is the admin, "
-        f"and {VISITOR} has yet to `/join`. Try the buttons above, `/todo` or `/help`, and scroll down for the reply. "
+        f"and {VISITOR} has yet to `/join`. Try the buttons above, `/todo` or `/help`. "
         "These buttons, and `/skip`, move time on.",
         view=_SkipButtons(bot),
     )
@@ -139,21 +139,9 @@ async def set_up(
     return channel, members
 
 
-def _hold_clicks(preview: simcord.Preview) -> asyncio.Event:
-    """Clicks wait for the event. One that meets a moving clock is lost, and a change of viewer blanks the page."""
-    clock_is_still, act = asyncio.Event(), preview._action
-
-    async def in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
-        await clock_is_still.wait()
-        return await act(context_id, body)
-
-    preview._action = in_turn  # type: ignore[method-assign]
-    return clock_is_still
-
-
 async def _pump(env: simcord.Env, bot: DemoBot, channel: discord.PartialMessageable, preview: simcord.Preview) -> None:
     """Keep the simulated clock running. A refresh can cost a click, so it is only for posts that no person caused."""
-    last, clock_is_still = time.perf_counter(), _hold_clicks(preview)
+    last, clock_is_still = time.perf_counter(), hold_clicks(preview)
     while True:
         clock_is_still.set()
         await asyncio.sleep(0.3)
@@ -172,8 +160,7 @@ async def _pump(env: simcord.Env, bot: DemoBot, channel: discord.PartialMessagea
 
 
 async def run(preset: str, port: int | None, announce: Callable[[str], None]) -> None:
-    # Discord draws `-#` lines small in an embed too. The simulator's version is pinned, and has no switch for it.
-    _markdown._FIELD_POLICIES["embed_description"]["subtext"] = True
+    behave_like_discord()
     with scratch_url() as url:
         bot = DemoBot(url)
         try:

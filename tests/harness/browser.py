@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+#: Milliseconds.
+PATIENCE = 90_000
 
 
 @contextmanager
@@ -33,6 +35,11 @@ class Visitor:
 
     def sees(self, words):
         self.messages.get_by_text(words).last.wait_for()
+
+    def has_on_screen(self, words):
+        from playwright.sync_api import expect
+
+        expect(self.messages.get_by_text(words).last).to_be_in_viewport(timeout=PATIENCE)
 
     def follows(self, link):
         """A click returns as soon as the next page begins, before its styles and scripts are in."""
@@ -76,7 +83,7 @@ def visiting(url, width=1000, height=1000):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(viewport={"width": width, "height": height})
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(PATIENCE)
         page.goto(url)
         yield Visitor(page)
         browser.close()

@@ -1,0 +1,38 @@
+"""What the demo changes in simcord's browser preview, which has no switch for any of it. Its version is pinned."""
+
+import asyncio
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import simcord
+from simcord.preview import _markdown
+from simcord.preview._server import PreviewServer
+
+
+@cache
+def behave_like_discord() -> None:
+    """Discord draws `-#` lines small in an embed too, and shows you the reply to what you did."""
+    _markdown._FIELD_POLICIES["embed_description"]["subtext"] = True
+    serve, script = PreviewServer._static, files(__package__).joinpath("show_replies.js").read_text(encoding="utf-8")
+
+    async def with_our_script(server: PreviewServer, request: Any) -> Any:
+        response = await serve(server, request)
+        if request.path == "/app.js":
+            response.text += f"\n{script}"
+        return response
+
+    PreviewServer._static = with_our_script  # type: ignore[method-assign, assignment]
+
+
+def hold_clicks(preview: simcord.Preview) -> asyncio.Event:
+    """Clicks wait for the event. One that meets a moving clock is lost, and a change of viewer blanks the page."""
+    clock_is_still, act = asyncio.Event(), preview._action
+
+    async def in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
+        await clock_is_still.wait()
+        return await act(context_id, body)
+
+    preview._action = in_turn  # type: ignore[method-assign]
+    return clock_is_still
