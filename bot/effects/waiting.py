@@ -119,7 +119,7 @@ def _put(game: Game, row: Pending, asked: Question, asking: _Asking, wait: timed
     opening = f"🗳️ A side vote, by {source}" if asked.poll else f"❓ {who(asking.players[0])}, {source} asks"
     text = f"{opening}:\n{quote(asking.text)}"
     if asked.until and asked.default:
-        text += f"\nIf {asked.until.words} first, that counts as {echo(asked.default, 80)}."
+        text += f"\nWith no answer by the next time {asked.until.words}, it counts as {echo(asked.default, 80)}."
     kind = typed_question if asked.typed else question
     kind.ask(game, asking.players, text, asking.labels, subject=row, within=wait, default=asked.default)
 
