@@ -15,7 +15,7 @@ from bot.engine.paging import split
 from bot.engine.pictures import paint
 from bot.engine.text import escape, shorten, unescape
 
-#: A painting takes tens of megabytes, and many games' digests fall due at once.
+#: A painting takes about 30 MB, and many games' digests fall due at once.
 _PAINTER = ThreadPoolExecutor(2, "painter")
 CONTENT, DESCRIPTION, ALT_TEXT = 2_000, 4_096, 1_024
 #: Beyond this many posts, the rest of a message is better read as a file.

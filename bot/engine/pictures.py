@@ -2,10 +2,11 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import cycle
 from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
@@ -13,6 +14,10 @@ from PIL import Image, ImageDraw, ImageFont
 #: Pillow draws hard edges, so a picture is drawn larger and then reduced.
 _OVERSAMPLING = 2
 _MOST_PIXELS = 6_000_000
+#: Rows painted at a time. All at once, the boards would take twice the memory.
+_BAND = 400
+#: No text or line reaches further than this from its points.
+_OVERHANG = 48
 
 
 @dataclass
@@ -83,28 +88,46 @@ def legible(words: str) -> str:
 
 def paint(picture: Picture) -> bytes:
     """As a PNG. This is slow enough to belong off the event loop."""
-    scale = _OVERSAMPLING * min(1, math.sqrt(_MOST_PIXELS / (picture.width * picture.height)))
-    image = Image.new("RGB", (round(picture.width * scale), round(picture.height * scale)), picture.background)
+    shrink = min(1, math.sqrt(_MOST_PIXELS / (picture.width * picture.height)))
+    scale = shrink * _OVERSAMPLING
+    whole = Image.new("RGB", (round(picture.width * shrink), round(picture.height * shrink)))
     # A font is not safe to share between threads, so each painting loads its own.
-    pen, font = ImageDraw.Draw(image), cache(_font)
-    for kind, coordinates, *style in picture.shapes:
-        at = [number * scale for number in coordinates]
-        match kind, style:
-            case "box", [fill, edge, width, radius]:
-                pen.rounded_rectangle(at, radius * scale, fill, edge, math.ceil(width * scale))
-            case "oval", [fill, edge, width]:
-                pen.ellipse(at, fill, edge, math.ceil(width * scale))
-            case "polygon", [fill, edge, width]:
-                pen.polygon(at, fill)
-                if edge:
-                    pen.line(at + at[:4], edge, math.ceil(width * scale), "curve")
-            case "line", [colour, width]:
-                pen.line(at, colour, math.ceil(width * scale), "curve")
-            case "text", [words, size, colour, anchor, bold, room]:
-                face = font(round(size * scale), bold)
-                while room and len(words) > 2 and face.getlength(words) > room * scale:
-                    words = words[:-2].rstrip() + "…"
-                pen.text((at[0], at[1]), words, colour, face, anchor)
+    font = cache(_font)
+    for top in range(0, whole.height, _BAND):
+        band = Image.new("RGB", (whole.width * _OVERSAMPLING, _BAND * _OVERSAMPLING), picture.background)
+        pen, origin = ImageDraw.Draw(band), (0, top * _OVERSAMPLING)
+        for kind, coordinates, *style in picture.shapes:
+            ys = coordinates[1::2]
+            if min(ys) - _OVERHANG < (top + _BAND) / shrink and max(ys) + _OVERHANG > top / shrink:
+                at = [round(number * scale) - start for number, start in zip(coordinates, cycle(origin))]
+                _draw(pen, kind, at, style, scale, font)
+        whole.paste(band.reduce(_OVERSAMPLING), (0, top))
     file = io.BytesIO()
-    image.reduce(_OVERSAMPLING).save(file, "PNG", compress_level=3)
+    whole.save(file, "PNG", compress_level=3)
     return file.getvalue()
+
+
+def _draw(
+    pen: ImageDraw.ImageDraw,
+    kind: str,
+    at: list[int],
+    style: list[Any],
+    scale: float,
+    font: Callable[[int, bool], ImageFont.FreeTypeFont],
+) -> None:
+    match kind, style:
+        case "box", [fill, edge, width, radius]:
+            pen.rounded_rectangle(at, radius * scale, fill, edge, math.ceil(width * scale))
+        case "oval", [fill, edge, width]:
+            pen.ellipse(at, fill, edge, math.ceil(width * scale))
+        case "polygon", [fill, edge, width]:
+            pen.polygon(at, fill)
+            if edge:
+                pen.line(at + at[:4], edge, math.ceil(width * scale), "curve")
+        case "line", [colour, width]:
+            pen.line(at, colour, math.ceil(width * scale), "curve")
+        case "text", [words, size, colour, anchor, bold, room]:
+            face = font(round(size * scale), bold)
+            while room and len(words) > 2 and face.getlength(words) > room * scale:
+                words = words[:-2].rstrip() + "…"
+            pen.text((at[0], at[1]), words, colour, face, anchor)

@@ -1,8 +1,9 @@
 import io
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
+from bot.engine import pictures
 from bot.engine.library import discover
 from bot.engine.pictures import Picture, legible, paint
 from cogs.nomopoly.board import drawing, marks
@@ -68,3 +69,10 @@ def test_every_glyph_paints_something():
 
 def test_letters_that_the_font_lacks_are_left_out():
     assert legible("Zoë Иван 李 ↑ 🎩") == "Zoë Иван ↑"
+
+
+def test_painting_a_band_at_a_time_leaves_no_seam(boards, monkeypatch):
+    picture = boards().look(drawing.picture_of)
+    banded = Image.open(io.BytesIO(paint(picture)))
+    monkeypatch.setattr(pictures, "_BAND", picture.height)
+    assert ImageChops.difference(banded, Image.open(io.BytesIO(paint(picture)))).getbbox() is None
