@@ -3,13 +3,14 @@
 `State` already knows what has changed, so the ORM's own tracking would only multiply the cost of each action.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from itertools import repeat
 from operator import itemgetter
 from typing import Any, cast
 
 from sqlalchemy import JSON, Column, Connection, Dialect, Table, bindparam, delete, insert, select, update
+from sqlalchemy.engine.interfaces import DBAPICursor
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.elements import ClauseElement
@@ -33,15 +34,27 @@ class Statement:
         self._writers = [(place, write) for place, write in enumerate(writers) if write]
 
     def run(self, connection: Connection, *rows: Values) -> None:
-        connection.exec_driver_sql(self._sql, [self._bind(values) for values in rows])
+        with self._cursor(connection) as cursor:
+            if len(rows) == 1:
+                cursor.execute(self._sql, self._bind(rows[0]))
+            else:
+                cursor.executemany(self._sql, [self._bind(values) for values in rows])
 
     def fetch(self, connection: Connection, values: Values) -> Sequence[Any]:
-        """Straight from the driver, since describing a result costs SQLAlchemy as much as reading a small table."""
+        with self._cursor(connection) as cursor:
+            cursor.execute(self._sql, self._bind(values))
+            return cursor.fetchall()
+
+    @contextmanager
+    def _cursor(self, connection: Connection) -> Iterator[DBAPICursor]:
+        """The driver's own, since describing a result costs SQLAlchemy as much as reading a small table.
+
+        It begins no transaction, and its errors are raised as SQLAlchemy would have.
+        """
         dialect, driver = connection.dialect, connection.connection
         try:
             with closing(driver.cursor()) as cursor:
-                cursor.execute(self._sql, self._bind(values))
-                return cursor.fetchall()
+                yield cursor
         except dialect.loaded_dbapi.Error as error:
             outage = relabelled(error, self._sql)
             if lost := bool(outage) or dialect.is_disconnect(error, driver, None):
