@@ -8,7 +8,7 @@ def test_a_new_user_plays_a_week_of_the_demo():
     with running_demo() as url, visiting(url) as visitor:
         visitor.sees("This is a demo")
         visitor.presses("Yeah")
-        visitor.has_on_screen("It stays secret until voting ends")
+        visitor.sees("It stays secret until voting ends")
         visitor.types("hat take", "green")
         visitor.sees("You bought the Green Hat")
 
