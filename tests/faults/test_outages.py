@@ -98,6 +98,13 @@ def test_a_catch_up_that_is_cut_short_still_ends_in_one_summary(table, monkeypat
     assert table.has("Bob", "points") == 28
 
 
+def test_a_summary_does_not_take_one_payout_for_another(table):
+    table.apply("every day; Bob gains 100 points; end; every day; Bob gains 2 points; end")
+    table.outage(days=3, hours=1)
+    told = re.findall(r"gains (\d+) points, and has \d+. \((\d) more like it", posts(table)[-1]["text"])
+    assert told == [("100", "2"), ("2", "2")]
+
+
 def test_a_summary_shows_the_latest_events_and_counts_the_rest(table):
     for hour, word in enumerate(ascii_uppercase[:20], 1):
         table.apply(f'after {hour} hours; announce "Bell {word} rings"; end')

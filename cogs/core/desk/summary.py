@@ -19,8 +19,7 @@ from models import JournalEntry
 
 Entry = dict[str, Any]
 _MOST_SHOWN, _ROOM, _LONGEST_STORY, _AT_ONCE = 15, 3_000, 500, 500
-#: Figures, and the plurals that come and go with them. Names, which are bold, are left whole.
-_FIGURE = re.compile(r"(?:(?<![\w*])\d[\d,./]*|s)(?![\w*])")
+_BALANCE = re.compile(r", and has .*")
 
 
 def _newest_first(game: Game) -> Iterator[Entry]:
@@ -41,13 +40,12 @@ def _is_of_the_outage(entry: Entry) -> bool:
 def _highlights(missed: list[Entry]) -> list[str]:
     """What called for someone, then the latest of what concerned a player; in the order in which they happened.
 
-    Of stories that differ only in their figures, such as a daily payout's, the last stands for all.
+    Of stories that differ only in the balance that they leave, such as a daily payout's, the last stands for all.
     """
     alike: dict[str, list[Entry]] = {}
     news = (entry for entry in missed if not entry["detail"].get("digest"))
     for entry in sorted(news, key=lambda entry: not any(entry["detail"]["missed"])):
-        kind = entry["story"] if any(entry["detail"]["missed"]) else _FIGURE.sub("", entry["story"])
-        alike.setdefault(kind, []).append(entry)
+        alike.setdefault(_BALANCE.sub("", entry["story"]), []).append(entry)
     chosen, room, left_out = {}, _ROOM, len(missed)
     for last, *earlier in islice(alike.values(), _MOST_SHOWN):
         story, *cut = split(last["story"], _LONGEST_STORY)
