@@ -6,6 +6,7 @@ import time
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import TYPE_CHECKING, Any
 
+import discord
 from apscheduler.schedulers import base as scheduler_base
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from discord.ext import tasks
@@ -47,6 +48,11 @@ class Alarm:
         self._last_beat, self._last_beat_at = time.perf_counter(), utcnow()
         #: While nobody can reach the bot, no deadline passes and no heartbeat is recorded.
         self._cut_off: datetime | None = None
+        #: The servers that Discord has offline. No deadline passes in them either.
+        self.offline_since: dict[int, datetime] = {}
+        bot.add_listener(self._on_losing_a_server, "on_guild_unavailable")
+        for event in ("on_guild_available", "on_guild_join", "on_guild_remove"):
+            bot.add_listener(self._on_news_of_a_server, event)
         bot.add_listener(self._on_losing_discord, "on_disconnect")
         for event in ("on_connect", "on_resumed"):
             bot.add_listener(self._on_reaching_discord, event)
@@ -89,6 +95,13 @@ class Alarm:
             self._cut_off = None
             self._wake()
 
+    async def _on_losing_a_server(self, guild: discord.Guild) -> None:
+        self.offline_since.setdefault(guild.id, utcnow())
+
+    async def _on_news_of_a_server(self, guild: discord.Guild) -> None:
+        if self.offline_since.pop(guild.id, None):
+            self._wake()
+
     async def _ring(self) -> None:
         self._set_for = None
         self._wake()
@@ -108,7 +121,7 @@ class Alarm:
                 if attendance.must_wake or attendance.away_since:
                     await bot.write(bot.referee.wake if attendance.must_wake else bot.referee.beat, utcnow())
                     bot.outbox.kick()
-                overdue, later = await bot.read(bot.referee.overdue, utcnow())
+                overdue, later = await bot.read(bot.referee.overdue, utcnow(), set(self.offline_since))
             except Exception:
                 log.exception("Could not look for due timers")
                 overdue, later = [], utcnow() + RETRY

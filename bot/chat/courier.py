@@ -182,7 +182,8 @@ class Courier:
         if home != outlook.home:
             self.live_at(home)
         else:
-            await self._bot.write(self._bot.referee.reconcile, self._game_id, utcnow(), outlook.seen)
+            since = self._bot.alarm.offline_since.get(home.guild_id)
+            await self._bot.write(self._bot.referee.reconcile, self._game_id, utcnow(), outlook.seen, since)
             # It may have resumed the game.
             self._bot.alarm.ring_by(utcnow())
 

@@ -1,7 +1,7 @@
 """The way into the engine: find the game, fire what is overdue, run one action, and hand back plain values."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple, TypeVar
@@ -51,9 +51,12 @@ class Request:
     typed: Typed
 
     def may_follow(self, first: "Request", game_id: int) -> bool:
-        """It is plainly for the same game, and no outage can lie between the two."""
+        """It is plainly for the same game, and no outage can lie between the two.
+
+        It is the same action too, so that no vote waits for an import, and no reader fails for a writer's full disk.
+        """
         same_game = self.place in (first.place, replace(self.place, guild_id=first.place.guild_id, game_id=game_id))
-        return same_game and self.now - first.now < lifecycle.OUTAGE
+        return same_game and self.name == first.name and self.now - first.now < lifecycle.OUTAGE
 
 
 @dataclass(frozen=True)
@@ -200,14 +203,13 @@ class Referee:
                 if game.record.forgiven_until and timer.due < game.record.forgiven_until:
                     timers.sum_up_if_caught_up(game)
 
-    def overdue(self, now: datetime) -> tuple[list[int], datetime | None]:
+    def overdue(self, now: datetime, but_servers: Collection[int] = ()) -> tuple[list[int], datetime | None]:
         """The games with timers due, and when the next of the others is."""
         with self.store.reader.connect() as connection:
-            due = (
-                select(GameRecord.id).where(GameRecord.next_due <= now, self.shard.games).order_by(GameRecord.next_due)
-            )
+            due = select(GameRecord.id, GameRecord.guild_id).where(GameRecord.next_due <= now, self.shard.games)
+            games = connection.execute(due.order_by(GameRecord.next_due)).all()
             later = select(func.min(GameRecord.next_due)).where(GameRecord.next_due > now, self.shard.games)
-            return list(connection.scalars(due)), connection.scalar(later)
+            return [game for game, server in games if server not in but_servers], connection.scalar(later)
 
     def beat(self, now: datetime) -> None:
         self.attendance.beat(now)
@@ -215,11 +217,13 @@ class Referee:
     def wake(self, now: datetime) -> None:
         self.attendance.wake(now)
 
-    def reconcile(self, game_id: int, now: datetime, seen: troubles.Seen) -> None:
-        """It may pause the game, and a paused game is forgiven no outage."""
+    def reconcile(self, game_id: int, now: datetime, seen: troubles.Seen, since: datetime | None = None) -> None:
+        """It may pause the game, and a paused game is forgiven no outage. No timer of its has fired `since`."""
         self.attendance.make_up(now)
         with self.store.write(game_id, now, in_passing=True) as game:
             _take_up_if_imported(game)
+            if since and troubles.is_absence(seen):
+                game.now = max(since, game.record.forgiven_until or since)
             troubles.reconcile(game, seen)
 
     def undo_after(self, game_id: int, entry: int, now: datetime) -> None:

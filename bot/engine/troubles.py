@@ -76,12 +76,17 @@ def _still_matters(game: Game, kind: str, about: int) -> bool:
     return kind in _ABSENCES or about in channels_of(game)
 
 
+def _would_show(seen: Seen, trouble: Trouble) -> bool:
+    """Nothing can be seen of a server's channels while the bot is away from it."""
+    return trouble.kind in (_ABSENCES if is_absence(seen) else VISIBLE)
+
+
 def is_up_to_date(game: Game, seen: Seen) -> bool:
     stored = game.state.all(Trouble)
     visible = {
         (each.kind, each.about): [] if each.kind in _ABSENCES else each.details
         for each in stored
-        if each.kind in VISIBLE
+        if _would_show(seen, each)
     }
     wanted = {key: details for key, details in seen.items() if _still_matters(game, *key)}
     return visible == wanted and standing(game) == stored
@@ -91,7 +96,7 @@ def reconcile(game: Game, seen: Seen) -> None:
     """Make the stored troubles those that a look at the server shows."""
     with game.entry("server changed"):
         for trouble in game.state.all(Trouble):
-            mended = trouble.kind in VISIBLE and (trouble.kind, trouble.about) not in seen
+            mended = _would_show(seen, trouble) and (trouble.kind, trouble.about) not in seen
             if mended or not _still_matters(game, trouble.kind, trouble.about):
                 _clear(game, trouble)
         for (kind, about), details in seen.items():

@@ -240,18 +240,23 @@ async def test_a_removal_while_the_bot_was_down_is_noticed_and_an_admins_pause_i
 
 
 async def test_no_vote_closes_while_discord_has_the_server_offline(server, weather):
+    await weather.deny("pin_messages")
+    await server.wait(hours=71, minutes=55)
     await weather.take_the_server_offline()
-    await server.wait(minutes=9)
+    await server.wait(days=3)
     await weather.bring_the_server_back()
-    await server.wait(hours=70)
-    assert "offline" not in (await server.ann("log")).text
-
-    await weather.take_the_server_offline()
-    await server.wait(days=3, minutes=10)
-    await weather.bring_the_server_back()
-    await server.wait(hours=1, minutes=40)
+    await server.wait(minutes=4)
     assert server.said.count("Discord had this server offline for 3 days. The game was paused") == 1
-    assert "⚠️" not in server.said + (await server.ann("todo")).text
+    assert server.said.count("⚠️") == 1
     assert "is defeated" not in server.said
     await server.wait(minutes=2)
     assert "Proposal 1 is defeated" in server.said
+
+
+async def test_a_server_that_is_offline_for_a_moment_is_not_paused(server, weather):
+    await server.wait(hours=71, minutes=55)
+    await weather.take_the_server_offline()
+    await server.wait(minutes=9)
+    await weather.bring_the_server_back()
+    assert "Proposal 1 is defeated" in server.said
+    assert "offline" not in (await server.ann("log")).text
