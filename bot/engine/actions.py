@@ -69,6 +69,8 @@ class Arg:
     wire: Literal["text", "integer", "flag", "member", "channel", "role", "file"] = "text"
     #: Carried by buttons and forms, and not offered in the command.
     hidden: bool = False
+    #: Each option's label says what choosing it does.
+    explains: bool = False
 
     def but(self, description: str, **changes: Any) -> "Arg":
         return replace(self, description=description, **changes)

@@ -136,7 +136,7 @@ def sell(
 def use(
     game: Game,
     player: Player,
-    item: Annotated[Thing, THING.but("What to use", options=_usable)],
+    item: Annotated[Thing, THING.but("What to use", options=_usable, explains=True)],
     target: Annotated[str, line("").but("On whom or what, if it needs a target", options=_targets)] = "",
 ) -> Reply:
     if held(game, player, item) < 1:

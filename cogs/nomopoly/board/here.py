@@ -1,6 +1,5 @@
 """Looking at one's square, and at the boards."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -101,9 +100,8 @@ def _explain(game: Game, player: Player, buttons: list[Button]) -> Iterable[str]
     for name in dict.fromkeys(each.action for each in buttons if each.mode == "run" and each.args):
         first, (arg, _) = next(iter(game.library.actions[name].parameters.items()))
         shown = {each.args.get(first) for each in buttons if each.action == name}
-        for value, label in arg.options(game, player) if arg.options else ():
-            if value in shown and re.search(": [a-z]", label):
-                yield f"- {escape(label)}"
+        if arg.explains and arg.options:
+            yield from (f"- {escape(label)}" for value, label in arg.options(game, player) if value in shown)
 
 
 @board.action(

@@ -94,6 +94,7 @@ ORDER = Arg(
     "What to build",
     lambda game, typed: look_up(typed, _orders(game).items(), "kind of building", by_word=True),
     _affordable,
+    explains=True,
 )
 
 

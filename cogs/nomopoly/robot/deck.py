@@ -52,6 +52,7 @@ CARD = Arg(
     "A type of card",
     lambda game, typed: look_up(typed, ((face.name, key) for key, face in faces(game.library).items()), "card"),
     lambda game, _: card_options(game, faces(game.library)),
+    explains=True,
 )
 
 

@@ -296,7 +296,7 @@ def pay_for(game: Game, which: Spell, cast: Casting, aside: str = "") -> None:
 def cast_a_spell(
     game: Game,
     player: Player,
-    spell: Annotated[Spell, Arg("Which spell", named, _spell_options)],
+    spell: Annotated[Spell, Arg("Which spell", named, _spell_options, explains=True)],
     target: Annotated[str, line("").but("On whom or what, if it needs a target", options=_target_options)] = "",
     extra: Annotated[Fraction | None, Arg("Extra mana to spend, on a spell such as Dispel", _read_extra)] = None,
 ) -> None:

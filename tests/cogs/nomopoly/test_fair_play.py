@@ -75,6 +75,13 @@ def test_a_menu_of_spells_says_what_each_does_and_looking_at_it_ends_no_game(boa
     assert game.phase == "running"
 
 
+def test_a_players_own_spell_is_explained_in_their_words(boards):
+    game = boards("spells", names=["Ann", "Bob"])
+    game.apply('spell "Doom"; about: Ends it all; cost: 1 mana; when cast; player loses 1 money; end; end')
+    game.apply("Ann gains 1 mana")
+    assert "Doom, 1 ME: Ends it all" in game.do("Ann", "here", menu="cast")
+
+
 def test_an_umbrella_takes_up_no_square_while_the_sky_is_off(boards):
     game = boards("sky", "buildings")
     game.apply("build a Deflecto-Matic Umbrella on 1 for Ann; switch off sky")
