@@ -123,6 +123,15 @@ def test_five_hundred_squares(new_table):
     assert "at most 500 squares" in answer(table, "Ann", "admin.apply", effects="add a square", reason="A test")
 
 
+def test_a_full_roster_can_start_a_board_game(new_table):
+    table = new_table("everything", ["Ann"], start=False)
+    table.store.observer = None
+    for number in range(199):
+        table.do(f"Player {number}", "join")
+    table.do("Ann", "start")
+    assert "You are on #" in table.do("Player 198", "here")
+
+
 def test_twenty_thousand_steps(table):
     def loops(rounds):
         return f"for each a in numbers(1, {rounds}); for each b in numbers(1, 100); Ann gains 1 point; end; end"

@@ -90,7 +90,13 @@ def opens(scope: Scope, phase: Opening) -> Callable[[Chore], Chore]:
                 done.set(game, None, True)
                 set_out(game)
 
-        scope.on(BoardsOpened, phase)(lambda game, _: once(game))
+        @scope.on(BoardsOpened, phase)
+        def with_the_rest(game: Game, _opened: BoardsOpened) -> None:
+            # With a full roster, all the parts together take more steps than one action may.
+            with game.hooks.counting_apart():
+                once(game)
+                game.hooks.settle()
+
         scope.on_start(lambda game: once(game) if is_open.get(game) else None)
         return set_out
 
