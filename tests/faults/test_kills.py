@@ -24,7 +24,7 @@ FIRST_RELEASE = "0003"
 TARGETS = [
     ("perform", 40, 0.01, False),
     ("post", 30, 0.002, False),
-    ("wake", 1, 0.015, True),
+    ("wake", 1, 0.004, True),
     ("timer", 10, 0.002, False),
     ("reply", 70, 0.002, False),
     ("take", 1, 0.03, False),
