@@ -78,9 +78,14 @@ def end(game: "Game", why: str, *, won: bool = False) -> None:
     _stop_clock(game, Phase.ENDED)
 
 
+def unforgiven_since(game: "Game", since: datetime) -> datetime:
+    """Time that has been given back once is not given back again."""
+    return max(since, game.record.forgiven_until or since)
+
+
 def forgive_outage(game: "Game", since: datetime) -> None:
     """Nobody forfeits for the bot's absence. Timers that wait on nobody are left to catch up."""
-    since = max(since, game.record.forgiven_until or since)
+    since = unforgiven_since(game, since)
     if game.phase is Phase.RUNNING and game.now - since > OUTAGE:
         with game.entry("outage"):
             _give_back_the_time(game, since)

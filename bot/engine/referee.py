@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
@@ -55,7 +55,8 @@ class Request:
 
         It is the same action too, so that no vote waits for an import, and no reader fails for a writer's full disk.
         """
-        same_game = self.place in (first.place, replace(self.place, guild_id=first.place.guild_id, game_id=game_id))
+        its_button = self.place.game_id == game_id and self.place.guild_id == first.place.guild_id
+        same_game = its_button or self.place == first.place
         return same_game and self.name == first.name and self.now - first.now < lifecycle.OUTAGE
 
 
@@ -223,7 +224,7 @@ class Referee:
         with self.store.write(game_id, now, in_passing=True) as game:
             _take_up_if_imported(game)
             if since and troubles.is_absence(seen):
-                game.now = max(since, game.record.forgiven_until or since)
+                game.now = lifecycle.unforgiven_since(game, since)
             troubles.reconcile(game, seen)
 
     def undo_after(self, game_id: int, entry: int, now: datetime) -> None:

@@ -118,16 +118,15 @@ class Store:
     def set_down(self, game: Game) -> None:
         """Write all that has happened, short of committing it. To whatever follows, it is as if it had been."""
         record, session = game.record, game.state.session
+        connection = session.connection()
         if game.state.changes or game.entries:
             record.revision += 1
             record.last_id = game.state.last_id
             self.note_next_due(game)
         game.state.flush()
         if game.entries:
-            connection = session.connection()
             gateway(JournalEntry, connection).insert(connection, game.entries)
         if posts := _posts_of(game):
-            connection = session.connection()
             gateway(OutboxItem, connection).insert(connection, posts)
             self._written.has_posts = True
         session.flush()
