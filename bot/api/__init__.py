@@ -71,6 +71,7 @@ from bot.engine.events import (
 )
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Fact, Forbidden, Order, Query
+from bot.engine.law import Settings
 from bot.engine.lawmaking import Citation
 from bot.engine.library import Library
 from bot.engine.lifecycle import check_channel_free
@@ -149,8 +150,9 @@ __all__ = [
     "Event", "Fact", "Field", "Forbidden", "Form", "Formula", "Game", "GameEnded", "GameStarted", "Image",
     "Interrupted", "LawChanged", "Library", "Mechanic", "Menu", "Message", "NeedsChoice", "Openings", "Option", "Order",
     "OutOfSteps", "OutageSummary", "Owner", "Page", "Parameter", "Picture", "Query", "Refusal", "Renumbered", "Reply",
-    "RuleChangeMade", "RuleChanged", "Scope", "SecretsDropped", "SettingChanged", "SettingTemplate", "Span",
-    "StartGame", "Strict", "Threshold", "Tick", "TimerKind", "Tone", "Trait", "Typed", "Unplaced", "Upload", "Value",
+    "RuleChangeMade", "RuleChanged", "Scope", "SecretsDropped", "SettingChanged", "SettingTemplate", "Settings",
+    "Span", "StartGame", "Strict", "Threshold", "Tick", "TimerKind", "Tone", "Trait", "Typed", "Unplaced", "Upload",
+    "Value",
     "Verb", "Waits", "Windfalls", "Winners", "as_source", "attachment", "book_of", "bounded", "changes", "channels",
     "channels_of", "check_channel_free", "check_length", "check_phase", "choice", "code", "count", "current_issues",
     "describe_issue", "each_of", "echo", "escape", "everyone", "figure", "figures_for", "flag", "fold", "hint",

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from bot.api import Game, Threshold, count, echo, escape, everyone, figure, listing, players, who
 from cogs.core.ballots import franchise
+from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import (
     ABSTAIN,
     NO,
@@ -61,17 +62,18 @@ def count_votes(game: Game, proposal: Proposal) -> Tally:
 
 def judge(game: Game, proposal: Proposal, tally: Tally) -> list[Finding]:
     """Return the findings on the verdict, the quorum and any further conditions. The proposal passes if all are met."""
-    verdict = next(iter(game.hooks.ask(Verdict(proposal, tally))), None) or _by_the_settings(game, tally)
+    verdict = next(iter(game.hooks.ask(Verdict(proposal, tally))), None) or _by_the_settings(game, proposal, tally)
     return [verdict, *game.hooks.ask(Quorum(proposal, tally))[:1], *game.hooks.ask(Conditions(proposal, tally))]
 
 
-def _by_the_settings(game: Game, tally: Tally) -> Finding:
-    threshold = game.settings.threshold("voting.threshold")
+def _by_the_settings(game: Game, proposal: Proposal, tally: Tally) -> Finding:
+    settings = settings_for(game, proposal)
+    threshold = settings.threshold("voting.threshold")
     if threshold.share is None:
         met, working = _by_plurality(game, tally)
     else:
-        of_everyone = game.settings.value("voting.basis") == "active players"
-        met, working = by_share(game, tally, threshold, game.settings.text("voting.threshold"), of_everyone=of_everyone)
+        of_everyone = settings.value("voting.basis") == "active players"
+        met, working = by_share(game, tally, threshold, settings.text("voting.threshold"), of_everyone=of_everyone)
     return Finding(met, voting.cite(game, working))
 
 
@@ -100,7 +102,7 @@ def by_share(game: Game, tally: Tally, threshold: Threshold, words: str, *, of_e
 
 @quorum.answers(Quorum)
 def enough_took_part(game: Game, query: Quorum) -> Iterable[Finding]:
-    share = game.settings.number("voting.quorum")
+    share = settings_for(game, query.proposal).number("voting.quorum")
     if not share:
         return
     active = franchise.voters_among(game, query.proposal, active_humans(game))

@@ -9,6 +9,7 @@ from bot.api import Absent, CardsOutdated, Game, LawChanged, Order, Refusal, Tic
 from bot.api.effects import decide, in_standing_rule, speaks, times
 from cogs.core.ballots import enactment, franchise, schedule
 from cogs.core.ballots.franchise import cited
+from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import (
     ANY_PROPOSAL,
     CARD,
@@ -107,10 +108,11 @@ def is_ready(game: Game, proposal: Proposal) -> bool:
     # An inactive decider has until the deadline to come back, so `voting.early_close` does not apply.
     decided = franchise.named_decider(game, proposal)
     ruling = decided and game.state.find(Vote, proposal.id, decided[0].id)
+    early = settings_for(game, proposal).flag("voting.early_close")
     due = (
         proposal.held_open
         or (ruling and ruling.word in {YES, NO})
-        or (game.settings.flag("voting.early_close") and not decided and not schedule.yet_to_vote(game, proposal))
+        or (early and not decided and not schedule.yet_to_vote(game, proposal))
         or (
             speaks(game, CLOSES_EARLY)
             and any(holds for _, holds, _ in decide(game, CLOSES_EARLY, **about(game, proposal)))

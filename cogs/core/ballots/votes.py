@@ -23,6 +23,7 @@ from bot.api import (
     with_names,
 )
 from cogs.core.ballots import closing, timing
+from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import (
     ABSTAIN,
     CARD,
@@ -47,19 +48,20 @@ LONGEST_WORD = 30
 _ALIASES = {YES: YES, "yea": YES, "yeah": YES, "aye": YES, NO: NO, "nay": NO, ABSTAIN: ABSTAIN}
 
 
-def offered(game: Game) -> tuple[str, ...]:
+def offered(game: Game, proposal: Proposal | None = None) -> tuple[str, ...]:
     """Return the words that get a button on a proposal's post."""
-    return (*(STANDARD if game.settings.flag("voting.abstentions") else (YES, NO)), *game.hooks.ask(NeutralWords()))
+    may_abstain = settings_for(game, proposal).flag("voting.abstentions")
+    return (*(STANDARD if may_abstain else (YES, NO)), *game.hooks.ask(NeutralWords()))
 
 
-def read_word(game: Game, typed: str) -> str:
+def read_word(game: Game, typed: str, proposal: Proposal | None = None) -> str:
     """Return the word to store for a vote as typed, or refuse if the game does not allow that vote."""
     word = fold(check_length(one_line(with_names(game, typed)), LONGEST_WORD, "A vote"))
     standard = _ALIASES.get(word) or next((each for each in STANDARD if word == fold(called(game, each))), None)
-    if (standard or word) in offered(game):
+    if (standard or word) in offered(game, proposal):
         return standard or word
-    if standard or not word or not game.settings.flag("voting.other_words"):
-        votes = listing((shown(game, each) for each in offered(game)), "or")
+    if standard or not word or not settings_for(game, proposal).flag("voting.other_words"):
+        votes = listing((shown(game, each) for each in offered(game, proposal)), "or")
         raise voting.refusal(game, f"{echo(typed)} is not a vote in this game: say {votes}.")
     return word
 
@@ -96,7 +98,7 @@ def vote(
         again = game.hooks.ask(ProposalPage())[0].button("Read it again", number=proposal.number)
         raise Refusal(f"Proposal {proposal.number} was revised after that button was made, so no vote was cast.", again)
     earlier = game.state.find(Vote, proposal.id, player.id)
-    if earlier and not game.settings.flag("voting.changes"):
+    if earlier and not settings_for(game, proposal).flag("voting.changes"):
         raise voting.refusal(game, "You have already voted, and a vote is final.")
     if earlier and earlier.word == word and comment in {None, earlier.comment}:
         roster.mark_active(game, player)
