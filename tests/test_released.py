@@ -24,9 +24,9 @@ from tests.harness.released import RELEASED, move_in
 
 
 def each_of(preset):
-    """Run a test on each release's game of this preset. `make test` takes only the latest release's Hats."""
+    """Run a test on each release's game of this preset. `make test` takes only the latest stored Hats."""
     files = sorted(RELEASED.glob(f"*/{preset}.db.gz"))
-    quick = files[-1].with_name("hats.db.gz")
+    quick = max(RELEASED.glob("*/hats.db.gz"))
     cases = [pytest.param(file, marks=() if file == quick else pytest.mark.sweep) for file in files]
     return pytest.mark.parametrize("stored", cases, indirect=True, ids=lambda file: f"{file.parent.name}/{file.name}")
 

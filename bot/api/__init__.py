@@ -54,6 +54,7 @@ from bot.engine.events import (
     Corrected,
     EndGame,
     Ending,
+    Founding,
     GameEnded,
     GameStarted,
     Interrupted,
@@ -82,11 +83,11 @@ from bot.engine.numbering import OUT_OF_SEQUENCE
 from bot.engine.players import ANY_PLAYER, OTHER_PLAYER
 from bot.engine.rule_tree import book_of
 from bot.engine.server_health import channels_of, current_issues, describe_issue
-from bot.engine.templates import SettingTemplate, Strict
+from bot.engine.templates import PresetRule, SettingTemplate, Strict
 from bot.engine.timers import Tick, TimerKind, Waits, when
 from bot.engine.traits import Owner, Trait
 from bot.engine.vocabulary import Blueprint, Event, Formula, Value, Verb
-from bot.engine.wording import Span, figures_for, lay_out, render
+from bot.engine.wording import PLACEHOLDER, Span, figures_for, lay_out, render
 from bot.storage.state import ADDED, REMOVED
 from bot.text.images import Image
 from bot.text.markdown import (
@@ -143,13 +144,16 @@ from bot.text.uploads import Upload
 
 __all__ = [
     "ADDED", "ANY_PHASE", "ANY_PLAYER", "FORM_LIMIT", "MAX_EFFECTS", "MAX_PLAYERS", "MAX_TEXT", "MAX_THINGS",
-    "MAX_TITLE", "MENTION", "MENU_LIMIT", "NOT_ENDED", "NUMBER", "OTHER_PLAYER", "OUT_OF_SEQUENCE", "PAGE", "REMOVED",
+    "MAX_TITLE", "MENTION", "MENU_LIMIT", "NOT_ENDED", "NUMBER", "OTHER_PLAYER", "OUT_OF_SEQUENCE", "PAGE",
+    "PLACEHOLDER", "REMOVED",
     "RUNNING", "SECRET", "STATUS_CARD", "WEEKDAYS", "Absent", "Access", "Act", "Acted", "Action", "ActionOver",
     "AddMutableRule", "Arg", "Attempt", "Averted", "Blueprint", "Book", "Button", "Caller", "CardsOutdated", "Change",
     "ChangeRule", "Choice", "Citation", "CitationsLeftDangling", "Corrected", "Counted", "EndGame", "Ending", "Entry",
-    "Event", "Fact", "Field", "Forbidden", "Form", "Formula", "Game", "GameEnded", "GameStarted", "Image",
+    "Event", "Fact", "Field", "Forbidden", "Form", "Formula", "Founding",
+    "Game", "GameEnded", "GameStarted", "Image",
     "Interrupted", "LawChanged", "Library", "Mechanic", "Menu", "Message", "NeedsChoice", "Openings", "Option", "Order",
-    "OutOfSteps", "OutageSummary", "Owner", "Page", "Parameter", "Picture", "Query", "Refusal", "Renumbered", "Reply",
+    "OutOfSteps", "OutageSummary", "Owner", "Page", "Parameter", "Picture", "PresetRule",
+    "Query", "Refusal", "Renumbered", "Reply",
     "RuleChangeMade", "RuleChanged", "Scope", "SecretsDropped", "SettingChanged", "SettingTemplate", "Settings",
     "Span", "StartGame", "Strict", "Threshold", "Tick", "TimerKind", "Tone", "Trait", "Typed", "Unplaced", "Upload",
     "Value",

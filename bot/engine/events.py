@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.engine.hooks import Attempt, Fact, Query
+from bot.engine.templates import Preset
 from bot.text.messages import Button, Message
 from models import Player, Rule
 
@@ -10,6 +11,13 @@ from models import Player, Rule
 @dataclass(frozen=True)
 class StartGame(Attempt):
     """The game is about to start. Forbid this if your mechanic is not ready."""
+
+
+@dataclass(frozen=True)
+class Founding(Fact):
+    """A new game has its settings and its numbered built-in rules. The rulebook now adds the preset's `book`."""
+
+    preset: Preset
 
 
 @dataclass(frozen=True)

@@ -195,10 +195,10 @@ def install(game: "Game", mechanic: Mechanic, values: dict[str, str]) -> None:
         game.state.add(Setting(key=key, value=template.spell(values.get(key, template.default))))
 
 
-def enact_template(game: "Game", scope: Scope, number: int | None = None) -> Rule:
+def enact_template(game: "Game", scope: Scope, number: int | str | None = None, place: Place | None = None) -> Rule:
     """Enact a mechanic's rule as its `rules.toml` words it, and return the rule."""
     template = scope.mechanic.template.rules[scope.name]
-    rule = enact(game, template.title, template.text.strip(), number=number, key=scope.key)
+    rule = enact(game, template.title, template.text.strip(), number=number, key=scope.key, place=place)
     version = game.law.version(rule)
     version.effects, rule.scripted, rule.immutable = (
         template.effects.strip(),

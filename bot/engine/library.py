@@ -9,6 +9,8 @@ from importlib.resources import files
 from pkgutil import walk_packages
 from typing import Any, TypeVar
 
+from pydantic import ValidationError
+
 from bot.engine.hooks import Hook, Role, in_order
 from bot.engine.mechanic import Mechanic
 from bot.engine.templates import Preset, Strict
@@ -143,6 +145,14 @@ class Library:
                     raise ValueError(f"{hook.scope.key} wants to run before {unknown.pop()}, which is no rule")
 
 
+def read_preset(file_name: str, text: str) -> Preset:
+    """Parse a preset's TOML, or raise a `ValueError` that names the file and each fault in its shape."""
+    try:
+        return Preset.model_validate(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, ValidationError) as error:
+        raise ValueError(f"the preset {file_name} can't be read: {error}") from None
+
+
 @cache
 def discover() -> Library:
     """Import every module of `cogs`, and return the library of the mechanics and presets found there."""
@@ -150,7 +160,7 @@ def discover() -> Library:
     modules = [import_module(module.name) for module in walk_packages(root.__path__, "cogs.")]
     mechanics = {value for module in modules for value in vars(module).values() if isinstance(value, Mechanic)}
     presets = {
-        file.name.removesuffix(".toml"): Preset.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
+        file.name.removesuffix(".toml"): read_preset(file.name, file.read_text(encoding="utf-8"))
         for file in sorted((files(root) / "presets").iterdir(), key=lambda file: file.name)
     }
     return Library(mechanics, presets)

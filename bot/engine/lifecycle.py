@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from sqlalchemy import BigInteger, func, literal, select
 
 from bot.engine import lawmaking, seeds, timers
-from bot.engine.events import CardsOutdated, EndGame, GameEnded, GameStarted, Interrupted, StartGame, Winners
+from bot.engine.events import CardsOutdated, EndGame, Founding, GameEnded, GameStarted, Interrupted, StartGame, Winners
 from bot.engine.hooks import Forbidden
 from bot.engine.templates import Preset
 from bot.engine.timers import Waits
-from bot.text.markdown import escape, span
+from bot.text.markdown import echo, escape, span
+from bot.text.names import hint
 from bot.text.refusal import Refusal
 from models import GameRecord, Phase, Timer
 
@@ -25,8 +26,12 @@ OUTAGE = timedelta(minutes=10)
 NOTICE = timedelta(hours=12)
 
 
-def opening_rules(library: "Library", preset: Preset) -> dict[str, int]:
-    """Return the number of each rule that a preset starts with, by the rule's key."""
+def opening_rules(library: "Library", preset: Preset) -> dict[str, int | str]:
+    """Return the number of each built-in rule that a preset starts with, by key. It is "" if the book decides it."""
+    return {**_numbered_rules(library, preset), **{each.key: each.number for each in preset.book if each.key}}
+
+
+def _numbered_rules(library: "Library", preset: Preset) -> dict[str, int]:
     return preset.rules | {
         scope.key: number
         for key, first in preset.sections.items()
@@ -34,15 +39,35 @@ def opening_rules(library: "Library", preset: Preset) -> dict[str, int]:
     }
 
 
+def _check_names(library: "Library", preset: Preset) -> None:
+    """Refuse a preset that names a mechanic, rule or setting which does not exist, or gives a setting a bad value."""
+    rules = [key for key, scope in library.scopes.items() if scope.is_rule]
+    for what, names, known in (
+        ("mechanic", [*preset.mechanics, *preset.sections], list(library.by_key)),
+        ("built-in rule", [*preset.rules, *(each.key for each in preset.book if each.key)], rules),
+        ("setting", list(preset.settings), list(library.settings)),
+    ):
+        if unknown := [name for name in names if name not in known]:
+            raise Refusal(f"This preset is faulty: there is no {what} {echo(unknown[0])}.{hint(unknown[0], known)}")
+    for key, typed in preset.settings.items():
+        try:
+            library.settings[key].spell(typed)
+        except Refusal as refusal:
+            raise Refusal(f"This preset is faulty at the setting `{key}`. {refusal}") from None
+
+
 def found(game: "Game", preset: Preset) -> None:
     """Set up a new game with a preset's mechanics, settings and rules."""
+    _check_names(game.library, preset)
     seeds.adopt(game, game.record.seed)
     for mechanic in game.library.mechanics.values():
         if mechanic.template.core or mechanic.key in preset.mechanics:
             lawmaking.install(game, mechanic, preset.settings)
-    for key, number in opening_rules(game.library, preset).items():
+    for key, number in _numbered_rules(game.library, preset).items():
         lawmaking.enact_template(game, game.library.scopes[key], number)
     lawmaking.law_changed(game)
+    game.hooks.report(Founding(preset))
+    game.hooks.settle()
     game.refresh_commands()
     game.note(f"**{escape(game.record.name)}** is founded.")
     game.show_status()

@@ -194,14 +194,38 @@ class Demo(Strict):
     steps: list[DemoStep]
 
 
+class PresetRule(Strict):
+    """This is one `[[book]]` table of a preset: a rule of its own, a section, or a built-in rule in its place."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    #: The built-in rule that this is, as "MECHANIC.RULE". Whatever is left out is then as its `rules.toml` has it.
+    key: str = ""
+    title: str = ""
+    #: Its wording in Markdown, which may have `{setting.key}` placeholders. A section needs none.
+    text: str = ""
+    #: Without one, it gets the next that is free. An outline takes none.
+    number: str = ""
+    tag: str = ""
+    #: The tag of the earlier entry that it goes under.
+    parent: str = ""
+    #: Its values for the fields that the setting `rulebook.fields` declares.
+    fields: dict[str, str] = {}
+    immutable: bool | None = None
+    #: Its standing effects, with any one-off effects that set them up.
+    effects: str = ""
+
+
 class Preset(Strict):
     """A preset lists the mechanics, rules and settings that a new game starts with."""
 
     summary: str
     mechanics: list[str] = []
     #: The number of each rule in the opening rulebook, by key.
-    rules: dict[str, int]
+    rules: dict[str, int] = {}
     #: The first number for each mechanic whose rules are numbered in a row, by the mechanic's key.
     sections: dict[str, int] = {}
+    #: Further rules, in reading order.
+    book: list[PresetRule] = []
     settings: dict[str, str] = {}
     demo: Demo

@@ -11,7 +11,7 @@ from bot.service.fire_timers import TimerRunner
 from bot.service.outages import OutageTracker, resume_if_imported
 from bot.service.shards import ALONE, Shard
 from bot.service.store import Store
-from bot.text.markdown import one_line
+from bot.text.markdown import escape, one_line
 from bot.text.names import look_up
 from bot.text.parsing import read_zone
 from bot.text.refusal import Refusal, check_length
@@ -33,7 +33,10 @@ class GameService:
         """Create a game in this channel, and return its id."""
         if not caller.manages_server:
             raise Refusal("Only someone with Manage Server can found a game.")
-        preset = look_up(preset, ((each, each) for each in self.library.presets), "preset")
+        try:
+            preset = look_up(preset, ((each, each) for each in self.library.presets), "preset")
+        except Refusal as refusal:
+            raise Refusal(f"{refusal}\n{self.describe_presets()}") from None
         record = GameRecord(
             guild_id=place.guild_id,
             channel_id=place.channel_id,
@@ -49,6 +52,10 @@ class GameService:
             lifecycle.check_channel_free(game, place.channel_id)
             lifecycle.found(game, self.library.presets[preset])
         return record.id
+
+    def describe_presets(self) -> str:
+        """Return a Markdown list with a line for each preset."""
+        return "\n".join(f"- `{name}`: {escape(preset.summary)}" for name, preset in self.library.presets.items())
 
     def perform(self, place: Place, caller: Caller, now: datetime, name: str, typed: Typed) -> Outcome:
         """Run one action in a transaction of its own."""

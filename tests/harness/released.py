@@ -1,4 +1,4 @@
-"""Finds the games that each release stored. Run `python -m tests.harness.released` to store a new release's."""
+"""Finds the games that each release stored. `python -m tests.harness.released [PRESET...]` stores new ones."""
 
 import asyncio
 import gzip
@@ -69,8 +69,8 @@ def _play(url, preset):
             refusal = played.perform(played.people[0], action, {"reason": "For the record"} | typed)
             assert refusal is None, refusal
 
-        as_admin("admin.enact", title="Merit", text="Voters earn merit. Café ☕ is served.", number="900")
-        as_admin("admin.attach", rule="900", effects=STANDING)
+        as_admin("admin.enact", title="Merit", text="Voters earn merit. Café ☕ is served.")
+        as_admin("admin.attach", rule="Merit", effects=STANDING)
         typed = {"title": "Tea", "text": "Tea is at four.", "effects": "each player has teacups, starting at 2"}
         for person in played.people:
             played.perform(person, "propose", typed)
@@ -122,14 +122,16 @@ def _store(preset, folder):
 
 if __name__ == "__main__":
     folder = RELEASED / database.revisions()[0]
-    if folder.exists():
-        sys.exit(f"{folder} exists, and what was released never changes.")
+    # What was stored never changes, but a preset that the folder lacks can join it.
+    missing = [each for each in sys.argv[1:] or discover().presets if not (folder / f"{each}.db.gz").exists()]
+    if not missing:
+        sys.exit(f"{folder} has those games already, and what was released never changes.")
     # The post that is left owing fails on purpose.
     logging.disable(logging.WARNING)
     with TemporaryDirectory() as scratch:
         draft = Path(scratch) / "draft"
         draft.mkdir()
-        for preset in discover().presets:
+        for preset in missing:
             _store(preset, draft)
-        shutil.copytree(draft, folder)
+        shutil.copytree(draft, folder, dirs_exist_ok=True)
     print(f"Wrote {folder}")

@@ -55,9 +55,7 @@ class NewGameAndRehome(CommandCog):
         timezone="The zone of its deadlines, such as Europe/London (UTC if left out)",
         name="What to call it",
     )
-    async def _new(
-        self, interaction: Interaction, preset: str = "blank", timezone: str = "UTC", name: str = ""
-    ) -> None:
+    async def _new(self, interaction: Interaction, preset: str = "", timezone: str = "UTC", name: str = "") -> None:
         await self._handler.answer(interaction, partial(self._found, interaction, preset, timezone, name))
 
     async def _suggest_presets(self, _interaction: Interaction, current: str) -> list[Choice[str]]:
@@ -73,14 +71,20 @@ class NewGameAndRehome(CommandCog):
         observed = permissions.check_server(interaction.client, Home(place.guild_id, (place.channel_id,))).issues
         async with self._handler.deferred(interaction):
             name = spelled_out(name, await names_in(interaction, [name]))
-            asked = place, caller_of(interaction), preset, timezone, name
+            asked = place, caller_of(interaction), preset or "blank", timezone, name
             notices = await self._threads.write(self._found_with_issues, observed, *asked)
         self._dispatcher.wake()
         text = (
             "The game is founded. Players take a seat with `/join`, and `/rules` shows the rulebook. "
             "Shape it with `/setup` if you like, then `/game start`."
         )
-        await self._handler.replies.send_text(interaction, "\n⚠️ ".join([text, *notices]))
+        text = "\n⚠️ ".join([text, *notices])
+        if not preset:
+            text += (
+                "\n\nYou named no preset, so it is `blank`. For another, `/admin end` this game, "
+                f"and give `/game new` one of these:\n{self._service.describe_presets()}"
+            )
+        await self._handler.replies.send_text(interaction, text)
 
     def _found_with_issues(
         self, observed: server_issues.Observed, place: Place, caller: Caller, preset: str, zone: str, name: str

@@ -204,10 +204,12 @@ class GamePages:
         template = scope.mechanic.template.rules[scope.name]
 
         def wording(preset: str = "") -> str:
-            figures = figures_for(template.text, self._library.settings, lambda key: self._starting_value(key, preset))
-            return set_off(re.sub(r"(?<=.)\n(?=.)", "\\\\\n", literal(render(template.text.strip(), figures))))
+            book = self._library.presets[preset].book if preset else []
+            text = next((each.text for each in book if each.key == scope.key), "") or template.text
+            figures = figures_for(text, self._library.settings, lambda key: self._starting_value(key, preset))
+            return set_off(re.sub(r"(?<=.)\n(?=.)", "\\\\\n", literal(render(text.strip(), figures))))
 
-        numbers = self._group_presets(scope, lambda preset: str(self._numbers[preset][scope.key]))
+        numbers = self._group_presets(scope, lambda preset: str(self._numbers[preset][scope.key] or "by position"))
         places = "; ".join(f"**{number}** in {self._name_presets(presets)}" for number, presets in numbers.items())
         yield f"### {_rule_heading(scope)}"
         place = f"Rule {places}." if places else "No preset starts with it."
