@@ -71,7 +71,7 @@ class Proposal(GameRow, kw_only=True):
     public_columns = """number author_id ballot_id kind rule_id base_version_id title text wording effects names gist
         revision secret posted_at status decided_at counted tally result law_mark trouble applied requires held_open
         decree decreed_by comments changes unplaced orders difference notes cited law_seen changes_settings markdown
-        footprint picture"""
+        footprint picture commenters kills retractors"""
 
     number: Mapped[int]
     author_id: Mapped[int]
@@ -136,6 +136,12 @@ class Proposal(GameRow, kw_only=True):
     decreed_by: Mapped[str] = mapped_column(default="")
     #: Once voting has ended, what the voters said with the votes that counted.
     comments: Mapped[list[str]] = mapped_column(default_factory=list)
+    #: The id of each comment's author. It is empty if an earlier release stored the comments.
+    commenters: Mapped[list[int]] = mapped_column(default_factory=list)
+    #: Each vote that killed it, as [player id, the rule's number as shown]. They are as secret as its votes.
+    kills: Mapped[list[Any]] = mapped_column(default_factory=list)
+    #: The ids of those who have taken a vote back, so that their next vote is not heard as their first.
+    retractors: Mapped[list[int]] = mapped_column(default_factory=list)
 
 
 class Overruling(GameRow, kw_only=True):
@@ -175,11 +181,13 @@ class Vote(GameRow, kw_only=True):
     __table_args__ = (Index(None, "game_id", "open"),)
     natural_key = ("proposal_id", "player_id")
     live_when = ("open", True)
-    public_columns = "proposal_id player_id word comment open"
+    public_columns = "proposal_id player_id word comment open clauses"
 
     proposal_id: Mapped[int]
     player_id: Mapped[int]
     #: "yes", "no", "abstain" or any other word, whatever the game calls the first three.
     word: Mapped[str]
     comment: Mapped[str | None] = mapped_column(default=None)
+    #: If `word` is an option that a rule defines, what the voter chose: a list of the fields of `Clause`.
+    clauses: Mapped[list[Any]] = mapped_column(default_factory=list)
     open: Mapped[bool] = mapped_column(default=True)

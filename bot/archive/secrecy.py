@@ -55,6 +55,7 @@ def _withhold_rows(game: Game, tables: dict[str, list[Row]], hidden_ids: set[int
     """Remove what is secret in only some rows of a table, which a declaration about columns can't express."""
     sealed = {row["id"] for row in tables["proposals"] if row["secret"] and row["status"] == "open"}
     tables["votes"] = [row for row in tables["votes"] if row["proposal_id"] not in sealed]
+    tables["proposals"] = [row | {"kills": []} if row["id"] in sealed else row for row in tables["proposals"]]
     shown = {row["picture"] for row in tables["proposals"]}
     tables["pictures"] = [row for row in tables["pictures"] if row["name"] in shown]
     tables["traits"] = [row for row in tables["traits"] if row["owner_id"] not in hidden_ids]

@@ -123,6 +123,9 @@ class Blueprint:
     lends: Callable[[str], Iterable[Value]] | None = None
     #: The values that the builder's form offers for each field, in place of the field's own options.
     suggestions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: Whether its formulas and `only if` lines may be evaluated at any time, as when a post is drawn. They can then
+    #: use its `variables`, but no dice or secrets. It has no `limit:`, and the builder does not offer it.
+    pure: bool = False
 
 
 @dataclass(frozen=True)

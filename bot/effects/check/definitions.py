@@ -187,10 +187,10 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
     if other := next((each for each in earlier if each.key == found.key), None):
         raise title.mistake(f"Rule {other.rule.shown} already defines that {plan.word}.")
     found.limit, rest = blocks.split_limit(checker, node.body)
-    if found.limit and plan.lends:
+    if found.limit and (plan.lends or plan.pure):
         raise title.mistake(f"{values.a(plan.word).capitalize()} has no `limit:`. Put one on an action.")
     inner, lines = checker.inside(plan.variables), [f"It is limited to {found.limit.words}."] if found.limit else []
-    cost = None
+    cost, pure = None, inner.inside(dice=None, reads_secrets=False)
     for each in sorted(rest, key=lambda each: _labelled(each) is None):
         label, value = _labelled(each) or ("", each.head)
         if label in plan.fields and label not in found.fields:
@@ -200,7 +200,8 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
                 _doubt_a_plain_month(checker, value)
             lines.append(f"{label.capitalize()}: {escape(value.text)}.")
         elif label in plan.formulas:
-            found.formulas[label] = expression(checker.inside(reads_secrets=False), value, plan.formulas[label])
+            scope = pure if plan.pure else checker.inside(reads_secrets=False)
+            found.formulas[label] = expression(scope, value, plan.formulas[label])
             lines.append(f"{label.capitalize()}: {found.formulas[label].words}.")
         elif label == "about":
             found.about = value.text
@@ -209,13 +210,13 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
             found.inputs[name] = given
             lines.append(f"The player gives the {escape(name)}, which is {given.words}.")
         elif each.head.words[:2] == ("only", "if"):
-            found.conditions.append(_condition(inner.inside(dice=None), each.head))
+            found.conditions.append(_condition(pure if plan.pure else inner.inside(dice=None), each.head))
             lines.append(f"It is allowed only if {found.conditions[-1].test.words}.")
         elif each.head.words == tuple(plan.handler.split()) and found.body is None:
             found.body = blocks.sequence(inner.inside(), each.body)
             lines += under(f"{plan.handler.capitalize()}:", found.body.words)
         else:
-            limit, inputs = [] if plan.lends else ["limit"], ["input"] if plan.takes_inputs else []
+            limit, inputs = [] if plan.lends or plan.pure else ["limit"], ["input"] if plan.takes_inputs else []
             labels = [*plan.fields, *plan.formulas, *limit, "about", *inputs]
             allowed = listing([*(f"`{label}:`" for label in labels), "`only if`", f"one `{plan.handler}` block"])
             raise each.head.mistake(f"That doesn't belong here. It can have {allowed}.")

@@ -213,6 +213,18 @@ def worked_out(game: Game, culprit: Culprit, expression: Expression, variables: 
     return None if value is _FAILED else value
 
 
+def evaluate_apart(game: Game, expression: Expression, variables: dict[str, Any], steps: int) -> Any:
+    """Evaluate an expression that belongs to no rule, within its own budget of steps. Any refusal is raised.
+
+    The action does not pay for it, so no player's expression can stop a timer. Effects that make it run do pay.
+    """
+    with game.hooks.counting_apart(MAX_STEPS - steps):
+        try:
+            return expression.run(frame_of(game, variables))
+        finally:
+            game.state.work += min(game.hooks.steps - (MAX_STEPS - steps), steps) * WORK_PER_STEP
+
+
 def _evaluate(
     game: Game, culprit: Culprit, expression: Expression, variables: dict[str, Any], at_least: int = 0
 ) -> Any:

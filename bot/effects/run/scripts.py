@@ -1,6 +1,6 @@
 """Applies or rehearses a whole script of effects, and evaluates single expressions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -78,12 +78,25 @@ def immediate_part(game: Game, text: str) -> str:
     )
 
 
-def check_expression(game: Game, text: str, *, dice: str | None = None, wanted: Type | None = None) -> Expression:
-    """Check one expression without evaluating it. It may throw dice only if `dice` names a purpose."""
+def check_expression(
+    game: Game,
+    text: str,
+    *,
+    dice: str | None = None,
+    wanted: Type | None = None,
+    variables: Mapping[str, Type] | None = None,
+    names: dict[str, int] | None = None,
+) -> Expression:
+    """Check one expression without evaluating it. It may throw dice only if `dice` names a purpose.
+
+    `names` maps the players' names in it to their ids, and is added to. Store it to check the text again later.
+    """
     found = syntax.statements(text.rstrip("? "))
     if len(found) != 1:
         raise Refusal("Write one expression, such as `Ann's points` or `2 * 3`.")
-    checker = checker_for(game, dict.fromkeys(readings.text_keys([found[0].source]), 0), dice=dice)
+    names = {} if names is None else names
+    names |= dict.fromkeys(sorted(readings.text_keys([found[0].source])), 0)
+    checker = replace(checker_for(game, names, dice=dice), variables=dict(variables or {}))
     checked = expression(checker, found[0], wanted)
     checker.refuse_doubts()
     return checked

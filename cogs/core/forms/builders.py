@@ -253,7 +253,7 @@ def builders(game: Game) -> dict[str, Builder]:
         "quantity": Builder("A new quantity", "Something that everyone has some of", new_quantity),
     }
     for word, plan in game.library.blueprints.items():
-        if plan.scope.in_force(game) and plan.lends is None:
+        if plan.scope.in_force(game) and plan.lends is None and not plan.pure:
             found[word] = Builder(
                 f"A new {word}",
                 shorten(f"What it takes, and what happens {plan.handler}", 100),
