@@ -12,7 +12,7 @@ from bot.chat.command_sync import CommandSyncer
 from bot.chat.database_threads import DatabaseThreads
 from bot.chat.delivery.context import DeliveryContext
 from bot.chat.delivery.dispatcher import Dispatcher
-from bot.chat.delivery.requests import RequestLimiter
+from bot.chat.delivery.requests import LONGEST_RATE_LIMIT, RequestLimiter
 from bot.chat.flood_control import FloodControl
 from bot.chat.incoming.handle_interaction import InteractionHandler
 from bot.chat.incoming.new_game_and_rehome import NewGameAndRehome
@@ -52,6 +52,7 @@ class ScribeBot(commands.Bot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            max_ratelimit_timeout=LONGEST_RATE_LIMIT,
             shard_id=shard.number,
             shard_count=shard.count,
         )
@@ -94,6 +95,18 @@ class ScribeBot(commands.Bot):
         )
         for cog in (*receivers, self.missing_servers, self.publisher, self.syncer, self.dispatcher, self.scheduler):
             await self.add_cog(cog)
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        try:
+            await super().connect(reconnect=reconnect)
+        except AttributeError as error:
+            # If the first connection fails, discord.py tries to resume it, and reads the sequence number of None.
+            if error.name == "sequence" and error.obj is None:
+                raise discord.GatewayNotFound from None
+            raise
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        log.warning("The bot was removed from server %s. Its games wait there until it is invited back.", guild.id)
 
     async def on_ready(self) -> None:
         log.info("Connected as %s. Invite the bot to a server with %s", self.user, invite_link(self))

@@ -7,6 +7,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from copy import copy
+from datetime import datetime
 
 import discord
 from discord import app_commands
@@ -21,7 +22,9 @@ from bot.chat.delivery import requests
 from bot.chat.delivery.backoff import FIRST_RETRY, start_sleep
 from bot.chat.delivery.dispatcher import Dispatcher
 from bot.engine.game import Game
-from bot.service import outbox
+from bot.engine.lifecycle import OUTAGE
+from bot.engine.server_health import IssueKind
+from bot.service import outbox, server_issues
 from bot.service.game_service import GameService
 from models import CommandSync, GameRecord, Switch
 
@@ -51,6 +54,7 @@ class CommandSyncer(Cog):
         self._store, self._shard, self._library = service.store, service.shard, service.library
         self._assembled: dict[tuple[CommandCog, ...], tuple[list[TopLevel], str]] = {}
         self._sent_digests: dict[int, str] = {}
+        self._failing_since: dict[int, datetime] = {}
         self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._global_sync: asyncio.Task[None] | None = None
 
@@ -71,7 +75,25 @@ class CommandSyncer(Cog):
         async with self._locks[guild_id]:
             in_play = await self._threads.read(self._mechanics_in_play, guild_id)
             _, keys = in_play.get(guild_id, (0, frozenset[str]()))
-            await self._send(guild_id, self._install(guild_id, keys))
+            try:
+                await self._send(guild_id, self._install(guild_id, keys))
+            except requests.FAILURES as error:
+                since = self._failing_since.setdefault(guild_id, utcnow())
+                if requests.failure_of(error) is not requests.Failure.UNCERTAIN or utcnow() - since >= OUTAGE:
+                    await self._tell_admins(guild_id, requests.cause_of(error))
+                raise
+            self._failing_since.pop(guild_id, None)
+            await self._tell_admins(guild_id, None)
+
+    async def _tell_admins(self, guild_id: int, cause: str | None) -> None:
+        """Store in each of a server's games why its commands are out of date. With no cause, take that back."""
+        for game_id, _, has_issues in await self._threads.read(outbox.list_homes, self._store, self._shard, guild_id):
+            issue = self._store, game_id, utcnow(), IssueKind.UNSYNCED, guild_id
+            if cause:
+                await self._threads.write(server_issues.report, *issue, [cause])
+                self._dispatcher.wake(game_id)
+            elif has_issues:
+                await self._threads.write(server_issues.withdraw, *issue)
 
     @Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -179,5 +201,6 @@ async def _keep_trying(work: Callable[[], Awaitable[None]]) -> None:
         except Exception as error:
             expected = isinstance(error, requests.FAILURES) or Game.is_outage(error)
             log.warning("Could not update the commands, and will try again: %r", error, exc_info=not expected)
-        await start_sleep(delay)
+            wait = max(delay, requests.retry_after(error))
+        await start_sleep(wait)
         delay = min(delay * 2, LAST_RETRY)

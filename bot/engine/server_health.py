@@ -16,6 +16,8 @@ class IssueKind(StrEnum):
     LACKING = "lacking"
     #: A channel seems to be in order, but Discord refuses posts there.
     REFUSED = "refused"
+    #: Discord will not update the server's slash commands.
+    UNSYNCED = "unsynced"
     #: A player has left the server.
     LEFT = "left"
 
@@ -57,7 +59,7 @@ def still_matters(game: Game, kind: str, about: int) -> bool:
     if kind == IssueKind.LEFT:
         player = game.state.find(Player, about)
         return player is not None and player.seat is not None
-    return kind in {IssueKind.REMOVED, IssueKind.UNAVAILABLE} or about in channels_of(game)
+    return kind in {IssueKind.REMOVED, IssueKind.UNAVAILABLE, IssueKind.UNSYNCED} or about in channels_of(game)
 
 
 def describe_issue(game: Game, issue: ServerIssue) -> str:
@@ -85,6 +87,11 @@ def describe_issue(game: Game, issue: ServerIssue) -> str:
             return (
                 f"For {name}, the bot needs {listing(issue.details)} in {channel}. "
                 f"Allow that for its role under Edit Channel, Permissions.{f' {_HELD}.' if held else meanwhile}"
+            )
+        case IssueKind.UNSYNCED:
+            return (
+                f"Discord would not update the slash commands of {name}: “{escape(issue.details[0])}”. "
+                "The bot keeps trying. Meanwhile, `/do` takes any player's action whose command is missing."
             )
         case IssueKind.REFUSED:
             return (

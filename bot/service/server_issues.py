@@ -88,8 +88,8 @@ def _add(game: Game, kind: str, about: int, details: list[str]) -> None:
         details = [_PAUSED_BY_ISSUE]
     if kind == IssueKind.GONE:
         game.hooks.report(CardsOutdated())
-    # No admin can fix an outage at Discord.
-    notice = Notice.GIVEN if kind == IssueKind.UNAVAILABLE else Notice.PENDING
+    # No admin can fix an outage at Discord, and a bot that shares no server with someone can't send them a DM.
+    notice = Notice.GIVEN if kind in _SERVER_MISSING else Notice.PENDING
     game.state.add(ServerIssue(kind=str(kind), about=about, details=details, since=game.now, notice=notice.value))
 
 

@@ -214,8 +214,8 @@ async def test_a_game_stands_still_while_the_bot_is_out_of_its_server_and_carrie
     await faults.remove_the_bot()
     await faults.restart_outside()
     await server.wait(days=10)
-    # The one DM to the admin, who shares no other server with the bot.
-    assert faults.errors[403] == 1
+    # No DM is tried, since Discord refuses one to someone who shares no server with the bot.
+    assert faults.errors[403] == 0
     await faults.invite_the_bot()
     assert rolls(server) == [0]
     assert server.said.count("The bot is back, after 10 days") == 1

@@ -73,9 +73,6 @@ class AdminNotifier:
         with self._store.read(self._game_id, utcnow()) as game:
             pending = [each for each in current_issues(game) if each.notice == Notice.PENDING]
             lines = [f"⚠️ {describe_issue(game, each)}" for each in pending]
-            lines += [
-                f"<{permissions.invite_link(self._client)}>" for each in pending if each.kind == IssueKind.REMOVED
-            ]
             admins = [each.user_id for each in players.seated(game) if each.admin and each.user_id]
             message = Message(
                 "\n".join(lines),

@@ -44,12 +44,12 @@ class Backoff:
         #: For each card, this has when its run of quick edits will be whole again, and when it may next be edited.
         self._edits: dict[Hashable, tuple[float, float]] = {}
 
-    def note_failure(self, key: Hashable, failure: Failure) -> None:
+    def note_failure(self, key: Hashable, failure: Failure, at_least: float = 0) -> None:
         now, before = time.monotonic(), self._waits.get(key)
         # A try that `shorten` brought forward does not lengthen the wait.
         delay = FIRST_RETRY if before is None else before.delay * (2 if now >= before.last_at + before.delay - 1 else 1)
         delay = min(delay, _LAST_RETRY.get(failure, LONGEST_WAIT))
-        self._waits[key] = _Wait(failure, before.first_at if before else now, now, now + delay, delay)
+        self._waits[key] = _Wait(failure, before.first_at if before else now, now, now + max(delay, at_least), delay)
 
     def reset(self, key: Hashable) -> None:
         self._waits.pop(key, None)

@@ -3,12 +3,17 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from enum import Enum, auto
 
 import aiohttp
 import discord
 
-FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+from bot.text.markdown import span
+
+FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+#: discord.py sits out a rate limit of up to this many seconds, and raises `RateLimited` for a longer one.
+LONGEST_RATE_LIMIT = 30
 #: These seconds, added to the first retry, are well inside the few minutes for which Discord remembers a nonce.
 LONGEST_REQUEST = 45
 #: A thousand games' posts at once would draw enough 429s to get the host's address blocked.
@@ -31,11 +36,18 @@ class Failure(Enum):
 
 
 def failure_of(error: Exception) -> Failure:
+    if isinstance(error, discord.RateLimited):
+        return Failure.THROTTLED
     if not isinstance(error, discord.HTTPException) or error.status >= 500:
         return Failure.UNCERTAIN
     if error.status == 429 or error.code in _TOO_OFTEN:
         return Failure.THROTTLED
     return Failure.PERMANENT if error.code in _NEVER_ACCEPTED or error.status == 413 else Failure.REFUSED
+
+
+def retry_after(error: Exception) -> float:
+    """Return the seconds that Discord asked the bot to wait, or 0."""
+    return error.retry_after if isinstance(error, discord.RateLimited) else 0
 
 
 def is_temporary(error: Exception) -> bool:
@@ -46,6 +58,8 @@ def cause_of(error: Exception) -> str:
     """Return a short cause for the log or an admin. Only an HTTP error's own text is included."""
     if isinstance(error, discord.HTTPException):
         return f"{error.status} {error.text}"[:200]
+    if isinstance(error, discord.RateLimited):
+        return f"429 Try again in {span(timedelta(seconds=error.retry_after))}"
     return type(getattr(error, "orig", error)).__name__
 
 

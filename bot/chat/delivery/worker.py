@@ -105,7 +105,7 @@ class DeliveryWorker:
             if Game.is_outage(error):
                 # Asking the database costs nothing, so the wait does not grow.
                 self._backoff.reset(queue)
-            self._backoff.note_failure(queue, requests.failure_of(error))
+            self._backoff.note_failure(queue, requests.failure_of(error), requests.retry_after(error))
             failed = self.waiting = True
         finally:
             del self.tasks[queue]
@@ -251,7 +251,7 @@ class DeliveryWorker:
             elif delivery.kind == "card" and delivery.posted and (queue != EDITS or failure is not Failure.UNCERTAIN):
                 # One post's failed edit, pin or thread is no reason to delay the others.
                 log.warning("A card of game %s must wait: %s", game_id, cause_of(error))
-                self._backoff.note_failure(delivery.card, failure)
+                self._backoff.note_failure(delivery.card, failure, requests.retry_after(error))
                 self.waiting = True
                 return False
             else:

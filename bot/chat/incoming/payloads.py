@@ -10,7 +10,7 @@ import discord
 from discord import Interaction
 
 from bot.chat.delivery import requests
-from bot.chat.permissions import ESSENTIAL, missing_permissions
+from bot.chat.permissions import ESSENTIAL, invite_link, missing_permissions
 from bot.chat.rendering import PAINTER
 from bot.engine.actions import Caller
 from bot.service.find_game import Place
@@ -36,6 +36,12 @@ def caller_of(interaction: Interaction) -> Caller:
 def place_of(interaction: Interaction, game_id: int | None = None) -> Place:
     if interaction.guild_id is None or interaction.channel_id is None:
         raise Refusal("Games are played in a server. Use this there.")
+    # Discord lets a server add an app's commands alone. The bot could then answer, but never post.
+    if interaction.client.get_guild(interaction.guild_id) is None:
+        raise Refusal(
+            "This server has my commands but not my bot user, so I could post nothing here, and nothing was changed. "
+            f"Someone with Manage Server can [invite the bot](<{invite_link(interaction.client)}>)."
+        )
     channel = interaction.channel
     parent_id = channel.parent_id if isinstance(channel, discord.Thread) else None
     name = getattr(channel.parent if isinstance(channel, discord.Thread) else channel, "name", None)

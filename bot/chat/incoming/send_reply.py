@@ -20,6 +20,8 @@ REPLY_RETRIES = (0, 30, 120)
 #: A refused form is given back if a field has more characters than this, unless the refusal already quotes the field.
 QUICKLY_RETYPED = 100
 ALREADY_ANSWERED = 40_060
+#: This key of an interaction's `extras` is set once a reply has replaced Discord's "thinking" message.
+_BEGUN = "begun"
 
 
 async def render_outcome(interaction: Interaction, outcome: Outcome) -> list[Part]:
@@ -81,8 +83,10 @@ class ReplySender:
 
 
 async def _send_part(interaction: Interaction, part: Part, *, in_place: bool) -> None:
-    if in_place:
+    is_deferred = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
+    if in_place or (is_deferred and not interaction.extras.get(_BEGUN)):
         await interaction.edit_original_response(**part.to_edit())
+        interaction.extras[_BEGUN] = True
         return
     if not interaction.response.is_done():
         try:

@@ -49,7 +49,7 @@ class Baseline(discord.Client):
         async def vote(interaction: discord.Interaction) -> None:
             await interaction.response.defer(ephemeral=True, thinking=True)
             await asyncio.get_running_loop().run_in_executor(self.writer, self._commit, interaction.user.id)
-            await interaction.followup.send("Your vote is counted.", ephemeral=True)
+            await interaction.edit_original_response(content="Your vote is counted.")
 
         button: discord.ui.Button[discord.ui.View] = discord.ui.Button(label="Yeah")
         button.callback = vote  # type: ignore[method-assign]

@@ -9,8 +9,8 @@ from contextvars import copy_context
 from functools import partial
 from typing import Any, Self
 
-import discord
 import simcord
+from discord import Interaction
 from simcord import _runtime, _settlement
 
 UserAction = Callable[[], Awaitable[object]]
@@ -75,7 +75,7 @@ class Stopwatch:
     def running(self) -> Iterator[Self]:
         """Intercept the bot's incoming interactions and its replies, so that they can be held and timed."""
         parsers = self._env.bot._connection.parsers
-        parse, send = parsers["INTERACTION_CREATE"], discord.Webhook.send
+        parse, send = parsers["INTERACTION_CREATE"], Interaction.edit_original_response
 
         def arrive(data: Any) -> None:
             if self._held is None:
@@ -88,11 +88,11 @@ class Stopwatch:
             self.on_reply()
             return sent
 
-        parsers["INTERACTION_CREATE"], discord.Webhook.send = arrive, reply  # type: ignore[method-assign]
+        parsers["INTERACTION_CREATE"], Interaction.edit_original_response = arrive, reply  # type: ignore[method-assign]
         try:
             yield self
         finally:
-            parsers["INTERACTION_CREATE"], discord.Webhook.send = parse, send  # type: ignore[method-assign]
+            parsers["INTERACTION_CREATE"], Interaction.edit_original_response = parse, send  # type: ignore[method-assign]
 
     async def hold(self, user_actions: Iterable[UserAction]) -> Burst:
         """Perform the actions, and return their interactions as a burst that the bot has yet to see."""

@@ -14,7 +14,7 @@ from tests.conftest import POSTGRES
 from tests.harness.bursts import unsettled
 from tests.harness.server import Answer
 
-CALLBACK, FOLLOW_UP = "/interactions/*/callback", "/webhooks/*"
+CALLBACK, ORIGINAL = "/interactions/*/callback", "/webhooks/*/messages/@original"
 
 
 @pytest.fixture
@@ -144,7 +144,7 @@ async def test_a_defer_that_arrived_unheard_changes_nothing_and_gives_the_form_b
 
 async def test_a_reply_that_discord_drops_is_offered_again_and_holds_nothing_up(server, monkeypatch):
     monkeypatch.setattr(handle_interaction, "HEAD_START", 0)
-    server.env.inject_error("POST", FOLLOW_UP, times=2)
+    server.env.inject_error("PATCH", ORIGINAL, times=2)
     dropped = await server.bob.member.slash(server.channel, "roll")
     assert rolls(server) == 1
     assert "You rolled" in (await server.bob("roll")).text
@@ -155,7 +155,7 @@ async def test_a_reply_that_discord_drops_is_offered_again_and_holds_nothing_up(
 
 
 async def test_an_action_whose_reply_cannot_be_shown_is_said_to_be_done(server, monkeypatch, expect_error):
-    server.env.inject_error("POST", FOLLOW_UP, status=400, code=50_035)
+    server.env.inject_error("PATCH", ORIGINAL, status=400, code=50_035)
     assert (await server.bob("roll")).text == error_replies.REPLY_LOST
     expect_error("Could not answer")
     monkeypatch.setattr(send_reply, "render", None)
