@@ -72,12 +72,13 @@ def forget_secrets(game: Game, owner: GameRow) -> None:
             game.state.remove(row)
 
 
-def forget(game: Game, name: str, of: Owner) -> None:
-    """Delete what is saved for a variable of this type of owner, so that it reads as its starting value."""
+def forget(game: Game, name: str, of: Owner) -> bool:
+    """Put a variable of this type of owner back to its starting value. Return whether anything was saved for it."""
     saved: list[TraitValue | HiddenValue] = [*game.state.all(TraitValue), *game.state.all(HiddenValue)]
+    saved = [row for row in saved if row.name == _key(name) and _is_of_type(game, row.owner_id, of)]
     for row in saved:
-        if row.name == _key(name) and _is_of_type(game, row.owner_id, of):
-            game.state.remove(row)
+        game.state.remove(row)
+    return bool(saved)
 
 
 def _is_of_type(game: Game, owner_id: int, of: Owner) -> bool:

@@ -9,14 +9,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
 from bot.amendments.book import Book, number_order
-from bot.engine import rule_tree
+from bot.engine import rule_tree, terms
 from bot.engine.mechanic import Scope
 from bot.engine.rule_tree import Branch
 from bot.engine.versions import current_versions
-from bot.engine.wording import render
+from bot.engine.wording import figures_for, render
 from bot.text.parsing import Threshold, WeekTime
 from bot.text.refusal import Refusal
-from models import Rule, RuleVersion, Setting, Switch
+from models import Rule, RuleVersion, Setting, Switch, Term
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
@@ -134,6 +134,16 @@ class Law:
         """Return a rule's text as people read it, with its settings filled in. It is not escaped."""
         version = self.version(rule)
         return render(version.wording, version.figures)
+
+    def figures(self, wording: str) -> dict[str, str]:
+        """Return the text of each placeholder in a wording. A setting's sentence uses the game's own terms."""
+        templates = self._game.library.settings
+        figures = figures_for(wording, templates, self._game.settings.stored)
+        words = {term.original: term.word for term in self._state.all(Term)}
+        return {
+            name: terms.swap(text, words) if words and name in templates and templates[name].wording else text
+            for name, text in figures.items()
+        }
 
     @property
     def ranks(self) -> dict[str, int]:

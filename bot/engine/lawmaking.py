@@ -133,9 +133,9 @@ def amend(game: "Game", rule: Rule, wording: str, *, markdown: bool | None = Non
         record(game, rule, "amended", check_length(wording, MAX_TEXT, "A rule"), markdown=markdown)
 
 
-def repeal(game: "Game", rule: Rule) -> None:
-    """Repeal a rule with its subrules, or refuse if any can't be changed. Their timers and prompts are removed."""
-    going = [rule, *game.law.under(rule)]
+def repeal(game: "Game", rule: Rule, *others: Rule) -> None:
+    """Repeal rules with their subrules, or refuse if any can't be changed. Their timers and prompts are removed."""
+    going = list(dict.fromkeys(each for top in (rule, *others) for each in (top, *game.law.under(top))))
     for each in going:
         check_changeable(each)
     with changing(game, "repealed", *going):

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from bot.amendments.book import number_order
 from bot.engine.events import RuleChanged
-from bot.engine.wording import figures_for
 from models import Rule, RuleVersion
 
 if TYPE_CHECKING:
@@ -74,7 +73,7 @@ def record(
         "outline": game.record.outline,
         "markdown": bool(latest and latest.markdown) if markdown is None else markdown,
         "wording": wording,
-        "figures": figures_for(wording, game.library.settings, game.settings.stored),
+        "figures": game.law.figures(wording),
         "effects": effects,
         "names": names,
     }

@@ -27,6 +27,8 @@ ZONE = "America/New_York"
 #: A day has this many tries per person. In a game that answers `Openings`, it has one visit of several tries instead.
 TRIES_A_DAY = 3
 WINDFALL_CHANCE, RULES_ASKED, _MOST_QUESTIONS = 0.5, 3, 2
+#: In a game without `Openings`, the admin grants a windfall, such as a win, once in so many days.
+DAYS_A_WINDFALL = 30
 _NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo", "June")
 
 
@@ -145,6 +147,8 @@ class Simulation:
                 attempt(person)
         self.pass_time_until(dawn + timedelta(days=1))
         self.summary.days += 1
+        if not self._has_openings and self.summary.days % DAYS_A_WINDFALL == 0:
+            self._grant_windfall(self.people[self.summary.days // DAYS_A_WINDFALL % self.founders])
 
     def pass_time_until(self, moment: datetime) -> None:
         """Fire the timers that are due by this moment. If the game has ended, start another."""

@@ -11,9 +11,34 @@ rewindable = True
 
 def upgrade() -> None:
     _richer_votes()
+    _rounds()
 
 
 def _richer_votes() -> None:
     op.add_column("votes", sa.Column("clauses", sa.JSON(), nullable=False, server_default="[]"))
     for name in ("commenters", "kills", "retractors"):
         op.add_column("proposals", sa.Column(name, sa.JSON(), nullable=False, server_default="[]"))
+
+
+def _rounds() -> None:
+    tables = {
+        "rounds": [
+            *(sa.Column(name, sa.Integer(), nullable=False) for name in ("number", "first_id", "first_entry")),
+            *(sa.Column(name, sa.Text(), nullable=False) for name in ("name", "stage")),
+            *(sa.Column(name, sa.JSON(), nullable=False) for name in ("winner_ids", "standings")),
+            sa.Column("began_at", sa.DateTime(timezone=True), nullable=False),
+            sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
+            sa.Column("law_mark", sa.Integer(), nullable=True),
+            sa.Column("next_name", sa.Text(), nullable=True),
+        ],
+        "terms": [sa.Column(name, sa.Text(), nullable=False) for name in ("original", "word")],
+    }
+    for table, columns in tables.items():
+        op.create_table(
+            table,
+            sa.Column("game_id", sa.Integer(), nullable=False),
+            sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+            *columns,
+            sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f(f"fk_{table}_game_id")),
+            sa.PrimaryKeyConstraint("game_id", "id", name=op.f(f"pk_{table}")),
+        )

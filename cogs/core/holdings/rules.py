@@ -283,20 +283,22 @@ def equip_the_newcomer(game: Game, joined: Joined) -> None:
 def hand_out_start(game: Game, thing: Thing, to: Iterable[Player]) -> None:
     """Set each of these players' holding of the thing to its starting amount, rolling for each if it has dice."""
     for player in to:
-        start = _roll_start(game, player, thing) if thing.rolled_start else thing.start
-        set_amount(game, player, thing, start, Cause.RULE)
+        set_amount(game, player, thing, start_for(game, player, thing), Cause.RULE)
 
 
-def _roll_start(game: Game, player: Player, thing: Thing) -> Fraction:
+def start_for(game: Game, player: Player, thing: Thing) -> Fraction:
+    """Return the amount of the thing that the player starts with. If it has dice, roll them and announce it."""
+    if not thing.rolled_start:
+        return thing.start
     try:
-        start = things.fitted(thing, scripts.evaluate(game, thing.rolled_start or "", dice="effects")[1])
+        start = things.fitted(thing, scripts.evaluate(game, thing.rolled_start, dice="effects")[1])
     except OutOfSteps:
         raise
     except Refusal as refusal:
         # A formula that has stopped working must not keep anyone from joining.
         game.say(f"{who(player)}'s {things.name(thing)} can't be rolled. {refusal}")
         return thing.start
-    game.say(f"🎲 {who(player)} starts with {things.counted(thing, start)}, from {escape(thing.rolled_start or '')}.")
+    game.say(f"🎲 {who(player)} starts with {things.counted(thing, start)}, from {escape(thing.rolled_start)}.")
     return start
 
 

@@ -215,7 +215,7 @@ def _make_offer(game: Game, offerer: Player, partner: Player, gives: Side, gets:
     _check_side(game, partner, offerer, gets, gives)
     for earlier in game.state.all(Trade):
         if (earlier.offerer_id, earlier.partner_id) == (offerer.id, partner.id):
-            _call_off(game, earlier)
+            call_off(game, earlier)
     row = Trade(offerer_id=offerer.id, partner_id=partner.id, gives=_dump_side(gives), gets=_dump_side(gets))
     offer.ask(
         game,
@@ -250,7 +250,7 @@ def conclude(game: Game, prompt: Prompt) -> None:
     )
 
 
-def _call_off(game: Game, deal: Trade) -> None:
+def call_off(game: Game, deal: Trade) -> None:
     for prompt in offer.open(game, deal):
         prompts.withdraw(game, prompt)
     game.state.remove(deal)
@@ -261,7 +261,7 @@ def retract(game: Game, offerer: Player, player: Annotated[Player, OTHER_PLAYER.
     """Take back an open offer. To offer this, post `retract.button(label, player=mention)`."""
     for deal in game.state.all(Trade):
         if (deal.offerer_id, deal.partner_id) == (offerer.id, player.id):
-            _call_off(game, deal)
+            call_off(game, deal)
             game.say(f"{who(offerer)} takes back the offer to {who(player)}.")
             return "Taken back."
     raise Refusal(f"You have no open offer to {who(player)}.")
@@ -271,11 +271,11 @@ def retract(game: Game, offerer: Player, player: Annotated[Player, OTHER_PLAYER.
 def void_a_leavers_offers(game: Game, leaving: Leaving) -> None:
     for deal in game.state.all(Trade):
         if leaving.player.id in (deal.offerer_id, deal.partner_id):
-            _call_off(game, deal)
+            call_off(game, deal)
 
 
 @holdings.on(LawChanged)
 def void_offers_of_what_is_gone(game: Game, _changed: LawChanged) -> None:
     for deal in game.state.all(Trade):
         if not all(_find(game, key) for key in deal.gives | deal.gets):
-            _call_off(game, deal)
+            call_off(game, deal)

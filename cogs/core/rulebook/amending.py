@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from bot.api import Citation, Game, Refusal, changes, echo, figures_for, lawmaking, render
+from bot.api import Citation, Game, Refusal, changes, echo, lawmaking, render
 from bot.api.effects import in_standing_rule, scripts
 from cogs.core.rulebook import agreement, difference
 from cogs.core.rulebook.rewording import Wording, reword
@@ -110,7 +110,7 @@ def edit(game: Game, rule: Rule, change: Edit, base: RuleVersion | None = None) 
             _record_clash(game, rule, earlier)
         else:
             wording = _edited(game, rule, current, change, authority, since=earlier)
-    authority.texts[rule.id] = Wording(theirs, figures_for(theirs, game.library.settings, game.settings.stored))
+    authority.texts[rule.id] = Wording(theirs, game.law.figures(theirs))
     if not wording.strip() and not game.law.under(rule):
         raise Refusal(f"That leaves rule {rule.shown} empty; repeal it instead.")
     # A rule may keep a record by rewriting its own text, and that does not put it out of step.

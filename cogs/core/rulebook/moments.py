@@ -1,4 +1,4 @@
-"""Reads a moment in the game's past: a date, a turn or a proposal."""
+"""Reads a moment in the game's past: a date, a turn, a proposal or the end of a round."""
 
 import re
 from contextlib import suppress
@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
 from dateutil import parser as dates
+from sqlalchemy import ColumnElement
 
 from bot.api import Arg, Game, Refusal, echo, fold
-from models import Proposal, RuleVersion
+from models import Proposal, Round, RuleVersion
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,22 @@ def _read_date(typed: str) -> date:
     raise Refusal(f"{echo(typed)} is no point in the game. Write a date like 2026-03-01, `turn 4` or `proposal 12`.")
 
 
+def end_of_round(game: Game, number: int) -> Moment:
+    """Return the moment at which a round ended, before anything was cleared. Refuse if it has not ended."""
+    mark = next((each.law_mark for each in game.state.all(Round) if each.number == number), None)
+    if mark is None:
+        raise Refusal(f"No round {number} has ended. `/rounds` lists them.")
+    return _moment(game, f"round {number}", RuleVersion.id <= mark)
+
+
+def _moment(game: Game, words: str, by_then: ColumnElement[bool]) -> Moment:
+    return Moment(words, game.state.query(game.state.select(RuleVersion).where(by_then).order_by(RuleVersion.id)))
+
+
 def read_moment(game: Game, typed: str) -> Moment:
-    found = re.fullmatch(r"(turn|proposal) ?#?([0-9]{1,9})", fold(typed))
+    found = re.fullmatch(r"(turn|proposal|round) ?#?([0-9]{1,9})", fold(typed))
+    if found and found[1] == "round":
+        return end_of_round(game, int(found[2]))
     if found and found[1] == "turn":
         if int(found[2]) > game.record.turn:
             raise Refusal(f"The game has only reached turn {game.record.turn}.")
@@ -45,7 +60,7 @@ def read_moment(game: Game, typed: str) -> Moment:
     else:
         day = _read_date(typed[:40])
         words, by_then = day.isoformat(), RuleVersion.at <= datetime.combine(day, time.max, game.zone)
-    return Moment(words, game.state.query(game.state.select(RuleVersion).where(by_then).order_by(RuleVersion.id)))
+    return _moment(game, words, by_then)
 
 
-MOMENT = Arg("A date like 2026-03-01, or: turn 4, or: proposal 12", read_moment)
+MOMENT = Arg("A date like 2026-03-01, or: turn 4, or: proposal 12, or: round 2", read_moment)

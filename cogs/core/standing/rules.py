@@ -6,7 +6,7 @@ The language itself is in `bot.effects`.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any
 
 from bot.api import (
     Attempt,
@@ -20,6 +20,7 @@ from bot.api import (
     Value,
     count,
     escape,
+    everyone,
     lawmaking,
     lifecycle,
     quote,
@@ -64,18 +65,20 @@ class Win(Attempt):
 
 @dataclass(frozen=True)
 class Won(Ending):
-    """A player has won the game."""
+    """A player has won the game, or a round of it."""
 
     player: Player
+    of_a_round: bool = False
 
     def is_stale(self, game: Game) -> bool:
         """Return True once an earlier handler has set the game going again."""
-        return game.phase is not Phase.ENDED
+        return game.phase is not Phase.ENDED and not self.of_a_round
 
 
 def may_win(game: Game, player: Player) -> bool:
-    """Return whether players' rules let this player win. A built-in rule asks this before it names a winner.
+    """Return whether this player wins the game. A built-in rule asks this before it names a winner.
 
+    It is False if players' rules forbid or replace the win, or if the win ends only the round.
     Those rules are asked only once an action, since what they do instead may well meet the winning condition again.
     """
     if standing_effects(game).interventions:
@@ -135,10 +138,20 @@ def nobody_wins(game: Game) -> None:
 
 @standing.verb("{player} wins [the game]", "Ann wins")
 def win(game: Game, player: Player) -> None:
+    win_together(game, [player])
+
+
+@standing.verb("{winners} win [the game]", "list(Ann, Bob) win")
+def win_together(game: Game, winners: Annotated[list[Player], "list of player"]) -> None:
     if game.phase is Phase.SETUP:
         raise Refusal("Nobody can win before the game starts.")
-    if _nothing_intervenes(game, player):
-        lifecycle.end(game, f"🏆 {who(player)} wins.", won=True)
+    end_with(game, [each for each in dict.fromkeys(winners) if each.seat and _nothing_intervenes(game, each)])
+
+
+def end_with(game: Game, winners: list[Player]) -> None:
+    """End the game with these winners, if there are any, and name them in one sentence."""
+    if winners:
+        lifecycle.end(game, f"🏆 {everyone(winners)} {'win' if winners[1:] else 'wins'}.", won=True)
 
 
 @standing.verb(

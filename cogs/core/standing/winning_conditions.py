@@ -1,8 +1,8 @@
 """Lets a rule say `a player wins if …`."""
 
-from bot.api import ActionOver, Game, Order, everyone, lifecycle, players
+from bot.api import ActionOver, Game, Order, players
 from bot.api.effects import decide, speaks, watching
-from cogs.core.standing.rules import Win, may_win, standing
+from cogs.core.standing.rules import Win, end_with, may_win, standing
 from models import Phase
 
 WINS = standing.formula(
@@ -28,5 +28,4 @@ def end_with_those_who_qualify(game: Game, _over: ActionOver) -> None:
     new = [player for player, holds in qualifies.items() if holds and not _has_qualified.get(game, player)]
     for player, holds in qualifies.items():
         _has_qualified.set(game, player, holds)
-    if winners := [player for player in new if may_win(game, player)]:
-        lifecycle.end(game, f"🏆 {everyone(winners)} {'win' if winners[1:] else 'wins'}.", won=True)
+    end_with(game, [player for player in new if may_win(game, player)])

@@ -1,0 +1,183 @@
+"""Clears, as a round begins, whatever the rules don't say that it keeps."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bot.api import (
+    Citation,
+    Game,
+    Refusal,
+    SettingChanged,
+    count,
+    echo,
+    escape,
+    fold,
+    hint,
+    lawmaking,
+    listing,
+    players,
+)
+from bot.api.effects import decide, isolation, standing_effects, variables, waiting
+from cogs.core.ballots.closing import strike
+from cogs.core.ballots.rules import Status, open_proposals
+from cogs.core.holdings import defining, things, trades
+from cogs.core.holdings.rules import Cause, Transfer, held, shift, start_for
+from cogs.core.offices.tenure import appoint
+from cogs.core.rounds.rules import rounds
+from cogs.core.rulebook.rules import several
+from models import Pending, Piece, Rule, Thing, Trade
+from models.offices import Office
+
+SETTING = "rounds.keeps"
+#: `rounds.keeps` can name these, as well as any one quantity, item, office, value or kind.
+SORTS = ("rules", "quantities", "items", "offices", "values", "things", "proposals", "timers")
+#: The bot's own work for each rule or holding that is cleared takes fewer steps than this.
+_STEPS_EACH = 50
+
+KEEPS_IF = rounds.formula(
+    "a new round keeps a rule if {value}", 'a new round keeps a rule if rule\'s tag = "core"', "yes/no", rule="rule"
+)
+KEEPS_SECTION = rounds.formula("a new round keeps {value}", "a new round keeps rule 1", "rule")
+
+
+def _listed(game: Game) -> list[str]:
+    return [name for each in re.split(r",|\band\b", game.settings.text(SETTING)) if (name := fold(each))]
+
+
+def _keeps(game: Game, sort: str, *names: str) -> bool:
+    """Return whether `rounds.keeps` covers this sort of thing, or one of these names."""
+    wanted = {"everything", sort, *(fold(f"{article}{name}") for name in names for article in ("", "the "))}
+    return not wanted.isdisjoint(_listed(game))
+
+
+@rounds.on(SettingChanged)
+def refuse_an_unknown_name(game: Game, changed: SettingChanged) -> None:
+    """Refuse a name that means nothing, since what it was meant for would be cleared without warning."""
+    if changed.key != SETTING:
+        return
+    effects = standing_effects(game)
+    names = [name for thing in things.in_play(game) for name in things.names(thing)]
+    names += [name for own in effects.own_values.values() for value in own if value.set for name in value.names]
+    names += [name for kind in effects.kinds.values() for name in (kind.name, *kind.plurals)]
+    known = [*map(fold, names), *SORTS, "everything", "nothing", "players"]
+    for name in _listed(game):
+        if name not in known and name.removeprefix("the ") not in known:
+            raise Refusal(
+                f"`{SETTING}` can't keep {echo(name)}.{hint(name, known)} It takes `everything`, `nothing`, the name "
+                f"of a quantity, item, office, value or kind, or any of: {', '.join(SORTS)}. To keep a rule, write "
+                "`a new round keeps rule 7`."
+            )
+
+
+def clear(game: Game, reason: str) -> None:
+    """Clear all that a new round does not keep, and say what that was. Rules' histories give `reason`."""
+    size = len(game.law.book()) + len(players.seated(game)) * len(things.in_play(game)) + len(open_proposals(game))
+    # A change of round is the bot's own work, which a long book must not make impossible.
+    with isolation.separate_event(game), game.hooks.counting_apart(-_STEPS_EACH * size):
+        with lawmaking.citing(game, Citation(reason=reason)), game.savepoint():
+            # A formula may read values that are about to be reset.
+            going = [] if _keeps(game, "rules") else _rules_to_repeal(game)
+            for proposal in [] if _keeps(game, "proposals") else open_proposals(game):
+                strike(game, proposal, Status.VOID, f"Proposal {proposal.number} is void, since its round is over.")
+            game.hooks.settle()
+            _repeal(game, [rule for rule in going if not rule.repealed])
+            _vacate_offices(game)
+            cleared = [*_drop_timers(game), *_reset_holdings(game), *_reset_values(game), *_remove_things(game)]
+            if cleared:
+                game.say(f"🧹 Starting afresh: {listing(cleared)}.")
+        game.hooks.settle()
+
+
+def _rules_to_repeal(game: Game) -> list[Rule]:
+    """Return the players' rules that nothing keeps. A rule that says what is kept is kept itself."""
+    book = game.law.book()
+    kept = {rule for rule in book if rule.key or rule.immutable}
+    kept |= {each.rule for each in standing_effects(game).deciders if each.formula in {KEEPS_IF, KEEPS_SECTION}}
+    for _, section, _ in decide(game, KEEPS_SECTION):
+        kept |= {section, *game.law.under(section)} if section in book else set()
+    for rule in book:
+        with isolation.separate_event(game):
+            if rule not in kept and any(holds for _, holds, _ in decide(game, KEEPS_IF, rule=rule)):
+                kept.add(rule)
+    for rule in [each for each in book if each not in kept]:
+        try:
+            with isolation.separate_event(game):
+                lawmaking.check_allowed(game, "repealed", rule)
+        except lawmaking.Barred as barred:
+            game.say(f"Rule {rule.shown} stays. {barred}")
+            kept.add(rule)
+    # Repealing a rule would take its subrules with it, so a kept rule keeps those above it.
+    for branch in reversed(game.law.tree):
+        if branch.row in kept and branch.parent_id:
+            kept.add(game.state.need(Rule, branch.parent_id))
+    return [rule for rule in book if rule not in kept]
+
+
+def _repeal(game: Game, going: list[Rule]) -> None:
+    if going:
+        game.say(f"📜 Repealed: {several(going)}.")
+        lawmaking.repeal(game, *going)
+
+
+def _vacate_offices(game: Game) -> None:
+    for office in game.state.all(Office):
+        if office.holder_id and not _keeps(game, "offices", office.name):
+            appoint(game, office, None)
+
+
+def _drop_timers(game: Game) -> Iterator[str]:
+    """Drop the consequences, questions and offers that are waiting. A kept rule's `every` blocks carry on."""
+    if _keeps(game, "timers"):
+        return
+    if rows := [row for row in game.state.all(Pending) if row.kind != "every"]:
+        yield f"{count(len(rows), 'waiting consequence')} dropped"
+    for row in rows:
+        waiting.drop(game, row)
+    if offers := game.state.all(Trade):
+        yield f"{count(len(offers), 'offer')} to trade withdrawn"
+    for offer in offers:
+        trades.call_off(game, offer)
+
+
+def _reset_holdings(game: Game) -> Iterator[str]:
+    for thing in list(things.in_play(game)):
+        if _keeps(game, "items" if thing.item else "quantities", *things.names(thing)):
+            continue
+        if not (thing.scope or thing.rule_id or _is_named_in_the_book(game, thing)):
+            defining.abolish(game, thing)
+            continue
+        changes = {each: start_for(game, each, thing) - held(game, each, thing) for each in players.seated(game)}
+        for player, more in changes.items():
+            giver, taker = (None, player) if more > 0 else (player, None)
+            # A reset is no gain or loss for players' rules to reward, but a mechanic must hear of its own items.
+            if more and thing.item and thing.scope:
+                Transfer(thing, abs(more), giver, taker, Cause.DECREE).perform(game)
+            else:
+                shift(game, thing, abs(more), giver, taker)
+        if any(changes.values()):
+            yield escape(thing.plural)
+
+
+def _is_named_in_the_book(game: Game, thing: Thing) -> bool:
+    sources = (f"{game.law.text(rule)} {game.law.version(rule).effects}".casefold() for rule in game.law.book())
+    return any(name.casefold() in source for source in sources for name in things.names(thing))
+
+
+def _reset_values(game: Game) -> Iterable[str]:
+    """Put the values that rules declare back to their starting ones. A thing's or a proposal's stay with it."""
+    effects = standing_effects(game)
+    stored = ((of, value) for of in ("game", "player", "rule") for value in effects.own_values.get(of, ()))
+    for of, value in stored:
+        # Whether a secret had been set is a secret too.
+        if not _keeps(game, "values", *value.names) and (variables.forget(game, value.names[0], of) or value.hidden):
+            yield escape(value.names[0])
+
+
+def _remove_things(game: Game) -> Iterator[str]:
+    for kind in standing_effects(game).kinds.values():
+        pieces: list[Piece] = [] if _keeps(game, "things", kind.name, *kind.plurals) else kind.all(game)
+        for piece in pieces:
+            variables.forget_secrets(game, piece)
+            game.state.remove(piece)
+        if pieces:
+            yield escape(kind.plurals[0])

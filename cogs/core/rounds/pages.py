@@ -1,0 +1,143 @@
+"""Shows the roll of winners, each round's page and its proposals, and the round on the status post."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated
+
+from bot.api import (
+    Arg,
+    Button,
+    Caller,
+    Choice,
+    Game,
+    Menu,
+    Message,
+    Option,
+    Order,
+    Page,
+    Refusal,
+    count,
+    escape,
+    everyone,
+    figure,
+    listing,
+    paged,
+    read_whole,
+    shorten,
+    stamp,
+    who,
+)
+from cogs.core.ballots.posts import one_line_about, proposals
+from cogs.core.rounds import record
+from cogs.core.rounds.language import is_between_rounds, is_in_hiatus
+from cogs.core.rounds.rules import current, every_round, is_played_in_rounds, label, rounds, winners_of
+from cogs.core.rounds.succession import hiatus_in_words
+from cogs.core.rulebook.pages import rules
+from cogs.core.status.rules import Shortcuts, StatusLines
+from models import Round
+
+
+def _numbered(game: Game, typed: str) -> Round:
+    number = read_whole(typed)
+    if found := [each for each in every_round(game) if each.number == number]:
+        return found[0]
+    raise Refusal(f"There is no round {number}. This is round {current(game).number}.")
+
+
+def _title(shown: Round) -> str:
+    return f"Round {shown.number}" + (f": {shown.name}" if shown.name else "")
+
+
+ROUND = Arg(
+    "The one to read",
+    _numbered,
+    lambda game, _: [Option(str(each.number), _title(each)) for each in reversed(every_round(game))],
+    option_type="integer",
+)
+
+
+def _outcome(game: Game, shown: Round) -> str:
+    if shown.ended_at is None:
+        return f"since {stamp(shown.began_at, 'D')}"
+    winners = winners_of(game, shown)
+    won = f"won by {everyone(winners)}" if winners else "no winner"
+    return f"{stamp(shown.began_at, 'D')} to {stamp(shown.ended_at, 'D')}, {won}"
+
+
+@rounds.view("rounds", "See the roll of winners, or a past round's standings, book and proposals")
+def show_rounds(
+    game: Game,
+    _caller: Caller,
+    number: Annotated[Round | None, ROUND] = None,
+    page: Page = 1,
+    choice: Annotated[Round | None, replace(ROUND, hidden=True)] = None,
+) -> Message:
+    if shown := choice or number:
+        return _round_page(game, shown, page)
+    if not is_played_in_rounds(game):
+        return Message(
+            "A win ends this game. To play in rounds, propose the effect `change rounds.win to ends the round`.",
+            "Rounds",
+        )
+    newest_first = every_round(game)[::-1]
+    lines = [f"**Round {label(each)}** · {_outcome(game, each)}" for each in newest_first]
+    roll = [
+        f"🏆 {who(player)}: {'rounds' if won[1:] else 'round'} {listing(str(each.number) for each in won)}"
+        for player, won in record.roll_of_winners(game)
+    ]
+    choices = tuple(Choice(str(each.number), shorten(_title(each), 100)) for each in newest_first)
+    blocks = [*lines, *(["\n**Roll of winners**", *roll] if roll else [])]
+    return paged("Rounds", blocks, page, show_rounds.pager(), menu=Menu("Open a round", show_rounds.name, {}, choices))
+
+
+def _round_page(game: Game, shown: Round, page: int) -> Message:
+    outcome = _outcome(game, shown)
+    lines = [f"{outcome[0].upper()}{outcome[1:]}.", f"\n**{'Final standings' if shown.ended_at else 'Standings'}**"]
+    for player, amounts, notes in record.standings_of(game, shown):
+        has = escape(", ".join([*(f"{name}: {figure(amount)}" for name, amount in amounts.items()), *notes]))
+        lines.append(f"{'🏆 ' if player.id in shown.winner_ids else ''}{who(player)}{f' · {has}' if has else ''}")
+    message = paged(_title(shown), lines, page, show_rounds.pager(number=shown.number))
+    buttons = (
+        rules.button("Its rules", as_of=f"round {shown.number}" if shown.ended_at else None),
+        round_proposals.pager(number=shown.number)("Its proposals"),
+        show_rounds.pager()("All rounds"),
+    )
+    return replace(message, buttons=(*message.buttons, *buttons))
+
+
+@rounds.view("round_proposals", "List the proposals of a round")
+def round_proposals(
+    game: Game,
+    caller: Caller,
+    number: Annotated[Round, ROUND],
+    page: Page = 1,
+    choice: Annotated[str, Arg("The proposal to read", lambda _, typed: typed, hidden=True)] = "",
+) -> Message | list[Message] | str | None:
+    if choice:
+        return proposals.perform(game, caller, {"number": choice})
+    made = record.proposals_of(game, number)
+    choices = tuple(Choice(str(each.number), shorten(f"{each.number}: {each.title}", 100)) for each in made)
+    message = paged(
+        f"{_title(number)}: {count(len(made), 'proposal')}",
+        [one_line_about(game, each) for each in made] or ["None was made."],
+        page,
+        round_proposals.pager(number=number.number),
+        menu=Menu("Read a proposal", round_proposals.name, {"number": str(number.number)}, choices),
+    )
+    return replace(message, buttons=(*message.buttons, show_rounds.pager(number=number.number)("Back")))
+
+
+@rounds.answers(StatusLines, Order.FIRST)
+def the_round(game: Game, _query: StatusLines) -> Iterable[str]:
+    if is_between_rounds(game):
+        yield f"⏸️ {hiatus_in_words(game)}"
+    elif is_in_hiatus(game):
+        yield "⏸️ There is a hiatus."
+    elif is_played_in_rounds(game):
+        yield f"Round {label(current(game))}."
+
+
+@rounds.answers(Shortcuts)
+def to_the_rounds(game: Game, _query: Shortcuts) -> Iterable[Button]:
+    if is_played_in_rounds(game):
+        yield show_rounds.button("Rounds")

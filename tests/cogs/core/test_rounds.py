@@ -1,0 +1,263 @@
+import pytest
+
+from cogs.core.rounds import record
+from cogs.core.rounds.rules import every_round
+from cogs.core.rulebook import agreement
+from models import Phase
+
+IN_ROUNDS = "change rounds.win to ends the round"
+
+
+@pytest.fixture
+def game(new_table):
+    table = new_table("blank")
+    table.apply(IN_ROUNDS)
+    return table
+
+
+def enact(table, title, effects="", under=None, text=None):
+    """Enact a rule with standing effects, and tag it with its title."""
+    table.adopt(text or f"{title} matters.", title=title, effects=effects)
+    table.apply(
+        f'set rule "{title}"\'s tag to "{title.lower()}"' + (f'; move rule "{title}" under %{under}' if under else "")
+    )
+
+
+def own_rules(table):
+    return table.look(lambda game: [rule.title for rule in game.law.book() if not rule.key])
+
+
+def test_a_win_ends_a_game_that_has_not_chosen_rounds(new_table):
+    table = new_table("blank")
+    assert "A win ends this game" in table.do("Bob", "rounds")
+    table.apply("list(Ann, Bob) win")
+    assert table.phase is Phase.ENDED
+    assert "The game is over. 🏆 Ann and Bob win." in table.story
+    assert "Round" not in table.do("Bob", "status")
+
+
+def test_a_win_is_recorded_and_a_new_round_begins_with_nothing_cleared(game):
+    enact(game, "Tea", "a player wins if player's points >= 10")
+    waiting = game.propose("Bob")
+    game.apply("Bob gains 10 points")
+    assert game.phase is Phase.RUNNING
+    assert game.ask("round = 2 and round number - 1 = 1 and Bob's rounds won = 1 and first(last winners) = Bob")
+    assert (game.has("Bob", "points"), own_rules(game), game.status(waiting)) == (10, ["Tea"], "open")
+    game.apply("Bob gains 1 point")
+    assert game.ask("round") == 2
+
+
+def test_joint_winners_are_announced_once_however_each_came_to_win(game):
+    game.apply('a player wins if player\'s points >= 10; when a player wins; announce "Hail {player}!"; end')
+    game.apply("Ann wins; Bob wins; Ann wins; Cleo gains 10 points")
+    assert game.story.count("🏆") == 1
+    assert "Round 1 is over. 🏆 Ann, Bob and Cleo win." in game.story
+    assert game.story.count("Hail") == 3
+    assert game.ask("round") == 2
+
+
+def test_a_built_in_win_ends_the_round_too(new_table):
+    table = new_table("classic")
+    table.apply(f"{IN_ROUNDS}; change rounds.keeps to nothing")
+    book = table.book()
+    table.apply("Bob gains 200 points")
+    assert (table.phase, table.has("Bob", "points"), table.book()) == (Phase.RUNNING, 0, book)
+    assert table.ask("Bob's rounds won") == 1
+
+
+def test_a_new_round_keeps_the_sections_that_the_rules_name_and_repeals_the_rest(game):
+    game.apply("change rulebook.numbering to outline")
+    for title, under in (("Play", None), ("Fish", "play"), ("Nets", "play"), ("Core", None), ("Oath", "core")):
+        enact(game, title, under=under)
+    enact(game, "Gold", "each player has gold")
+    enact(game, "Mint", "when a proposal passes; proposer gains 1 gold; end")
+    enact(game, "Keeping", 'a new round keeps %core; a new round keeps a rule if rule\'s title = "Nets"')
+    game.apply("change rounds.keeps to nothing; Ann wins")
+    assert own_rules(game) == ["Play", "Nets", "Core", "Oath", "Keeping"]
+    assert "suspended" not in game.story
+    assert "the start of round 2" in game.do("Bob", "rule", name="Fish")
+    assert game.look(lambda game: game.law.find("Nets").shown.endswith(".1"))
+
+
+def test_a_guard_on_repeals_holds_against_a_new_round_that_an_admin_orders(game):
+    enact(game, "Tea")
+    enact(game, "Cake")
+    enact(game, "Guard", 'forbid when a rule is repealed, if rule\'s title is not "Cake"')
+    game.apply("change rounds.keeps to nothing; begin the next round")
+    assert own_rules(game) == ["Tea", "Guard"]
+    assert "Nobody wins." in game.story
+
+
+STOCK = """a new round keeps this rule
+each player has karma, starting at 5
+each player has fame
+each player secretly has bid
+the game has jackpot, starting at 1
+item "Cake"; end
+office "Speaker"; end
+office "Clerk"; end
+kind "Ship"; has hull, starting at 3; end
+when a player loses karma; player gains 100 fame; end"""
+
+
+def test_whatever_is_not_named_is_cleared_and_a_reset_is_no_loss(game):
+    enact(game, "Stock", STOCK)
+    game.apply(
+        "Bob gains 3 karma; Bob gains 2 fame; Bob gains 1 Cake; set jackpot to 9; Bob becomes Speaker;"
+        "Cleo becomes Clerk; create a Ship for Bob; set Bob's bid to 4; after 2 days; Bob gains 50 fame; end"
+    )
+    game.apply('there is an item "Relic"')
+    game.do("Bob", "trade", player="Cleo", give="1 Cake", get="1 karma")
+    waiting = game.propose("Dev")
+    game.apply("change rounds.keeps to fame and the Clerk; Ann wins")
+    game.wait(days=3)
+    assert game.ask("Bob's karma = 5 and Bob's fame = 2 and Bob's Cake = 0 and jackpot = 1 and count(ships) = 0")
+    assert game.ask("Speaker is nobody and Clerk is Cleo and count(items) = 1")
+    assert (game.status(waiting), game.open_prompts(), game.roster()) == ("void", [], ["Ann", "Bob", "Cleo", "Dev"])
+    assert "bid: 0" in game.do("Bob", "me")
+
+
+def test_a_name_that_means_nothing_cannot_be_kept(game):
+    refusal = game.refusal("Ann", "admin.apply", effects="change rounds.keeps to pionts", reason="A slip")
+    assert "can't keep “pionts”" in refusal
+    assert "points" in refusal
+
+
+DYNASTY = """office "Emperor"; end
+when a round ends; set Emperor to winner; end
+action "Ascend"
+  power of: Emperor
+  input: theme is text
+  input: word is text
+  only if between rounds
+  when taken
+    rename the term "player" as word
+    begin the next round called theme
+  end
+end
+forbid when a player proposes, if hiatus
+a new round keeps this rule"""
+
+
+def test_the_winner_takes_an_office_and_ends_the_hiatus_with_new_words(game):
+    enact(game, "Dynasties", DYNASTY, text="A player who wins rules the other players.")
+    game.apply("change rounds.keeps to Emperor; change rounds.next to when the rules say; Bob wins")
+    game.wait(days=5)
+    assert game.ask("hiatus and round = 1 and Emperor is Bob")
+    assert "Round 2 begins when a rule" in game.do("Dev", "status")
+    with pytest.raises(Exception, match="forbids"):
+        game.propose("Dev")
+    game.apply("Cleo wins")
+    assert "Round 1 is already over" in game.story
+    game.do("Bob", "do", action="Ascend", details="theme: Jungle, word: Explorer")
+    assert game.ask('not hiatus and round = 2 and round name = "Jungle" and Emperor is Bob')
+    assert game.ask("%dynasties's text") == "An Explorer who wins rules the other Explorers."
+    game.apply("Cleo wins")
+    game.do("Cleo", "do", action="Ascend", details="theme: Cloister, word: monk")
+    assert game.ask("%dynasties's text") == "A monk who wins rules the other monks."
+
+
+def test_a_renamed_term_reaches_the_sentences_of_settings_and_leaves_every_rule_in_step(game):
+    def book(game):
+        return " ".join(f"{each.title} {each.text}" for each in game.law.whole().entries)
+
+    before = game.look(book)
+    game.apply('rename the term "player" as "pirate"; change voting.period to 31 hours')
+    assert "player" not in game.look(book).lower()
+    assert "31 hours" in game.look(book)
+    assert "Inactive Pirates" in game.look(book)
+    assert not game.look(lambda game: [each for each in game.law.book() if agreement.disagreement(game, each)])
+    game.apply('rename the term "pirate" as "player"; change voting.period to 72 hours')
+    assert game.look(book) == before
+
+
+@pytest.mark.parametrize(
+    ("term", "word", "why"),
+    [
+        ("player", "proposal", "already means something"),
+        ("walrus", "seal", "No rule has"),
+        ("player", "<@1>", "won't do"),
+    ],
+)
+def test_a_renaming_that_would_garble_the_book_is_refused(game, term, word, why):
+    effects = f'rename the term "{term}" as "{word}"'
+    assert why in game.refusal("Ann", "admin.apply", effects=effects, reason="A test")
+
+
+def test_a_timed_hiatus_ends_by_itself_and_its_winner_does_not_win_again(game):
+    game.apply(
+        "change rounds.next to after a hiatus; a player wins if player's points >= 1;"
+        'when a hiatus begins; announce "Rest."; end; when a hiatus ends; announce "Up!"; end;'
+        "when a round begins; winner gains round points; end"
+    )
+    game.apply("Bob gains 1 point")
+    game.wait(hours=71)
+    assert game.ask("between rounds")
+    game.wait(weeks=1)
+    assert (game.ask("round"), game.has("Bob", "points")) == (2, 3)
+    assert (game.story.count("> Rest."), game.story.count("> Up!")) == (1, 1)
+
+
+def test_a_rule_can_call_a_hiatus_within_a_round_and_say_what_may_be_done(game):
+    game.apply(
+        'there is a hiatus while count(open proposals where proposal\'s title = "Victory") > 0;'
+        'forbid when a player takes any action, if hiatus and action is not "vote"'
+    )
+    claim = game.propose("Bob", title="Victory")
+    assert "There is a hiatus" in game.do("Dev", "status")
+    assert "forbids" in game.refusal("Dev", "roll", dice="1d6")
+    game.vote(claim, Dev="no")
+    game.wait_for_result(claim)
+    assert "The hiatus is over" in game.story
+    game.do("Dev", "roll", dice="1d6")
+
+
+def test_rules_that_would_change_rounds_or_hiatus_for_ever_come_to_rest(game):
+    game.apply("when a round begins; Ann wins; begin the next round; end; there is a hiatus while not hiatus")
+    game.apply("Bob wins")
+    assert game.ask("round") == 2
+
+
+def test_a_limit_counts_by_the_round_and_the_number_can_be_corrected(game):
+    game.apply('action "Bow"; limit: 1 per round; when taken; player gains 1 point; end; end; set round to 40')
+    game.do("Bob", "do", action="Bow")
+    assert "once each round" in game.refusal("Bob", "do", action="Bow")
+    game.apply("end the round")
+    game.do("Bob", "do", action="Bow")
+    assert "from 41" in game.refusal("Ann", "admin.apply", effects="set round to 3", reason="A slip")
+
+
+def test_a_period_that_players_called_round_keeps_its_words(game):
+    game.apply('period "Round"; end; when a Round begins; Bob gains Round\'s number points; end')
+    game.apply("begin Round; Ann wins")
+    assert game.has("Bob", "points") == 1
+
+
+def two_rounds(table):
+    table.apply(f"{IN_ROUNDS}; change rounds.keeps to nothing")
+    enact(table, "Tea", 'each player has scones; office "Host"; end')
+    table.apply('Bob gains 7 scones; Bob becomes Host; rename the term "player" as "guest"')
+    before = table.last_entry
+    table.apply('Bob wins; begin the next round called "Coffee"')
+    return before
+
+
+def test_a_past_round_stays_readable(game):
+    two_rounds(game)
+    game.propose("Dev", title="Beans")
+    assert "🏆 Bob: round 1" in game.do("Eve", "rounds")
+    assert "🏆 Bob · points: 0, scones: 7, Host" in game.do("Eve", "rounds", number=1)
+    assert "Tea" in game.press("Eve", "Its rules")
+    assert "Tea" not in game.do("Eve", "rules")
+    assert "Tea matters." in game.do("Eve", "round_proposals", number=1, choice=1)
+    titles = game.look(lambda game: [[p.title for p in record.proposals_of(game, each)] for each in every_round(game)])
+    assert titles == [["Tea"], ["Beans"]]
+    assert "There is no round 3" in game.refusal("Eve", "rounds", number=3)
+    assert "No round 2 has ended" in game.refusal("Eve", "rules", as_of="round 2")
+
+
+def test_a_change_of_round_can_be_rewound(game):
+    before = two_rounds(game)
+    game.admin("rewind", to=before, seen=game.last_entry)
+    assert game.ask("round = 1 and Bob's scones = 7 and Host is Bob and Bob's rounds won = 0")
+    assert own_rules(game) == ["Tea"]
