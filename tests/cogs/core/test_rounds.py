@@ -1,9 +1,15 @@
 import pytest
 
+from bot.engine import lawmaking
+from bot.engine.terms import swap
+from bot.offline.scratch import scratch_service
+from bot.offline.simulation import Simulation
 from cogs.core.rounds import record
 from cogs.core.rounds.rules import every_round
 from cogs.core.rulebook import agreement
 from models import Phase
+from tests.harness.archive import complete_export, public_export
+from tests.harness.previews import check_preview, load_the_dice
 
 IN_ROUNDS = "change rounds.win to ends the round"
 
@@ -52,7 +58,7 @@ def test_joint_winners_are_announced_once_however_each_came_to_win(game):
     game.apply("Ann wins; Bob wins; Ann wins; Cleo gains 10 points")
     assert game.story.count("🏆") == 1
     assert "Round 1 is over. 🏆 Ann, Bob and Cleo win." in game.story
-    assert game.story.count("Hail") == 3
+    assert game.story.count("> Hail") == 3
     assert game.ask("round") == 2
 
 
@@ -261,3 +267,82 @@ def test_a_change_of_round_can_be_rewound(game):
     game.admin("rewind", to=before, seen=game.last_entry)
     assert game.ask("round = 1 and Bob's scones = 7 and Host is Bob and Bob's rounds won = 0")
     assert own_rules(game) == ["Tea"]
+
+
+@pytest.mark.parametrize("export", [complete_export, public_export])
+def test_rounds_and_terms_survive_an_export(game, imported, export):
+    two_rounds(game)
+    copy = imported(export(game), game.people)
+    for page, args in (("rounds", {}), ("rounds", {"number": 1}), ("rules", {"as_of": "round 1", "page": 1})):
+        assert copy.do("Bob", page, **args) == game.do("Bob", page, **args)
+    copy.apply('rename the term "player" as "lodger"; Cleo wins')
+    assert "lodger" in copy.rule(5)
+    assert copy.ask("round") == 3
+
+
+def test_a_preview_shows_the_change_of_round_that_a_vote_then_makes(game, monkeypatch):
+    load_the_dice(monkeypatch)
+    game.apply("change rounds.keeps to nothing; Bob gains 4 points")
+    number = game.propose("Ann", "Bob has earned it.", kind="state", effects="Bob wins")
+    assert "Round 2 begins" in game.do("Cleo", "preview", proposal=number)
+    assert game.ask("round") == 1
+    check_preview(game, number)
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "swapped"),
+    [
+        ("A player, a Player, players.", "player", "elf", "An elf, an Elf, elves."),
+        (
+            "Emperors obey an Emperor. An Emperor's word",
+            "Emperor",
+            "unicorn",
+            "Unicorns obey a unicorn. A unicorn's word",
+        ),
+        ("multiplayer {voting.per_player} %player `player`", "player", "elf", None),
+    ],
+)
+def test_a_term_is_swapped_as_an_editor_would(text, old, new, swapped):
+    assert swap(text, {old: new}) == (swapped or text)
+
+
+async def test_past_rounds_in_discord(server):
+    ann, bob, _, _ = server.four
+    await server.begin("blank")
+    await bob("propose", title="Tea", text="Tea is at four.")
+    await ann.admin("apply", effects=f'{IN_ROUNDS}; Bob wins; begin the next round called "@everyone *else*"')
+    assert "Round 1 is over" in server.said
+    page = await bob.pick(await bob.click(server.status, "Rounds"), "Round 1")
+    assert "as of round 1" in (await bob.click(page, "Its rules")).text
+    made = await bob.click(await bob("rounds", number=1), "Its proposals")
+    assert "Tea is at four." in (await bob.pick(made, "1: Tea")).text
+    assert "@everyone *else*" in (await bob("rounds")).text.replace("\u200b", "")
+
+
+@pytest.mark.sweep
+def test_a_long_book_is_cleared_in_one_action(game):
+    with (
+        game.store.write(game.game_id, game.now) as opened,
+        opened.entry("filling"),
+        opened.hooks.counting_apart(-(10**6)),
+        opened.savepoint(),
+    ):
+        for number in range(1500):
+            lawmaking.enact(opened, f"Rule {number}", "A player waits.")
+    game.apply('rename the term "player" as "monk"')
+    game.apply("change rounds.keeps to nothing; Bob wins")
+    assert own_rules(game) == []
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("preset", ["classic", "everything"])
+def test_random_play_holds_every_invariant_through_rounds_that_keep_nothing(preset):
+    with scratch_service() as service:
+        played = Simulation(service, preset, seed=2, players=5)
+
+        def decree(effects):
+            assert played.perform(played.people[0], "admin.apply", {"effects": effects, "reason": "A test"}) is None
+
+        played.play(5)
+        decree(f"{IN_ROUNDS}; change rounds.keeps to nothing")
+        assert played.play(4, lambda: decree("begin the next round")).events["round"] >= 4
