@@ -41,6 +41,17 @@ class Card(Base, kw_only=True):
     unsent: Mapped[int] = mapped_column(default=0)
 
 
+class LongArguments(Base, kw_only=True):
+    """These are the arguments of a button, a menu or a form that did not fit in its custom id."""
+
+    __tablename__ = "long_arguments"
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    arguments: Mapped[dict[str, str]]
+    expires_at: Mapped[datetime | None]
+
+
 class ServerIssue(GameRow, kw_only=True):
     """A server issue is something wrong between a game and its server. The row lasts as long as the problem."""
 

@@ -139,7 +139,7 @@ class Prompt(GameRow, kw_only=True):
     __tablename__ = "prompts"
     __table_args__ = (Index(None, "game_id", "open"),)
     live_when = ("open", True)
-    public_columns = "kind subject_id question options asked default open"
+    public_columns = "kind subject_id question options asked default open gathered_with"
     secret_columns = ("answers",)
 
     kind: Mapped[str]
@@ -152,6 +152,8 @@ class Prompt(GameRow, kw_only=True):
     answers: Mapped[dict[str, str]] = mapped_column(default_factory=dict)
     default: Mapped[str | None] = mapped_column(default=None)
     open: Mapped[bool] = mapped_column(default=True)
+    #: If it shares one post with other prompts, this is the id of the first of them.
+    gathered_with: Mapped[int | None] = mapped_column(default=None)
 
 
 class DiceCounter(GameRow, kw_only=True):

@@ -116,7 +116,7 @@ from bot.text.markdown_writer import as_source, quote_formatted
 from bot.text.mentions import MENTION
 from bot.text.messages import FORM_LIMIT, MENU_LIMIT, Button, Choice, Field, Form, Menu, Message, Tone, width
 from bot.text.names import fold, hint, look_up, with_plurals
-from bot.text.paging import PAGE, paged, split
+from bot.text.paging import PAGE, fits, paged, split
 from bot.text.parsing import (
     WEEKDAYS,
     Threshold,
@@ -267,7 +267,7 @@ __all__ = [
     "everyone",
     "figure",
     "figures_for",
-    "flag",
+    "fits", "flag",
     "fold",
     "hint",
     "lawmaking",

@@ -1,24 +1,29 @@
 """Turns the engine's messages into Discord's. Whatever passes a limit is split or attached here, and nowhere else."""
 
 import asyncio
+import hashlib
 import io
 import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import discord
+from discord import app_commands
 
+from bot.service import long_arguments
+from bot.text.elements import MOST_ELEMENTS
 from bot.text.markdown import escape, shorten, unescape
 from bot.text.messages import MENU_LIMIT, Choice, Field, Form, Message, width
-from bot.text.paging import split
+from bot.text.paging import fits, split
 from bot.text.pictures import paint
 
 #: Only two pictures are painted at a time, since each takes about 30 MB and many games' digests fall due at once.
 PAINTER = ThreadPoolExecutor(2, "painter")
 #: These are Discord's limits, in characters.
-CONTENT, DESCRIPTION, ALT_TEXT = 2_000, 4_096, 1_024
+CONTENT, DESCRIPTION, ALT_TEXT, CUSTOM_ID = 2_000, 4_096, 1_024, 100
 #: Beyond this many posts, the rest of a message is better read as a file.
 MOST_PARTS = 10
 MOST_PINGS = 60
@@ -48,11 +53,22 @@ class Address(NamedTuple):
         args = "|".join(f"{name}={value.replace('%', '%25').replace('|', '%7C')}" for name, value in self.args.items())
         return f"{self.mode}:{self.game_id}:{self.action}:{args}"
 
+    def custom_id(self, to_store: long_arguments.ByKey) -> str:
+        """Return the address as a custom id. Arguments that don't fit go in `to_store`, for the caller to save."""
+        if width(whole := str(self)) <= CUSTOM_ID and "\n" not in whole:
+            return whole
+        to_store[key := _digest(self.args, 20)] = self.args
+        return str(self._replace(args={long_arguments.KEY: key}))
+
     @classmethod
     def read(cls, custom_id: str) -> "Address":
         mode, game_id, action, args = custom_id.split(":", 3)
         pairs = (pair.partition("=") for pair in args.split("|") if pair)
         return cls(mode, int(game_id), action, {name: unquote(value) for name, _, value in pairs})
+
+
+def _digest(value: object, length: int) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:length]
 
 
 @dataclass
@@ -66,6 +82,8 @@ class Part:
     #: An image has a file name, an alt text and its bytes.
     image: tuple[str, str, bytes] | None = None
     mentions: discord.AllowedMentions = field(default_factory=discord.AllowedMentions.none)
+    #: Its buttons and menu work only once these are saved; see `long_arguments`.
+    to_store: long_arguments.ByKey = field(default_factory=dict)
 
     def to_send(self) -> dict[str, Any]:
         """Return the keyword arguments that send this as a new message."""
@@ -115,7 +133,7 @@ def adapt_to_permissions(message: Message, granted: discord.Permissions, *, as_c
         message = replace(message, text=text, file=None, picture=None, image=None)
     if not granted.embed_links and message.title:
         text = f"**{escape(shorten(message.title, 120))}**\n{message.text}"
-        if as_card and width(text) > CONTENT:
+        if as_card and not fits(text, CONTENT, MOST_ELEMENTS):
             # Only a card's first message is kept current, so it must include the end, which is what changes.
             start, end = "\n".join(split(text, 420)[:3]), split(text.rpartition("\n\n")[2], 600)[0]
             text = f"{start}\n… Cut short, as the bot lacks Embed Links here.\n{end}"
@@ -128,7 +146,7 @@ def adapt_to_permissions(message: Message, granted: discord.Permissions, *, as_c
 def _pieces(message: Message) -> list[str]:
     # Discord ends a quotation at the line's end. Other Markdown, such as the demo's, needs a blank line.
     text = re.sub(r"(?m)^(> .*\n)(?=[^>\n])", r"\1\n", message.text)
-    return split(text, DESCRIPTION if message.title else CONTENT)
+    return split(text, DESCRIPTION if message.title else CONTENT, MOST_ELEMENTS)
 
 
 async def render(message: Message, game_id: int) -> list[Part]:
@@ -156,10 +174,10 @@ def parts_of(message: Message, game_id: int) -> list[Part]:
         parts[0].embed.title = _plain_title(message.title)
     else:
         parts = [Part(piece) for piece in pieces]
-    parts[-1].view, parts[-1].file = _view(message, game_id), file
+    parts[-1].view, parts[-1].file = _view(message, game_id, parts[-1].to_store), file
     host = parts[0] if message.title else parts[-1]
     for place, call in enumerate(ping_lines):
-        if place or width(f"{host.content or ''}\n{call}") > CONTENT:
+        if place or not fits(f"{host.content or ''}\n{call}", CONTENT, MOST_ELEMENTS):
             parts.append(host := Part())
         host.content = f"{host.content}\n{call}" if host.content else call
         # Only those on the bot's own line may be pinged, since a player's text can hold mentions too.
@@ -186,6 +204,14 @@ def fit(text: str, limit: int) -> str:
     return shorten(text, room)
 
 
+def as_choices(suggestions: Sequence[tuple[str, str]], convert: type = str) -> list[app_commands.Choice[Any]]:
+    """Return (value, label) pairs for autocomplete. A value that is too long gives way to its label."""
+    return [
+        app_commands.Choice(name=fit(label, 100), value=convert(value) if width(value) <= 100 else fit(label, 100))
+        for value, label in suggestions[:MENU_LIMIT]
+    ]
+
+
 def _options(choices: tuple[Choice, ...]) -> list[discord.SelectOption]:
     return [
         discord.SelectOption(label=fit(label, 100), value=value, description=fit(detail, 100) if detail else None)
@@ -193,17 +219,17 @@ def _options(choices: tuple[Choice, ...]) -> list[discord.SelectOption]:
     ]
 
 
-def _view(message: Message, game_id: int) -> discord.ui.View | None:
+def _view(message: Message, game_id: int, to_store: long_arguments.ByKey) -> discord.ui.View | None:
     buttons, menu = message.buttons, message.menu
     if not (buttons or menu):
         return None
     view = discord.ui.View(timeout=None)
     if menu:
-        address = str(Address("pick", game_id, menu.action, dict(menu.args)))
+        address = Address("pick", game_id, menu.action, dict(menu.args)).custom_id(to_store)
         view.add_item(
             discord.ui.Select(custom_id=address, placeholder=fit(menu.placeholder, 150), options=_options(menu.choices))
         )
-    by_id = {str(Address(each.mode, game_id, each.action, dict(each.args))): each for each in buttons}
+    by_id = {Address(each.mode, game_id, each.action, dict(each.args)).custom_id(to_store): each for each in buttons}
     for custom_id, button in list(by_id.items())[: 20 if menu else 25]:
         view.add_item(discord.ui.Button(label=fit(button.label, 80), style=_STYLES[button.tone], custom_id=custom_id))
     # A stopped view is not kept in memory. Clicks reach `ClickReceiver` instead, even after a restart.
@@ -211,9 +237,11 @@ def _view(message: Message, game_id: int) -> discord.ui.View | None:
     return view
 
 
-def modal_of(form: Form, game_id: int) -> discord.ui.Modal:
-    address = Address("refill" if form.in_place else "submit", game_id, form.action, dict(form.args))
-    modal = discord.ui.Modal(title=fit(form.title, 45), custom_id=str(address))
+def modal_of(form: Form, game_id: int, to_store: long_arguments.ByKey) -> discord.ui.Modal:
+    # Discord's phone apps fill a form in as they first saw it under that id, so other content needs another id.
+    args = {**form.args, "~": _digest(form, 8)}
+    address = Address("refill" if form.in_place else "submit", game_id, form.action, args)
+    modal = discord.ui.Modal(title=fit(form.title, 45), custom_id=address.custom_id(to_store))
     for each in form.fields:
         hint = fit(each.hint, 100) if each.hint else None
         modal.add_item(discord.ui.Label(text=fit(each.label, 45), description=hint, component=_input(each)))

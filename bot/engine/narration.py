@@ -1,12 +1,16 @@
 """Turns what an action said into outbox items."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.text.messages import Message
+from bot.text.paging import split
 
 #: The name of the card that shows the game's status. Its subject is 0.
 STATUS_CARD = "status"
+#: This leaves room in one message for the name of the game.
+_LONGEST_DM = 1_700
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,8 @@ def pinged(lines: list[Line]) -> list[list[int]]:
 def to_outbox(lines: list[Line]) -> list[tuple[str, dict[str, Any]]]:
     """Return the kind and payload of each outbox item that the lines need.
 
-    Plain sentences in a row become one post, which takes any bare buttons that follow. A card is asked for once.
+    Plain sentences in a row become one post, which takes any bare buttons that follow. A card is asked for once, and
+    each person gets one DM.
     """
     if any(isinstance(line, Message) for line in lines):
         lines = [*lines, Refresh(STATUS_CARD, 0)]
@@ -92,13 +97,20 @@ def to_outbox(lines: list[Line]) -> list[tuple[str, dict[str, Any]]]:
             if line not in asked:
                 asked.add(line)
                 merged.append(line)
-        elif (
-            isinstance(line, Break)
-            or (isinstance(line, Message) and line.text)
-            or (isinstance(line, Aside) and line.copy_to)
-        ):
+        elif isinstance(line, Break) or (isinstance(line, Message) and line.text):
             merged.append(line)
-    return [_item(line) for line in merged if not isinstance(line, Break)]
+    return [_item(line) for line in (*merged, *_one_aside_each(lines)) if not isinstance(line, Break)]
+
+
+def _one_aside_each(lines: list[Line]) -> Iterator[Aside]:
+    """Join the asides of each player who wants DMs, and cut what does not fit in one message."""
+    by_player: dict[int, list[Aside]] = {}
+    for line in lines:
+        if isinstance(line, Aside) and line.copy_to:
+            by_player.setdefault(line.player_id, []).append(line)
+    for asides in by_player.values():
+        first, *rest = split("\n".join(each.text for each in asides), _LONGEST_DM)
+        yield replace(asides[0], text=f"{first}\n… `/todo` has the rest." if rest else first)
 
 
 def _is_sentence(message: Message) -> bool:

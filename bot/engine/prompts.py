@@ -17,8 +17,20 @@ if TYPE_CHECKING:
 
 #: The name of the card that shows a prompt. Its subject is the prompt's id.
 CARD = "prompt"
+#: One action posts this many prompts one by one. The rest share a card of this name, whose subject is the first's id.
+MOST_POSTED, GATHERED_CARD = 10, "gathered prompts"
 OnAnswer = Callable[["Game", Prompt, Player, str], None]
 OnFinish = Callable[["Game", Prompt], None]
+
+
+class _Asked(list[int]):
+    """These are the ids of the prompts that this action has asked, including any that were undone."""
+
+    def gather(self, game: "Game", prompt: Prompt) -> int | None:
+        """Add a new prompt, and return its `gathered_with`."""
+        still_open = {each.id for each in game.state.all(Prompt)}
+        self[:] = [*(each for each in self if each in still_open), prompt.id][: MOST_POSTED + 1]
+        return self[MOST_POSTED] if len(self) > MOST_POSTED else None
 
 
 @dataclass(eq=False)
@@ -78,16 +90,22 @@ class PromptKind:
                 default=default,
             )
         )
+        prompt.gathered_with = game.scratch(_Asked).gather(game, prompt)
         if within is not None:
             self.deadline.start(game, prompt, within)
         game.note(question)
-        game.show(CARD, prompt.id)
+        show(game, prompt)
         return prompt
 
     def open(self, game: "Game", subject: GameRow | None = None) -> list[Prompt]:
         """Return the open prompts of this kind, or only those about `subject`."""
         mine = (prompt for prompt in game.state.all(Prompt) if prompt.kind == self.name)
         return [prompt for prompt in mine if subject is None or prompt.subject_id == subject.id]
+
+
+def show(game: "Game", prompt: Prompt) -> None:
+    """Post or update the card that shows a prompt."""
+    game.show(GATHERED_CARD if prompt.gathered_with else CARD, prompt.gathered_with or prompt.id)
 
 
 def in_play(game: "Game") -> list[Prompt]:
@@ -122,7 +140,7 @@ def answer(game: "Game", prompt: Prompt, player: Player, typed: str) -> str:
     kind = game.library.prompts[prompt.kind]
     choice = kind.read(typed) if kind.read else look_up(typed, ((each, each) for each in prompt.options), "answer")
     prompt.answers = prompt.answers | {str(player.id): choice}
-    game.show(CARD, prompt.id)
+    show(game, prompt)
     if kind.on_answer:
         kind.on_answer(game, prompt, player, choice)
     if prompt.open and not waiting(game, prompt):
@@ -134,7 +152,7 @@ def excuse(game: "Game", prompt: Prompt, player: Player) -> None:
     """Stop waiting for one player, and finish the prompt if nobody else is left to answer."""
     if prompt.open and player in waiting(game, prompt):
         prompt.asked = [each for each in prompt.asked if each != player.id]
-        game.show(CARD, prompt.id)
+        show(game, prompt)
         if not waiting(game, prompt):
             finish(game, prompt)
 
@@ -143,7 +161,7 @@ def withdraw(game: "Game", prompt: Prompt) -> None:
     """Close a prompt without running its `finished` handler."""
     prompt.open = False
     game.library.prompts[prompt.kind].deadline.cancel(game, prompt)
-    game.show(CARD, prompt.id)
+    show(game, prompt)
 
 
 def finish(game: "Game", prompt: Prompt) -> None:

@@ -3,6 +3,8 @@
 from datetime import datetime
 
 from bot.engine.actions import Caller, Option, Typed
+from bot.engine.suggestions import options_for, with_values
+from bot.service import long_arguments
 from bot.service.find_game import Place, find_game
 from bot.service.run_action import action_named
 from bot.service.store import Store
@@ -17,7 +19,9 @@ def open_form(store: Store, place: Place, caller: Caller, now: datetime, name: s
         action = action_named(game, name)
         if action.opener is None:
             raise Refusal("That button no longer opens a form.")
-        return game.record.id, action.opener(game, action.actor(game, caller), typed)
+        actor = action.actor(game, caller)
+        typed = with_values(game, action, caller, long_arguments.expand(game, typed))
+        return game.record.id, action.opener(game, actor, typed)
 
 
 def suggest(
@@ -28,8 +32,8 @@ def suggest(
         with store.read(find_game(store, place), now) as game:
             action = action_named(game, name)
             action.actor(game, caller)
-            options, game.filled_in = action.parameters[parameter].arg.options, others
-            offered = options(game, game.player_of(caller)) if options else ()
-            return [option for option in offered if fold(typed) in fold(f"{option.value} {option.label}")]
+            offered = options_for(game, action, caller, parameter, with_values(game, action, caller, others))
+            wanted = fold(typed.removesuffix("…"))
+            return [option for option in offered if wanted in fold(f"{option.value} {option.label}")]
     except Refusal:
         return []

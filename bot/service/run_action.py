@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.engine import channels, mentions, players
+from bot.engine import channels, mentions, players, suggestions
 from bot.engine.actions import Access, Action, Caller, Reply, Typed
 from bot.engine.game import Game
 from bot.engine.narration import public_story
-from bot.service import server_issues
+from bot.service import long_arguments, server_issues
 from bot.service.find_game import Place
 from bot.text.messages import Message
 from bot.text.refusal import Refusal
@@ -37,6 +37,7 @@ def act(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names
             mentions.remember(game, names)
             if action.access is not Access.ADMIN:
                 channels.set_origin(game, place.channel_id, place.channel_name)
+            typed = suggestions.with_values(game, action, caller, long_arguments.expand(game, typed))
             reply = action.perform(game, actor, typed)
     except Refusal as refusal:
         return Answer(_with_inbox(game, caller, [Message(str(refusal), buttons=refusal.buttons)]), refused=True)

@@ -50,6 +50,16 @@ def hint(typed: str, names: Iterable[str]) -> str:
     return ""
 
 
+def value_of_label(typed: str, suggestions: Iterable[tuple[str, str]]) -> str:
+    """Return the value of the one (value, label) pair whose label was typed, whole or cut short. Or return `typed`."""
+    pairs, whole, start = list(suggestions), fold(typed), fold(typed.removesuffix("…"))
+    if any(fold(value) == whole for value, _ in pairs):
+        return typed
+    is_cut = typed.endswith("…")
+    values = {value for value, label in pairs if (fold(label).startswith(start) if is_cut else fold(label) == whole)}
+    return values.pop() if len(values) == 1 else typed
+
+
 def with_plurals(known: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
     """Return the (name, value) pairs, and then each again with a final "s" added or removed, for `look_up`."""
     pairs = list(known)

@@ -1,9 +1,11 @@
 """Cuts long Markdown into pieces that each display properly alone."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from bot.text.elements import MOST_ELEMENTS, count_elements
 from bot.text.markdown import ZERO_WIDTH, keep_numbers
 from bot.text.messages import MENU_LIMIT, Button, Choice, Menu, Message, width
 
@@ -17,13 +19,27 @@ _UNIT = re.compile(r"\\.|<[^<>]{1,2000}>|https?://[^\s<*~|`\\]+|``|\*\*|__|~~|\|
 _UNIT_OF_CODE = re.compile(r"``|[^\W_]{1,8}|.")
 
 
-def split(text: str, limit: int) -> list[str]:
+def _share_of_elements(limit: int) -> int:
+    """Return how many elements go with `limit` characters, so that pieces which fit one message together also draw."""
+    return min(max(limit // 22, 16), MOST_ELEMENTS)
+
+
+def fits(text: str, limit: int, elements: int = 0) -> bool:
+    """Return whether `split` would leave some Markdown in one piece."""
+    return width(text) <= limit and count_elements(text) <= (elements or _share_of_elements(limit))
+
+
+def split(text: str, limit: int, elements: int = 0) -> list[str]:
     """Cut Markdown into pieces of at most `limit` characters, at line ends or else at spaces.
+
+    A piece also has at most so many `elements`, such as bold words and emoji, because Discord draws only 200 in a
+    message. The default is in proportion to `limit`.
 
     Block quotes, code, spoilers and all kinds of emphasis are closed at a cut, and carry on in the next piece.
     """
-    if width(text) <= limit:
+    if fits(text, limit, elements):
         return [text]
+    most, drawn = elements or _share_of_elements(limit), 0.0
     pieces: list[str] = []
     lines: list[str] = []
     used, opener, closer = 0, "", ""
@@ -34,29 +50,33 @@ def split(text: str, limit: int) -> list[str]:
             continue
         fence = None if opener else _FENCE.fullmatch(whole)
         room = limit - max(8, len(opener) + len(closer) + 2, len(whole) if fence else 0)
-        for line in [whole] if fence else _wrap(whole, room, in_code=bool(opener), quoted=closer != "```"):
-            if lines and used + width(line) > room:
+        for line in [whole] if fence else _wrap(whole, room, most, in_code=bool(opener), quoted=closer != "```"):
+            more = 0 if opener else count_elements(line, after=lines[-1] if lines else "")
+            if lines and (used + width(line) > room or drawn + more > most):
                 # A block that has only just opened moves to the next piece, as Discord shows an empty one as marks.
                 pieces.append(
                     "\n".join(lines if not opener else lines[:-1] if lines[-1] == opener else [*lines, closer])
                 )
                 lines, used = [opener] if opener else [], 0
+                drawn, more = 0, count_elements(opener or line)
             lines.append(line)
-            used += width(line) + 1
+            used, drawn = used + width(line) + 1, drawn + more
         if fence:
             opener, closer = whole, f"{fence[1] or ''}```"
     return [piece for piece in (*pieces, "\n".join(lines)) if piece.strip()]
 
 
-def _wrap(line: str, room: int, *, in_code: bool, quoted: bool) -> Iterator[str]:
+def _wrap(line: str, room: int, most: int, *, in_code: bool, quoted: bool) -> Iterator[str]:
     """Cut one line into lines that fit. Each closes the marks that are open at its end, and the next reopens them."""
-    if width(line) <= room:
+    if width(line) <= room and (in_code or count_elements(line) <= most):
         yield line
         return
     lead = "> " if quoted and line.startswith("> ") else ""
     start, reopened = len(lead), ""
     while start < len(line):
-        end, opened = _find_cut(line, start, room - len(lead) - len(reopened) - 1, reopened, in_code=in_code)
+        left = room - len(lead) - len(reopened) - 1
+        left = left if in_code else _room_for_elements(line[start : start + left], left, most)
+        end, opened = _find_cut(line, start, left, reopened, in_code=in_code)
         words = reopened + line[start:end]
         if start > len(lead) and not in_code:
             # What was the middle of a line must not become an item of a list.
@@ -64,6 +84,16 @@ def _wrap(line: str, room: int, *, in_code: bool, quoted: bool) -> Iterator[str]
         marks = opened if end < len(line) else ()
         yield lead + words + "".join(ZERO_WIDTH + mark for mark in reversed(marks))
         start, reopened = end + line.startswith(" ", end), "".join(mark + ZERO_WIDTH for mark in marks)
+
+
+def _room_for_elements(text: str, room: int, most: int) -> int:
+    """Return `room`, or less if only the start of the text can be drawn."""
+    # A quote, a list, and the marks that are closed and reopened at a cut are elements too.
+    most -= 8
+    if count_elements(text) <= most:
+        return room
+    drawn = bisect(range(1, len(text)), most, key=lambda end: count_elements(text[:end]))
+    return min(room, width(text[:drawn]))
 
 
 def _find_cut(line: str, start: int, room: int, reopened: str, *, in_code: bool) -> tuple[int, tuple[str, ...]]:
@@ -99,12 +129,15 @@ def paged(
     `turn(label, page=...)` makes each button; pass `action.pager()`. Blocks are joined by `gap`, and only a block that
     is longer than a page is cut. A `menu` has a choice for each block, and a page offers the choices of its own blocks.
     """
-    pages, choices = [""], [list[Choice]()]
+    pages, choices, drawn = [""], [list[Choice]()], 0.0
     for index, block in enumerate(blocks):
         for piece in split(block, PAGE):
-            if pages[-1] and (width(pages[-1]) + width(piece) > PAGE or len(choices[-1]) == MENU_LIMIT):
+            drawn += (more := count_elements(piece))
+            is_full = drawn > _share_of_elements(PAGE) or len(choices[-1]) == MENU_LIMIT
+            if pages[-1] and (is_full or width(pages[-1]) + width(piece) > PAGE):
                 pages.append("")
                 choices.append([])
+                drawn = more
             pages[-1] += (gap if pages[-1] else "") + piece
             choices[-1] += [each for each in menu.choices[index : index + 1] if each not in choices[-1]] if menu else []
     page = max(1, min(page, len(pages)))

@@ -14,7 +14,7 @@ from bot.chat.delivery.context import DeliveryContext
 from bot.chat.delivery.recorder import Recorder
 from bot.chat.permissions import NEEDED
 from bot.chat.rendering import Part, adapt_to_permissions, fit, render
-from bot.service import outbox
+from bot.service import long_arguments, outbox
 from bot.service.outbox import Delivery
 from bot.text.messages import Message
 from models import Card
@@ -63,7 +63,11 @@ class Sender:
             store = self._context.service.store
             data = await self._context.threads.read(outbox.read_picture, store, self._game_id, image.name)
             message = replace(message, image=replace(image, data=data or b""))
-        return await render(message, self._game_id)
+        parts = await render(message, self._game_id)
+        for part in parts:
+            if part.to_store:
+                await self._recorder.write(long_arguments.save, self._game_id, utcnow(), part.to_store, True)
+        return parts
 
     async def _post(self, channel_id: int, nonce: str, part: Part, *, is_card: bool = False) -> discord.Message:
         """Send one Discord message, unless an earlier try may have arrived and the message is found in the channel."""

@@ -24,7 +24,7 @@ from bot.chat.rendering import modal_of
 from bot.chat.scheduler import Scheduler
 from bot.engine.actions import Action, Option
 from bot.engine.game import Game
-from bot.service import read_only
+from bot.service import long_arguments, read_only
 from bot.service.batch_actions import Request
 from bot.service.game_service import GameService
 from bot.text.refusal import Refusal
@@ -96,6 +96,8 @@ class InteractionHandler:
                 outcome = await self._queue.perform(request)
                 # Painting a board is work too, so it is done in the person's turn.
                 parts = await render_outcome(interaction, outcome)
+                for part in parts:
+                    await self._save_arguments(outcome.game_id, part.to_store)
             self._scheduler.wake_by(outcome.next_due)
             # The reply goes first, but a reply that is stuck must not hold up the announcement.
             afterwards.callback(asyncio.get_running_loop().call_later(HEAD_START, self._dispatcher.wake).cancel)
@@ -135,7 +137,20 @@ class InteractionHandler:
                     found, form = await self._threads.read(read_only.open_form, self._store, *asked)
         except TimeoutError:
             raise Refusal(error_replies.TOO_SLOW) from None
-        await interaction.response.send_modal(modal_of(form, found))
+        to_store: long_arguments.ByKey = {}
+        await interaction.response.send_modal(modal_of(form, found, to_store))
+        # The form can't wait for the writer. Its submission will queue behind this.
+        await self._save_arguments(found, to_store)
+
+    async def _save_arguments(self, game_id: int, to_store: long_arguments.ByKey) -> None:
+        """Save what did not fit in a custom id. If that fails, the reply must still go, and its button will refuse."""
+        try:
+            if to_store:
+                await self._threads.write(long_arguments.save, self._store, game_id, utcnow(), to_store, False)
+        except Exception as error:
+            if not Game.is_outage(error):
+                raise
+            log.warning("A button's arguments were not saved, as the database is away")
 
     async def suggest(self, interaction: Interaction, action: str, parameter: str, typed: str) -> list[Option]:
         """Return the autocomplete options, or none after any failure: the command itself will say what is wrong."""

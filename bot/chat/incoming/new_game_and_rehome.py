@@ -15,7 +15,7 @@ from bot.chat.delivery.dispatcher import Dispatcher
 from bot.chat.incoming.handle_interaction import InteractionHandler
 from bot.chat.incoming.mention_names import names_in
 from bot.chat.incoming.payloads import caller_of, place_of
-from bot.chat.rendering import fit
+from bot.chat.rendering import as_choices
 from bot.engine.actions import Caller
 from bot.engine.game import Game
 from bot.service import server_issues
@@ -24,7 +24,7 @@ from bot.service.game_service import GameService
 from bot.service.outbox import Home
 from bot.text.markdown import escape, listing
 from bot.text.mentions import spelled_out
-from bot.text.names import fold, look_up
+from bot.text.names import fold, look_up, value_of_label
 from bot.text.parsing import zone_names
 from bot.text.refusal import Refusal
 
@@ -56,11 +56,15 @@ class NewGameAndRehome(CommandCog):
         name="What to call it",
     )
     async def _new(self, interaction: Interaction, preset: str = "", timezone: str = "UTC", name: str = "") -> None:
+        preset = value_of_label(preset, self._presets())
         await self._handler.answer(interaction, partial(self._found, interaction, preset, timezone, name))
 
+    def _presets(self) -> list[tuple[str, str]]:
+        return [(name, f"{name}: {preset.summary}") for name, preset in self._service.library.presets.items()]
+
     async def _suggest_presets(self, _interaction: Interaction, current: str) -> list[Choice[str]]:
-        matching = ((name, preset) for name, preset in self._service.library.presets.items() if fold(current) in name)
-        return [Choice(name=fit(f"{name}: {preset.summary}", 100), value=name) for name, preset in matching]
+        wanted = fold(value_of_label(current, self._presets()))
+        return as_choices([(name, label) for name, label in self._presets() if wanted in name])
 
     async def _suggest_zones(self, _interaction: Interaction, current: str) -> list[Choice[str]]:
         matching = [zone for zone in zone_names() if fold(current) in fold(zone)] if current else _COMMON_ZONES
@@ -114,7 +118,7 @@ class NewGameAndRehome(CommandCog):
             if not (isinstance(error, Refusal) or Game.is_outage(error)):
                 raise
             return []
-        return [Choice(name=fit(label, 100), value=label) for label in labels[:25]]
+        return as_choices([(label, label) for label in labels])
 
     async def _movable_games(self, interaction: Interaction) -> list[tuple[str, int, bool]]:
         """Return the label and id of each game that the caller is an admin of, and whether its channel is unusable."""
@@ -137,6 +141,7 @@ class NewGameAndRehome(CommandCog):
             raise Refusal(f"I can't post in this channel. I need: {lacking}.")
         lost = [game_id for _, game_id, is_lost in games if is_lost]
         if typed:
+            typed = value_of_label(typed, ((label, label) for label, _, _ in games))
             game_id = look_up(typed, ((label, game_id) for label, game_id, _ in games), "game", by_word=True)
         elif len(lost) == 1:
             (game_id,) = lost

@@ -11,7 +11,7 @@ from discord import Interaction, app_commands
 
 from bot.chat.command_cog import CommandCog, SlashCommand
 from bot.chat.incoming.handle_interaction import InteractionHandler
-from bot.chat.rendering import fit
+from bot.chat.rendering import as_choices
 from bot.engine.actions import Action
 from bot.engine.library import Library
 from bot.engine.mechanic import Mechanic
@@ -70,7 +70,7 @@ class MechanicCog(CommandCog):
     def _autocomplete(self, action: Action, parameter: str, convert: type) -> Any:
         async def suggest(interaction: Interaction, current: str) -> list[app_commands.Choice[Any]]:
             options = await self._handler.suggest(interaction, action.name, parameter, str(current))
-            return [app_commands.Choice(name=fit(label, 100), value=convert(value)) for value, label in options[:25]]
+            return as_choices(options, convert)
 
         return suggest
 

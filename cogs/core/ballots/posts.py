@@ -19,6 +19,7 @@ from bot.api import (
     echo,
     escape,
     everyone,
+    fits,
     paged,
     split,
     stamp,
@@ -122,13 +123,13 @@ def card(game: Game, proposal_id: int) -> Message:
     body, votes = summary.changes_in(game, proposal, whole=False), "\n".join([*notes, *rest])
     warnings, *more = split(summary.warnings_about(game, proposal) if proposal.is_live else "", _WARNINGS_ROOM)
     room = _BODY_ROOM - width(warnings)
-    long = width(body) > room
-    if long or more or width(votes) > _VOTES_ROOM or body != summary.changes_in(game, proposal, whole=True):
+    long = not fits(body, room)
+    if long or more or not fits(votes, _VOTES_ROOM) or body != summary.changes_in(game, proposal, whole=True):
         buttons.append(proposals.button("Read it all", number=proposal.number))
     if long:
         body = f"{split(body, room)[0]}\n… The whole text is attached."
     body = "\n".join(filter(None, (body, warnings + (" …" if more else ""))))
-    if width(votes) > _VOTES_ROOM:
+    if not fits(votes, _VOTES_ROOM):
         votes = f"{split(votes, _VOTES_ROOM)[0]} …"
     whole = proposal.text + (f"\n\nEffects:\n{proposal.effects}" if proposal.effects else "")
     subscribers = [player for player in humans(game) if player.wants_pings and player.id != proposal.author_id]

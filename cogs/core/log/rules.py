@@ -15,12 +15,12 @@ from bot.api import (
     Query,
     Refusal,
     escape,
+    fits,
     line,
     look_up,
     stamp,
     who,
     whole,
-    width,
 )
 from cogs.core.log.journal import spoken
 from models import JournalEntry, Player
@@ -49,13 +49,13 @@ def log(
     game: Game,
     caller: Caller,
     player: Annotated[Player | None, ANY_PLAYER.but("Only what concerns this player")] = None,
-    search: Annotated[str, line("Only entries with these words", 24)] = "",
+    search: Annotated[str, line("Only entries with these words", 100)] = "",
     square: Annotated[str, line("Only what happened on this square, in a game with a board", 10)] = "",
     mechanic: Annotated[str, MECHANIC] = "",
     before: Annotated[int | None, whole("The entry to read back from", hidden=True)] = None,
 ) -> Message:
     """Show the log. To link to it, post `log.button(label)`, with any of its filters."""
-    reader, search = game.player_of(caller), search.replace("|", " ").replace("%", " ")
+    reader = game.player_of(caller)
     entries = spoken(game)
     if player:
         named = JournalEntry.story.contains(who(player), autoescape=True)
@@ -82,7 +82,7 @@ def log(
         block = "\n".join(
             [f"`#{entry.number}` {stamp(entry.at)}{' (undone)' if entry.undone else ''}", entry.story, *mine]
         )
-        if blocks and width("\n\n".join([*blocks, block])) > PAGE:
+        if blocks and not fits("\n\n".join([*blocks, block]), PAGE):
             break
         blocks.append(block)
     whom = player and (f"<@{player.user_id}>" if player.user_id else player.name)

@@ -1,10 +1,12 @@
 """Posts the prompts that any mechanic asks, and takes the players' answers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from random import Random
 from typing import Annotated
 
 from bot.api import (
+    ANY_PHASE,
     Arg,
     Button,
     CardsOutdated,
@@ -15,7 +17,9 @@ from bot.api import (
     Message,
     Option,
     Refusal,
+    Reply,
     Typed,
+    count,
     escape,
     everyone,
     literal,
@@ -30,6 +34,7 @@ from models import Player, Prompt
 questions = Mechanic.load(__name__)
 
 MOST_BUTTONS = 25
+_MOST_NAMED, _SHOWN_AT_ONCE = 10, 4
 
 
 def _read_prompt(game: Game, typed: str) -> Prompt:
@@ -112,7 +117,32 @@ def prompt_post(game: Game, prompt_id: int) -> Message:
     )
 
 
+@questions.card(prompts.GATHERED_CARD)
+def gathered_post(game: Game, first_id: int) -> Message:
+    """Return the one post for the prompts that an action asked beyond `prompts.MOST_POSTED`."""
+    first = game.state.need(Prompt, first_id)
+    still_open = [prompt for prompt in prompts.in_play(game) if prompt.gathered_with == first.id]
+    if not still_open:
+        return Message("❓ More questions\n-# Closed.")
+    waiting = list(dict.fromkeys(player for prompt in still_open for player in prompts.waiting(game, prompt)))
+    names = everyone(waiting) if len(waiting) <= _MOST_NAMED else count(len(waiting), "player")
+    return Message(
+        f"❓ More questions\nWaiting for {names} to answer {count(len(still_open), 'question')}. `/log` lists them.",
+        buttons=(my_questions.button("Show mine", "open"),),
+        ping=tuple(player.user_id for player in waiting if player.user_id),
+    )
+
+
+@questions.action("my_questions", "See the questions that wait on you", phases=ANY_PHASE, personal=True)
+def my_questions(game: Game, player: Player) -> Reply:
+    mine = waiting_on(game, player)
+    shown = [replace(prompt_post(game, prompt.id), ping=()) for prompt in mine[:_SHOWN_AT_ONCE]]
+    if later := len(mine) - len(shown):
+        shown.append(Message(f"Answer those to see {later} more.", buttons=(my_questions.button("Show the next"),)))
+    return shown or "No question waits on you."
+
+
 @questions.on(CardsOutdated)
 def refresh_prompts(game: Game, _outdated: CardsOutdated) -> None:
     for prompt in game.state.all(Prompt):
-        game.show(prompts.CARD, prompt.id)
+        prompts.show(game, prompt)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from bot.api import MENU_LIMIT, PAGE, Choice, Entry, count, escape, number_order, shorten, width
+from bot.api import MENU_LIMIT, PAGE, Choice, Entry, count, escape, fits, number_order, shorten
 from cogs.core.rulebook.editions import Edition
 
 #: A part is some rules that are next to each other in the book.
@@ -115,10 +115,10 @@ def listed(edition: Edition, parts: list[Part]) -> str:
     rules = [entry for part in parts for entry in part]
     if len(rules) <= _MOST_LINES:
         text = _indented(edition, [(entry, rule_line(edition, entry)) for entry in rules])
-        if width(text) <= PAGE:
+        if fits(text, PAGE):
             return text
     for room in (200, 80, 0):
         text = _indented(edition, [(part[0], _part_lines(edition, part, room)) for part in parts])
-        if width(text) <= PAGE:
+        if fits(text, PAGE):
             break
     return text

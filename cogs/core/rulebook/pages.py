@@ -44,7 +44,7 @@ _Address = Annotated[str, replace(line("Which part of the contents", 20), hidden
 def rules(
     game: Game,
     _caller: Caller,
-    search: Annotated[str, literal("Words, a number, a %tag, or a field such as power=3", 36)] = "",
+    search: Annotated[str, literal("Words, a number, a %tag, or a field such as power=3", 100)] = "",
     as_of: Annotated[Moment | None, MOMENT] = None,
     page: Page = 0,
     part: _Address = "",
@@ -52,8 +52,8 @@ def rules(
 ) -> Message:
     """Show the contents, or with `search` or `page` the rules' text. To link to it, post `rules.button(label)`."""
     edition = Edition(game, as_of)
-    # A button's id has no room for these two characters, which take three each there.
-    search = " ".join(re.sub(r"[|%]", " ", search).split())
+    # A tag is found with or without its mark.
+    search = " ".join(search.replace("%", " ").split())
     here = {"search": search, "as_of": as_of.words if as_of else "", "part": part, "page": str(page or "")}
     here = {name: value for name, value in here.items() if value}
     if choice.startswith("-"):

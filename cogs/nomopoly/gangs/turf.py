@@ -126,7 +126,7 @@ def threaten_the_new_owner(game: Game, change: ChangedHands) -> None:
         for prompt in demand.open(game, threat) if owner and threat.building_id == change.building.id else ():
             assert owner is not None
             prompt.asked, prompt.question = [owner.id], f"{prompt.question} It is now {who(owner)}'s."
-            game.show(prompts.CARD, prompt.id)
+            prompts.show(game, prompt)
 
 
 def vandalize(game: Game, twin: Pawn, building: Building, chain: Chain) -> None:

@@ -60,6 +60,7 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
         "fill_in",
         "import.accept",
         "match_figures",
+        "my_questions",
         "post_as_rule",
         "preview_reversal",
         "remove_picture",
