@@ -1,4 +1,4 @@
-"""These tables belong to the Classic game."""
+"""This table holds the cases before judges, which at first only the Classic game had."""
 
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -13,6 +13,7 @@ class Judgment(GameRow, kw_only=True):
     public_columns = "dispute_id judge_id passed_over overrulers"
 
     dispute_id: Mapped[int]
+    #: This is 0 if a vote or an admin decides it.
     judge_id: Mapped[int]
     #: The ids of the players who may not judge it: the mover when it was raised, and those who have judged it already.
     passed_over: Mapped[list[int]]

@@ -136,7 +136,7 @@ class Dispute(GameRow, kw_only=True):
     """A dispute is a player's question about the rules, with its ruling once it has one."""
 
     __tablename__ = "disputes"
-    public_columns = "number raiser_id question rule_ids raised_at ruling ruled_by ruled_at superseded"
+    public_columns = "number raiser_id question rule_ids raised_at ruling ruled_by ruled_at superseded verdict judge_id"
 
     number: Mapped[int]
     raiser_id: Mapped[int]
@@ -148,3 +148,7 @@ class Dispute(GameRow, kw_only=True):
     ruled_at: Mapped[datetime | None] = mapped_column(default=None)
     #: Earlier rulings, each as [judge, text].
     superseded: Mapped[list[Any]] = mapped_column(default_factory=list)
+    #: The ruling's verdict, in a game that names verdicts.
+    verdict: Mapped[str] = mapped_column(default="")
+    #: The player who gave the ruling as its judge, if one did.
+    judge_id: Mapped[int | None] = mapped_column(default=None)

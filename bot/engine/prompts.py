@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from bot.engine.timers import TimerKind
 from bot.text.markdown import everyone
+from bot.text.messages import Button
 from bot.text.names import look_up
 from bot.text.refusal import Refusal
 from models import GameRow, Player, Prompt
@@ -45,6 +46,8 @@ class PromptKind:
     read: Callable[[str], str] | None = None
     on_answer: OnAnswer | None = None
     on_finish: OnFinish | None = None
+    #: This returns the buttons for a prompt's post, in place of one for each option.
+    buttons: Callable[["Game", Prompt], tuple[Button, ...]] | None = None
 
     def __post_init__(self) -> None:
         self.deadline.fires(lambda game, prompt_id: finish(game, game.state.need(Prompt, prompt_id)))

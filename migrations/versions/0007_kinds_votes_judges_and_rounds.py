@@ -10,6 +10,7 @@ rewindable = True
 
 
 def upgrade() -> None:
+    _add_verdicts()
     _richer_votes()
     _rounds()
 
@@ -42,3 +43,8 @@ def _rounds() -> None:
             sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f(f"fk_{table}_game_id")),
             sa.PrimaryKeyConstraint("game_id", "id", name=op.f(f"pk_{table}")),
         )
+
+
+def _add_verdicts() -> None:
+    op.add_column("disputes", sa.Column("verdict", sa.Text(), nullable=False, server_default=""))
+    op.add_column("disputes", sa.Column("judge_id", sa.Integer(), nullable=True))

@@ -81,10 +81,14 @@ def named(checker: Checker, kind: str, name: str) -> Expression:
 
 def numbered(checker: Checker, typed: str, digits: str) -> Expression:
     """Resolve a name such as `rule 7` or `Ship 3`. The row is found at run time, since it may not exist yet."""
-    lent = checker.game.library.types.get(fold(typed))
+    types, noun = checker.game.library.types, fold(typed)
+    # A type with a capital gives way to any kind that players call the same.
+    if noun not in checker.symbols.kinds and (later := types.get(noun.capitalize())) and later.numbered:
+        noun = noun.capitalize()
+    lent = types.get(noun)
     if lent and lent.named:
-        return named(checker, fold(typed), digits.replace(",", ""))
-    kind = (lent and lent.wider) or fold(typed)
+        return named(checker, noun, digits.replace(",", ""))
+    kind = (lent and lent.wider) or noun
     find = lent and lent.numbered
     every, number_of = checker.symbols.every(kind), checker.symbols.value(kind, "number")
     if not (find or (every and number_of)):

@@ -26,6 +26,9 @@ _STANDING = (
     'period "Time of {0}"; starts: every 9 days; lasts: 2 days; end; when Time of {0} ends;'
     ' poll active players "Who?", among players, within 1 day; when counted; announce "{{winners}}"; end; end; end',
     "each player secretly has {0}; every 5 days; set random(players)'s {0} to 1d100; end",
+    'disputes are judged by lot among players; the verdicts are list("TRUE", "{0}"); rulings are due within 2 days;'
+    " rulings can be appealed for 3 days; rulings are overruled if count(dispute's objectors) >= 1;"
+    " appeals are judged by a vote of players",
     "voting closes early if proposal's ayes > count(players) / 2",
 )
 

@@ -28,7 +28,7 @@ from bot.api import (
 from bot.api.effects import Defined, answers, frame_of, isolation, schedules, sentence, times
 from cogs.core.offices.rules import offices
 from cogs.core.roster.rules import Joined, Leaving, Left, Statuses, active_humans
-from cogs.core.standing.blocks import definitions, in_effect, is_titled, key_named
+from cogs.core.standing.blocks import declared, declarer, definitions, in_effect, is_titled, key_named
 from models import Player, Prompt
 from models.offices import Office
 
@@ -67,15 +67,7 @@ class ElectionEnded(Fact):
     winner: Player | None
 
 
-def _declare(game: Game, name: str, _fields: dict[str, Any]) -> None:
-    (game.state.find(Office, fold(name)) or game.state.add(Office(key=fold(name), name=name))).name = name
-
-
-def row_of(game: Game, key: str) -> Office:
-    office = game.state.find(Office, key)
-    if office is None:
-        raise Absent("There is no such office.")
-    return office
+row_of = partial(declared, Office)
 
 
 def holder_of(game: Game, office: Office) -> Player | None:
@@ -113,7 +105,7 @@ OFFICE = offices.blueprint(
     variables={"player": "player"},
     fields={"term": _LENGTH, "election": _LENGTH},
     formulas={"successor": "player"},
-    declare=_declare,
+    declare=declarer(Office),
     lends=_values,
 )
 

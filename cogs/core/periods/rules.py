@@ -25,7 +25,7 @@ from bot.api import (
     when,
 )
 from bot.api.effects import Defined, Frame, isolation, schedules, times
-from cogs.core.standing.blocks import in_effect, is_titled, key_named
+from cogs.core.standing.blocks import declared, declarer, in_effect, is_titled, key_named
 from models.offices import Period
 
 periods = Mechanic.load(__name__)
@@ -50,15 +50,7 @@ class PeriodEnded(Fact):
     period: Period
 
 
-def _declare(game: Game, name: str, _fields: dict[str, Any]) -> None:
-    (game.state.find(Period, fold(name)) or game.state.add(Period(key=fold(name), name=name))).name = name
-
-
-def _row(game: Game, key: str) -> Period:
-    period = game.state.find(Period, key)
-    if period is None:
-        raise Absent("There is no such period.")
-    return period
+_row = partial(declared, Period)
 
 
 def _read_start(_game: Game, typed: str) -> schedules.Period:
@@ -73,7 +65,7 @@ PERIOD = periods.blueprint(
         "starts": Arg("Such as: every Sunday at 00:00", _read_start),
         "lasts": Arg("A length of time", lambda _, typed: schedules.read_length(typed, schedules.SHORTEST_PERIOD)),
     },
-    declare=_declare,
+    declare=declarer(Period),
     lends=lambda name: [Value((name,), "period", lambda game, _: _row(game, fold(name)))],
 )
 Named = Annotated[str, Arg("A period", lambda game, typed: key_named(game, PERIOD, typed))]

@@ -112,7 +112,7 @@ def prompt_post(game: Game, prompt_id: int) -> Message:
     silence = f" Silence counts as {escape(prompt.default)}." if due and prompt.default else ""
     return Message(
         f"{prompt.question}\nWaiting for {everyone(waiting)}{terms}.{silence}",
-        buttons=_buttons(prompt),
+        buttons=kind.buttons(game, prompt) if kind.buttons else _buttons(prompt),
         ping=tuple(player.user_id for player in waiting if player.user_id),
     )
 

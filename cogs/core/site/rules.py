@@ -142,7 +142,7 @@ def _proposal(game: Game, proposal: Proposal) -> dict[str, Any]:
 
 
 def _dispute(game: Game, dispute: Dispute) -> dict[str, Any]:
-    own = "number", "question", "raised_at", "ruling", "ruled_by", "ruled_at", "superseded", "rule_ids"
+    own = "number", "question", "raised_at", "ruling", "verdict", "ruled_by", "ruled_at", "superseded", "rule_ids"
     return {name: getattr(dispute, name) for name in own} | {
         "raiser": game.state.need(Player, dispute.raiser_id).name,
         "rules": [book.link(game, game.state.need(Rule, each)) for each in dispute.rule_ids],

@@ -1,7 +1,30 @@
 """Finds the blocks, such as `office` or `period`, that the rules in force define."""
 
-from bot.api import Blueprint, Game, fold, look_up
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from bot.api import Absent, Blueprint, Game, fold, look_up
 from bot.api.effects import Defined, standing_effects
+from models.offices import Office, Period
+
+Row = TypeVar("Row", Office, Period)
+
+
+def declarer(model: type[Row]) -> Callable[[Game, str, dict[str, Any]], None]:
+    """Return a blueprint's `declare` that keeps a row of this model for each block, under its folded name."""
+
+    def declare(game: Game, name: str, _fields: dict[str, Any]) -> None:
+        (game.state.find(model, fold(name)) or game.state.add(model(key=fold(name), name=name))).name = name
+
+    return declare
+
+
+def declared(model: type[Row], game: Game, key: str) -> Row:
+    """Return the row that `declarer` keeps for the block with this folded name, or raise `Absent`."""
+    row = game.state.find(model, key)
+    if row is None:
+        raise Absent(f"There is no such {model.__name__.lower()}.")
+    return row
 
 
 def definitions(game: Game, plan: Blueprint) -> dict[str, Defined]:

@@ -43,7 +43,7 @@ def test_every_action_is_heard_forbidden_and_performed_or_says_why_not(new_table
     table = new_table(preset)
     known = table.look(lambda game: deeds.known(game, standing_effects(game)))
     missing = set(discover().actions) - {deed.action.name for deed in known.values()}
-    classic = {"pass", "judge", "overrule"}
+    classic = {"pass"}
     assert missing == classic if preset == "everything" else not missing & classic
 
     def works(game, effects):
