@@ -136,6 +136,16 @@ def test_rules_assign_and_recuse_judges(table):
     assert "Ann is to judge" in table.do("Ann", "todo")
 
 
+def test_the_help_lists_the_words_and_a_preview_names_what_it_did_not_try(table):
+    shown = [table.do("Bob", "help", topic="words")]
+    while "Next" in [button.label for button in table.last[0].buttons]:
+        shown.append(table.press("Bob", "Next"))
+    for words in ("judged by lot among", "a judge is late", "assign dispute 1", "objectors"):
+        assert words in "".join(shown)
+    preview = table.do("Bob", "preview", proposal=table.propose("Ann", "Judges judge.", effects=MANUAL))
+    assert "judge is late" in preview.lower().partition("not tried")[2]
+
+
 def test_a_players_action_takes_a_dispute_as_an_input(table):
     raise_one(table, 'action "Claim"; input: matter is a dispute; when taken; assign matter to player; end; end')
     table.do("Dev", "do", action="Claim", details="dispute 1")

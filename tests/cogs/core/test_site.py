@@ -113,6 +113,13 @@ def test_a_proposals_page_lists_its_changes_and_what_was_not_placed(table, folde
     assert "four<strong>, sharp</strong>." in (folder / "proposals/1.html").read_text(encoding="utf-8")
 
 
+def test_a_verdict_shows_as_words_on_the_rule_that_it_concerns(table, folder):
+    table.apply('the verdicts are list("<u>TRUE", "FALSE")')
+    table.do("Bob", "dispute", text="Is coffee tea?", rules="3")
+    table.do("Ann", "ruling", dispute=1, text="It is.", verdict="<u>TRUE")
+    assert "<u>TRUE: It is." in write(table, folder)["rules/3.html"].text
+
+
 def test_players_words_stay_words_on_every_page(new_table, folder):
     table = new_table("blank", ["Ann", "<i>Bob</i>"])
     table.apply('"<i>Bob</i>" gains 1 point; change voting.other_words to yes; change voting.yes_word to <u>y')
