@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.engine.templates import SettingTemplate
 
+#: This matches a `{setting.key}` placeholder, and captures its name.
 PLACEHOLDER = re.compile(r"\{(=?[a-z_][a-z_0-9]*\.[a-z_0-9]+)\}")
 
 
