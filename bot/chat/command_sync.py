@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 GLOBAL = 0
 #: The wait between tries doubles until it reaches this many seconds.
 LAST_RETRY = 600
+_Registered = TopLevel | app_commands.ContextMenu
 
 
 class CommandSyncer(Cog):
@@ -52,7 +53,7 @@ class CommandSyncer(Cog):
     ) -> None:
         self._bot, self._threads, self._limiter, self._dispatcher = bot, threads, limiter, dispatcher
         self._store, self._shard, self._library = service.store, service.shard, service.library
-        self._assembled: dict[tuple[CommandCog, ...], tuple[list[TopLevel], str]] = {}
+        self._assembled: dict[tuple[CommandCog, ...], tuple[list[_Registered], str]] = {}
         self._sent_digests: dict[int, str] = {}
         self._failing_since: dict[int, datetime] = {}
         self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -142,19 +143,18 @@ class CommandSyncer(Cog):
             self._bot.tree.clear_commands(guild=guild)
         for command in commands:
             self._bot.tree.add_command(command, guild=guild, override=True)
-        for menu in (menu for cog in cogs for menu in cog.get_context_menus()):
-            self._bot.tree.add_command(menu, guild=guild, override=True)
         # The bot may have left and come back while it was not running.
         server = self._bot.get_guild(guild_id)
         return f"{digest} {server.me.joined_at}" if digest and server and server.me else digest
 
-    def _assemble(self, cogs: tuple[CommandCog, ...]) -> tuple[list[TopLevel], str]:
-        """Return these cogs' slash commands, with their parts of each group joined, and the digest of them all."""
+    def _assemble(self, cogs: tuple[CommandCog, ...]) -> tuple[list[_Registered], str]:
+        """Return these cogs' commands, with their parts of each group joined, and the digest of them all."""
         owned = (each for cog in cogs for each in cog.walk_app_commands() if isinstance(each, app_commands.Command))
         # A command can be in only one group, so the tree gets copies. A copy is still bound to its cog.
         commands = group_commands(((each.qualified_name, copy(each)) for each in owned), self._library.groups)
-        payload = json.dumps([command.to_dict(self._bot.tree) for command in commands], sort_keys=True)
-        return commands, hashlib.sha256(f"{self._bot.application_id}{payload}".encode()).hexdigest() if commands else ""
+        every: list[_Registered] = [*commands, *(menu for cog in cogs for menu in cog.get_context_menus())]
+        payload = json.dumps([command.to_dict(self._bot.tree) for command in every], sort_keys=True)
+        return every, hashlib.sha256(f"{self._bot.application_id}{payload}".encode()).hexdigest() if every else ""
 
     def _has_changed(self, guild_id: int, digest: str) -> bool:
         return digest != self._sent_digests.get(guild_id, "")

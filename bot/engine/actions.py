@@ -1,6 +1,7 @@
 """Defines actions and their parameters. Commands, buttons, autocomplete, forms and the simulator all use them."""
 
 import inspect
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -34,6 +35,8 @@ RUNNING = frozenset({Phase.RUNNING})
 ANY_PHASE = frozenset(Phase)
 #: The phases of an action that is allowed until the game ends.
 NOT_ENDED = ANY_PHASE - {Phase.ENDED}
+#: The name of the action that a Share button runs.
+SHARE = "share"
 _WRONG_PHASE = {
     Phase.SETUP: "The game has not started yet. An admin starts it with `/game start`.",
     Phase.RUNNING: "That can't be done while the game is under way.",
@@ -211,6 +214,8 @@ class Action:
     says: tuple[str, ...] = ()
     #: Whether it may succeed without doing the deed, so that its mechanic makes its `Act` and reports `Acted`.
     reports_itself: bool = False
+    #: Whether its reply has a Share button. Only a view's can; see `Scope.view`.
+    shareable: bool = False
 
     def __post_init__(self) -> None:
         if self.parameters:
@@ -233,6 +238,14 @@ class Action:
     def form_button(self, label: str, **args: object) -> Button:
         """Return a button that opens this action's form, with `args` as what has been typed so far."""
         return replace(self.button(label, "plain", **args), mode="form")
+
+    def share_button(self, **args: object) -> Button:
+        """Return a button that posts what this shareable view shows for `args`.
+
+        A reply gets one for what was typed, unless it has its own, as it must if it defaults to the caller's player.
+        """
+        given = json.dumps(self.button("", "plain", **args).args, ensure_ascii=False, separators=(",", ":"))
+        return Button("Share", SHARE, {"view": self.name, "given": given})
 
     def pager(self, **args: object) -> Callable[..., Button]:
         """Return a maker of buttons that run this action and replace the reply that holds them, for `paged`."""

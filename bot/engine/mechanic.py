@@ -184,9 +184,19 @@ class Scope:
 
         return register
 
-    def view(self, name: str, description: str) -> Callable[[Callable[..., Reply]], Action]:
-        """Register an action that only shows something. Anyone may take it in any phase, so it receives a `Caller`."""
-        return self.action(name, description, access=Access.ANYONE, phases=ANY_PHASE, weight=0.1, private=True)
+    def view(self, name: str, description: str, *, shareable: bool = False) -> Callable[[Callable[..., Reply]], Action]:
+        """Register an action that only shows something. Anyone may take it in any phase, so it receives a `Caller`.
+
+        With `shareable`, its reply has a Share button, which posts what it would show to someone with no seat.
+        """
+        declare = self.action(name, description, access=Access.ANYONE, phases=ANY_PHASE, weight=0.1, private=True)
+
+        def register(run: Callable[..., Reply]) -> Action:
+            action = declare(run)
+            action.shareable = shareable
+            return action
+
+        return register
 
     def admin(
         self, name: str, description: str, phases: frozenset[Phase] = NOT_ENDED, **options: Any
@@ -357,6 +367,7 @@ class Mechanic(Scope):
         self.listeners: list[Callable[..., None]] = []
         self.lenders: list[tuple[Scope, Owner, ValueLender]] = []
         self.commands: list[Command] = []
+        self.message_commands: dict[str, Action] = {}
         self.groups: dict[str, str] = {}
 
     @classmethod
@@ -371,7 +382,16 @@ class Mechanic(Scope):
 
         The options are the optional fields of `Command`, such as `menu`.
         """
-        self.commands.append(Command(path, action, **options))
+        self.commands.append(command := Command(path, action, **options))
+        if command.menu:
+            self.message_command(command.menu, action)
+
+    def message_command(self, name: str, action: Action) -> None:
+        """Offer an action in every message's Apps menu. Its first parameter receives a link to the message.
+
+        If it has a parameter called `text` or `file`, that receives what the message says or its attachment.
+        """
+        self.message_commands[name] = action
 
     def group(self, name: str, description: str) -> None:
         """Declare the first word of some two-word commands, with the description that Discord shows for it."""

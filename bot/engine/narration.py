@@ -67,7 +67,8 @@ Line = Message | Note | Aside | Refresh | SyncCommands | Break | Topic | Counted
 
 def public_story(lines: list[Line]) -> str:
     """Return the text of the messages and notes among some of `game.lines`, as the log shows it."""
-    return "\n".join(line.text for line in lines if isinstance(line, Message | Note) and line.text)
+    logged = (line for line in lines if isinstance(line, Note) or (isinstance(line, Message) and not line.unlogged))
+    return "\n".join(line.text for line in logged if line.text)
 
 
 def pinged(lines: list[Line]) -> list[list[int]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.engine import channels, mentions, players, suggestions
-from bot.engine.actions import Access, Action, Caller, Reply, Typed
+from bot.engine.actions import SHARE, Access, Action, Caller, Reply, Typed
 from bot.engine.game import Game
 from bot.engine.narration import public_story
 from bot.service import long_arguments, server_issues
@@ -45,7 +45,11 @@ def act(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names
         # Someone outside the game's channel can't see what they did, so it is repeated to them.
         elsewhere = place.channel_id != game.record.channel_id
         reply = (elsewhere and public_story(game.lines[first_line:])) or "Done."
-    return Answer(_with_inbox(game, caller, _as_messages(reply)), refused=False)
+    *messages, last = _as_messages(reply)
+    if action.shareable and not any(each.action == SHARE for each in last.buttons):
+        given = {name: each for name, each in typed.items() if name in action.parameters}
+        last = replace(last, buttons=(*last.buttons, action.share_button(**given)))
+    return Answer(_with_inbox(game, caller, [*messages, last]), refused=False)
 
 
 def _as_messages(reply: Reply) -> list[Message]:

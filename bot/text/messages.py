@@ -74,6 +74,8 @@ class Message:
     menu: Menu | None = None
     #: A picture that a player attached. One that the bot draws is a `picture`.
     image: Image | None = None
+    #: Whether a post stays out of the log, because it only repeats what anyone can look up.
+    unlogged: bool = False
 
     def to_json(self) -> dict[str, Any]:
         """Return the message as the outbox stores it, without its empty fields."""

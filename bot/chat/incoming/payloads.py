@@ -64,6 +64,17 @@ def read_option(value: Any) -> str | discord.Attachment:
     return str(value)
 
 
+def content_of(post: discord.Message) -> Given:
+    """Return the `text` and any `file` of a message whose Apps menu was used. Discord sends those without any intent.
+
+    The file is its first picture or, if it has no text, its first file: Discord turns a very long message into one.
+    """
+    said = post.message_snapshots[0] if post.message_snapshots else post
+    files = (each for each in said.attachments if not said.content or (each.content_type or "").startswith("image/"))
+    file = next(files, None)
+    return {"text": said.content, "file": file} if file else {"text": said.content}
+
+
 def typed_in_form(interaction: Interaction) -> dict[str, str]:
     """Return the text fields of a submitted form. Any other kind of interaction has none."""
     data: Any = interaction.data

@@ -11,6 +11,7 @@ from discord import Interaction, app_commands
 
 from bot.chat.command_cog import CommandCog, SlashCommand
 from bot.chat.incoming.handle_interaction import InteractionHandler
+from bot.chat.incoming.payloads import content_of
 from bot.chat.rendering import as_choices
 from bot.engine.actions import Action
 from bot.engine.library import Library
@@ -39,7 +40,7 @@ class MechanicCog(CommandCog):
         return ((each.path, self._slash(each.path.split()[-1], each.action)) for each in self.mechanic.commands)
 
     def get_context_menus(self) -> list[app_commands.ContextMenu]:
-        return [self._context_menu(each.menu, each.action) for each in self.mechanic.commands if each.menu]
+        return [self._context_menu(name, action) for name, action in self.mechanic.message_commands.items()]
 
     def _slash(self, name: str, action: Action) -> SlashCommand:
         async def callback(_cog: MechanicCog, interaction: Interaction, /, **options: Any) -> None:
@@ -77,7 +78,8 @@ class MechanicCog(CommandCog):
     def _context_menu(self, name: str, action: Action) -> app_commands.ContextMenu:
         @app_commands.guild_only()
         async def callback(interaction: Interaction, post: discord.Message) -> None:
-            given = {next(iter(action.parameters)): post.jump_url}
+            content = {name: each for name, each in content_of(post).items() if name in action.parameters}
+            given = {**content, next(iter(action.parameters)): post.jump_url}
             await self._handler.answer(interaction, partial(self._handler.run, interaction, action.name, given))
 
         return app_commands.ContextMenu(name=name, callback=callback)

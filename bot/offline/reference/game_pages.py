@@ -125,11 +125,10 @@ class GamePages:
             for command in sorted(mechanic.commands, key=lambda command: command.path):
                 yield from self._command(self._slashes[command.path], self._conditions(command.action))
         yield "## The menu on a post"
-        (why,) = (each for each in self._library.commands.values() if each.menu)
-        yield (
-            f"Right-click or long-press one of the bot's posts, then choose **Apps** and **{why.menu}**. "
-            f"{literal(why.action.description)}. {self._conditions(why.action)}"
-        )
+        yield "Right-click or long-press a message, then choose **Apps** and one of these."
+        for mechanic in mechanics:
+            for name, action in mechanic.message_commands.items():
+                yield f"**{name}**: {literal(action.description)}. {self._conditions(action)}"
 
     def _conditions(self, action: Action) -> str:
         """Return who may take an action, when, under which rule, and whether it opens a form."""

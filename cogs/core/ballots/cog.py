@@ -1,4 +1,5 @@
 from cogs.core.ballots.authoring import propose, revise, withdraw
+from cogs.core.ballots.from_message import draft_from_message
 from cogs.core.ballots.posts import nudge, proposals
 from cogs.core.ballots.rules import ballots
 from cogs.core.ballots.votes import vote
@@ -9,3 +10,4 @@ ballots.command("vote", vote)
 ballots.command("revise", revise)
 ballots.command("withdraw", withdraw)
 ballots.command("remind", nudge)
+ballots.message_command("Propose this", draft_from_message)

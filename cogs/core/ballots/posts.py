@@ -189,7 +189,7 @@ def one_line_about(game: Game, proposal: Proposal) -> str:
     return f"{start}: {proposal.status}" + (f", {proposal.tally}" if proposal.tally else "")
 
 
-@ballots.view("proposals", "List the proposals, or read one whole")
+@ballots.view("proposals", "List the proposals, or read one whole", shareable=True)
 def proposals(
     game: Game,
     caller: Caller,

@@ -44,7 +44,7 @@ class SquarePattern(Query[str]):
     typed: str
 
 
-@game_log.view("log", "Read what has happened, newest first")
+@game_log.view("log", "Read what has happened, newest first", shareable=True)
 def log(
     game: Game,
     caller: Caller,

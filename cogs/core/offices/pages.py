@@ -48,7 +48,7 @@ def _about(game: Game, office: Office, defined: Defined) -> Iterator[str]:
         yield f"Powers, with `/do`: {listing(powers)}."
 
 
-@offices.view("offices", "See who holds each office, or resign your own")
+@offices.view("offices", "See who holds each office, or resign your own", shareable=True)
 def list_offices(game: Game, caller: Caller, page: Page = 1) -> Message:
     known, player = definitions(game, tenure.OFFICE), game.player_of(caller)
     blocks = ["\n".join(_about(game, tenure.row_of(game, key), defined)) for key, defined in known.items()]

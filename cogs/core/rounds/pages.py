@@ -64,7 +64,7 @@ def _outcome(game: Game, shown: Round) -> str:
     return f"{stamp(shown.began_at, 'D')} to {stamp(shown.ended_at, 'D')}, {won}"
 
 
-@rounds.view("rounds", "See the roll of winners, or a past round's standings, book and proposals")
+@rounds.view("rounds", "See the roll of winners, or a past round's standings, book and proposals", shareable=True)
 def show_rounds(
     game: Game,
     _caller: Caller,

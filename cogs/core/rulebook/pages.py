@@ -153,7 +153,7 @@ def _every_rule(game: Game, _player: object) -> Iterable[Option]:
             yield Option(str(game.law.handle(each)), f"{option_label(each)} (not in force)")
 
 
-@rulebook.view("rule", "Read one rule, with its rulings and every earlier version")
+@rulebook.view("rule", "Read one rule, with its rulings and every earlier version", shareable=True)
 def rule(
     game: Game,
     _caller: Caller,
@@ -188,5 +188,6 @@ def _rule_screen(edition: Edition, shown: Rule, page: int = 1, links: int = 1, b
     else:
         buttons += edition.game.hooks.ask(RuleButtons(shown))
     buttons += filter(None, [back, rules.pager(**as_of)("Contents")])
+    buttons.append(rule.share_button(number=-shown.id, page=page, **as_of))
     menu = Menu("Go to a related rule", rule.name, as_of, tuple(choices)) if choices else None
     return replace(message, buttons=tuple(buttons), menu=menu)

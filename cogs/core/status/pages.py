@@ -1,9 +1,11 @@
 """Shows the status post, the roster and a player's own page."""
 
 from dataclasses import replace
+from typing import Annotated
 
 from bot.api import (
     ANY_PHASE,
+    ANY_PLAYER,
     STATUS_CARD,
     Caller,
     CardsOutdated,
@@ -113,8 +115,12 @@ def status(game: Game, _caller: Caller) -> Message:
     return status_post(game, 0)
 
 
-@game_status.view("roster", "See every player, with their possessions and status")
-def roster(game: Game, _caller: Caller, page: Page = 1) -> Message:
+@game_status.view("roster", "See every player, with their possessions and status", shareable=True)
+def roster(
+    game: Game, _caller: Caller, page: Page = 1, only: Annotated[Player | None, replace(ANY_PLAYER, hidden=True)] = None
+) -> Message:
+    if only:
+        return Message(_roster_line(game, only), only.name)
     seated, others = players.seated(game), game.hooks.ask(StatusLines())
     lines = [_roster_line(game, player) for player in seated] or ["Nobody has joined yet. `/join` takes a seat."]
     shown = paged("", [*lines, *([" ", *others] if others else [])], page, roster.pager())
@@ -132,4 +138,5 @@ def me(game: Game, player: Player) -> Message:
     if due := idling.due(game, player):
         lines.append(f"Without a vote or a proposal, you go inactive {when(game, due)}.")
     buttons = todo.button("To do", "open"), *game.hooks.ask(Shortcuts()), notify.button("Pings")
-    return Message("\n".join(lines), player.name, buttons=buttons)
+    # This page may hold secrets, so what is shared is the player's line of the roster.
+    return Message("\n".join(lines), player.name, buttons=(*buttons, roster.share_button(only=f"<@{player.user_id}>")))

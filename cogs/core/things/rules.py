@@ -18,7 +18,7 @@ KIND = Arg(
 )
 
 
-@own_things.view("things", "See the things of the kinds that players have made")
+@own_things.view("things", "See the things of the kinds that players have made", shareable=True)
 def things(game: Game, _caller: Caller, kind: Annotated[PieceKind | None, KIND] = None, page: Page = 1) -> Message:
     lines = []
     for each in [kind] if kind else standing_effects(game).kinds.values():

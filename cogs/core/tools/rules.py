@@ -41,7 +41,7 @@ from models import Player
 tools = Mechanic.load(__name__)
 
 
-@tools.view("ask", "Ask for a value, such as: Ann's points")
+@tools.view("ask", "Ask for a value, such as: Ann's points", shareable=True)
 def ask(
     game: Game, _caller: Caller, question: Annotated[str, line("One expression, such as: Ann's points", 500)]
 ) -> str:

@@ -80,7 +80,7 @@ def _recent(game: Game, _player: object) -> Iterable[Option]:
 RESULT = Arg("Something that happened: its number in /log, or a link to its post", _read_result, _recent)
 
 
-@explanations.view("why", "See the actions, dice and rules behind a result or a balance")
+@explanations.view("why", "See the actions, dice and rules behind a result or a balance", shareable=True)
 def why(
     game: Game,
     caller: Caller,
@@ -187,6 +187,7 @@ def _about_a_balance(game: Game, player: Player, thing: Thing | None, before: in
     buttons = _entry_buttons(entry for entry, _ in shown) + _paging_buttons(
         game, turn, [entry for entry, _ in found], before
     )
+    buttons.append(why.share_button(player=_player_argument(player), kind=thing and thing.id, before=before))
     title = f"{player.name}'s {thing.plural if thing else 'balances and possessions'}"
     return Message("\n\n".join([opening, *steps]), title, buttons=tuple(buttons))
 

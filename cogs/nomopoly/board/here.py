@@ -185,7 +185,7 @@ def put_the_offers_under_the_story(game: Game, due: _OffersDue) -> None:
     game.offer(*game.hooks.ask(Offers(due.player)))
 
 
-@board.view("board", "See a picture of the boards")
+@board.view("board", "See a picture of the boards", shareable=True)
 def look(
     game: Game,
     _caller: Caller,

@@ -55,6 +55,7 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
         "confirm_draft",
         "contest",
         "discard",
+        "draft_from_message",
         "duel",
         "enact_proposal",
         "fill_in",
@@ -67,6 +68,7 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
         "repost",
         "resign",
         "retract",
+        "share",
         "veto.ask",
         "words_only",
     }

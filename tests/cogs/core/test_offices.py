@@ -125,7 +125,7 @@ async def test_offices_elections_and_things_in_discord(server):
     form = await bob.click(await bob("do", action="sink"), "Fill it in")
     assert form.menus == {"a": ["Ship 1 (owner: Bob, hull: 0)"], "b": ["fire", "ice"]}
     await bob.submit(form, a="Ship 1", b="ice")
-    assert labels_of((await cleo("offices")).messages[0]) == []
+    assert labels_of((await cleo("offices")).messages[0]) == ["Share"]
     page = await bob("offices")
     assert "Powers, with `/do`: “Sink”" in page.text
     await bob.click(page, "Resign as Speaker")

@@ -1,6 +1,7 @@
 """Gold, the word, hints, hands, the draw pile, drawn times and rules' secrets show in nothing public."""
 
 import json
+from contextlib import suppress
 from datetime import timedelta
 from random import Random
 
@@ -120,6 +121,39 @@ def test_a_planted_word_and_its_hints_reach_only_those_who_earn_them(boards):
     asides = json.dumps([entry.detail.get("asides") for entry in game.entries()])
     assert HINTS[0] in asides
     assert not any(secret.lower() in broadcast(game).lower() for secret in (WORD, *HINTS))
+
+
+def test_nothing_that_a_player_shares_holds_their_secrets(boards):
+    game = boards()
+    game.do("Ann", "world.word", word=WORD, hints="; ".join(HINTS), reason="A test")
+    game.do("Ann", "world.card", player="Bob", card="Gravity", change=1, reason="A test")
+    game.apply("each player secretly has code; change voting.secret to yes")
+    # An admin's effects are public, so these secrets are worked out.
+    game.apply("set Bob's code to 918000 + 273")
+    game.apply('Bob gains 5000 mana; tell Bob "PLANTED{1 + 1}"')
+    told = game.last_entry
+    game.do("Bob", "cast", spell="verbal divination")
+    game.do("Bob", "vote", proposal=(number := game.propose("Ann", "Tea.")), word="yes")
+    secrets = ["918273", "PLANTED2", "HINT", "new card", "Your vote"]
+    pages = [("why", {"result": told}), ("proposals", {"number": number})] + [
+        (name, {})
+        for name, action in game.store.library.actions.items()
+        if (action.weight == 0.1 and action.private) or action.personal
+        if not any(each.required for each in action.parameters.values())
+    ]
+    seen, shared = "", set()
+    for name, args in pages:
+        with suppress(Refused):
+            seen += game.do("Bob", name, **args)
+        if any(button.label == "Share" for message in game.last for button in message.buttons):
+            assert "Shared in" in game.press("Bob", "Share")
+            shared.add(name)
+    assert shared >= {"me", "log", "why", "proposals", "board"}
+    assert not shared & {"todo", "here", "hints", "robot.hand"}
+    assert [each for each in secrets if each not in seen] == []
+    assert [each for each in secrets if each in broadcast(game)] == []
+    for private in ("me", "todo", "hints", "admin.peek"):
+        assert "can't be shared" in game.refusal("Ann", "share", view=private, given="{}")
 
 
 def test_a_preview_shows_no_card_of_a_full_hand_and_no_secret_dice(boards):
