@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from bot.effects import costs, values, waiting
 from bot.effects.check.compiled import Expression, frame_of
@@ -21,6 +21,7 @@ from bot.text.refusal import MAX_STEPS, Absent, OutOfSteps, Refusal
 from models import GameRow, Pending, Player, Rule
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 #: At most this many rules may set one another off in a chain.
 MAX_CHAIN = 10
@@ -223,6 +224,16 @@ def evaluate_apart(game: Game, expression: Expression, variables: dict[str, Any]
             return expression.run(frame_of(game, variables))
         finally:
             game.state.work += min(game.hooks.steps - (MAX_STEPS - steps), steps) * WORK_PER_STEP
+
+
+def free_of_charge(game: Game, work: Callable[[], T]) -> T:
+    """Return `work()`, without charging the effects that asked for it. Use this to fill a cache that many share."""
+    before = game.state.work
+    try:
+        with game.hooks.counting_apart():
+            return work()
+    finally:
+        game.state.work = before
 
 
 def _evaluate(

@@ -120,7 +120,8 @@ def _count(game: Game, proposal: Proposal, forced: bool | None) -> tuple[Proposa
 
 def _keep_votes(proposal: Proposal, votes: Tally) -> None:
     proposal.counted = [[vote.player.id, vote.word, str(vote.weight)] for vote in votes.votes]
-    proposal.comments = [vote.comment for vote in votes.votes if vote.comment]
+    said = {player.id: vote.comment for player, vote in votes.chosen.items() if vote.comment}
+    proposal.commenters, proposal.comments = list(said), list(said.values())
 
 
 def _announce(game: Game, proposal: Proposal) -> None:

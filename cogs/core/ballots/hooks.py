@@ -1,13 +1,14 @@
 """Declares the hooks that other mechanics use to take part in voting, and the values that those carry."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
 from bot.api import Action, Attempt, Button, Fact, Game, Message, Query
 from cogs.core.rulebook.amending import Authority
-from models import Ballot, Draft, Player, Proposal, Rule
+from models import Ballot, Draft, Player, Proposal, Rule, Vote
 
 #: The standard votes as they are stored, whatever a game calls them.
 YES, NO, ABSTAIN = "yes", "no", "abstain"
@@ -45,6 +46,12 @@ class Tally:
     bonus: tuple[tuple[str, Fraction], ...] = ()
     #: Whether every vote was given a weight of 1, because the rules gave nobody any weight.
     levelled: bool = False
+    #: What each voter chose, which `votes` resolves. It has the votes that came to nothing, and no default ones.
+    chosen: Mapping[Player, Vote] = field(default_factory=dict)
+    #: The players whose votes come from a proxy or a default.
+    defaulted: tuple[Player, ...] = ()
+    #: The proposal, whose kind may have its own names for the votes.
+    proposal: Proposal | None = None
 
     def total(self, word: str) -> Fraction:
         """Return the weight of all the votes for this word. The total for `YES` includes the bonus votes."""

@@ -7,14 +7,12 @@ from typing import Any
 
 from bot.api import Absent, Formula, Game, Order, Refusal, Value, players
 from bot.api.effects import decide, speaks, times
-from cogs.core.ballots import content, franchise, votes
+from cogs.core.ballots import content, franchise
 from cogs.core.ballots.rules import (
     COUNTED,
-    NO,
     STILL_OPEN,
     UNCOUNTED,
     UNMADE,
-    YES,
     Aftermath,
     BallotClosed,
     Conditions,
@@ -27,7 +25,6 @@ from cogs.core.ballots.rules import (
     Status,
     Verdict,
     Voted,
-    VotingEnds,
     Weights,
     about,
     author_of,
@@ -36,8 +33,7 @@ from cogs.core.ballots.rules import (
     open_proposals,
     turn_began,
 )
-from cogs.core.ballots.schedule import yet_to_vote
-from models import Player, Proposal, Rule, Vote
+from models import Player, Proposal, Rule
 
 
 def _find(game: Game, number: int) -> Proposal | None:
@@ -68,26 +64,6 @@ WEIGHS = ballots.formula(
 FAILS = ballots.formula(
     "[a] proposals|proposal fail|fails if {value}", "a proposal fails if proposal's nays >= 3", "yes/no", **COUNTED
 ).overrides("voting.threshold")
-PROXY = ballots.formula(
-    "a silent player votes as|like {value}",
-    "a silent player votes as player's next player",
-    "player",
-    player="player",
-    **STILL_OPEN,
-).overrides("voting.abstentions")
-SILENT_YES, SILENT_NO = (
-    ballots.formula(
-        f"a silent player votes {word} if {{value}}",
-        f"a silent player votes {word} if player = proposer",
-        "yes/no",
-        player="player",
-        **STILL_OPEN,
-    ).overrides("voting.abstentions")
-    for word in (YES, NO)
-)
-SILENT = ballots.formula(
-    "silent players vote {value}", "silent players vote no", "yes/no", player="player", **STILL_OPEN
-).overrides("voting.abstentions")
 
 
 @ballots.event("a player proposes", ProposalPosted, player="player", **STILL_OPEN)
@@ -226,36 +202,3 @@ def weights_by_a_players_formula(game: Game, query: Weights) -> Iterable[tuple[P
     for player in players.seated(game) if speaks(game, WEIGHS) else ():
         if decided := next(decide(game, WEIGHS, player=player, **proposal), None):
             yield player, max(decided[1], Fraction(0))
-
-
-def _by_proxy(game: Game, player: Player, proposal: Proposal) -> str | None:
-    """Return the vote of the player's proxy, or None. If the proxy is silent too, follow that proxy's own proxy."""
-    asked = set()
-    while player not in asked:
-        asked.add(player)
-        named = (proxy for _, proxy, _ in decide(game, PROXY, player=player, **about(game, proposal)) if proxy)
-        player = next(named, player)
-        if vote := game.state.find(Vote, proposal.id, player.id):
-            return vote.word
-    return None
-
-
-@ballots.on(VotingEnds)
-def cast_default_votes(game: Game, ending: VotingEnds) -> None:
-    silent = yet_to_vote(game, ending.proposal)
-    by_proxy = {player: _by_proxy(game, player, ending.proposal) for player in silent}
-    # Every default is worked out before any is cast, since a formula may read the votes so far.
-    defaults = {}
-    for player in silent:
-        given = {"player": player, **about(game, ending.proposal)}
-        words = [word] if (word := by_proxy[player]) else []
-        words += [
-            word
-            for word, formula in ((YES, SILENT_YES), (NO, SILENT_NO))
-            if any(holds for _, holds, _ in decide(game, formula, **given))
-        ]
-        words += [YES if holds else NO for _, holds, _ in decide(game, SILENT, **given)]
-        if words:
-            defaults[player] = words[0]
-    for player, default in defaults.items():
-        votes.cast(game, player, ending.proposal, default)

@@ -29,6 +29,8 @@ _STANDING = (
     'disputes are judged by lot among players; the verdicts are list("TRUE", "{0}"); rulings are due within 2 days;'
     " rulings can be appealed for 3 days; rulings are overruled if count(dispute's objectors) >= 1;"
     " appeals are judged by a vote of players",
+    'vote "Endorse"; asks for: a player; end; vote "Maybe"; asks for: a condition; fallback: nothing; end;'
+    " a player may close a vote if proposal's settled",
     "voting closes early if proposal's ayes > count(players) / 2",
 )
 

@@ -33,9 +33,7 @@ from cogs.core.ballots.content import is_listed, renamed_since
 from cogs.core.ballots.rules import (
     ANY_PROPOSAL,
     CARD,
-    NO,
     OPEN_PROPOSAL,
-    YES,
     CardExtras,
     ProposalKind,
     ProposalPage,
@@ -45,7 +43,7 @@ from cogs.core.ballots.rules import (
     open_proposals,
     votes_on,
 )
-from cogs.core.ballots.votes import offered, vote
+from cogs.core.ballots.votes import unvote, vote_buttons, why_final
 from cogs.core.roster.rules import humans
 from cogs.core.rulebook.rules import label
 from models import Player, Proposal, Rule, Vote
@@ -68,16 +66,6 @@ class ResultNotes(Query[str]):
 def heading(game: Game, proposal: Proposal) -> str:
     pattern = game.settings.text("proposals.heading")
     return pattern.replace("NUMBER", str(proposal.number)).replace("TITLE", proposal.title)
-
-
-def vote_buttons(game: Game, proposal: Proposal) -> list[Button]:
-    """Return the buttons for voting on this revision of the proposal."""
-    about = {"proposal": proposal.number, "revision": proposal.revision, "made_for": proposal.id}
-    tones: dict[str, Tone] = {YES: "good", NO: "bad"}
-    buttons = [
-        vote.button(tally.called(game, word), tones.get(word, "plain"), word=word, **about) for word in offered(game)
-    ]
-    return [*buttons, vote.form_button("Other…", **about)] if game.settings.flag("voting.other_words") else buttons
 
 
 def _byline(game: Game, proposal: Proposal) -> str:
@@ -106,12 +94,12 @@ def _status_lines(game: Game, proposal: Proposal) -> list[str]:
     return [ends, *tally.roll_call(game, replace(tally.count_votes(game, proposal), silent=[]))]
 
 
-def _extras(game: Game, proposal: Proposal) -> tuple[list[str], list[Button]]:
+def _extras(game: Game, proposal: Proposal, reader: Player | None = None) -> tuple[list[str], list[Button]]:
     """Return the notes that other rules add to an open proposal, and the proposal's buttons."""
     if proposal.status != Status.OPEN:
         return [], []
     extras = game.hooks.ask(CardExtras(proposal))
-    buttons = [*vote_buttons(game, proposal), *(each for each in extras if isinstance(each, Button))]
+    buttons = [*vote_buttons(game, proposal, reader), *(each for each in extras if isinstance(each, Button))]
     return [each for each in extras if isinstance(each, str)], buttons
 
 
@@ -160,13 +148,15 @@ def show_new_numbers(game: Game, _renumbered: Renumbered) -> None:
 
 
 def _page(game: Game, proposal: Proposal, reader: Player | None) -> Message:
-    notes, buttons = _extras(game, proposal)
+    notes, buttons = _extras(game, proposal, reader)
     body = "\n".join(
         filter(None, (summary.changes_in(game, proposal, whole=True), summary.warnings_about(game, proposal)))
     )
     lines = [_byline(game, proposal), body, "", *notes, *_status_lines(game, proposal)]
     if reader and (mine := game.state.find(Vote, proposal.id, reader.id)):
-        lines.append(f"Your vote is **{tally.shown(game, mine.word)}**.")
+        lines.append(f"Your vote is **{tally.as_cast(game, mine)}**.")
+        back = unvote.button("Take my vote back", proposal=proposal.number, made_for=proposal.id)
+        buttons += [] if why_final(game, reader, proposal, mine) else [back]
     if reader and proposal.is_live and proposal.author_id == reader.id:
         buttons += [
             revise.form_button("Revise", proposal=proposal.number),

@@ -16,10 +16,10 @@ from bot.api import (
     listing,
     when,
 )
-from cogs.core.ballots import franchise
+from cogs.core.ballots import franchise, resolution
 from cogs.core.ballots.rules import CARD, ballots, made_for, open_proposals
 from cogs.core.roster.rules import active_humans
-from models import Ballot, Player, Proposal, Vote
+from models import Ballot, Player, Proposal
 
 #: `deadline.due(game, ballot)` is when a weekly ballot stops taking proposals.
 deadline = ballots.timer("deadline", "The ballot stops taking proposals", Tick.DEADLINE, Waits.BY_APPOINTMENT)
@@ -163,8 +163,8 @@ def keep_reminders_near_their_deadlines(game: Game, _interrupted: Interrupted) -
 
 
 def yet_to_vote(game: Game, proposal: Proposal) -> list[Player]:
-    """Return the active humans who have a vote on the proposal and have not cast it."""
-    silent = [player for player in active_humans(game) if not game.state.find(Vote, proposal.id, player.id)]
+    """Return the active humans who have a vote on the proposal, and no vote, proxy or default of their own."""
+    silent = [player for player in active_humans(game) if not resolution.has_a_vote_in(game, player, proposal)]
     return franchise.voters_among(game, proposal, silent)
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from bot.api import Game, Threshold, count, echo, escape, everyone, figure, listing, players, who
-from cogs.core.ballots import franchise
+from bot.api import Game, Refusal, Threshold, count, echo, escape, everyone, figure, listing, players, who, with_names
+from bot.api.effects import isolation
+from cogs.core.ballots import franchise, resolution
 from cogs.core.ballots.procedure import settings_for
+from cogs.core.ballots.resolution import Clause, Counting, Reach
 from cogs.core.ballots.rules import (
     ABSTAIN,
-    NO,
     YES,
     BonusVotes,
     Cast,
@@ -24,39 +25,74 @@ from cogs.core.ballots.rules import (
     votes_on,
     voting,
 )
+from cogs.core.ballots.vote_options import STANDARD, options
 from cogs.core.roster.rules import active_humans
-from models import Proposal
+from models import Player, Proposal, Vote
 
-STANDARD = (YES, NO, ABSTAIN)
+CIRCULAR = "This decides how votes are counted, so it can't depend on the votes of an open proposal."
 
 
-def called(game: Game, word: str) -> str:
+def called(game: Game, word: str, proposal: Proposal | None = None) -> str:
     """Return the game's own name for a vote, such as "Aye" for `YES`, as plain text."""
-    return game.settings.text(f"voting.{word}_word") if word in STANDARD else word.capitalize()
+    if word in STANDARD:
+        return settings_for(game, proposal).text(f"voting.{word}_word")
+    return option.name if (option := options(game).get(word)) else word.capitalize()
 
 
-def shown(game: Game, word: str) -> str:
+def shown(game: Game, word: str, proposal: Proposal | None = None) -> str:
     """Return a vote's name as Markdown. A word that a player made up is put in quotation marks."""
-    return escape(called(game, word)) if word in (*STANDARD, *game.hooks.ask(NeutralWords())) else echo(word)
+    is_known = word in STANDARD or word in (*options(game), *game.hooks.ask(NeutralWords()))
+    return escape(called(game, word, proposal)) if is_known else echo(word)
+
+
+def as_cast(game: Game, vote: Vote) -> str:
+    """Return a vote as its voter chose it, such as "Endorse Ann", in Markdown."""
+    proposal = game.state.need(Proposal, vote.proposal_id)
+
+    def words(clause: Clause) -> str:
+        whom = f" {who(game.state.need(Player, clause.target))}" if clause.target else ""
+        condition = f" if {echo(with_names(game, clause.condition), 400)}" if clause.condition else ""
+        return shown(game, clause.word, proposal) + whom + condition
+
+    return ", otherwise ".join(map(words, resolution.clauses_of(vote) or [Clause(vote.word)]))
 
 
 def count_votes(game: Game, proposal: Proposal) -> Tally:
     """Return the tally of an open proposal as it stands. Don't show it if `proposal.secret` is set."""
-    weights = dict(reversed(game.hooks.ask(Weights(proposal))))
-    seated = franchise.voters_among(game, proposal, players.seated(game))
+    counting = game.scratch(Counting)
+    if counting.reach is Reach.NONE:
+        raise Refusal(CIRCULAR)
+    if counting.reach is Reach.ALL:
+        return _count(game, proposal)
+    # Each default vote and each condition may read the same count.
+    if (key := (proposal, counting.reach, counting.supposed.get(proposal))) not in counting.known:
+        # Whichever reads it first would otherwise run out of steps where the others don't.
+        counting.known[key] = isolation.free_of_charge(game, lambda: _count(game, proposal))
+    return counting.known[key]
+
+
+def _count(game: Game, proposal: Proposal) -> Tally:
+    with resolution.reading(game, Reach.NONE):
+        weights = dict(reversed(game.hooks.ask(Weights(proposal))))
+        seated = franchise.voters_among(game, proposal, players.seated(game))
     entitled = {each.id: each for each in seated}
-    cast = {entitled[vote.player_id]: vote for vote in votes_on(game, proposal) if vote.player_id in entitled}
-    electors = {each: weights.get(each, Fraction(1)) for each in seated if each in cast or not each.inactive}
+    chosen = {entitled[vote.player_id]: vote for vote in votes_on(game, proposal) if vote.player_id in entitled}
+    electors = {each: weights.get(each, Fraction(1)) for each in seated if each in chosen or not each.inactive}
     # If every weight were 0, nothing could pass, not even a repeal of the rule that sets the weights.
     if levelled := bool(electors) and not any(electors.values()):
         electors = dict.fromkeys(electors, Fraction(1))
+    words = resolution.effective_votes(game, proposal, seated)
+    comments = {voter: vote.comment for voter, vote in chosen.items()}
     return Tally(
-        [Cast(voter, vote.word, electors[voter], vote.comment) for voter, vote in cast.items()],
-        [each for each in seated if each not in cast],
+        [Cast(voter, word, electors[voter], comments.get(voter)) for voter, word in words.items()],
+        [each for each in seated if each not in words and each not in chosen],
         sum(electors.values(), Fraction(0)),
         (ABSTAIN, *game.hooks.ask(NeutralWords())),
         tuple(game.hooks.ask(BonusVotes(proposal))),
         levelled,
+        chosen,
+        tuple(each for each in words if each not in chosen),
+        proposal,
     )
 
 
@@ -80,7 +116,7 @@ def _by_the_settings(game: Game, proposal: Proposal, tally: Tally) -> Finding:
 def _by_plurality(game: Game, tally: Tally) -> Finding:
     rival = max(tally.words[1:], key=tally.total)
     met = tally.total(YES) > tally.total(rival)
-    ayes, others = (f"{figure(tally.total(word))} {shown(game, word)}" for word in (YES, rival))
+    ayes, others = (f"{figure(tally.total(word))} {shown(game, word, tally.proposal)}" for word in (YES, rival))
     return Finding(met, f"{ayes} is {'' if met else 'not '}more than {others}.")
 
 
@@ -97,7 +133,8 @@ def by_share(game: Game, tally: Tally, threshold: Threshold, words: str, *, of_e
     bar = threshold.share * whole
     met = ayes > 0 and (ayes > bar if threshold.strict else ayes >= bar)
     needed = f", which is {max(threshold.needed(whole), 1)}" if ayes.denominator == whole.denominator == 1 else ""
-    return Finding(met, f"{figure(ayes)} {shown(game, YES)} of {count(whole, 'vote')}; it takes {words}{needed}.")
+    in_favour = shown(game, YES, tally.proposal)
+    return Finding(met, f"{figure(ayes)} {in_favour} of {count(whole, 'vote')}; it takes {words}{needed}.")
 
 
 @quorum.answers(Quorum)
@@ -118,19 +155,27 @@ def enough_took_part(game: Game, query: Quorum) -> Iterable[Finding]:
 def summary(game: Game, tally: Tally) -> str:
     """Return the totals on one line, such as "3 Yes, 1 No"."""
     words = [*tally.words, *filter(tally.voters, tally.neutral)]
-    return ", ".join(f"{figure(tally.total(word))} {shown(game, word)}" for word in words)
+    return ", ".join(f"{figure(tally.total(word))} {shown(game, word, tally.proposal)}" for word in words)
 
 
 def roll_call(game: Game, tally: Tally) -> list[str]:
-    """Return lines of Markdown that say who voted which way, with their comments, and who was silent."""
+    """Return lines of Markdown that say who voted which way and how, with their comments, and who was silent."""
+
+    def name(player: Player, weight: Fraction = Fraction(1)) -> str:
+        vote = tally.chosen.get(player)
+        how = as_cast(game, vote) if vote and vote.clauses else "by default" if player in tally.defaulted else ""
+        return who(player) + ("" if weight == 1 else f" ×{figure(weight)}") + (f" ({how})" if how else "")
+
     lines = []
     for word in (*tally.words, *tally.neutral):
-        cast = [vote for vote in tally.votes if vote.word == word]
-        names = [who(vote.player) + ("" if vote.weight == 1 else f" ×{figure(vote.weight)}") for vote in cast]
+        names = [name(vote.player, vote.weight) for vote in tally.votes if vote.word == word]
         names += [source for source, _ in tally.bonus if word == YES]
         if names:
-            lines.append(f"{shown(game, word)} ({figure(tally.total(word))}): {listing(names)}")
+            lines.append(f"{shown(game, word, tally.proposal)} ({figure(tally.total(word))}): {listing(names)}")
+    counted = {vote.player for vote in tally.votes}
+    if void := [name(player) for player in tally.chosen if player not in counted]:
+        lines.append(f"Not counted: {listing(void)}")
     if tally.levelled:
         lines.append("No active player's vote has any weight, so each counts as 1.")
-    lines += [f"{who(vote.player)}: {echo(vote.comment, 200)}" for vote in tally.votes if vote.comment]
+    lines += [f"{who(player)}: {echo(vote.comment, 200)}" for player, vote in tally.chosen.items() if vote.comment]
     return [*lines, f"Silent: {everyone(tally.silent)}"] if tally.silent else lines

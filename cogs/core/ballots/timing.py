@@ -7,7 +7,7 @@ from typing import Annotated
 
 from bot.api import Absent, CardsOutdated, Game, LawChanged, Order, Refusal, Tick, Waits, when
 from bot.api.effects import decide, in_standing_rule, speaks, times
-from cogs.core.ballots import enactment, franchise, schedule
+from cogs.core.ballots import enactment, franchise, resolution, schedule
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import (
@@ -113,10 +113,7 @@ def is_ready(game: Game, proposal: Proposal) -> bool:
         proposal.held_open
         or (ruling and ruling.word in {YES, NO})
         or (early and not decided and not schedule.yet_to_vote(game, proposal))
-        or (
-            speaks(game, CLOSES_EARLY)
-            and any(holds for _, holds, _ in decide(game, CLOSES_EARLY, **about(game, proposal)))
-        )
+        or (speaks(game, CLOSES_EARLY) and resolution.ends_the_vote(game, CLOSES_EARLY, proposal))
     )
     return bool(due) and not reason_to_wait(game, proposal)
 

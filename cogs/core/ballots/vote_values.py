@@ -1,49 +1,44 @@
 """Lets effects read a proposal's votes, unless they are still secret or would depend on themselves."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import zip_longest
 
 from bot.api import Absent, Formula, Game, Refusal, Value
-from cogs.core.ballots import franchise, tally
+from cogs.core.ballots import franchise, settling, tally, vote_options
 from cogs.core.ballots.language import WEIGHS
-from cogs.core.ballots.rules import ABSTAIN, NO, UNCOUNTED, YES, ballots, votes_on
+from cogs.core.ballots.resolution import Counting
+from cogs.core.ballots.rules import ABSTAIN, CARD, NO, UNCOUNTED, YES, Status, ballots, votes_on
 from cogs.core.roster.rules import humans
 from models import Player, Proposal
 
 _read_weight = lru_cache(maxsize=1024)(Fraction)
-_CIRCULAR = "This decides how votes are counted, so it can't depend on the votes of an open proposal."
 
 
-@dataclass
-class _Counting:
-    under_way: bool = False
+def _is_veiled(game: Game, proposal: Proposal) -> bool:
+    """Return whether the proposal's votes are secret, and this is a trial, which must find none."""
+    return proposal.secret and proposal.is_live and game.in_trial and proposal not in game.scratch(Counting).supposed
 
 
 def _counted(game: Game, proposal: Proposal) -> list[tuple[Player, str, Fraction]]:
-    """Return each vote's player, word and weight. A trial finds no secret votes."""
+    """Return each vote's player, word and weight."""
     if proposal.counted is not None:
         game.hooks.step(len(proposal.counted) // 5)
         return [(game.state.need(Player, each), word, _read_weight(weight)) for each, word, weight in proposal.counted]
     if not proposal.is_live:
         raise Absent(f"The votes on proposal {proposal.number} were never counted.")
-    if proposal.secret and game.in_trial:
+    if _is_veiled(game, proposal):
         return []
-    counting = game.scratch(_Counting)
-    if counting.under_way:
-        raise Refusal(_CIRCULAR)
-    counting.under_way = True
-    try:
-        count = tally.count_votes(game, proposal)
-    finally:
-        counting.under_way = False
+    count = tally.count_votes(game, proposal)
     game.hooks.step(len(count.votes) + len(count.silent))
     return [(vote.player, vote.word, vote.weight) for vote in count.votes]
 
 
 def _total(names: tuple[str, ...], counts: Callable[[str], bool]) -> Value:
     def get(game: Game, proposal: Proposal) -> Fraction:
+        game.scratch(Counting).sides_read |= counts(YES) != counts(NO)
         return sum((weight for _, word, weight in _counted(game, proposal) if counts(word)), Fraction(0))
 
     return Value(names, "number", get)
@@ -51,6 +46,7 @@ def _total(names: tuple[str, ...], counts: Callable[[str], bool]) -> Value:
 
 def _voters(names: tuple[str, ...], counts: Callable[[str], bool]) -> Value:
     def get(game: Game, proposal: Proposal) -> list[Player]:
+        game.scratch(Counting).sides_read |= counts(YES) != counts(NO)
         return [player for player, word, _ in _counted(game, proposal) if player.seat and counts(word)]
 
     return Value(names, "list of player", get)
@@ -61,10 +57,43 @@ def _silent(game: Game, proposal: Proposal) -> list[Player]:
     return [player for player in franchise.voters_among(game, proposal, humans(game)) if player not in voted]
 
 
-def _comments(game: Game, proposal: Proposal) -> list[str]:
+def _comments(game: Game, proposal: Proposal) -> list[tuple[Player | None, str]]:
+    """Return each comment with its author, which is None if an earlier release stored it."""
     if proposal.secret or proposal.counted is not None:
-        return list(proposal.comments)
-    return [vote.comment for vote in votes_on(game, proposal) if vote.comment]
+        authors = (game.state.need(Player, each) for each in proposal.commenters)
+        return list(zip_longest(authors, proposal.comments))
+    return [
+        (game.state.need(Player, vote.player_id), vote.comment) for vote in votes_on(game, proposal) if vote.comment
+    ]
+
+
+def _signed_comments(game: Game, proposal: Proposal) -> list[str]:
+    return [f"{author.name}: {text}" if author else text for author, text in _comments(game, proposal)]
+
+
+def _commenters(game: Game, proposal: Proposal) -> list[Player]:
+    return [author for author, _ in _comments(game, proposal) if author and author.seat]
+
+
+def _killers(game: Game, proposal: Proposal) -> list[Player]:
+    return [] if _is_veiled(game, proposal) else vote_options.killers(game, proposal)
+
+
+def _revive(game: Game, proposal: Proposal, killed: bool) -> None:
+    if killed:
+        raise Refusal("Only a vote can kill a proposal. To defeat it, write `reject` and the proposal.")
+    proposal.kills = []
+    game.show(CARD, proposal.id)
+
+
+def _passing(game: Game, proposal: Proposal) -> bool:
+    if not proposal.is_live:
+        return proposal.status == Status.PASSED
+    return not _is_veiled(game, proposal) and settling.would_pass(game, proposal)
+
+
+def _settled(game: Game, proposal: Proposal) -> bool:
+    return not proposal.is_live or (not _is_veiled(game, proposal) and settling.is_settled(game, proposal))
 
 
 @ballots.values("proposal")
@@ -79,7 +108,17 @@ def votes_of_a_proposal(_game: Game) -> Iterable[Value]:
     yield _voters(("abstainers",), ABSTAIN.__eq__)
     yield _voters(("voters",), bool)
     yield Value(("silent_players", "non_voters"), "list of player", _silent)
-    yield Value(("comments",), "list of text", _comments)
+    yield Value(("comments",), "list of text", lambda game, proposal: [text for _, text in _comments(game, proposal)])
+    # Stored rules may define these names for themselves.
+    for value in (
+        Value(("signed comments",), "list of text", _signed_comments),
+        Value(("commenters",), "list of player", _commenters),
+        Value(("killers",), "list of player", lambda game, it: [each for each in _killers(game, it) if each.seat]),
+        Value(("killed",), "yes/no", lambda game, proposal: bool(_killers(game, proposal)), _revive),
+        Value(("passing",), "yes/no", _passing),
+        Value(("settled",), "yes/no", _settled),
+    ):
+        yield replace(value, gives_way=True)
 
 
 def _unless_secret(value: Value, game: Game, proposal: Proposal) -> object:
@@ -94,7 +133,7 @@ def public_votes_of_a_proposal(game: Game) -> Iterable[Value]:
 
     def barred(formula: Formula | None) -> str | None:
         if formula in {WEIGHS, franchise.MAY_VOTE, franchise.DECIDED_BY}:
-            return f"{_CIRCULAR} It can read those of `decided proposals`."
+            return f"{tally.CIRCULAR} It can read those of `decided proposals`."
         if secret:
             return (
                 "This game's votes are secret until voting ends. Read them in `when voting closes`, "

@@ -1,37 +1,40 @@
-"""Reads a player's vote and records it."""
+"""Records a player's vote, and lets them take it back."""
 
 from collections.abc import Iterable
 from random import Random
 from typing import Annotated
 
 from bot.api import (
+    MENU_LIMIT,
     Arg,
+    Button,
+    Choice,
     Field,
     Form,
     Game,
-    Option,
+    Message,
+    NeedsChoice,
+    OutOfSteps,
     Refusal,
+    Tone,
     Typed,
-    check_length,
     echo,
     fold,
-    listing,
     literal,
-    one_line,
+    players,
     who,
     whole,
-    with_names,
 )
-from cogs.core.ballots import closing, timing
+from cogs.core.ballots import closing, resolution, tally, timing, vote_options
+from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.procedure import settings_for
+from cogs.core.ballots.resolution import Clause
 from cogs.core.ballots.rules import (
-    ABSTAIN,
     CARD,
     NO,
     OPEN_PROPOSAL,
     YES,
     CastVote,
-    NeutralWords,
     ProposalPage,
     ShownId,
     Voted,
@@ -40,46 +43,110 @@ from cogs.core.ballots.rules import (
     open_proposals,
     voting,
 )
-from cogs.core.ballots.tally import STANDARD, called, shown
+from cogs.core.ballots.vote_options import A_CONDITION, A_PLAYER, asks_for, options
+from cogs.core.ballots.vote_words import (
+    CONDITION_EXAMPLE,
+    LONGEST_VOTE,
+    LONGEST_WORD,
+    WORD,
+    Chosen,
+    every_word,
+    read_vote,
+)
+from cogs.core.ballots.vote_words import offered as offered  # Mechanics import it from here.
 from cogs.core.roster import rules as roster
 from models import Phase, Player, Proposal, Vote
 
-LONGEST_WORD = 30
-_ALIASES = {YES: YES, "yea": YES, "yeah": YES, "aye": YES, NO: NO, "nay": NO, ABSTAIN: ABSTAIN}
+#: A post has room for 25 buttons, and needs some for other things.
+MOST_BUTTONS = 15
+_TONES: dict[str, Tone] = {YES: "good", NO: "bad"}
 
 
-def offered(game: Game, proposal: Proposal | None = None) -> tuple[str, ...]:
-    """Return the words that get a button on a proposal's post."""
-    may_abstain = settings_for(game, proposal).flag("voting.abstentions")
-    return (*(STANDARD if may_abstain else (YES, NO)), *game.hooks.ask(NeutralWords()))
-
-
-def read_word(game: Game, typed: str, proposal: Proposal | None = None) -> str:
-    """Return the word to store for a vote as typed, or refuse if the game does not allow that vote."""
-    word = fold(check_length(one_line(with_names(game, typed)), LONGEST_WORD, "A vote"))
-    standard = _ALIASES.get(word) or next((each for each in STANDARD if word == fold(called(game, each))), None)
-    if (standard or word) in offered(game, proposal):
-        return standard or word
-    if standard or not word or not settings_for(game, proposal).flag("voting.other_words"):
-        votes = listing((shown(game, each) for each in offered(game, proposal)), "or")
-        raise voting.refusal(game, f"{echo(typed)} is not a vote in this game: say {votes}.")
-    return word
-
-
-def _word_options(game: Game, _player: Player | None) -> Iterable[Option]:
-    return [Option(called(game, word), called(game, word)) for word in offered(game)]
-
-
-def cast(game: Game, player: Player, proposal: Proposal, word: str, comment: str | None = None) -> None:
-    """Record a vote in place of the player's earlier one, without checking any rule or reporting `Voted`.
+def cast(
+    game: Game,
+    player: Player,
+    proposal: Proposal,
+    word: str,
+    comment: str | None = None,
+    clauses: Iterable[Clause] = (),
+) -> Vote:
+    """Store a vote in place of the player's earlier one, without checking any rule or reporting `Voted`.
 
     Use this for a vote that a rule casts, such as a virtual player's. `word` is `YES`, `NO`, `ABSTAIN` or another word
     in lower case.
     """
     if earlier := game.state.find(Vote, proposal.id, player.id):
         game.state.remove(earlier)
-    game.state.add(Vote(proposal_id=proposal.id, player_id=player.id, word=word, comment=comment))
     game.show(CARD, proposal.id)
+    stored = [list(each) for each in clauses]
+    return game.state.add(
+        Vote(proposal_id=proposal.id, player_id=player.id, word=word, comment=comment, clauses=stored)
+    )
+
+
+def why_final(game: Game, player: Player, proposal: Proposal, earlier: Vote) -> str | None:
+    """Return why the player can neither change this vote nor take it back, or None."""
+    if not settings_for(game, proposal).flag("voting.changes"):
+        return voting.cite(game, "You have already voted, and a vote is final.")
+    option = options(game).get(earlier.word)
+    if option and vote_options.line_of(game, option, "final", player, proposal):
+        return cited(f"You voted {tally.as_cast(game, earlier)}, which is final.", option.rule.shown)
+    return None
+
+
+def _check_choice(game: Game, player: Player, proposal: Proposal, chosen: Chosen) -> str:
+    """Refuse a vote that the player may not cast. Return a warning about a condition that fails as yet, or ""."""
+    warning = ""
+    for word in dict.fromkeys([chosen.word, *(each.word for each in chosen.clauses)]):
+        if reason := vote_options.objection(game, options(game).get(word), player, proposal):
+            raise Refusal(f"You can't vote {tally.shown(game, word, proposal)} on proposal {proposal.number}. {reason}")
+    for clause in chosen.clauses:
+        if clause.target == player.id:
+            raise Refusal("Name another player: a vote can't follow itself.")
+        try:
+            if clause.condition:
+                resolution.condition_holds(game, clause, player, proposal)
+        except OutOfSteps:
+            raise Refusal(f"The condition {echo(clause.condition)} takes too many steps. Make it simpler.") from None
+        except Refusal as failure:
+            warning = warning or f" ⚠️ Its condition can't be worked out yet. {failure}"
+    return warning
+
+
+def record(game: Game, player: Player, proposal: Proposal, chosen: Chosen, comment: str | None = None) -> str:
+    """Cast a player's own vote under all the rules, close the proposal if that settles it, and return a receipt.
+
+    Every way of voting goes through this. `vote_words.read_vote` makes `chosen` from a word or an emoji.
+    """
+    earlier, yours = game.state.find(Vote, proposal.id, player.id), f"Your vote on proposal {proposal.number} is"
+    if earlier and (reason := why_final(game, player, proposal, earlier)):
+        raise Refusal(reason)
+    same = earlier and Chosen(earlier.word, tuple(resolution.clauses_of(earlier))) == chosen
+    if earlier and same and comment in {None, earlier.comment}:
+        roster.mark_active(game, player)
+        return f"{yours} already **{tally.as_cast(game, earlier)}**."
+    game.hooks.insist(CastVote(player, proposal, chosen.word))
+    warning = _check_choice(game, player, proposal, chosen)
+    vote = cast(game, player, proposal, chosen.word, comment, chosen.clauses)
+    receipt = f"{yours} {'now ' if earlier else ''}**{tally.as_cast(game, vote)}**.{warning}"
+    roster.mark_active(game, player)
+    if vote_options.kill_if_it_does(game, chosen.word, player, proposal):
+        receipt += " That kills it, whatever you or the others vote from now on."
+    elif chosen.clauses and not proposal.secret:
+        words = [each.word for each in tally.count_votes(game, proposal).votes if each.player is player]
+        receipt += f" As things stand, it counts as {tally.shown(game, words[0], proposal) if words else 'no vote'}."
+    if not proposal.secret:
+        game.note(f"{who(player)} votes {tally.as_cast(game, vote)} on proposal {proposal.number}.")
+    if not (earlier or player.id in proposal.retractors):
+        game.hooks.report(Voted(player, proposal))
+        game.hooks.settle()
+    _close_if_ready(game, proposal)
+    return receipt + (" It stays secret until voting ends." if proposal.secret and proposal.is_live else "")
+
+
+def _close_if_ready(game: Game, proposal: Proposal) -> None:
+    if game.phase is Phase.RUNNING and proposal.is_live and timing.is_ready(game, proposal):
+        closing.close_alone(game, proposal)
 
 
 @ballots.action("vote", "Vote on a proposal", weight=12, says="votes [{word}] [on {proposal}]", reports_itself=True)
@@ -87,48 +154,104 @@ def vote(
     game: Game,
     player: Player,
     proposal: Annotated[Proposal, OPEN_PROPOSAL],
-    word: Annotated[str, Arg("Your vote", read_word, _word_options)],
+    word: Annotated[str, WORD],
     comment: Annotated[str | None, literal("A remark, which is shown with your vote", 200)] = None,
     revision: Annotated[int | None, whole("The revision that the voter was shown", hidden=True)] = None,
     made_for: ShownId = None,
+    detail: Annotated[str, Arg("The player or the condition that it asks for", lambda _, it: it, hidden=True)] = "",
 ) -> str:
-    """Cast a player's own vote, and close the proposal if that settles it. `posts.vote_buttons` makes its buttons."""
+    """Read a vote from a command, a button or a form, and `record` it. `vote_buttons` makes its buttons."""
     check_still_the_same(proposal, made_for)
     if revision not in {None, proposal.revision}:
         again = game.hooks.ask(ProposalPage())[0].button("Read it again", number=proposal.number)
         raise Refusal(f"Proposal {proposal.number} was revised after that button was made, so no vote was cast.", again)
-    earlier = game.state.find(Vote, proposal.id, player.id)
-    if earlier and not settings_for(game, proposal).flag("voting.changes"):
-        raise voting.refusal(game, "You have already voted, and a vote is final.")
-    if earlier and earlier.word == word and comment in {None, earlier.comment}:
-        roster.mark_active(game, player)
-        return f"Your vote on proposal {proposal.number} is already **{shown(game, word)}**."
-    game.hooks.insist(CastVote(player, proposal, word))
-    cast(game, player, proposal, word, comment)
-    roster.mark_active(game, player)
-    if not proposal.secret:
-        game.note(f"{who(player)} votes {shown(game, word)} on proposal {proposal.number}.")
-    if not earlier:
-        game.hooks.report(Voted(player, proposal))
-        game.hooks.settle()
-    if game.phase is Phase.RUNNING and proposal.is_live and timing.is_ready(game, proposal):
-        closing.close_alone(game, proposal)
-    secrecy = " It stays secret until voting ends." if proposal.secret and proposal.is_live else ""
-    return f"Your vote on proposal {proposal.number} is {'now ' if earlier else ''}**{shown(game, word)}**.{secrecy}"
+    is_condition = detail and asks_for(options(game).get(fold(word))) == A_CONDITION
+    chosen = read_vote(game, detail if is_condition else f"{word} {detail}".strip(), proposal)
+    if chosen.lacks_its_detail:
+        option = options(game)[chosen.word]
+        example = f"{option.name} Ann" if asks_for(option) == A_PLAYER else CONDITION_EXAMPLE
+        button = _button(game, proposal, chosen.word)
+        raise NeedsChoice(f"{echo(option.name)} needs {asks_for(option)}, as in `{example}`.", button)
+    return record(game, player, proposal, chosen, comment)
+
+
+def _button(game: Game, proposal: Proposal, word: str | None) -> Button:
+    """Return the button for this word on this revision of the proposal. For None, it asks for any other word."""
+    about = {"proposal": proposal.number, "revision": proposal.revision, "made_for": proposal.id, "word": word}
+    label = tally.called(game, word, proposal) if word else "Other"
+    if word is None or asks_for(options(game).get(word)):
+        return vote.form_button(f"{label}…", **about)
+    return vote.button(label, _TONES.get(word, "plain"), **about)
+
+
+def vote_buttons(game: Game, proposal: Proposal, reader: Player | None = None) -> list[Button]:
+    """Return a button for each vote that the reader could cast on the proposal, or without one that anyone could."""
+    voters, own = [reader] if reader else roster.humans(game), options(game)
+    words: list[str | None] = [
+        word
+        for word in every_word(game, proposal)
+        if word not in own or not all(vote_options.objection(game, own[word], each, proposal) for each in voters)
+    ]
+    del words[MOST_BUTTONS:]
+    words += [None] if settings_for(game, proposal).flag("voting.other_words") else []
+    return [_button(game, proposal, word) for word in words]
+
+
+def _field_for(game: Game, player: Player, word: str) -> Field:
+    """Return the field of the form that asks for what this word lacks, or for the word itself."""
+    wanted = asks_for(options(game).get(word))
+    if wanted == A_PLAYER:
+        others = tuple(Choice(each.name, each.name) for each in players.seated(game) if each is not player)
+        menu = () if others[MENU_LIMIT:] else others
+        return Field("detail", "Whose vote should yours follow?", required=True, limit=40, choices=menu)
+    if wanted == A_CONDITION:
+        hint = f"Such as: {CONDITION_EXAMPLE}"
+        return Field("detail", "Your vote and its condition", "", "paragraph", True, hint, LONGEST_VOTE)
+    names = (tally.called(game, each) for each in every_word(game, None))
+    hint = "Any word" if game.settings.flag("voting.other_words") else ", ".join(names)
+    return Field(
+        "word", "Your vote", word, required=True, hint=hint, limit=LONGEST_VOTE if options(game) else LONGEST_WORD
+    )
 
 
 @vote.form(unless=("word",))
-def other_word_form(game: Game, _player: Player, typed: Typed) -> Form:
+def vote_form(game: Game, player: Player, typed: Typed) -> Form:
     number = OPEN_PROPOSAL.read(game, typed["proposal"]).number
-    word = Field("word", "Your vote", required=True, hint="Any word", limit=LONGEST_WORD)
+    fields = [_field_for(game, player, str(typed.get("word", "")))]
     # A comment may be too long to carry in the form's id, so it gets a field.
-    said = [Field("comment", "Your comment", str(typed["comment"]), limit=200)] if "comment" in typed else []
-    carried = {name: str(each) for name, each in typed.items() if name != "comment"}
-    return Form(f"Vote on proposal {number}", (word, *said), vote.name, carried)
+    fields += [Field("comment", "Your comment", str(typed["comment"]), limit=200)] if "comment" in typed else []
+    carried = {name: str(each) for name, each in typed.items() if name not in {field.name for field in fields}}
+    return Form(f"Vote on proposal {number}", tuple(fields), vote.name, carried)
+
+
+@ballots.action("unvote", "Take back your vote on a proposal", weight=0.3, says="retracts a vote [on {proposal}]")
+def unvote(
+    game: Game, player: Player, proposal: Annotated[Proposal, OPEN_PROPOSAL], made_for: ShownId = None
+) -> Message:
+    """Remove the player's vote, so that they are silent again. A proposal that the vote killed stays killed."""
+    check_still_the_same(proposal, made_for)
+    earlier = game.state.find(Vote, proposal.id, player.id)
+    if earlier is None:
+        raise Refusal(f"You have no vote on proposal {proposal.number} to take back.")
+    if reason := why_final(game, player, proposal, earlier):
+        raise Refusal(reason)
+    game.state.remove(earlier)
+    proposal.retractors = sorted({*proposal.retractors, player.id})
+    game.show(CARD, proposal.id)
+    roster.mark_active(game, player)
+    if not proposal.secret:
+        game.note(f"{who(player)} takes back their vote on proposal {proposal.number}.")
+    _close_if_ready(game, proposal)
+    buttons = vote_buttons(game, proposal, player) if proposal.is_live else []
+    return Message(f"Your vote on proposal {proposal.number} is taken back.", buttons=tuple(buttons))
 
 
 @vote.sample
 def _random_vote(game: Game, _player: Player, random: Random) -> dict[str, str] | None:
     proposals = open_proposals(game)
     word = random.choices([YES, NO, offered(game)[-1], "banana"], [12, 5, 3, 1])[0]
+    if (own := options(game)) and random.random() < 0.25:
+        word, other = random.choice(list(own)), random.choice(players.seated(game)).name
+        condition = f'yes if "{other}" is in proposal\'s yes voters, otherwise no'
+        word = {A_PLAYER: f"{word} {other}", A_CONDITION: condition}.get(asks_for(own[word]) or "", word)
     return {"proposal": str(random.choice(proposals).number), "word": word} if proposals else None

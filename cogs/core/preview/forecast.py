@@ -68,7 +68,7 @@ def _drop_secret_choices(game: Game) -> None:
     for proposal in open_proposals(game):
         for vote in votes_on(game, proposal) if proposal.secret else ():
             game.state.remove(vote)
-        proposal.secret = False
+        proposal.kills, proposal.secret = [] if proposal.secret else proposal.kills, False
     for prompt in game.state.all(Prompt):
         prompt.answers = {}
 

@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.api import Caller, Game, Message, Page, count, echo, plain_words, quote, shorten, who, with_names
-from cogs.core.ballots import drafts, franchise
+from cogs.core.ballots import drafts, franchise, resolution, settling
 from cogs.core.ballots.authoring import discard, propose
-from cogs.core.ballots.posts import one_line_about, proposals, vote_buttons
+from cogs.core.ballots.posts import one_line_about, proposals
 from cogs.core.ballots.rules import open_proposals, wizard
+from cogs.core.ballots.tally import shown
+from cogs.core.ballots.votes import vote_buttons
 from cogs.core.holdings.trades import retract
 from cogs.core.questions.rules import prompt_post, waiting_on
 from cogs.core.roster.rules import join
 from cogs.core.todo.rules import AdminTodo, Todo, to_do
-from models import Phase, Player, Proposal, Trade, Vote
+from models import Phase, Player, Proposal, Trade
 
 PER_PAGE = 6
 
@@ -24,11 +26,16 @@ def core_tasks(game: Game, query: Todo) -> Iterable[Message]:
     for prompt in waiting_on(game, player):
         yield replace(prompt_post(game, prompt.id), ping=())
     for proposal in open_proposals(game):
-        if not game.state.find(Vote, proposal.id, player.id) and franchise.voters_among(game, proposal, [player]):
+        if not resolution.has_a_vote_in(game, player, proposal) and franchise.voters_among(game, proposal, [player]):
             gist = quote(shorten(_on_one_line(game, proposal), 200))
             effects = "\nIt has effects too." if proposal.effects and proposal.text else ""
-            buttons = (*vote_buttons(game, proposal), proposals.button("Read it all", number=proposal.number))
+            if word := resolution.default_of_silence(game, player, proposal):
+                effects += f"\nIf you stay silent, you count as {shown(game, word, proposal)}."
+            buttons = (*vote_buttons(game, proposal, player), proposals.button("Read it all", number=proposal.number))
             yield Message(f"Vote on proposal {one_line_about(game, proposal)}.\n{gist}{effects}", buttons=buttons)
+        if not settling.objection_to_closing(game, player, proposal):
+            button = settling.close_button(proposal)
+            yield Message(f"You may close the vote on proposal {one_line_about(game, proposal)}.", buttons=(button,))
     for deal in game.state.all(Trade):
         if deal.offerer_id == player.id:
             partner = game.state.need(Player, deal.partner_id)
