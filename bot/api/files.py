@@ -1,9 +1,9 @@
 """This module has what a mechanic needs to read users' files, or to export and publish a game."""
 
-from bot.archive import secrecy
+from bot.archive import secrecy, spreadsheets
 from bot.archive.possessions import Owned, read_possessions
 from bot.archive.queries import Document, SiteFiles
-from bot.archive.rosters import Listed, read_roster
+from bot.archive.rosters import Listed, Roster, UnclearNames, read_roster
 from bot.archive.rulebooks import FoundRule, Reading, read_rulebook
 from bot.archive.rulebooks.exported import write_rulebook
 from bot.archive.web import as_markdown
@@ -11,6 +11,23 @@ from bot.text.markdown_parser import Line, Run, parse_markdown
 from bot.text.mentions import moment
 
 __all__ = [
-    "Document", "FoundRule", "Line", "Listed", "Owned", "Reading", "Run", "SiteFiles", "as_markdown", "moment",
-    "parse_markdown", "read_possessions", "read_roster", "read_rulebook", "secrecy", "write_rulebook",
+    "Document",
+    "FoundRule",
+    "Line",
+    "Listed",
+    "Owned",
+    "Reading",
+    "Roster",
+    "Run",
+    "SiteFiles",
+    "UnclearNames",
+    "as_markdown",
+    "moment",
+    "parse_markdown",
+    "read_possessions",
+    "read_roster",
+    "read_rulebook",
+    "secrecy",
+    "spreadsheets",
+    "write_rulebook",
 ]  # fmt: skip

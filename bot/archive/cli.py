@@ -16,6 +16,7 @@ from bot.text.refusal import Refusal
 
 if TYPE_CHECKING:
     from bot.service.store import Store
+    from bot.text.uploads import Upload
 
 app = typer.Typer()
 
@@ -194,10 +195,39 @@ def rules(
         typer.echo(unescape(note), err=True)
 
 
+@app.command()
+def roster(
+    file: Annotated[Path, typer.Argument(help="A table or a list: text, CSV, HTML, YAML, JSON, .xlsx or .ods.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print a list of {name, balances, possessions, …}.")] = False,
+    names: Annotated[int | None, typer.Option(help="If it asks which column has the names, the answer.")] = None,
+    skip: Annotated[bool, typer.Option("--skip", help="Skip impossible cells, and name them.")] = False,
+) -> None:
+    """Show how `/admin import` would read a roster. It needs no database."""
+    from bot.archive import rosters, spreadsheets
+    from bot.archive.possessions import read_possessions
+    from bot.archive.rosters import printing
+
+    with stopping_with_the_cause():
+        try:
+            read = rosters.read_roster(spreadsheets.text_of(upload_of(file)), lambda _: False, names=names, skip=skip)
+            owned = read_possessions(read.people, lambda _: False, read)
+        except rosters.UnclearNames as refusal:
+            raise Refusal(f"{refusal}\nGive its number with --names.") from None
+        except rosters.Impossible as refusal:
+            raise Refusal(f"{refusal} To read the rest without it, add --skip.") from None
+    sys.stdout.buffer.write((printing.as_json if as_json else printing.as_text)(read.people, owned).encode())
+    for note in (*(read.faults or ()), *read.notes):
+        typer.echo(unescape(note), err=True)
+
+
 def text_of(file: Path) -> str:
     """Return a file's text, decoded and limited in size as an upload is."""
+    return upload_of(file).document()
+
+
+def upload_of(file: Path) -> "Upload":
     from bot.text.uploads import MAX_UPLOAD, Upload
 
     with file.open("rb") as opened:
         data = opened.read(MAX_UPLOAD + 1)
-    return Upload(file.name, max(len(data), file.stat().st_size), data).document()
+    return Upload(file.name, max(len(data), file.stat().st_size), data)

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from bot.archive.rosters import NOTHING, Listed
+from bot.archive.rosters import Listed, Roster
+from bot.archive.rosters.words import NOTHING
 from bot.text.markdown import echo
 from bot.text.names import fold
 from bot.text.refusal import Refusal
@@ -26,13 +27,17 @@ class Owned:
     items: list[tuple[str, int]] = field(default_factory=list)
     #: The remarks in brackets that followed any of the names.
     remarks: list[str] = field(default_factory=list)
+    #: Whether this is all that they own. It is not if the roster has no such column, or their cell was skipped.
+    is_whole: bool = True
 
 
-def read_possessions(people: list[Listed], is_known: Callable[[str], bool]) -> list[Owned]:
+def read_possessions(
+    people: list[Listed], is_known: Callable[[str], bool], roster: Roster | None = None
+) -> list[Owned]:
     """Return what each person owns, in order, or refuse a list that can't be split into names with confidence.
 
     `is_known` says whether the game has a thing of some name. Known names, and those that stand alone elsewhere in the
-    roster, show where one name ends.
+    roster, show where one name ends. Pass the `roster` to have it skip such a list, if it skips impossible cells.
     """
     cells = [unicodedata.normalize("NFKC", person.possessions or "") for person in people]
     separated = any(_SEPARATOR.search(cell) for cell in cells)
@@ -44,17 +49,19 @@ def read_possessions(people: list[Listed], is_known: Callable[[str], bool]) -> l
 
     owners = []
     for person, mine in zip(people, chunks, strict=True):
-        owned = Owned()
-        for words, number, remark in mine:
-            names = _split_names(words.split(), is_known) or _split_names(words.split(), is_name) or [words]
-            if names == [words] and not (separated or is_known(words) or _is_one_name(words)):
-                raise Refusal(
-                    f"Line {person.line}: I can't tell whether {echo(words)} is one thing or several. Put commas "
-                    'between possessions, or first add each with `/admin apply`, as in `there is an item "Big Ball"`.'
-                )
-            owned.items += [*((name, 1) for name in names[:-1]), (names[-1], number)]
-            owned.remarks += [remark] if remark else []
-        owners.append(owned)
+        owners.append(Owned(is_whole=False))
+        with (roster or Roster()).skipping(f"{person.counts} {person.line}: "):
+            owned = Owned(is_whole=person.possessions is not None)
+            for words, number, remark in mine:
+                names = _split_names(words.split(), is_known) or _split_names(words.split(), is_name) or [words]
+                if names == [words] and not (separated or is_known(words) or _is_one_name(words)):
+                    raise Refusal(
+                        f"I can't tell whether {echo(words)} is one thing or several. Put commas between "
+                        'possessions, or first add each with `/admin apply`, as in `there is an item "Big Ball"`.'
+                    )
+                owned.items += [*((name, 1) for name in names[:-1]), (names[-1], number)]
+                owned.remarks += [remark] if remark else []
+            owners[-1] = owned
     return owners
 
 

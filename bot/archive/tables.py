@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.archive import web
@@ -12,10 +12,11 @@ from bot.text.refusal import Refusal
 
 MOST_LINES, MOST_TAGS = 60_000, 100_000
 #: The most cells of a row that are read.
-_WIDEST = 600
+WIDEST = 600
 #: A last line that is added to the text. If it ends up inside a cell, a quotation mark never closed.
 _END = "\ue000"
-_RULED = re.compile(r"[-=:+|_\s]*|```\w*")
+#: Matches a line that is blank, is ruled, or opens or closes a block of code.
+RULED = re.compile(r"[-=:+|_\s─-╿]*|```\w*")
 
 
 class Row(NamedTuple):
@@ -37,6 +38,12 @@ class Table:
     rows: list[Row]
     #: The line of a quotation mark that never closes.
     broken: int | None = None
+    #: The name of its sheet, or the key or the heading that it is under.
+    title: str = ""
+    #: What a row's `line` counts, as a message says it.
+    counts: str = "Line"
+    #: Sentences about what was left out or assumed in making its rows.
+    notes: list[str] = field(default_factory=list)
 
     def check_whole(self) -> None:
         if self.broken:
@@ -58,9 +65,9 @@ def heading_of(cell: str) -> str:
 def readings(text: str) -> Iterator[Table]:
     """Yield the text as a table for each separator that it might have. The caller picks one by its headings."""
     if web.is_html(text):
-        yield from (_table("html", rows) for rows in web.tables_of(text))
+        yield from (from_rows("html", rows) for rows in web.tables_of(text))
     if re.search(r"(?m)^\{\|", text):
-        yield _table("wiki", _wiki_rows(text))
+        yield from_rows("wiki", _wiki_rows(text))
     for separator in "\t,;":
         if separator in text:
             yield _delimited(text, separator)
@@ -68,21 +75,23 @@ def readings(text: str) -> Iterator[Table]:
     if "|" in text:
         piped = ((number, re.split(r"(?<!\\)\|", re.sub(r"^\s*\||(?<!\\)\|\s*$", "", line))) for number, line in lines)
         is_markdown = re.search(r"(?m)^[ |:]*-[-: ]*\|[-|: ]*$", text) is not None
-        yield _table("|", [(number, [_piped_cell(cell, is_markdown) for cell in cells]) for number, cells in piped])
-    yield _table("  ", [(number, re.split(r"\s{2,}", line.strip())) for number, line in lines])
+        yield from_rows("|", [(number, [_piped_cell(cell, is_markdown) for cell in cells]) for number, cells in piped])
+    yield from_rows("  ", [(number, re.split(r"\s{2,}", line.strip())) for number, line in lines])
 
 
 def _piped_cell(cell: str, is_markdown: bool) -> str:
     return web.without_markdown(re.sub(r"<br ?/?>", "\n", cell)) if is_markdown else cell.replace("\\|", "|")
 
 
-def _table(separator: str, rows: list[tuple[int, list[str]]], broken: int | None = None) -> Table:
+def from_rows(
+    separator: str, rows: list[tuple[int, list[str]]], broken: int | None = None, title: str = "", counts: str = "Line"
+) -> Table:
     def tidied(cells: list[str]) -> list[str]:
-        if _RULED.fullmatch("".join(cells)):
+        if RULED.fullmatch("".join(cells)):
             return []
         return ["\n".join(each.rstrip() for each in cell.replace("\xa0", " ").strip().split("\n")) for cell in cells]
 
-    return Table(separator, [Row(line, tidied(cells[:_WIDEST])) for line, cells in rows], broken)
+    return Table(separator, [Row(line, tidied(cells[:WIDEST])) for line, cells in rows], broken, title, counts)
 
 
 def _delimited(text: str, separator: str) -> Table:
@@ -99,10 +108,10 @@ def _delimited(text: str, separator: str) -> Table:
             start = reader.line_num + 1
     except csv.Error:
         if pasted:
-            return _table(separator, [(number, line.split(separator)) for number, line in enumerate(lines, 1)])
-        return _table(separator, rows, broken=start)
+            return from_rows(separator, [(number, line.split(separator)) for number, line in enumerate(lines, 1)])
+        return from_rows(separator, rows, broken=start)
     *rows, (last, cells) = rows
-    return _table(separator, rows, broken=None if cells == [_END] else last)
+    return from_rows(separator, rows, broken=None if cells == [_END] else last)
 
 
 def _wiki_rows(text: str) -> list[tuple[int, list[str]]]:

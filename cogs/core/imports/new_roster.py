@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 
 from bot.api import Game, Refusal, count, echo, figure, fold, listing, players, singulars_of, who
 from bot.api.effects import read_name
-from bot.api.files import Listed, Owned, read_possessions, read_roster
+from bot.api.files import Listed, Owned, Roster, read_possessions, read_roster
 from cogs.core.holdings import things
 from cogs.core.holdings.defining import define_item, define_quantity
 from cogs.core.holdings.rules import held, possessions, set_amount
@@ -16,33 +17,78 @@ from models import Player, Rule, Switch, Thing
 Wanted = dict[Thing, Fraction]
 
 
+def read(game: Game, text: str, names: int | None = None, *, skip: bool = False) -> Roster:
+    return read_roster(text, partial(_is_known, game), names=names, skip=skip)
+
+
 def bring_in(game: Game, text: str) -> list[str]:
     """Seat the players of the roster in `text` and set their holdings. Return the lines of a preview."""
-    read = read_roster(text, lambda name: _find_thing(game, name) is not None)
-    owned = read_possessions(read.people, lambda name: _find_thing(game, name) is not None)
-    known = list(things.in_play(game))
-    seats = {fold(player.name): player for player in players.seated(game)}
+    return seat_all(game, read(game, text))
+
+
+def seat_all(game: Game, listed: Roster) -> list[str]:
+    """Seat a roster's players and set their holdings. Return the lines of a preview."""
+    owned, known = read_possessions(listed.people, partial(_is_known, game), listed), list(things.in_play(game))
+    headings = dict.fromkeys(heading for person in listed.people for heading in person.balances)
+    quantities = {}
+    for heading in headings:
+        with listed.skipping("A heading: ", "column"):
+            quantities[heading] = _find_thing(game, heading) or _define_thing(game, heading.lower(), define_quantity)
     wanted: dict[Player, tuple[Listed, Wanted]] = {}
-    for person, theirs in zip(read.people, owned, strict=True):
+    unique: dict[Thing, Listed] = {}
+    for person, theirs in zip(listed.people, owned, strict=True):
         with _citing_line_of(person):
-            amounts = _amounts(game, person, theirs)
-            wanted[seats.get(fold(person.name)) or roster.reserve(game, person.name)] = person, amounts
+            player = seat_for(game, person.name, person.user_id)
             game.hooks.settle()
-    _check_nothing_is_doubled(wanted)
-    roster.number_seats([*wanted, *(player for player in players.seated(game) if player not in wanted)])
-    _hand_out(game, wanted)
+        wanted[player] = person, _amounts(game, listed, person, theirs, quantities, unique)
+    rest = [player for player in players.seated(game) if player not in wanted]
+    roster.number_seats([*rest, *wanted] if all(each.inactive for each in listed.people) else [*wanted, *rest])
+    _hand_out(game, wanted, [player for player, theirs in zip(wanted, owned, strict=True) if theirs.is_whole])
+    if roster.inactivity.in_force(game):
+        roster.go_inactive(game, [player for player, (person, _) in wanted.items() if person.inactive and player.human])
     summary = [_summary_line(game, player, amounts) for player, (_, amounts) in wanted.items()]
     new = [things.name(thing) for thing in things.in_play(game) if thing not in known]
     if new:
         summary.append(f"New to the game: {listing(new)}.")
     game.say("\n".join(summary))
-    if unclaimed := [player for player in wanted if roster.is_unclaimed(player)]:
+    offer_seats(game, list(wanted))
+    remarks = list(dict.fromkeys(echo(remark, 30) for theirs in owned for remark in theirs.remarks))
+    skipped = [f"Skipped the {'remarks' if remarks[1:] else 'remark'} {listing(remarks[:8])}."] if remarks else []
+    warnings = [f"⚠️ {fault}" for fault in listed.faults or ()]
+    notes = [*skipped, *listed.notes] or ([] if warnings else ["Nothing was skipped."])
+    return [f"**{count(len(wanted), 'player')}**", *warnings, *summary, "", *notes]
+
+
+def known_player(game: Game, name: str, user_id: int | None) -> Player | None:
+    """Return the player, seated or not, whom a file means. A Discord id counts for more than a name."""
+    if user_id and (player := game.state.find(Player, user_id)):
+        return player
+    namesakes = (each for each in game.state.all(Player) if fold(each.name) == fold(name))
+    possible = [each for each in namesakes if not (user_id and (players.is_someone(each.user_id) or not each.human))]
+    return min(possible, key=lambda each: each.seat is None, default=None)
+
+
+def seat_for(game: Game, name: str, user_id: int | None) -> Player:
+    """Return the seat of the person whom a file means. If they have none, give them one, or reserve it for them."""
+    player = known_player(game, name, user_id)
+    if player and user_id:
+        player.user_id = user_id
+    if player and player.seat:
+        return player
+    # Only imported history knows a person with neither a seat nor an account. A namesake who once left may be another.
+    if user_id or (player and roster.is_unclaimed(player)):
+        return roster.seat(game, name, user_id=player.user_id if player else user_id)
+    return roster.reserve(game, name)
+
+
+def offer_seats(game: Game, seated: list[Player]) -> None:
+    if unclaimed := [player for player in seated if roster.is_unclaimed(player)]:
         game.say(f"{count(len(unclaimed), 'seat')} {'wait' if unclaimed[1:] else 'waits'} to be claimed with `/join`.")
         game.offer(roster.join.button("Claim your seat", "good"))
-    remarks = list(dict.fromkeys(echo(remark, 30) for theirs in owned for remark in theirs.remarks))
-    skipped = f"Skipped the {'remarks' if remarks[1:] else 'remark'} {listing(remarks[:8])}."
-    notes = [skipped, *read.notes] if remarks else read.notes
-    return [f"**{count(len(wanted), 'player')}**", *summary, "", *(notes or ["Nothing was skipped."])]
+
+
+def _where(person: Listed) -> str:
+    return f"{person.counts} {person.line}, {echo(person.name)}: "
 
 
 @contextmanager
@@ -51,7 +97,11 @@ def _citing_line_of(person: Listed) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"Line {person.line}, {echo(person.name)}: {refusal}") from None
+        raise Refusal(f"{_where(person)}{refusal}") from None
+
+
+def _is_known(game: Game, name: str) -> bool:
+    return _find_thing(game, name) is not None
 
 
 def _find_thing(game: Game, name: str) -> Thing | None:
@@ -63,17 +113,34 @@ def _find_thing(game: Game, name: str) -> Thing | None:
     return next((by_name[each] for each in spellings if each in by_name), None)
 
 
-def _amounts(game: Game, person: Listed, owned: Owned) -> Wanted:
-    """Return how much of each thing the roster gives this person, defining any thing that the game lacks."""
-    amounts: Wanted = {}
-    for heading, balance in person.balances.items():
-        amounts[_find_thing(game, heading) or _define_thing(game, heading.lower(), define_quantity)] = balance
+def _amounts(
+    game: Game, listed: Roster, person: Listed, owned: Owned, quantities: dict[str, Thing], unique: dict[Thing, Listed]
+) -> Wanted:
+    """Return how much of each thing the roster gives this person, defining any item that the game lacks.
+
+    `unique` says who has each thing that there is only one of, and is added to.
+    """
+    amounts = {quantities[heading]: amount for heading, amount in person.balances.items() if heading in quantities}
     for name, number in owned.items:
-        thing = _find_thing(game, name) or _define_thing(
-            game, singulars_of(name)[0] if number > 1 else name, define_item
-        )
-        amounts[thing] = amounts.get(thing, Fraction(0)) + number
-    return amounts
+        with listed.skipping(_where(person), "item"):
+            single = singulars_of(name)[0] if number > 1 else name
+            thing = _find_thing(game, name) or _define_thing(game, single, define_item)
+            amounts[thing] = amounts.get(thing, Fraction(0)) + number
+    possible: Wanted = {}
+    for thing, amount in amounts.items():
+        with listed.skipping(_where(person), "item" if thing.item else "cell"):
+            if thing.floor is not None and amount < thing.floor:
+                raise Refusal(f"{things.the(thing, capital=True)} can't be below {figure(thing.floor)}.")
+            if thing.ceiling is not None and amount > thing.ceiling:
+                raise Refusal(f"{things.the(thing, capital=True)} can't be above {figure(thing.ceiling)}.")
+            if thing.whole and amount.denominator != 1:
+                raise Refusal(f"{things.the(thing, capital=True)} must be whole, and {figure(amount)} is not.")
+            if thing.unique and amount and (first := unique.setdefault(thing, person)) is not person:
+                raise Refusal(
+                    f"There is only one {things.name(thing)}, and {first.counts.lower()} {first.line} has it."
+                )
+            possible[thing] = amount
+    return possible
 
 
 def _define_thing(game: Game, name: str, define: Callable[[Game, str], None]) -> Thing:
@@ -81,32 +148,20 @@ def _define_thing(game: Game, name: str, define: Callable[[Game, str], None]) ->
     return things.named(game, name)
 
 
-def _check_nothing_is_doubled(wanted: dict[Player, tuple[Listed, Wanted]]) -> None:
-    first: dict[Thing, Listed] = {}
-    for person, amounts in wanted.values():
-        for thing in (thing for thing, amount in amounts.items() if thing.unique and amount):
-            if first.setdefault(thing, person) is not person:
-                raise Refusal(
-                    f"Line {person.line}: there is only one {things.name(thing)}, and line {first[thing].line} has it."
-                )
-
-
-def _hand_out(game: Game, wanted: dict[Player, tuple[Listed, Wanted]]) -> None:
+def _hand_out(game: Game, wanted: dict[Player, tuple[Listed, Wanted]], wholly_listed: list[Player]) -> None:
     """Set each player's holdings, and refuse if the game's rules leave anyone with other amounts than are listed.
 
     Unlisted items are taken away first, since a rule may forbid having two things at once.
     """
     for player, (person, amounts) in wanted.items():
         with _citing_line_of(person):
-            for thing in possessions(game, player) if person.possessions is not None else ():
+            for thing in possessions(game, player) if player in wholly_listed else ():
                 if thing not in amounts:
                     set_amount(game, player, thing, Fraction(0))
             game.hooks.settle()
     for player, (person, amounts) in wanted.items():
         with _citing_line_of(person):
             for thing, amount in amounts.items():
-                if thing.floor is not None and amount < thing.floor:
-                    raise Refusal(f"{things.the(thing, capital=True)} can't be below {figure(thing.floor)}.")
                 set_amount(game, player, thing, amount)
             game.hooks.settle()
     for player, (person, amounts) in wanted.items():
@@ -122,4 +177,4 @@ def _hand_out(game: Game, wanted: dict[Player, tuple[Listed, Wanted]]) -> None:
 def _summary_line(game: Game, player: Player, amounts: Wanted) -> str:
     shown = [thing for thing in amounts if not thing.item] + possessions(game, player)
     has = ", ".join(things.amount_of(thing, held(game, player, thing)) for thing in shown)
-    return f"`{player.seat}` {who(player)}" + (f": {has}" if has else "")
+    return f"`{player.seat}` {who(player)}" + (" (inactive)" if player.inactive else "") + (f": {has}" if has else "")

@@ -1,15 +1,18 @@
 """Imports a rulebook or a roster. The preview is a trial run, so it shows exactly what accepting will do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 from bot.api import (
     Arg,
     Caller,
+    Choice,
     Field,
     Form,
     Game,
     Mechanic,
+    Menu,
     Message,
     Refusal,
     Typed,
@@ -21,6 +24,7 @@ from bot.api import (
     unescape,
     whole,
 )
+from bot.api.files import UnclearNames, spreadsheets
 from cogs.core.admin.rules import correcting
 from cogs.core.imports import new_roster, new_rules
 from models import Phase
@@ -30,6 +34,8 @@ imports = Mechanic.load(__name__)
 
 WHAT = choice("A rulebook, or a roster with balances and possessions", "rules", "roster")
 PASTED = Arg("The text itself", lambda _, typed: typed, hidden=True)
+READING = whole("Which reading of the file", hidden=True)
+Pending = Annotated[int, whole("Which preview", hidden=True)]
 REASON = "Bringing a game in"
 _PREVIEW_ROOM = 3_800
 
@@ -39,12 +45,21 @@ class _Outcome:
     lines: list[str]
     #: Whether rules of the game had to be renumbered to make way for imported rules.
     clashes: bool = False
+    #: How many impossible cells were skipped.
+    skipped: int = 0
+    #: The ways in which the file could be read, as plain text. The likeliest is first.
+    readings: Sequence[str] = ()
 
 
-def _run_import(game: Game, caller: Caller, what: str, text: str, keep_ours: bool = False) -> _Outcome:
+def _run_import(
+    game: Game, caller: Caller, what: str, text: str, reading: int | None, keep_ours: bool = False
+) -> _Outcome:
     with correcting(game, caller, f"imports a {'rulebook' if what == 'rules' else 'roster'}", REASON):
         if what == "roster":
-            return _Outcome(new_roster.bring_in(game, text))
+            listed = new_roster.read(game, text, reading, skip=True)
+            return _Outcome(
+                new_roster.seat_all(game, listed), skipped=len(listed.faults or ()), readings=listed.columns
+            )
         return _Outcome(*new_rules.bring_in(game, text, keep_ours=keep_ours))
 
 
@@ -60,20 +75,33 @@ def preview_import(
     game: Game,
     caller: Caller,
     what: Annotated[str, WHAT],
-    file: Annotated[Upload | None, attachment("Text, Markdown, wiki, HTML or CSV; leave this out to paste it")] = None,
+    file: Annotated[Upload | None, attachment("A document, a table or a zip; leave this out to paste it")] = None,
     text: Annotated[str, PASTED] = "",
 ) -> Message:
     if bool(file) == bool(text):
         raise Refusal("Attach a file or paste the text" + (", not both." if file else "."))
-    text = file.document() if file else text
-    with game.trial():
-        done = _run_import(game, caller, what, text)
-        game.hooks.settle()
-        if game.phase is Phase.ENDED:
-            done.lines.insert(1, f"⚠️ **This would end the game.** {game.record.ending}")
+    if file:
+        text = spreadsheets.text_of(file) if what == "roster" else file.document()
     _drop_earlier(game, caller, what)
-    pending = game.state.add(PendingImport(user_id=caller.user_id, what=what, text=text))
-    buttons = [accept.button("Import", "good", pending=pending.id)]
+    return _preview(game, caller, game.state.add(PendingImport(user_id=caller.user_id, what=what, text=text)))
+
+
+def _preview(game: Game, caller: Caller, pending: PendingImport, reading: int | None = None) -> Message:
+    def menu(placeholder: str, readings: Sequence[str]) -> Menu:
+        choices = tuple(Choice(str(number), label) for number, label in enumerate(readings, 1))
+        return Menu(placeholder, choose.name, {"pending": str(pending.id)}, choices)
+
+    what = pending.what
+    try:
+        with game.trial():
+            done = _run_import(game, caller, what, pending.text, reading)
+            game.hooks.settle()
+            if game.phase is Phase.ENDED:
+                done.lines.insert(1, f"⚠️ **This would end the game.** {game.record.ending}")
+    except UnclearNames as question:
+        return Message(f"{question}\n\nNothing has changed yet.", menu=menu("The column of names", question.columns))
+    label = f"Skip {'it' if done.skipped == 1 else 'them'} and import the rest" if done.skipped else "Import"
+    buttons = [accept.button(label, "good", pending=pending.id, reading=reading)]
     if done.clashes:
         buttons.append(accept.button("Import, but skip those numbers", pending=pending.id, keep_ours="yes"))
     first, *rest = split("\n".join(done.lines), _PREVIEW_ROOM)
@@ -85,7 +113,19 @@ def preview_import(
         "open",
         tuple(buttons),
         whole_preview,
+        menu=menu("Take the names from another column", done.readings) if done.readings[1:] else None,
     )
+
+
+def _previewed(game: Game, pending: int) -> PendingImport:
+    if previewed := game.state.get(PendingImport, pending):
+        return previewed
+    raise Refusal("That has been imported already, or a newer preview has replaced it.")
+
+
+@imports.admin("import.choose", "Preview another reading of a file")
+def choose(game: Game, caller: Caller, pending: Pending, choice: Annotated[int, READING]) -> Message:
+    return _preview(game, caller, _previewed(game, pending), choice)
 
 
 @preview_import.form(unless=("file",))
@@ -103,14 +143,13 @@ def paste_form(game: Game, _caller: Caller, typed: Typed) -> Form:
 def accept(
     game: Game,
     caller: Caller,
-    pending: Annotated[int, whole("Which preview", hidden=True)],
+    pending: Pending,
     keep_ours: Annotated[bool, flag("Skip rules whose numbers the bot's own have")] = False,
+    reading: Annotated[int | None, READING] = None,
 ) -> str:
-    previewed = game.state.get(PendingImport, pending)
-    if previewed is None:
-        raise Refusal("That has been imported already, or a newer preview has replaced it.")
+    previewed = _previewed(game, pending)
     game.state.remove(previewed)
-    _run_import(game, caller, previewed.what, previewed.text, keep_ours)
+    _run_import(game, caller, previewed.what, previewed.text, reading, keep_ours)
     if previewed.what == "roster":
         return "Imported. Each player now claims their seat with `/join`."
     return (

@@ -283,7 +283,8 @@ def go_inactive(game: Game, idle: list[Player]) -> None:
 
 @inactivity.on_start
 def start_the_clocks(game: Game) -> None:
-    for player in humans(game):
+    # A player whom an imported roster lists as inactive stays so.
+    for player in active_humans(game):
         mark_active(game, player)
 
 

@@ -120,20 +120,15 @@ def test_a_total_is_skipped_aloud_and_a_player_called_sum_is_not(fresh):
 
 
 AMBIGUOUS = [
-    ("Ann,3\nBob,4", "no column of players"),
+    ("Tea is at four.", "no column of players"),
     ("Player,Points\n", "no players under them"),
-    ("\n\nPlayer,Points\nAnn,3\nBob,lots", "Line 5, under “Points”: “lots” is not a number"),
-    ("Player,Points\nAnn,1.234", "Line 2, under “Points”: “1.234” could be a decimal or 1234"),
-    ("Player,Points\nAnn,3\nBob,4\nANN,5", "Line 4: “ANN” is also on line 2"),
-    ("Player,Points\nAnn,3\n,4", "Line 3 has no name"),
+    ("Player,Points\n,4", "Line 2 has no name"),
     ("Player,Items,Points\nAnn,Kite,Cup,3", "Line 2 has 4 cells"),
-    ("Player,Points,Gold\nAnn,3\nBob,1,2", "Line 2 has 2 cells"),
     ('Player,Items\nAnn,"Kite\nBob,Cup', "Line 2 opens a quotation mark"),
     ("Player,Points\nAnn,3\n\nInactive\nBob,4", "Line 4 has only “Inactive”, and the table goes on"),
     ("Player,Gold,gold\nAnn,1,2", "Line 1 has two columns headed"),
-    ("Player\tItems\nAnn\tKite\nBob\tTin Cup Old Boot", "Line 3: I can't tell whether “Tin Cup Old Boot” is one"),
-    ("Player,Items\nAnn,Kite\nBob,=1+1", "Line 3, “Bob”: “=1+1” won't do as a name"),
-    (b"PK\x03\x04", "Save it as a .txt, .md, .html or .csv file"),
+    ("Player,Points\n" + "".join(f"P{n},lots\n" for n in range(11)), "More than 10 cells are impossible"),
+    (b"PK\x03\x04", "damaged"),
 ]
 
 
@@ -143,6 +138,46 @@ def test_what_is_ambiguous_is_named_with_its_line(fresh):
         with pytest.raises(Refused, match=re.escape(cause)):
             fresh.do("Ann", "import", what="roster", file=upload(content))
     assert fresh.dump() == before
+
+
+IMPOSSIBLE = [
+    ("\n\nPlayer,Points\nAnn,3\nBob,lots", "Line 5, under “Points”: “lots” is not a number"),
+    ("Player,Points\nAnn,1.234", "Line 2, under “Points”: “1.234” could be a decimal or 1234"),
+    ("Player,Points\nAnn,3\nBob,4\nANN,5", "Line 4: “ANN” is also on line 2"),
+    ("Player,Points\nAnn,3\n,4", "Line 3 has no name"),
+    ("Player,Points,Gold\nAnn,3\nBob,1,2", "Line 2 has 2 cells"),
+    ("Player,Win %\nAnn,3", "“win %” won't do as a name"),
+    ("Player\tItems\nAnn\tKite\nBob\tTin Cup Old Boot", "Line 3: I can't tell whether “Tin Cup Old Boot” is one"),
+    ("Player,Items\nAnn,Kite\nBob,=1+1", "Line 3, “Bob”: “=1+1” won't do as a name"),
+]
+
+
+def test_an_impossible_cell_is_named_and_the_only_way_on_is_to_skip_it(fresh):
+    for content, cause in IMPOSSIBLE:
+        assert cause in fresh.do("Ann", "import", what="roster", file=upload(content))
+        assert [button.label for button in fresh.last[0].buttons] == ["Skip it and import the rest"]
+
+
+def test_a_skipped_cell_leaves_what_the_player_had(fresh):
+    bring_in(fresh, "roster", "Player,Points,Gold,Items\nAnn,5,5,Kite")
+    listed = "Player\tPoints\tGold\tItems\nAnn\tlots\t6\tTin Cup Old Boot\nBob\t2\t3\t"
+    bring_in(fresh, "roster", listed, "Skip them and import the rest")
+    assert (fresh.everyones("points"), fresh.everyones("gold"), fresh.has("Ann", "Kite")) == ([5, 2], [6, 3], 1)
+
+
+async def test_the_admin_picks_the_column_of_names_where_it_is_unclear(server):
+    await server.ann("game new")
+    listed = b"Plot,Gardener,Coins\nNorth,Wren,4\nSouth,Otto,9"
+    question = await server.ann("admin import", what="roster", file=("a.csv", listed))
+    assert "Which column has the players' names?" in question.text
+    await server.ann.click(await server.ann.pick(question, "Gardener: Wren, Otto"), "Import")
+    assert "Otto (unclaimed) · 0 points, 9 coins" in (await server.ann("roster")).text
+
+
+def test_a_player_who_is_listed_as_inactive_is_so_when_the_game_starts(fresh):
+    bring_in(fresh, "roster", "Player,Status\nAnn,active\nWren,inactive")
+    fresh.do("Ann", "start")
+    assert "Wren (unclaimed, inactive)" in fresh.do("Ann", "roster")
 
 
 def test_a_roster_pasted_with_its_whole_page_moves_a_hats_game_in(new_table):
@@ -162,13 +197,16 @@ def test_a_roster_pasted_with_its_whole_page_moves_a_hats_game_in(new_table):
     ]
 
 
-def test_a_roster_that_breaks_the_games_rules_imports_nothing(hats):
+def test_a_roster_is_held_to_the_games_rules(hats):
     for rows, cause in (
-        ("Eve,1,Red Hat\nBob,2,red hat", "Line 3: there is only one Red Hat, and line 2 has it"),
-        ("Eve,1,\nBob,-2,", "Line 3, “Bob”: Quatloos can't be below 0"),
-        ("Eve,1,\nBob,2,Red Hat Blue Hat", "Line 3, “Bob”: The table gives them 2 quatloos"),
+        ("Eve,1,Red Hat\nBob,2,red hat", "Line 3, “Bob”: There is only one Red Hat, and line 2 has it"),
+        ("Eve,1,\nBob,-2,", "Line 3, “Bob”: Quatloos can't be below 0. That cell is skipped."),
     ):
-        assert cause in hats.refusal("Ann", "import", what="roster", text=f"Name,Quatloos,Items\n{rows}")
+        assert cause in hats.do("Ann", "import", what="roster", text=f"Name,Quatloos,Items\n{rows}")
+    two_hats = "Name,Quatloos,Items\nEve,1,\nBob,2,Red Hat Blue Hat"
+    assert "Line 3, “Bob”: The table gives them 2 quatloos" in hats.refusal(
+        "Ann", "import", what="roster", text=two_hats
+    )
 
 
 def test_any_game_takes_a_roster_and_plays_on_with_seats_unclaimed(lived_in):
