@@ -42,13 +42,17 @@ class Draft(GameRow, kw_only=True):
     cited: Mapped[dict[str, int]] = mapped_column(default_factory=dict)
     #: The name of its `StoredPicture`, if it has one.
     picture: Mapped[str] = mapped_column(default="")
+    #: The kind of proposal that it is, if that is one which the game's rules define.
+    kind_name: Mapped[str] = mapped_column(default="")
+    #: Its fields as they were typed, such as "index=2".
+    fields: Mapped[str] = mapped_column(default="")
 
 
 class Ballot(GameRow, kw_only=True):
     """A ballot is a week's proposals, or a single rolling one, whose voting ends together. Its deadlines are timers."""
 
     __tablename__ = "ballots"
-    public_columns = "weekly collecting proposal_ids interrupted"
+    public_columns = "weekly collecting proposal_ids interrupted kind_name"
 
     weekly: Mapped[bool]
     #: Whether it still takes new proposals, as a weekly ballot does until its deadline.
@@ -56,6 +60,8 @@ class Ballot(GameRow, kw_only=True):
     proposal_ids: Mapped[list[int]] = mapped_column(default_factory=list)
     #: Whether a pause or an outage fell in its week.
     interrupted: Mapped[bool] = mapped_column(default=False)
+    #: The kind of proposal whose procedure it follows. It is empty for the game's own weekly ballot.
+    kind_name: Mapped[str] = mapped_column(default="")
 
 
 class Proposal(GameRow, kw_only=True):
@@ -71,11 +77,20 @@ class Proposal(GameRow, kw_only=True):
     public_columns = """number author_id ballot_id kind rule_id base_version_id title text wording effects names gist
         revision secret posted_at status decided_at counted tally result law_mark trouble applied requires held_open
         decree decreed_by comments changes unplaced orders difference notes cited law_seen changes_settings markdown
-        footprint picture commenters kills retractors"""
+        kind_name label fields mended footprint picture commenters kills retractors"""
 
+    #: Options and buttons name it by this. It is negative if it has a `label`, so use `name` in all text.
     number: Mapped[int]
     author_id: Mapped[int]
     ballot_id: Mapped[int]
+    #: The kind of proposal that it is, if that is one which the game's rules define.
+    kind_name: Mapped[str] = mapped_column(default="")
+    #: If its kind is numbered apart, what it is called, such as "CFJ 3".
+    label: Mapped[str] = mapped_column(default="")
+    #: The value of each of its fields as [type, value], by name.
+    fields: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
+    #: Each typo that was mended since it was last revised, as [the words found, what replaced them].
+    mended: Mapped[list[Any]] = mapped_column(default_factory=list)
     #: Its changes to the book, in order, if it was read as a list of them. Otherwise `kind`, `rule_id`, `title` and
     #: `text` describe its one change.
     changes: Mapped[list[Any]] = mapped_column(default_factory=list)
@@ -142,6 +157,26 @@ class Proposal(GameRow, kw_only=True):
     kills: Mapped[list[Any]] = mapped_column(default_factory=list)
     #: The ids of those who have taken a vote back, so that their next vote is not heard as their first.
     retractors: Mapped[list[int]] = mapped_column(default_factory=list)
+
+    @property
+    def shown(self) -> str:
+        """Return the number that people see, such as "12" or "CFJ 3"."""
+        return self.label or str(self.number)
+
+    @property
+    def name(self) -> str:
+        """Return what it is called in a sentence, such as "proposal 12" or "CFJ 3". It needs no escaping."""
+        return self.label or f"proposal {self.number}"
+
+    @property
+    def capital_name(self) -> str:
+        """Return its name as it starts a sentence."""
+        return self.label or f"Proposal {self.number}"
+
+    @property
+    def serial(self) -> int:
+        """Return its number among those that it is numbered with, such as 3 for CFJ 3."""
+        return int(self.shown.split()[-1])
 
 
 class Overruling(GameRow, kw_only=True):

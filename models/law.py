@@ -100,7 +100,7 @@ class RuleVersion(Numbered, GameRow, kw_only=True):
     __table_args__ = (Index(None, "game_id", "rule_id"),)
     history_only = True
     public_columns = """rule_id event stands number title wording figures effects names at turn proposal mover tally
-        reason label parent_id position outline tag fields markdown"""
+        reason label parent_id position outline tag fields markdown proposal_label"""
 
     rule_id: Mapped[int]
     event: Mapped[str]
@@ -130,6 +130,12 @@ class RuleVersion(Numbered, GameRow, kw_only=True):
     mover: Mapped[str]
     tally: Mapped[str]
     reason: Mapped[str]
+    #: What its proposal is called, if that is numbered apart, such as "CFJ 3".
+    proposal_label: Mapped[str] = mapped_column(default="")
+
+    @property
+    def proposal_name(self) -> str:
+        return self.proposal_label or f"proposal {self.proposal}"
 
 
 class Dispute(GameRow, kw_only=True):

@@ -11,7 +11,7 @@ class Pending(GameRow, kw_only=True):
     """This is a block of effects that waits for an event, a time or an answer. It holds all that it needs to run."""
 
     __tablename__ = "pending"
-    public_columns = "kind rule_id outlives source names variables entry last_turn sealed"
+    public_columns = "kind rule_id outlives source names variables entry last_turn sealed proposal"
 
     #: The block's first word.
     kind: Mapped[str]
@@ -27,6 +27,8 @@ class Pending(GameRow, kw_only=True):
     last_turn: Mapped[int | None] = mapped_column(default=None)
     #: Whether its variables may hold secrets, in which case their values are in a `HiddenValue`.
     sealed: Mapped[bool] = mapped_column(default=False)
+    #: The number of the proposal that wrote it, which guards on the rules go by.
+    proposal: Mapped[int | None] = mapped_column(default=None)
 
 
 class HiddenValue(GameRow, kw_only=True):

@@ -73,6 +73,8 @@ class ChangeRule(Attempt):
     rule: Rule
     #: What is to happen to it, such as "amended", "retitled" or "moved".
     change: str
+    #: Whether it is being asked again, now that the rule shows the new value of a field.
+    is_made: bool = False
 
 
 @dataclass(frozen=True)

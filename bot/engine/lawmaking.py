@@ -57,10 +57,10 @@ def _can_be_barred(game: "Game") -> bool:
     return bool(game.record.started_at and game.citation and not game.citation.is_correction)
 
 
-def check_allowed(game: "Game", change: str, *rules: Rule) -> None:
+def check_allowed(game: "Game", change: str, *rules: Rule, is_made: bool = False) -> None:
     """Raise `Barred` if a rule forbids this change to any of these rules. `change` is a word such as "amended"."""
     for rule in rules if _can_be_barred(game) else ():
-        if reason := game.hooks.objection(ChangeRule(rule, change)):
+        if reason := game.hooks.objection(ChangeRule(rule, change, is_made)):
             raise Barred(reason)
 
 
@@ -106,16 +106,20 @@ def enact(
     wording = check_length(wording, MAX_TEXT, "A rule")
     rule = numbering.add(game, title, key, None if number is None else str(number), place)
     record(game, rule, "enacted", wording, markdown=markdown)
-    if _can_be_barred(game):
-        # Rules that forbid an enactment can read the new rule, but must count the book without it.
-        rule.repealed = True
-        check_allowed(game, "enacted", rule)
-        rule.repealed = False
+    check_new(game, rule)
     if game.record.started_at:
         game.hooks.report(RuleChangeMade(rule, "enacted"))
     if game.citation:
         game.citation.enacted.append(rule)
     return rule
+
+
+def check_new(game: "Game", rule: Rule, *, is_made: bool = False) -> None:
+    """Raise `Barred` if a rule forbids this enactment. Rules can read the new rule, but count the book without it."""
+    if _can_be_barred(game):
+        rule.repealed = True
+        check_allowed(game, "enacted", rule, is_made=is_made)
+        rule.repealed = False
 
 
 def check_changeable(rule: Rule) -> None:

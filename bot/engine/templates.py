@@ -17,7 +17,7 @@ _KINDS = {
     "numbers": "a list of whole numbers",
     "duration": "a time",
     "flag": "yes or no",
-    "week_time": "a day of the week and a time",
+    "week_time": "a day of the week and a time, or several",
     "share": "a share, as 56% or 2/3",
     "threshold": "a share, “more than” a share, “unanimity” or “plurality”",
 }
@@ -111,7 +111,7 @@ class SettingTemplate(Strict):
             "whole": parsing.read_whole,
             "duration": parsing.read_duration,
             "flag": parsing.read_flag,
-            "week_time": parsing.read_week_time,
+            "week_time": parsing.read_week_times,
             "share": parsing.read_share,
             "threshold": parsing.read_threshold,
         }[self.kind](text)

@@ -37,6 +37,8 @@ class Citation:
     versions: set[int] = field(default_factory=set)
     #: The rules that have been enacted under this citation, in order.
     enacted: list[Rule] = field(default_factory=list)
+    #: What the proposal is called, if its kind is numbered apart, such as "CFJ 3".
+    proposal_label: str = field(default="", kw_only=True)
     #: While this is the outermost citation, the index of the first change that references have yet to follow.
     first_unsettled: int | None = field(default=None, kw_only=True)
 
@@ -86,7 +88,9 @@ def record(
             return
         latest.event = event
     else:
-        authority = {name: getattr(citation, name) for name in ("proposal", "mover", "tally", "reason")}
+        authority = {
+            name: getattr(citation, name) for name in ("proposal", "proposal_label", "mover", "tally", "reason")
+        }
         version = RuleVersion(rule_id=rule.id, event=event, at=game.now, turn=game.record.turn, **content, **authority)
         rule.version_id = game.state.add(version).id
         citation.versions.add(rule.version_id)

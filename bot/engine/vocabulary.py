@@ -37,6 +37,9 @@ class Verb:
     cost: int = 10
     #: Whether its expressions may throw dice.
     throws_dice: bool = True
+    #: Given its expressions in words, this says why the statement could never work, or returns None. New effects are
+    #: refused for that, and stored ones run on.
+    doubt: Callable[..., str | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,8 @@ class Value:
     #: Given the formula being checked, if any, this says why the value can't be read there, or returns None. It is not
     #: asked about a row that is named by its number, so `get` must guard itself too.
     barred: Callable[["Formula | None"], str | None] | None = None
+    #: For a text, given the game and a text that new effects compare it with, this says why they are never equal.
+    never: Callable[["Game", str], str | None] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +110,7 @@ class Blueprint:
 
     scope: "Scope"
     word: str
-    #: The first line of its handler, such as "when taken".
+    #: The first line of its handler, such as "when taken". It is empty if there can be no handler.
     handler: str
     #: The type of each variable that the handler can use.
     variables: Mapping[str, Type]
@@ -123,9 +128,21 @@ class Blueprint:
     lends: Callable[[str], Iterable[Value]] | None = None
     #: The values that the builder's form offers for each field, in place of the field's own options.
     suggestions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: Given the game, a definition's name and its fields, this yields the values that it adds, each after the type that
+    #: has it. It may refuse the definition.
+    provides: Callable[["Game", str, dict[str, Any]], Iterable[tuple[str, Value]]] | None = None
+    #: The type of each further variable that a `pure` blueprint's `formulas` can use.
+    formula_variables: Mapping[str, Type] = field(default_factory=dict)
+    #: What descriptions call a definition, if its `word` won't do.
+    noun: str = ""
     #: Whether its formulas and `only if` lines may be evaluated at any time, as when a post is drawn. They can then
-    #: use its `variables`, but no dice or secrets. It has no `limit:`, and the builder does not offer it.
+    #: use its `variables`, but no dice or secrets. The builder does not offer it.
     pure: bool = False
+
+    @property
+    def takes_a_limit(self) -> bool:
+        """Return whether it can have a `limit:`. One that lends values or is pure needs `suggestions` for one."""
+        return "limit" in self.suggestions or not (self.lends or self.pure)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import pytimeparse2
 from dateutil.relativedelta import relativedelta
 
-from bot.text.markdown import echo
+from bot.text.markdown import echo, listing
 from bot.text.names import fold, hint
 from bot.text.refusal import MAX_NUMBER, Refusal
 
@@ -109,6 +109,30 @@ def read_week_time(text: str) -> WeekTime:
         if days and minute < 60 and (1 <= hour <= 12 if half else hour < 24 and found[3]):
             return WeekTime(days[0], time(hour % 12 + (12 if half == "pm" else 0) if half else hour, minute))
     raise Refusal(f"{echo(text)} is not a time of the week. Write one like Saturday 23:59.")
+
+
+@dataclass(frozen=True)
+class WeekTimes(WeekTime):
+    """These are several times that come round each week. The first is `weekday` and `at`."""
+
+    others: tuple[WeekTime, ...]
+
+    def __str__(self) -> str:
+        return listing([WeekTime.__str__(self), *map(str, self.others)], "or")
+
+    def after(self, moment: datetime, zone: ZoneInfo) -> datetime:
+        return min(WeekTime.after(self, moment, zone), *(each.after(moment, zone) for each in self.others))
+
+
+def read_week_times(text: str) -> WeekTime:
+    """Read one time of the week or several, as in "Monday 9:00, Friday 18:00" or "Monday and Thursday 20:00"."""
+    found: list[WeekTime] = []
+    for part in reversed(re.split(r"\s*,\s*(?:(?:and|or) )?| (?:and|or) ", text.strip())):
+        found.append(read_week_time(f"{part} {found[-1].at:%H:%M}" if found and part.isalpha() else part))
+    first, *others = sorted(set(found), key=lambda each: (each.weekday, each.at))
+    if others[13:]:
+        raise Refusal("Give at most 14 times of the week.")
+    return WeekTimes(first.weekday, first.at, tuple(others)) if others else first
 
 
 def read_moment(text: str, now: datetime, zone: ZoneInfo) -> datetime:

@@ -11,8 +11,24 @@ rewindable = True
 
 def upgrade() -> None:
     _add_verdicts()
+    _kinds_of_proposal()
     _richer_votes()
     _rounds()
+
+
+def _kinds_of_proposal() -> None:
+    texts = {
+        "drafts": ("kind_name", "fields"),
+        "ballots": ("kind_name",),
+        "proposals": ("kind_name", "label"),
+        "rule_versions": ("proposal_label",),
+    }
+    for table, names in texts.items():
+        for name in names:
+            op.add_column(table, sa.Column(name, sa.Text(), nullable=False, server_default=""))
+    op.add_column("proposals", sa.Column("fields", sa.JSON(), nullable=False, server_default="{}"))
+    op.add_column("proposals", sa.Column("mended", sa.JSON(), nullable=False, server_default="[]"))
+    op.add_column("pending", sa.Column("proposal", sa.Integer(), nullable=True))
 
 
 def _richer_votes() -> None:

@@ -30,7 +30,7 @@ class Failure(Refusal):
     """A statement could not be carried out. The message gives its line and column, and `cause` is the reason alone."""
 
     def __init__(self, node: Node, cause: Refusal) -> None:
-        self.cause = str(cause)
+        self.cause, self.is_barred = str(cause), isinstance(cause, Barred)
         super().__init__(f"{node.head.mistake(self.cause).place}: {self.cause}")
 
 

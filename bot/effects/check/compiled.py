@@ -37,6 +37,8 @@ class Expression:
     noun: str = ""
     #: For a row that is named by its number or title, this finds it even if it is out of play, as a repealed rule is.
     recall: Callable[[Frame], Any] | None = None
+    #: This is the `Value.never` of the value that it reads.
+    never: Callable[[Game, str], str | None] | None = None
 
     def look_up(self, frame: Frame) -> Any:
         """Evaluate the expression in order to ask about its value, and not to act on it."""

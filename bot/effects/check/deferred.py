@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from bot.effects import times, values
+from bot.effects.authority import proposal_behind
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Occasion, Step
 from bot.effects.check.conditions import Watch
@@ -67,6 +68,7 @@ def begin(frame: Frame, checker: Checker, node: Node, block: Waiting, variables:
             entry=game.record.last_entry + 1,
             last_turn=None if turns is None else game.record.turn + turns,
             sealed=sealed,
+            proposal=proposal_behind(game),
         )
     )
     if sealed:

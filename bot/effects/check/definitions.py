@@ -187,7 +187,7 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
     if other := next((each for each in earlier if each.key == found.key), None):
         raise title.mistake(f"Rule {other.rule.shown} already defines that {plan.word}.")
     found.limit, rest = blocks.split_limit(checker, node.body)
-    if found.limit and (plan.lends or plan.pure):
+    if found.limit and not plan.takes_a_limit:
         raise title.mistake(f"{values.a(plan.word).capitalize()} has no `limit:`. Put one on an action.")
     inner, lines = checker.inside(plan.variables), [f"It is limited to {found.limit.words}."] if found.limit else []
     cost, pure = None, inner.inside(dice=None, reads_secrets=False)
@@ -200,7 +200,7 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
                 _doubt_a_plain_month(checker, value)
             lines.append(f"{label.capitalize()}: {escape(value.text)}.")
         elif label in plan.formulas:
-            scope = pure if plan.pure else checker.inside(reads_secrets=False)
+            scope = pure.inside(plan.formula_variables) if plan.pure else checker.inside(reads_secrets=False)
             found.formulas[label] = expression(scope, value, plan.formulas[label])
             lines.append(f"{label.capitalize()}: {found.formulas[label].words}.")
         elif label == "about":
@@ -216,9 +216,10 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
             found.body = blocks.sequence(inner.inside(), each.body)
             lines += under(f"{plan.handler.capitalize()}:", found.body.words)
         else:
-            limit, inputs = [] if plan.lends or plan.pure else ["limit"], ["input"] if plan.takes_inputs else []
+            limit, inputs = ["limit"] if plan.takes_a_limit else [], ["input"] if plan.takes_inputs else []
             labels = [*plan.fields, *plan.formulas, *limit, "about", *inputs]
-            allowed = listing([*(f"`{label}:`" for label in labels), "`only if`", f"one `{plan.handler}` block"])
+            handler = [f"one `{plan.handler}` block"] if plan.handler else []
+            allowed = listing([*(f"`{label}:`" for label in labels), "`only if`", *handler])
             raise each.head.mistake(f"That doesn't belong here. It can have {allowed}.")
     open_inputs = {name: each.type for name, each in found.inputs.items() if not each.secret}
     if plan.takes_inputs:
@@ -227,7 +228,7 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
         secret_inputs = found.inputs.keys() - open_inputs.keys()
         found.price = prices.check(checker.inside({**plan.variables, **open_inputs}), plan, cost, secret_inputs)
         lines.insert(0, f"Cost: {found.price.words}.")
-    found.words = [f"There is a new {plan.word}, {echo(found.name)}.", *(f"  {line}" for line in lines)]
+    found.words = [f"There is a new {plan.noun or plan.word}, {echo(found.name)}.", *(f"  {line}" for line in lines)]
     return found
 
 

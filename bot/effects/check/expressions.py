@@ -17,7 +17,7 @@ from bot.effects.parse.syntax import Mistake, Phrase, verbatim
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
 from bot.engine.traits import Type
-from bot.text.markdown import echo
+from bot.text.markdown import echo, unescape
 from bot.text.names import fold
 from bot.text.parsing import bounded, read_number
 from bot.text.refusal import Absent, OutOfSteps, Refusal
@@ -243,6 +243,8 @@ class _TreeChecker:
             if equality and self.is_empty(right, first.type):
                 return self.emptiness(first, wanted=_sign(sign) == "=")
             second = self.check(right, self.widest(first.type), within=5)
+        if first.never and is_quoted(right) and (problem := first.never(self.game, unescape(second.words).strip("“”"))):
+            self.checker.doubts.append(self.phrase.mistake(problem))
         same = fold if first.type == "text" else lambda value: value
         return Expression(
             "yes/no",

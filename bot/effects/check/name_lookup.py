@@ -90,7 +90,11 @@ def numbered(checker: Checker, typed: str, digits: str) -> Expression:
         return named(checker, noun, digits.replace(",", ""))
     kind = (lent and lent.wider) or noun
     find = lent and lent.numbered
-    every, number_of = checker.symbols.every(kind), checker.symbols.value(kind, "number")
+    every = checker.symbols.every(kind)
+    # A list that a definition provides, such as `CFJs`, is numbered apart from the other rows of its type.
+    if not (find or every) and (series := checker.symbols.value("game", f"{typed}s")) and series.set is None:
+        every, kind = series, series.type.removeprefix(LIST)
+    number_of = checker.symbols.value(kind, "number")
     if not (find or (every and number_of)):
         if player := checker.find_player(f"{typed} {digits}"):
             return fixed_player(player)
@@ -201,7 +205,7 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
     words = f"{whose.words}'s {_display_name(value)}" if whose else _display_name(value)
     if value.names[0] in checker.game.library.settings:
         words = f"`{value.names[0]}` (now {escape(checker.game.settings.text(value.names[0]))})"
-    return Expression(value.type, read, words, assign if value.set else None)
+    return Expression(value.type, read, words, assign if value.set else None, never=value.never)
 
 
 def _display_name(value: Value) -> str:

@@ -147,6 +147,13 @@ class StandingEffects(Symbols):
         elif lends := definitions.blueprint_of(self._game, node).lends:
             name = declarations.read_new_name(checker, node.head.part(1), "game")
             self._add_values(("game", value) for value in lends(name))
+        elif provides := definitions.blueprint_of(self._game, node).provides:
+            title, fields = node.head.part(1), definitions.fields_of(self._game, node)
+            name = title.reading(declarations.read_name)
+            provided = title.reading(lambda _: list(provides(self._game, name, fields)))
+            for owner, value in provided:
+                declarations.claim_name(checker, title, owner, value.names[0])
+            self._add_values(provided)
         return words
 
     def _derive(self, checker: Checker, _rule: Rule, node: Node) -> list[str]:

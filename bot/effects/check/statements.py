@@ -103,6 +103,8 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
             _show_working(frame, first_line, list(worked_out.values()))
 
     said = {name: each.words for name, each in expressions.items()}
+    if verb.doubt and (problem := verb.doubt(**said)):
+        checker.doubts.append(next(iter(slots.values())).mistake(problem))
     if verb.words:
         return Step(run, [verb.words(checker.game, **phrases, **said)])
     said |= {name: escape(slots[name].text) for name in phrases}

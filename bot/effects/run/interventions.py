@@ -9,6 +9,7 @@ from bot.effects.check.standing_effects import Trigger, standing_effects
 from bot.effects.run.isolation import guarded, worked_out
 from bot.effects.run_state import run_state
 from bot.effects.waiting import standing
+from bot.engine.events import ChangeRule
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Order
 from bot.engine.mechanic import Scope
@@ -68,6 +69,9 @@ def _matching_blocks(game: Game, attempt: Attempt, word: str) -> Iterator[tuple[
     for each in effects.interventions if game.phase is not Phase.SETUP else ():
         assert each.block.occasion is not None
         if each.node.head.words[0] == word and effects.runs(each.rule) and _place(each) not in running:
+            # Only a guard that asks about the proposal sees a field's new value. Stored ones never did.
+            if isinstance(attempt, ChangeRule) and attempt.is_made and "proposal" not in each.node.head.words:
+                continue
             variables = each.block.occasion.variables(game, attempt)
             condition = each.block.condition
             if variables is not None and (condition is None or worked_out(game, each.rule, condition, variables)):

@@ -1,8 +1,10 @@
 """Applies or rehearses a whole script of effects, and evaluates single expressions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from bot.effects import kinds
@@ -21,7 +23,7 @@ from bot.engine.events import LawChanged
 from bot.engine.game import Game
 from bot.engine.lawmaking import Citation
 from bot.engine.traits import Type
-from bot.text.markdown import unescape
+from bot.text.markdown import echo, unescape
 from bot.text.names import fold
 from bot.text.refusal import OutOfSteps, Refusal
 from models import Rule
@@ -41,6 +43,8 @@ class Applied:
     obstacles: list[str] = field(default_factory=list)
     #: This rule received the script's standing effects.
     rule: Rule | None = None
+    #: These are the obstacles in which a rule forbids a change to a rule, each without its place.
+    forbidden: list[str] = field(default_factory=list)
 
 
 def as_list(lines: list[str]) -> str:
@@ -62,6 +66,25 @@ def rehearse(game: Game, text: str) -> Applied:
     """Run a script as `apply` does, but note each obstacle and go on. Call this inside `game.trial()`."""
     with new_run(game):
         return _Script(game, text, None, rehearsal=True).run()
+
+
+def forbidden_in_blocks(game: Game, text: str) -> list[str]:
+    """Rehearse each statement that a script leaves for later, and return why rules forbid any of them.
+
+    A statement that needs its block's variables can't be tried. Call this inside `game.trial()`.
+    """
+
+    def inside(nodes: list[Node]) -> Iterator[Node]:
+        for node in nodes:
+            yield from [node] if node.body is None else inside([*node.body, *node.branches])
+
+    later = inside([node for node in outline(text, game.library.one_liners) if node.word not in {"", "if", "for"}])
+    reasons = []
+    for node in islice(later, MOST_IN_A_RULE):
+        with suppress(Refusal), game.trial(), game.hooks.counting_apart():
+            found = [] if definitions.is_standing(game, node) else rehearse(game, node.text).forbidden
+            reasons += [f"{echo(node.text, 80)} would be skipped. {each}" for each in found]
+    return reasons
 
 
 def standing_part(game: Game, text: str) -> str:
@@ -172,6 +195,8 @@ class _Script:
             raise
         except Refusal as refusal:
             self.applied.obstacles.append(str(refusal))
+            if isinstance(refusal, blocks.Failure) and refusal.is_barred:
+                self.applied.forbidden.append(refusal.cause)
 
     def _install(self, rule: Rule, nodes: list[Node], *, reworded: bool) -> None:
         """Make these nodes the rule's standing effects. With `reworded`, their description becomes its text."""

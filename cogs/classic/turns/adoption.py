@@ -71,13 +71,16 @@ def number_a_proposal_by_its_turn(game: Game, _query: NewProposalNumber) -> Iter
 
 @numbering.answers(NewRuleNumber)
 def number_a_rule_by_its_proposal(_game: Game, query: NewRuleNumber) -> Iterable[int]:
-    yield query.proposal.number
+    if not query.proposal.label:
+        yield query.proposal.number
 
 
 @numbering.on(RuleAltered, Order.FIRST)
 def renumber(game: Game, altered: RuleAltered) -> None:
     rule, number = altered.rule, altered.proposal.number
-    if game.settings.flag("turns.renumber") and not (game.record.outline or game.state.find(Rule, number)):
+    if game.settings.flag("turns.renumber") and not (
+        altered.proposal.label or game.record.outline or game.state.find(Rule, number)
+    ):
         numbering.say(game, f"Rule {rule.shown} is now rule {number}.")
         rule.number, rule.label = number, ""
         lawmaking.record(game, rule, "amended")

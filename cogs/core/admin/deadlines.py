@@ -17,6 +17,7 @@ from bot.api import (
     Option,
     Refusal,
     Typed,
+    check_phase,
     choice,
     escape,
     everyone,
@@ -32,7 +33,7 @@ from bot.api import (
 )
 from cogs.core.admin import reversal
 from cogs.core.admin.rules import REASON_FIELD, Reason, Secret, Secrets, admin, correcting
-from cogs.core.ballots import closing, enactment, schedule, tally
+from cogs.core.ballots import closing, enactment, reopening, schedule, tally
 from cogs.core.ballots.rules import ANY_PROPOSAL, CARD, OPEN_PROPOSAL, Status, open_proposals
 from cogs.core.questions.rules import PROMPT, as_options
 from cogs.core.todo.rules import AdminTodo
@@ -55,7 +56,7 @@ def close(game: Game, caller: Caller, reason: Reason, proposal: ProposalOrNextBa
     with correcting(
         game,
         caller,
-        f"closes {f'proposal {proposal.number}' if proposal else 'the ballot'} now",
+        f"closes {f'{proposal.name}' if proposal else 'the ballot'} now",
         reason,
         credited=False,
     ):
@@ -70,17 +71,22 @@ def force(
     game: Game,
     caller: Caller,
     proposal: Annotated[Proposal, ANY_PROPOSAL],
-    result: Annotated[str, choice("Its result", "pass", "fail")],
+    result: Annotated[str, choice("Its result, or reopen it for a new vote", "pass", "fail", "reopen")],
     reason: Reason,
 ) -> Message | str | None:
+    if result == "reopen":
+        check_phase(game, RUNNING)
+        with correcting(game, caller, f"reopens {proposal.name}", reason):
+            reopening.reopen(game, proposal)
+        return None
     passes, overruling = result == "pass", reversal.overruling_of(game, proposal)
     if proposal.applied and passes and proposal.status == Status.PASSED:
-        raise Refusal(f"Proposal {proposal.number} has already passed and been applied.")
+        raise Refusal(f"{proposal.capital_name} has already passed and been applied.")
     # An earlier release may have made an applied proposal fail, without offering its reversal.
     if not passes and proposal.status not in {Status.OPEN, Status.PASSED} and (overruling or not proposal.applied):
-        raise Refusal(f"Proposal {proposal.number} is already {proposal.status}.")
+        raise Refusal(f"{proposal.capital_name} is already {proposal.status}.")
     with correcting(
-        game, caller, f"rules that proposal {proposal.number} {'passes' if passes else 'fails'}", reason, credited=False
+        game, caller, f"rules that {proposal.name} {'passes' if passes else 'fails'}", reason, credited=False
     ):
         if proposal.status == Status.OPEN:
             closing.close_alone(game, proposal, passes)
@@ -108,7 +114,7 @@ def extend(
     proposal: ProposalOrNextBallot = None,
 ) -> None:
     ballot = schedule.ballot_of(game, proposal) if proposal else _next_ballot(game)
-    what = f"voting on proposal {proposal.number}" if proposal and not ballot.weekly else "voting on the ballot"
+    what = f"voting on {proposal.name}" if proposal and not ballot.weekly else "voting on the ballot"
     with correcting(game, caller, f"extends {what} by {span(by)}", reason):
         schedule.end_at(game, ballot, schedule.ends_at(game, ballot) + by)
         game.say(f"It now ends {timers.when(game, schedule.ends_at(game, ballot))}.")
@@ -219,7 +225,7 @@ def secret_votes_and_answers(game: Game, _query: Secrets) -> Iterable[Secret]:
     for proposal in open_proposals(game):
         if proposal.secret:
             votes = tally.roll_call(game, tally.count_votes(game, proposal))
-            yield Secret(f"votes on proposal {proposal.number}", "\n".join(votes))
+            yield Secret(f"votes on {proposal.name}", "\n".join(votes))
     for prompt in prompts.in_play(game):
         if prompt.answers:
             given = {game.state.need(Player, int(each)): answer for each, answer in prompt.answers.items()}

@@ -230,7 +230,7 @@ def confirm(
         with correcting(game, caller, f"confirms that the bot follows rule {rule.shown}", reason):
             agreement.confirm(game, rule)
     elif proposal and proposal.trouble:
-        with correcting(game, caller, f"has dealt with proposal {proposal.number}", reason):
+        with correcting(game, caller, f"has dealt with {proposal.name}", reason):
             proposal.trouble = None
             game.show(CARD, proposal.id)
     else:

@@ -27,7 +27,7 @@ from models import Proposal
 
 def _check_it_waits(proposal: Proposal) -> None:
     if proposal.status != Status.PASSED or not proposal.trouble:
-        raise Refusal(f"Proposal {proposal.number} is not waiting for an admin.")
+        raise Refusal(f"{proposal.capital_name} is not waiting for an admin.")
 
 
 @admin.admin("enact_proposal", "Carry out what the bot could not of a proposal that passed")
@@ -47,9 +47,7 @@ def enact_proposal(
         raise Refusal("\n".join([*problems, f"Nothing was enacted. {advice}"]))
     name, citation = one_line(caller.name), enactment.citation_for(game, proposal)
     citation.tally += f"; enacted by admin {escape(name)}"
-    game.say(
-        f"🛠️ Admin **{escape(name)}** enacts {'the rest of ' if proposal.applied else ''}proposal {proposal.number}."
-    )
+    game.say(f"🛠️ Admin **{escape(name)}** enacts {'the rest of ' if proposal.applied else ''}{proposal.name}.")
     content = Content(found.changes, "\n".join(filter(None, (*found.orders, unfenced(effects)))), listed=True)
     with game.savepoint():
         enactment.make_under(game, citation, content, {})
@@ -57,7 +55,7 @@ def enact_proposal(
         game.hooks.report(ProposalApplied(proposal))
     proposal.trouble, proposal.applied = None, True
     game.show(CARD, proposal.id)
-    return f"Enacted. The rules' history credits these changes to proposal {proposal.number}."
+    return f"Enacted. The rules' history credits these changes to {proposal.name}."
 
 
 @enact_proposal.form()
@@ -77,7 +75,7 @@ def enacting_form(game: Game, _caller: Caller, typed: Typed) -> Form:
         ),
         Field("effects", "Effects (optional)", effects, "paragraph", hint="/help topic:effects has recipes."),
     )
-    return Form(f"Enact proposal {proposal.number}", fields, enact_proposal.name, {"proposal": str(proposal.number)})
+    return Form(f"Enact {proposal.name}", fields, enact_proposal.name, {"proposal": str(proposal.number)})
 
 
 @admin.on(LeftForAnAdmin)

@@ -28,6 +28,7 @@ from cogs.core.admin.rules import Reason, admin, correcting, reason_form
 from cogs.core.admin.undoing import Undoing
 from cogs.core.ballots import enactment
 from cogs.core.ballots.posts import ResultNotes
+from cogs.core.ballots.reopening import ProposalReopened
 from cogs.core.ballots.rules import CARD, LeftForAnAdmin, ProposalApplied
 from cogs.core.todo.rules import AdminTodo
 from models import Proposal
@@ -47,12 +48,14 @@ class Outcome(StrEnum):
     REVERSED = "reversed"
     #: An admin has ruled that the proposal passes after all.
     LIFTED = "lifted"
+    #: The proposal has been put to the vote again.
+    REOPENED = "reopened"
 
 
 def overruling_of(game: Game, proposal: Proposal) -> Overruling | None:
     """Return the ruling by which a passed proposal fails, if one holds."""
-    rows = game.state.all(Overruling)
-    return next((each for each in rows if each.proposal_id == proposal.id and each.outcome != Outcome.LIFTED), None)
+    rows = (each for each in game.state.all(Overruling) if each.outcome not in {Outcome.LIFTED, Outcome.REOPENED})
+    return next((each for each in rows if each.proposal_id == proposal.id), None)
 
 
 def _undoing(game: Game, proposal: Proposal) -> Undoing:
@@ -72,14 +75,14 @@ def _account(game: Game, overruling: Overruling) -> str:
     """Return Markdown that says what still stands of the proposal."""
     proposal = game.state.need(Proposal, overruling.proposal_id)
     if overruling.outcome == Outcome.LIFTED:
-        return f"An admin has since ruled that proposal {proposal.number} passes after all."
+        return f"An admin has since ruled that {proposal.name} passes after all."
+    if overruling.outcome == Outcome.REOPENED:
+        return f"{proposal.capital_name} was overruled, and has since been reopened."
     if overruling.outcome == Outcome.REVERSED:
-        return "\n".join(
-            [f"An admin has reversed proposal {proposal.number}.", *_what_remains(proposal, overruling.left)]
-        )
+        return "\n".join([f"An admin has reversed {proposal.name}.", *_what_remains(proposal, overruling.left)])
     standing = _undoing(game, proposal).standing()
     lead = "What it did still stands:" if standing else "No change that it made stands."
-    lines = [f"Proposal {proposal.number} had passed. {lead}", *_bullets(standing)]
+    lines = [f"{proposal.capital_name} had passed. {lead}", *_bullets(standing)]
     return "\n".join(
         [*lines, *(_what_remains(proposal, []) if proposal.applied else ["The rewards of its vote stand."])]
     )
@@ -113,6 +116,13 @@ def keep_the_posts_true(game: Game, _changed: Corrected | ProposalApplied) -> No
             _redraw(game, each)
 
 
+@admin.on(ProposalReopened)
+def drop_its_overruling(game: Game, reopened: ProposalReopened) -> None:
+    if overruling := overruling_of(game, reopened.proposal):
+        overruling.outcome = Outcome.REOPENED.value
+        _redraw(game, overruling)
+
+
 def _buttons(overruling: Overruling) -> tuple[Button, ...]:
     about = {"overruling": overruling.id}
     return preview_reversal.button("Reverse", "bad", **about), let_stand.form_button("Let it stand", **about)
@@ -139,12 +149,12 @@ def lift(game: Game, overruling: Overruling) -> None:
     _redraw(game, overruling)
     if not was_reversed:
         return
-    game.say(f"📜 Proposal {proposal.number} takes effect again.")
+    game.say(f"📜 {proposal.capital_name} takes effect again.")
     marks = [mark for mark in (Mark(*each) for each in overruling.footprint) if mark.kind != "other"]
     left = Undoing(game, marks).put_back(enactment.citation_for(game, proposal))
     proposal.applied, proposal.law_mark = True, game.state.last_id
     if left:
-        lead = f"Proposal {proposal.number} passes again, but some of its reversal could not be undone:"
+        lead = f"{proposal.capital_name} passes again, but some of its reversal could not be undone:"
         proposal.trouble = "\n".join([lead, *_bullets(left)])
         game.alert(proposal.trouble)
         game.hooks.report(LeftForAnAdmin(proposal))
@@ -154,10 +164,15 @@ def _read_overruling(game: Game, typed: str) -> Overruling:
     overruling = game.state.get(Overruling, read_whole(typed))
     if overruling is None:
         raise Refusal("A rewind has undone that ruling, so there is nothing to reverse.")
-    if overruling.outcome in {Outcome.REVERSED, Outcome.LIFTED}:
-        number = game.state.need(Proposal, overruling.proposal_id).number
-        since = "already been reversed" if overruling.outcome == Outcome.REVERSED else "since been ruled to pass"
-        raise Refusal(f"Proposal {number} has {since}.")
+    since = {
+        Outcome.REVERSED.value: "already been reversed",
+        Outcome.LIFTED.value: "since been ruled to pass",
+        Outcome.REOPENED.value: "since been reopened",
+    }
+    if overruling.outcome in since:
+        raise Refusal(
+            f"{game.state.need(Proposal, overruling.proposal_id).capital_name} has {since[overruling.outcome]}."
+        )
     return overruling
 
 
@@ -171,14 +186,14 @@ def preview_reversal(game: Game, caller: Caller, overruling: Unreversed, page: P
         left = _undoing(game, proposal).put_back(Citation(caller.name))
         story = public_story(game.lines[said:]) or "Nothing would be put back."
     lines = [story, "", *_what_remains(proposal, left), "", "This ran on a copy of the game. Nothing has changed."]
-    shown = paged(f"Reverse proposal {proposal.number}?", lines, page, preview_reversal.pager(overruling=overruling.id))
+    shown = paged(f"Reverse {proposal.name}?", lines, page, preview_reversal.pager(overruling=overruling.id))
     return replace(shown, buttons=(reverse.form_button("Reverse it", overruling=overruling.id), *shown.buttons))
 
 
 @admin.admin("admin.reverse", "Put back what an overruled proposal changed")
 def reverse(game: Game, caller: Caller, overruling: Unreversed, reason: Reason) -> str:
     proposal = game.state.need(Proposal, overruling.proposal_id)
-    with correcting(game, caller, f"reverses proposal {proposal.number}", reason):
+    with correcting(game, caller, f"reverses {proposal.name}", reason):
         citation = game.citation
     assert citation is not None
     first_change, book = len(game.state.changes), game.law.contents
@@ -194,10 +209,10 @@ def reverse(game: Game, caller: Caller, overruling: Unreversed, reason: Reason) 
 
 @admin.admin("admin.let_stand", "Take an overruled proposal off the admins' to-do list", says="lets a proposal stand")
 def let_stand(game: Game, caller: Caller, overruling: Unreversed, reason: Reason) -> None:
-    number = game.state.need(Proposal, overruling.proposal_id).number
+    proposal = game.state.need(Proposal, overruling.proposal_id)
     if overruling.outcome == Outcome.KEPT:
-        raise Refusal(f"Proposal {number} is already off the to-do list.")
-    with correcting(game, caller, f"lets the changes of proposal {number} stand", reason):
+        raise Refusal(f"{proposal.capital_name} is already off the to-do list.")
+    with correcting(game, caller, f"lets the changes of {proposal.name} stand", reason):
         overruling.outcome = Outcome.KEPT.value
 
 
@@ -217,5 +232,7 @@ def let_stand_form(game: Game, _caller: Caller, typed: Typed) -> Form:
 def reversals_on_offer(game: Game, _query: AdminTodo) -> Iterable[Message]:
     for each in game.state.all(Overruling):
         if each.outcome == Outcome.OFFERED:
-            number = game.state.need(Proposal, each.proposal_id).number
-            yield Message(f"Proposal {number} was made to fail, but has not been reversed.", buttons=_buttons(each))
+            proposal = game.state.need(Proposal, each.proposal_id)
+            yield Message(
+                f"{proposal.capital_name} was made to fail, but has not been reversed.", buttons=_buttons(each)
+            )

@@ -18,8 +18,9 @@ from bot.api import (
     prose,
     render,
 )
-from cogs.core.ballots import authoring, drafts, proposing
+from cogs.core.ballots import authoring, drafts, kinds, proposing
 from cogs.core.ballots.authoring import Hidden
+from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import AnotherChange, AuthorButtons, ProposalKind, ballots, numbered
 from cogs.core.rulebook.amending import find_and_replace
 from models import Draft, Player
@@ -76,7 +77,10 @@ Typing = Annotated[str, prose("A field of the form", MAX_TEXT).but("A field of t
 
 @ballots.answers(AuthorButtons)
 def offer_another(game: Game, query: AuthorButtons) -> Iterable[Button]:
-    if query.draft or game.settings.value("voting.revisions") != "never":
+    posted = numbered(game, query.revises) if query.revises else None
+    if posted and kinds.may_change(game, posted.kind_name) != kinds.ANYTHING:
+        return
+    if query.draft or settings_for(game, posted).value("voting.revisions") != "never":
         yield choose.button("Add another change", draft=query.draft, revises=query.revises)
 
 
@@ -142,6 +146,8 @@ def add(
         changes=read_before,
         revises=so_far.revises,
         picture=so_far.picture,
+        kind_name=so_far.kind_name,
+        fields=so_far.fields,
     )
     return authoring.submit(game, author, longer)
 

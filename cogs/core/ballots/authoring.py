@@ -24,9 +24,19 @@ from bot.api import (
     whole,
 )
 from bot.api.effects import unfenced
-from cogs.core.ballots import closing, drafts, instructions, pictures, proposing, schedule, summary
+from cogs.core.ballots import (
+    closing,
+    drafts,
+    instructions,
+    kinds,
+    pictures,
+    proposal_fields,
+    proposing,
+    schedule,
+    summary,
+)
 from cogs.core.ballots.content import is_listed
-from cogs.core.ballots.proposal_form import ANOTHER, form_for
+from cogs.core.ballots.proposal_form import ANOTHER, KEPT, form_for
 from cogs.core.ballots.rules import (
     OPEN_PROPOSAL,
     PROPOSE,
@@ -75,10 +85,12 @@ File = Annotated[Upload | None, attachment("Its text, as a text file")]
 Pictured = Annotated[Upload | None, attachment("A picture to go with it")]
 Find = Annotated[str, _unchecked("To amend part of a long text: the words to find")]
 Replace = Annotated[str, _unchecked("What replaces the words found")]
+Fields = Annotated[str, _unchecked("Its fields, if this game's proposals have any, such as: index=2")]
 Hidden = Annotated[int, whole("Carried by the form", hidden=True)]
 Mine = Annotated[Proposal, OPEN_PROPOSAL.but("Which of your proposals", options=_own_proposals)]
 _KIND = _unchecked(
-    "What it does (a new rule if left out)", options=lambda *_: [Option(*pair) for pair in _KINDS.items()]
+    "What it does (a new rule if left out)",
+    options=lambda game, _: [*kinds.as_options(game), *(Option(*pair) for pair in _KINDS.items())],
 )
 
 
@@ -108,11 +120,12 @@ def propose(
     base: Hidden = 0,
     kept: Annotated[str, _unchecked("Initials of the fields that the form left out", hidden=True)] = "",
     then: Annotated[str, _unchecked("Whether another change is to be added", hidden=True)] = "",
+    fields: Fields = "",
 ) -> Reply:
     """Post a proposal, or start the menus if none is given. To offer the form, post `propose.form_button(label)`."""
     given = title, text, effects, file, find, replace, rule, picture, draft, revises
     blank = not any(given) and kind in {"", "new rule"}
-    if build and not blank:
+    if build and (fields or not blank):
         raise Refusal(
             "`build` writes the whole proposal, so give it alone. You can edit the result before it is posted."
         )
@@ -121,19 +134,24 @@ def propose(
         check_phase(game, begin.phases)
         return begin.perform(game, author, {"choice": build})
     earlier = drafts.need(game, author, draft) if draft and kept else drafts.saved(game, author, draft)
-    source = earlier or (numbered(game, revises) if revises and kept else None)
+    source = earlier or (drafts.from_proposal(game, numbered(game, revises)) if revises else None)
     typed = Draft(
         author_id=author.id,
         kind=kind,
         rule=rule,
         title=title,
-        text=source.text if source and "t" in kept else text,
-        effects=source.effects if source and "e" in kept else effects,
-        find=earlier.find if earlier and "f" in kept else find,
-        replace=earlier.replace if earlier and "r" in kept else replace,
+        text=text,
+        effects=effects,
+        find=find,
+        replace=replace,
+        fields=fields,
         base_version_id=base or None,
         revises=revises or None,
     )
+    for mark, name in KEPT.items():
+        if source and mark in kept:
+            setattr(typed, name, getattr(source, name))
+    drafts.name_its_kind(game, typed, source.kind_name if source and revises else "")
     # The changes that were read before say which versions its whole new texts were written against.
     read_before = earlier or (game.state.find(Proposal, revises) if revises else None)
     typed.changes, typed.picture = (read_before.changes, read_before.picture) if read_before else ([], "")
@@ -159,13 +177,14 @@ def _await_its_text(game: Game, author: Player, draft: Draft, picture: Upload) -
 
 @propose.form(unless=("build", "text", "file", "find", "picture"))
 def proposal_form(game: Game, author: Player, typed: Typed) -> Form:
-    given = {name: str(typed.get(name, "")) for name in ("kind", "rule", "title", "effects", "replace")}
+    given = {name: str(typed.get(name, "")) for name in ("kind", "rule", "title", "effects", "replace", "fields")}
     if "draft" in typed:
         draft = drafts.need(game, author, int(str(typed["draft"])))
         return form_for(game, draft, draft_id=draft.id)
-    proposing.check_may_propose(game, author)
-    drafts.read_aim(game, given["kind"], given["rule"])
-    return form_for(game, Draft(author_id=author.id, **given))  # type: ignore[arg-type]
+    drafts.name_its_kind(game, draft := Draft(author_id=author.id, **given))  # type: ignore[arg-type]
+    proposing.check_may_propose(game, author, draft.kind_name)
+    drafts.read_aim(game, draft.kind, draft.rule)
+    return form_for(game, draft)
 
 
 @ballots.answers(RuleButtons)
@@ -193,16 +212,18 @@ def revise(
     find: Find = "",
     replace: Replace = "",
     picture: Pictured = None,
+    fields: Fields = "",
 ) -> Message:
     if proposal.author_id != author.id:
         proposing.check_may_revise(game, author, proposal)
     draft = drafts.from_proposal(game, proposal)
     draft.title, draft.text, draft.effects = title or draft.title, text or draft.text, effects or draft.effects
     draft.find, draft.replace = find, replace
+    draft.fields = proposal_fields.updated(game, draft.kind_name, draft.fields, fields)
     return submit(game, author, draft, file, picture)
 
 
-@revise.form(unless=("title", "text", "effects", "file", "find", "picture"))
+@revise.form(unless=("title", "text", "effects", "file", "find", "picture", "fields"))
 def revision_form(game: Game, author: Player, typed: Typed) -> Form:
     proposal = OPEN_PROPOSAL.read(game, typed["proposal"])
     proposing.check_may_revise(game, author, proposal)
@@ -217,7 +238,7 @@ def submit(
     earlier, draft.changes = changes.from_json(draft.changes), []
     try:
         pictures.attach(game, draft, file, picture)
-        if drafts.may_hold_instructions(draft):
+        if drafts.may_hold_instructions(draft) and kinds.may_change(game, draft.kind_name) != kinds.NOTHING:
             proposing.check_may_post(game, author, draft)
             if found := instructions.read_draft(game, author, draft, earlier):
                 return _confirmation(game, draft, proposing.prepare(game, author, draft), found.other)
@@ -232,14 +253,14 @@ def _post(
     try:
         with game.savepoint():
             prepared = proposing.prepare(game, author, draft, changes_settings=changes_settings)
-            if prepared.rehearsal.unfollowed and not is_confirmed:
+            if (prepared.rehearsal.unfollowed or prepared.rehearsal.is_forbidden) and not is_confirmed:
                 return _confirmation(game, draft, prepared, [])
             proposal = proposing.publish(game, author, draft, prepared)
     except Refusal as refusal:
         return _not_posted(draft, refusal)
     rehearsal, number = prepared.rehearsal, proposal.number
     ends = when(game, schedule.ends_at(game, schedule.ballot_of(game, proposal)))
-    lines = [f"Proposal {number} is {'revised' if draft.revises else 'posted'}. Voting ends {ends}."]
+    lines = [f"{proposal.capital_name} is {'revised' if draft.revises else 'posted'}. Voting ends {ends}."]
     lines += [f"⚠️ As the game stands, its effects would fail. {each}" for each in rehearsal.checked.obstacles[:3]]
     lines += [f"⚠️ {each}" for each in proposal.notes]
     offers = [revise.form_button("Revise", proposal=number), *game.hooks.ask(AuthorButtons(revises=number))]
@@ -312,7 +333,7 @@ def _revise_what_figures_do(game: Game, author: Player, proposal: Proposal, *, c
     proposing.check_may_revise(game, author, proposal)
     if proposal.changes_settings == changes_settings:
         raise Refusal(
-            f"Proposal {proposal.number} already changes {'the setting too' if changes_settings else 'only the words'}."
+            f"{proposal.capital_name} already changes {'the setting too' if changes_settings else 'only the words'}."
         )
     draft = drafts.keep(game, author, drafts.from_proposal(game, proposal))
     if is_listed(proposal):
@@ -337,8 +358,8 @@ def remove_picture(game: Game, author: Player, draft: Hidden = 0, revises: Hidde
 )
 def withdraw(game: Game, author: Player, proposal: Mine) -> str:
     proposing.check_may_withdraw(game, author, proposal)
-    closing.strike(game, proposal, Status.WITHDRAWN, f"{who(author)} withdraws proposal {proposal.number}.")
-    return f"Withdrawn. `/proposals number:{proposal.number}` still has its text."
+    closing.strike(game, proposal, Status.WITHDRAWN, f"{who(author)} withdraws {proposal.name}.")
+    return f"Withdrawn. `/proposals number:{proposal.shown}` still has its text."
 
 
 @ballots.action("discard", "Discard a draft", phases=ANY_PHASE, private=True)
@@ -357,6 +378,18 @@ def repost(game: Game, author: Player, draft: Hidden) -> Message:
 
 def _submit_again(game: Game, author: Player, saved: Draft, *, revises: int | None, picture: str) -> Message:
     game.state.remove(saved)
-    kept = "kind", "rule", "title", "text", "effects", "find", "replace", "changes", "base_version_id"
+    kept = (
+        "kind",
+        "rule",
+        "title",
+        "text",
+        "effects",
+        "find",
+        "replace",
+        "changes",
+        "base_version_id",
+        "kind_name",
+        "fields",
+    )
     content = {name: getattr(saved, name) for name in kept}
     return submit(game, author, Draft(author_id=author.id, revises=revises, picture=picture, **content))

@@ -56,7 +56,7 @@ def close_ballot(game: Game, ballot: Ballot, forced: bool | None = None) -> None
         advance_turn(game)
     if ballot.collecting:
         ballot.collecting, ballot.interrupted = False, True
-        schedule.open_next_week(game)
+        schedule.open_next_week(game, ballot)
     _count_and_apply(game, schedule.on_ballot(game, ballot.id), forced)
     made = made_for(game, ballot)
     if ballot in game.state.all(Ballot):
@@ -111,7 +111,7 @@ def _count(game: Game, proposal: Proposal, forced: bool | None) -> tuple[Proposa
         forced, by = timing.DECREES[proposal.decree], proposal.decreed_by
     passed = all(finding.met for finding in findings) if forced is None else forced
     checks = (f"{'✓' if finding.met else '✗'} {finding.working}" for finding in findings)
-    working = "\n".join(checks) if forced is None else f"{by.capitalize()} set this result."
+    working = "\n".join(checks) if forced is None else f"{by[0].upper()}{by[1:]} set this result."
     proposal.tally = tally.summary(game, votes) + ("" if forced is None else f" (result set by {by})")
     proposal.result = "\n".join([*tally.roll_call(game, votes), working])
     _mark_decided(game, proposal, Status.PASSED if passed else Status.DEFEATED)
@@ -127,7 +127,7 @@ def _keep_votes(proposal: Proposal, votes: Tally) -> None:
 def _announce(game: Game, proposal: Proposal) -> None:
     mark, verdict = ("✅", "passes") if proposal.status == Status.PASSED else ("❌", "is defeated")
     author = author_of(game, proposal)
-    game.say(f"{mark} **Proposal {proposal.number} {verdict}**: {echo(proposal.title, 100)}, by {who(author)}.")
+    game.say(f"{mark} **{proposal.capital_name} {verdict}**: {echo(proposal.title, 100)}, by {who(author)}.")
     game.say(proposal.result)
 
 
@@ -161,7 +161,7 @@ def strike(game: Game, proposal: Proposal, status: Status, why: str) -> None:
 def void_a_leavers_business(game: Game, leaving: Leaving) -> None:
     for proposal in open_proposals(game):
         if proposal.author_id == leaving.player.id:
-            strike(game, proposal, Status.VOID, f"Proposal {proposal.number} is void, since its author has left.")
+            strike(game, proposal, Status.VOID, f"{proposal.capital_name} is void, since its author has left.")
         elif vote := game.state.find(Vote, proposal.id, leaving.player.id):
             game.state.remove(vote)
         game.show(CARD, proposal.id)

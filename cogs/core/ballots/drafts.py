@@ -3,22 +3,16 @@
 import re
 from contextlib import suppress
 
-from bot.api import NUMBER, Game, Refusal, fold, look_up, references
+from bot.api import NUMBER, Game, Refusal, escape, fold, listing, look_up, references
+from cogs.core.ballots import kinds, proposal_fields
 from cogs.core.ballots.content import is_listed, renamed_since
+from cogs.core.ballots.kinds import KIND_WORDS
 from cogs.core.ballots.rules import ProposalKind
 from cogs.core.rulebook.rules import read_rule
 from models import Draft, Player, Proposal, Rule
 
 MOST_DRAFTS = 25
-#: A draft of this kind is a list of instructions, such as "Repeal rule 7".
-CHANGES = "changes"
-KIND_WORDS = {
-    ProposalKind.ENACT: ("enact", "new rule", "new", "rule", "add", "enact a rule", CHANGES),
-    ProposalKind.AMEND: ("amend", "revise", "amendment"),
-    ProposalKind.REPEAL: ("repeal",),
-    ProposalKind.TRANSMUTE: ("transmute",),
-    ProposalKind.STATE: ("state", "state change", "change", "change the state", "game state"),
-}
+CHANGES = kinds.CHANGES
 
 
 def read_aim(game: Game, kind: str, rule: str) -> tuple[ProposalKind, Rule | None]:
@@ -27,7 +21,12 @@ def read_aim(game: Game, kind: str, rule: str) -> tuple[ProposalKind, Rule | Non
     if together := numbered or re.fullmatch(r"(amend|repeal|transmute) +(.+)", kind.strip(), re.IGNORECASE):
         kind, rule = together.groups()
     known = [(word, each) for each, words in KIND_WORDS.items() for word in words]
-    chosen = look_up(kind, known, "kind of proposal") if kind else ProposalKind.AMEND if rule else ProposalKind.ENACT
+    chosen = ProposalKind.AMEND if rule else ProposalKind.ENACT
+    try:
+        chosen = look_up(kind, known, "kind of proposal") if kind else chosen
+    except Refusal as refusal:
+        own = listing(escape(each.value) for each in kinds.as_options(game))
+        raise Refusal(f"{refusal} This game also has {own}." if own else str(refusal)) from None
     if chosen in {ProposalKind.ENACT, ProposalKind.STATE}:
         if rule:
             raise Refusal(
@@ -37,6 +36,13 @@ def read_aim(game: Game, kind: str, rule: str) -> tuple[ProposalKind, Rule | Non
     if not rule:
         raise Refusal(f"Say which rule to {chosen}, by its number.")
     return chosen, read_rule(game, rule)
+
+
+def name_its_kind(game: Game, draft: Draft, otherwise: str = "") -> None:
+    """Move the name of a kind that the game defines out of the draft's `kind`, which then says only what it does."""
+    name, draft.kind = kinds.split(game, draft.kind)
+    draft.kind_name = otherwise if name is None else name
+    draft.kind = draft.kind or ("" if draft.rule else kinds.usual_aim(game, draft.kind_name))
 
 
 def may_hold_instructions(draft: Draft) -> bool:
@@ -92,4 +98,6 @@ def from_proposal(game: Game, proposal: Proposal) -> Draft:
         base_version_id=proposal.base_version_id,
         revises=proposal.number,
         picture=proposal.picture,
+        kind_name=proposal.kind_name,
+        fields=proposal_fields.as_typed(game, proposal),
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from bot.api import Book, Change, Fact, Game, Message, Refusal, changes, count, escape, lawmaking
 from bot.api.effects import scripts
+from cogs.core.ballots import guards, kinds
 from cogs.core.ballots.content import Content, content_of, one_change
 from cogs.core.ballots.rules import (
     CARD,
@@ -59,6 +60,8 @@ class Rehearsal:
     unfollowed: dict[str, str] = field(default_factory=dict)
     #: For a list of changes, what it does to the book.
     difference: str = ""
+    #: Whether a rule forbids a change that its effects would make, at once or later.
+    is_forbidden: bool = False
 
 
 def rehearse(
@@ -86,6 +89,8 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
     Only the citation's subject is changed: it records which other proposals this one depends on.
     """
     _check_size(game, content)
+    if citation.subject:
+        guards.check_content(game, citation.subject, content)
     warnings = game.scratch(Notes).lines = list[str]()
     before = comparison.Snapshot.of(game) if content.listed else None
     named = (game.state.get(Rule, getattr(change, "rule", 0)) for change in content.changes)
@@ -96,8 +101,11 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
         with lawmaking.citing(game, citation):
             checked = _make(game, content, citation, None, lambda: scripts.rehearse(game, content.effects))
         game.hooks.settle()
-        rehearsal = Rehearsal(checked, followed=citation.followed)
-        rehearsal.notes = [*_about_figures(game, citation, rehearsal, settings, out_of_step), *warnings]
+        warned = list(warnings)
+        with lawmaking.citing(game, Enacting(subject=citation.subject, rule=checked.rule)):
+            later = guards.forbidden_later(game, content.effects)
+        rehearsal = Rehearsal(checked, followed=citation.followed, is_forbidden=bool(checked.forbidden or later))
+        rehearsal.notes = [*later, *_about_figures(game, citation, rehearsal, settings, out_of_step), *warned]
         rehearsal.difference = comparison.between(before, comparison.Snapshot.of(game)) if before else ""
         if rehearsal.difference and game.dice.thrown[thrown:]:
             rehearsal.notes.append("Dice are rolled if it passes. What they decide in the difference is only a sample.")
@@ -153,9 +161,9 @@ def apply(game: Game, proposal: Proposal) -> None:
         if not isinstance(error, Refusal):
             log.exception("Proposal %s of game %s could not be applied", proposal.number, game.record.id)
         cause = str(error) if isinstance(error, Refusal) else "The bot met a fault of its own."
-        proposal.trouble = f"Proposal {proposal.number} passed, but none of it could be applied. {cause}"
+        proposal.trouble = f"{proposal.capital_name} passed, but none of it could be applied. {cause}"
     if proposal.trouble:
-        game.alert(f"{proposal.trouble} Its text is kept: `/proposals number:{proposal.number}`.")
+        game.alert(f"{proposal.trouble} Its text is kept: `/proposals number:{proposal.shown}`.")
         game.hooks.report(LeftForAnAdmin(proposal))
     if proposal.applied:
         game.hooks.report(ProposalApplied(proposal))
@@ -168,25 +176,28 @@ def carry_out(game: Game, proposal: Proposal) -> None:
     content, citation = content_of(game, proposal), citation_for(game, proposal)
     citation.law_seen, citation.markdown = proposal.law_seen, proposal.markdown
     citation.changes_settings = proposal.changes_settings
+    guards.check_content(game, proposal, content)
+    kind = kinds.called(game, proposal.kind_name)
+    is_only_a_statement = bool(kind and kind.body) or kinds.may_change(game, proposal.kind_name) == kinds.NOTHING
     with game.savepoint():
         proposal.trouble, proposal.applied, proposal.footprint = None, True, []
         if content.listed or not content.changes:
-            game.say(f"📜 Proposal {proposal.number} takes effect.")
+            game.say(f"📜 {proposal.capital_name} takes effect.")
         make_under(game, citation, content, proposal.names)
-        problems = [f"Proposal {proposal.number} {clash}" for clash in citation.clashes]
+        problems = [f"{proposal.capital_name} {clash}" for clash in citation.clashes]
         if proposal.unplaced:
             left = count(len(proposal.unplaced), "instruction")
-            problems.append(
-                f"Proposal {proposal.number} has {left} that the bot could not place, for an admin to enact."
-            )
-        elif not (content.changes or content.effects):
-            problems.append(f"Proposal {proposal.number} changes the game in prose, so an admin must carry it out.")
+            problems.append(f"{proposal.capital_name} has {left} that the bot could not place, for an admin to enact.")
+        elif not (content.changes or content.effects or is_only_a_statement):
+            problems.append(f"{proposal.capital_name} changes the game in prose, so an admin must carry it out.")
         proposal.trouble = " ".join(problems) or None
 
 
 def citation_for(game: Game, proposal: Proposal) -> Enacting:
     """Return the citation that records a change as this proposal's."""
-    return Enacting(author_of(game, proposal).name, proposal.number, proposal.tally, subject=proposal)
+    return Enacting(
+        author_of(game, proposal).name, proposal.number, proposal.tally, subject=proposal, proposal_label=proposal.label
+    )
 
 
 def make_under(game: Game, citation: Enacting, content: Content, names: dict[str, int]) -> None:
@@ -245,6 +256,6 @@ _KEEPING_THEIR_NUMBERS = changes.Repeal | changes.Renumber | changes.Move
 def _announce_its_one_change(game: Game, proposal: Proposal, change: Change, rule: Rule, at: int) -> None:
     verb = {"enact": "becomes", "amend": "amends", "repeal": "repeals"}.get(change.kind)
     if verb:
-        game.lines.insert(at, Message(f"📜 Proposal {proposal.number} {verb} {label(rule)}."))
+        game.lines.insert(at, Message(f"📜 {proposal.capital_name} {verb} {label(rule)}."))
     if isinstance(change, changes.Enact):
         proposal.rule_id = rule.id

@@ -80,6 +80,8 @@ class Propose(Attempt):
     """A player is about to make a new proposal. Forbid this to stop them. Revisions are not covered."""
 
     author: Player
+    #: The kind of proposal, if it is one that the game's rules define.
+    kind_name: str = ""
 
 
 @dataclass(frozen=True)

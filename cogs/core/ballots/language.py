@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.api import Absent, Formula, Game, Order, Refusal, Value, players
 from bot.api.effects import decide, speaks, times
-from cogs.core.ballots import content, franchise
+from cogs.core.ballots import content, franchise, kinds
 from cogs.core.ballots.rules import (
     COUNTED,
     STILL_OPEN,
@@ -44,10 +44,8 @@ def _find(game: Game, number: int) -> Proposal | None:
         return None
 
 
-ballots.lend_type(
-    "proposal", Proposal, lambda _, proposal: f"proposal {proposal.number}", wider=UNCOUNTED, numbered=_find
-)
-ballots.lend_type(UNCOUNTED, Proposal, lambda _, proposal: f"proposal {proposal.number}")
+ballots.lend_type("proposal", Proposal, lambda _, proposal: f"{proposal.name}", wider=UNCOUNTED, numbered=_find)
+ballots.lend_type(UNCOUNTED, Proposal, lambda _, proposal: f"{proposal.name}")
 #: A list of past proposals holds only so many of the latest.
 _RECENT, _MOST = 50, 500
 _DECIDED = [Status.PASSED, Status.DEFEATED]
@@ -113,8 +111,8 @@ def _ballot_closed(_game: Game, _closed: BallotClosed) -> dict[str, Any]:
 @ballots.values("proposal")
 @ballots.values(UNCOUNTED)
 def parts_of_a_proposal(_game: Game) -> Iterable[Value]:
-    yield Value(("number",), "number", lambda _, proposal: Fraction(proposal.number))
-    yield Value(("kind",), "text", content.read_kind)
+    yield Value(("number",), "number", lambda _, proposal: Fraction(proposal.serial))
+    yield Value(("kind",), "text", content.read_kind, never=kinds.never_its_kind)
     yield Value(("author", "proposer"), "player", author_of)
     yield Value(("rule",), "rule", lambda game, proposal: game.state.get(Rule, proposal.rule_id or 0))
     yield Value(("title",), "text", lambda _, proposal: proposal.title)
@@ -155,7 +153,7 @@ def _history(statuses: Iterable[str], most: int, game: Game, author: Player | No
     """Return the latest proposals with these statuses, oldest first. With no author, they may be anyone's."""
     made = game.state.select(Proposal).where(Proposal.status.in_([str(each) for each in statuses]))
     made = made.where(Proposal.author_id == author.id) if author else made
-    return game.state.query(made.order_by(Proposal.number.desc()).limit(most))[::-1]
+    return game.state.query(made.order_by(Proposal.id.desc()).limit(most))[::-1]
 
 
 @ballots.values("player")

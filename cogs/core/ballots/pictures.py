@@ -25,4 +25,4 @@ def with_content(game: Game, proposal: Proposal) -> Image | None:
 
 
 def _description(proposal: Proposal) -> str:
-    return f"The picture of proposal {proposal.number}, “{proposal.title}”."
+    return f"The picture of {proposal.name}, “{proposal.title}”."

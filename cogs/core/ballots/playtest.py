@@ -113,7 +113,7 @@ def every_vote_will_be_counted(game: Game) -> Iterable[str]:
     for proposal in open_proposals(game):
         ballot = game.state.get(Ballot, proposal.ballot_id)
         if ballot is None or schedule.end_timer(ballot).due(game, ballot) is None:
-            yield f"proposal {proposal.number} will never close"
+            yield f"{proposal.name} will never close"
     live, seated = {each.id for each in open_proposals(game)}, {each.id for each in players.seated(game)}
     if any(vote.proposal_id not in live or vote.player_id not in seated for vote in game.state.all(Vote)):
         yield "a vote stands without its proposal or its voter"

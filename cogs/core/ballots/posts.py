@@ -30,10 +30,12 @@ from bot.api import (
 from cogs.core.ballots import pictures, schedule, summary, tally
 from cogs.core.ballots.authoring import remove_picture, revise, withdraw
 from cogs.core.ballots.content import is_listed, renamed_since
+from cogs.core.ballots.mending import offer_to_mend
 from cogs.core.ballots.rules import (
     ANY_PROPOSAL,
     CARD,
     OPEN_PROPOSAL,
+    AuthorButtons,
     CardExtras,
     ProposalKind,
     ProposalPage,
@@ -65,6 +67,8 @@ class ResultNotes(Query[str]):
 
 def heading(game: Game, proposal: Proposal) -> str:
     pattern = game.settings.text("proposals.heading")
+    if proposal.label:
+        return proposal.label + (f": {proposal.title}" if "TITLE" in pattern else "")
     return pattern.replace("NUMBER", str(proposal.number)).replace("TITLE", proposal.title)
 
 
@@ -77,6 +81,9 @@ def _byline(game: Game, proposal: Proposal) -> str:
     aim = "these changes" if is_listed(proposal) else aim
     title = "" if "TITLE" in game.settings.text("proposals.heading") else f"**{escape(proposal.title)}**\n"
     revised = f" (revision {proposal.revision})" if proposal.revision else ""
+    if proposal.kind_name:
+        aim = "" if proposal.kind == ProposalKind.STATE and not is_listed(proposal) else f", which proposes {aim}"
+        return f"{title}{escape(proposal.kind_name)} by {who(author_of(game, proposal))}{aim}{revised}."
     return f"{title}{who(author_of(game, proposal))} proposes {aim}{revised}."
 
 
@@ -126,7 +133,7 @@ def card(game: Game, proposal_id: int) -> Message:
         title=heading(game, proposal),
         tone=_TONES.get(proposal.status, "plain"),
         buttons=tuple(buttons),
-        file=(f"proposal-{proposal.number}.txt", whole) if long else None,
+        file=(f"{proposal.name.replace(' ', '-')}.txt", whole) if long else None,
         ping=tuple(player.user_id or 0 for player in subscribers if proposal.is_live),
         with_proposals=True,
         thread=heading(game, proposal),
@@ -163,6 +170,7 @@ def _page(game: Game, proposal: Proposal, reader: Player | None) -> Message:
             withdraw.button("Withdraw", proposal=proposal.number),
             nudge.button("Remind voters", proposal=proposal.number),
         ]
+        buttons += offer_to_mend(game, AuthorButtons(revises=proposal.number))
         buttons += [remove_picture.button("Remove the picture", revises=proposal.number)] if proposal.picture else []
     tone = _TONES.get(proposal.status, "plain")
     image = pictures.with_content(game, proposal)
@@ -171,7 +179,7 @@ def _page(game: Game, proposal: Proposal, reader: Player | None) -> Message:
 
 def one_line_about(game: Game, proposal: Proposal) -> str:
     """Return a line of Markdown with the proposal's number, title and author, and its deadline or result."""
-    start = f"**{proposal.number}** {echo(proposal.title)} by {who(author_of(game, proposal))}"
+    start = f"**{proposal.shown}** {echo(proposal.title)} by {who(author_of(game, proposal))}"
     if proposal.is_live and proposal.held_open:
         return f"{start}, held open"
     if proposal.is_live:
@@ -190,13 +198,13 @@ def proposals(
     if number:
         return _page(game, number, game.player_of(caller))
     live = open_proposals(game)
-    decided = game.state.select(Proposal).where(Proposal.status != Status.OPEN).order_by(Proposal.number.desc())
+    decided = game.state.select(Proposal).where(Proposal.status != Status.OPEN).order_by(Proposal.id.desc())
     past = game.state.query(decided.limit(_RECENT))
     lines = [one_line_about(game, each) for each in live] or ["None is open. `/propose` makes one."]
     lines += ["\n**Decided**", *(one_line_about(game, each) for each in past)] if past else []
     lines += ["Older ones open by number."] if len(past) == _RECENT else []
     shown = paged(f"Proposals: {len(live)} open", lines, page, proposals.pager())
-    openers = (proposals.button(f"Open {each.number}", "open", number=each.number) for each in live[:20])
+    openers = (proposals.button(f"Open {each.shown}", "open", number=each.number) for each in live[:20])
     return replace(shown, buttons=(*shown.buttons, *openers))
 
 
@@ -213,5 +221,5 @@ def nudge(game: Game, player: Player, proposal: Annotated[Proposal, OPEN_PROPOSA
     if not late:
         return "Every other active player has voted."
     schedule.check_may_nudge(game, proposal)
-    game.say(f"⏰ {who(player)} asks for votes on proposal {proposal.number} from {everyone(late)}.", ping=late)
+    game.say(f"⏰ {who(player)} asks for votes on {proposal.name} from {everyone(late)}.", ping=late)
     return f"Reminded {count(len(late), 'player')}."

@@ -1,25 +1,20 @@
 """Reads the voting settings as they apply to one proposal, whose kind may override any of them."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from bot.api import Game, Query, Settings
+from bot.api import Game, Settings
+from cogs.core.ballots import kinds
 from models import Proposal
 
 
-@dataclass(frozen=True)
-class OwnSettings(Query[tuple[str, str]]):
-    """Yield the key and the text of each setting that differs for this proposal. A key's first answer is used."""
-
-    proposal: Proposal
-
-
 class Procedure(Settings):
-    """A procedure reads like `game.settings`, except for the settings in `own`, which maps their keys to their text."""
+    """A procedure reads like `game.settings`, except where the kind of proposal with this name has its own line."""
 
-    def __init__(self, game: Game, own: dict[str, str]) -> None:
+    def __init__(self, game: Game, kind_name: str = "") -> None:
         super().__init__(game)
-        self.own = own
+        #: The text of each setting that the kind overrides, by key.
+        self.own = kinds.own_settings(game, kind_name)
+        self._kind = kinds.called(game, kind_name)
 
     def text(self, key: str) -> str:
         return self.own[key] if key in self.own else super().text(key)
@@ -27,10 +22,16 @@ class Procedure(Settings):
     def value(self, key: str) -> Any:
         return self._game.library.settings[key].read(self.own[key]) if key in self.own else super().value(key)
 
+    def cite(self, key: str, sentence: str) -> str:
+        """Return the sentence with the number of the rule that gives this setting its value here."""
+        if self._kind and key in self.own:
+            return f"{sentence.removesuffix('.')} (rule {self._kind.rule.shown})."
+        return self._game.library.setting_scopes[key].cite(self._game, sentence)
+
 
 def settings_for(game: Game, proposal: Proposal | None) -> Procedure:
-    """Return the settings under which a proposal is voted on, or the game's own for None.
+    """Return the settings under which a proposal is voted on, or those of an ordinary proposal for None.
 
     Read every `voting.*` setting through this, as in `settings_for(game, proposal).flag("voting.changes")`.
     """
-    return Procedure(game, dict(reversed(game.hooks.ask(OwnSettings(proposal)))) if proposal else {})
+    return Procedure(game, proposal.kind_name if proposal else "")

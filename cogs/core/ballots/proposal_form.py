@@ -12,15 +12,18 @@ from bot.api import (
     Refusal,
     width,
 )
-from cogs.core.ballots import drafts
+from cogs.core.ballots import drafts, kinds, proposal_fields
 from cogs.core.ballots.rules import (
     PROPOSE,
     ProposalKind,
+    numbered,
 )
 from models import Draft
 
 #: The value of the form's last field when its author has more to add.
 ANOTHER = "another"
+#: A form's `kept` has one of these letters for each part of the draft that the form had no room for.
+KEPT = {"t": "text", "e": "effects", "f": "find", "r": "replace", "v": "fields"}
 _HAS_PICTURE = "It keeps its picture unless you attach another."
 _THEN = (Choice("post", "Propose it"), Choice(ANOTHER, "Add another change"))
 
@@ -48,11 +51,15 @@ def form_for(game: Game, draft: Draft, *, draft_id: int | None = None) -> Form:
     settled = by_finding and kind is not None and bool(text)
     # In an outline, a number in that field could come to mean another rule before the form is submitted.
     settled = settled or (rule is not None and game.record.outline)
+    may_change = kinds.may_change(game, draft.kind_name)
+    settled = settled or (may_change != kinds.ANYTHING and kind is ProposalKind.STATE)
+    own_fields = proposal_fields.form_field(game, draft.kind_name, draft.fields)
     fields = [Field("title", "Title", draft.title, limit=max(MAX_TITLE, min(width(draft.title), FORM_LIMIT)))]
     if not settled:
-        fields.append(
-            Field("kind", "What it does", aim, hint="new rule, amend 7, repeal 7, transmute 7, or state change")
-        )
+        named = ", ".join(filter(None, (draft.kind_name, aim)))
+        others = "".join(f"{each.value}, " for each in kinds.as_options(game) if not draft.kind_name)
+        hint = f"new rule, amend 7, repeal 7, transmute 7, {others}or state change"
+        fields.append(Field("kind", "What it does", named, hint=hint))
     if by_finding:
         fields += [
             Field("find", "Find these words", draft.find, "paragraph", hint=f"The text has {len(text):,} characters."),
@@ -61,13 +68,15 @@ def form_for(game: Game, draft: Draft, *, draft_id: int | None = None) -> Form:
     else:
         menus = (
             ""
-            if text or rule
+            if text or rule or draft.kind_name
             else "A new rule, or changes such as: Repeal rule 7. For menus instead, submit this form empty."
         )
         label = "The rule as it would read" if kind is ProposalKind.AMEND else "Why (optional)" if rule else "Text"
         fields.append(Field("text", label, text, "paragraph", hint=menus))
     hint = "What the bot does if it passes. /help topic:effects has recipes."
-    fields.append(Field("effects", "Effects (optional)", effects, "paragraph", hint=hint))
+    if effects or may_change != kinds.NOTHING:
+        fields.append(Field("effects", "Effects (optional)", effects, "paragraph", hint=hint))
+    fields += [own_fields] if own_fields else []
     # A change to a rule that fits the form needs no file, so the last field offers to make a longer list instead.
     last = Field("file", "Attach a picture, or the whole text", kind="file", hint=_HAS_PICTURE if draft.picture else "")
     if (rule or draft.kind == drafts.CHANGES) and not by_finding:
@@ -76,15 +85,13 @@ def form_for(game: Game, draft: Draft, *, draft_id: int | None = None) -> Form:
 
     shown = {field.name for field in fields}
     args = {
-        "kind": None if "kind" in shown else verb,
+        "kind": None if "kind" in shown else f"{kinds.handle(draft.kind_name)},{verb}" if draft.kind_name else verb,
         "rule": game.law.handle(rule) if rule and "kind" not in shown else None,
-        "kept": "".join(
-            name[0] for name in ("text", "effects", "find", "replace") if name not in shown and getattr(draft, name)
-        )
-        or None,
+        "kept": "".join(mark for mark, name in KEPT.items() if name not in shown and getattr(draft, name)) or None,
         "draft": draft_id,
         "revises": draft.revises,
         "base": base,
     }
-    title = f"Revise proposal {draft.revises}" if draft.revises else aim.capitalize() if rule else "Make a proposal"
+    title = draft.kind_name or (aim.capitalize() if rule else "Make a proposal")
+    title = f"Revise {numbered(game, draft.revises).name}" if draft.revises else title
     return Form(title, tuple(fields), PROPOSE, {name: str(each) for name, each in args.items() if each is not None})

@@ -25,8 +25,9 @@ from bot.api import (
     with_names,
 )
 from bot.api.effects import scripts, standing_effects, unfenced
-from cogs.core.ballots import content, drafts, enactment, schedule
+from cogs.core.ballots import content, drafts, enactment, kinds, proposal_fields, schedule, timing
 from cogs.core.ballots.enactment import Rehearsal
+from cogs.core.ballots.procedure import Procedure, settings_for
 from cogs.core.ballots.rules import (
     CARD,
     Enacting,
@@ -49,49 +50,64 @@ from models import Draft, Player, Proposal, Rule, RuleVersion
 
 MOST_OPEN, MOST_NOTES = 500, 20
 #: A revision must differ in one of these columns.
-_WHAT_IT_SAYS = ("kind", "rule_id", "title", "text", "effects", "changes", "changes_settings", "picture")
+_WHAT_IT_SAYS = ("kind", "rule_id", "title", "text", "effects", "changes", "changes_settings", "picture", "fields")
 _WHAT_IS_WORKED_OUT = (
     "base_version_id", "cited", "difference", "gist", "law_seen", "markdown", "names", "notes", "orders", "requires",
     "unplaced",
 )  # fmt: skip
 
 
-def check_may_propose(game: Game, author: Player) -> None:
+def check_may_propose(game: Game, author: Player, kind_name: str = "") -> None:
     """Refuse unless the game is running and its rules and limits let this player make a new proposal now."""
     check_phase(game, RUNNING)
-    if reason := game.hooks.objection(Propose(author)):
+    if reason := game.hooks.objection(Propose(author, kind_name)):
         raise Refusal(reason)
+    kinds.check_may_make(game, author, kind_name)
     if len(open_proposals(game)) >= MOST_OPEN:
         raise Refusal(f"A game can have at most {MOST_OPEN} proposals open at once.")
-    limit, ballot = game.settings.whole("voting.per_player"), schedule.collecting(game)
-    if not limit:
+    _check_room_for_another(game, author, kind_name)
+
+
+def _check_room_for_another(game: Game, author: Player, kind_name: str) -> None:
+    """Refuse a player who has too many proposals. A kind with its own `per player:` line is counted apart."""
+
+    def counted_with(name: str) -> str | None:
+        return name if "voting.per_player" in kinds.own_settings(game, name) else None
+
+    settings, is_weekly = Procedure(game, kind_name), schedule.is_weekly(game, kind_name)
+    limit, weekly = settings.whole("voting.per_player"), schedule.collecting(game, kind_name) if is_weekly else None
+    if not limit or (is_weekly and not weekly):
         return
-    weekly = ballot if schedule.is_weekly(game) else None
     mine = [
-        each for each in (made_for(game, weekly) if weekly else open_proposals(game)) if each.author_id == author.id
+        each
+        for each in (made_for(game, weekly) if weekly else open_proposals(game))
+        if each.author_id == author.id and counted_with(each.kind_name) == counted_with(kind_name)
     ]
     if len(mine) >= limit:
         due = schedule.deadline.due(game, weekly) if weekly else None
         wait = f"The next ballot opens {when(game, due)}" if due else "Wait until one closes"
         allowed = f"You may have only {count(limit, 'proposal')} {'on a ballot' if weekly else 'open at once'}"
-        raise Refusal(f"{voting.cite(game, f'{allowed}, and made proposal {mine[-1].number}.')} {wait}.")
+        raise Refusal(f"{settings.cite('voting.per_player', f'{allowed}, and made {mine[-1].name}.')} {wait}.")
 
 
 def check_may_withdraw(game: Game, author: Player, proposal: Proposal) -> None:
     check_phase(game, RUNNING)
     if check_open(proposal).author_id != author.id:
-        raise Refusal(f"Only its author can revise or withdraw proposal {proposal.number}.")
+        raise Refusal(f"Only its author can revise or withdraw {proposal.name}.")
     ballot = schedule.ballot_of(game, proposal)
     if ballot.weekly and not ballot.collecting:
-        raise voting.refusal(game, f"The deadline to revise or withdraw proposal {proposal.number} has passed.")
-    if game.settings.value("voting.revisions") == "until the first vote" and votes_on(game, proposal):
-        raise voting.refusal(game, "A proposal can't be revised or withdrawn once a vote has been cast.")
+        raise voting.refusal(game, f"The deadline to revise or withdraw {proposal.name} has passed.")
+    settings = settings_for(game, proposal)
+    if settings.value("voting.revisions") == "until the first vote" and votes_on(game, proposal):
+        raise Refusal(
+            settings.cite("voting.revisions", "A proposal can't be revised or withdrawn once a vote has been cast.")
+        )
 
 
 def check_may_revise(game: Game, author: Player, proposal: Proposal) -> None:
     check_may_withdraw(game, author, proposal)
-    if game.settings.value("voting.revisions") == "never":
-        raise voting.refusal(game, "A proposal can't be revised in this game.")
+    if (settings := settings_for(game, proposal)).value("voting.revisions") == "never":
+        raise Refusal(settings.cite("voting.revisions", "A proposal can't be revised in this game."))
     if reason := game.hooks.objection(Revise(author, proposal)):
         raise Refusal(reason)
 
@@ -115,26 +131,37 @@ def check_may_post(game: Game, author: Player, draft: Draft) -> Proposal | None:
     """Refuse unless the author may post the draft now. Return the proposal that it revises, if any."""
     if draft.revises:
         check_may_revise(game, author, revised := numbered(game, draft.revises))
+        if draft.kind_name != revised.kind_name:
+            raise Refusal(f"A revision can't make {revised.name} another kind of proposal.")
         return revised
-    check_may_propose(game, author)
+    check_may_propose(game, author, draft.kind_name)
     return None
 
 
 def prepare(game: Game, author: Player, draft: Draft, *, changes_settings: bool = True) -> Prepared:
     """Work out the proposal that a draft makes, and try it out. Refuse if it can't be posted."""
     revised = check_may_post(game, author, draft)
-    proposal = _stand_in(game, author, revised)
+    prepared = work_out(game, author, draft, revised, changes_settings=changes_settings)
+    if revised and all(getattr(revised, name) == getattr(prepared.proposal, name) for name in _WHAT_IT_SAYS):
+        raise Refusal(f"That is how {revised.name} already reads.")
+    return prepared
+
+
+def work_out(game: Game, author: Player, draft: Draft, revised: Proposal | None, *, changes_settings: bool) -> Prepared:
+    """Do what `prepare` does, without asking whether the author may propose or revise now."""
+    proposal = _stand_in(game, author, draft.kind_name, revised)
     proposal.markdown, proposal.changes_settings, proposal.law_seen = True, changes_settings, game.state.last_id
     proposal.picture = draft.picture
     if draft.changes or draft.unplaced or draft.orders:
         _fill_in_its_list(game, proposal, draft)
     else:
         _fill_in_its_one_change(game, proposal, draft)
+    proposal_fields.fill_in(game, author, proposal, draft.fields)
+    if kind := kinds.called(game, proposal.kind_name):
+        kinds.check_conditions(game, kind, author, proposal)
     citation = Enacting(subject=proposal, changes_settings=changes_settings)
     rehearsal = enactment.try_out(game, content.content_of(game, proposal), citation)
-    if revised and all(getattr(revised, name) == getattr(proposal, name) for name in _WHAT_IT_SAYS):
-        raise Refusal(f"That is how proposal {revised.number} already reads.")
-    if any(int(number) >= proposal.number for number in proposal.requires):
+    if not all(timing.is_earlier(game, numbered(game, int(number)), proposal) for number in proposal.requires):
         raise Refusal("A proposal can depend only on an earlier one.")
     warnings = [f"⚠️ When it was proposed, this would have failed. {each}" for each in rehearsal.checked.obstacles[:2]]
     proposal.gist, proposal.names = scripts.as_list([*warnings, *rehearsal.checked.words]), rehearsal.checked.names
@@ -190,19 +217,23 @@ def publish(game: Game, author: Player, draft: Draft, prepared: Prepared) -> Pro
     revised = numbered(game, draft.revises) if draft.revises else None
     if draft.picture and not (revised and revised.picture == draft.picture):
         stored_pictures.publish(game, draft.picture)
-    proposal = revised or _new_proposal(game, author)
-    for name in (*_WHAT_IT_SAYS, *_WHAT_IS_WORKED_OUT):
-        setattr(proposal, name, getattr(prepared.proposal, name))
+    proposal = revised or _new_proposal(game, author, draft.kind_name)
+    copy_content(prepared.proposal, proposal)
     if revised:
         _start_over(game, author, revised)
     else:
-        game.note(f"{who(author)} makes proposal {proposal.number}, {echo(proposal.title, MAX_TITLE)}.")
+        game.note(f"{who(author)} makes {proposal.name}, {echo(proposal.title, MAX_TITLE)}.")
     game.show(CARD, proposal.id)
     game.show_status()
     roster.mark_active(game, author)
     game.state.remove(draft)
     game.hooks.report(ProposalPosted(proposal))
     return proposal
+
+
+def copy_content(prepared: Proposal, proposal: Proposal) -> None:
+    for name in (*_WHAT_IT_SAYS, *_WHAT_IS_WORKED_OUT):
+        setattr(proposal, name, getattr(prepared, name))
 
 
 def base_version(game: Game, rule: Rule, draft: Draft) -> RuleVersion:
@@ -233,51 +264,60 @@ def _default_title(game: Game, kind: ProposalKind, rule: Rule | None, text: str,
     return shorten(plain_words(game, text) or one_line(with_names(game, effects or text)), 50)
 
 
-def _next_number(game: Game) -> int:
-    highest = game.state.query(game.state.select(Proposal).order_by(Proposal.number.desc()).limit(1))
+def _next_number(game: Game, kind_name: str) -> tuple[int, str]:
+    """Return the `number` and the `label` of the next proposal of this kind."""
+    every = game.state.select(Proposal)
+    if prefix := kinds.line(game, kind_name, "numbered"):
+        lowest = game.state.query(every.where(Proposal.number < 0).order_by(Proposal.number).limit(1))
+        serial = max((each.serial for each in kinds.in_series(prefix, game, most=1)), default=0) + 1
+        return lowest[0].number - 1 if lowest else -1, f"{prefix} {serial}"
+    highest = game.state.query(every.order_by(Proposal.number.desc()).limit(1))
     least = game.settings.whole("proposals.first_number"), *game.hooks.ask(NewProposalNumber())
-    return max(highest[0].number + 1 if highest else 1, *least)
+    return max(highest[0].number + 1 if highest else 1, *least), ""
 
 
-def _stand_in(game: Game, author: Player, revised: Proposal | None) -> Proposal:
-    """Return an unsaved proposal for `this proposal` to refer to during a rehearsal."""
-    number = revised.number if revised else _next_number(game)
-    stand_in = Proposal(
-        number=number, author_id=author.id, ballot_id=0, kind="", secret=False, posted_at=game.now, counted=[]
+def _blank(game: Game, author: Player, kind_name: str, revised: Proposal | None = None) -> Proposal:
+    number, label = (revised.number, revised.label) if revised else _next_number(game, kind_name)
+    return Proposal(
+        number=number,
+        label=label,
+        kind_name=kind_name,
+        author_id=author.id,
+        ballot_id=0,
+        kind=ProposalKind.ENACT.value,
+        secret=False,
+        posted_at=game.now,
+        fields=revised.fields if revised else {},
     )
-    stand_in.id, stand_in.status = 0, Status.PASSED.value
+
+
+def _stand_in(game: Game, author: Player, kind_name: str, revised: Proposal | None) -> Proposal:
+    """Return an unsaved proposal for `this proposal` to refer to during a rehearsal."""
+    stand_in = _blank(game, author, kind_name, revised)
+    stand_in.id, stand_in.status, stand_in.counted = 0, Status.PASSED.value, []
     return stand_in
 
 
-def _new_proposal(game: Game, author: Player) -> Proposal:
-    number = _next_number(game)
-    ballot = schedule.ballot_for_new_proposal(game)
-    proposal = game.state.add(
-        Proposal(
-            number=number,
-            author_id=author.id,
-            ballot_id=ballot.id,
-            kind=ProposalKind.ENACT.value,
-            secret=game.settings.flag("voting.secret"),
-            posted_at=game.now,
-        )
-    )
-    ballot.proposal_ids = [*ballot.proposal_ids, proposal.id]
+def _new_proposal(game: Game, author: Player, kind_name: str) -> Proposal:
+    proposal, ballot = _blank(game, author, kind_name), schedule.ballot_for_new_proposal(game, kind_name)
+    proposal.ballot_id, proposal.secret = ballot.id, settings_for(game, proposal).flag("voting.secret")
+    ballot.proposal_ids = [*ballot.proposal_ids, game.state.add(proposal).id]
+    kinds.count_one_made(game, author, kind_name)
     return proposal
 
 
 def _start_over(game: Game, author: Player, proposal: Proposal) -> None:
     """Clear a revised proposal's votes, tell its voters, and restart a rolling vote's clock."""
-    proposal.revision, proposal.posted_at = proposal.revision + 1, game.now
+    proposal.revision, proposal.posted_at, proposal.mended = proposal.revision + 1, game.now, []
     votes = votes_on(game, proposal)
     voters = [game.state.need(Player, vote.player_id) for vote in votes if vote.player_id != author.id]
     for vote in votes:
         game.state.remove(vote)
     for voter in voters:
-        game.tell(voter, f"Proposal {proposal.number} was revised, which cleared your vote. `/todo` has its buttons.")
+        game.tell(voter, f"{proposal.capital_name} was revised, which cleared your vote. `/todo` has its buttons.")
     ballot = schedule.ballot_of(game, proposal)
     if not ballot.weekly:
         # Otherwise a last-minute revision would leave its author as the only voter.
         schedule.start_rolling(game, ballot)
     cleared = " The votes cast so far are cleared." if votes else ""
-    game.say(f"✏️ {who(author)} revises proposal {proposal.number}.{cleared}", ping=voters)
+    game.say(f"✏️ {who(author)} revises {proposal.name}.{cleared}", ping=voters)

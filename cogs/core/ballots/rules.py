@@ -1,5 +1,6 @@
 """Declares the ballots mechanic, and finds proposals. Every name in `hooks` can be imported from here too."""
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
@@ -11,6 +12,9 @@ from bot.api import (
     Mechanic,
     Option,
     Refusal,
+    fold,
+    listing,
+    look_up,
     read_whole,
     whole,
 )
@@ -83,16 +87,33 @@ def numbered(game: Game, number: int) -> Proposal:
     """Return the proposal with this number, whether it is open or decided, or refuse if there is none."""
     if proposal := game.state.find(Proposal, number):
         return proposal
-    if 0 < number < 2**31 and (past := game.state.query(game.state.select(Proposal).where(Proposal.number == number))):
+    if abs(number) < 2**31 and (past := game.state.query(game.state.select(Proposal).where(Proposal.number == number))):
         return past[0]
-    raise Refusal(f"There is no proposal {number}. `/proposals` lists them.")
+    raise Refusal(f"There is no proposal {number}. `/proposals` lists them.{_namesakes(game, number)}")
+
+
+def _namesakes(game: Game, serial: int) -> str:
+    """Return advice for someone who typed the number of an open proposal that is numbered apart."""
+    labels = [each.label for each in open_proposals(game) if each.label and each.serial == serial]
+    return f" For {listing(labels, 'or')}, pick it from the option's list." if labels else ""
+
+
+def find(game: Game, typed: str) -> Proposal:
+    """Return the proposal that was typed as "12", "proposal 12" or "CFJ 3", or refuse."""
+    found = re.fullmatch(r"([^\W\d_]+) ?#?([0-9]{1,9})", typed.strip())
+    if found is None or fold(found[1]) == "proposal":
+        return numbered(game, read_whole(found[2] if found else typed))
+    labelled = game.state.select(Proposal).where(Proposal.label.like(f"% {int(found[2])}"))
+    return look_up(
+        f"{found[1]} {int(found[2])}", ((each.label, each) for each in game.state.query(labelled)), "proposal"
+    )
 
 
 def check_open(proposal: Proposal) -> Proposal:
     """Return the proposal, or refuse if voting on it has closed."""
     if proposal.status != Status.OPEN:
         ended = "passed" if proposal.status == Status.PASSED else f"was {proposal.status}"
-        raise Refusal(f"Voting on proposal {proposal.number} is closed: it {ended}.")
+        raise Refusal(f"Voting on {proposal.name} is closed: it {ended}.")
     return proposal
 
 
@@ -120,21 +141,32 @@ def made_for(game: Game, ballot: Ballot) -> list[Proposal]:
 def latest_by(game: Game, player: Player) -> Proposal | None:
     """Return the player's latest proposal, apart from withdrawn and void ones, or None."""
     made = game.state.select(Proposal).where(Proposal.author_id == player.id, Proposal.status.not_in(UNMADE))
-    return next(iter(game.state.query(made.order_by(Proposal.number.desc()).limit(1))), None)
+    return next(iter(game.state.query(made.order_by(Proposal.id.desc()).limit(1))), None)
 
 
 def as_options(proposals: Iterable[Proposal]) -> list[Option]:
-    return [Option(str(proposal.number), f"{proposal.number}: {proposal.title}") for proposal in proposals]
+    return [Option(str(proposal.number), f"{proposal.shown}: {proposal.title}") for proposal in proposals]
 
 
-ANY_PROPOSAL = Arg(
-    "A proposal's number",
-    lambda game, typed: numbered(game, read_whole(typed)),
-    lambda game, _: as_options(open_proposals(game)),
-    option_type="integer",
-)
+def _find_open(game: Game, typed: str) -> Proposal:
+    proposal = find(game, typed)
+    try:
+        return check_open(proposal)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal}{_namesakes(game, proposal.number)}") from None
+
+
+def _findable(game: Game, _player: Player | None) -> list[Option]:
+    """Offer the open proposals, and the decided ones that are numbered apart, since those have no number to type."""
+    past = game.state.select(Proposal).where(Proposal.number < 0, Proposal.status != Status.OPEN)
+    return as_options([*open_proposals(game), *game.state.query(past.order_by(Proposal.id.desc()).limit(1_000))])
+
+
+ANY_PROPOSAL = Arg("A proposal's number", find, _findable, option_type="integer")
 #: The `Arg` for a proposal that is still open, given by its number.
-OPEN_PROPOSAL = ANY_PROPOSAL.but("Which proposal", read=lambda game, typed: check_open(ANY_PROPOSAL.read(game, typed)))
+OPEN_PROPOSAL = ANY_PROPOSAL.but(
+    "Which proposal", read=_find_open, options=lambda game, _: as_options(open_proposals(game))
+)
 #: Annotates a hidden parameter that carries a proposal's id in a button, for `check_still_the_same`.
 #: After a restore or a rewind a proposal's number may be used again, but its id never is.
 ShownId = Annotated[int | None, whole("The id of the proposal that the button was made for", hidden=True)]
@@ -144,6 +176,6 @@ def check_still_the_same(proposal: Proposal, shown: int | None) -> None:
     """Refuse a button that was made for another proposal with the same number. `shown` is the button's `ShownId`."""
     if shown not in {None, proposal.id}:
         raise Refusal(
-            f"That button is for an earlier proposal {proposal.number}, which a restore or a rewind took away, "
+            f"That button is for an earlier {proposal.name}, which a restore or a rewind took away, "
             "so it did nothing. `/proposals` shows the present one."
         )

@@ -17,6 +17,7 @@ from bot.api import (
     when,
 )
 from cogs.core.ballots import franchise, resolution
+from cogs.core.ballots.procedure import Procedure
 from cogs.core.ballots.rules import CARD, ballots, made_for, open_proposals
 from cogs.core.roster.rules import active_humans
 from models import Ballot, Player, Proposal
@@ -35,8 +36,10 @@ def on_ballot(game: Game, ballot_id: int) -> list[Proposal]:
 
 
 def _list_proposals(game: Game, ballot_id: int) -> str:
-    numbers = [str(proposal.number) for proposal in on_ballot(game, ballot_id)]
-    return f"{'proposals' if numbers[1:] else 'proposal'} {listing(numbers)}" if numbers else "no proposals"
+    proposals = on_ballot(game, ballot_id)
+    if proposals[1:]:
+        return f"proposals {listing(each.shown for each in proposals)}"
+    return proposals[0].name if proposals else "no proposals"
 
 
 deadline.subject = weekly_end.subject = rolling_end.subject = reminder.subject = _list_proposals
@@ -61,33 +64,40 @@ def ends_at(game: Game, ballot: Ballot) -> datetime:
 def end_at(game: Game, ballot: Ballot, due: datetime) -> None:
     """Set when voting on the ballot ends, and move its reminder to match."""
     end_timer(ballot).start(game, ballot, due)
-    notice = game.settings.duration("voting.reminder")
+    notice = Procedure(game, ballot.kind_name).duration("voting.reminder")
     if notice and due - notice > game.clock:
         reminder.start(game, ballot, due - notice)
     else:
         reminder.cancel(game, ballot)
 
 
-def is_weekly(game: Game) -> bool:
+def is_weekly(game: Game, kind_name: str = "") -> bool:
     """Return whether new proposals join a weekly ballot, rather than each having a rolling vote."""
-    return bool(game.settings.value("voting.procedure") == "weekly")
+    return bool(Procedure(game, kind_name).value("voting.procedure") == "weekly")
 
 
-def collecting(game: Game) -> Ballot | None:
-    """Return the weekly ballot that is taking new proposals, or None."""
-    return next((ballot for ballot in game.state.all(Ballot) if ballot.collecting), None)
+def collecting(game: Game, kind_name: str = "") -> Ballot | None:
+    """Return the weekly ballot that is taking new proposals of this kind, or None.
+
+    A kind has ballots of its own only if its times differ from those of ordinary proposals.
+    """
+    own, usual = Procedure(game, kind_name), Procedure(game)
+    shares = all(own.text(key) == usual.text(key) for key in ("voting.procedure", "voting.deadline", "voting.closes"))
+    wanted = "" if shares else kind_name
+    return next((each for each in game.state.all(Ballot) if each.collecting and each.kind_name == wanted), None)
 
 
-def ballot_for_new_proposal(game: Game) -> Ballot:
-    if is_weekly(game) and (ballot := collecting(game)):
+def ballot_for_new_proposal(game: Game, kind_name: str = "") -> Ballot:
+    weekly = is_weekly(game, kind_name)
+    if weekly and (ballot := collecting(game, kind_name)):
         return ballot
-    ballot = game.state.add(Ballot(weekly=False, collecting=False))
-    start_rolling(game, ballot)
+    ballot = game.state.add(Ballot(weekly=weekly, collecting=weekly, kind_name=kind_name))
+    (_start_weekly_timers if weekly else start_rolling)(game, ballot)
     return ballot
 
 
 def start_rolling(game: Game, ballot: Ballot) -> None:
-    end_at(game, ballot, game.clock + game.settings.duration("voting.period"))
+    end_at(game, ballot, game.clock + Procedure(game, ballot.kind_name).duration("voting.period"))
 
 
 def discard(game: Game, ballot: Ballot) -> None:
@@ -110,25 +120,31 @@ def keep_a_ballot_collecting(game: Game) -> None:
 
 
 def _start_weekly_timers(game: Game, ballot: Ballot) -> None:
-    last_call = game.settings.week_time("voting.deadline").after(game.clock, game.zone)
+    settings = Procedure(game, ballot.kind_name)
+    last_call = settings.week_time("voting.deadline").after(game.clock, game.zone)
     deadline.start(game, ballot, last_call)
-    end_at(game, ballot, game.settings.week_time("voting.closes").after(last_call - timedelta(seconds=1), game.zone))
+    end_at(game, ballot, settings.week_time("voting.closes").after(last_call - timedelta(seconds=1), game.zone))
 
 
-def open_next_week(game: Game) -> None:
+def open_next_week(game: Game, closed: Ballot | None = None) -> None:
+    """Start the ballot that follows one which has stopped collecting. A kind's own starts with its next proposal."""
+    if closed and closed.kind_name:
+        return
     keep_a_ballot_collecting(game)
-    ballot = collecting(game)
+    ballot, usual = collecting(game), Procedure(game).week_time("voting.deadline")
+    on_time = usual.after(game.clock - timedelta(seconds=1), game.zone) <= game.clock
     # If a pause or an admin moved the last deadline, this week is cut short to get back to the usual day.
-    if ballot and (due := deadline.due(game, ballot)) and due - game.clock < timedelta(days=6):
+    if ballot and (due := deadline.due(game, ballot)) and due - game.clock < timedelta(days=6) and not on_time:
         ballot.interrupted = True
 
 
 @deadline.fires
 def stop_collecting(game: Game, ballot_id: int) -> None:
-    game.state.need(Ballot, ballot_id).collecting = False
+    ballot = game.state.need(Ballot, ballot_id)
+    ballot.collecting = False
     for proposal in on_ballot(game, ballot_id):
         game.show(CARD, proposal.id)
-    open_next_week(game)
+    open_next_week(game, ballot)
     game.show_status()
 
 
@@ -159,7 +175,7 @@ def keep_reminders_near_their_deadlines(game: Game, _interrupted: Interrupted) -
     for ballot in game.state.all(Ballot):
         due, ends = reminder.due(game, ballot), end_timer(ballot).due(game, ballot)
         if due and ends:
-            reminder.start(game, ballot, max(due, ends - game.settings.duration("voting.reminder")))
+            reminder.start(game, ballot, max(due, ends - Procedure(game, ballot.kind_name).duration("voting.reminder")))
 
 
 def yet_to_vote(game: Game, proposal: Proposal) -> list[Player]:
@@ -173,7 +189,7 @@ def remind(game: Game, ballot_id: int) -> None:
     for proposal in on_ballot(game, ballot_id):
         if late := yet_to_vote(game, proposal):
             ends = when(game, ends_at(game, ballot_of(game, proposal)))
-            game.say(f"⏰ Proposal {proposal.number} closes {ends}. Yet to vote: {everyone(late)}.", ping=late)
+            game.say(f"⏰ {proposal.capital_name} closes {ends}. Yet to vote: {everyone(late)}.", ping=late)
 
 
 def check_may_nudge(game: Game, proposal: Proposal) -> None:

@@ -68,11 +68,11 @@ def close(game: Game, player: Player, proposal: Annotated[Proposal, OPEN_PROPOSA
     """Count and apply a proposal now, at a player's request."""
     check_still_the_same(proposal, made_for)
     if reason := objection_to_closing(game, player, proposal):
-        raise Refusal(f"You can't close proposal {proposal.number} now. {reason}")
+        raise Refusal(f"You can't close {proposal.name} now. {reason}")
     roster.mark_active(game, player)
-    game.say(f"{who(player)} closes the vote on proposal {proposal.number}.")
+    game.say(f"{who(player)} closes the vote on {proposal.name}.")
     closing.close_alone(game, proposal)
-    return f"Proposal {proposal.number} is closed: {proposal.status}."
+    return f"{proposal.capital_name} is closed: {proposal.status}."
 
 
 def close_button(proposal: Proposal) -> Button:

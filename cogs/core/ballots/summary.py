@@ -17,7 +17,7 @@ from bot.api import (
     split,
     with_names,
 )
-from cogs.core.ballots import pictures
+from cogs.core.ballots import pictures, proposal_fields
 from cogs.core.ballots.content import is_listed, renamed_since
 from cogs.core.rulebook import difference
 from models import Proposal, RuleVersion
@@ -29,7 +29,7 @@ _FORMATTING = re.compile(r"[*`]|__|~~|\|\||\]\(|^[>#]", re.MULTILINE)
 
 def changes_in(game: Game, proposal: Proposal, *, whole: bool) -> str:
     """Return a proposal's text or difference, and its effects. Unless `whole`, long unchanged stretches are trimmed."""
-    parts = []
+    parts = [proposal_fields.shown(game, proposal)]
     if is_listed(proposal):
         parts.append(proposal.difference)
     elif base := game.state.get(RuleVersion, proposal.base_version_id or 0):
@@ -64,7 +64,13 @@ def warnings_about(game: Game, proposal: Proposal) -> str:
         lines.append(f"⚠️ **Not placed:** {count(len(rest), 'more passage')}.")
     if lines:
         lines.append("If it passes, an admin is asked to enact what is not placed.")
+    lines += [f"✏️ A typo was mended: {mend_shown(old, new)}" for old, new in proposal.mended]
     return "\n".join([*_new_numbers(game, proposal), *lines, *(f"⚠️ {note}" for note in proposal.notes)])
+
+
+def mend_shown(old: str, new: str) -> str:
+    """Return the end of a sentence that says what a mend changed."""
+    return f"{echo(old, 100)} is now {echo(new, 100)}." if new else f"{echo(old, 100)} is gone."
 
 
 def _new_numbers(game: Game, proposal: Proposal) -> list[str]:

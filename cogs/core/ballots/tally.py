@@ -23,7 +23,6 @@ from cogs.core.ballots.rules import (
     Weights,
     quorum,
     votes_on,
-    voting,
 )
 from cogs.core.ballots.vote_options import STANDARD, options
 from cogs.core.roster.rules import active_humans
@@ -110,7 +109,7 @@ def _by_the_settings(game: Game, proposal: Proposal, tally: Tally) -> Finding:
     else:
         of_everyone = settings.value("voting.basis") == "active players"
         met, working = by_share(game, tally, threshold, settings.text("voting.threshold"), of_everyone=of_everyone)
-    return Finding(met, voting.cite(game, working))
+    return Finding(met, settings.cite("voting.threshold", working))
 
 
 def _by_plurality(game: Game, tally: Tally) -> Finding:
@@ -149,7 +148,10 @@ def enough_took_part(game: Game, query: Quorum) -> Iterable[Finding]:
     needed = max(Threshold(share, strict=False).needed(len(active)), fewest)
     working = f"{present} of {count(len(active), 'active player')} took part; quorum is {needed}."
     waivers = game.hooks.ask(QuorumWaivers(query.tally)) if present < needed else []
-    yield Finding(present >= needed or bool(waivers), " ".join([quorum.cite(game, working), *waivers[:1]]))
+    yield Finding(
+        present >= needed or bool(waivers),
+        " ".join([settings_for(game, query.proposal).cite("voting.quorum", working), *waivers[:1]]),
+    )
 
 
 def summary(game: Game, tally: Tally) -> str:

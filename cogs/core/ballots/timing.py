@@ -18,6 +18,7 @@ from cogs.core.ballots.rules import (
     STILL_OPEN,
     UNCOUNTED,
     YES,
+    CardExtras,
     Conditions,
     Enacting,
     Finding,
@@ -33,11 +34,12 @@ from cogs.core.ballots.rules import (
 from models import Ballot, Proposal, Vote
 
 HOUR = timedelta(hours=1)
+_IN_THE_QUEUE = "It waits in the queue until the older proposals are resolved."
 #: What a rule can order for a proposal, and the result that each forces.
 DECREES = {"count": None, "pass": True, "fail": False}
 
 review = ballots.timer("review", "The bot sees whether a vote can end", Tick.BALLOT, Waits.ON_A_PERSON)
-review.subject = lambda game, proposal_id: f"proposal {game.state.need(Proposal, proposal_id).number}"
+review.subject = lambda game, proposal_id: game.state.need(Proposal, proposal_id).name
 
 CLOSES_EARLY = ballots.formula(
     "voting closes|ends early if {value}",
@@ -81,11 +83,25 @@ def in_order(game: Game, proposals: list[Proposal]) -> list[Proposal]:
     return ordered
 
 
+def queue(game: Game) -> list[Proposal]:
+    """Return the open proposals that are resolved in turn, the next first. A revision goes to the back."""
+    queued = [each for each in open_proposals(game) if settings_for(game, each).text("voting.procedure") == "queue"]
+    # One that waits for a proposal behind it would otherwise hold the queue up for ever.
+    free = (each for each in queued if not any(other.is_live for other in _required(game, each)))
+    return sorted(free, key=lambda each: each.posted_at)
+
+
+def _waits_its_turn(game: Game, proposal: Proposal) -> bool:
+    return settings_for(game, proposal).text("voting.procedure") == "queue" and proposal in queue(game)[1:]
+
+
 def reason_to_wait(game: Game, proposal: Proposal, alongside: Iterable[Proposal] = ()) -> str | None:
     """Return why the proposal can't be counted yet, or None. `alongside` are the proposals being counted with it."""
     for other in _required(game, proposal):
         if other.is_live and other not in alongside:
-            return f"It waits for the result of proposal {other.number}."
+            return f"It waits for the result of {other.name}."
+    if _waits_its_turn(game, proposal):
+        return _IN_THE_QUEUE
     held = decide(game, STAYS_OPEN, **about(game, proposal)) if speaks(game, STAYS_OPEN) else ()
     return next((cited(words, rule.shown) for rule, holds, words in held if holds), None)
 
@@ -94,12 +110,13 @@ def keep_open(game: Game, proposal: Proposal, reason: str) -> None:
     """Keep the proposal open past its deadline, on a ballot of its own that tries to close every hour."""
     ballot = schedule.ballot_of(game, proposal)
     if ballot.weekly:
-        ballot = game.state.add(Ballot(weekly=False, collecting=False, proposal_ids=[proposal.id]))
+        alone = Ballot(weekly=False, collecting=False, proposal_ids=[proposal.id], kind_name=proposal.kind_name)
+        ballot = game.state.add(alone)
         proposal.ballot_id = ballot.id
     schedule.rolling_end.start(game, ballot, HOUR)
     if proposal.held_open != reason:
         proposal.held_open = reason
-        game.say(f"⏳ Proposal {proposal.number} stays open. {reason}")
+        game.say(f"⏳ {proposal.capital_name} stays open. {reason}")
         game.show(CARD, proposal.id)
 
 
@@ -129,8 +146,9 @@ def look_again(game: Game) -> None:
 
     The check runs once the current action is over, so that no vote is counted in the middle of a rule or a trial.
     """
+    next_up = queue(game)[:1]
     for proposal in open_proposals(game):
-        if proposal.held_open or proposal.requires or speaks(game, CLOSES_EARLY):
+        if proposal in next_up or proposal.held_open or proposal.requires or speaks(game, CLOSES_EARLY):
             review.start(game, proposal, game.clock)
 
 
@@ -139,13 +157,29 @@ def look_again(game: Game) -> None:
 @ballots.on(LawChanged)
 def review_open_votes(game: Game, _fact: ProposalClosed | ProposalStruck | LawChanged) -> None:
     look_again(game)
+    for proposal in queue(game)[:1]:
+        game.show(CARD, proposal.id)
+
+
+@ballots.answers(CardExtras)
+def say_that_it_is_queued(game: Game, query: CardExtras) -> Iterable[str]:
+    if not query.proposal.held_open and _waits_its_turn(game, query.proposal):
+        yield _IN_THE_QUEUE
 
 
 @ballots.on(ProposalPosted, Order.FIRST)
 def start_a_proposals_timers(game: Game, posted: ProposalPosted) -> None:
-    proposal, ballot = posted.proposal, schedule.ballot_of(game, posted.proposal)
-    proposal.held_open = None
-    for _, length, _ in decide(game, LASTS, **about(game, proposal)) if not ballot.weekly else ():
+    start_timers(game, posted.proposal)
+    if posted.proposal.revision and queue(game):
+        look_again(game)
+        game.hooks.report(CardsOutdated())
+
+
+def start_timers(game: Game, proposal: Proposal) -> None:
+    """Give a vote that has just begun the length that the rules say, and watch for it to end early."""
+    ballot, proposal.held_open = schedule.ballot_of(game, proposal), None
+    has_its_length = ballot.weekly or "voting.period" in settings_for(game, proposal).own
+    for _, length, _ in () if has_its_length else decide(game, LASTS, **about(game, proposal)):
         schedule.end_at(game, ballot, game.clock + times.as_wait(min(length, Fraction(365 * times.UNITS["day"]))))
         break
     review.cancel(game, proposal)
@@ -157,7 +191,13 @@ def dependencies_are_met(game: Game, query: Conditions) -> Iterable[Finding]:
     for other, passes in _required(game, query.proposal).items():
         met = not other.is_live and (other.status == Status.PASSED) is passes
         result = "is undecided" if other.is_live else "passed" if other.status == Status.PASSED else "did not pass"
-        yield Finding(met, f"It needs proposal {other.number} to {'pass' if passes else 'fail'}, and that {result}.")
+        yield Finding(met, f"It needs {other.name} to {'pass' if passes else 'fail'}, and that {result}.")
+
+
+def is_earlier(game: Game, proposal: Proposal, other: Proposal) -> bool:
+    """Return whether one proposal was made before another, which may be the stand-in for a revision or a new one."""
+    posted = other if other.id else game.state.find(Proposal, other.number)
+    return posted is None or proposal.id < posted.id
 
 
 def _lend_dependency(verb: str, passes: bool) -> None:
@@ -166,14 +206,14 @@ def _lend_dependency(verb: str, passes: bool) -> None:
         f"only if proposal 12 {verb}",
         declares=True,
         cost=1_000,
-        words=lambda _, other: f"This waits for proposal {other.number}, and can pass only if that {verb}.",
+        words=lambda _, other: f"This waits for {other.name}, and can pass only if that {verb}.",
     )
     def depend(game: Game, other: Annotated[Proposal, ANY_PROPOSAL]) -> None:
         if not isinstance(game.citation, Enacting) or game.citation.subject is None:
             raise Refusal("Only a proposal can depend on another.")
         subject = game.citation.subject
         subject.requires = subject.requires | {str(other.number): passes}
-        if game.in_trial and passes and other.number < subject.number and other.is_live and not other.applied:
+        if game.in_trial and passes and is_earlier(game, other, subject) and other.is_live and not other.applied:
             # Apply the other proposal in the trial, so that the later statements can use whatever it makes.
             enactment.carry_out(game, other)
 
@@ -184,17 +224,32 @@ _lend_dependency("fails", False)
 
 def _still_open(proposal: Proposal) -> Proposal:
     if not proposal.is_live:
-        raise Absent(f"Voting on proposal {proposal.number} is closed.")
+        raise Absent(f"Voting on {proposal.name} is closed.")
     return proposal
+
+
+def doubt_this_proposal(proposal: str, **_others: str) -> str | None:
+    if proposal != "this proposal":
+        return None
+    return (
+        "A proposal's effects run once its vote is over, so this could never work. To make it depend on another, write "
+        "`only if proposal 12 passes`. In a block such as `when a player votes`, the proposal is called `proposal`."
+    )
 
 
 def _lend_decree(words: str, decree: str, gist: str) -> None:
     @ballots.verb(
-        f"{words} {{proposal}}", f"{words} proposal 12", cost=500, words=lambda _, proposal: gist.format(proposal)
+        f"{words} {{proposal}}",
+        f"{words} proposal 12",
+        cost=500,
+        words=lambda _, proposal: gist.format(proposal),
+        doubt=doubt_this_proposal,
     )
     def order(game: Game, proposal: Undecided) -> None:
         citation = game.citation
-        by = f"proposal {citation.proposal}" if citation and citation.proposal else "an admin"
+        by = (
+            citation.proposal_label or f"proposal {citation.proposal}" if citation and citation.proposal else "an admin"
+        )
         _still_open(proposal).decree = decree
         proposal.decreed_by = citation.reason if citation and in_standing_rule(game) else by
         review.start(game, proposal, game.clock)
@@ -205,7 +260,12 @@ _lend_decree("adopt", "pass", "Voting on {} ends, and it passes whatever the vot
 _lend_decree("reject", "fail", "Voting on {} ends, and it fails whatever the votes.")
 
 
-@ballots.verb("extend voting on {proposal} by {length}", "extend voting on proposal 12 by 1 day", cost=100)
+@ballots.verb(
+    "extend voting on {proposal} by {length}",
+    "extend voting on proposal 12 by 1 day",
+    cost=100,
+    doubt=doubt_this_proposal,
+)
 def extend(game: Game, proposal: Undecided, length: Annotated[Fraction, times.LENGTH]) -> None:
     ballot = schedule.ballot_of(game, _still_open(proposal))
     due = schedule.ends_at(game, ballot) + times.as_wait(length)
@@ -213,6 +273,5 @@ def extend(game: Game, proposal: Undecided, length: Annotated[Fraction, times.LE
         raise Refusal("A vote can be at most a year from its end.")
     schedule.end_at(game, ballot, due)
     proposal.held_open = None
-    what = "the ballot of proposal" if ballot.weekly else "proposal"
-    game.say(f"Voting on {what} {proposal.number} now ends {when(game, due)}.")
+    game.say(f"Voting on {'the ballot of ' if ballot.weekly else ''}{proposal.name} now ends {when(game, due)}.")
     game.hooks.report(CardsOutdated())

@@ -28,7 +28,7 @@ def _counted(game: Game, proposal: Proposal) -> list[tuple[Player, str, Fraction
         game.hooks.step(len(proposal.counted) // 5)
         return [(game.state.need(Player, each), word, _read_weight(weight)) for each, word, weight in proposal.counted]
     if not proposal.is_live:
-        raise Absent(f"The votes on proposal {proposal.number} were never counted.")
+        raise Absent(f"The votes on {proposal.name} were never counted.")
     if _is_veiled(game, proposal):
         return []
     count = tally.count_votes(game, proposal)
@@ -123,7 +123,7 @@ def votes_of_a_proposal(_game: Game) -> Iterable[Value]:
 
 def _unless_secret(value: Value, game: Game, proposal: Proposal) -> object:
     if proposal.secret and proposal.counted is None:
-        raise Absent(f"The votes on proposal {proposal.number} are secret, and have not been counted.")
+        raise Absent(f"The votes on {proposal.name} are secret, and have not been counted.")
     return value.get(game, proposal)
 
 

@@ -99,7 +99,7 @@ def _check_choice(game: Game, player: Player, proposal: Proposal, chosen: Chosen
     warning = ""
     for word in dict.fromkeys([chosen.word, *(each.word for each in chosen.clauses)]):
         if reason := vote_options.objection(game, options(game).get(word), player, proposal):
-            raise Refusal(f"You can't vote {tally.shown(game, word, proposal)} on proposal {proposal.number}. {reason}")
+            raise Refusal(f"You can't vote {tally.shown(game, word, proposal)} on {proposal.name}. {reason}")
     for clause in chosen.clauses:
         if clause.target == player.id:
             raise Refusal("Name another player: a vote can't follow itself.")
@@ -118,7 +118,7 @@ def record(game: Game, player: Player, proposal: Proposal, chosen: Chosen, comme
 
     Every way of voting goes through this. `vote_words.read_vote` makes `chosen` from a word or an emoji.
     """
-    earlier, yours = game.state.find(Vote, proposal.id, player.id), f"Your vote on proposal {proposal.number} is"
+    earlier, yours = game.state.find(Vote, proposal.id, player.id), f"Your vote on {proposal.name} is"
     if earlier and (reason := why_final(game, player, proposal, earlier)):
         raise Refusal(reason)
     same = earlier and Chosen(earlier.word, tuple(resolution.clauses_of(earlier))) == chosen
@@ -136,7 +136,7 @@ def record(game: Game, player: Player, proposal: Proposal, chosen: Chosen, comme
         words = [each.word for each in tally.count_votes(game, proposal).votes if each.player is player]
         receipt += f" As things stand, it counts as {tally.shown(game, words[0], proposal) if words else 'no vote'}."
     if not proposal.secret:
-        game.note(f"{who(player)} votes {tally.as_cast(game, vote)} on proposal {proposal.number}.")
+        game.note(f"{who(player)} votes {tally.as_cast(game, vote)} on {proposal.name}.")
     if not (earlier or player.id in proposal.retractors):
         game.hooks.report(Voted(player, proposal))
         game.hooks.settle()
@@ -164,7 +164,7 @@ def vote(
     check_still_the_same(proposal, made_for)
     if revision not in {None, proposal.revision}:
         again = game.hooks.ask(ProposalPage())[0].button("Read it again", number=proposal.number)
-        raise Refusal(f"Proposal {proposal.number} was revised after that button was made, so no vote was cast.", again)
+        raise Refusal(f"{proposal.capital_name} was revised after that button was made, so no vote was cast.", again)
     is_condition = detail and asks_for(options(game).get(fold(word))) == A_CONDITION
     chosen = read_vote(game, detail if is_condition else f"{word} {detail}".strip(), proposal)
     if chosen.lacks_its_detail:
@@ -232,7 +232,7 @@ def unvote(
     check_still_the_same(proposal, made_for)
     earlier = game.state.find(Vote, proposal.id, player.id)
     if earlier is None:
-        raise Refusal(f"You have no vote on proposal {proposal.number} to take back.")
+        raise Refusal(f"You have no vote on {proposal.name} to take back.")
     if reason := why_final(game, player, proposal, earlier):
         raise Refusal(reason)
     game.state.remove(earlier)
@@ -240,10 +240,10 @@ def unvote(
     game.show(CARD, proposal.id)
     roster.mark_active(game, player)
     if not proposal.secret:
-        game.note(f"{who(player)} takes back their vote on proposal {proposal.number}.")
+        game.note(f"{who(player)} takes back their vote on {proposal.name}.")
     _close_if_ready(game, proposal)
     buttons = vote_buttons(game, proposal, player) if proposal.is_live else []
-    return Message(f"Your vote on proposal {proposal.number} is taken back.", buttons=tuple(buttons))
+    return Message(f"Your vote on {proposal.name} is taken back.", buttons=tuple(buttons))
 
 
 @vote.sample

@@ -114,7 +114,7 @@ def export(
 
 @exports.on(SecretsDropped, Order.FIRST)
 def say_what_must_be_done_again(game: Game, _dropped: SecretsDropped) -> None:
-    if numbers := [str(proposal.number) for proposal in open_proposals(game) if proposal.secret]:
+    if numbers := [proposal.shown for proposal in open_proposals(game) if proposal.secret]:
         game.say(f"Secret votes on {'proposals' if numbers[1:] else 'proposal'} {listing(numbers)} must be cast again.")
     if prompts.in_play(game):
         game.say("Sealed answers to open questions must be given again.")

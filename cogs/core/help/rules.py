@@ -105,7 +105,7 @@ def _blueprints(game: Game) -> Iterator[str]:
             labels = [
                 f"{label}:" for label in (*plan.fields, *plan.formulas, *(["input"] if plan.takes_inputs else []))
             ]
-            yield f'{word} "NAME"  ({", ".join([*labels, plan.handler])})'
+            yield f'{word} "NAME"  ({", ".join(filter(None, [*labels, plan.handler]))})'
 
 
 def _deeds(game: Game) -> Iterator[str]:

@@ -86,8 +86,8 @@ def _settle_dependencies(game: Game, proposal: Proposal, found: Forecast, versio
             if (other := numbered(game, int(number))).is_live and other not in needed:
                 needed[other] = passes
                 waiting_for += [other] if passes else []
-    for other in sorted(needed, key=lambda each: each.number):
-        found.assumed.append(f"Proposal {other.number} has {'passed' if needed[other] else 'failed'} first.")
+    for other in sorted(needed, key=lambda each: each.id):
+        found.assumed.append(f"{other.capital_name} has {'passed' if needed[other] else 'failed'} first.")
         with game.entry("preview"):
             _vote(game, other, YES if needed[other] else NO)
             close_now(game, other, needed[other])
@@ -120,7 +120,7 @@ def _pass(run: DryRun, proposal: Proposal, found: Forecast) -> None:
     before, _, after = step.story.partition(f"{proposal.result}\n")
     step.story = "\n".join([*before.splitlines()[:-1], after]) if after else step.story
     ordered = (each for each in open_proposals(game) if each.decree)
-    found.untried += [f"The end of voting on proposal {each.number}, which follows at once." for each in ordered]
+    found.untried += [f"The end of voting on {each.name}, which follows at once." for each in ordered]
 
 
 class _Sequel:

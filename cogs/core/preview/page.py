@@ -52,7 +52,7 @@ def preview(game: Game, caller: Caller, proposal: Annotated[Proposal, OPEN_PROPO
     for heading, lines in (("**Assumed**", assumed), ("**Not tried**", found.untried)):
         sections += ["\n".join([heading, *_bullets(lines, 2 * _MOST_LATER)])] if lines else []
     sections.append("-# This ran on a copy of the game. Nothing has changed.")
-    return Message("\n\n".join(sections), f"Preview of proposal {proposal.number}")
+    return Message("\n\n".join(sections), f"Preview of {proposal.name}")
 
 
 @previews.answers(CardExtras, Order.FINALLY)

@@ -78,7 +78,7 @@ def clear(game: Game, reason: str) -> None:
             # A formula may read values that are about to be reset.
             going = [] if _keeps(game, "rules") else _rules_to_repeal(game)
             for proposal in [] if _keeps(game, "proposals") else open_proposals(game):
-                strike(game, proposal, Status.VOID, f"Proposal {proposal.number} is void, since its round is over.")
+                strike(game, proposal, Status.VOID, f"{proposal.capital_name} is void, since its round is over.")
             game.hooks.settle()
             _repeal(game, [rule for rule in going if not rule.repealed])
             _vacate_offices(game)

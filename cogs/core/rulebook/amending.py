@@ -130,7 +130,7 @@ def _goes_anywhere(change: Edit) -> bool:
 
 def _made_by(version: RuleVersion) -> str:
     return (
-        f"proposal {version.proposal}"
+        version.proposal_name
         if version.proposal
         else "an admin"
         if version.mover

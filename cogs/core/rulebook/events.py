@@ -1,11 +1,12 @@
 """Lets players' rules hear and forbid each kind of change to a rule, whichever way the change comes."""
 
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Any
 
-from bot.api import Arg, ChangeRule, Game, RuleChanged, RuleChangeMade, look_up
+from bot.api import Arg, ChangeRule, Game, Query, RuleChanged, RuleChangeMade, look_up
 from bot.api.effects import interventions
 from cogs.core.rulebook.rules import rulebook
-from models import Rule
+from models import Proposal, Rule
 
 #: These are the changes that each word covers, by the names that `lawmaking.changing` is given.
 _CHANGES = {
@@ -17,6 +18,18 @@ _CHANGES = {
 _CHANGES["changed"] = set().union(*_CHANGES.values())
 #: These are heard once for each new version of a rule, as stored effects expect.
 _VERSIONED = ("enacted", "amended", "repealed", "transmuted", "amended or repealed")
+_GUARDED = {"rule": "rule", "proposal": "uncounted proposal"}
+
+
+@dataclass(frozen=True)
+class ProposalBehind(Query[Proposal]):
+    """Yield the proposal that is changing the rules now, or that wrote the effects which are."""
+
+
+def _variables(game: Game, change: ChangeRule | RuleChangeMade) -> dict[str, Any]:
+    if isinstance(change, RuleChangeMade):
+        return {"rule": change.rule}
+    return {"rule": change.rule, "proposal": next(iter(game.hooks.ask(ProposalBehind())), None)}
 
 
 def _read_changes(_game: Game, typed: str) -> set[str]:
@@ -30,9 +43,9 @@ def _lend_versions(words: str) -> None:
 
 
 def _lend_changes(pattern: str, changes: set[str], *, heard: bool = True) -> None:
-    @interventions.forbiddable(rulebook, pattern, ChangeRule, rule="rule")
-    def that_rule(_game: Game, change: ChangeRule | RuleChangeMade) -> dict[str, Rule] | None:
-        return {"rule": change.rule} if change.change in changes else None
+    @interventions.forbiddable(rulebook, pattern, ChangeRule, **_GUARDED)
+    def that_rule(game: Game, change: ChangeRule | RuleChangeMade) -> dict[str, Any] | None:
+        return _variables(game, change) if change.change in changes else None
 
     if heard:
         rulebook.event(pattern, RuleChangeMade, rule="rule")(that_rule)
@@ -47,7 +60,7 @@ _lend_changes("a rule 's field is set|changed", {"field"})
 Changes = Annotated[set[str], Arg("A kind of change, such as: moved", _read_changes)]
 
 
-@interventions.forbiddable(rulebook, "a rule is {one} or {other}", ChangeRule, rule="rule")
+@interventions.forbiddable(rulebook, "a rule is {one} or {other}", ChangeRule, **_GUARDED)
 @rulebook.event("a rule is {one} or {other}", RuleChangeMade, rule="rule")
-def _either(_game: Game, change: ChangeRule | RuleChangeMade, one: Changes, other: Changes) -> dict[str, Rule] | None:
-    return {"rule": change.rule} if change.change in one | other else None
+def _either(game: Game, change: ChangeRule | RuleChangeMade, one: Changes, other: Changes) -> dict[str, Any] | None:
+    return _variables(game, change) if change.change in one | other else None

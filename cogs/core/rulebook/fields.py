@@ -77,11 +77,16 @@ def set_field(game: Game, rule: Rule, name: str, typed: str) -> None:
     lawmaking.check_changeable(rule)
     # A new rule's fields are part of its enactment.
     is_new = game.citation and rule in game.citation.enacted
-    with lawmaking.changing(game, "field", *([] if is_new else [rule])):
+    with game.undoing_on_error(), lawmaking.changing(game, "field", *([] if is_new else [rule])):
         if name == "tag":
             restructuring.retag(game, rule, typed)
         else:
             restructuring.set_fields(game, rule, {name: check(game, name, typed)})
+        # A proposal that may change only rules of power 1 must not make one of power 4 either.
+        if is_new:
+            lawmaking.check_new(game, rule, is_made=True)
+        else:
+            lawmaking.check_allowed(game, "field", rule, is_made=True)
 
 
 def _as_number(name: str, default: str, _game: Game, rule: Rule) -> Fraction:

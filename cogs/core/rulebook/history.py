@@ -77,7 +77,7 @@ def authority(version: RuleVersion) -> str:
     """Return Markdown that says when this version of a rule was made, and by which proposal, admin or rule."""
     when = stamp(version.at, "D") + (f", turn {version.turn}" if version.turn else "")
     if version.proposal is not None:
-        return f"{when}, by proposal {version.proposal}, moved by **{escape(version.mover)}**: {version.tally}"
+        return f"{when}, by {version.proposal_name}, moved by **{escape(version.mover)}**: {version.tally}"
     if version.mover:
         return f"{when}, by admin **{escape(version.mover)}**: {echo(version.reason, 300)}"
     return f"{when}, by {version.reason}" if version.reason else f"{when}, at the founding"

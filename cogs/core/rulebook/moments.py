@@ -45,7 +45,7 @@ def _moment(game: Game, words: str, by_then: ColumnElement[bool]) -> Moment:
 
 
 def read_moment(game: Game, typed: str) -> Moment:
-    found = re.fullmatch(r"(turn|proposal|round) ?#?([0-9]{1,9})", fold(typed))
+    found = re.fullmatch(r"([^\W\d_]+) ?#?([0-9]{1,9})", fold(typed))
     if found and found[1] == "round":
         return end_of_round(game, int(found[2]))
     if found and found[1] == "turn":
@@ -53,10 +53,17 @@ def read_moment(game: Game, typed: str) -> Moment:
             raise Refusal(f"The game has only reached turn {game.record.turn}.")
         words, by_then = f"turn {found[2]}", RuleVersion.turn <= int(found[2])
     elif found:
-        proposals = game.state.query(game.state.select(Proposal).where(Proposal.number == int(found[2])))
+        named = (
+            Proposal.number == int(found[2])
+            if found[1] == "proposal"
+            else Proposal.label.ilike(f"{found[1]} {found[2]}")
+        )
+        proposals = game.state.query(game.state.select(Proposal).where(named))
+        if not proposals and found[1] != "proposal":
+            _read_date(typed[:40])
         if not proposals or proposals[0].law_mark is None:
-            raise Refusal(f"No proposal {found[2]} has been decided.")
-        words, by_then = f"proposal {found[2]}", RuleVersion.id <= proposals[0].law_mark
+            raise Refusal(f"No {found[1]} {found[2]} has been decided.")
+        words, by_then = proposals[0].name, RuleVersion.id <= proposals[0].law_mark
     else:
         day = _read_date(typed[:40])
         words, by_then = day.isoformat(), RuleVersion.at <= datetime.combine(day, time.max, game.zone)

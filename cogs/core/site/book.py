@@ -80,6 +80,7 @@ def _step(game: Game, step: history.Step) -> dict[str, Any]:
         "number": step.number,
         "event": step.event,
         "proposal": version.proposal,
+        "proposal_name": version.proposal_name,
         "authority": history.authority(version),
         "notes": step.notes,
         "text": text,

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bot.api import Game, Mechanic, figure, paint, players, when, with_names
 from bot.api.files import SiteFiles, moment
 from cogs.core.ballots import pictures as proposal_pictures
-from cogs.core.ballots import schedule, tally
+from cogs.core.ballots import proposal_fields, schedule, tally
 from cogs.core.ballots.content import is_listed
 from cogs.core.ballots.rules import author_of, votes_on
 from cogs.core.ballots.summary import has_formatting
@@ -69,7 +69,7 @@ def _pages(game: Game) -> Iterator[tuple[str, str, dict[str, Any]]]:
     state = game.state
     disputes = [_dispute(game, each) for each in reversed(state.all(Dispute))]
     rules = book.rules(game)
-    proposals = [_proposal(game, each) for each in state.query(state.select(Proposal).order_by(Proposal.number.desc()))]
+    proposals = [_proposal(game, each) for each in state.query(state.select(Proposal).order_by(Proposal.id.desc()))]
     log = state.session.scalars(spoken(game).limit(_LOG_LENGTH)).all()
     updated = max((entry.at for entry in log), default=game.record.created_at)
     roster = [_seat(game, player) for player in players.seated(game)]
@@ -128,6 +128,9 @@ def _proposal(game: Game, proposal: Proposal) -> dict[str, Any]:
         "notes",
     )
     return {name: getattr(proposal, name) for name in own} | {
+        "shown": proposal.shown,
+        "capital_name": proposal.capital_name,
+        "fields": proposal_fields.shown(game, proposal),
         "author": author_of(game, proposal).name,
         "rule": rule and book.link(game, rule),
         "text": text,

@@ -26,16 +26,17 @@ def core_tasks(game: Game, query: Todo) -> Iterable[Message]:
     for prompt in waiting_on(game, player):
         yield replace(prompt_post(game, prompt.id), ping=())
     for proposal in open_proposals(game):
+        noun = "" if proposal.label else "proposal "
         if not resolution.has_a_vote_in(game, player, proposal) and franchise.voters_among(game, proposal, [player]):
             gist = quote(shorten(_on_one_line(game, proposal), 200))
             effects = "\nIt has effects too." if proposal.effects and proposal.text else ""
             if word := resolution.default_of_silence(game, player, proposal):
                 effects += f"\nIf you stay silent, you count as {shown(game, word, proposal)}."
             buttons = (*vote_buttons(game, proposal, player), proposals.button("Read it all", number=proposal.number))
-            yield Message(f"Vote on proposal {one_line_about(game, proposal)}.\n{gist}{effects}", buttons=buttons)
+            yield Message(f"Vote on {noun}{one_line_about(game, proposal)}.\n{gist}{effects}", buttons=buttons)
         if not settling.objection_to_closing(game, player, proposal):
             button = settling.close_button(proposal)
-            yield Message(f"You may close the vote on proposal {one_line_about(game, proposal)}.", buttons=(button,))
+            yield Message(f"You may close the vote on {noun}{one_line_about(game, proposal)}.", buttons=(button,))
     for deal in game.state.all(Trade):
         if deal.offerer_id == player.id:
             partner = game.state.need(Player, deal.partner_id)

@@ -193,14 +193,15 @@ def _about_a_balance(game: Game, player: Player, thing: Thing | None, before: in
 
 
 def _about_a_proposal(game: Game, proposal: Proposal, before: int) -> Message:
-    telling = JournalEntry.story.regexp_match(f"[Pp]roposal {proposal.number}([^0-9]|$)")
+    name = proposal.label or f"[Pp]roposal {proposal.number}"
+    telling = JournalEntry.story.regexp_match(f"{name}([^0-9]|$)")
     entries = spoken(game).where(telling, ~JournalEntry.undone, JournalEntry.number < before)
     found = list(game.state.session.scalars(entries.limit(_STEPS + 1)))
-    named = re.compile(rf"[Pp]roposal {proposal.number}\b")
+    named = re.compile(rf"{name}\b")
     opening = f"{echo(proposal.title, 100)}: **{proposal.status}**."
     steps = [in_brief(game, entry, about=named) for entry in found[:_STEPS]]
     buttons = _entry_buttons(found[:_STEPS]) + _paging_buttons(game, why.pager(proposal=proposal.number), found, before)
-    return Message("\n\n".join([opening, *steps]), f"Proposal {proposal.number}, newest first", buttons=tuple(buttons))
+    return Message("\n\n".join([opening, *steps]), f"{proposal.capital_name}, newest first", buttons=tuple(buttons))
 
 
 def _paging_buttons(game: Game, turn: Callable[..., Button], found: list[JournalEntry], before: int) -> list[Button]:

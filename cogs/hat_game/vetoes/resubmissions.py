@@ -54,7 +54,7 @@ def _lift_agreed_holds(game: Game, proposal: Proposal) -> None:
     for hold in holds_on(game, proposal):
         if not yet_to_agree(game, hold):
             hold.lifted = True
-            resubmission.say(game, f"Everyone but the vetoer agrees, so proposal {proposal.number} is released.")
+            resubmission.say(game, f"Everyone but the vetoer agrees, so {proposal.name} is released.")
             game.show(CARD, proposal.id)
 
 
@@ -74,7 +74,7 @@ def hold_a_repeat(game: Game, posted: ProposalPosted) -> None:
     mark = fingerprint(proposal)
     for veto in game.state.all(Veto):
         if veto.fingerprint == mark and not game.state.find(Hold, proposal.id, veto.id):
-            why = f"Proposal {proposal.number} repeats vetoed proposal {veto.proposal_number}"
+            why = f"{proposal.capital_name} repeats vetoed proposal {veto.proposal_number}"
             _hold(game, proposal, veto, why, declared=False)
 
 
@@ -95,10 +95,10 @@ def similar(
     veto = next((veto for veto in reversed(mine) if vetoed in {None, veto.proposal_number}), None)
     if veto is None:
         which = f"proposal {vetoed}" if vetoed else "a proposal"
-        raise resubmission.refusal(game, f"You did not veto {which} before proposal {proposal.number} was made.")
+        raise resubmission.refusal(game, f"You did not veto {which} before {proposal.name} was made.")
     if earlier := game.state.find(Hold, proposal.id, veto.id):
         raise Refusal("Everyone has agreed to hear it." if earlier.lifted else "It is already held for that veto.")
-    why = f"{who(player)} declares proposal {proposal.number} too like vetoed proposal {veto.proposal_number}"
+    why = f"{who(player)} declares {proposal.name} too like vetoed proposal {veto.proposal_number}"
     _hold(game, proposal, veto, why, declared=True)
 
 
@@ -110,22 +110,22 @@ def agree(
     revision: Annotated[int | None, whole("The revision that the player was shown", hidden=True)] = None,
 ) -> str:
     if revision not in {None, proposal.revision}:
-        raise Refusal(f"Proposal {proposal.number} has been revised since. `/todo` has its new buttons.")
+        raise Refusal(f"{proposal.capital_name} has been revised since. `/todo` has its new buttons.")
     if not holds_on(game, proposal):
-        raise Refusal(f"Proposal {proposal.number} is not held.")
+        raise Refusal(f"{proposal.capital_name} is not held.")
     mine = [
         hold
         for hold in holds_on(game, proposal)
         if player.id not in (game.state.need(Veto, hold.veto_id).vetoer_id, *hold.agreed)
     ]
     if not mine:
-        return f"Proposal {proposal.number} does not wait on your agreement."
+        return f"{proposal.capital_name} does not wait on your agreement."
     for hold in mine:
         hold.agreed = [*hold.agreed, player.id]
-    game.note(f"{who(player)} agrees to hear proposal {proposal.number}.")
+    game.note(f"{who(player)} agrees to hear {proposal.name}.")
     game.show(CARD, proposal.id)
     _lift_agreed_holds(game, proposal)
-    return f"You agree to hear proposal {proposal.number}. That is not a vote on it."
+    return f"You agree to hear {proposal.name}. That is not a vote on it."
 
 
 @resubmission.on(VotingEnds)
@@ -133,7 +133,7 @@ def veto_what_is_still_held(game: Game, ending: VotingEnds) -> None:
     proposal = ending.proposal
     _lift_agreed_holds(game, proposal)
     if holds_on(game, proposal) and not ending.forced:
-        why = resubmission.cite(game, f"🚫 Proposal {proposal.number} is still held, so it counts as vetoed.")
+        why = resubmission.cite(game, f"🚫 {proposal.capital_name} is still held, so it counts as vetoed.")
         closing.strike(game, proposal, Status.VETOED, why)
 
 
@@ -165,17 +165,17 @@ def show_the_hold(game: Game, query: CardExtras) -> Iterable[str | Button]:
 def ask_for_agreement(game: Game, query: Todo) -> Iterable[Message]:
     for proposal in open_proposals(game):
         if _waits_on(game, proposal, query.player):
-            text = f"Proposal {proposal.number} repeats a vetoed one. It counts as vetoed unless you agree to hear it."
+            text = f"{proposal.capital_name} repeats a vetoed one. It counts as vetoed unless you agree to hear it."
             yield Message(text, buttons=(_agree_button(proposal),))
 
 
 @resubmission.verb("release proposal {proposal}", "release proposal 12")
 def release(game: Game, proposal: Open) -> None:
     if not holds_on(game, proposal):
-        raise Refusal(f"Proposal {proposal.number} is not held.")
+        raise Refusal(f"{proposal.capital_name} is not held.")
     for hold in holds_on(game, proposal):
         hold.lifted = True
-    game.say(f"Proposal {proposal.number} is released.")
+    game.say(f"{proposal.capital_name} is released.")
     game.show(CARD, proposal.id)
 
 

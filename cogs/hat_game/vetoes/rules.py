@@ -48,11 +48,11 @@ def veto(
     revision: Annotated[int | None, whole("The revision that the vetoer was shown", hidden=True)] = None,
 ) -> str:
     if revision not in {None, proposal.revision}:
-        raise Refusal(f"Proposal {proposal.number} has been revised since. Read it again before you veto it.")
+        raise Refusal(f"{proposal.capital_name} has been revised since. Read it again before you veto it.")
     price = game.settings.number("veto.price")
     charge(game, player, price, "A veto")
     game.state.add(Veto(proposal_number=proposal.number, vetoer_id=player.id, fingerprint=fingerprint(proposal)))
-    about = f"proposal {proposal.number}, {echo(proposal.title)}, by {who(author_of(game, proposal))}"
+    about = f"{proposal.name}, {echo(proposal.title)}, by {who(author_of(game, proposal))}"
     closing.strike(
         game, proposal, Status.VETOED, veto_rule.cite(game, f"🚫 {who(player)} pays {sum_of(price)} to veto {about}.")
     )
@@ -66,9 +66,7 @@ def ask_first(game: Game, player: Player, proposal: Open, made_for: ShownId = No
     price, has = game.settings.number("veto.price"), purse(game, player)
     if has < price:
         raise veto_rule.refusal(game, f"A veto costs {sum_of(price)}; you have {sum_of(has)}.")
-    confirm = veto.button(
-        f"Veto proposal {proposal.number}", "bad", proposal=proposal.number, revision=proposal.revision
-    )
+    confirm = veto.button(f"Veto {proposal.name}", "bad", proposal=proposal.number, revision=proposal.revision)
     return Message(f"A veto ends it at once, and costs {sum_of(price)}. You have {sum_of(has)}.", buttons=(confirm,))
 
 

@@ -99,7 +99,7 @@ def listen_for_the_word(game: Game, closed: ProposalClosed) -> None:
     )
     the_word.say(
         game,
-        f"🔤 Proposal {proposal.number} held the secret word, {echo(secret.word)}.{earns} A new word has been chosen.",
+        f"🔤 {proposal.capital_name} held the secret word, {echo(secret.word)}.{earns} A new word has been chosen.",
     )
     game.count("secret word said")
     game.state.add(RetiredWord(word=fold(secret.word)))

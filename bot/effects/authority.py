@@ -1,0 +1,32 @@
+"""Finds the proposal on whose authority effects are running, long after it passed."""
+
+from itertools import pairwise
+
+from bot.effects.run_state import run_state
+from bot.engine.game import Game
+from bot.engine.versions import REFERENCES_UPDATED
+from models import Rule, RuleVersion
+
+
+def proposal_behind(game: Game) -> int | None:
+    """Return the number of the proposal that is being applied, or else of the one that wrote the running effects.
+
+    It is None for an admin's effects, and for those that the game was founded with.
+    """
+    if game.citation and game.citation.proposal is not None:
+        return game.citation.proposal
+    culprit = next(reversed(run_state(game).running), None)
+    return _author_of_effects(game, culprit) if isinstance(culprit, Rule) else culprit.proposal if culprit else None
+
+
+def _author_of_effects(game: Game, rule: Rule) -> int | None:
+    def find() -> int | None:
+        history = game.state.select(RuleVersion).where(RuleVersion.rule_id == rule.id).order_by(RuleVersion.id.desc())
+        versions = game.state.query(history)
+        for newer, older in pairwise(versions):
+            # A renumbering can rewrite the references in a rule's effects, which does not make them its own.
+            if newer.effects != older.effects and newer.event != REFERENCES_UPDATED:
+                return newer.proposal
+        return versions[-1].proposal
+
+    return game.state.memo(("author of effects", rule.id), (RuleVersion,), find)
