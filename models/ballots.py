@@ -74,7 +74,8 @@ class Proposal(GameRow, kw_only=True):
     )
     natural_key = ("number",)
     live_when = ("status", "open")
-    public_columns = """number author_id ballot_id kind rule_id base_version_id title text wording effects names gist
+    public_columns = """imported
+        number author_id ballot_id kind rule_id base_version_id title text wording effects names gist
         revision secret posted_at status decided_at counted tally result law_mark trouble applied requires held_open
         decree decreed_by comments changes unplaced orders difference notes cited law_seen changes_settings markdown
         kind_name label fields mended footprint picture commenters kills retractors"""
@@ -151,6 +152,14 @@ class Proposal(GameRow, kw_only=True):
     decreed_by: Mapped[str] = mapped_column(default="")
     #: Once voting has ended, what the voters said with the votes that counted.
     comments: Mapped[list[str]] = mapped_column(default_factory=list)
+    #: Whether it was made before the game moved into the bot, and came in with the game's history.
+    imported: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def decided_elsewhere(self) -> bool:
+        """Return whether it had been decided when it was imported, so that the bot never counted or applied it."""
+        return self.imported and not self.ballot_id
+
     #: The id of each comment's author. It is empty if an earlier release stored the comments.
     commenters: Mapped[list[int]] = mapped_column(default_factory=list)
     #: Each vote that killed it, as [player id, the rule's number as shown]. They are as secret as its votes.

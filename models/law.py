@@ -100,7 +100,7 @@ class RuleVersion(Numbered, GameRow, kw_only=True):
     __table_args__ = (Index(None, "game_id", "rule_id"),)
     history_only = True
     public_columns = """rule_id event stands number title wording figures effects names at turn proposal mover tally
-        reason label parent_id position outline tag fields markdown proposal_label"""
+        reason label parent_id position outline tag fields markdown imported text_known proposal_label"""
 
     rule_id: Mapped[int]
     event: Mapped[str]
@@ -130,6 +130,10 @@ class RuleVersion(Numbered, GameRow, kw_only=True):
     mover: Mapped[str]
     tally: Mapped[str]
     reason: Mapped[str]
+    #: Whether it dates from before the game moved into the bot, and came in with the game's history.
+    imported: Mapped[bool] = mapped_column(default=False)
+    #: This is false if an imported record has only the fact of the change. `wording` then says so.
+    text_known: Mapped[bool] = mapped_column(default=True)
     #: What its proposal is called, if that is numbered apart, such as "CFJ 3".
     proposal_label: Mapped[str] = mapped_column(default="")
 

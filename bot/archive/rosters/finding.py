@@ -51,6 +51,8 @@ class Block:
             for column, heading in enumerate(self.header.cells)
             if _are_names([row.cell(column) for row in rows]) and not heads_possessions(heading)
         ]
+        if self.table.separator == "list" and all(is_amount(row.cell(0)) for row in rows):
+            return []
         headed.sort(key=lambda column: all(row.cell(column).isdecimal() for row in rows))
         return list(dict.fromkeys([*headed, *worded]))
 

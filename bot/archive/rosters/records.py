@@ -14,13 +14,16 @@ from bot.archive.tables import WIDEST, Row, Table, from_rows
 from bot.text.markdown import tidy
 from bot.text.refusal import Refusal
 
+_JSON = re.compile(r'\A\s*(\[\s*(\[\s*)?[{"\]]|\{\s*["}])|^[ \t]*[\[{][ \t\n]*"[^"\n]+": ', re.MULTILINE)
 #: A flat list or mapping is valid YAML too, but is better read as a list, which knows its lines and its headings.
 _NESTED_YAML = re.compile(r"(?m)^ +[^\s:*#|-][^:\n]*:(\s|$)|^ *- +(?i:name|player): |(:|^ *-) +[\[{](?!.*\]\()")
 
 
 def document_in(text: str) -> Any:
     """Return the text as a JSON or YAML document, or None if it is neither. Refuse JSON that is broken."""
-    if re.match(r'\s*(\[\s*[\[{"\]]|\{\s*["}])', text) and not re.match(r"\s*\[\[\w", text):
+    # A fence of Markdown or a line of comment may have been saved with it. Blanking them keeps the lines' numbers.
+    text = re.sub(r"(?m)^(```\w*|[ \t]*//.*)$", "", text)
+    if _JSON.search(text):
         return structured.load_json(text)
     if _NESTED_YAML.search(text):
         try:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from bot.archive.tables import heading_of
 from bot.text.markdown import echo
 from bot.text.names import fold
-from bot.text.parsing import read_number
+from bot.text.parsing import bounded, read_number
 from bot.text.refusal import Refusal
 
 _PEOPLE = r"players?|members?|people|persons?|citizens?|participants?|users?|nomicians?"
@@ -65,4 +65,6 @@ def read_amount(cell: str, heading: str, separator: str) -> Fraction:
         figure = figure.replace(".", "").replace(",", ".")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", figure):
         figure = figure.replace(",", "")
+    if re.fullmatch(r"[+-]?\d(\.\d+)?[Ee][+-]?\d{1,2}", figure):
+        return bounded(Fraction(figure))
     return read_number(figure.replace(",", "."))

@@ -101,6 +101,8 @@ TEXTS = [
     '{"81": {"name": "Zoë Lee", "balances": {"points": 12, "gold": 12}},\n'
     '"82": {"name": "Bob", "balances": {"points": -7, "gold": 2.5}}}',
     json.dumps(ROWS),
+    '```json\n// As of May\n[{"name": "Zoë Lee", "points": 1.2E+01, "gold": 12},\n'
+    '{"name": "Bob", "points": -7, "gold": 2.5}]\n```',
     "Player   Points Gold\nZoë Lee      12   12\nBob          -7  2.5",
     "Player Points Gold\nZoë Lee 12 12\nBob -7 2.5",
     "======= ====== ====\nPlayer  Points Gold\n======= ====== ====\nZoë Lee 12     12\nBob     -7     2.5",
