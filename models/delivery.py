@@ -39,6 +39,46 @@ class Card(Base, kw_only=True):
     attached: Mapped[str] = mapped_column(default="")
     #: How many of the messages that it overflows into are still to be sent.
     unsent: Mapped[int] = mapped_column(default=0)
+    #: The forum that it is a post of, if any. Its channel is then that post's thread.
+    forum_id: Mapped[DiscordId | None] = mapped_column(default=None)
+    #: A digest of the result that was posted in its thread, or "".
+    result: Mapped[str] = mapped_column(default="")
+    #: Whether its thread has been renamed and archived for that result.
+    closed: Mapped[bool] = mapped_column(default=False)
+
+
+class PartChoice(GameRow, kw_only=True):
+    """This records that an admin turned one part of `/game furnish` on or off."""
+
+    __tablename__ = "part_choices"
+    natural_key = ("part",)
+    journalled = False
+    public_columns = "part on"
+
+    part: Mapped[str]
+    on: Mapped[bool]
+
+
+class Furnishing(GameRow, kw_only=True):
+    """A furnishing is a channel or a role that the bot made for a game or was given. The bot touches no other."""
+
+    __tablename__ = "furnishings"
+    natural_key = ("part", "key")
+    journalled = False
+    public_columns = "part key kind name discord_id given asked_after holders unsure"
+
+    part: Mapped[str]
+    key: Mapped[str]
+    kind: Mapped[str]
+    #: Its last known name in the server.
+    name: Mapped[str] = mapped_column(default="")
+    discord_id: Mapped[DiscordId | None] = mapped_column(default=None)
+    given: Mapped[bool] = mapped_column(default=False)
+    #: While a request to make it has no answer, this is an id that its own id will be higher than. Otherwise it is 0.
+    asked_after: Mapped[DiscordId] = mapped_column(default=0)
+    #: The users to whom the bot has granted the role, and those who may or may not have it.
+    holders: Mapped[list[int]] = mapped_column(default_factory=list)
+    unsure: Mapped[list[int]] = mapped_column(default_factory=list)
 
 
 class LongArguments(Base, kw_only=True):
@@ -60,7 +100,7 @@ class ServerIssue(GameRow, kw_only=True):
     journalled = False
 
     kind: Mapped[str]
-    #: The id of the server, channel or user that it concerns.
+    #: The id of the server, channel, user or `PartChoice` that it concerns.
     about: Mapped[DiscordId]
     details: Mapped[list[str]]
     since: Mapped[datetime]

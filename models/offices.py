@@ -1,4 +1,4 @@
-"""These tables hold the offices and periods that players' rules define."""
+"""These tables hold the offices, periods and teams that players' rules define."""
 
 from datetime import datetime
 
@@ -37,3 +37,16 @@ class Period(GameRow, kw_only=True):
     began_at: Mapped[datetime | None] = mapped_column(default=None)
     #: The words that its timer was set by, so that an amendment of them sets it again.
     schedule: Mapped[str] = mapped_column(default="")
+
+
+class Team(GameRow, kw_only=True):
+    """A team is a group of players that a rule defines."""
+
+    __tablename__ = "teams"
+    natural_key = ("key",)
+    public_columns = "key name member_ids"
+
+    key: Mapped[str]
+    name: Mapped[str]
+    #: The ids of its players, in the order in which they joined.
+    member_ids: Mapped[list[int]] = mapped_column(default_factory=list)

@@ -72,6 +72,7 @@ from bot.engine.events import (
     Windfalls,
     Winners,
 )
+from bot.engine.furnishings import FORUM, Part, Wanted
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Fact, Forbidden, Order, Query
 from bot.engine.law import Settings
@@ -130,6 +131,7 @@ from bot.text.parsing import (
     read_whole,
 )
 from bot.text.pictures import Picture, legible, paint
+from bot.text.post_layout import LONGEST_BLOCK, Block
 from bot.text.refusal import (
     MAX_EFFECTS,
     MAX_PLAYERS,
@@ -149,6 +151,8 @@ __all__ = [
     "ANY_PHASE",
     "ANY_PLAYER",
     "FORM_LIMIT",
+    "FORUM",
+    "LONGEST_BLOCK",
     "MAX_EFFECTS",
     "MAX_PLAYERS",
     "MAX_TEXT",
@@ -178,6 +182,7 @@ __all__ = [
     "Arg",
     "Attempt",
     "Averted",
+    "Block",
     "Blueprint",
     "Book",
     "Button",
@@ -219,6 +224,7 @@ __all__ = [
     "Owner",
     "Page",
     "Parameter",
+    "Part",
     "Picture",
     "PresetRule",
     "Query",
@@ -246,6 +252,7 @@ __all__ = [
     "Value",
     "Verb",
     "Waits",
+    "Wanted",
     "Windfalls",
     "Winners",
     "as_source",
@@ -322,4 +329,4 @@ __all__ = [
     "width",
     "with_names",
     "with_plurals",
-]  # fmt: skip
+]

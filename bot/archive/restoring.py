@@ -14,14 +14,14 @@ from bot.archive.queries import SiteFiles
 from bot.engine import seeds
 from bot.engine.events import SecretsDropped
 from bot.engine.game import Game
-from bot.engine.lifecycle import check_channel_free
+from bot.engine.lifecycle import check_channel_free, is_anothers
 from bot.service.store import Store
 from bot.storage.state import Missing
 from bot.text import images
 from bot.text.markdown import escape, listing
 from bot.text.parsing import zone_names
 from bot.text.refusal import Refusal
-from models import Base, GameRecord, Phase, Prompt, Rule, Switch, Timer
+from models import Base, Furnishing, GameRecord, Phase, Prompt, Rule, Switch, Timer
 from models.archive import Arrival, RewindLimit
 
 _ADVICE = ". If rows were deleted by hand, import the file as it was written, and then correct the game with /admin"
@@ -46,6 +46,7 @@ def restore(store: Store, export: Export, server: int | None = None, channel: in
                 check_channel_free(game, each)
         exports.put_rows(game.state.session.connection(), Base.metadata, export, record.id)
         _check_the_counters(record, export)
+        _leave_others_furnishings(game, moved=record.guild_id != int(export.game["guild_id"]))
         _check_against_the_journal(export)
         _check_the_pictures(export)
         with _refusing_missing_rows():
@@ -80,6 +81,13 @@ def _record(export: Export, server: int | None, channel: int | None) -> GameReco
         record.proposals_channel_id = None
     record.guild_id, record.channel_id = server or record.guild_id, channel or record.channel_id
     return record
+
+
+def _leave_others_furnishings(game: Game, *, moved: bool) -> None:
+    """Forget the channels and roles that are in another server or that another game still uses. New ones are made."""
+    for row in game.state.all(Furnishing):
+        if row.discord_id and (moved or is_anothers(game, row.discord_id)):
+            row.discord_id, row.given, row.holders, row.unsure = None, False, [], []
 
 
 def _check_the_counters(record: GameRecord, export: Export) -> None:

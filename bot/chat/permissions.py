@@ -1,5 +1,6 @@
 """Checks what the bot may do in a server. It reads the gateway's cache, so it makes no request."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import discord
@@ -12,6 +13,8 @@ from bot.text.markdown import listing
 
 #: The bot must have these in a channel before it can be chosen as a game's.
 ESSENTIAL = Permissions(view_channel=True, send_messages=True, embed_links=True)
+#: A forum is used only while the bot has these in it.
+IN_A_FORUM = ESSENTIAL | Permissions(read_message_history=True, send_messages_in_threads=True)
 #: The bot asks for these in its invitation. It can play without those that are not essential.
 NEEDED = Permissions(
     view_channel=True,
@@ -23,10 +26,17 @@ NEEDED = Permissions(
     send_messages_in_threads=True,
     pin_messages=True,
 )
+#: The bot asks for these only in a server where `/game furnish` has been told to make channels or roles.
+FURNISHING = Permissions(manage_channels=True, manage_roles=True)
 
 
-def invite_link(client: discord.Client) -> str:
-    return discord.utils.oauth_url(client.application_id or 0, permissions=NEEDED)
+def invite_link(client: discord.Client, more: Permissions = NEEDED) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=NEEDED | more)
+
+
+def named(names: Iterable[str]) -> Permissions:
+    """Return the permissions that have these names on Discord's own screens."""
+    return Permissions(**{name.lower().replace(" ", "_"): True for name in names})
 
 
 def names_of(permissions: Permissions) -> list[str]:

@@ -17,6 +17,7 @@ from bot.engine.narration import (
     STATUS_CARD,
     Aside,
     Break,
+    Confided,
     Counted,
     Line,
     Note,
@@ -163,6 +164,16 @@ class Game:
         if player.human:
             self.state.add(InboxLine(player_id=player.id, text=text))
             self.lines.append(Aside(player.id, text, player.user_id if player.wants_dms else None))
+
+    def confide(self, place: tuple[str, str] | None, readers: Iterable[Player], text: str) -> None:
+        """Post in the private channel that has this part and key, or with None, `tell` each of its readers."""
+        readers = [each for each in readers if each.human]
+        if place is None:
+            for reader in readers:
+                self.tell(reader, text)
+        else:
+            self.lines += [Aside(each.id, text, None) for each in readers]
+            self.lines.append(Confided(place, text, tuple(each.id for each in readers)))
 
     def alert(self, text: str) -> None:
         """Post a warning in the channel and ping the admins. Everyone can read it, so it must hold no secret."""

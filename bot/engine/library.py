@@ -74,6 +74,8 @@ class Library:
         self.prompts = {kind.name: kind for each in every for kind in each.prompts}
         self.traits = _unique("traits", ((trait.name, trait) for each in every for trait in each.traits))
         self.cards = _unique("cards", (pair for each in every for pair in each.cards.items()))
+        #: Every part of `/game furnish`, by name.
+        self.parts = _unique("parts", ((part.name, part) for each in every for part in each.parts))
         self.commands = _unique("commands", ((command.path, command) for each in every for command in each.commands))
         paths = {command.action: path for path, command in self.commands.items()}
         #: The name that players know each action by, which is its command if it has one.

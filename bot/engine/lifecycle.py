@@ -13,7 +13,7 @@ from bot.engine.timers import Waits
 from bot.text.markdown import echo, escape, span
 from bot.text.names import hint
 from bot.text.refusal import Refusal
-from models import GameRecord, Phase, Timer
+from models import Furnishing, GameRecord, Phase, Timer
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
@@ -185,3 +185,10 @@ def check_channel_free(game: "Game", channel_id: int) -> None:
     )
     if game.state.session.scalar(others.limit(1)):
         raise Refusal(f"<#{channel_id}> already has a game. Use another channel, or end that one with `/admin end`.")
+
+
+def is_anothers(game: "Game", discord_id: int) -> bool:
+    """Return whether another game that has not ended is furnished with this channel or role."""
+    others = select(Furnishing.game_id).join(GameRecord).where(Furnishing.discord_id == discord_id)
+    others = others.where(GameRecord.id != game.record.id, GameRecord.phase != Phase.ENDED)
+    return bool(game.state.session.scalar(others.limit(1)))

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from bot.engine.actions import ANY_PHASE, NOT_ENDED, RUNNING, Access, Action, Reply
+from bot.engine.furnishings import Part
 from bot.engine.hooks import Attempt, Averted, Fact, Hook, Order, Query, Role
 from bot.engine.narration import Topic
 from bot.engine.prompts import PromptKind
@@ -252,6 +253,11 @@ class Scope:
         """
         return lambda draw: self.mechanic.cards.setdefault(name, draw)
 
+    def part(self, name: str, title: str, summary: str, **options: Any) -> Part:
+        """Add a part to `/game furnish`, and return it. `name` is stored, and `options` are fields of `Part`."""
+        self.mechanic.parts.append(Part(name, title, summary, **options))
+        return self.mechanic.parts[-1]
+
     def invariant(self, check: Invariant) -> Invariant:
         """Register the decorated `check(game)`, which yields a phrase for each thing that is wrong with the game.
 
@@ -356,6 +362,7 @@ class Mechanic(Scope):
         self.timers: list[TimerKind] = []
         self.prompts: list[PromptKind] = []
         self.traits: list[Trait[Any]] = []
+        self.parts: list[Part] = []
         self.cards: dict[str, CardDrawer] = {}
         self.invariants: list[tuple[Scope, Invariant]] = []
         self.verbs: list[Verb] = []

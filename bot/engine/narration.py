@@ -44,6 +44,23 @@ class SyncCommands:
 
 
 @dataclass(frozen=True)
+class Furnish:
+    """This asks for the server to be brought up to date for one part of `/game furnish`."""
+
+    part: str
+
+
+@dataclass(frozen=True)
+class Confided:
+    """This is for a private channel. If that can't take it, each of its readers is told instead."""
+
+    #: The part and the key of the channel.
+    place: tuple[str, str]
+    text: str
+    reader_ids: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Break:
     """This ends a post, so that the next sentence starts another."""
 
@@ -62,7 +79,7 @@ class Counted:
     event: str
 
 
-Line = Message | Note | Aside | Refresh | SyncCommands | Break | Topic | Counted
+Line = Message | Note | Aside | Refresh | SyncCommands | Furnish | Confided | Break | Topic | Counted
 
 
 def public_story(lines: list[Line]) -> str:
@@ -81,26 +98,33 @@ def to_outbox(lines: list[Line]) -> list[tuple[str, dict[str, Any]]]:
     """Return the kind and payload of each outbox item that the lines need.
 
     Plain sentences in a row become one post, which takes any bare buttons that follow. A card is asked for once, and
-    each person gets one DM.
+    each person gets one DM and each furnished channel one post.
     """
     if any(isinstance(line, Message) for line in lines):
         lines = [*lines, Refresh(STATUS_CARD, 0)]
     merged: list[Line] = []
-    asked: set[Refresh | SyncCommands] = set()
+    asked: set[Refresh | SyncCommands | Furnish] = set()
+    placed: dict[tuple[tuple[str, ...], tuple[int, ...] | None], list[str]] = {}
     for line in lines:
         last = merged[-1] if merged else None
-        if isinstance(line, Message) and isinstance(last, Message) and _is_sentence(last) and not line.text:
+        if isinstance(line, Message | Confided) and line.place:
+            readers = line.reader_ids if isinstance(line, Confided) else None
+            placed.setdefault((line.place, readers), []).append(line.text)
+        elif isinstance(line, Message) and isinstance(last, Message) and _is_sentence(last) and not line.text:
             merged[-1] = replace(last, buttons=line.buttons)
         elif isinstance(line, Message) and isinstance(last, Message) and _is_sentence(line) and _is_sentence(last):
             ping, roles = dict.fromkeys(last.ping + line.ping), dict.fromkeys(last.ping_roles + line.ping_roles)
             merged[-1] = replace(last, text=f"{last.text}\n{line.text}", ping=tuple(ping), ping_roles=tuple(roles))
-        elif isinstance(line, Refresh | SyncCommands):
+        elif isinstance(line, Refresh | SyncCommands | Furnish):
             if line not in asked:
                 asked.add(line)
                 merged.append(line)
         elif isinstance(line, Break) or (isinstance(line, Message) and line.text):
             merged.append(line)
-    return [_item(line) for line in (*merged, *_one_aside_each(lines)) if not isinstance(line, Break)]
+    return [_item(line) for line in (*merged, *_one_aside_each(lines)) if not isinstance(line, Break)] + [
+        ("placed", {"place": place, "readers": readers, "text": "\n".join(texts)})
+        for (place, readers), texts in placed.items()
+    ]
 
 
 def _one_aside_each(lines: list[Line]) -> Iterator[Aside]:
@@ -125,6 +149,8 @@ def _item(line: Line) -> tuple[str, dict[str, Any]]:
             return "message", line.to_json()
         case Refresh(card, subject_id):
             return "card", {"card": card, "subject_id": subject_id}
+        case Furnish(part):
+            return "furnish", {"part": part}
         case Aside(_, text, user_id):
             return "dm", {"user_id": user_id, "text": text}
     return "commands", {}

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from bot.engine.game import Game
 from bot.text.markdown import escape, listing, who
-from models import Phase, Player, ServerIssue
+from models import PartChoice, Phase, Player, ServerIssue
 
 
 class IssueKind(StrEnum):
@@ -18,6 +18,8 @@ class IssueKind(StrEnum):
     REFUSED = "refused"
     #: Discord will not update the server's slash commands.
     UNSYNCED = "unsynced"
+    #: Something keeps one part of `/game furnish` from being as it should. The details are sentences.
+    UNFURNISHED = "unfurnished"
     #: A player has left the server.
     LEFT = "left"
 
@@ -37,6 +39,7 @@ _WITHOUT_PERMISSION = {
     "Attach Files": "posts have no files or pictures",
     "Read Message History": "there are no new pins or threads",
     "Create Public Threads": "proposals get no threads",
+    "Send Messages in Threads": "proposals' threads get no result",
     "Pin Messages": "a new status post is not pinned",
 }
 _REHOME = "type `/game rehome` in the channel where it should go on"
@@ -59,6 +62,8 @@ def still_matters(game: Game, kind: str, about: int) -> bool:
     if kind == IssueKind.LEFT:
         player = game.state.find(Player, about)
         return player is not None and player.seat is not None
+    if kind == IssueKind.UNFURNISHED:
+        return True
     return kind in {IssueKind.REMOVED, IssueKind.UNAVAILABLE, IssueKind.UNSYNCED} or about in channels_of(game)
 
 
@@ -93,6 +98,9 @@ def describe_issue(game: Game, issue: ServerIssue) -> str:
                 f"Discord would not update the slash commands of {name}: “{escape(issue.details[0])}”. "
                 "The bot keeps trying. Meanwhile, `/do` takes any player's action whose command is missing."
             )
+        case IssueKind.UNFURNISHED:
+            part = game.library.parts[game.state.need(PartChoice, issue.about).part]
+            return f"{part.title} of {name}: {' '.join(issue.details)} The game carries on meanwhile."
         case IssueKind.REFUSED:
             return (
                 f"Discord refuses the posts of {name} in {channel}: “{escape(issue.details[0])}”. Check the bot's "

@@ -12,16 +12,17 @@ from sqlalchemy import Row, bindparam, func, select
 
 from bot.engine import players, rewinding
 from bot.engine.events import CardsOutdated
+from bot.engine.furnishings import FORUM
 from bot.engine.game import Game
 from bot.engine.narration import Refresh
 from bot.engine.server_health import IssueKind, channels_of, current_issues
 from bot.service import backlog, server_issues
-from bot.service.outbox import EDITS, MARKING, PARTLY_UNDONE, UNDONE, Delivery, Home
+from bot.service.outbox import EDITS, FURNISHING, MARKING, PARTLY_UNDONE, UNDONE, Delivery, Home
 from bot.service.store import Store
 from bot.storage.state import Missing
 from bot.text.markdown import escape
 from bot.text.messages import Message
-from models import Base, Card, OutboxItem, ServerIssue
+from models import Base, Card, OutboxItem, PartChoice, Phase, ServerIssue
 from models.archive import Post
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 AT_ONCE = 1_000
 #: One check for deleted posts looks for at most this many open cards.
 MOST_CHECKED = 25
+_FOR_A_PART = frozenset({"furnish", "placed"})
 _outbox = Base.metadata.tables[OutboxItem.__tablename__]
 _IS_A_MARK = func.coalesce(_outbox.c.payload["card"].as_string(), "") == rewinding.POST
 _PENDING = (
@@ -48,6 +50,10 @@ class Conditions:
     blocked: frozenset[Hashable]
     #: Look for the posts of all open cards.
     check: bool = False
+    #: These parts of the furnishings have been visited since the server last changed.
+    visited: frozenset[str] = frozenset()
+    #: The forum is being made or looked at.
+    visiting_forum: bool = False
 
 
 @dataclass
@@ -98,9 +104,11 @@ class _Collector:
         self._game, self._conditions, self._batch = game, conditions, batch
         #: This gives a post's channel by whether the post goes with the proposals.
         self._channels = {False: batch.home.channels[0], True: proposals_channel(batch.home, conditions.observed)}
+        self._forum_is_due = conditions.visiting_forum
 
     def collect(self, items: Sequence[Row[Any]]) -> None:
         batch, blocked = self._batch, self._conditions.blocked
+        self._collect_parts([item for item in items if item.kind in _FOR_A_PART])
         wanted: dict[Hashable, list[Row[Any]]] = {}
         for item in items:
             key = (item.payload["card"], item.payload["subject_id"]) if item.kind == "card" else item.id
@@ -108,17 +116,40 @@ class _Collector:
         checked = self._open_cards() if self._conditions.check else []
         pending_posts = 0
         for key, requests in (wanted | {card: wanted.get(card, []) for card in checked}).items():
+            if requests and requests[0].kind in _FOR_A_PART:
+                continue
             delivery = (
                 self._card(key, [each.id for each in requests]) if isinstance(key, tuple) else self._message(*requests)
             )
             if delivery is None or delivery.queue in blocked:
                 batch.more_pending |= bool(requests)
             else:
-                delivery.check = key in checked or delivery.message.pin
+                # A post in a forum that the game no longer uses may have gone with it.
+                strayed = delivery.posted and delivery.posted.forum_id not in {None, delivery.forum_id}
+                delivery.check = key in checked or delivery.message.pin or bool(strayed)
                 batch.deliveries.append(delivery)
             pending_posts += delivery is not None and delivery.kind == "message"
         batch.more_pending |= len(items) == AT_ONCE
         batch.needs_merging = pending_posts > backlog.MOST_HELD or len(items) - len(wanted) > backlog.MOST_REPEATS
+
+    def _collect_parts(self, items: list[Row[Any]]) -> None:
+        """Add the deliveries for furnishings, and a visit for each part that has had none since the server changed."""
+        game, conditions = self._game, self._conditions
+        chosen = [] if game.phase is Phase.ENDED else [each.part for each in game.state.all(PartChoice)]
+        deliveries = [
+            Delivery([], "furnish", 0, "", place=(name,)) for name in chosen if name not in conditions.visited
+        ]
+        for item in items:
+            said = item.payload
+            place, message = tuple(said.get("place") or [said["part"]]), Message(said.get("text", ""))
+            about = {"place": place, "readers": said.get("readers"), "entries": said.get("entries")}
+            deliveries.append(Delivery([item.id], item.kind, 0, item.nonce, item.parts_sent, message, **about))
+        for delivery in deliveries:
+            if conditions.blocked & {FURNISHING, delivery.queue}:
+                self._batch.more_pending = True
+            else:
+                self._batch.deliveries.append(delivery)
+                self._forum_is_due |= delivery.place[0] == FORUM
 
     def _open_cards(self) -> list[tuple[str, int]]:
         """Return the kind and subject of the cards that are still kept current."""
@@ -167,7 +198,11 @@ class _Collector:
         # Whichever request asks for it, and whichever process, the post that follows this one has the same nonce.
         successor = f"{game.record.id} {card} {delivery.destination} {posted and posted.message_id}"
         delivery.nonce = hashlib.sha256(successor.encode()).hexdigest()[:18]
-        delivery.posted = posted if posted and posted.channel_id == delivery.destination else None
+        delivery.posted = posted if posted and (posted.forum_id or posted.channel_id == delivery.destination) else None
+        if delivery.message.with_proposals and delivery.message.thread:
+            delivery.forum_id = game.library.parts[FORUM].channel_id(game)
+            # Waiting a moment for the forum keeps a proposal from starting life in the wrong place.
+            return None if self._forum_is_due else delivery
         return delivery
 
     def _mark(self, delivery: Delivery) -> Delivery:

@@ -10,7 +10,7 @@ from bot.service.store import Store
 from bot.storage.gateway import gateway
 from bot.text.markdown import listing
 from bot.text.refusal import Refusal
-from models import GameRecord, Phase
+from models import Furnishing, GameRecord, Phase
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,12 @@ def find_game(store: Store, place: Place) -> int:
     live = [game for game in games if game.phase != Phase.ENDED] or games[:1]
     if here or len(live) == 1:
         return (here or live)[0].id
+    furnished = select(Furnishing.game_id).where(
+        Furnishing.discord_id == place.channel_id, Furnishing.game_id.in_([game.id for game in live])
+    )
+    with store.reader.connect() as connection:
+        if game_id := connection.scalar(furnished.order_by(Furnishing.game_id).limit(1)):
+            return game_id
     if live:
         channels = listing((f"<#{game.channel_id}>" for game in live), "or")
         raise Refusal(

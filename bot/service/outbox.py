@@ -14,7 +14,7 @@ from bot.engine import stored_pictures
 from bot.service.shards import Shard
 from bot.service.store import Store
 from bot.text.messages import Message
-from models import Base, Card, GameRecord, OutboxItem, Phase, ServerIssue
+from models import Base, Card, GameRecord, OutboxItem, PartChoice, Phase, ServerIssue
 from models.archive import Post
 
 #: A mark is added under a post whose events a rewind undid.
@@ -25,10 +25,18 @@ UNDONE, PARTLY_UNDONE = MARKS = (
 #: Each channel has a queue of new posts, and these are the other queues. Deliveries in one queue go in order, and no
 #: queue waits for another.
 EDITS, MARKING, DMS, COMMANDS, NOTICES = "edits", "marking", "dms", "commands", "notices"
+#: While this is blocked, so is the queue of every part of the furnishings.
+FURNISHING = "furnishing"
 
 _outbox, _cards = Base.metadata.tables[OutboxItem.__tablename__], Base.metadata.tables[Card.__tablename__]
 _DELETE_ITEMS = delete(_outbox).where(_outbox.c.id.in_(bindparam("items", expanding=True)))
 _UPDATE_CARD = update(_cards).where(*(column == bindparam(f"its_{column.name}") for column in _cards.primary_key))
+
+
+class PartQueue(NamedTuple):
+    """Each part of the furnishings has its own queue, so that a long rulebook delays nothing else."""
+
+    part: str
 
 
 class Home(NamedTuple):
@@ -44,7 +52,8 @@ class Delivery:
     """A delivery is one thing to send to Discord. All the pending requests to redraw one card make one delivery."""
 
     item_ids: list[int]
-    #: This is "message", "card", "dm", "commands", "mark" for a post that a rewind touched, or "nothing".
+    #: This is "message", "card", "dm", "commands", "mark" for a post that a rewind touched, "furnish" for a part of
+    #: the furnishings, "placed" for a message to one of their channels, or "nothing".
     kind: str
     #: This is the id of a channel, or of a user for a DM, or of a server for commands.
     destination: int
@@ -60,6 +69,12 @@ class Delivery:
     entries: tuple[int, int] | None = None
     #: These parts of the message are sent, but not yet recorded.
     sent: list[Post] = field(default_factory=list)
+    #: A card that needs a new post gets it in the forum with this id, if that will take it.
+    forum_id: int | None = None
+    #: This has the name of a part of the furnishings and, for a message, the key of its channel.
+    place: tuple[str, ...] = ()
+    #: Only the players with these ids may read the message. None means that it is public.
+    readers: list[int] | None = None
 
     @property
     def digest(self) -> str:
@@ -75,6 +90,8 @@ class Delivery:
     @property
     def queue(self) -> Hashable:
         """Return the queue that this delivery waits in: a channel's id, or one of the named queues."""
+        if self.place:
+            return PartQueue(self.place[0])
         if self.kind == "message" or (self.kind == "card" and self.posted is None):
             return self.destination
         return {"dm": DMS, "commands": COMMANDS, "mark": MARKING}.get(self.kind, EDITS)
@@ -86,8 +103,13 @@ def games_with_pending_items(store: Store, shard: Shard) -> list[int]:
 
 
 def list_homes(store: Store, shard: Shard, guild_id: int | None) -> list[tuple[int, Home, bool]]:
-    """Return the id and home of each unfinished game, and whether it has issues stored. `guild_id` picks one server."""
-    has_issues = exists().where(ServerIssue.game_id == GameRecord.id)
+    """Return the id and home of each unfinished game, and whether it has issues or furnishings to look at again.
+
+    `guild_id` picks one server.
+    """
+    has_issues = exists().where(ServerIssue.game_id == GameRecord.id) | exists().where(
+        PartChoice.game_id == GameRecord.id
+    )
     games = select(
         GameRecord.id, GameRecord.guild_id, GameRecord.channel_id, GameRecord.proposals_channel_id, has_issues
     )
@@ -118,10 +140,10 @@ def record(store: Store, delivery: Delivery, done: bool) -> None:
 
 
 def last_post(store: Store, game_id: int, channel_id: int) -> int:
-    """Return the message id of the newest post that is recorded in this channel, or 0."""
+    """Return the message id of the newest post that is recorded in this channel or forum, or 0."""
     newest = (
-        select(func.max(kind.message_id)).where(kind.game_id == game_id, kind.channel_id == channel_id)
-        for kind in (Post, Card)
+        select(func.max(kind.message_id)).where(kind.game_id == game_id, place == channel_id)
+        for kind, place in ((Post, Post.channel_id), (Card, Card.channel_id), (Card, Card.forum_id))
     )
     with store.reader.connect() as connection:
         return max(connection.scalar(each) or 0 for each in newest)
@@ -138,7 +160,9 @@ def forget_thread(store: Store, guild_id: int, thread_id: int) -> int | None:
     A thread has the same id as the post that it was opened on.
     """
     here = select(GameRecord.id).where(GameRecord.guild_id == guild_id)
-    its_card = update(_cards).where(_cards.c.game_id.in_(here), _cards.c.message_id == thread_id)
+    its_card = update(_cards).where(
+        _cards.c.game_id.in_(here), (_cards.c.message_id == thread_id) | (_cards.c.channel_id == thread_id)
+    )
     with store.writer.begin() as connection:
         game_id: int | None = connection.scalar(its_card.values(furnished=False).returning(_cards.c.game_id))
     return game_id

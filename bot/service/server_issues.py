@@ -71,6 +71,15 @@ def withdraw(store: Store, game_id: int, now: datetime, kind: IssueKind, about: 
             game.state.remove(issue)
 
 
+def restate(game: Game, kind: IssueKind, about: int, details: list[str]) -> None:
+    """Store an issue with these details, or remove it if there are none. Cards may now belong in another channel."""
+    if details:
+        _add(game, kind, about, details)
+    elif issue := game.state.find(ServerIssue, kind, about):
+        game.state.remove(issue)
+    game.hooks.report(CardsOutdated())
+
+
 def _add(game: Game, kind: str, about: int, details: list[str]) -> None:
     """Store an issue, or update its details. The admins are told again only if it has become worse."""
     known = game.state.find(ServerIssue, kind, about)

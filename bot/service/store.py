@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session, configure_mappers
 
-from bot.engine import timers
+from bot.engine import furnishings, timers
 from bot.engine.game import Game
 from bot.engine.library import Library
 from bot.engine.narration import to_outbox
@@ -31,8 +31,8 @@ def outbox_row(game_id: int, kind: str, payload: dict[str, Any]) -> dict[str, An
 def _posts_of(game: Game) -> list[dict[str, Any]]:
     """Return the outbox rows for everything that the game has said since the last flush."""
     posts = []
-    for kind, payload in to_outbox(game.lines):
-        if kind == "message" and game.entries:
+    for kind, payload in to_outbox([*game.lines, *furnishings.outdated(game)]):
+        if kind in {"message", "placed"} and game.entries:
             payload["entries"] = game.entries[0]["number"], game.entries[-1]["number"]
         posts.append(outbox_row(game.record.id, kind, payload))
     return posts

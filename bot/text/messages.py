@@ -76,6 +76,12 @@ class Message:
     image: Image | None = None
     #: Whether a post stays out of the log, because it only repeats what anyone can look up.
     unlogged: bool = False
+    #: The name of its tag, if it is posted in a forum. This applies only to a card with a `thread`.
+    tag: str = ""
+    #: Markdown to post in its thread, which is then renamed to `thread` and archived.
+    result: str = ""
+    #: The part and the key of the furnished channel to post it in. It goes to the game's own if that can't take it.
+    place: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """Return the message as the outbox stores it, without its empty fields."""

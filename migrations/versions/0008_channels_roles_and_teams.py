@@ -10,6 +10,7 @@ rewindable = True
 
 
 def upgrade() -> None:
+    _add_furnishings_and_teams()
     _gather_questions()
     _store_long_arguments()
 
@@ -28,3 +29,33 @@ def _store_long_arguments() -> None:
 
 def _gather_questions() -> None:
     op.add_column("prompts", sa.Column("gathered_with", sa.Integer(), nullable=True))
+
+
+def _add_furnishings_and_teams() -> None:
+    tables: dict[str, dict[str, sa.types.TypeEngine]] = {  # type: ignore[type-arg]
+        "part_choices": {"part": sa.Text(), "on": sa.Boolean()},
+        "furnishings": {
+            "part": sa.Text(),
+            "key": sa.Text(),
+            "kind": sa.Text(),
+            "name": sa.Text(),
+            "discord_id": sa.BigInteger(),
+            "given": sa.Boolean(),
+            "asked_after": sa.BigInteger(),
+            "holders": sa.JSON(),
+            "unsure": sa.JSON(),
+        },
+        "teams": {"key": sa.Text(), "name": sa.Text(), "member_ids": sa.JSON()},
+    }
+    for table, columns in tables.items():
+        op.create_table(
+            table,
+            sa.Column("game_id", sa.Integer(), nullable=False),
+            sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+            *(sa.Column(name, kind, nullable=name == "discord_id") for name, kind in columns.items()),
+            sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f(f"fk_{table}_game_id")),
+            sa.PrimaryKeyConstraint("game_id", "id", name=op.f(f"pk_{table}")),
+        )
+    op.add_column("cards", sa.Column("forum_id", sa.BigInteger(), nullable=True))
+    op.add_column("cards", sa.Column("result", sa.Text(), nullable=False, server_default=""))
+    op.add_column("cards", sa.Column("closed", sa.Boolean(), nullable=False, server_default=sa.false()))

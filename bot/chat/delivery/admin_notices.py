@@ -121,10 +121,7 @@ class AdminNotifier:
         return await post_in_one_of(each.channels[0] for game_id, each, _ in others if game_id != self._game_id)
 
     async def _send(self, delivery: Delivery) -> bool:
-        try:
+        with requests.unless_refused():
             await self._sender.send_message(delivery)
-        except discord.HTTPException as error:
-            if requests.is_temporary(error):
-                raise
-            return False
-        return True
+            return True
+        return False

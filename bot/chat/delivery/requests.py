@@ -1,8 +1,8 @@
 """Limits how many background requests to Discord go at once and how long each takes, and classifies failures."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from datetime import timedelta
 from enum import Enum, auto
 
@@ -52,6 +52,16 @@ def retry_after(error: Exception) -> float:
 
 def is_temporary(error: Exception) -> bool:
     return failure_of(error) in {Failure.UNCERTAIN, Failure.THROTTLED}
+
+
+@contextmanager
+def unless_refused() -> Iterator[None]:
+    """Run requests that can be done without. Leave the block if Discord refuses one, but raise a temporary failure."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if is_temporary(error):
+            raise
 
 
 def cause_of(error: Exception) -> str:

@@ -1,5 +1,6 @@
 """Makes the requests to Discord for one delivery. Each step is recorded, and a repeated step keeps its nonce."""
 
+import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +11,7 @@ from discord import Permissions
 from discord.utils import time_snowflake, utcnow
 
 from bot.chat.delivery import requests
+from bot.chat.delivery.card_threads import CardThreads
 from bot.chat.delivery.context import DeliveryContext
 from bot.chat.delivery.recorder import Recorder
 from bot.chat.permissions import NEEDED
@@ -20,7 +22,7 @@ from bot.text.messages import Message
 from models import Card
 from models.archive import Post
 
-UNKNOWN_MESSAGE, THREAD_EXISTS = 10_008, 160_004
+UNKNOWN_MESSAGE, THREAD_ARCHIVED, THREAD_EXISTS = 10_008, 50_083, 160_004
 #: The bot's clock may be this far from Discord's.
 _SKEW = timedelta(seconds=10)
 #: A retry this soon can rely on its nonce.
@@ -33,6 +35,7 @@ class Sender:
     def __init__(self, context: DeliveryContext, game_id: int, recorder: Recorder) -> None:
         self._context, self._client, self._game_id, self._recorder = context, context.client, game_id, recorder
         self._request = context.limiter.request
+        self._threads = CardThreads(context, game_id)
         #: The outbox had items at start-up, so the last process may have sent a post that it did not live to record.
         self.restarted = False
         #: This has the id of the last post that arrived in each channel.
@@ -48,7 +51,8 @@ class Sender:
                 channel_id = (await self._client.create_dm(discord.Object(delivery.destination))).id
         parts = await self._render(adapt_to_permissions(delivery.message, granted))
         for part in parts[delivery.parts_sent :]:
-            sent = await self._post(channel_id, f"{delivery.nonce}-{delivery.parts_sent}", part)
+            nonce = f"{delivery.nonce}-{delivery.parts_sent}"
+            sent = await self._post(channel_id, nonce, part, follows=channel_id if delivery.place else 0)
             if delivery.entries:
                 first, last = delivery.entries
                 where = {"game_id": self._game_id, "channel_id": channel_id, "message_id": sent.id}
@@ -69,8 +73,13 @@ class Sender:
                 await self._recorder.write(long_arguments.save, self._game_id, utcnow(), part.to_store, True)
         return parts
 
-    async def _post(self, channel_id: int, nonce: str, part: Part, *, is_card: bool = False) -> discord.Message:
-        """Send one Discord message, unless an earlier try may have arrived and the message is found in the channel."""
+    async def _post(
+        self, channel_id: int, nonce: str, part: Part, *, is_card: bool = False, follows: int = 0
+    ) -> discord.Message:
+        """Send one Discord message, unless an earlier try may have arrived and the message is found in the channel.
+
+        `follows` is the id of some earlier message, for a channel where no post may have been recorded.
+        """
         channel, now = self._client.get_partial_messageable(channel_id), utcnow()
         first_try = now, max(time_snowflake(now - _SKEW), self._latest.get(channel_id, 0))
         since, after = self._unanswered.get(nonce, first_try)
@@ -78,7 +87,7 @@ class Sender:
         if self.restarted and channel_id not in self._latest:
             store = self._context.service.store
             recorded = await self._context.threads.read(outbox.last_post, store, self._game_id, channel_id)
-            in_doubt, after = in_doubt or bool(recorded), recorded or after
+            in_doubt, after = in_doubt or bool(recorded or follows), recorded or follows or after
         sent = (
             await self._find_post(channel, part.has_same_heading if is_card else part.has_same_text, after)
             if in_doubt
@@ -125,6 +134,8 @@ class Sender:
 
     async def send_card(self, delivery: Delivery, granted: Permissions) -> bool:
         """Bring a card's post up to date, or post the card if it has none. Return whether that took an edit."""
+        if forum := self._threads.forum_for(delivery):
+            granted &= forum.permissions_for(forum.guild.me)
         delivery.message = adapt_to_permissions(delivery.message, granted, as_card=True)
         try:
             return await self._send_card(delivery, granted)
@@ -143,13 +154,16 @@ class Sender:
             card = None
         parts = await self._render(delivery.message) if card is None or card.unsent else []
         if card is None:
-            sent = await self._post(delivery.destination, delivery.nonce, parts[0], is_card=True)
+            delivery.posted = None
+            in_forum = await self._threads.post_in_forum(delivery, parts[0])
+            sent = in_forum or await self._post(delivery.destination, delivery.nonce, parts[0], is_card=True)
             kind, subject_id = delivery.card
             card = delivery.posted = Card(
                 game_id=self._game_id,
                 kind=kind,
                 subject_id=subject_id,
-                channel_id=delivery.destination,
+                channel_id=sent.channel.id,
+                forum_id=delivery.forum_id if in_forum else None,
                 message_id=sent.id,
                 # Discord answers a repeat with the first post, and the card may have changed since that.
                 digest=digest if parts[0].has_same_text(sent) else "",
@@ -165,8 +179,26 @@ class Sender:
             card.unsent -= 1
             await self._recorder.write(outbox.record, delivery, False)
         if not card.furnished:
-            card.furnished = await self._add_pin_or_thread(card, delivery, granted)
+            card.furnished = bool(card.forum_id) or await self._add_pin_or_thread(card, delivery, granted)
+        if card.furnished and delivery.message.thread:
+            await self._close_or_reopen_thread(card, delivery)
         return edited
+
+    async def _close_or_reopen_thread(self, card: Card, delivery: Delivery) -> None:
+        """Post the card's result in its thread and archive that, or open it again if a rewind took the result away."""
+        text, thread_id = delivery.message.result, card.channel_id if card.forum_id else card.message_id
+        result = hashlib.sha256(f"{thread_id} {text}".encode()).hexdigest()[:18] if text else ""
+        if (card.result, card.closed) == (result, bool(result)):
+            return
+        if result and card.result != result:
+            for place, part in enumerate(await self._render(Message(text))):
+                with requests.unless_refused():
+                    await self._post(thread_id, f"{result}-{place}", part, follows=card.message_id)
+            card.result, card.closed = result, False
+            await self._recorder.write(outbox.record, delivery, False)
+        with requests.unless_refused():
+            await self._threads.label(card, thread_id, delivery.message)
+        card.result, card.closed = result, bool(result)
 
     async def _edit_or_check(self, card: Card, delivery: Delivery, granted: Permissions) -> bool:
         """Edit the post if the card has changed, and otherwise fetch it. Return whether the post is still there."""
@@ -174,12 +206,20 @@ class Sender:
         digest, files, message = delivery.digest, delivery.digest_of_files, delivery.message
         keeps_files = bool(files) and card.attached == files
         part, *_ = await self._render(replace(message, image=None) if keeps_files else message)
+        unchanged = card.digest == digest and granted.read_message_history
         try:
             async with self._request():
-                unchanged = card.digest == digest and granted.read_message_history
-                await (post.fetch() if unchanged else post.edit(**part.to_edit(keeps_files=keeps_files)))
-        except discord.NotFound as error:
-            if error.code != UNKNOWN_MESSAGE:
+                try:
+                    await (post.fetch() if unchanged else post.edit(**part.to_edit(keeps_files=keeps_files)))
+                except discord.HTTPException as error:
+                    if error.code != THREAD_ARCHIVED:
+                        raise
+                    card.closed = False
+                    await self._client.http.edit_channel(card.channel_id, archived=False)
+                    await post.edit(**part.to_edit(keeps_files=keeps_files))
+        except (discord.NotFound, discord.Forbidden) as error:
+            # A forum's post that can't be reached is as good as gone, since the card has another channel to go to.
+            if error.code != UNKNOWN_MESSAGE and not card.forum_id:
                 raise
             return False
         card.digest, card.attached = digest, files

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
+from typing import Any
 
 import discord
 from discord.utils import snowflake_time, utcnow
@@ -15,15 +16,17 @@ from bot.chat.delivery import requests
 from bot.chat.delivery.admin_notices import AdminNotifier
 from bot.chat.delivery.backoff import Backoff, start_sleep
 from bot.chat.delivery.context import DeliveryContext
+from bot.chat.delivery.furnishing.furnisher import Furnisher
 from bot.chat.delivery.recorder import Recorder
 from bot.chat.delivery.requests import Failure, cause_of
 from bot.chat.delivery.sender import Sender
+from bot.engine.furnishings import FORUM
 from bot.engine.game import Game
 from bot.engine.lifecycle import OUTAGE
 from bot.engine.server_health import IssueKind, Notice
 from bot.service import backlog, outbox, server_issues
 from bot.service.collect_deliveries import Batch, Conditions, collect, proposals_channel
-from bot.service.outbox import COMMANDS, DMS, EDITS, MARKING, NOTICES, Delivery, Home
+from bot.service.outbox import COMMANDS, DMS, EDITS, FURNISHING, MARKING, NOTICES, Delivery, Home, PartQueue
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +50,9 @@ class DeliveryWorker:
         self._backoff, self._recorder = Backoff(), Recorder(context, game_id)
         self._sender = Sender(context, game_id, self._recorder)
         self._notifier = AdminNotifier(context, game_id, self._sender, self._recorder)
+        self._furnisher = Furnisher(context, game_id, self._sender, self._recorder)
+        #: These parts of the furnishings have been visited since the server last changed.
+        self._visited: set[str] = set()
         self._sort_wanted = self._stopping = self._played = False
         self._checked_at = time.monotonic()
         self._cards_under_way: dict[Hashable, set[Hashable]] = {}
@@ -80,6 +86,7 @@ class DeliveryWorker:
 
     def note_server_change(self) -> None:
         self._backoff.shorten(server_changed=True)
+        self._visited.clear()
         self.wake()
 
     def stop(self) -> None:
@@ -87,6 +94,10 @@ class DeliveryWorker:
         self._stopping = True
         self._retry_in(None)
         self._recorder.stop()
+        for queue, task in self.tasks.items():
+            # A visit can take many minutes, and is safe to cut short.
+            if isinstance(queue, PartQueue):
+                task.cancel()
 
     def _start(self, queue: Hashable, work: Callable[[], Awaitable[None]]) -> None:
         if queue not in self.tasks and not self._stopping:
@@ -150,7 +161,7 @@ class DeliveryWorker:
         waits = list(backed_off.values())
         blocked = {*backed_off, *server.blocked_channels, *self.tasks}.union(*self._cards_under_way.values())
         if server_issues.is_server_missing(server.issues):
-            blocked |= {COMMANDS, MARKING}
+            blocked |= {COMMANDS, FURNISHING, MARKING}
             if grace := self._context.missing_servers.grace_left(self.home.guild_id):
                 observed, waits = None, [*waits, grace]
         elif any(kind == IssueKind.LACKING for kind, _ in server.issues) and server.blocked_channels:
@@ -159,7 +170,12 @@ class DeliveryWorker:
         if server.blocked_channels >= set(self.home.channels):
             blocked |= {EDITS, MARKING}
         check = time.monotonic() - self._checked_at >= (CHECK_WHEN_PLAYED if self._played else CHECK_WHEN_QUIET)
-        return Conditions(self.home, observed, frozenset(blocked), check and EDITS not in blocked), waits
+        if check := check and EDITS not in blocked:
+            # Proposals' cards wait for a visit to the forum, so they would miss this check.
+            self._visited &= {FORUM}
+            self._furnisher.check_posts_soon()
+        visited, visiting_forum = frozenset(self._visited), PartQueue(FORUM) in self.tasks
+        return Conditions(self.home, observed, frozenset(blocked), check, visited, visiting_forum), waits
 
     async def _reconcile(self, home: Home, conditions: Conditions) -> None:
         """Learn the game's new home or, if it has not moved, store the issues that were observed there."""
@@ -210,13 +226,27 @@ class DeliveryWorker:
                 queues.setdefault(delivery.queue, []).append(delivery)
         for queue, deliveries in queues.items():
             self._cards_under_way[queue] = {delivery.card for delivery in deliveries}
-            self._start(queue, partial(self._send_in_order, queue, deliveries))
+            self._start(
+                queue,
+                partial(self._furnish if isinstance(queue, PartQueue) else self._send_in_order, queue, deliveries),
+            )
         if (notice_due or self._notifier.has_members_to_check) and NOTICES not in conditions.blocked:
             self._start(NOTICES, partial(self._notify_admins, batch.home))
 
     async def _notify_admins(self, home: Home) -> None:
         await self._notifier.run(home)
         self._backoff.reset(NOTICES)
+
+    async def _furnish(self, queue: Any, deliveries: list[Delivery]) -> None:
+        self._visited.add(queue.part)
+        try:
+            await self._furnisher.run(queue.part, deliveries)
+        except Exception:
+            self._visited.discard(queue.part)
+            raise
+        self._backoff.reset(queue)
+        # The visit may have stored an issue, asked for cards or passed a post on.
+        self.waiting = True
 
     def _granted(self, delivery: Delivery) -> discord.Permissions:
         assert self.home is not None

@@ -78,7 +78,7 @@ def read_type(checker: Checker, phrase: Phrase) -> Type:
     """Read the name of a type, such as "a player" or "a list of Ships"."""
     text = re.sub(r"^an? ", "", fold(phrase.text))
     known = {name: name for name in (*_BLANKS, "player", *map(fold, checker.symbols.titles.get("kind", ())))}
-    known |= {name: lent.wider or name for name, lent in checker.game.library.types.items()}
+    known |= {name: lent.wider or name for name, lent in checker.game.library.types.items() if fold(name) not in known}
     known |= {"date": times.TIME, "yes or no": "yes/no"}
     pairs = [*known.items(), *((plural_of(name), kind) for name, kind in known.items())]
     pairs += [(regular_plural_of(name), kind) for name, kind in known.items()]

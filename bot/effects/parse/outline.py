@@ -65,7 +65,7 @@ def outline(text: str, verbs: frozenset[str] = frozenset()) -> list[Node]:
             inner.branches.append(Node(line, []))
         else:
             if (
-                line.words[0] in {"action", "item", "kind", "event", "office", "period"}
+                line.words[0] in {"action", "item", "kind", "event", "office", "period", "team"}
                 and all(each.type == "WORD" for each in line.tokens[:4])
                 and 1 < len(line) < 4
             ):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from bot.api import (
+    FORUM,
     Action,
     Button,
     Caller,
@@ -15,6 +16,7 @@ from bot.api import (
     Query,
     Renumbered,
     Tone,
+    Wanted,
     count,
     echo,
     escape,
@@ -56,6 +58,24 @@ _BODY_ROOM, _VOTES_ROOM = 2_300, 800
 _WARNINGS_ROOM = 1_200
 _TONES: dict[str, Tone] = {Status.OPEN: "open", Status.PASSED: "good", Status.DEFEATED: "bad", Status.VETOED: "bad"}
 _RECENT = 200
+
+
+THREADS = ballots.part(
+    "threads",
+    "Results in threads",
+    "A proposal's thread gets its result, and is then renamed and archived.",
+    needs=("Send Messages in Threads",),
+    default=True,
+)
+PROPOSALS_FORUM = ballots.part(
+    FORUM, "The proposals' forum", "Each new proposal is a forum post, tagged by status.", needs=("Manage Channels",)
+)
+
+
+@PROPOSALS_FORUM.wants
+def a_forum(game: Game) -> Iterable[Wanted]:
+    topic = f"The proposals of {game.record.name}. Make one with /propose."
+    yield Wanted("", "forum", "proposals", topic, tags=[each.capitalize() for each in Status])
 
 
 @dataclass(frozen=True)
@@ -127,6 +147,8 @@ def card(game: Game, proposal_id: int) -> Message:
     if not fits(votes, _VOTES_ROOM):
         votes = f"{split(votes, _VOTES_ROOM)[0]} …"
     whole = proposal.text + (f"\n\nEffects:\n{proposal.effects}" if proposal.effects else "")
+    is_closed = not proposal.is_live and (THREADS.is_on(game) or PROPOSALS_FORUM.is_on(game))
+    result = f"{first}\n{proposal.result}" if is_closed else ""
     subscribers = [player for player in humans(game) if player.wants_pings and player.id != proposal.author_id]
     return Message(
         f"{_byline(game, proposal)}\n{body}\n\n{first}\n{votes}".strip(),
@@ -136,7 +158,9 @@ def card(game: Game, proposal_id: int) -> Message:
         file=(f"{proposal.name.replace(' ', '-')}.txt", whole) if long else None,
         ping=tuple(player.user_id or 0 for player in subscribers if proposal.is_live),
         with_proposals=True,
-        thread=heading(game, proposal),
+        thread=f"{proposal.status.capitalize()}: {heading(game, proposal)}" if result else heading(game, proposal),
+        tag=proposal.status.capitalize(),
+        result=result,
         image=pictures.for_a_post(proposal),
     )
 
