@@ -4,7 +4,7 @@ from bot.archive import secrecy, spreadsheets
 from bot.archive.possessions import Owned, read_possessions
 from bot.archive.queries import Document, SiteFiles
 from bot.archive.rosters import Listed, Roster, UnclearNames, read_roster
-from bot.archive.rulebooks import FoundRule, Reading, read_rulebook
+from bot.archive.rulebooks import FoundRule, Reading, Unsure, read_rulebook, rulebook_text
 from bot.archive.rulebooks.exported import write_rulebook
 from bot.archive.web import as_markdown
 from bot.text.markdown_parser import Line, Run, parse_markdown
@@ -21,12 +21,14 @@ __all__ = [
     "Run",
     "SiteFiles",
     "UnclearNames",
+    "Unsure",
     "as_markdown",
     "moment",
     "parse_markdown",
     "read_possessions",
     "read_roster",
     "read_rulebook",
+    "rulebook_text",
     "secrecy",
     "spreadsheets",
     "write_rulebook",

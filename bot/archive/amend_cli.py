@@ -35,7 +35,7 @@ def amend(
     from bot.archive import rulebooks
 
     with stopping_with_the_cause():
-        book_text, text = text_of(book), check_length(text_of(proposal), MAX_TEXT, escape(proposal.name))
+        book_text, text = rulebooks.text_at(book), check_length(text_of(proposal), MAX_TEXT, escape(proposal.name))
         try:
             before = rulebooks.as_book(rulebooks.read_rulebook(book_text))
         except Refusal as refusal:

@@ -13,10 +13,10 @@ import typer
 from bot.operating.cli import database_url, stopping_with_the_cause
 from bot.text.markdown import count, unescape
 from bot.text.refusal import Refusal
+from bot.text.uploads import Upload
 
 if TYPE_CHECKING:
     from bot.service.store import Store
-    from bot.text.uploads import Upload
 
 app = typer.Typer()
 
@@ -176,14 +176,18 @@ def verify(
 
 @app.command()
 def rules(
-    file: Annotated[Path, typer.Argument(help="A rulebook: text, Markdown, MediaWiki, HTML, a table or JSON.")],
+    file: Annotated[Path, typer.Argument(help="A rulebook: a document, a table, JSON or YAML, or a zip or folder.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a list of {number, title, text, …}.")] = False,
+    way: Annotated[int | None, typer.Option("--reading", help="If it asks how to read the file, the answer.")] = None,
 ) -> None:
     """Show how `/admin import` would read a rulebook. It needs no database."""
     from bot.archive import rulebooks
 
     with stopping_with_the_cause():
-        reading = rulebooks.read_rulebook(text_of(file))
+        try:
+            reading = rulebooks.read_rulebook(rulebooks.text_at(file), way)
+        except rulebooks.Unsure as unsure:
+            raise Refusal(f"{unsure}\nGive its number with --reading.") from None
     if as_json:
         typer.echo(rulebooks.as_json(rulebooks.as_book(reading)))
     else:
@@ -209,7 +213,7 @@ def roster(
 
     with stopping_with_the_cause():
         try:
-            read = rosters.read_roster(spreadsheets.text_of(upload_of(file)), lambda _: False, names=names, skip=skip)
+            read = rosters.read_roster(spreadsheets.text_of(Upload.of(file)), lambda _: False, names=names, skip=skip)
             owned = read_possessions(read.people, lambda _: False, read)
         except rosters.UnclearNames as refusal:
             raise Refusal(f"{refusal}\nGive its number with --names.") from None
@@ -222,12 +226,4 @@ def roster(
 
 def text_of(file: Path) -> str:
     """Return a file's text, decoded and limited in size as an upload is."""
-    return upload_of(file).document()
-
-
-def upload_of(file: Path) -> "Upload":
-    from bot.text.uploads import MAX_UPLOAD, Upload
-
-    with file.open("rb") as opened:
-        data = opened.read(MAX_UPLOAD + 1)
-    return Upload(file.name, max(len(data), file.stat().st_size), data)
+    return Upload.of(file).document()

@@ -15,7 +15,7 @@ from bot.text.refusal import Refusal
 MOST_LEVELS, MOST_VALUES, MOST_CHARACTERS = 50, 200_000, 10_000_000
 #: The limits of a zip, which a Word document or a spreadsheet also is.
 MOST_FILES, MOST_UNPACKED, MOST_XML_TAGS = 5_000, 20_000_000, 300_000
-_TOO_DEEP = f"That is nested too deep; the limit is {MOST_LEVELS} levels."
+TOO_DEEP = f"That is nested too deep; the limit is {MOST_LEVELS} levels."
 _TOO_MANY = f"That unfolds to too much; the limit is {MOST_VALUES:,} values and {MOST_CHARACTERS:,} characters."
 
 
@@ -28,7 +28,7 @@ def load_json(text: str) -> Any:
     try:
         document = json.loads(text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_mapping)
     except RecursionError:
-        raise Refusal(_TOO_DEEP) from None
+        raise Refusal(TOO_DEEP) from None
     except json.JSONDecodeError as error:
         raise Malformed(f"Line {error.lineno} is not valid JSON: {escape(error.msg)}.") from None
     level, values = [document], 0
@@ -38,7 +38,7 @@ def load_json(text: str) -> Any:
         if (values := values + len(level)) > MOST_VALUES:
             raise Refusal(_TOO_MANY)
     if level:
-        raise Refusal(_TOO_DEEP)
+        raise Refusal(TOO_DEEP)
     return document
 
 
@@ -97,7 +97,7 @@ def _check_unfolded_size(text: str) -> None:
             more = anchored.get(event.anchor, more)
         values, characters, deepest = values + more[0], characters + more[1], max(deepest, len(opened) + more[2])
         if deepest > MOST_LEVELS:
-            raise Refusal(_TOO_DEEP)
+            raise Refusal(TOO_DEEP)
         if values > MOST_VALUES or characters > MOST_CHARACTERS:
             raise Refusal(_TOO_MANY)
 

@@ -1,15 +1,23 @@
-"""Extracts the words from HTML, Markdown and MediaWiki."""
+"""Turns an HTML page into lines of Markdown, and into tables."""
 
-import html
 import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+from bot.archive import wiki
+from bot.archive.markup import MARKS, as_markdown, link, without_markdown
+from bot.archive.structured import MOST_LEVELS
+from bot.text.refusal import Refusal
+
+__all__ = ["as_markdown", "is_html", "lines_of", "tables_of", "without_markdown", "without_wiki_markup"]
+
 _BLOCK = re.compile(r"h[1-6r]|[dou]l|t[dhr]|d[dt]|li|p|pre|div|table|article|section|blockquote|center|main|body")
-_UNREAD = frozenset({"script", "style", "title", "nav", "footer", "template", "noscript", "button"})
+_UNREAD = frozenset({"script", "style", "title", "template", "noscript", "button", "svg"})
+#: The words of these are given as comments, so that they are listed as skipped.
+_MARGINS = frozenset({"nav", "footer"})
+_HOLDERS = frozenset({"div", "section", "blockquote", "ol", "ul", "dl", "table"})
+_DEEPEST = 4 * MOST_LEVELS
 _HEADING = re.compile(r"h([1-6])")
-_INLINE_TAG = re.compile(r"</?(?:a|span|b|i|u|em|strong|small|sup|code|nowiki|div|p|br)(?:\s[^<>]*)?/?>", re.IGNORECASE)
-_PUNCTUATION = r"[!-/:-@\[-`{-~]"
 
 Rows = list[tuple[int, list[str]]]
 
@@ -21,34 +29,9 @@ def is_html(text: str) -> bool:
     return bool(blocks) and text.lstrip().startswith("<") and not re.search(r"(?m)^(#+ |==)", text)
 
 
-def without_anchors(line: str) -> str:
-    return re.sub(r"(?<!\s)\s*\{#[\w-]+\}\s*$", "", _INLINE_TAG.sub("", line))
-
-
 def without_wiki_markup(line: str) -> str:
-    line = re.sub(r"\[\[(?:Category|File|Image):[^\[\]]*\]\]|__(?:NO|FORCE)?TOC__|'{2,5}", "", line)
-    line = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", line)
-    return html.unescape(_INLINE_TAG.sub("", re.sub(r"\[(https?://[^\s\[\]]+) ([^\[\]]+)\]", r"\2 (\1)", line)))
-
-
-def without_markdown(text: str) -> str:
-    """Return Markdown as plain text.
-
-    Only clear cases of emphasis are removed, because a lone asterisk or underscore may be arithmetic or part of a name.
-    """
-    # What a backslash protects is moved out of the way, to a private stretch of Unicode, and then moved back.
-    text = re.sub(rf"\\({_PUNCTUATION})", lambda found: chr(0xF0000 + ord(found[1])), text)
-    text = re.sub(r"\[([^\[\]]+)\]\((?:#|(?!https?:))[^()\s]*\)", r"\1", _INLINE_TAG.sub("", text))
-    text = re.sub(r"\[([^\[\]]+)\]\((https?:[^()\s]*)\)", r"\1 (\2)", text)
-    for mark in (r"\*\*", "__", r"\*", "_"):
-        text = re.sub(rf"(?<![\w*]){mark}([^\s*_](?:[^*_\n]{{0,400}}[^\s*_])?){mark}(?![\w*])", r"\1", text)
-    text = re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), re.sub(r"(?m)\\$", "", text))
-    return re.sub("[\U000f0000-\U000f007f]", lambda found: chr(ord(found[0]) - 0xF0000), text)
-
-
-def as_markdown(text: str) -> str:
-    """Escape plain text for a Markdown file, so that nothing in it is taken for markup. For Discord, use `escape`."""
-    return re.sub(r"[\\*_`<>\[\]#|~&]", r"\\\g<0>", text)
+    is_marked = re.search(r"[\[{<&]|''|__", line)
+    return without_markdown(re.sub(r"<!-- [^<>]* -->", "", wiki.inline(line))) if is_marked else line
 
 
 def lines_of(page: str) -> list[tuple[int, str]]:
@@ -90,36 +73,52 @@ class _Page(HTMLParser):
         self.tables: list[_Table] = []
         self._open: list[_Table] = []
         self._words: list[str] = []
-        self._lead, self._heading = "", ""
-        self._unread, self._verbatim = 0, False
-        #: For each open list, the number of its next item, if it is numbered.
-        self._lists: list[int | None] = []
+        #: Each mark or address that applies to the words, with the index of the first of them.
+        self._spans: dict[str, tuple[int, str]] = {}
+        self._lead = self._heading = self._anchor = ""
+        self._unread = self._in_margin = self._depth = self._row_start = self._line = 0
+        self._verbatim = False
+        #: For each open list, the number of its next item, and its type: "1", "a", "A", or "" for bullets.
+        self._lists: list[tuple[int, str]] = []
         # The parser asserts on some of the marked sections that word processors write. This makes them comments.
         self.feed(page.replace("<![", "<!_["))
         self.close()
         self._end_line()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._unread += tag in _UNREAD
-        given = {name: int(value) for name, value in attrs if value and re.fullmatch(r"[0-9]{1,6}", value)}
+        given = {name: value or "" for name, value in attrs}
+        numbers = {name: int(value) for name, value in given.items() if re.fullmatch(r"[0-9]{1,6}", value)}
         self._break(tag)
+        self._count(tag, 1)
         if heading := _HEADING.fullmatch(tag):
             self._lead = "#" * int(heading[1]) + " "
         elif tag in {"ol", "ul"}:
-            self._lists.append(given.get("start", 1) if tag == "ol" else None)
+            self._lists.append((numbers.get("start", 1), (given.get("type") or "1") if tag == "ol" else ""))
         elif tag == "li" and self._lists:
-            number = given.get("value", self._lists[-1])
-            self._lead = "    " * min(len(self._lists) - 1, 6) + ("- " if number is None else f"{number}. ")
-            self._lists[-1] = None if number is None else number + 1
+            number, kind = numbers.get("value", self._lists[-1][0]), self._lists[-1][1]
+            self._lead = "    " * min(len(self._lists) - 1, 6) + (f"{counted(number, kind)}. " if kind else "- ")
+            self._lists[-1] = number + 1, kind
         elif tag == "hr":
             self.lines += [(self.getpos()[0], "---"), (self.getpos()[0], "")]
+        elif tag == "img" and given.get("src") and not self._unread:
+            self._add("!" + link(as_markdown(given.get("alt", "")), given["src"]))
+            self._add_to_cell(without_markdown(self._words[-1]))
+        elif tag in MARKS or (tag == "a" and given.get("href")):
+            self._spans.setdefault(MARKS.get(tag, tag), (len(self._words), given.get("href", "")))
+        elif tag == "sup":
+            self._words.append("<sup>")
+        if self._lead.startswith("#") and re.fullmatch(r"[\w-]{1,100}", name := given.get("id", given.get("name", ""))):
+            self._anchor = self._anchor or name
         self._follow_tables(tag, opens=True)
         self._verbatim |= tag == "pre"
 
     def handle_endtag(self, tag: str) -> None:
-        self._unread -= tag in _UNREAD and self._unread > 0
-        if tag != "br":
+        if (mark := MARKS.get(tag, tag)) in self._spans:
+            self._wrap(mark, *self._spans.pop(mark))
+        self._words += ["</sup>"] if tag == "sup" else []
+        if tag != "br" or self._words:
             self._break(tag)
+        self._count(tag, -1)
         if tag in {"ol", "ul"} and self._lists:
             self._lists.pop()
         self._lead = "" if _HEADING.fullmatch(tag) else self._lead
@@ -128,21 +127,39 @@ class _Page(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if not self._unread:
-            data = data if self._verbatim else re.sub(r"\s+", " ", data)
-            self._words.append(as_markdown(data))
+            data = data if self._verbatim else re.sub(r"[^\S\u2003]+", " ", data)
+            self._add(as_markdown(data))
             self._add_to_cell(data)
 
+    def _add(self, markdown: str) -> None:
+        self._line = self._line or (self.getpos()[0] if markdown.strip() else 0)
+        self._words.append(markdown)
+
+    def _count(self, tag: str, step: int) -> None:
+        self._unread = max(0, self._unread + step * (tag in _UNREAD))
+        self._in_margin = max(0, self._in_margin + step * (tag in _MARGINS))
+        self._depth = max(0, self._depth + step * (tag in _HOLDERS))
+        if self._depth > _DEEPEST:
+            raise Refusal(f"That page is nested too deep; the limit is {_DEEPEST} levels.")
+
+    def _wrap(self, mark: str, start: int, address: str) -> None:
+        """Put a mark or a link around the words from `start` on, inside any spaces at their ends."""
+        words = "".join(self._words[start:])
+        if inner := words.strip():
+            before, _, after = words.partition(inner)
+            self._words[start:] = [before + (link(inner, address) if address else f"{mark}{inner}{mark}") + after]
+
     def _break(self, tag: str) -> None:
-        if tag in {"b", "strong"} and not self._unread:
-            self._words.append("\0")
-        elif tag == "br":
+        if tag == "br":
             self._end_line(gap=not "".join(self._words).strip(), hard=True)
             self._add_to_cell("\n")
-        elif _BLOCK.fullmatch(tag):
+        elif _BLOCK.fullmatch(tag) or tag in _MARGINS:
             self._end_line(gap=True)
             self._add_to_cell("\n" if tag == "li" else "\n\n")
 
     def _follow_tables(self, tag: str, *, opens: bool) -> None:
+        if tag in {"table", "tr"}:
+            self._end_row()
         if tag == "table" and opens:
             self.tables.append(_Table(self._heading))
             self._open.append(self.tables[-1])
@@ -156,6 +173,16 @@ class _Page(HTMLParser):
             if table.in_cell:
                 table.rows[-1][1].append([])
 
+    def _end_row(self) -> None:
+        """Put a row of short cells on one line. Longer cells, which may lay out the whole page, stay paragraphs."""
+        cells = [(line, text) for line, text in self.lines[self._row_start :] if text]
+        width = len(self._open[-1].rows[-1][1]) if self._open and self._open[-1].rows else 0
+        if 1 < len(cells) <= width and all(len(text) < 60 and text[0] != "#" for _, text in cells):
+            self.lines[self._row_start :] = [(cells[0][0], f"| {' | '.join(text for _, text in cells)} |")]
+        elif self.lines and self.lines[-1][1] and not self._open:
+            self.lines.append((self.getpos()[0], ""))
+        self._row_start = len(self.lines)
+
     def _add_to_cell(self, text: str) -> None:
         """Add text to the open cell. The text of a table inside a cell is part of the outer cell too."""
         for table in self._open[-2:]:
@@ -163,12 +190,30 @@ class _Page(HTMLParser):
                 table.rows[-1][1][-1].append(text)
 
     def _end_line(self, *, gap: bool = False, hard: bool = False) -> None:
-        # Bold matters only where it opens a line, as a rule's number or title does.
-        words = re.sub(r"^\s*\0\s*([^\0\n]*[^\0\s])(\s*)\0", r"**\1**\2", "".join(self._words)).replace("\0", "")
+        for mark, (start, address) in reversed(self._spans.items()):
+            self._wrap(mark, start, address)
+        # Striking out goes on until it is closed, since it changes the meaning. Other marks end with their paragraph.
+        self._spans = {mark: (0, span[1]) for mark, span in self._spans.items() if mark == "~~" or not gap}
+        words = "".join(self._words)
         if words.strip():
-            whole = words if self._verbatim else self._lead + " ".join(words.split()) + ("\\" if hard else "")
-            self.lines += [(self.getpos()[0], line) for line in whole.split("\n")]
-            self._lead, self._heading = "", words.strip() if self._lead.startswith("#") else self._heading
-        self._words = []
+            is_heading = self._lead.startswith("#")
+            # Em spaces at the start of a paragraph indent it.
+            lead = self._lead or "    " * (len(words) - len(words.lstrip("\u2003")))
+            ending = f" {{#{self._anchor}}}" if is_heading and self._anchor else "\\" if hard and not is_heading else ""
+            whole = words.lstrip("\n") if self._verbatim else lead + " ".join(words.split()) + ending
+            whole = f"<!-- {' '.join(words.split())} -->" if self._in_margin else whole
+            self.lines += enumerate(whole.split("\n"), self._line or self.getpos()[0])
+            self._lead, self._anchor, self._heading = "", "", words.strip() if is_heading else self._heading
+        self._words, self._line = [], 0
         if gap and self.lines and self.lines[-1][1]:
             self.lines.append((self.getpos()[0], ""))
+
+
+def counted(number: int, kind: str) -> str:
+    """Return a list's number in the style that HTML calls "1", "a", "A", "i" or "I"."""
+    if kind in {"a", "A"} and 0 < number <= 26:
+        return chr(ord(kind) + number - 1)
+    if kind in {"i", "I"} and 0 < number < 40:
+        roman = "x" * (number // 10) + ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")[number % 10]
+        return roman if kind == "i" else roman.upper()
+    return str(number)

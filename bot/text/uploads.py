@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from bot.text import images
 from bot.text.images import MAX_PICTURE, Image
@@ -26,6 +27,13 @@ class Upload:
     #: Its content, or None if it was too large to fetch or fetching failed.
     data: bytes | None
 
+    @classmethod
+    def of(cls, file: Path) -> "Upload":
+        """Return a file on this machine as if it had been attached. Of one that is too large, little is read."""
+        with file.open("rb") as opened:
+            data = opened.read(MAX_UPLOAD + 1)
+        return cls(file.name, max(len(data), file.stat().st_size), data)
+
     def text(self) -> str:
         """Return the file as one tidied text, such as a rule's. Refuse a file that is too large, empty or not text."""
         return tidy(self.document(MAX_ONE_TEXT, "a .txt or .md file"))
@@ -35,7 +43,7 @@ class Upload:
 
         `limit` is in bytes, and `formats` is what a refusal tells the player to save the file as.
         """
-        text = _decode(self._content(limit))
+        text = _decode(self.content(limit))
         if text is None or "\0" in text or text.startswith(_NOT_PLAIN):
             raise Refusal(f"{echo(self.name)} is not plain text. Save it as {formats}, in UTF-8.")
         if not tidy(text):
@@ -59,7 +67,7 @@ class Upload:
         if not self.looks_like_a_picture:
             return f"{echo(self.name)} is not a PNG, JPEG, GIF or WebP picture."
         try:
-            data = self._content(MAX_PICTURE)
+            data = self.content(MAX_PICTURE)
         except Refusal as refusal:
             return str(refusal)
         try:
@@ -67,7 +75,8 @@ class Upload:
         except Refusal as refusal:
             return f"{echo(self.name)} {refusal}"
 
-    def _content(self, limit: int) -> bytes:
+    def content(self, limit: int = MAX_UPLOAD) -> bytes:
+        """Return the file's bytes. Refuse a file that is too large, or that could not be fetched."""
         if self.size > limit:
             raise Refusal(f"{echo(self.name)} has {self.size:,} bytes; the limit is {limit:,}.")
         if self.data is None:

@@ -5,38 +5,53 @@ from dataclasses import replace
 from itertools import count as count_from
 
 from bot.amendments.book import TAG
-from bot.archive.rulebooks import exported, listed, prose, tabular
+from bot.archive.rulebooks import exported, folders, prose, records, sifting, tabular
 from bot.archive.rulebooks.listed import as_json
 from bot.archive.rulebooks.nesting import as_book, nest
 from bot.archive.rulebooks.outline import Outline
-from bot.archive.rulebooks.reading import FoundRule, Reading
+from bot.archive.rulebooks.reading import REPEALED, FoundRule, Reading
+from bot.archive.rulebooks.references import cite_links
+from bot.archive.rulebooks.sources import rulebook_text, text_at
+from bot.archive.rulebooks.weighing import Unsure, choose
 from bot.archive.tables import check_size
 from bot.engine.lawmaking import HIGHEST_NUMBER
-from bot.text.markdown import count, one_line, shorten, tidy
+from bot.text.markdown import count, escape, listing, one_line, shorten, tidy
 from bot.text.refusal import MAX_RULES, MAX_TEXT, MAX_TITLE, Refusal
 
-__all__ = ["FoundRule", "Reading", "as_book", "as_json", "read_rulebook"]
+__all__ = ["FoundRule", "Reading", "Unsure", "as_book", "as_json", "read_rulebook", "rulebook_text", "text_at"]
+
+_MARKED_AS_GONE = re.compile(
+    rf"(?i)[(\[](?:{REPEALED})\b[^()\[\]]*[)\]]|(?:^|[-–—:] )(?:{REPEALED})(?: (?:by|on|in) .*)?\.?$"
+)
+_WORDED_AS_GONE = re.compile(
+    rf"(?is)[*_]*[(\[](?:{REPEALED})\b[^()\[\]]*[)\]].*|[*_]*(?:this rule (?:was|is|has been) )?(?:{REPEALED})"
+    r"(?: (?:by|on|in) [^\n]{0,80})?[.*_]*|~~(?:(?!~~).)*+~~"
+)
 
 
-def read_rulebook(text: str) -> Reading:
-    """Return the rules in the order of the file. Refuse a file that can't be read with confidence."""
+def read_rulebook(text: str, way: int | None = None) -> Reading:
+    """Return the rules in the order of the file. Refuse a file that can't be read.
+
+    Raise `Unsure` if somebody must choose how to read it, and then pass the number of their choice as `way`.
+    """
+    files = folders.files_of(text)
+    if files is None:
+        return _checked(_read_one(text, way))
+    return _checked(choose(folders.candidates(files, _read_one), way))
+
+
+def _read_one(text: str, way: int | None = None) -> Reading:
     check_size(text)
-    if reading := exported.read(text) or listed.read(text):
-        return _checked(reading)
+    if reading := exported.read(text) or records.read(text):
+        return reading
     outline = Outline(text)
-    reading = None if prose.is_plainly_numbered(outline) else tabular.read(text)
-    if reading is None:
-        reading = prose.read(outline)
-    elif (document := prose.read(outline)) and len(document.rules) > 1 and _size(document) > 3 * _size(reading):
-        # A table that is a small part of a document belongs to one of its rules.
-        reading = document
-    elif not outline.is_html:
+    sifting.set_aside(outline)
+    candidates = prose.candidates(outline)
+    table = tabular.candidate(text, candidates)
+    reading = choose([*candidates, *table], way)
+    if reading.is_table and not outline.is_html:
         _borrow_paragraphs(reading, prose.rules_listed_cell_by_cell(outline))
-    return _checked(reading or Reading())
-
-
-def _size(reading: Reading) -> int:
-    return 100 + sum(len(rule.title) + len(rule.text) for rule in reading.rules)
+    return reading
 
 
 def _borrow_paragraphs(reading: Reading, copies: list[FoundRule]) -> None:
@@ -61,22 +76,19 @@ def _repeats(number: int) -> str:
 
 def _checked(reading: Reading) -> Reading:
     """Return the reading tidied and nested, without repeats. Refuse one that is empty or beyond a game's limits."""
-    if not any(rule.text for rule in reading.rules):
-        raise Refusal(
-            "I find no rules in that. Start each with its number, as in `101. Text` or `# Rule 7`, "
-            "or give a table with the headings Number, Title and Text."
-        )
     kept: dict[str, FoundRule] = {}
-    notes, repeats = [], 0
+    notes, gone, repeats = [], [], 0
     for found in reading.rules:
         rule = replace(found, title=one_line(found.title), text=tidy(found.text))
-        where = f"{reading.counts} {rule.line}: rule {rule.shown}"
-        if not rule.text and not rule.is_section:
+        where = f"{reading.where(rule)}: rule {rule.shown}"
+        if rule.repealed or (not reading.is_export and _says_it_is_gone(rule)):
+            gone.append(f"{escape(rule.shown)} ({reading.where(rule).replace('Line', 'line')})")
+        elif not rule.text and not rule.is_section:
             notes.append(f"{where} has no text, and is left out.")
         elif (first := kept.get(rule.shown)) and first.text != rule.title:
             if first.text.split() != rule.text.split():
-                earlier = f"{reading.counts.lower()} {first.line}"
-                raise Refusal(f"{where} is also on {earlier}, with other words. Renumber one, or take it out.")
+                earlier = f"in {reading.where(first)}" if first.file else f"on {reading.where(first).lower()}"
+                raise Refusal(f"{where} is also {earlier}, with other words. Renumber one, or take it out.")
             repeats += 1
         elif rule.shown.isdecimal() and rule.number > HIGHEST_NUMBER:
             raise Refusal(f"{where} has too high a number: the limit is {HIGHEST_NUMBER:,}.")
@@ -91,12 +103,25 @@ def _checked(reading: Reading) -> Reading:
     if len(kept) > MAX_RULES:
         raise Refusal(f"That has {len(kept):,} rules; a game can have at most {MAX_RULES:,}.")
     rules = [rule for rule in kept.values() if rule.text]
+    if not rules:
+        raise Refusal(
+            "I find no rules in force in that. Each is marked as repealed."
+            if any(rule.text for rule in reading.rules)
+            else "I find no rules in that. Start each with its number, as in `101. Text` or `# Rule 7`, "
+            "or give a table with the headings Number, Title and Text."
+        )
     _clear_unusable_tags(list(kept.values()))
+    cite_links(list(kept.values()))
     _make_numbers_distinct(rules)
     notes = [_repeats(repeats), *notes] if repeats else notes
+    notes += [f"Left out as no longer in force: {'rules' if gone[1:] else 'rule'} {listing(gone)}."] if gone else []
     entries, is_outline = nest(list(kept.values()), as_given=reading.is_export)
     is_outline = reading.is_outline if reading.is_export else is_outline
     return replace(reading, rules=rules, notes=[*notes, *reading.notes], entries=entries, is_outline=is_outline)
+
+
+def _says_it_is_gone(rule: FoundRule) -> bool:
+    return bool(_MARKED_AS_GONE.search(rule.title) or _WORDED_AS_GONE.fullmatch(rule.text))
 
 
 def _clear_unusable_tags(rules: list[FoundRule]) -> None:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from bot.amendments.applying import MAX_DEPTH
 from bot.amendments.book import Book, Entry, number_order
 from bot.archive.rulebooks.outline import PLAIN_LEVEL, Outline
 from bot.archive.rulebooks.reading import FoundRule, Reading, says_immutable
-from bot.archive.rulebooks.sifting import prose_sections
+from bot.archive.rulebooks.sifting import NO_RULES, prose_sections
 from bot.text.refusal import Refusal
 
 _CONTENTS_ENTRY = re.compile(r"\s*[-*] \[\**(?P<number>\d{1,3}(?:\.\d{1,3})*)\.? [^\[\]]*\]\(#(?P<anchor>[\w-]+)\)")
@@ -21,9 +22,17 @@ def heading_numbers(outline: Outline) -> dict[int, str]:
     lines = outline.lines
     entries = (_CONTENTS_ENTRY.fullmatch(line.text) for line in lines if len(line.text) < 300)
     listed = {found["anchor"].lower(): found["number"] for found in entries if found}
-    headings = [place for place, line in enumerate(lines) if 0 < line.level < PLAIN_LEVEL]
-    wanted = {place for place, _ in prose_sections(outline)} | {
-        place for place in headings if lines[place].anchor in listed
+    headings = [place for place, line in enumerate(lines) if 0 < line.level < PLAIN_LEVEL and not line.aside]
+    wanted = {place for place, _ in prose_sections(outline) if lines[place].level < PLAIN_LEVEL}
+    # A section that is still empty keeps its place, if it is not the document's title.
+    first = min(wanted, default=len(lines))
+    wanted |= {
+        place
+        for place, end in pairwise([*headings, len(lines)])
+        if lines[place].anchor in listed
+        or (
+            place > first and not any(line.text for line in lines[place + 1 : end]) and _names_a_rule(lines[place].text)
+        )
     }
     above: list[int] = []
     holders: set[int] = set()
@@ -39,10 +48,14 @@ def heading_numbers(outline: Outline) -> dict[int, str]:
     given = {place: listed.get(lines[place].anchor, "") for place in kept}
     if all(given.values()) and len(set(given.values())) == len(kept):
         return given
-    return dict(zip(kept, _positions([lines[place].level for place in kept]), strict=True))
+    return dict(zip(kept, positions([lines[place].level for place in kept]), strict=True))
 
 
-def _positions(levels: list[int]) -> Iterator[str]:
+def _names_a_rule(heading: str) -> bool:
+    return bool(heading) and says_immutable(heading) is None and not NO_RULES.fullmatch(heading)
+
+
+def positions(levels: list[int]) -> Iterator[str]:
     """Yield 1, 1.1, 1.2, 2 and so on for headings of these levels."""
     path: list[tuple[int, int]] = []
     for level in levels:

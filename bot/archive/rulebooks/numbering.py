@@ -9,7 +9,7 @@ from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, Line, Outline
 from bot.archive.rulebooks.reading import check_count
 from bot.archive.rulebooks.sifting import without_contents, without_lists
 
-_N = r"(?P<number>\d{1,9})(?![.,]?\d)(?:/\d+)?"
+_RULE = r"(?:rule|law|règle|regel|regla|regola|regra)"
 _LETTERED = r"(?P<number>\d{1,9}(?:[a-z]\b)?)(?![.,]?\d)(?:/\d+)?"
 _REST = r"[\s.:)\-–—]*(?P<rest>.*)"
 _YEAR = re.compile(r" *(?:19|20)\d\d\b")
@@ -31,33 +31,46 @@ def _style(pattern: str, **options: bool) -> Style:
     return Style(re.compile(pattern, re.IGNORECASE), **options)
 
 
-POWERED = _style(r" {0,3}rule (?P<number>\d{1,9})/\d+ +\((?P<status>[^()]*)\)(?P<rest>)\\?")
-RULE_HEADING = _style(rf"[*_]*rule\s*#?\s*{_LETTERED}[*_]*{_REST}", heading=True)
-NUMBER_HEADING = _style(rf"[*_]*[#§]?\s*(?!\d+(?-i:[A-Z])){_LETTERED}[*_]*(?=$|[\s.:)]){_REST}", heading=True)
+POWERED = _style(r" {0,3}rule (?P<number>\d{1,9})(?:/\d+|(?= +\(power))(?: +\((?P<status>[^()]*)\))?(?P<rest>)")
+RULE_HEADING = _style(rf"[*_]*{_RULE}\s*(?:\\?#|no\.)?\s*{_LETTERED}[*_]*{_REST}", heading=True)
+NUMBER_HEADING = _style(
+    rf"[*_]*(?:\\?#|§|(?:section|article) |r(?=\d))?\s*(?!\d+(?-i:[A-Z])){_LETTERED}"
+    rf"[*_]*(?=$|[\s.:)]){_REST}",
+    heading=True,
+)
 #: Headings are numbered at every level, as in "2" and "2.1".
 NESTED_HEADING = _style(
-    rf"[*_]*(?:rule |section |§ ?)?(?P<number>{NUMBER})(?!\.?\d)[*_]*(?=$|[\s.:)]){_REST}", heading=True
+    rf"[*_]*(?:(?:{_RULE}|section|article) |§ ?)?(?P<number>{NUMBER})(?!\.?\d)[*_]*(?=$|[\s.:)]){_REST}",
+    heading=True,
 )
-CELL_BY_CELL = _style(r"(?P<number>\d{1,9})\.?(?P<rest>)", weak=True)
+CELL_BY_CELL = _style(r" {0,8}(?P<number>\d{1,9})\.?(?P<rest>)", weak=True)
 #: Paragraphs are numbered as in "2.1". A paragraph such as "2.1.3" stays in its rule.
 DOTTED = _style(
     r" {0,3}(?:[-*] +)?(\*\*|__)?(?:rule +|§ ?)?(?P<number>\d{1,3}\.\d{1,2})[.):]?"
-    r"(?(1)(?: +(?P<title>[^*_]+))?\1[.:]?)(?:\s+(?:[-–—]\s+)?|$)(?P<rest>.*)"
+    r"(?(1)(?: +(?P<title>[^*_]+))?\1[.:]?)(?:\s+(?:[-–—]\s+)?|$)(?P<rest>.*)",
 )
-#: These styles are tried in order of preference.
+#: A document may mix these styles.
 STYLES = (
     NUMBER_HEADING,
-    _style(rf"(?:[-*] +)?(?:\*\*|__)(?:rule\s*)?#?{_N}(?! (?-i:[a-z]))[\s.:)\-–—]*(?P<title>[^*]*?)(?:\*\*|__){_REST}"),
-    _style(rf" {{0,3}}rule\s*#?{_N}(?=\\?$|\s*[.:(\-–—]){_REST}"),
+    _style(
+        rf" {{0,3}}(?:[-*] +)?(?:\*\*|__)(?:{_RULE}\s*|r|§ ?)?(?:\\?#)?{_LETTERED}"
+        rf"(?! (?-i:[a-z]))[\s.:)\-–—]*(?P<title>[^*]*?)(?:\*\*|__){_REST}",
+    ),
+    _style(rf" {{0,3}}(?:[-*] +)?(?:{_RULE}|§)\s*(?:\\?#)?{_LETTERED}(?=$|\s*[.:()\-–—]){_REST}"),
     CELL_BY_CELL,
     _style(
-        r" *(?:[-*] ?(?=\d{3}))?(?P<number>\d{1,9})(?:\\?[.):]\s+|\s{2,}|(?<=\d{3})\.(?=$|[a-z]{2}))(?P<rest>\S.*|)",
+        r" *(?:[-*] ?(?=\d{3}))?(?P<number>\d{1,9}|\d{2,9}(?-i:[a-z]))"
+        r"(?:\\?[.):]\s+|\s{2,}|(?<=\d{3})\.(?=$|[a-z]{2}))(?P<rest>\S.*|)",
         weak=True,
     ),
-    _style(r"[#§]?(?P<number>\d{3,4})\s+(?:[-–—]\s+)?(?P<rest>(?-i:[A-Z]).*)", weak=True),
+    _style(r" {0,3}(?:[-*] +)?[#§]?(?P<number>\d{3,4})\s+(?:[-–—]\s+)?(?P<rest>(?-i:[A-Z]).*)", weak=True),
 )
 
 Starts = dict[int, re.Match[str]]
+
+
+def style_of(start: re.Match[str]) -> Style:
+    return next(each for each in (*STYLES, POWERED, RULE_HEADING, NESTED_HEADING, DOTTED) if each.pattern is start.re)
 
 
 def whole_number(shown: str) -> int:
@@ -78,7 +91,7 @@ def starts_in(outline: Outline, style: Style) -> Starts:
     """Return the match for each line that starts a rule in this style, by the line's index."""
     lines, starts = outline.lines, Starts()
     for place, line in enumerate(lines):
-        if not line.text or (style is not POWERED and bool(line.level) != style.heading):
+        if not line.text or line.aside or line.code or (style is not POWERED and bool(line.level) != style.heading):
             continue
         found = style.pattern.fullmatch(line.text)
         if found and (line.level or not place or not _is_wrapped(lines[place - 1], starts.get(place - 1), found)):
@@ -93,7 +106,7 @@ def _is_wrapped(before: Line, started: re.Match[str] | None, found: re.Match[str
 
     `started` is that line's own match, if it started a rule.
     """
-    if not before.is_text:
+    if not before.is_text or before.hard:
         return False
     is_long, is_lower = len(before.text) > 40, found["rest"][:1].islower()
     if _YEAR.match(found.string):

@@ -1,14 +1,17 @@
-"""Reads a rulebook that is a document, by trying each way of numbering rules and taking the one that fits best."""
+"""Lists the ways in which a document might be cut into rules, and says how far each is to be trusted."""
 
 import re
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 
+from bot.archive.rulebooks import cutting, sifting
+from bot.archive.rulebooks.cutting import ODD_NUMBER, Spans
 from bot.archive.rulebooks.nesting import heading_numbers
 from bot.archive.rulebooks.numbering import (
     CELL_BY_CELL,
     DOTTED,
     NESTED_HEADING,
-    NUMBER_HEADING,
     POWERED,
     RULE_HEADING,
     STYLES,
@@ -17,74 +20,162 @@ from bot.archive.rulebooks.numbering import (
     number_of,
     shown_number,
     starts_in,
+    style_of,
 )
-from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, PLAIN_LEVEL, Line, Outline
-from bot.archive.rulebooks.reading import FoundRule, Reading, says_immutable
+from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, PLAIN_LEVEL, Outline
+from bot.archive.rulebooks.reading import FoundRule, Reading, check_count
 from bot.archive.rulebooks.sifting import prose_sections
-from bot.archive.rulebooks.titles import STATUS, split_title, status_mark
-from bot.text.refusal import MAX_TITLE
+from bot.archive.rulebooks.weighing import Candidate
+from bot.text.markdown import count, echo, shorten
 
-_OF_MUTABILITY = re.compile(
-    r"\W*(\w{1,3}\W+|(part|section) \w+\W+)?(the )?(initial (set of )?)?(im)?mutable", re.IGNORECASE
-)
-_FIELD = re.compile(r"\b(\w{1,30}) ?= ?([\w.]{1,30})")
-_TOPIC = re.compile(r"\*\*[^*.]{1,60}\*\*\\?|[A-Z][\w'’&-]*(?: [\w'’&-]+){0,3}")
+#: These are the degrees of trust. Each is enough above the next that readings which keep as much are not close.
+_NESTED, _CERTAIN, _LIKELY, _UNNUMBERED, _UNLIKELY = 1.0, 0.85, 0.7, 0.4, 0.1
+_BULLET = re.compile(r"[-*+•] +\S")
 
 
-def read(outline: Outline) -> Reading | None:
-    if nested := _nested_headings(outline):
-        return _cut(outline, NESTED_HEADING, nested)
-    for style in (POWERED, RULE_HEADING):
-        if starts := starts_in(outline, style):
-            return _cut(outline, style, _with_their_peers(outline, starts) if style.heading else starts)
-    found = [(style, starts) for style in STYLES if (starts := starts_in(outline, style))]
-    by_headings = _by_headings(outline)
-    headed = sum(bool(rule.text) for rule in by_headings.rules)
-    has_rival = headed > 1 or any(not style.weak for style, _ in found)
+def candidates(outline: Outline) -> list[Candidate]:
+    """Return the readings of a document that has had its lines set aside."""
+    explained = sifting.explained(outline)
+    headed = len(prose_sections(outline))
     found = [
-        (style, starts) for style, starts in found if not (style.weak and has_rival) or _runs_through(outline, starts)
+        _numbered(outline, style, starts, trust, explained) for style, starts, trust in _ways_to_number(outline, headed)
+    ]
+    # Headings are only groups if they hold rules whose numbers can be trusted.
+    is_numbered = any(
+        each.trust >= _LIKELY and len(each.starts) > 1 and len(each.starts) * 2 >= headed for each in found
+    )
+    trust = _UNLIKELY if is_numbered else _UNNUMBERED
+    found.append(_by_headings("unnumbered heading", outline, trust if headed > 1 else 2 * _UNLIKELY, explained))
+    if headed < 2:
+        loose = _by_headings("unnumbered title", outline.with_loose_headings(), trust, explained)
+        found += [loose] if len(loose.starts) > 1 else [_by_bullets(outline, trust, explained)]
+    return found
+
+
+def _ways_to_number(outline: Outline, headed: int) -> Iterator[tuple[Style, Starts, float]]:
+    """Yield each style of numbering that the document uses, with the lines that have it and the trust that it earns."""
+    nested = starts_in(outline, NESTED_HEADING)
+    is_unique = len({found["number"] for found in nested.values()}) == len(nested)
+    if is_unique and len(nested) * 2 > headed and sum("." in found["number"] for found in nested.values()) > 0:
+        yield NESTED_HEADING, nested, _NESTED
+    every = {style: starts for style in (POWERED, RULE_HEADING, *STYLES) if (starts := starts_in(outline, style))}
+    every = {style: _with_their_peers(outline, starts, every) for style, starts in every.items()}
+    certain = [style for style in (POWERED, RULE_HEADING) if style in every][:1]
+    has_rival = headed > 1 or any(not style.weak for style in every)
+    likely = [
+        style
+        for style, starts in every.items()
+        if (not style.weak or not has_rival or _runs_through(outline, starts))
+        # One heading that happens to start with a number does not number the rest.
+        and (not style.heading or len(starts) * 2 >= headed or _holds_the_rest(outline, starts))
     ]
     dotted = starts_in(outline, DOTTED)
-    if len(dotted) > 1 and headed < 2 and all(_lie_within(outline, dotted, *each) for each in found):
-        return _by_dotted_numbers(outline, dotted)
-    if found:
-        style, starts = max(found, key=lambda each: len(each[1]))
-        # One heading that happens to start with a number does not number the rest.
-        if not style.heading or len(starts) * 2 >= headed or _holds_the_rest(outline, starts):
-            return _cut(outline, style, starts)
-    return by_headings if by_headings.rules else None
+    if len(dotted) > 1:
+        is_likely = all(_lie_within(outline, dotted, style, every[style]) for style in likely)
+        is_likely &= not certain and (headed < 2 or len(dotted) > headed)
+        yield DOTTED, dotted, _CERTAIN if is_likely else _UNLIKELY
+    most = max((len(_numbers(every[style])) for style in likely), default=1)
+    for style, starts in every.items():
+        # Of two styles, the one that finds fewer rules probably numbers their groups, or something inside one of them.
+        share = len(_numbers(starts)) / most
+        yield style, starts, _CERTAIN if style in certain else _LIKELY * share if style in likely else _UNLIKELY / 2
 
 
-def _nested_headings(outline: Outline) -> Starts:
-    """Return the numbered headings, if several have numbers such as 2.1 and most headings have a number."""
-    starts = starts_in(outline, NESTED_HEADING)
-    dotted = sum("." in found["number"] for found in starts.values())
-    is_unique = len({found["number"] for found in starts.values()}) == len(starts)
-    return starts if dotted > 1 and is_unique and len(starts) * 2 > len(prose_sections(outline)) else {}
+def _numbers(starts: Starts) -> set[str]:
+    return {shown_number(found) for found in starts.values()}
+
+
+def _with_their_peers(outline: Outline, starts: Starts, every: dict[Style, Starts]) -> Starts:
+    """Add the rules that somebody numbered in another style. Each must fit between its neighbours' numbers."""
+    lines, taken, own = outline.lines, _numbers(starts), style_of(starts[min(starts)])
+    levels = {lines[place].level for place in starts}
+    others = {place: found for each in every.values() for place, found in each.items() if place not in starts}
+    merged, last, upcoming = Starts(), None, sorted(starts, reverse=True)
+    for place, found in sorted((others | starts).items()):
+        number, style = number_of(found), style_of(found)
+        if place in starts:
+            upcoming.pop()
+        elif shown_number(found) in taken:
+            continue
+        elif not (own is RULE_HEADING and lines[place].level in levels):
+            following = number_of(starts[upcoming[-1]]) if upcoming else None
+            # A small number may be a list's, and a number that stands alone may be anything.
+            is_plain = style is CELL_BY_CELL or (style.weak and number < 100) or (style.heading and number < 100)
+            is_next = (last is not None and number == last + 1) or (following == number + 1 and number >= 100)
+            is_between = last is not None and following is not None and last < number < following
+            if is_plain or (own.weak and number < 100) or lines[place - 1].is_text or not (is_next or is_between):
+                continue
+        merged[place], last = found, number
+    return merged
+
+
+def _candidate(
+    kind: str, trust: float, outline: Outline, spans: Spans, explained: set[int], read: Callable[[], Reading]
+) -> Candidate:
+    used = {each for place, end in spans.items() for each in range(place, end)}
+    sizes = [len(line.text.strip()) for line in outline.lines]
+    unexplained = sum(size for place, size in enumerate(sizes) if place not in used and place not in explained)
+    return Candidate(kind, trust, sum(sizes[place] for place in used), unexplained, frozenset(spans), read)
+
+
+def _numbered(outline: Outline, style: Style, starts: Starts, trust: float, explained: set[int]) -> Candidate:
+    lines, spans = outline.lines, cutting.spans_of(outline, starts)
+    example = shorten(outline.plain(lines[min(starts)].text[:200]).strip(), 40)
+    kind = f"{count(len(starts), 'heading' if style.heading else 'line')} such as “{example}”"
+    explained = explained | cutting.annotations(outline, spans)
+    found = _candidate(kind, trust, outline, spans, explained, partial(cutting.by_numbers, outline, starts, spans))
+    found.is_explicit = style in {POWERED, RULE_HEADING} and len(starts) > 1
+    levels = {lines[place].level for place in starts if lines[place].level}
+    for line in (line for line in lines if line.level in levels and not line.aside):
+        if odd := ODD_NUMBER.match(line.text):
+            found.doubt = found.doubt or f"Line {line.number}: a game has no numbers such as {echo(odd[0].strip())}."
+    return found
+
+
+def _by_headings(name: str, outline: Outline, trust: float, explained: set[int]) -> Candidate:
+    lines, numbers, spans = outline.lines, heading_numbers(outline), Spans()
+    prose = dict(prose_sections(outline))
+    for place, limit in pairwise([*numbers, len(lines)]):
+        # A list of players, or the like, may stand under a heading that holds rules.
+        stops = (each for each in range(place + 1, limit) if lines[each].aside or 0 < lines[each].level < PLAIN_LEVEL)
+        end = next(stops, limit) if place in prose or lines[place].anchor else place + 1
+        spans[place] = min(end, prose.get(place, end)) if limit == len(lines) else end
+    kind = count(len(spans), name)
+    return _candidate(kind, trust, outline, spans, explained, partial(cutting.by_position, outline, numbers, spans))
+
+
+def _by_bullets(outline: Outline, trust: float, explained: set[int]) -> Candidate:
+    lines = outline.lines
+    places = [place for place, line in enumerate(lines) if _BULLET.match(line.text) and place not in explained]
+    check_count(len(places))
+    spans = {
+        place: next((each for each in range(place + 1, limit) if _ends_an_item(outline, each)), limit)
+        for place, limit in pairwise([*places, len(lines)])
+    }
+    are_sentences = sum(
+        bool(ENDS_A_SENTENCE.search(lines[each].text)) or lines[each].text.count(" ") > 5 for each in places
+    )
+    numbers = {place: str(number) for number, place in enumerate(places, 1)}
+    read = partial(cutting.by_position, outline, numbers, spans)
+    return _candidate(
+        count(len(spans), "bullet"), trust * (1 < are_sentences * 2 > len(places) > 1), outline, spans, explained, read
+    )
+
+
+def _ends_an_item(outline: Outline, place: int) -> bool:
+    line, before = outline.lines[place], outline.lines[place - 1]
+    return bool(line.level or line.ruled or line.aside or (line.text[:1].strip() and not before.text))
 
 
 def rules_listed_cell_by_cell(outline: Outline) -> list[FoundRule]:
     """Return the rules of a pasted table whose every cell is on a line of its own."""
-    return _cut(outline, CELL_BY_CELL, starts_in(outline, CELL_BY_CELL)).rules
-
-
-def is_plainly_numbered(outline: Outline) -> bool:
-    """Return whether several rules start as "Rule 7" does. Any table in such a document is part of a rule."""
-    return any(len(starts_in(outline, style)) > 1 for style in (POWERED, RULE_HEADING))
-
-
-def _with_their_peers(outline: Outline, starts: Starts) -> Starts:
-    """Add to headings such as "Rule 7" those of the same level that have only a number."""
-    lines = outline.lines
-    levels, taken = {lines[place].level for place in starts}, {found["number"] for found in starts.values()}
-    bare = starts_in(outline, NUMBER_HEADING).items()
-    peers = {place: found for place, found in bare if lines[place].level in levels and found["number"] not in taken}
-    return dict(sorted((peers | starts).items()))
+    starts = starts_in(outline, CELL_BY_CELL)
+    return cutting.by_numbers(outline, starts, cutting.spans_of(outline, starts)).rules
 
 
 def _runs_through(outline: Outline, starts: Starts) -> bool:
     """Return whether these numbers run through the whole document, and not just a list in a section or two."""
-    numbers = [int(found["number"]) for found in starts.values()]
+    numbers = [number_of(found) for found in starts.values()]
     if min(numbers) >= 100 and len(numbers) > 1:
         return True
     sections = [range(place, end) for place, end in prose_sections(outline)]
@@ -100,119 +191,8 @@ def _lie_within(outline: Outline, dotted: Starts, style: Style, starts: Starts) 
     return first < max(dotted) or next(each.text for each in outline.lines[first - 1 :: -1] if each.text).endswith(":")
 
 
-def _by_dotted_numbers(outline: Outline, starts: Starts) -> Reading:
-    """Read rules numbered as 2.1 is. Each title starts with that number, since the rules cite one another by it."""
-    reading = _cut(outline, DOTTED, starts)
-    for rule, start in zip(reading.rules, starts.values(), strict=True):
-        rule.title = f"{start['number']} {rule.title}".strip()
-    return reading
-
-
 def _holds_the_rest(outline: Outline, starts: Starts) -> bool:
     """Return whether at least half of the headings at these headings' levels are numbered."""
     levels = {outline.lines[place].level for place in starts}
     peers = [line for line in outline.lines if line.level in levels]
     return len(starts) > 1 and len(starts) * 2 >= len(peers)
-
-
-def _immutable_by_place(outline: Outline) -> list[bool]:
-    """Return for each line whether a heading makes it immutable. A heading applies until the next of its level."""
-    held: list[tuple[int, bool]] = []
-    marks = []
-    for line in outline.lines:
-        if line.level:
-            held = [each for each in held if each[0] < line.level]
-            said = says_immutable(line.text) if len(line.text.split()) < 7 else None
-            # "Rule 109: Amending mutable rules" says nothing of itself.
-            if said is not None and _OF_MUTABILITY.match(line.text):
-                held.append((line.level, said))
-        marks.append(bool(held and held[-1][1]))
-    return marks
-
-
-def _by_headings(outline: Outline) -> Reading:
-    """Read a document whose headings have no numbers."""
-    reading, lines, immutable, done = Reading(), outline.lines, _immutable_by_place(outline), 0
-    numbers, prose, counted = heading_numbers(outline), dict(prose_sections(outline)), 0
-    for place, shown in numbers.items():
-        end = place + 1
-        while (place in prose or lines[place].anchor) and end < len(lines) and lines[end].level in {0, PLAIN_LEVEL}:
-            end += 1
-        _skip(reading, outline, lines[done:place])
-        title, text = outline.plain(lines[place].text), outline.text_of(lines[place + 1 : end])
-        counted += bool(text)
-        rule = FoundRule(lines[place].number, counted, title, text, immutable[place], shown, is_section=True)
-        rule.tag, done = lines[place].anchor, end
-        reading.rules.append(rule)
-    _skip(reading, outline, lines[done:])
-    reading.notes.insert(0, "The rules have no numbers, so they are numbered in order.")
-    return reading
-
-
-def _cut(outline: Outline, style: Style, starts: Starts) -> Reading:
-    """Split the document into rules at the given lines."""
-    reading, lines, immutable, done = Reading(), outline.lines, _immutable_by_place(outline), 0
-    category: dict[str, str] = {}
-    for place, limit in pairwise([*starts, len(lines)]):
-        end = _end_of_rule(lines, place, limit, style)
-        if end == limit < len(lines) and not style.heading and style is not CELL_BY_CELL:
-            end = _before_a_topic(lines, place, end)
-        _skip(reading, outline, lines[done:place])
-        found, body = starts[place], lines[place + 1 : end]
-        status = STATUS.search(found.groupdict().get("title") or "") or status_mark(style, found["rest"])
-        said = says_immutable(status[0] if status else found.groupdict().get("status") or "")
-        title, body = split_title(outline, style, found, body)
-        rule = FoundRule(lines[place].number, number_of(found), title, outline.text_of(body), immutable[place])
-        rule.immutable = rule.immutable if said is None else said
-        rule.shown, rule.tag, rule.is_section = shown_number(found), lines[place].anchor, style is NESTED_HEADING
-        if style is POWERED:
-            category = _category(lines[done:place]) or category
-            rule.fields = {name.lower(): value for name, value in _FIELD.findall(found["status"])} | category
-        if not rule.text and ENDS_A_SENTENCE.search(title):
-            rule.title, rule.text = "", title
-        reading.rules.append(rule)
-        done = end
-    _skip(reading, outline, lines[done:])
-    return reading
-
-
-def _category(lines: list[Line]) -> dict[str, str]:
-    """Return the field for a category that starts in these lines. Its name and description are between ruled lines."""
-    ruled = [place for place, line in enumerate(lines) if line.ruled]
-    name = lines[ruled[-2] + 1].text if len(ruled) > 1 else ""
-    return {"category": name} if 0 < len(name) <= MAX_TITLE and not name.startswith(" ") else {}
-
-
-def _before_a_topic(lines: list[Line], place: int, end: int) -> int:
-    """Return where a rule ends, leaving out a few last words on their own, which head the next group of rules."""
-    *earlier, last = (each for each in range(place, end) if lines[each].text)
-    apart = earlier and earlier[-1] < last - 1 and ENDS_A_SENTENCE.search(lines[earlier[-1]].text)
-    return last if apart and _TOPIC.fullmatch(lines[last].text) else end
-
-
-def _end_of_rule(lines: list[Line], place: int, limit: int, style: Style) -> int:
-    has_text, indented = not style.heading, False
-    for end in range(place + 1, limit):
-        line = lines[end]
-        if style is POWERED:
-            # Its text is indented. Its history and annotations, if they follow, are not.
-            if (line.ruled and not line.text) or (indented and line.text and not line.text.startswith(" ")):
-                return end
-            indented |= line.text.startswith(" ")
-            continue
-        # Between rules that have real headings, a bare "Players:" is part of the text.
-        is_plain = line.level == PLAIN_LEVEL and (limit == len(lines) or says_immutable(line.text) is not None)
-        outranks = not style.heading or line.level <= lines[place].level or is_plain
-        cuts_off = has_text and (not style.heading or limit == len(lines))
-        if (line.level and outranks) or (line.ruled and cuts_off):
-            return end
-        has_text |= line.is_text
-    return limit
-
-
-def _skip(reading: Reading, outline: Outline, lines: list[Line]) -> None:
-    """Note the lines as skipped, unless they are only headings."""
-    first = next((place for place, line in enumerate(lines) if line.text and not line.level), None)
-    if first is not None:
-        start = max((place for place in range(first) if lines[place].level), default=first)
-        reading.skip([(line.number, outline.plain(line.text)) for line in lines[start:]])

@@ -4,8 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.text.markdown import echo
+from bot.text.markdown import echo, escape
 from bot.text.refusal import MAX_RULES, Refusal
+
+#: The keys and columns of a file that are kept as a rule's fields.
+FIELDS = ("power", "category", "section", "tags", "keywords", "author", "proposer")
+#: Matches a word for a rule that is no longer in force.
+REPEALED = r"repealed|superseded|superceded|revoked|rescinded|retired|obsolete|defunct|abolished|deprecated"
 
 
 @dataclass
@@ -27,8 +32,12 @@ class FoundRule:
     fields: dict[str, str] = field(default_factory=dict)
     #: True for a heading that belongs in the book even if it has no text.
     is_section: bool = False
-    #: True if its text has kept its author's Markdown. Most readers drop all markup.
+    #: True if its text is Markdown. A text with no formatting is plain, and every character stands for itself.
     markdown: bool = False
+    #: The file that it came from, if the book is a folder.
+    file: str = ""
+    #: True if the book says that it is no longer in force. It is then left out, with a note.
+    repealed: bool = False
 
     def __post_init__(self) -> None:
         self.shown = self.shown or str(self.number)
@@ -56,15 +65,28 @@ class Reading:
     counts: str = "Line"
     #: True for a game's own export, which states each rule's place, tag and fields, and how the book is numbered.
     is_export: bool = False
+    #: True if the rules were the rows of a table.
+    is_table: bool = False
+    #: The ways in which the file could be read, in plain text. The likeliest is first.
+    ways: list[str] = field(default_factory=list)
     #: The default of each field that an export defines, by the field's name.
     field_defaults: dict[str, str] = field(default_factory=dict)
 
-    def skip(self, lines: Sequence[tuple[int, str]]) -> None:
+    def where(self, rule: FoundRule) -> str:
+        """Return where a rule is in the file, as the start of a sentence."""
+        return escape(rule.file) if rule.file else f"{self.counts} {rule.line}"
+
+    def skip(self, lines: Sequence[tuple[int, str]], why: str = "") -> None:
         """Add a note that these numbered lines were skipped, unless all of them are blank."""
         if filled := [(number, text) for number, text in lines if text.strip()]:
-            (first, opening), last = filled[0], filled[-1][0]
-            where = f"line {first}" if first == last else f"lines {first} to {last}"
-            self.notes.append(f"Skipped {where}: {echo(opening, 50)}")
+            where = line_numbers([(filled[0][0], filled[-1][0])])
+            self.notes.append(f"Skipped {where}{f' ({why})' if why else ''}: {echo(filled[0][1], 50)}")
+
+
+def line_numbers(stretches: Sequence[tuple[int, int]]) -> str:
+    """Return words such as "lines 3 to 9, 14" for stretches of lines, each given by its first and last."""
+    words = ", ".join(str(first) if first == last else f"{first} to {last}" for first, last in stretches)
+    return f"line {words}" if words.isdecimal() else f"lines {words}"
 
 
 def check_count(candidates: int) -> None:

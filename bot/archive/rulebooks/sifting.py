@@ -5,16 +5,33 @@ from bisect import bisect
 from itertools import pairwise, takewhile
 
 from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, LIST_ITEM, Line, Outline
-from bot.archive.rulebooks.reading import check_count, says_immutable
+from bot.archive.rulebooks.reading import REPEALED, check_count, says_immutable
 
 _CONTENTS = re.compile(r"(?:table of )?contents|toc|index", re.IGNORECASE)
-#: A heading like these is a rule's title if it stands among the rules, and not before or after them.
-_MAY_BE_A_RULE = re.compile(r"index|welcome.*|licen[cs]e|credits|references", re.IGNORECASE)
-_NO_RULES = re.compile(
-    rf"{_CONTENTS.pattern}|{_MAY_BE_A_RULE.pattern}|preamble|preface|foreword|intro(?:duction)?"
-    r"|about(?: th(?:is|e) \w+)?|how to (?:play|join)|change ?log|see also|external links",
+#: A heading like these is a rule's title only if it stands among the rules, and not before or after them.
+NO_RULES = re.compile(
+    rf"{_CONTENTS.pattern}|welcome.*|licen[cs]e|copyright|credits|references|preamble|preface|foreword|footnotes"
+    r"|intro(?:duction)?|about(?: th(?:is|e) \w+)?|how to (?:play|join)|change ?log|see also|(?:external )?links",
     re.IGNORECASE,
 )
+_GONE = re.compile(
+    rf"\W*(?:(?:appendix|part|section) \w+\W+|[ivx]+\. )?(?:(?:the|list of) )?(?:(?:\w+(?:,| and| or| &| ?/) ?)?"
+    rf"(?:{REPEALED}|former|old|past|previous|dead|removed|deleted|archived|historical)"
+    r"(?:(?:,| and| or| &| ?/) ?\w+)?(?: (?:im)?mutable)? (?:rules?|laws?|versions?|rulesets?)"
+    rf"|(?:{REPEALED})(?:(?: and| or| &| ?/) ?\w+)?|(?:rules? )?graveyard"
+    rf"|rules (?:that (?:were|have been) )?(?:{REPEALED})"
+    r"|(?:rules )?no longer in (?:force|effect))(?: \([^()]*\))?\W*",
+    re.IGNORECASE,
+)
+_RECORDS = re.compile(
+    r"(?:(?:current|pending|open|active|past|failed|rejected|defeated|passed|adopted) )?proposals|proposed rules"
+    r"|(?:\w+ )?history|change ?log|judge?ments",
+    re.IGNORECASE,
+)
+_ONLY_A_LINK = re.compile(r"\s*(?:\[?\d+[.):\]]+|[-*])\s*<?(?:https?|file|mailto|ftp):\S+")
+_CONTENTS_ENTRY = re.compile(r"\s*(?:[-*+]|\d+\.) +\[[^\[\]]*\]\(<?#[^()]*\)")
+_STRUCK = re.compile(r"\s*(?:\d+\. )?~~\W*(?i:rule )?\d+\b|\*\*~~(?i:rule )?\d")
+_OF_RULES = re.compile(r"(?:the )?(?:(?:im)?mutable rules|current rules)", re.IGNORECASE)
 _PEOPLE = re.compile(r"\b(players?|roster|scores?|scoreboard|standings|members|participants)\b", re.IGNORECASE)
 #: No list runs so long, so a number from here on is a rule's.
 _SURELY_A_RULE = 100
@@ -27,6 +44,49 @@ def _headings(outline: Outline) -> list[int]:
     return headings
 
 
+def set_aside(outline: Outline) -> None:
+    """Mark the lines that are plainly not rules in force, each with the reason."""
+    lines = outline.lines
+    titles = {place: outline.plain(lines[place].text[:200]).strip(" :") for place in _headings(outline)}
+    of_mutability = {lines[place].level for place, title in titles.items() if _OF_RULES.fullmatch(title)}
+    why, level = "", 0
+    for place, line in enumerate(lines):
+        # A heading such as "Mutable rules" within the repealed ones is deeper, unless neither is marked up.
+        if line.level and (not why or line.level <= level):
+            why, level = "", line.level
+            if _GONE.fullmatch(titles[place]) or re.fullmatch("~~.*~~", line.text):
+                why = "no longer in force"
+            elif level in of_mutability and _RECORDS.fullmatch(titles[place]):
+                why = "a record of play"
+        if why:
+            line.aside = why
+        elif _ONLY_A_LINK.fullmatch(line.text[:500]) and _is_listed_apart(lines, place):
+            line.aside = "links"
+        elif (_STRUCK.match(line.text) and not line.code) or (
+            place and lines[place - 1].aside == "struck out" and line.is_text and "~~" not in lines[place - 1].text[-3:]
+        ):
+            line.aside = "struck out"
+
+
+def _is_listed_apart(lines: list[Line], place: int) -> bool:
+    """Return whether a link is in a list under its own heading, as a text browser writes them."""
+    above = next((lines[each] for each in range(place - 1, -1, -1) if lines[each].text), _NO_SECTION)
+    return above.aside == "links" or re.fullmatch(r"(?i)\W*(\w+ )?(links|references)\W*", above.text) is not None
+
+
+def explained(outline: Outline) -> set[int]:
+    """Return the indexes of the lines that any reading may skip, such as contents and lists of people."""
+    lines, places, is_listing = outline.lines, set(), False
+    for place, line in enumerate(lines):
+        if line.level:
+            title = line.text[:200].strip(" :*")
+            is_listing = bool(_CONTENTS.fullmatch(title) or _PEOPLE.search(title))
+        is_listed = is_listing and (len(line.text) < 80 or "|" in line.text) and not ENDS_A_SENTENCE.search(line.text)
+        if line.aside or line.level or is_listed or _CONTENTS_ENTRY.fullmatch(line.text[:500]):
+            places.add(place)
+    return places
+
+
 def prose_sections(outline: Outline) -> list[tuple[int, int]]:
     """Return where each section starts and ends, except the title's, the contents and any list of people."""
     lines, headings = outline.lines, _headings(outline)
@@ -34,9 +94,9 @@ def prose_sections(outline: Outline) -> list[tuple[int, int]]:
 
     def is_prose(place: int, end: int, *, among_rules: bool = False) -> bool:
         title = outline.plain(lines[place].text).strip(" :")
-        named = _NO_RULES.fullmatch(title) and not (among_rules and _MAY_BE_A_RULE.fullmatch(title))
+        named = NO_RULES.fullmatch(title) and not (among_rules and not _CONTENTS.fullmatch(title))
         body = [line.text for line in lines[place + 1 : end] if line.is_text]
-        if named or all("](#" in line and LIST_ITEM.match(line) for line in body):
+        if named or lines[place].aside or all(_CONTENTS_ENTRY.match(line[:500]) for line in body):
             return False
         sentences = (line for line in body if ENDS_A_SENTENCE.search(line))
         return not _PEOPLE.search(title) or any(not LIST_ITEM.match(each) or each.count(" ") > 5 for each in sentences)
@@ -67,7 +127,7 @@ def without_lists(outline: Outline, numbers: dict[int, int]) -> list[int]:
     places = [
         place
         for place in _outermost(lines, numbers)
-        if numbers[place] >= _SURELY_A_RULE or not _NO_RULES.fullmatch(section(place).text.rstrip(":"))
+        if numbers[place] >= _SURELY_A_RULE or not NO_RULES.fullmatch(section(place).text.rstrip(":"))
     ] or _outermost(lines, numbers)
     by_hundreds = max(numbers.values()) >= _SURELY_A_RULE
     first_status = next((place for place in headings if says_immutable(lines[place].text) is not None), 0)
@@ -82,7 +142,7 @@ def without_lists(outline: Outline, numbers: dict[int, int]) -> list[int]:
         if numbers[place] == 1:
             lead = next((lines[each].text for each in range(place - 1, -1, -1) if lines[each].text), "")
             is_inner = inside is not None and (
-                has_rule_one or lead.rstrip("\\").endswith(":") or (len(run) > 1 and inside >= _SURELY_A_RULE)
+                has_rule_one or lead.endswith(":") or (len(run) > 1 and inside >= _SURELY_A_RULE)
             )
             is_preamble = by_hundreds and run[-1] < first_status < places[-1]
             is_roster = _PEOPLE.search(section(place).text) and any(numbers[each] == 1 for each in places[index:])

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from bot.amendments.book import NUMBER
 from bot.archive import tables
 from bot.archive.rulebooks.numbering import whole_number
-from bot.archive.rulebooks.reading import FoundRule, Reading, says_immutable
+from bot.archive.rulebooks.reading import FIELDS, REPEALED, FoundRule, Reading, says_immutable
+from bot.archive.rulebooks.weighing import Candidate
 from bot.archive.tables import Row, Table, heading_of
-from bot.text.markdown import echo
+from bot.text.markdown import count, echo, listing, one_line
 from bot.text.names import fold
 from bot.text.refusal import Refusal
 
@@ -27,6 +28,21 @@ class Columns(NamedTuple):
     text: int
     title: int | None = None
     status: int | None = None
+
+
+def candidate(text: str, rivals: list[Candidate]) -> list[Candidate]:
+    """Return the reading of the text as a table, if it has one of rules. `rivals` are its readings as a document."""
+    # A table in a document whose rules start as "Rule 7" does is part of one of them.
+    if any(each.is_explicit for each in rivals):
+        return []
+    if (reading := read(text)) is None:
+        return []
+    size = 100 + sum(len(rule.title) + len(rule.text) for rule in reading.rules)
+    # So is a table that is a small part of a document. Beside any other, a pasted page has much that is no rule.
+    rest = max((each.kept for each in rivals if len(each.starts) > 1), default=0)
+    skipped = rest if rest > 3 * size else 0
+    starts = frozenset[object](f"row {rule.line}" for rule in reading.rules)
+    return [Candidate(f"{count(len(starts), 'row')} of a table", 1.0, size, skipped, starts, lambda: reading)]
 
 
 def read(text: str) -> Reading | None:
@@ -67,7 +83,7 @@ def _number(cell: str) -> int | None:
 
 def _read_rows(table: Table, header: int | None, columns: Columns) -> Reading:
     table.check_whole()
-    reading, immutable = Reading(), False
+    reading, immutable = Reading(is_table=True), False
     headings = [] if header is None else table.rows[header].cells
     reading.skip([(row.line, " ".join(row.filled)) for row in table.rows[: header or 0]])
     # These lines are not rows. In a pasted table, those between two rows are further paragraphs of the first.
@@ -83,6 +99,9 @@ def _read_rows(table: Table, header: int | None, columns: Columns) -> Reading:
             has_paragraphs |= _attach_or_skip(reading, loose, as_paragraphs=table.separator == "\t")
             reading.rules.append(_rule(row, number, columns, headings, immutable))
     _attach_or_skip(reading, loose, as_paragraphs=has_paragraphs)
+    known = {*columns, *(place for place, each in enumerate(headings) if fold(each) in FIELDS)}
+    if unread := [echo(each) for place, each in enumerate(headings) if each and place not in known]:
+        reading.notes.append(f"Skipped the {'columns' if unread[1:] else 'column'} {listing(unread)}.")
     return reading
 
 
@@ -115,4 +134,8 @@ def _rule(row: Row, number: int | None, columns: Columns, headings: list[str], i
             immutable = asks == (status in {"yes", "y", "true", "1", "x"})
         elif (said := says_immutable(status)) is not None:
             immutable = said
-    return FoundRule(row.line, number, row.cell(columns.title), row.cell(columns.text), immutable, shown)
+    rule = FoundRule(row.line, number, row.cell(columns.title), row.cell(columns.text), immutable, shown)
+    cells = {fold(heading): one_line(cell) for heading, cell in zip(headings, row.cells, strict=False) if cell}
+    rule.fields = {name: value for name, value in cells.items() if name in FIELDS}
+    rule.repealed = any(re.match(REPEALED, fold(cells.get(name, ""))) for name in ("status", "state", "type"))
+    return rule

@@ -1,6 +1,7 @@
 """Tells a rule's title, and any mark such as "(Immutable)", from its text."""
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 
 from bot.archive.rulebooks.numbering import CELL_BY_CELL, POWERED, Style
@@ -17,24 +18,24 @@ def status_mark(style: Style, rest: str) -> re.Match[str] | None:
     for found in marks[:1] + marks[-1:]:
         before = rest[: found.start()].strip()
         is_title = (marked := _EMPHASISED.fullmatch(before)) is not None and not marked[3]
-        is_last = not rest[found.end() :].strip("\\") and "." not in found[0]
+        is_last = not rest[found.end() :] and "." not in found[0]
         if style.heading or not before or is_title or (is_last and (len(before) <= 40 or before.endswith("."))):
             return found
     return None
 
 
-def split_title(outline: Outline, style: Style, found: re.Match[str], body: list[Line]) -> tuple[str, list[Line]]:
-    """Return a rule's title, and the lines of its text."""
-    rest = found["rest"]
+def split_title(outline: Outline, style: Style, found: re.Match[str], lines: list[Line]) -> tuple[str, list[Line]]:
+    """Return a rule's title, and the lines of its text. `found` is the match of the first of its lines."""
+    (start, *body), rest = lines, found["rest"]
     if status := status_mark(style, rest):
         rest = rest[: status.start()] + rest[status.end() :]
     rest = rest.strip()
     title = STATUS.sub("", found.groupdict().get("title") or "")
     if style.heading:
-        title, rest = rest, ""
-    body = [Line(0, rest), *body] if rest else body
+        title, rest = rest.removesuffix("**") if rest.count("**") == 1 else rest, ""
+    body = [replace(start, text=rest), *body] if rest else body
     filled = [place for place, line in enumerate(body) if line.text]
-    if not title.strip("\\ ") and filled:
+    if not title.strip() and filled:
         first, after = body[filled[0]], body[filled[0] + 1 :]
         marked = _EMPHASISED.fullmatch(first.text)
         set_off = (
@@ -42,13 +43,19 @@ def split_title(outline: Outline, style: Style, found: re.Match[str], body: list
             and marked[3]
             and (marked[3][0].isupper() or first.text[marked.end(2) : marked.start(3)].strip("*_' "))
         )
-        if marked and (set_off or (not marked[3].strip("\\") and filled[1:])):
-            title, body = marked[2], [Line(0, marked[3].removeprefix("\\")), *after]
+        if marked and (set_off or (not marked[3] and filled[1:])):
+            title, body = marked[2], [replace(first, text=marked[3]), *after]
+        elif style is POWERED and filled[0] and _indent(first.text) > 3:
+            title = ""
         elif style is POWERED and (wrapped := _wrapped_title(body[filled[0] :])):
             title, body = " ".join(line.text.strip() for line in wrapped), after[len(wrapped) - 1 :]
-        elif filled[1:] and (first.level or _looks_like_a_title(first.text, body[filled[1]].text, style)):
-            title, body = first.text, after
-    title = outline.plain(title).strip(" :\\")
+        elif first.level:
+            # The first of several subheadings is not the title of the whole rule.
+            if filled[1:] and not any(line.level == first.level for line in after):
+                title, body = first.text, after
+        elif filled[1:] and _looks_like_a_title(first.text, body[filled[1]].text, style):
+            title, body = first.text.strip(), after
+    title = outline.plain(title).strip(" :")
     return title.removesuffix(".") if body and not style.heading and style is not POWERED else title, body
 
 
@@ -69,10 +76,11 @@ def _wrapped_title(lines: list[Line]) -> list[Line]:
 
 
 def _looks_like_a_title(line: str, following: str, style: Style) -> bool:
-    line = line.rstrip("\\")
     if style is POWERED:
         return _indent(line) < _indent(following) or not line.endswith(".")
-    short = len(line) <= (80 if style is CELL_BY_CELL else 40) and not line.endswith((".", ":", ",", ";"))
+    short = len(line) <= (80 if style is CELL_BY_CELL else 40) and not line.endswith((".", ":", ",", ";", ")"))
+    # A long line that the next one continues is the start of the text.
+    short &= len(line) <= 40 or not following.lstrip()[0].islower()
     return (
         short
         and not LIST_ITEM.match(line)

@@ -12,7 +12,7 @@ from bot.api import (
     number_order,
     restructuring,
 )
-from bot.api.files import FoundRule, Reading, read_rulebook
+from bot.api.files import FoundRule, Reading
 from cogs.core.imports import matching, placing, preview
 from cogs.core.imports.matching import Pairs
 from cogs.core.rulebook import agreement, amending, fields
@@ -23,13 +23,12 @@ from models import Rule
 _NUMBERING = "rulebook.numbering"
 
 
-def bring_in(game: Game, text: str, *, keep_ours: bool) -> tuple[list[str], bool]:
-    """Enact or change the rules in `text`. Return the lines of a preview, and whether any fixed numbers clashed.
+def bring_in(game: Game, reading: Reading, *, keep_ours: bool) -> tuple[list[str], bool]:
+    """Enact or change the rules that were read. Return the lines of a preview, and whether any fixed numbers clashed.
 
     An automated or repealed rule of the game may already have an imported rule's number. The game's rule is then
     renumbered, or with `keep_ours` the imported rule is skipped.
     """
-    reading = read_rulebook(text)
     lines = [*preview.summary(reading), *_choose_numbering(game, reading)]
     by_position = game.record.outline and placing.is_numbered_by_position(reading.entries)
     pairs = matching.by_content(game, reading) if by_position else matching.by_number(game, reading)

@@ -24,7 +24,7 @@ from bot.api import (
     unescape,
     whole,
 )
-from bot.api.files import UnclearNames, spreadsheets
+from bot.api.files import UnclearNames, Unsure, read_rulebook, rulebook_text, spreadsheets
 from cogs.core.admin.rules import correcting
 from cogs.core.imports import new_roster, new_rules
 from models import Phase
@@ -60,7 +60,8 @@ def _run_import(
             return _Outcome(
                 new_roster.seat_all(game, listed), skipped=len(listed.faults or ()), readings=listed.columns
             )
-        return _Outcome(*new_rules.bring_in(game, text, keep_ours=keep_ours))
+        book = read_rulebook(text, reading)
+        return _Outcome(*new_rules.bring_in(game, book, keep_ours=keep_ours), readings=book.ways)
 
 
 def _drop_earlier(game: Game, caller: Caller, what: str) -> None:
@@ -81,7 +82,7 @@ def preview_import(
     if bool(file) == bool(text):
         raise Refusal("Attach a file or paste the text" + (", not both." if file else "."))
     if file:
-        text = spreadsheets.text_of(file) if what == "roster" else file.document()
+        text = spreadsheets.text_of(file) if what == "roster" else rulebook_text(file)
     _drop_earlier(game, caller, what)
     return _preview(game, caller, game.state.add(PendingImport(user_id=caller.user_id, what=what, text=text)))
 
@@ -100,10 +101,15 @@ def _preview(game: Game, caller: Caller, pending: PendingImport, reading: int | 
                 done.lines.insert(1, f"⚠️ **This would end the game.** {game.record.ending}")
     except UnclearNames as question:
         return Message(f"{question}\n\nNothing has changed yet.", menu=menu("The column of names", question.columns))
+    except Unsure as question:
+        return Message(f"{question}\n\nNothing has changed yet.", menu=menu("The reading to preview", question.ways))
+    another = "Take the names from another column" if what == "roster" else "Read it another way"
     label = f"Skip {'it' if done.skipped == 1 else 'them'} and import the rest" if done.skipped else "Import"
     buttons = [accept.button(label, "good", pending=pending.id, reading=reading)]
     if done.clashes:
-        buttons.append(accept.button("Import, but skip those numbers", pending=pending.id, keep_ours="yes"))
+        buttons.append(
+            accept.button("Import, but skip those numbers", pending=pending.id, keep_ours="yes", reading=reading)
+        )
     first, *rest = split("\n".join(done.lines), _PREVIEW_ROOM)
     shown = f"{first}\n… The whole preview is attached." if rest else first
     whole_preview = ("preview.txt", unescape("\n".join(done.lines))) if rest else None
@@ -113,7 +119,7 @@ def _preview(game: Game, caller: Caller, pending: PendingImport, reading: int | 
         "open",
         tuple(buttons),
         whole_preview,
-        menu=menu("Take the names from another column", done.readings) if done.readings[1:] else None,
+        menu=menu(another, done.readings) if done.readings[1:] else None,
     )
 
 

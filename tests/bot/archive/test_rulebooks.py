@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.archive.rosters import read_roster
-from bot.archive.rulebooks import as_book, as_json, read_rulebook
+from bot.archive.rulebooks import as_book, as_json, read_rulebook, rulebook_text
 from bot.text.refusal import Refusal
 from tests.harness.archive import RULEBOOKS, upload
 
@@ -18,8 +18,8 @@ EXPECTED = {
         ("305", "", "Fog", "deadlines."),
     ],
     "headings.md": [
-        ("7", "", "Each grower has one ladder.", "2. It is returned by dusk."),
-        ("0", "Scrumping", "Windfalls", "2*3 apples a day.\n\nExceptions\n\nPears do not."),
+        ("7", "", "Each grower has **one** ladder.", "2. It is returned by dusk."),
+        ("0", "Scrumping", "Windfalls", "2\\*3 apples a day.\n\n**Exceptions**\n\nPears do not."),
         ("12*", "The Gate", "The gate", "See rule 7."),
     ],
     "bold.md": [
@@ -31,7 +31,7 @@ EXPECTED = {
     "nested.md": [
         ("1", "The hive", "This section", "apply."),
         ("2", "Precedence", "Where", "the later one wins."),
-        ("3", "#meadow", "A bee may visit the hive or", "a day."),
+        ("3", "#meadow", "A bee may visit the hive (%hive) or", "a day."),
         ("4", "Players", "A player", "said so."),
     ],
     "powered.txt": [
@@ -46,13 +46,13 @@ EXPECTED = {
         ("201", "2.1", "Rents", "2.1.1 A late rent is doubled."),
     ],
     "wiki.txt": [
-        ("101*", "Wind", "No kite", "without wind."),
+        ("101*", "Wind", "No kite", "without **wind**."),
         ("102*", "", "A line has", "* It may not be cut."),
         ("210", "Tails", "A tail", "& a bow."),
     ],
     "page.html": [
         ("101*", "", "A lock", "< 20 & its keeper agrees."),
-        ("102*", "", "Boats pass on the right.\n\nSave these:", "2. swans."),
+        ("102*", "", "Boats pass on the *right*.\n\nSave these:", "2. swans."),
         ("207", "Tolls", "A toll is 2*3*4", "\nIt is paid at the café."),
     ],
     "table.csv": [
@@ -69,7 +69,7 @@ EXPECTED = {
 
 
 def read(content):
-    return read_rulebook(upload(content).document())
+    return read_rulebook(rulebook_text(upload(content)))
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -129,9 +129,11 @@ def test_powers_and_categories_are_fields():
 
 def test_what_was_skipped_is_told_with_its_lines():
     assert read((RULEBOOKS / "bold.md").read_bytes()).notes == [
-        "Skipped lines 1 to 14: “Ferry Nomic”",
-        "Skipped lines 25 to 27: “Fares”",
+        "Skipped lines 1 to 9: “Ferry Nomic”",
+        "Skipped line 27: “These rules change most often.”",
         "Skipped line 41: “Made with tea.”",
+        "Read as saying which rules are mutable: lines 11, 22.",
+        "Kept as the field `category`: lines 14, 25, 35.",
     ]
     assert "3 rules appear twice" in read((RULEBOOKS / "pasted.txt").read_bytes()).notes[0]
 
@@ -177,13 +179,13 @@ AWKWARD = [
     ("IMMUTABLE:\n\n101. A.\n\n--- MUTABLE RULES ---\n\n201. B.", [("101*", "", "A."), (201, "", "B.")]),
     ("The Immutable Rules of Tea\n\n101. A.", [("101*", "", "A.")]),
     ("## Initial Set of Immutable Rules\n\n101. A.\n\n102. B.", [("101*", "", "A."), ("102*", "", "B.")]),
-    ("**1** *On snake_case*\nA.\n\n**3 points** go.", [(1, "On snake_case", "A.\n\n3 points go.")]),
+    ("**1** *On snake_case*\nA.\n\n**3 points** go.", [(1, "On snake_case", "A.\n\n**3 points** go.")]),
     ("101. Rules 1-9 (immutable) and 10 (mutable) hold.", [(101, "", "Rules 1-9 (immutable) and 10 (mutable) hold.")]),
     ("101. (Immutable) A.\n102. B. [Immutable]", [("101*", "", "A."), ("102*", "", "B.")]),
     ("**101 (Immutable)** *One*\nA.", [("101*", "One", "A.")]),
     ("101. As in rule\n301. of old.\n\n102. B.", [(101, "", "As in rule\n301. of old."), (102, "", "B.")]),
     ("1. be kind\n2. vote on it\n3. win", [(1, "", "be kind"), (2, "", "vote on it"), (3, "", "win")]),
-    ("**205** *Win*\nHave all\n**100** pins.", [(205, "Win", "Have all\n100 pins.")]),
+    ("**205** *Win*\nHave all\n**100** pins.", [(205, "Win", "Have all\n**100** pins.")]),
     ("**206** *Losing*: the last loses.", [(206, "Losing", "the last loses.")]),
     ("**101** A.\n\n**Voting**\n\n**201** B.", [(101, "", "A."), (201, "", "B.")]),
     ("101.Obey.\n\n102.\nB.\n\n103. C.", [(101, "", "Obey."), (102, "", "B."), (103, "", "C.")]),
@@ -193,7 +195,7 @@ AWKWARD = [
     ("101. A.\n\nCurrent players: Ann, Bob and Cleo.", [(101, "", "A.")]),
     ("101. A.\n\nPlayers: Each votes, and may pass.", [(101, "", "A.\n\nPlayers: Each votes, and may pass.")]),
     ("1. General\n\n1.1 A.\n\n2. Votes\n\n(a) B.", [(1, "General", "1.1 A."), (2, "Votes", "(a) B.")]),
-    ("# Rule 1\n```\n# count\na*b*c\n```\nA.", [(1, "", "# count\na*b*c\n\nA.")]),
+    ("# Rule 1\n```\n# count\na*b*c\n```\nA.", [(1, "", "```\n# count\na*b*c\n```\nA.")]),
     ("```\n# Rule 1\nA.\n```", [(1, "", "A.")]),
     ("# Rule 1\nA.\n\nPlayers:\n- vote\n# Rule 2\nB.", [(1, "", "A.\n\nPlayers:\n- vote"), (2, "", "B.")]),
     ("# Rule 1\nA.\nLast edited wins.\n# Rule 2\nB.", [(1, "", "A.\nLast edited wins."), (2, "", "B.")]),
@@ -235,10 +237,10 @@ def test_an_awkward_rulebook_loses_no_words_and_gains_none(text, rules):
         ("Number,Text\n1,A.\nIV,B.", "Line 3: “IV” is no rule number"),
         ("Number,Text\n1,Tea, then cake.", "Line 2 has 3 cells"),
         ('Number,Text\n1,"Tea.\n2,Cake.', "Line 2 opens a quotation mark"),
-        ('[{"number": 1, "text": "A."}', "not a JSON list of rules"),
-        ('{"rules": []}', "not a JSON list of rules"),
-        ('[{"number": 1, "text": "A."}, {"number": "IV", "text": "B."}]', "Entry 2, number: Give a number"),
-        ('[{"number": 1}]', "Entry 1, text: Field required"),
+        ('[{"number": 1, "text": "A."}', "Line 1 is not valid JSON"),
+        ('{"rules": []}', "I find no rules"),
+        ('[{"number": 1, "text": "A."}, {"number": "IV", "text": "B."}]', "Entry 2: “IV” is no rule number"),
+        ('[{"number": 1}]', "I find no rules"),
         ('[{"number": 1, "text": "A."}, {"number": 1, "text": "B."}]', "Entry 2: rule 1 is also on entry 1"),
         ('[{"number": 1, "text": "A.", "parent": 1}]', "Rule 1 is under a rule that is missing, or under itself"),
         ("12345678. A.", "too high a number"),

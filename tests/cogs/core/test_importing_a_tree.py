@@ -111,10 +111,13 @@ def test_a_books_fields_are_defined_for_the_game(game):
         assert f"power: {found.fields['power']}" in page(game, found.shown)
 
 
-def test_markup_that_the_reader_drops_leaves_literal_text(game):
-    bring_in(game, "# Rule 20\n\nEach has **one** ladder, at 2*3*4 a day.")
-    version = game.look(lambda game: game.law.version(game.law.find("20")))
-    assert (version.wording, version.markdown) == ("Each has one ladder, at 2*3*4 a day.", False)
+def test_a_text_is_markdown_only_if_it_has_formatting(game):
+    bring_in(game, "# Rule 20\n\nEach has **one** ladder, at 2*3*4 a day.\n\n# Rule 21\n\nA rung is 2*3*4.")
+    versions = game.look(lambda game: [game.law.version(game.law.find(each)) for each in ("20", "21")])
+    assert [(each.wording, each.markdown) for each in versions] == [
+        ("Each has **one** ladder, at 2\\*3\\*4 a day.", True),
+        ("A rung is 2*3*4.", False),
+    ]
 
 
 def test_a_figure_that_is_edited_in_an_export_changes_its_setting(game):

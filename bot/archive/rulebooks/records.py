@@ -1,0 +1,314 @@
+"""Reads a rulebook that is data: JSON, YAML, or texts with front matter. Its keys may be named and nested freely."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from bot.amendments.book import NUMBER, TAG
+from bot.archive import markup, structured, web
+from bot.archive.rulebooks.nesting import positions
+from bot.archive.rulebooks.numbering import whole_number
+from bot.archive.rulebooks.outline import Outline
+from bot.archive.rulebooks.reading import FIELDS, REPEALED, FoundRule, Reading, check_count, says_immutable
+from bot.archive.rulebooks.sifting import NO_RULES
+from bot.archive.rulebooks.titles import STATUS
+from bot.text.markdown import echo, escape, listing, one_line, shorten
+from bot.text.refusal import Refusal
+
+#: The keys that may hold each part of a rule, in order of preference, without case, spaces or a leading "rule".
+_KEYS = {
+    "number": ("number", "num", "no", "nr", "id", "", "index"),
+    "title": ("title", "name", "heading", "summary"),
+    "text": ("text", "content", "body", "wording", "description", "desc", ""),
+    "tag": ("tag", "slug", "anchor"),
+    "parent": ("parent", "parenttag", "parentid"),
+    "children": ("children", "childtags", "subrules", "s", "sections", "subsections", "clauses"),
+}
+_STATES = ("immutable", "mutable", "ismutable", "isimmutable", "mutability", "type", "kind", "status", "state")
+_YES, _NO = {"true", "yes", "y", "1"}, {"false", "no", "n", "0"}
+_GONE = re.compile(rf"{REPEALED}|rejected|failed|deleted|removed|graveyard|archived?\b", re.IGNORECASE)
+_NUMBERED = re.compile(rf"(?:rule|r)?[-_ #]*?(?<!^-)({NUMBER})(?:/\d+)?\.?", re.IGNORECASE)
+_OPENS_WITH_A_NUMBER = re.compile(rf"(?:rule )?({NUMBER})(?:[.:)]|\s[-–—]|$)\s*(.*)", re.IGNORECASE | re.DOTALL)
+_FRONT_MATTER = re.compile(r"(?m)^--- *\n((?:[\w ]+:.*\n)(?:(?:[\w ]+:.*|[ \t#].*|- .*|)\n)*+)--- *$")
+_LOOKS_LIKE_YAML = re.compile(
+    r"""(?m)^[ -]*(?:text|content|body|wording|description): |^ *["']?\d+["']?: +[|>"]"""
+    r"|\A(?:(?:#.*|---|)\n)*+\w*(?:rules|mutable): *$"
+)
+_LONGEST_FIELD = 100
+
+
+@dataclass
+class Record:
+    """A record is what a file says of one rule, before its number is settled."""
+
+    rule: FoundRule
+    #: What the file calls it: a number, or else a name that becomes its tag.
+    name: str = ""
+    parent: str | None = None
+    #: Its subrules, each as a record or by its name.
+    children: list["Record | str"] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+
+    @property
+    def number(self) -> str | None:
+        found = _NUMBERED.fullmatch(self.name.lower())
+        return re.sub(r"\d+", lambda digits: str(int(digits[0])), found[1]) if found else None
+
+
+def load(text: str) -> Any:
+    """Return the data of a JSON or YAML file, or None if the text is neither."""
+    if re.match(r'\s*(?:\[\s*[{"\[]|\{\s*")', text):
+        return structured.load_json(text)
+    if not _LOOKS_LIKE_YAML.search(text) and not re.search(r"(?m)^\w+: &\w+", text):
+        return None
+    try:
+        data = structured.load_yaml(text)
+    except structured.Malformed:
+        if re.search(r"(?m)^[ -]+(?:text|content|body|wording): ", text):
+            raise
+        return None
+    return data if isinstance(data, dict | list) else None
+
+
+def read(text: str) -> Reading | None:
+    """Return the rules of a text that is data, or None for any other text."""
+    blocks = list(_FRONT_MATTER.finditer(text))
+    if len(blocks) > 1 or (blocks and re.search(r"(?im)^(?:number|rule|id) *: *\W?\d", blocks[0][1])):
+        with suppress(structured.Malformed):
+            return _from_front_matter(text, blocks)
+    if (data := load(text)) is None:
+        return None
+    skipped: list[str] = []
+    found = list(_walk(data, "", Record(FoundRule(0, 0, "", "")), skipped))
+    for position, record in enumerate(_flattened(found), 1):
+        record.rule.line = position
+    reading = settle(found, Reading(counts="Entry"))
+    reading.notes += [f"Skipped what is under {listing([echo(key) for key in skipped])}."] if skipped else []
+    return reading
+
+
+def _from_front_matter(text: str, blocks: list[re.Match[str]]) -> Reading:
+    check_count(len(blocks))
+    reading, found, line = Reading(), [], text.count("\n", 0, blocks[0].start()) + 1
+    reading.skip(list(enumerate(text[: blocks[0].start()].split("\n"), 1)))
+    for block, end in zip(blocks, [*(each.start() for each in blocks[1:]), len(text)], strict=True):
+        found.append(from_document(text[block.start() : end]))
+        found[-1].rule.line, line = line, line + text.count("\n", block.start(), end)
+    return settle(found, reading)
+
+
+def from_document(text: str, name: str = "", *, immutable: bool = False) -> Record:
+    """Return the one rule that a text holds. Its front matter or first heading outranks the given name and state."""
+    block = _FRONT_MATTER.match(text)
+    data = structured.load_yaml(block[1]) if block else load(text)
+    bare = Record(FoundRule(0, 0, "", "", immutable), name)
+    record = _record(data if isinstance(data, dict) else {}, name, bare, [])
+    if not block and record.rule.text:
+        return record
+    record = record if block else bare
+    rule, outline = record.rule, Outline(text[block.end() if block else 0 :])
+    lines = [line for line in outline.lines if not (line.ruled and not line.text)]
+    while lines and not lines[0].text:
+        del lines[0]
+    opening = outline.plain(lines[0].text[:300]) if lines else ""
+    if lines and (lines[0].level or re.fullmatch(rf"(?i)rule {NUMBER}\b[^.]{{0,80}}", opening)):
+        if status := STATUS.search(opening):
+            rule.immutable, opening = bool(says_immutable(status[0])), STATUS.sub("", opening).strip()
+        numbered = re.fullmatch(rf"(?i)(?:rule )?#?({NUMBER})(?:/\d+)?(?![\w.]\w)[\s.:)–—-]*(.*)", opening)
+        record.name = numbered[1] if numbered and record.name == name else record.name
+        title = numbered[2] if numbered else "" if opening.lower() == "rule" else opening
+        if not (title and rule.title and title != rule.title):
+            rule.title, lines = rule.title or title, lines[1:]
+    elif record.number and (numbered := _OPENS_WITH_A_NUMBER.match(opening)) and numbered[1] == record.number:
+        lines[0] = replace(lines[0], text=re.sub(r"^\S+\s*", "", lines[0].text))
+    end = next((place for place, line in enumerate(lines) if line.level and NO_RULES.fullmatch(line.text)), len(lines))
+    record.unread += [line.text for line in lines[end:] if line.level]
+    if (wording := outline.wording(lines[:end])).text:
+        rule.text, rule.markdown = wording
+    rule.is_section = False
+    return record
+
+
+def _key(key: str) -> str:
+    return re.sub(r"[\W_]", "", key.lower()).removeprefix("rule")
+
+
+def _walk(node: Any, name: str, group: Record, skipped: list[str]) -> Iterator[Record]:
+    """Yield the rules in some data. `name` is its key, and `group` has what the keys above say of all its rules."""
+    if isinstance(node, list):
+        for each in node:
+            yield from _walk(each, "", replace(group, name="inside"), skipped)
+    elif isinstance(node, str):
+        numbered = None if name else _OPENS_WITH_A_NUMBER.fullmatch(node)
+        yield _record({"text": numbered[2] if numbered else node}, numbered[1] if numbered else name, group, skipped)
+    elif isinstance(node, dict) and _is_a_rule(
+        node, is_whole=not group.name or _key(name) in {"set", "book", "game", "nomic"}
+    ):
+        yield _record(node, name, group, skipped)
+    elif isinstance(node, dict):
+        holders = [key for key, value in node.items() if isinstance(value, dict | list)]
+        of_rules = [key for key in holders if re.search(r"(?i)rules|mutable|sections|laws|ruleset", key)]
+        if of_rules and not any(_NUMBERED.fullmatch(key) for key in node):
+            is_beside = any(_key(key) in {"s", "set", "mutable", "mutablerules"} for key in of_rules)
+            holders = of_rules if is_beside else holders
+        else:
+            holders = list(node)
+        skipped += [key for key in node if key not in holders]
+        for key in holders:
+            yield from _walk(node[key], key, _within(group, key, node[key]), skipped)
+
+
+def _is_a_rule(node: dict[str, Any], *, is_whole: bool) -> bool:
+    keys = {_key(key): value for key, value in node.items()}
+    has_children = any(isinstance(keys.get(each), list | dict) for each in _KEYS["children"])
+    if is_whole and has_children and not any(each in keys for each in ("number", "tag", "text")):
+        return False
+    return any(isinstance(keys.get(each), str) for part in ("number", "title", "text", "tag") for each in _KEYS[part])
+
+
+def _within(group: Record, key: str, value: Any) -> Record:
+    """Return what holds for the rules under a key such as "immutable", "repealed" or "Voting"."""
+    rule = replace(group.rule)
+    if isinstance(value, list) or (isinstance(value, dict) and not _is_a_rule(value, is_whole=False)):
+        words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", key)
+        if (said := says_immutable(words)) is not None:
+            rule.immutable = said
+        elif _GONE.match(words):
+            rule.repealed = True
+        elif not re.fullmatch(r"(?i)(\w+ )?(rules|ruleset|laws|sections)", words) or words[0].isupper():
+            rule.fields = {"category": key} if words.lower() != "rules" else rule.fields
+    return Record(rule, "inside")
+
+
+def _record(node: dict[str, Any], name: str, group: Record, skipped: list[str]) -> Record:
+    left = {_key(key): (key, value) for key, value in node.items()}
+
+    def take(part: str, kinds: Any = str) -> Any:
+        for each in (each for each in _KEYS[part] if each in left and isinstance(left[each][1], kinds | None)):
+            if each or (part == "number") == bool(_NUMBERED.fullmatch(left[each][1] or "")):
+                return left.pop(each)[1]
+        return None
+
+    number, title, text, tag = take("number"), take("title") or "", take("text", str | list), take("tag")
+    if isinstance(text, list) and not all(isinstance(each, str) for each in text):
+        raise Refusal(f"The text of rule {echo(number or name or title)} is not text, or a list of paragraphs.")
+    rule = replace(group.rule, title=title, tag=tag or "", fields=dict(group.rule.fields))
+    rule.text, rule.markdown = _wording("\n\n".join(text) if isinstance(text, list) else text or "", "number" in node)
+    record = Record(rule, number or name or tag or "", take("parent"))
+    rule.is_section = not text
+    _take_state(rule, left)
+    own = left.pop("fields")[1] if isinstance(left.get("fields", ("", None))[1], dict) else {}
+    for key, value in [*((each, left.pop(each)[1]) for each in FIELDS if each in left), *own.items()]:
+        words = ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+        rule.fields |= {one_line(key).lower(): shorten(one_line(words), _LONGEST_FIELD)} if words else {}
+    inner = Record(FoundRule(0, 0, "", "", rule.immutable, repealed=rule.repealed), "inside")
+    by_name = "childtags" in left
+    children = take("children", list | dict) or []
+    record.children = list(map(str, children)) if by_name else list(_walk(children, "", inner, skipped))
+    # `scribe rules --json` lists the headings with no text that stand before a rule.
+    before = list(_walk(left.pop("headings")[1], "", inner, skipped)) if "headings" in left else []
+    record.unread = [key for key, _ in left.values()]
+    return Record(FoundRule(0, 0, "", ""), children=[*before, record]) if before else record
+
+
+def _wording(text: str, is_ours: bool) -> markup.Wording:
+    """Return a text as it is, since a program stored it as it should be shown, unless it is HTML."""
+    if not is_ours and re.search(r"</(?:a|b|i|p|li|em|strong|code|table)>|<br ?/?>", text):
+        outline = Outline("<html>" + (text if web.is_html(text) else text.replace("\n", "<br>")))
+        return outline.wording(outline.lines)
+    return markup.Wording(text, markup.forms(text)[2])
+
+
+def _take_state(rule: FoundRule, left: dict[str, tuple[str, Any]]) -> None:
+    """Work out whether a rule is immutable, and whether it is still in force."""
+    said = {key: str(value).lower() for key, (_, value) in left.items() if isinstance(value, str | bool)}
+    for key in (each for each in _STATES if each in said):
+        asks = says_immutable(key.removeprefix("is"))
+        if asks is not None and said[key] in _YES | _NO:
+            rule.immutable = asks == (said[key] in _YES)
+        elif (immutable := says_immutable(said[key])) is not None:
+            rule.immutable = immutable
+        elif _GONE.match(said[key]) or said[key] == "inactive":
+            rule.repealed = True
+        elif said[key] and key in {"status", "state", "type"}:
+            rule.fields[key] = shorten(one_line(str(left[key][1])), _LONGEST_FIELD)
+        del left[key]
+    for key, value in said.items():
+        rule.repealed |= key.removeprefix("is") in {"active", "ineffect", "inforce", "enabled"} and value in _NO
+        rule.repealed |= bool(_GONE.match(key.removeprefix("is"))) and value not in {*_NO, ""}
+    if isinstance(history := left.get("history", ("", None))[1], list) and history:
+        rule.repealed |= re.search(r"(?i)'(?:type|event|action)': 'repeal", str(history[-1])) is not None
+
+
+def _flattened(records: list[Record]) -> Iterator[Record]:
+    for record in records:
+        yield record
+        yield from _flattened([each for each in record.children if isinstance(each, Record)])
+
+
+def settle(records: list[Record], reading: Reading) -> Reading:
+    """Add the records to the reading as rules, with their own numbers if they have them, and by position if not."""
+    every = list(_flattened(records))
+    check_count(len(every))
+    if any(each.number and each.rule.text for each in every):
+        _keep_numbers(records, None, "", reading)
+    else:
+        _number_by_position(records, every, reading)
+    if unread := list(dict.fromkeys(key for each in every for key in each.unread)):
+        reading.notes.append(f"Skipped these parts of the rules: {listing([echo(key) for key in unread[:30]])}.")
+    return reading
+
+
+def _keep_numbers(records: list[Record], parent: str | None, category: str, reading: Reading) -> None:
+    for record in records:
+        rule, children = record.rule, [each for each in record.children if isinstance(each, Record)]
+        if record.number is None and rule.text:
+            problem = f"{echo(record.name)} is no rule number" if record.name else "the rule has no number"
+            raise Refusal(f"{reading.where(rule)}: {problem}. Give each rule a number such as 101, 2.1 or 10a.")
+        if record.number is None:
+            said = says_immutable(rule.title)
+            for child in children if said is not None else []:
+                child.rule.immutable = bool(said)
+            _keep_numbers(children, parent, rule.title if rule.title and said is None else category, reading)
+            continue
+        rule.shown, rule.number = record.number, whole_number(record.number)
+        rule.parent = Record(rule, record.parent).number or record.parent if record.parent else parent
+        rule.fields = ({"category": shorten(category, _LONGEST_FIELD)} if category else {}) | rule.fields
+        reading.rules.append(rule)
+        _keep_numbers(children, rule.shown, category, reading)
+
+
+def _number_by_position(records: list[Record], every: list[Record], reading: Reading) -> None:
+    named = {each.name: each for each in every if each.name}
+    claimed = {child for each in every for child in each.children if isinstance(child, str)}
+    for record in (each for each in records if each.parent in named and each.name not in claimed):
+        named[record.parent or ""].children.append(record)
+    ordered: dict[int, tuple[int, Record]] = {}
+    waiting = [(1, each) for each in reversed(records) if each.parent not in named and each.name not in claimed]
+    while waiting:
+        depth, record = waiting.pop()
+        if id(record) not in ordered:
+            ordered[id(record)] = depth, record
+            children = (named.get(each) if isinstance(each, str) else each for each in reversed(record.children))
+            waiting += [(depth + bool(record.rule.title or record.rule.text), each) for each in children if each]
+    if lost := [each for each in every if id(each) not in ordered]:
+        raise Refusal(f"{reading.where(lost[0].rule)}: {escape(lost[0].name)} is under itself.")
+    # The root of a tree has no words of its own.
+    kept = [(depth, each) for depth, each in ordered.values() if each.rule.title or each.rule.text]
+    reading.rules += [replace(each.rule, shown=each.name or "?") for _, each in kept if each.rule.repealed]
+    kept = [(depth, each) for depth, each in kept if not each.rule.repealed]
+    for (_, record), shown in zip(kept, positions([depth for depth, _ in kept]), strict=True):
+        rule, is_tag = record.rule, re.fullmatch(TAG, record.name)
+        rule.shown, rule.number, rule.is_section = shown, len(reading.rules) + 1, True
+        rule.tag, rule.title = (
+            rule.tag or (record.name if is_tag else ""),
+            rule.title or ("" if is_tag else record.name),
+        )
+        reading.rules.append(rule)
+    had = next((each.name for _, each in kept if re.search(r"^-\d|^[IVX]+$", each.name)), "")
+    numbers = (
+        f"A game has no numbers such as {echo(had)}, so the rules" if had else "The rules have no numbers, so they"
+    )
+    reading.notes.append(f"{numbers} are numbered in order.")
