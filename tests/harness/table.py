@@ -20,7 +20,7 @@ from bot.storage import journal
 from bot.text.markdown import unescape
 from cogs.core.ballots.rules import numbered
 from cogs.core.questions.rules import waiting_on
-from models import JournalEntry
+from models import JournalEntry, OutboxItem
 
 MONDAY = datetime(2026, 1, 5, 12, tzinfo=UTC)
 FOUR = ("Ann", "Bob", "Cleo", "Dev")
@@ -235,6 +235,11 @@ class Table:
     def story(self):
         """Return all that has been said in public."""
         return unescape("\n".join(entry.story for entry in self.entries() if entry.story))
+
+    def outbox(self, kind):
+        """Return the payloads of the outbox's items of one kind, oldest first."""
+        with Session(self.store.reader) as session:
+            return session.scalars(select(OutboxItem.payload).filter_by(kind=kind).order_by(OutboxItem.id)).all()
 
     def dump(self):
         with Session(self.store.reader) as session:

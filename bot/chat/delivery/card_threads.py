@@ -1,6 +1,6 @@
 """Starts a card's post in a forum, and names, tags and archives the thread that a card has."""
 
-from typing import Any
+from typing import Any, Final
 
 import discord
 
@@ -14,7 +14,7 @@ from bot.text.messages import Message
 from models import Card
 
 #: A thread is put away by Discord after this many minutes of silence, which is the most that it allows.
-A_WEEK = 10_080
+A_WEEK: Final = 10_080
 
 
 class CardThreads:
@@ -41,7 +41,7 @@ class CardThreads:
                 made = await forum.create_thread(
                     name=fit(message.thread, 100),
                     applied_tags=_tags(forum, message),
-                    auto_archive_duration=A_WEEK,  # type: ignore[arg-type]
+                    auto_archive_duration=A_WEEK,
                     **part.to_send(),
                 )
             return made.message

@@ -11,7 +11,7 @@ from discord import Permissions
 from discord.utils import time_snowflake, utcnow
 
 from bot.chat.delivery import requests
-from bot.chat.delivery.card_threads import CardThreads
+from bot.chat.delivery.card_threads import A_WEEK, CardThreads
 from bot.chat.delivery.context import DeliveryContext
 from bot.chat.delivery.recorder import Recorder
 from bot.chat.permissions import NEEDED
@@ -238,7 +238,7 @@ class Sender:
                     await http.pin_message(card.channel_id, card.message_id)
                 if thread:
                     await http.start_thread_with_message(
-                        card.channel_id, card.message_id, name=fit(thread, 100), auto_archive_duration=10_080
+                        card.channel_id, card.message_id, name=fit(thread, 100), auto_archive_duration=A_WEEK
                     )
         except discord.HTTPException as error:
             if requests.is_temporary(error):

@@ -23,6 +23,8 @@ _STANDING = (
     "each player has {0}; when a player gains {0}, if amount > 5; player gains 6 {0}; end",
     "each player's vote weighs 1 + 1 / player's seat",
     'office "Keeper of {0}"; term: 2 weeks; election: 2 days; end',
+    'team "Friends of {0}"; end; every 3 days; let one be random(players); set one\'s team to random(teams);'
+    ' tell one\'s team "Welcome."; post "{{one}} is with {{one\'s team}}." in #news; end',
     'period "Time of {0}"; starts: every 9 days; lasts: 2 days; end; when Time of {0} ends;'
     ' poll active players "Who?", among players, within 1 day; when counted; announce "{{winners}}"; end; end; end',
     "each player secretly has {0}; every 5 days; set random(players)'s {0} to 1d100; end",

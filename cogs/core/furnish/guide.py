@@ -144,8 +144,14 @@ def _take_channel(game: Game, part: Part, channel_id: int, name: str) -> None:
     row.discord_id, row.name, row.given = channel_id, name, True
 
 
-def _give_channel_back(game: Game, part: Part, channel_id: int, _name: str) -> None:
-    row = next((each for each in part.rows(game) if each.discord_id == channel_id), None)
+def _give_channel_back(game: Game, part: Part, channel_id: int, name: str) -> None:
+    """Forget a channel that the game was given, or that a rule has asked for."""
+    rows = (
+        each
+        for each in part.rows(game)
+        if each.discord_id == channel_id or (each.discord_id, each.name) == (None, name)
+    )
+    row = next(rows, None)
     if row is None:
         raise Refusal(f"The game does not use <#{channel_id}> for that.")
     game.state.remove(row)

@@ -45,7 +45,7 @@ teams.lend_type(TYPE, Team, lambda _, team: escape(team.name))
 PRIVATE_CHANNELS = teams.part(
     "teams",
     "Team channels",
-    "Each team that the rules define has a private channel, which rules can post to.",
+    "Each team has a private channel that rules can post to. The server's administrators can read them all.",
     needs=("Manage Channels", "Manage Roles"),
     watches=(Player, Team),
 )

@@ -148,14 +148,16 @@ async def test_a_change_to_a_book_of_150_takes_two_requests_at_most(server, club
     await server.ann("game furnish", part="rules")
     channel, counts = club.channel("nomic-rules"), []
     assert len(club.book()) == 150
-    for effects in ('replace "teapot" with "kettle" in rule 200', None, "repeal rule 300", "new"):
+    for effects in (
+        'replace "turn" with "whole week" everywhere in rule 200',
+        f'enact "{wording * 3}" titled "Cake" as rule 241 after rule 240',
+        "repeal rule 300",
+        f'enact "{wording * 3}" titled "Pie" as rule 999',
+    ):
         before = club.writes(channel)
-        if effects in {None, "new"}:
-            await server.ann.admin("enact", number=999 if effects else 241, title="Cake", text=wording * 3)
-        else:
-            await server.ann.admin("apply", effects=effects)
+        await server.ann.admin("apply", effects=effects)
         counts.append(club.writes(channel) - before)
-    assert counts == [2, 2, 2, 2]
+    assert counts == [1, 2, 2, 2]
     numbers = club.book()
     assert numbers[numbers.index("240") + 1] == "241"
     assert "300" not in numbers
@@ -449,3 +451,30 @@ async def test_a_given_channel_keeps_what_others_have_posted_there(server, club)
     await server.ann("game furnish", part="rules", channel=f"<#{old.id}>")
     assert [raw_text(each)[:14] for each in server.posts(old)[:2]] == ["Our old rules", "**The rules of"]
     assert len(club.channels("nomic-rules")) == 1
+
+
+@sweep
+async def test_a_forum_post_that_discord_has_archived_is_opened_to_be_edited(server, club):
+    await server.ann("game furnish", part="forum")
+    await server.bob("propose", title="Tea", text="There shall be tea.")
+    (post,) = club.threads(club.channel("nomic-proposals"))
+    post.thread_metadata.archived = True
+    server.env.inject_error("PATCH", f"/channels/{post.id}/messages/*", status=400, code=50_083)
+    await server.cleo("vote", proposal=1, word="yes")
+    assert ("Cleo" in club.texts(post)[0], post.thread_metadata.archived) == (True, False)
+
+
+@sweep
+async def test_new_channels_are_as_hidden_as_the_games_and_lead_commands_to_their_game(server, club):
+    see, hide = (discord.PermissionOverwrite(view_channel=each) for each in (True, False))
+    overwrites = {server.guild.default_role: hide, server.managers: see, server.env.bot.user: see}
+    annex = server.guild.create_text_channel("annex", overwrites=overwrites)
+    await server.env.settle()
+    await server.ann("game new", annex, name="Second")
+    await server.ann("game furnish", annex, part="rules")
+    assert club.readers("annex-rules") == [server.ann]
+    assert "Furnish Second" in (await server.ann("game furnish", server.guild.channels["annex-rules"])).text
+    assert (
+        "already used"
+        in (await server.ann("game furnish", part="rules", channel=club.channel("annex-rules").mention)).text
+    )

@@ -197,3 +197,26 @@ def test_a_failure_names_its_statement_and_quotes_no_secret(table):
     table.wait(hours=1)
     assert "is suspended" in table.story
     assert not leaks(reply + table.story)
+
+
+@pytest.mark.parametrize("has_channels", [False, True])
+def test_a_teams_secrets_reach_only_those_who_are_in_it(table, has_channels):
+    table.do("Ann", "furnish", part="teams", on=has_channels)
+    table.apply(
+        """team "Red"; end; team "Blue"; end; each team secretly has plan, which is text
+        Bob joins Red; Dev joins Red; Ann joins Blue
+        action "Plot"; when taken
+          set player's team's plan to "{player's code}"; tell player's team "Try {first(envelopes)'s note}."
+        end; end"""
+    )
+    table.apply("Dev leaves Red")
+    table.do("Bob", "do", action="plot")
+    assert "Red's plan: 73019" in table.do("Bob", "me")
+    assert "Try xyzzy." in table.do("Bob", "log")
+    assert "is a secret" in table.refusal("Ann", "ask", question="Red's plan")
+    number = table.propose("Ann", effects='Ann joins Red; action "Pry"; when taken; tell Red "{Red\'s plan}"; end; end')
+    seen = [table.do(who, view) for who in ("Ann", "Dev") for view in ("me", "todo", "log", "roster", "status")]
+    seen += [table.do("Ann", "preview", proposal=number), table.do("Ann", "furnish"), table.story]
+    assert not leaks(str([seen, exported(table), table.outbox("message")]))
+    assert [each["readers"] for each in table.outbox("placed")] == [[table.ask("Bob").id]] * has_channels
+    assert "Red's plan: 73019" in table.admin("peek", secret="secret plan of each team")

@@ -60,7 +60,10 @@ async def _make(visit: Visit, row: Furnishing, wanted: Wanted) -> GuildChannel:
         raise Obstacle("A new channel goes beside the game's own, which is gone. Use `/game rehome` first.")
     # A rule names a text channel itself. The others are named after the game's own, as a server may have several games.
     name = fit(wanted.name if wanted.kind == "text" else f"{home.name}-{wanted.name}", 100)
-    if wanted.kind == "text" and not row.asked_after and (namesake := discord.utils.get(guild.channels, name=name)):
+    namesake = discord.utils.get(guild.text_channels, name=name) if wanted.kind == "text" else None
+    if namesake and namesake.id in visit.plan.home.channels:
+        return namesake
+    if namesake and not row.asked_after:
         raise Obstacle(
             f"A rule posts in {namesake.mention}, which the game has not been given, so those posts go to the game's "
             f"own channel. To allow it, use `/game furnish part:channels channel:#{escape(name)}`."
@@ -74,7 +77,7 @@ async def _make(visit: Visit, row: Furnishing, wanted: Wanted) -> GuildChannel:
             {"id": target, "type": of, "allow": str(allow), "deny": str(deny)}
             for target, (of, allow, deny) in _first_overwrites(guild, home, wanted).items()
         ]
-        options = {"topic": wanted.topic, "parent_id": home.category_id, "permission_overwrites": overwrites}
+        options: Any = {"topic": wanted.topic, "parent_id": home.category_id, "permission_overwrites": overwrites}
         data: Any = await visit.http.create_channel(guild.id, kind.value, name=name, **options)
         made = discord.ForumChannel if wanted.kind == "forum" else discord.TextChannel
         channel = made(state=guild._state, guild=guild, data=data)

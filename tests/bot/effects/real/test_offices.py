@@ -153,7 +153,8 @@ def test_05_a_journey_earns_points_once_another_player_accepts_the_proof(table):
     assert "Does this show Bob at today's spot? a photo by the mill" in table.story
 
 
-def test_06_a_crier_cries_from_a_new_channel_though_the_report_is_posted_in_the_games_own(table):
+def test_06_a_crier_publishes_everyones_holdings_in_a_new_channel(table):
+    table.do("Ann", "furnish", part="channels")
     table.adopt(
         effects=MONARCHY
         + """
@@ -171,10 +172,11 @@ def test_06_a_crier_cries_from_a_new_channel_though_the_report_is_posted_in_the_
           channel: #holdings
           when taken
             for each one in players
-              announce "{one} has {one's IP} IP and {one's points} points. Items: {one's items}."
+              post "{one} has {one's IP} IP and {one's points} points. Items: {one's items}." in #holdings
             end
           end
         end
+        post "The Crier reports here." in #holdings
         there is an item "Cake"; there is an item "Pie"
         Bob gains 4 IP; Bob gains 2 points; Bob gains 1 Cake; Bob gains 1 Pie"""
     )
@@ -184,8 +186,12 @@ def test_06_a_crier_cries_from_a_new_channel_though_the_report_is_posted_in_the_
     table.place = Place(table.place.guild_id, 77, table.game_id, "holdings")
     assert "power of Crier" in table.refusal("Bob", "do", action="cry")
     table.do("Dev", "do", action="cry")
-    assert "Bob has 4 IP and 2 points. Items: Cake and Pie." in table.story
-    assert all(f"{name} has 0 IP and 0 points." in table.story for name in ("Ann", "Cleo", "Dev"))
+    (channel,) = table.look(lambda game: game.library.parts["channels"].wanted(game))
+    _opening, report = table.outbox("placed")
+    assert (channel.name, report["place"]) == ("holdings", ["channels", channel.key])
+    assert "Bob has 4 IP and 2 points. Items: Cake and Pie." in report["text"]
+    assert all(f"{name} has 0 IP and 0 points." in report["text"] for name in ("Ann", "Cleo", "Dev"))
+    assert "Items:" not in str(table.outbox("message")[-3:])
 
 
 def test_07_the_monarch_takes_a_tithe_as_each_day_starts(table):
