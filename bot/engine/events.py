@@ -1,6 +1,7 @@
 """Defines the attempts, facts and queries of the engine itself."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from bot.engine.hooks import Attempt, Fact, Query
 from bot.engine.templates import Preset
@@ -149,6 +150,13 @@ class Corrected(Fact):
 @dataclass(frozen=True)
 class SecretsDropped(Fact):
     """The game was restored from a public export. Draw your mechanic's secrets afresh, and say which they were."""
+
+
+@dataclass(frozen=True)
+class Seniority(Query[Fraction]):
+    """Yield a number for this rule. Where rules' effects conflict, a higher one prevails before numbers or claims."""
+
+    rule: Rule
 
 
 @dataclass(frozen=True)

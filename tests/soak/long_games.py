@@ -32,6 +32,12 @@ def test_a_year_of_a_game_without_boards(preset):
     assert simulate(preset, 365, 1)["vote"] > 100
 
 
+def test_a_year_of_the_assembly_goes_through_several_rounds():
+    counts = simulate("assembly", 365, 1)
+    print(counts)
+    assert counts["vote"] > 100
+
+
 @pytest.mark.parametrize("seed", range(1, 21))
 def test_a_year_of_everything(seed):
     counts = simulate("everything", 365, seed)

@@ -9,6 +9,7 @@ from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Decider, Defined
 from bot.effects.check.symbols import Symbols
 from bot.effects.parse.outline import Node, outline
+from bot.engine.events import Seniority
 from bot.engine.game import Game
 from bot.engine.law import by_precedence
 from bot.engine.traits import Owner
@@ -72,7 +73,10 @@ class StandingEffects(Symbols):
     def compile(self) -> None:
         """Check every rule's effects: declarations first, then derived values, definitions and the rest."""
         game, nodes = self._game, list[tuple[Rule, Node]]()
-        for rule in by_precedence([rule for rule in game.law.book() if rule.scripted]):
+        rules = by_precedence([rule for rule in game.law.book() if rule.scripted])
+        with game.hooks.counting_apart():
+            rules.sort(key=lambda rule: (not rule.immutable, -sum(game.hooks.ask(Seniority(rule)))))
+        for rule in rules:
             version = game.law.version(rule)
             self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule, reads_secrets=True)
             nodes += [(rule, node) for node in outline(version.effects, game.library.one_liners)]

@@ -210,11 +210,14 @@ class _Resolver:
             return self._plan_of(Clause(vote.word), player) if vote.word in STANDARD else _Plan(vote.word)
         # A condition that can no longer be worked out leaves the vote to its fallback.
         with suppress(Refusal):
-            for clause in clauses_of(vote):
+            clauses = clauses_of(vote)
+            for clause in clauses:
                 if clause.condition and self.counting.reach < Reach.ALL:
                     return _Plan(None)
                 if not clause.condition or condition_holds(self.game, clause, player, self.proposal):
-                    return self._plan_of(clause, player)
+                    plan = self._plan_of(clause, player)
+                    # In "endorse Ann, otherwise no", the last clause is the voter's own fallback.
+                    return plan if clause.condition or clause is clauses[-1] else plan._replace(word=clauses[-1].word)
         option = self.options.get(vote.word)
         return _Plan(self._fallback(option, player) if option else None)
 

@@ -77,6 +77,11 @@ def asks_for(option: Defined | None) -> str | None:
     return option.fields.get("asks for") if option else None
 
 
+def follows(option: Defined | None) -> bool:
+    """Return whether this option makes a vote the same as another player's."""
+    return option is not None and (asks_for(option) == A_PLAYER or "follows" in option.formulas)
+
+
 def variables_for(game: Game, player: Player, proposal: Proposal) -> dict[str, Any]:
     """Return the values of `VARIABLES` for this player's vote."""
     return {"player": player, **about(game, proposal)}

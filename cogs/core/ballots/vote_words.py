@@ -11,7 +11,16 @@ from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.resolution import Clause
 from cogs.core.ballots.rules import NO, YES, NeutralWords, open_proposals, voting
 from cogs.core.ballots.tally import called, shown
-from cogs.core.ballots.vote_options import A_CONDITION, A_PLAYER, ALIASES, STANDARD, VARIABLES, asks_for, options
+from cogs.core.ballots.vote_options import (
+    A_CONDITION,
+    A_PLAYER,
+    ALIASES,
+    STANDARD,
+    VARIABLES,
+    asks_for,
+    follows,
+    options,
+)
 from models import Player, Proposal
 
 LONGEST_WORD, LONGEST_VOTE, MOST_CLAUSES = 30, 400, 5
@@ -37,6 +46,7 @@ class Chosen(NamedTuple):
 
 
 _UNFINISHED = Clause("")
+_PLAIN_VOTES = [(Clause(word),) for word in STANDARD]
 
 
 def offered(game: Game, proposal: Proposal | None = None) -> tuple[str, ...]:
@@ -81,7 +91,7 @@ def _no_such_vote(game: Game, typed: str, proposal: Proposal | None) -> Refusal:
     return voting.refusal(game, f"{echo(typed)} is not a vote in this game: say {votes}.")
 
 
-def _read_clause(game: Game, text: str, proposal: Proposal | None, *, is_last: bool) -> Clause:
+def _read_clause(game: Game, text: str, proposal: Proposal | None) -> Clause:
     vote, *rest = _IF.split(text, maxsplit=1)
     chosen = _read_one(game, vote, proposal)
     option = options(game).get(chosen.word) if chosen and chosen.clauses else None
@@ -91,9 +101,6 @@ def _read_clause(game: Game, text: str, proposal: Proposal | None, *, is_last: b
         raise Refusal(f"{echo(option.name)} can't have a condition, since it takes effect as it is cast.")
     clause = chosen.clauses[0] if chosen.clauses else Clause(chosen.word)
     if not rest:
-        if not is_last:
-            advice = "`endorse Ann if Ann is in proposal's voters, otherwise no`" if clause.target else "an `if`"
-            raise Refusal(f"Nothing after {echo(vote)} would ever count. Give it a condition, with {advice}.")
         return clause
     condition, names = rest[1] if rest[0].lower() == "if" else f"not ({rest[1]})", dict[str, int]()
     try:
@@ -103,20 +110,33 @@ def _read_clause(game: Game, text: str, proposal: Proposal | None, *, is_last: b
     return clause._replace(condition=condition, names=names)
 
 
+def _read_alternatives(game: Game, text: str, proposal: Proposal | None, conditional: str | None) -> Chosen:
+    """Read a vote that has an "if" or an "otherwise". `conditional` is the option that allows conditions, if any."""
+    parts = _OTHERWISE.split(re.sub(rf"(?i)^{re.escape(conditional or '')}:? ", "", text).removesuffix("."))
+    if parts[MOST_CLAUSES:]:
+        raise Refusal(f"A vote can have at most {MOST_CLAUSES} alternatives.")
+    clauses = tuple(_read_clause(game, each, proposal) for each in parts)
+    for at, clause in enumerate(clauses[:-1]):
+        has_a_fallback = follows(options(game).get(clause.word)) and clauses[at + 1 :] in _PLAIN_VOTES
+        if not (clause.condition or has_a_fallback):
+            raise Refusal(
+                f"Nothing after {echo(parts[at])} would ever count. Only a vote with an `if` can have alternatives, "
+                "but one that follows a player can end in one plain vote, such as `otherwise no`."
+            )
+    return Chosen(conditional if conditional and any(each.condition for each in clauses) else clauses[0].word, clauses)
+
+
 def read_vote(game: Game, typed: str, proposal: Proposal | None = None) -> Chosen:
     """Read a vote as typed, or refuse if the game has no such vote. It does not check who may cast it."""
     text = check_length(one_line(typed), LONGEST_VOTE, "A vote")
     conditional = next((word for word, each in options(game).items() if asks_for(each) == A_CONDITION), None)
-    if conditional and (_IF.search(text) or _OTHERWISE.search(text)):
+    may_fall_back = any(follows(each) and fold(text).startswith(word) for word, each in options(game).items())
+    if conditional if _IF.search(text) else _OTHERWISE.search(text) and (conditional or may_fall_back):
         # A player's name may have "if" in it.
         with suppress(Refusal):
             if chosen := _read_one(game, text, proposal):
                 return chosen
-        parts = _OTHERWISE.split(re.sub(rf"(?i)^{re.escape(conditional)}:? ", "", text).removesuffix("."))
-        if parts[MOST_CLAUSES:]:
-            raise Refusal(f"A vote can have at most {MOST_CLAUSES} alternatives.")
-        clauses = (_read_clause(game, each, proposal, is_last=not parts[at + 1 :]) for at, each in enumerate(parts))
-        return Chosen(conditional, tuple(clauses))
+        return _read_alternatives(game, text, proposal, conditional)
     if chosen := _read_one(game, text, proposal):
         return chosen
     if not (fold(text) and settings_for(game, proposal).flag("voting.other_words")):

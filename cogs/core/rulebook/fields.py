@@ -11,6 +11,7 @@ from bot.api import (
     LawChanged,
     Order,
     Refusal,
+    Seniority,
     SettingChanged,
     Value,
     check_length,
@@ -27,7 +28,7 @@ from bot.api import (
 from cogs.core.rulebook.rules import rulebook
 from models import Rule
 
-SETTING = "rulebook.fields"
+SETTING, SENIORITY = "rulebook.fields", "rulebook.seniority"
 MOST_FIELDS, LONGEST_VALUE = 10, 100
 _BUILT_IN = frozenset({"number", "title", "text", "tag", "immutable", "repealed", "parent"})
 
@@ -110,12 +111,26 @@ def fields_of_a_rule(game: Game) -> Iterable[Value]:
         yield Value((name,), kind, partial(get, name, default), partial(_assign, name))
 
 
+def _senior_field(game: Game) -> str | None:
+    """Return the name of the numeric field that decides which rule prevails, if the game has one."""
+    name = fold(game.settings.text(SENIORITY))
+    return name if name != "none" and _is_numeric(defaults(game).get(name, "")) else None
+
+
+@rulebook.answers(Seniority)
+def by_a_field(game: Game, query: Seniority) -> Iterable[Fraction]:
+    if name := _senior_field(game):
+        yield _as_number(name, defaults(game)[name], game, query.rule)
+
+
 @rulebook.on(SettingChanged, Order.FIRST)
 @rulebook.on(LawChanged, Order.FIRST)
 def follow_the_settings(game: Game, changed: SettingChanged | LawChanged) -> None:
     restructuring.number_as_outline(game, game.settings.text("rulebook.numbering") == "outline")
-    if isinstance(changed, SettingChanged) and changed.key == SETTING:
+    if isinstance(changed, SettingChanged) and changed.key in {SETTING, SENIORITY}:
         defaults(game)
+        if fold(name := game.settings.text(SENIORITY)) != "none" and not _senior_field(game):
+            raise Refusal(f"`{SENIORITY}` must be none or a numeric field of `{SETTING}`, unlike {echo(name)}.")
         lawmaking.law_changed(game)
 
 

@@ -62,6 +62,15 @@ def test_a_follower_keeps_their_own_weight_and_falls_back_when_the_leader_leaves
     assert (table.ask("proposal 1's ayes"), table.ask("proposal 1's abstentions")) == (0, 2)
 
 
+def test_a_follower_can_give_their_own_fallback(table):
+    table.apply(ENDORSE)
+    table.vote(table.propose("Ann"), Ann="endorse Bob, otherwise no")
+    assert "No (1): Ann (Endorse Bob, otherwise No)" in page(table)
+    table.vote(1, Bob="yes")
+    assert table.ask("proposal 1's ayes") == 2
+    assert "would ever count" in table.refusal("Dev", "vote", proposal=1, word="endorse Bob, else endorse Ann")
+
+
 def test_a_bad_endorsement_is_refused_with_what_would_work(table):
     table.apply(ENDORSE)
     table.propose("Bob")
