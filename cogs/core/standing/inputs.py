@@ -130,7 +130,8 @@ def read_details(action: Action, details: str, *, in_order: bool = False, game: 
     if text == 0 and not after:
         # A text that stands alone may end by addressing a player, as in "Farewell, Bob".
         optional = [arg for arg in optional if arg is not _ARGS_BY_TYPE["player"]]
-    ends_in_a_value = (game and any(_fits(game, arg, parts[end - 1].strip()) for arg in optional)) or any(
+    last = parts[end - 1].strip() if end <= len(parts) else ""
+    ends_in_a_value = (game and any(_fits(game, arg, last) for arg in optional)) or any(
         parameters[name].arg.free_text for name in after
     )
     if end > text + 1 and ends_in_a_value:

@@ -1,35 +1,18 @@
 """Each command and button reaches its rule through Discord, and the whole tree is within Discord's limits."""
 
-import re
+from types import SimpleNamespace
 
 from bot.chat.command_cog import group_commands
 from bot.engine.library import discover
+from tests.harness.discord_limits import breaches
 from tests.harness.server import labels_of, text_of
-
-
-def size(node):
-    own = sum(len(str(node.get(part, ""))) for part in ("name", "description", "value"))
-    return own + sum(size(child) for key in ("options", "choices") for child in node.get(key, ()))
-
-
-def check_shape(node, depth=0):
-    assert re.fullmatch(r"[a-z_]{1,32}", node["name"])
-    assert 1 < len(node["description"]) <= 100
-    assert not node["description"].endswith("…"), "discord.py has cut it short"
-    assert depth <= 3
-    assert len(node.get("options", ())) <= 25
-    for child in node.get("options", ()):
-        check_shape(child, depth + 1)
 
 
 async def test_every_command_is_within_discords_limits(server):
     bot = server.env.bot
     every = group_commands((each for cog in bot.command_cogs for each in cog.build_commands()), discover().groups)
     commands = [command.to_dict(bot.tree) for command in every]
-    assert len(commands) <= 100
-    for command in commands:
-        assert size(command) <= 8_000
-        check_shape(command)
+    assert list(breaches(SimpleNamespace(path="/commands", json=commands))) == []
 
 
 def test_no_mechanic_hides_a_core_command():
