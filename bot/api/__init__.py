@@ -136,6 +136,7 @@ from bot.text.post_layout import LONGEST_BLOCK, Block
 from bot.text.refusal import (
     MAX_EFFECTS,
     MAX_PLAYERS,
+    MAX_RULES,
     MAX_TEXT,
     MAX_THINGS,
     MAX_TITLE,
@@ -156,6 +157,7 @@ __all__ = [
     "LONGEST_BLOCK",
     "MAX_EFFECTS",
     "MAX_PLAYERS",
+    "MAX_RULES",
     "MAX_TEXT",
     "MAX_THINGS",
     "MAX_TITLE",

@@ -1,6 +1,6 @@
 """This module has what a mechanic needs to read users' files, or to export and publish a game."""
 
-from bot.archive import secrecy, spreadsheets
+from bot.archive import history, secrecy, spreadsheets
 from bot.archive.possessions import Owned, read_possessions
 from bot.archive.queries import Document, SiteFiles
 from bot.archive.rosters import Listed, Roster, UnclearNames, read_roster
@@ -23,6 +23,7 @@ __all__ = [
     "UnclearNames",
     "Unsure",
     "as_markdown",
+    "history",
     "moment",
     "parse_markdown",
     "read_possessions",

@@ -224,6 +224,18 @@ def roster(
         typer.echo(unescape(note), err=True)
 
 
+@app.command()
+def history(file: Annotated[Path, typer.Argument(help="A rulebook in a git repository.")]) -> None:
+    """Print the past versions of a rulebook's rules, from git, for `/admin import what:history`."""
+    from bot.archive.history import git_log
+
+    notes: list[str] = []
+    with stopping_with_the_cause():
+        sys.stdout.buffer.write(git_log.as_json(file.absolute(), notes).encode())
+    for note in notes:
+        typer.echo(unescape(note), err=True)
+
+
 def text_of(file: Path) -> str:
     """Return a file's text, decoded and limited in size as an upload is."""
     return Upload.of(file).document()

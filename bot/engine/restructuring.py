@@ -12,7 +12,7 @@ from bot.engine.lawmaking import changing, check_allowed, check_changeable, citi
 from bot.engine.versions import Citation, record
 from bot.text.markdown import echo
 from bot.text.refusal import Refusal
-from models import Rule
+from models import Rule, RuleVersion, Thing
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
@@ -79,9 +79,17 @@ def number_as_outline(game: "Game", outline: bool) -> None:
             record(game, rule, "renumbered")
 
 
+def founding_rules(game: "Game") -> set[int]:
+    """Return the ids of the rules that came with the game's preset."""
+    by_nobody = RuleVersion.mover == "", RuleVersion.reason == "", RuleVersion.proposal.is_(None)
+    first = game.state.select(RuleVersion).where(RuleVersion.event == "enacted", ~RuleVersion.imported, *by_nobody)
+    return {version.rule_id for version in game.state.query(first)}
+
+
 def take_over(game: "Game", rule: Rule, built_in: Rule) -> None:
     """Let a players' rule stand for a built-in one, which leaves the book. What the bot does is unchanged."""
-    if built_in.key is None or not game.law.stands(built_in):
+    is_the_bots = built_in.key or (built_in.scripted and built_in.id in founding_rules(game))
+    if not (is_the_bots and game.law.stands(built_in)) or rule is built_in:
         raise Refusal(f"Rule {built_in.shown} is not one of the bot's own rules in force, so it can't be taken over.")
     if rule.key or rule.repealed:
         problem = "has been repealed" if rule.repealed else "already stands for one of the bot's own rules"
@@ -97,6 +105,8 @@ def take_over(game: "Game", rule: Rule, built_in: Rule) -> None:
     for other in game.state.all(Rule):
         other.overrides = [rule.id if each == built_in.id else each for each in other.overrides]
         other.yields_to = [rule.id if each == built_in.id else each for each in other.yields_to]
+    for thing in game.state.all(Thing):
+        thing.rule_id = rule.id if thing.rule_id == built_in.id else thing.rule_id
     rule.key, built_in.key, built_in.repealed = built_in.key, None, True
     effects = (script.effects, script.names) if script.effects else None
     record(game, rule, f"took over rule {built_in.shown}", script=effects)

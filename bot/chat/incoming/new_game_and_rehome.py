@@ -80,7 +80,8 @@ class NewGameAndRehome(CommandCog):
         self._dispatcher.wake()
         text = (
             "The game is founded. Players take a seat with `/join`, and `/rules` shows the rulebook. "
-            "Shape it with `/setup` if you like, then `/game start`."
+            "Shape it with `/setup` if you like, then `/game start`. "
+            "To bring in a running game, use `/game move-in`."
         )
         text = "\n⚠️ ".join([text, *notices])
         if not preset:

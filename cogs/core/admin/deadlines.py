@@ -74,6 +74,8 @@ def force(
     result: Annotated[str, choice("Its result, or reopen it for a new vote", "pass", "fail", "reopen")],
     reason: Reason,
 ) -> Message | str | None:
+    if proposal.decided_elsewhere:
+        raise Refusal(f"{proposal.capital_name} was decided before the game moved in, so it is only a record.")
     if result == "reopen":
         check_phase(game, RUNNING)
         with correcting(game, caller, f"reopens {proposal.name}", reason):

@@ -152,7 +152,8 @@ def proposals_of_the_game(_game: Game) -> Iterable[Value]:
 def _history(statuses: Iterable[str], most: int, game: Game, author: Player | None) -> list[Proposal]:
     """Return the latest proposals with these statuses, oldest first. With no author, they may be anyone's."""
     made = game.state.select(Proposal).where(Proposal.status.in_([str(each) for each in statuses]))
-    made = made.where(Proposal.author_id == author.id) if author else made
+    # What was decided before the game moved in had no ballot here, and must not earn anything now.
+    made = made.where(Proposal.ballot_id != 0, *([Proposal.author_id == author.id] if author else []))
     return game.state.query(made.order_by(Proposal.id.desc()).limit(most))[::-1]
 
 

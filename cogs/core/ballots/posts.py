@@ -101,6 +101,12 @@ def _byline(game: Game, proposal: Proposal) -> str:
     aim = "these changes" if is_listed(proposal) else aim
     title = "" if "TITLE" in game.settings.text("proposals.heading") else f"**{escape(proposal.title)}**\n"
     revised = f" (revision {proposal.revision})" if proposal.revision else ""
+    if proposal.imported:
+        title += (
+            f"-# Imported: it was {'decided' if proposal.decided_elsewhere else 'made'} before the game moved in.\n"
+        )
+    if proposal.decided_elsewhere:
+        return f"{title}{who(author_of(game, proposal))} proposed this."
     if proposal.kind_name:
         aim = "" if proposal.kind == ProposalKind.STATE and not is_listed(proposal) else f", which proposes {aim}"
         return f"{title}{escape(proposal.kind_name)} by {who(author_of(game, proposal))}{aim}{revised}."
@@ -204,6 +210,7 @@ def _page(game: Game, proposal: Proposal, reader: Player | None) -> Message:
 def one_line_about(game: Game, proposal: Proposal) -> str:
     """Return a line of Markdown with the proposal's number, title and author, and its deadline or result."""
     start = f"**{proposal.shown}** {echo(proposal.title)} by {who(author_of(game, proposal))}"
+    start += " (imported)" if proposal.imported else ""
     if proposal.is_live and proposal.held_open:
         return f"{start}, held open"
     if proposal.is_live:

@@ -23,17 +23,21 @@ def read(game: Game, text: str, names: int | None = None, *, skip: bool = False)
 
 def bring_in(game: Game, text: str) -> list[str]:
     """Seat the players of the roster in `text` and set their holdings. Return the lines of a preview."""
-    return seat_all(game, read(game, text))
+    return seat_all(game, read(game, text), {})
 
 
-def seat_all(game: Game, listed: Roster) -> list[str]:
-    """Seat a roster's players and set their holdings. Return the lines of a preview."""
+def seat_all(game: Game, listed: Roster, starts: dict[str, Fraction]) -> list[str]:
+    """Seat a roster's players and set their holdings, and return the lines of a preview.
+
+    `starts` has what a new player gets of a quantity that is new to the game, by its heading.
+    """
     owned, known = read_possessions(listed.people, partial(_is_known, game), listed), list(things.in_play(game))
     headings = dict.fromkeys(heading for person in listed.people for heading in person.balances)
     quantities = {}
     for heading in headings:
         with listed.skipping("A heading: ", "column"):
-            quantities[heading] = _find_thing(game, heading) or _define_thing(game, heading.lower(), define_quantity)
+            define = partial(define_quantity, start=starts.get(heading, Fraction(0)))
+            quantities[heading] = _find_thing(game, heading) or _define_thing(game, heading.lower(), define)
     wanted: dict[Player, tuple[Listed, Wanted]] = {}
     unique: dict[Thing, Listed] = {}
     for person, theirs in zip(listed.people, owned, strict=True):

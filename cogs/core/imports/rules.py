@@ -1,8 +1,9 @@
-"""Imports a rulebook or a roster. The preview is a trial run, so it shows exactly what accepting will do."""
+"""Imports a rulebook, a roster or history. The preview is a trial run, so it shows exactly what accepting will do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from fractions import Fraction
+from typing import Annotated, NamedTuple
 
 from bot.api import (
     Arg,
@@ -11,9 +12,11 @@ from bot.api import (
     Field,
     Form,
     Game,
+    GameStarted,
     Mechanic,
     Menu,
     Message,
+    Query,
     Refusal,
     Typed,
     Upload,
@@ -24,15 +27,43 @@ from bot.api import (
     unescape,
     whole,
 )
-from bot.api.files import UnclearNames, Unsure, read_rulebook, rulebook_text, spreadsheets
+from bot.api.files import Roster, UnclearNames, Unsure, history, read_rulebook, rulebook_text, spreadsheets
 from cogs.core.admin.rules import correcting
-from cogs.core.imports import new_roster, new_rules
+from cogs.core.imports import new_roster, new_rules, past_proposals, past_rules
 from models import Phase
 from models.archive import PendingImport
 
 imports = Mechanic.load(__name__)
 
-WHAT = choice("A rulebook, or a roster with balances and possessions", "rules", "roster")
+
+class _Kind(NamedTuple):
+    """This is one of the things that can be imported."""
+
+    noun: str
+    question: str
+    #: What its form says of the text to paste. With none, only a file will do.
+    hint: str
+    #: This gives the text that a file is kept as between its preview and its confirmation.
+    text_of: Callable[[Upload], str]
+
+
+_KINDS = {
+    "rules": _Kind("a rulebook", "Import these rules?", "Each with its number", rulebook_text),
+    "roster": _Kind(
+        "a roster",
+        "Import this roster?",
+        "A list, or a table with headings such as: Player, Points, Items",
+        spreadsheets.text_of,
+    ),
+    "history": _Kind(
+        "the game's history",
+        "Import this history?",
+        "A table with headings such as: Number, Author, Text, Result, Yes, No",
+        spreadsheets.text_of,
+    ),
+    "game": _Kind("a game from Quobot", "Import this game?", "", history.quobot.text_of),
+}
+WHAT = choice("A rulebook, a roster, past proposals and rules, or a whole game from Quobot", *_KINDS)
 PASTED = Arg("The text itself", lambda _, typed: typed, hidden=True)
 READING = whole("Which reading of the file", hidden=True)
 Pending = Annotated[int, whole("Which preview", hidden=True)]
@@ -51,17 +82,48 @@ class _Outcome:
     readings: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class NextSteps(Query[Message]):
+    """Yield the page that an admin sees after an import into a game that has yet to start."""
+
+
 def _run_import(
     game: Game, caller: Caller, what: str, text: str, reading: int | None, keep_ours: bool = False
 ) -> _Outcome:
-    with correcting(game, caller, f"imports a {'rulebook' if what == 'rules' else 'roster'}", REASON):
+    with correcting(game, caller, f"imports {_KINDS[what].noun}", REASON):
         if what == "roster":
-            listed = new_roster.read(game, text, reading, skip=True)
-            return _Outcome(
-                new_roster.seat_all(game, listed), skipped=len(listed.faults or ()), readings=listed.columns
-            )
-        book = read_rulebook(text, reading)
-        return _Outcome(*new_rules.bring_in(game, book, keep_ours=keep_ours), readings=book.ways)
+            return _seat(game, new_roster.read(game, text, reading, skip=True))
+        if what == "history":
+            return _Outcome(_add_history(game, history.read(text, game.zone)))
+        if what == "rules":
+            return _enact(game, text, reading, keep_ours)
+        found = history.quobot.read(text)
+        rules = _enact(game, found.rulebook, None, keep_ours)
+        roster = _seat(game, found.roster, found.starts)
+        lines = [*rules.lines, "", *_add_history(game, found.history), "", *roster.lines]
+        return _Outcome([line for line in lines if line != "Nothing was skipped."], rules.clashes, roster.skipped)
+
+
+def _enact(game: Game, text: str, reading: int | None, keep_ours: bool) -> _Outcome:
+    book = read_rulebook(text, reading)
+    lines, clashes = new_rules.bring_in(game, book, keep_ours=keep_ours)
+    past = None if game.record.started_at else history.in_rulebook(text, game.zone)
+    return _Outcome([*_add_history(game, past), "", *lines] if past else lines, clashes, readings=book.ways)
+
+
+def _seat(game: Game, listed: Roster, starts: dict[str, Fraction] | None = None) -> _Outcome:
+    lines = new_roster.seat_all(game, listed, starts or {})
+    return _Outcome(lines, skipped=len(listed.faults or ()), readings=listed.columns)
+
+
+def _add_history(game: Game, found: history.History) -> list[str]:
+    lines = past_rules.bring_in(game, found.versions) if found.versions else []
+    return [*lines, *(past_proposals.bring_in(game, found.proposals) if found.proposals else ()), *found.notes]
+
+
+@imports.on(GameStarted)
+def give_open_proposals_their_time(game: Game, _started: GameStarted) -> None:
+    past_proposals.restart_the_clocks(game)
 
 
 def _drop_earlier(game: Game, caller: Caller, what: str) -> None:
@@ -71,7 +133,7 @@ def _drop_earlier(game: Game, caller: Caller, what: str) -> None:
         game.state.remove(earlier)
 
 
-@imports.admin("import", "Bring in a rulebook or a roster, after a preview")
+@imports.admin("import", "Bring in a rulebook, a roster or history, after a preview")
 def preview_import(
     game: Game,
     caller: Caller,
@@ -81,8 +143,9 @@ def preview_import(
 ) -> Message:
     if bool(file) == bool(text):
         raise Refusal("Attach a file or paste the text" + (", not both." if file else "."))
-    if file:
-        text = spreadsheets.text_of(file) if what == "roster" else rulebook_text(file)
+    if not (file or _KINDS[what].hint):
+        raise Refusal("Attach a zip of the game's folder.")
+    text = _KINDS[what].text_of(file) if file else text
     _drop_earlier(game, caller, what)
     return _preview(game, caller, game.state.add(PendingImport(user_id=caller.user_id, what=what, text=text)))
 
@@ -115,7 +178,7 @@ def _preview(game: Game, caller: Caller, pending: PendingImport, reading: int | 
     whole_preview = ("preview.txt", unescape("\n".join(done.lines))) if rest else None
     return Message(
         f"{shown}\n\nNothing has changed yet.",
-        f"Import {'these rules' if what == 'rules' else 'this roster'}?",
+        _KINDS[what].question,
         "open",
         tuple(buttons),
         whole_preview,
@@ -137,12 +200,13 @@ def choose(game: Game, caller: Caller, pending: Pending, choice: Annotated[int, 
 @preview_import.form(unless=("file",))
 def paste_form(game: Game, _caller: Caller, typed: Typed) -> Form:
     what = WHAT.read(game, typed["what"])
-    hint = "A table with its headings, such as: Player, Points, Items" if what == "roster" else "Each with its number"
-    fields = (
-        Field("text", f"Paste the {what}", kind="paragraph", hint=hint),
-        Field("file", "Or attach a file", kind="file", hint="For anything over 4,000 characters"),
-    )
-    return Form(f"Import the {what}", fields, preview_import.name, {"what": what})
+    fields = [Field("file", "A zip of Quobot's folder", kind="file", hint="GitHub makes one: Code, then Download ZIP")]
+    if hint := _KINDS[what].hint:
+        fields = [
+            Field("text", f"Paste the {what}", kind="paragraph", hint=hint),
+            Field("file", "Or attach a file", kind="file", hint="For anything over 4,000 characters"),
+        ]
+    return Form(f"Import the {what}", tuple(fields), preview_import.name, {"what": what})
 
 
 @imports.admin("import.accept", "Import what was previewed")
@@ -152,12 +216,16 @@ def accept(
     pending: Pending,
     keep_ours: Annotated[bool, flag("Skip rules whose numbers the bot's own have")] = False,
     reading: Annotated[int | None, READING] = None,
-) -> str:
+) -> Message | str:
     previewed = _previewed(game, pending)
     game.state.remove(previewed)
     _run_import(game, caller, previewed.what, previewed.text, reading, keep_ours)
+    if game.phase is Phase.SETUP:
+        return game.hooks.ask(NextSteps())[0]
     if previewed.what == "roster":
         return "Imported. Each player now claims their seat with `/join`."
+    if previewed.what != "rules":
+        return "Imported. `/proposals` shows it."
     return (
         "Imported. `/rules` shows them. New rules are prose until `/admin attach` gives them effects.\n"
         "If one of yours says what a built-in rule does, let it stand for that rule, which then leaves the book: "

@@ -49,7 +49,8 @@ class Edition:
     @property
     def when(self) -> str:
         """Return words such as " as of turn 4" to end a title with, or "" for today's book."""
-        return f" as of {self.as_of.words}" if self.as_of else ""
+        is_imported = self.as_of and self.as_of.versions and self.as_of.versions[-1].imported
+        return f" as of {self.as_of.words}{' (imported)' if is_imported else ''}" if self.as_of else ""
 
     @cached_property
     def gone(self) -> Book:

@@ -29,10 +29,15 @@ def steps(edition: Edition, versions: Sequence[RuleVersion]) -> list[Step]:
     for index, version in enumerate(versions):
         if index:
             previous, event, is_new = versions[index - 1], version.event, texts[index] != texts[index - 1]
-            notes = list(_changes(edition, previous, version))
+            # An imported record keeps places and fields in its own way, and may not keep them at all.
+            is_comparable = previous.imported == version.imported and previous.text_known
+            notes = list(_changes(edition, previous, version)) if is_comparable else []
+            is_new = is_new and previous.text_known and version.text_known
+            event = "moved into the bot" if previous.imported and not version.imported and event == "enacted" else event
         else:
             previous, notes, is_new = version, [], False
             event = "enacted" if version.event == "enacted" else f"enacted and {version.event}"
+            event = version.event if version.imported else event
         found.append(Step(index + 1, event, version, previous, notes, is_new))
     return found[::-1]
 
@@ -76,6 +81,10 @@ def taken_over_by(game: Game, latest: RuleVersion) -> Rule | None:
 def authority(version: RuleVersion) -> str:
     """Return Markdown that says when this version of a rule was made, and by which proposal, admin or rule."""
     when = stamp(version.at, "D") + (f", turn {version.turn}" if version.turn else "")
+    if version.imported:
+        causes = [f"by proposal {version.proposal}"] if version.proposal is not None else []
+        causes += [f"recorded by **{escape(version.mover)}**"] if version.mover else []
+        return ", ".join([f"{when} (imported)", *causes]) + (f": {echo(version.reason, 300)}" if version.reason else "")
     if version.proposal is not None:
         return f"{when}, by {version.proposal_name}, moved by **{escape(version.mover)}**: {version.tally}"
     if version.mover:

@@ -44,6 +44,19 @@ def _moment(game: Game, words: str, by_then: ColumnElement[bool]) -> Moment:
     return Moment(words, game.state.query(game.state.select(RuleVersion).where(by_then).order_by(RuleVersion.id)))
 
 
+def _after_imported(game: Game, proposal: Proposal) -> Moment:
+    """Return the moment when an imported proposal was decided, or later if the record has its changes later."""
+    imported = _moment(game, proposal.name, RuleVersion.imported.is_(True)).versions
+    until = max(
+        [proposal.decided_at or proposal.posted_at, *(each.at for each in imported if each.proposal == proposal.number)]
+    )
+    if by_then := [each for each in imported if each.at <= until]:
+        return Moment(proposal.name, by_then)
+    raise Refusal(
+        f"{proposal.capital_name} was decided before the game moved in, and no rules of that time were imported."
+    )
+
+
 def read_moment(game: Game, typed: str) -> Moment:
     found = re.fullmatch(r"([^\W\d_]+) ?#?([0-9]{1,9})", fold(typed))
     if found and found[1] == "round":
@@ -61,6 +74,8 @@ def read_moment(game: Game, typed: str) -> Moment:
         proposals = game.state.query(game.state.select(Proposal).where(named))
         if not proposals and found[1] != "proposal":
             _read_date(typed[:40])
+        if proposals and proposals[0].decided_elsewhere:
+            return _after_imported(game, proposals[0])
         if not proposals or proposals[0].law_mark is None:
             raise Refusal(f"No {found[1]} {found[2]} has been decided.")
         words, by_then = proposals[0].name, RuleVersion.id <= proposals[0].law_mark
