@@ -89,11 +89,11 @@ def test_a_case_is_judged_set_aside_reassigned_and_paid_for(table):
     table.do("Ann", "dispute", text="Tea is at four.")
     assert "other than its caller" in table.refusal("Eve", "do", action="Assign", details="1, Ann")
     table.do("Eve", "do", action="Assign", details="1, Bob")
-    table.do("Bob", "judge", dispute=1, verdict="TRUE", ruling="It always was.")
+    table.do("Bob", "judge", dispute=1, verdict="TRUE", text="It always was.")
     for name in ("Ann", "Cleo", "Eve"):
         table.do(name, "overrule", dispute=1)
     table.do("Dev", "do", action="Take over", details="1")
-    table.do("Dev", "judge", dispute=1, verdict="FALSE", ruling="It is at five.")
+    table.do("Dev", "judge", dispute=1, verdict="FALSE", text="It is at five.")
     table.wait(days=7)
     assert (table.ask("dispute 1's verdict"), table.everyones("points")) == ("FALSE", [0, 0, 0, 2, 0])
 

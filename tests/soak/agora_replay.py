@@ -10,8 +10,9 @@ import subprocess
 import sys
 from collections import Counter
 from fractions import Fraction
-from tempfile import TemporaryDirectory
 
+from bot.offline.scratch import scratch_url
+from bot.storage import database
 from cogs.core.ballots.rules import numbered
 from models import Player
 from tests.harness.table import Table
@@ -163,8 +164,9 @@ class Replay:
 
 def main(clone):
     batches = list(read_batches(clone))
-    with TemporaryDirectory() as folder:
-        replay = Replay(f"sqlite:///{folder}/replay.db", batches)
+    with scratch_url() as url:
+        database.migrate(url)
+        replay = Replay(url, batches)
         for batch in batches:
             replay.play(batch)
         replay.table.store.close()

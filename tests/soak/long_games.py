@@ -34,8 +34,8 @@ def test_a_year_of_a_game_without_boards(preset):
 
 def test_a_year_of_the_assembly_goes_through_several_rounds():
     counts = simulate("assembly", 365, 1)
-    print(counts)
     assert counts["vote"] > 100
+    assert counts["round"] >= 3
 
 
 @pytest.mark.parametrize("seed", range(1, 21))
