@@ -26,8 +26,10 @@ def move(game: "Game", rule: Rule, place: Place) -> None:
     check_changeable(rule)
     if not game.law.stands(rule):
         raise Refusal(f"Rule {rule.shown} is switched off, with its mechanic, so it has no place in the book.")
-    with changing(game, "moved", rule):
+    with game.undoing_on_error(), changing(game, "moved", rule):
         rule.parent_id, rule.position = numbering.spot(game, place, rule)
+        # A proposal that may not change a section must not move a rule into it either.
+        check_allowed(game, "moved", rule, is_made=True)
         record(game, rule, "moved")
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.engine.library import discover
+from tests.cogs.presets.test_dynasty_at_random import MILESTONES, story_of_random_play
 from tests.harness.random_play import MECHANICS, play_with_one_off, simulate
 
 LIBRARY = discover()
@@ -36,6 +37,13 @@ def test_a_year_of_the_assembly_goes_through_several_rounds():
     counts = simulate("assembly", 365, 1)
     assert counts["vote"] > 100
     assert counts["round"] >= 3
+
+
+def test_a_year_of_dynasties_reaches_declarations_hiatus_and_vetoes():
+    story = story_of_random_play(365, 1)
+    counts = {words: story.count(words) for words in MILESTONES}
+    print(counts)
+    assert min(counts.values()) >= 3
 
 
 @pytest.mark.parametrize("seed", range(1, 21))

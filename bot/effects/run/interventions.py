@@ -69,7 +69,7 @@ def _matching_blocks(game: Game, attempt: Attempt, word: str) -> Iterator[tuple[
     for each in effects.interventions if game.phase is not Phase.SETUP else ():
         assert each.block.occasion is not None
         if each.node.head.words[0] == word and effects.runs(each.rule) and _place(each) not in running:
-            # Only a guard that asks about the proposal sees a field's new value. Stored ones never did.
+            # Only a guard that asks about the proposal sees the rule as it would become. Stored ones never did.
             if isinstance(attempt, ChangeRule) and attempt.is_made and "proposal" not in each.node.head.words:
                 continue
             variables = each.block.occasion.variables(game, attempt)

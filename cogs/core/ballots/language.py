@@ -180,12 +180,14 @@ def _findings(game: Game, formula: Formula, proposal: Proposal) -> Iterable[Find
 
 @ballots.answers(Verdict, Order.FIRST)
 def by_a_players_formula(game: Game, query: Verdict) -> Iterable[Finding]:
-    return _findings(game, PASSES, query.proposal)
+    is_its_own = "voting.threshold" in kinds.own_settings(game, query.proposal.kind_name)
+    return [] if is_its_own else _findings(game, PASSES, query.proposal)
 
 
 @ballots.answers(Quorum, Order.FIRST)
 def quorum_by_a_players_formula(game: Game, query: Quorum) -> Iterable[Finding]:
-    return _findings(game, QUORATE, query.proposal)
+    is_its_own = "voting.quorum" in kinds.own_settings(game, query.proposal.kind_name)
+    return [] if is_its_own else _findings(game, QUORATE, query.proposal)
 
 
 @ballots.answers(Conditions)

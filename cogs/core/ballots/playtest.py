@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from random import Random
 
 from bot.api import Game, players
-from cogs.core.ballots import drafts, schedule
+from cogs.core.ballots import drafts, kinds, proposal_fields, schedule
 from cogs.core.ballots.authoring import confirm, propose, revise
 from cogs.core.ballots.rules import ballots, open_proposals
 from cogs.core.holdings import things
@@ -33,6 +33,7 @@ _STANDING = (
     " appeals are judged by a vote of players",
     'vote "Endorse"; asks for: a player; end; vote "Maybe"; asks for: a condition; fallback: nothing; end;'
     " a player may close a vote if proposal's settled",
+    'proposal "Plea for {0}"; numbered: Plea; period: 1 day; may change: the game; end; field "weight of {0}"; end',
     "voting closes early if proposal's ayes > count(players) / 2",
 )
 
@@ -65,8 +66,22 @@ def _effects(game: Game, random: Random) -> str:
 
 @propose.sample
 def _random_proposal(game: Game, _author: Player, random: Random) -> dict[str, str]:
+    typed, own_kinds = _random_content(game, random), kinds.as_options(game)
+    name = random.choice(own_kinds).value if own_kinds and random.random() < 0.4 else ""
+    if kinds.may_change(game, name) == kinds.NOTHING:
+        typed = {"text": _sentence(random)}
+    if name:
+        typed["kind"] = f"{name}, {typed.get('kind', '')}"
+    if fields := proposal_fields.asked(game, name):
+        values = ("1", "2", "3", random.choice(players.seated(game)).name)
+        typed["fields"] = f"{random.choice(fields).name}={random.choice(values)}" if random.random() < 0.3 else ""
+    return typed
+
+
+def _random_content(game: Game, random: Random) -> dict[str, str]:
     book = game.law.book()
-    own = [rule for rule in book if rule.key is None]
+    # A preset's own rules have tags, and are left alone as the built-in ones are.
+    own = [rule for rule in book if rule.key is None and not rule.tag]
     kind = random.choices(["enact", "amend", "repeal", "state"], [3, 2, 3, 5])[0]
     # The built-in rules are mostly left alone, or there would soon be no game to test.
     targets = book if random.random() < 0.05 else own

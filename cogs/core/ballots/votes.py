@@ -41,7 +41,6 @@ from cogs.core.ballots.rules import (
     ballots,
     check_still_the_same,
     open_proposals,
-    voting,
 )
 from cogs.core.ballots.vote_options import A_CONDITION, A_PLAYER, asks_for, options
 from cogs.core.ballots.vote_words import (
@@ -87,7 +86,7 @@ def cast(
 def why_final(game: Game, player: Player, proposal: Proposal, earlier: Vote) -> str | None:
     """Return why the player can neither change this vote nor take it back, or None."""
     if not settings_for(game, proposal).flag("voting.changes"):
-        return voting.cite(game, "You have already voted, and a vote is final.")
+        return settings_for(game, proposal).cite("voting.changes", "You have already voted, and a vote is final.")
     option = options(game).get(earlier.word)
     if option and vote_options.line_of(game, option, "final", player, proposal):
         return cited(f"You voted {tally.as_cast(game, earlier)}, which is final.", option.rule.shown)
@@ -216,12 +215,12 @@ def _field_for(game: Game, player: Player, word: str) -> Field:
 
 @vote.form(unless=("word",))
 def vote_form(game: Game, player: Player, typed: Typed) -> Form:
-    number = OPEN_PROPOSAL.read(game, typed["proposal"]).number
+    proposal = OPEN_PROPOSAL.read(game, typed["proposal"])
     fields = [_field_for(game, player, str(typed.get("word", "")))]
     # A comment may be too long to carry in the form's id, so it gets a field.
     fields += [Field("comment", "Your comment", str(typed["comment"]), limit=200)] if "comment" in typed else []
     carried = {name: str(each) for name, each in typed.items() if name not in {field.name for field in fields}}
-    return Form(f"Vote on proposal {number}", tuple(fields), vote.name, carried)
+    return Form(f"Vote on {proposal.name}", tuple(fields), vote.name, carried)
 
 
 @ballots.action("unvote", "Take back your vote on a proposal", weight=0.3, says="retracts a vote [on {proposal}]")

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.api import Game, Refusal, echo, fold, lawmaking, one_line, terms
+from bot.api import MAX_TEXT, Game, Refusal, check_length, echo, fold, lawmaking, one_line, terms
 from cogs.core.rounds.rules import rounds
 from cogs.core.rulebook.rules import several
 from models import Rule, Term
@@ -51,21 +51,22 @@ def rename(game: Game, term: str, word: str) -> None:
     clashing = [rule for rule, text in texts.items() if terms.appears(terms.swap(text, {old: "…"}), new)]
     if clashing and fold(new) != fold(renamed.original):
         raise Refusal(f"{echo(new)} already means something in {several(clashing)}. Choose a word that no rule has.")
-    renamed.word, fixed = new, []
-    for rule in found:
-        try:
-            with game.undoing_on_error():
-                _rename_in(game, rule, {old: new})
-        except lawmaking.Barred:
-            fixed.append(rule)
-    changed = [rule for rule in found if rule not in fixed]
+    # Every guard is asked before any rule changes, since each change has all the rules' effects checked again.
+    renamed.word, fixed = new, [rule for rule in found if not _can_be_amended(game, rule)]
+    changed, words = [rule for rule in found if rule not in fixed], {old: new}
+    with lawmaking.changing(game, "amended", *changed):
+        for rule in changed:
+            rule.title, rule.agreed = terms.swap(rule.title, words), rule.agreed and terms.swap(rule.agreed, words)
+            wording = check_length(terms.swap(game.law.version(rule).wording, words), MAX_TEXT, "A rule")
+            lawmaking.record(game, rule, "amended", wording)
     game.say(f"📜 {echo(old)} becomes {echo(new)}" + (f" in {several(changed)}." if changed else "."))
     if fixed:
         game.say(f"The old word stays in {several(fixed)}, which can't be amended.")
 
 
-def _rename_in(game: Game, rule: Rule, words: dict[str, str]) -> None:
-    if rule.immutable:
-        raise lawmaking.Barred(f"Rule {rule.shown} is immutable.")
-    rule.title, rule.agreed = terms.swap(rule.title, words), rule.agreed and terms.swap(rule.agreed, words)
-    lawmaking.amend(game, rule, terms.swap(game.law.version(rule).wording, words))
+def _can_be_amended(game: Game, rule: Rule) -> bool:
+    try:
+        lawmaking.check_allowed(game, "amended", rule)
+    except lawmaking.Barred:
+        return False
+    return not rule.immutable

@@ -94,10 +94,11 @@ class Edition:
         if self.as_of:
             return []
         rule = self.game.state.need(Rule, entry.id)
+        # A subrule that refines its parent is listed right below it, and needs no warning.
         applies = {
             "⚠️ suspended": rule.suspended,
             "⚠️ out of step": agreement.disagreement(self.game, rule),
-            "⚠️ overridden": rule.key and any(agreement.overrides(self.game, rule)),
+            "⚠️ overridden": any(each.by.parent_id != rule.id for each in agreement.overrides(self.game, rule)),
             "🔒 immutable": rule.immutable,
         }
         return [mark for mark, holds in applies.items() if holds]

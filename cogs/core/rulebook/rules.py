@@ -292,6 +292,12 @@ def parts_of_a_rule(_game: Game) -> Iterable[Value]:
     yield Value(("number",), "number", lambda _, rule: Fraction(number_order(rule.shown)[0][0]))
     yield Value(("parent",), "rule", lambda game, rule: game.state.get(Rule, rule.parent_id or 0))
     yield Value(("immutable",), "yes/no", lambda _, rule: rule.immutable)
+    yield Value(("section",), "rule", _section_of, gives_way=True)
+
+
+def _section_of(game: Game, rule: Rule) -> Rule:
+    """Return the top-level rule that this one is under, or the rule itself if it is under none."""
+    return _section_of(game, game.state.need(Rule, rule.parent_id)) if rule.parent_id else rule
 
 
 @rulebook.values("game")

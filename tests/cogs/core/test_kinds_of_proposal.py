@@ -53,6 +53,14 @@ def test_a_kind_has_its_own_numbers_procedure_and_consequence(table):
     assert "roposal -" not in table.story + table.do("Ann", "proposals")
 
 
+def test_a_kinds_own_line_goes_before_a_formula_for_the_whole_game(table):
+    table.apply(f"{CFJ}\nproposals pass if proposal's ayes >= 1\nvoting lasts 5 days")
+    call(table)
+    table.vote("CFJ 1", Ann="yes", Bob="no")
+    table.wait(days=1)
+    assert "CFJ 1 is defeated" in table.story
+
+
 def test_a_bare_number_never_means_one_that_is_numbered_apart(table):
     table.apply(CFJ)
     call(table)
