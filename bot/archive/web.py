@@ -16,6 +16,7 @@ _UNREAD = frozenset({"script", "style", "title", "template", "noscript", "button
 #: The words of these are given as comments, so that they are listed as skipped.
 _MARGINS = frozenset({"nav", "footer"})
 _HOLDERS = frozenset({"div", "section", "blockquote", "ol", "ul", "dl", "table"})
+_OF_STATE = re.compile(r"(?i)mutable|\brules\b|repealed")
 _DEEPEST = 4 * MOST_LEVELS
 _HEADING = re.compile(r"h([1-6])")
 
@@ -42,7 +43,7 @@ def lines_of(page: str) -> list[tuple[int, str]]:
 def tables_of(page: str) -> list[Rows]:
     """Return the rows of each table of an HTML page, merging tables that have the same headings.
 
-    A heading above a table that says whether its rules are mutable is kept as a row.
+    A heading above a table that says whether its rules are mutable or repealed is kept as a row.
     """
 
     def spaced(cell: list[str]) -> str:
@@ -51,8 +52,11 @@ def tables_of(page: str) -> list[Rows]:
     merged: dict[tuple[str, ...], Rows] = {}
     for table in _Page(page).tables:
         if rows := [(line, [spaced(cell) for cell in cells]) for line, cells in table.rows]:
-            whole = merged.setdefault(tuple(rows[0][1]), rows[:1])
-            whole += [(rows[0][0], [table.heading]), *rows[1:]] if "mutable" in table.heading.lower() else rows[1:]
+            # Tables of numbered rules may have no headings at all.
+            headings = [] if re.fullmatch(r"\s*\d+[.):]?\s*", "".join(rows[0][1][:1])) else rows[:1]
+            whole = merged.setdefault(tuple(rows[0][1]) if headings else (str(len(rows[0][1])),), headings[:])
+            whole += [(rows[0][0], [table.heading])] if _OF_STATE.search(table.heading) else []
+            whole += rows[len(headings) :]
     return list(merged.values())
 
 

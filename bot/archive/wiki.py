@@ -19,13 +19,13 @@ def is_wiki(text: str) -> bool:
     return signs > len(re.findall(r"(?m)^#{2,6} |^\*\*\w.*\*\*", text)) or (signs > 0 and "[[" in text)
 
 
-def lines_of(text: str) -> list[str]:
-    """Return a line of Markdown for each line of the text. What only a wiki can show becomes a comment."""
-    lines: list[str] = []
+def lines_of(text: str) -> list[tuple[int, str]]:
+    """Return the text as numbered lines of Markdown. What only a wiki can show becomes a comment."""
+    lines: list[tuple[int, str]] = []
     counts: list[int] = []
     row: int | None = None
     in_table = False
-    for typed, line in zip(text.split("\n"), inline(text).split("\n"), strict=False):
+    for number, (typed, line) in enumerate(zip(text.split("\n"), inline(text).split("\n"), strict=False), 1):
         marks = typed[: len(typed) - len(typed.lstrip("*#:;"))]
         marks = marks if line.startswith(marks) else ""
         counts = [*counts, *[0] * len(marks)][: len(marks)]
@@ -33,19 +33,21 @@ def lines_of(text: str) -> list[str]:
             raise Refusal(TOO_DEEP)
         if line.startswith("{|") or (in_table and line.startswith(("|-", "|}"))):
             in_table, row, line = not line.startswith("|}"), None, ""
+            if typed.startswith("|-"):
+                continue
         elif in_table and line.startswith(("|", "!")):
             cells = re.split(r"\|\||!!", line[1:].removeprefix("+"))
             line = "".join(" " + re.sub(r'^\s*(\w+="[^"]*"\s*)+\|', "", cell).strip() + " |" for cell in cells)
-            if row is None:
-                row, line = len(lines), f"|{line}"
-            else:
-                lines[row], line = lines[row] + line, ""
+            if row is not None:
+                lines[row] = lines[row][0], lines[row][1] + line
+                continue
+            row, line = len(lines), f"|{line}"
         elif heading := _HEADING.fullmatch(line[:1_000]):
             line = f"{'#' * len(heading[1])} {heading[2].strip()}"
         elif marks:
             counts[-1] = counts[-1] + 1 if marks[-1] == "#" else 0
             line = _item(marks, counts[-1], line[len(marks) :].strip())
-        lines.append(line)
+        lines.append((number, line))
     return lines
 
 

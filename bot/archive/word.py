@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, t
 from bot.archive import web
 from bot.archive.structured import MOST_LEVELS, TOO_DEEP
 from bot.text.refusal import Refusal
+from bot.text.uploads import MAX_UPLOAD
 
 BODY = "word/document.xml"
 _NUMBERING = "word/numbering.xml"
@@ -40,6 +41,8 @@ def as_html(files: dict[str, bytes]) -> str:
         page = mammoth.convert_to_html(packed, convert_image=picture, include_embedded_style_map=False).value
     except (ParseError, LookupError, ValueError, OSError, TypeError, AttributeError):
         raise Refusal("That Word document is damaged. Save it again, as .docx.") from None
+    if len(page) > MAX_UPLOAD:
+        raise Refusal(f"That document is too long; the limit is {MAX_UPLOAD:,} characters.")
     return "<html>" + re.sub(r"</(?:p|h[1-6])>", "\\g<0>\n", page)
 
 

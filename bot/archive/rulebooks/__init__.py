@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import count as count_from
+from itertools import groupby
 
 from bot.amendments.book import TAG
 from bot.archive.rulebooks import exported, folders, prose, records, sifting, tabular
@@ -49,9 +50,24 @@ def _read_one(text: str, way: int | None = None) -> Reading:
     candidates = prose.candidates(outline)
     table = tabular.candidate(text, candidates)
     reading = choose([*candidates, *table], way)
-    if reading.is_table and not outline.is_html:
+    if reading.is_table and outline.is_html:
+        _skip_the_rest_of_the_page(reading, outline)
+    elif reading.is_table:
         _borrow_paragraphs(reading, prose.rules_listed_cell_by_cell(outline))
     return reading
+
+
+def _skip_the_rest_of_the_page(reading: Reading, outline: Outline) -> None:
+    """Note the lines of a page that are outside its table of rules. A line is known by its first letters."""
+
+    def opening(words: str) -> str:
+        return re.sub(r"[\W\d_]", "", words[:200])[:12]
+
+    cells = (cell for rule in reading.rules for cell in (rule.title, *rule.text.split("\n"), *rule.fields.values()))
+    known = {"", *map(opening, cells)}
+    lines = [(line.number, outline.plain(line.text[:200])) for line in outline.lines if line.text]
+    for is_known, run in groupby(lines, lambda line: opening(line[1].strip("|").split("|")[-1]) in known):
+        reading.skip([] if is_known else list(run))
 
 
 def _borrow_paragraphs(reading: Reading, copies: list[FoundRule]) -> None:
@@ -85,7 +101,7 @@ def _checked(reading: Reading) -> Reading:
             gone.append(f"{escape(rule.shown)} ({reading.where(rule).replace('Line', 'line')})")
         elif not rule.text and not rule.is_section:
             notes.append(f"{where} has no text, and is left out.")
-        elif (first := kept.get(rule.shown)) and first.text != rule.title:
+        elif (first := kept.get(rule.shown)) and first.text not in {"", rule.title}:
             if first.text.split() != rule.text.split():
                 earlier = f"in {reading.where(first)}" if first.file else f"on {reading.where(first).lower()}"
                 raise Refusal(f"{where} is also {earlier}, with other words. Renumber one, or take it out.")

@@ -1,8 +1,10 @@
 """Cuts a document into rules at given lines, and accounts for every line that is left over."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from itertools import groupby, pairwise
+from string import ascii_lowercase
 
 from bot.archive.rulebooks.numbering import (
     CELL_BY_CELL,
@@ -16,9 +18,10 @@ from bot.archive.rulebooks.numbering import (
     style_of,
 )
 from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, PLAIN_LEVEL, Line, Outline
-from bot.archive.rulebooks.reading import FoundRule, Reading, line_numbers, says_immutable
+from bot.archive.rulebooks.reading import FoundRule, Reading, line_numbers, renumbered, says_immutable
+from bot.archive.rulebooks.sifting import STRUCK_OUT
 from bot.archive.rulebooks.titles import STATUS, split_title, status_mark
-from bot.text.markdown import echo, shorten
+from bot.text.markdown import shorten
 from bot.text.refusal import MAX_TITLE
 
 _OF_MUTABILITY = re.compile(
@@ -30,7 +33,8 @@ _NO_CATEGORY = re.compile(r"(?:the |current |initial )*(?:(?:set of )?rules?(?:e
 _ANNOTATIONS = re.compile(r"\W*(?:history|annotations|judge?ments|cfjs)\W*", re.IGNORECASE)
 #: Matches a number that a game can't give a rule.
 ODD_NUMBER = re.compile(
-    r"\W*(?i:rule|article|section|law) (?:[-−]\d+|[IVXLC]+|[ivxlc]+|[A-Z]-?\d*)\b(?! [a-z])|[-−]\d+\b|[IVX]+\. "
+    r"\W*(?i:rule|article|section|law) (?:[-−]\d+|[IVXLC]+|[ivxlc]+|[A-Z]-?\d*|\d+[A-Z]\d+)\b(?! [a-z])"
+    r"|[-−]\d+\b|[IVX]+\. "
 )
 _LONGEST_FIELD = 100
 
@@ -40,9 +44,12 @@ Spans = dict[int, int]
 
 def spans_of(outline: Outline, starts: Starts) -> Spans:
     lines, spans = outline.lines, Spans()
+    # A line such as "History" ends a rule's text in a book where most rules have one.
+    noted = [place for place, line in enumerate(lines) if _ANNOTATIONS.fullmatch(line.text[:50])]
+    noted = noted if len(noted) * 2 > max(len(starts), 2) else []
     for place, limit in pairwise([*starts, len(lines)]):
         style = style_of(starts[place])
-        end = _end_of_rule(lines, place, limit, style)
+        end = min([_end_of_rule(lines, place, limit, style), *noted[(after := bisect(noted, place)) : after + 1]])
         is_loose = end == limit < len(lines) and not style.heading and style is not CELL_BY_CELL
         spans[place] = _before_a_topic(lines, place, end) if is_loose else end
     return spans
@@ -83,14 +90,15 @@ def annotations(outline: Outline, spans: Spans) -> set[int]:
     lines, places = outline.lines, set()
     for end, limit in zip(spans.values(), [*list(spans)[1:], len(lines)], strict=False):
         if end < limit and _ANNOTATIONS.fullmatch(lines[end].text):
-            places |= set(range(end, next((each for each in range(end, limit) if lines[each].ruled), limit)))
+            stops = (each for each in range(end + 1, limit) if lines[each].ruled or 0 < lines[each].level < 4)
+            places |= set(range(end, next(stops, limit)))
     return places
 
 
 def by_numbers(outline: Outline, starts: Starts, spans: Spans) -> Reading:
     """Return the rules that start at these numbered lines."""
     reading, lines, immutable = Reading(), outline.lines, _immutable_by_place(outline)
-    categories = _categories(outline, starts, spans)
+    categories, headed = _categories(outline, starts, spans), dict[str, tuple[int, FoundRule]]()
     for place, found in starts.items():
         style = style_of(found)
         status = STATUS.search(found.groupdict().get("title") or "") or status_mark(style, found["rest"])
@@ -98,7 +106,13 @@ def by_numbers(outline: Outline, starts: Starts, spans: Spans) -> Reading:
         title, body = split_title(outline, style, found, lines[place : spans[place]])
         rule = FoundRule(lines[place].number, number_of(found), title, "", immutable[place] if said is None else said)
         rule.text, rule.markdown = outline.wording(body)
-        rule.shown, rule.is_section = shown_number(found), style is NESTED_HEADING
+        rule.shown, rule.is_section = shown_number(found), style is NESTED_HEADING or (style.heading and bool(title))
+        # A heading such as 10a is a subrule if it is deeper than the heading of rule 10.
+        level, above = headed.get(rule.shown.rstrip(ascii_lowercase), (PLAIN_LEVEL, rule))
+        if level < lines[place].level and above.shown != rule.shown:
+            rule.parent, above.is_section = above.shown, True
+        headed[rule.shown] = lines[place].level or PLAIN_LEVEL, rule
+        rule.repealed = bool(style.heading and STRUCK_OUT.fullmatch(found["rest"]))
         rule.tag = "" if re.fullmatch(r"(?:r|rule)[-_]?\d+.*", lines[place].anchor) else lines[place].anchor
         rule.fields = {name.lower(): value for name, value in _FIELD.findall(found.groupdict().get("status") or "")}
         if place in categories:
@@ -125,12 +139,7 @@ def by_position(outline: Outline, numbers: dict[int, str], spans: Spans) -> Read
         rule.tag, rule.markdown = first.anchor, markdown
         reading.rules.append(rule)
     odd = next(filter(None, (ODD_NUMBER.match(rule.title or rule.text) for rule in reading.rules)), None)
-    reading.notes.append(
-        f"A game has no numbers such as {echo(odd[0].strip())}, so the rules are numbered in order, and keep their "
-        "old numbers in their words."
-        if odd
-        else "The rules have no numbers, so they are numbered in order."
-    )
+    reading.notes.append(renumbered(odd[0].strip() if odd else ""))
     _account(reading, outline, spans, set())
     return reading
 
@@ -160,7 +169,8 @@ def _categories(outline: Outline, starts: Starts, spans: Spans) -> dict[int, int
     def is_category(place: int) -> bool:
         words = lines[place].text.strip(" *:")[:200]
         is_title = levels[lines[place].level] < 2 and (place == first or _NO_CATEGORY.fullmatch(words))
-        return bool(words) and not is_title and not lines[place].aside and not _OF_MUTABILITY.match(words)
+        is_other = lines[place].aside or _OF_MUTABILITY.match(words) or _ANNOTATIONS.fullmatch(words)
+        return bool(words) and not is_title and not is_other
 
     for place, end in spans.items():
         between = [each for each in range(done, place) if lines[each].text or lines[each].ruled]

@@ -74,8 +74,9 @@ def nest(entries: list[FoundRule], *, as_given: bool = False) -> tuple[list[Foun
     numbers = {entry.shown for entry in entries}
     children: dict[str | None, list[FoundRule]] = {}
     for entry in entries:
-        if not as_given and entry.parent is None and (prefix := entry.shown.rpartition(".")[0]) in numbers:
-            entry.parent = prefix
+        if not as_given and entry.parent is None:
+            prefixes = (entry.shown.rsplit(".", cut)[0] for cut in range(1, entry.shown.count(".") + 1))
+            entry.parent = next((prefix for prefix in prefixes if prefix in numbers), None)
         children.setdefault(entry.parent, []).append(entry)
 
     def under(parent: str | None, depth: int) -> Iterator[FoundRule]:

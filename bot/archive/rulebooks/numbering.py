@@ -10,7 +10,7 @@ from bot.archive.rulebooks.reading import check_count
 from bot.archive.rulebooks.sifting import without_contents, without_lists
 
 _RULE = r"(?:rule|law|règle|regel|regla|regola|regra)"
-_LETTERED = r"(?P<number>\d{1,9}(?:[a-z]\b)?)(?![.,]?\d)(?:/\d+)?"
+_LETTERED = r"(?P<number>\d{1,9}(?:[a-z]\b)?)(?![.,a-z]?\d)(?:/\d+)?"
 _REST = r"[\s.:)\-–—]*(?P<rest>.*)"
 _YEAR = re.compile(r" *(?:19|20)\d\d\b")
 _LEADS_TO_A_YEAR = re.compile(
@@ -43,7 +43,7 @@ NESTED_HEADING = _style(
     rf"[*_]*(?:(?:{_RULE}|section|article) |§ ?)?(?P<number>{NUMBER})(?!\.?\d)[*_]*(?=$|[\s.:)]){_REST}",
     heading=True,
 )
-CELL_BY_CELL = _style(r" {0,8}(?P<number>\d{1,9})\.?(?P<rest>)", weak=True)
+CELL_BY_CELL = _style(r" {0,8}(?P<number>\d{1,9})[.):]?(?P<rest>)", weak=True)
 #: Paragraphs are numbered as in "2.1". A paragraph such as "2.1.3" stays in its rule.
 DOTTED = _style(
     r" {0,3}(?:[-*] +)?(\*\*|__)?(?:rule +|§ ?)?(?P<number>\d{1,3}\.\d{1,2})[.):]?"
@@ -94,6 +94,10 @@ def starts_in(outline: Outline, style: Style) -> Starts:
         if not line.text or line.aside or line.code or (style is not POWERED and bool(line.level) != style.heading):
             continue
         found = style.pattern.fullmatch(line.text)
+        # A heading such as "7.a" under "7" is a part of that rule.
+        last = next(reversed(starts), place)
+        if found and 0 < lines[last].level < line.level and found["number"] == starts[last]["number"]:
+            continue
         if found and (line.level or not place or not _is_wrapped(lines[place - 1], starts.get(place - 1), found)):
             starts[place] = found
     check_count(len(starts))

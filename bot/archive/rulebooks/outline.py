@@ -80,8 +80,8 @@ class Outline:
         self._references: dict[str, Any] = {}
         text = re.sub("[\ue001-\ue003]", "", text)
         is_wiki = not self.is_html and wiki.is_wiki(text)
-        as_lines = wiki.lines_of(text) if is_wiki else text.split("\n")
-        numbered = (web.lines_of(text) if self.is_html else list(enumerate(as_lines, 1))) or [(1, "")]
+        as_lines = wiki.lines_of(text) if is_wiki else list(enumerate(text.split("\n"), 1))
+        numbered = (web.lines_of(text) if self.is_html else as_lines) or [(1, "")]
         # A page may run a heading into the rule after it, where its source has only a line end.
         numbered = [
             (number, part) for number, line in numbered for part in _RUN_IN_HEADING.split(line, 1) if part or not line
@@ -105,15 +105,16 @@ class Outline:
 
     def wording(self, lines: Sequence[Line]) -> Wording:
         """Return the lines as a rule's text. Wrapped paragraphs are joined, since a phone wraps them its own way."""
-        if all(line.text.startswith(">") for line in lines if line.text):
-            lines = [replace(line, text=line.text[1:].removeprefix(" ")) for line in lines]
+        # Some books set every rule as a quotation.
+        if next((line.text for line in lines if line.text), "").startswith(">"):
+            lines = [replace(line, text=re.sub("^> ?", "", line.text)) for line in lines]
         indents = [len(line.text) - len(line.text.lstrip()) for line in lines if line.is_text]
         margin = min(indents[1:] if indents[:1] == [0] and all(indents[1:]) else indents, default=0)
         pieces: list[tuple[str, str, bool]] = []
         for (is_code, _), run in groupby(lines, lambda line: (line.code, line.code or bool(line.text))):
             joined = "\n".join(self._joined(list(run), margin))
             pieces.append((joined, joined, True) if is_code else self._forms(joined))
-        is_markdown = any(formatted for _, _, formatted in pieces)
+        is_markdown = any(formatted or (self._markdown and plain.startswith("> ")) for plain, _, formatted in pieces)
         text = "\n".join(marked if is_markdown else plain for plain, marked, _ in pieces)
         return Wording(re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)(?<! ) +$", "", text)).strip(), is_markdown)
 

@@ -69,6 +69,12 @@ def _ways_to_number(outline: Outline, headed: int) -> Iterator[tuple[Style, Star
         # One heading that happens to start with a number does not number the rest.
         and (not style.heading or len(starts) * 2 >= headed or _holds_the_rest(outline, starts))
     ]
+    marked = [every[style] for style in likely if not style.weak and len(every[style]) > 1]
+    likely = [
+        style
+        for style in likely
+        if not (style.weak and any(_are_lists(outline, every[style], each) for each in marked))
+    ]
     dotted = starts_in(outline, DOTTED)
     if len(dotted) > 1:
         is_likely = all(_lie_within(outline, dotted, style, every[style]) for style in likely)
@@ -79,6 +85,15 @@ def _ways_to_number(outline: Outline, headed: int) -> Iterator[tuple[Style, Star
         # Of two styles, the one that finds fewer rules probably numbers their groups, or something inside one of them.
         share = len(_numbers(starts)) / most
         yield style, starts, _CERTAIN if style in certain else _LIKELY * share if style in likely else _UNLIKELY / 2
+
+
+def _are_lists(outline: Outline, starts: Starts, rules: Starts) -> bool:
+    """Return whether these numbers start from 1 inside those rules, and then start again or stay within one rule."""
+    first, last = min(starts), max(starts)
+    if number_of(starts[first]) > 1 or first < min(rules):
+        return False
+    ones = sum(re.match(r"1[.)] ", line.text) is not None for line in outline.lines)
+    return ones > 1 or not any(first < place < last for place in rules)
 
 
 def _numbers(starts: Starts) -> set[str]:

@@ -80,13 +80,21 @@ class Reading:
         """Add a note that these numbered lines were skipped, unless all of them are blank."""
         if filled := [(number, text) for number, text in lines if text.strip()]:
             where = line_numbers([(filled[0][0], filled[-1][0])])
-            self.notes.append(f"Skipped {where}{f' ({why})' if why else ''}: {echo(filled[0][1], 50)}")
+            opening = next((text for _, text in filled if re.search(r"\w", text)), filled[0][1])
+            self.notes.append(f"Skipped {where}{f' ({why})' if why else ''}: {echo(opening, 50)}")
 
 
 def line_numbers(stretches: Sequence[tuple[int, int]]) -> str:
     """Return words such as "lines 3 to 9, 14" for stretches of lines, each given by its first and last."""
     words = ", ".join(str(first) if first == last else f"{first} to {last}" for first, last in stretches)
     return f"line {words}" if words.isdecimal() else f"lines {words}"
+
+
+def renumbered(old: str) -> str:
+    """Return the note for rules that are numbered by position. `old` is one of the numbers that they had, if any."""
+    if old:
+        return f"The rules' own numbers, such as {echo(old)}, can't be kept, so they are numbered in order."
+    return "The rules have no numbers, so they are numbered in order."
 
 
 def check_count(candidates: int) -> None:

@@ -11,7 +11,7 @@ from bot.archive import markup, structured, web
 from bot.archive.rulebooks.nesting import positions
 from bot.archive.rulebooks.numbering import whole_number
 from bot.archive.rulebooks.outline import Outline
-from bot.archive.rulebooks.reading import FIELDS, REPEALED, FoundRule, Reading, check_count, says_immutable
+from bot.archive.rulebooks.reading import FIELDS, REPEALED, FoundRule, Reading, check_count, renumbered, says_immutable
 from bot.archive.rulebooks.sifting import NO_RULES
 from bot.archive.rulebooks.titles import STATUS
 from bot.text.markdown import echo, escape, listing, one_line, shorten
@@ -75,7 +75,9 @@ def load(text: str) -> Any:
 def read(text: str) -> Reading | None:
     """Return the rules of a text that is data, or None for any other text."""
     blocks = list(_FRONT_MATTER.finditer(text))
-    if len(blocks) > 1 or (blocks and re.search(r"(?im)^(?:number|rule|id) *: *\W?\d", blocks[0][1])):
+    # A whole document may have a title in its front matter. YAML's own documents are also parted by such lines.
+    names = r"(?im)^(?:number|rule|id) *: *\W?\w" + ("|^title *:" if blocks[1:] else "")
+    if blocks and re.search(names, blocks[0][1]) and not re.search(r"(?m)^(?:text|content|body): ", text):
         with suppress(structured.Malformed):
             return _from_front_matter(text, blocks)
     if (data := load(text)) is None:
@@ -148,16 +150,21 @@ def _walk(node: Any, name: str, group: Record, skipped: list[str]) -> Iterator[R
     ):
         yield _record(node, name, group, skipped)
     elif isinstance(node, dict):
-        holders = [key for key, value in node.items() if isinstance(value, dict | list)]
-        of_rules = [key for key in holders if re.search(r"(?i)rules|mutable|sections|laws|ruleset", key)]
-        if of_rules and not any(_NUMBERED.fullmatch(key) for key in node):
-            is_beside = any(_key(key) in {"s", "set", "mutable", "mutablerules"} for key in of_rules)
-            holders = of_rules if is_beside else holders
-        else:
-            holders = list(node)
+        holders = _holders_of_rules(node)
         skipped += [key for key in node if key not in holders]
         for key in holders:
             yield from _walk(node[key], key, _within(group, key, node[key]), skipped)
+
+
+def _holders_of_rules(node: dict[str, Any]) -> list[str]:
+    """Return the keys of a mapping that lead to rules. Beside a key such as "rules", the others are no rules."""
+    inner = {key: value for key, value in node.items() if isinstance(value, dict | list)}
+    are_rules = sum(isinstance(each, dict) and _is_a_rule(each, is_whole=False) for each in inner.values()) > 1
+    of_rules = [key for key in inner if re.search(r"(?i)rules|mutable|sections|laws|children", key)]
+    is_rules_alone = any(_key(key) in {*_KEYS["children"], "set", "mutable", "mutablerules"} for key in of_rules)
+    if not of_rules or any(_NUMBERED.fullmatch(key) for key in node):
+        return list(node)
+    return of_rules if is_rules_alone and not (are_rules and len(inner) > 3) else list(inner)
 
 
 def _is_a_rule(node: dict[str, Any], *, is_whole: bool) -> bool:
@@ -177,8 +184,8 @@ def _within(group: Record, key: str, value: Any) -> Record:
             rule.immutable = said
         elif _GONE.match(words):
             rule.repealed = True
-        elif not re.fullmatch(r"(?i)(\w+ )?(rules|ruleset|laws|sections)", words) or words[0].isupper():
-            rule.fields = {"category": key} if words.lower() != "rules" else rule.fields
+        elif not re.fullmatch(r"[a-z ]*(rules|ruleset|laws|sections|children|data)|Rules|RULES", words):
+            rule.fields = {"category": shorten(one_line(key), _LONGEST_FIELD)}
     return Record(rule, "inside")
 
 
@@ -252,7 +259,10 @@ def settle(records: list[Record], reading: Reading) -> Reading:
     """Add the records to the reading as rules, with their own numbers if they have them, and by position if not."""
     every = list(_flattened(records))
     check_count(len(every))
-    if any(each.number and each.rule.text for each in every):
+    numbers = [each.number for each in every if each.number and each.rule.text and not each.rule.repealed]
+    # In a tree, numbers that repeat are counted within each parent, or are a database's.
+    is_tree = any(each.number and each.children for each in every)
+    if numbers and not (is_tree and len(set(numbers)) < len(numbers)):
         _keep_numbers(records, None, "", reading)
     else:
         _number_by_position(records, every, reading)
@@ -304,11 +314,8 @@ def _number_by_position(records: list[Record], every: list[Record], reading: Rea
         rule.shown, rule.number, rule.is_section = shown, len(reading.rules) + 1, True
         rule.tag, rule.title = (
             rule.tag or (record.name if is_tag else ""),
-            rule.title or ("" if is_tag else record.name),
+            rule.title or ("" if is_tag or record.number else record.name),
         )
         reading.rules.append(rule)
-    had = next((each.name for _, each in kept if re.search(r"^-\d|^[IVX]+$", each.name)), "")
-    numbers = (
-        f"A game has no numbers such as {echo(had)}, so the rules" if had else "The rules have no numbers, so they"
-    )
-    reading.notes.append(f"{numbers} are numbered in order.")
+    had = next((each.name for _, each in kept if re.search(r"^-?\d|^[IVX]+$", each.name)), "")
+    reading.notes.append(renumbered(had))

@@ -14,7 +14,8 @@ NO_RULES = re.compile(
     r"|intro(?:duction)?|about(?: th(?:is|e) \w+)?|how to (?:play|join)|change ?log|see also|(?:external )?links",
     re.IGNORECASE,
 )
-_GONE = re.compile(
+#: Matches the heading of rules that are no longer in force.
+NO_LONGER = re.compile(
     rf"\W*(?:(?:appendix|part|section) \w+\W+|[ivx]+\. )?(?:(?:the|list of) )?(?:(?:\w+(?:,| and| or| &| ?/) ?)?"
     rf"(?:{REPEALED}|former|old|past|previous|dead|removed|deleted|archived|historical)"
     r"(?:(?:,| and| or| &| ?/) ?\w+)?(?: (?:im)?mutable)? (?:rules?|laws?|versions?|rulesets?)"
@@ -28,6 +29,7 @@ _RECORDS = re.compile(
     r"|(?:\w+ )?history|change ?log|judge?ments",
     re.IGNORECASE,
 )
+STRUCK_OUT = re.compile(r"\**~~[^~]+~~\**")
 _ONLY_A_LINK = re.compile(r"\s*(?:\[?\d+[.):\]]+|[-*])\s*<?(?:https?|file|mailto|ftp):\S+")
 _CONTENTS_ENTRY = re.compile(r"\s*(?:[-*+]|\d+\.) +\[[^\[\]]*\]\(<?#[^()]*\)")
 _STRUCK = re.compile(r"\s*(?:\d+\. )?~~\W*(?i:rule )?\d+\b|\*\*~~(?i:rule )?\d")
@@ -54,7 +56,7 @@ def set_aside(outline: Outline) -> None:
         # A heading such as "Mutable rules" within the repealed ones is deeper, unless neither is marked up.
         if line.level and (not why or line.level <= level):
             why, level = "", line.level
-            if _GONE.fullmatch(titles[place]) or re.fullmatch("~~.*~~", line.text):
+            if NO_LONGER.fullmatch(titles[place]) or STRUCK_OUT.fullmatch(line.text):
                 why = "no longer in force"
             elif level in of_mutability and _RECORDS.fullmatch(titles[place]):
                 why = "a record of play"

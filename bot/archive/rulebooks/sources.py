@@ -14,6 +14,8 @@ from bot.text.markdown import echo
 from bot.text.refusal import Refusal
 from bot.text.uploads import MAX_UPLOAD, Upload
 
+#: The most bytes of text in a folder.
+_MOST_TEXT = 2 * MAX_UPLOAD
 _FORMATS = "a .txt, .md, .html, .csv, .xlsx, .json, .yaml or .docx file"
 
 
@@ -57,15 +59,15 @@ def _workbook_text(sheets: dict[str, list[list[str]]]) -> str:
 
 
 def _folder_text(files: Mapping[str, bytes]) -> str:
-    if sum(map(len, files.values())) > 2 * MAX_UPLOAD:
-        raise Refusal(f"The texts in that have over {2 * MAX_UPLOAD:,} bytes, which is the limit. Give only the rules.")
+    if sum(map(len, files.values())) > _MOST_TEXT:
+        raise Refusal(f"The texts in that are too large; the limit is {_MOST_TEXT:,} bytes. Give only the rules.")
     texts, documents = dict.fromkeys(files, ""), [path for path, data in files.items() if structured.is_zip(data)]
-    # Each may unpack to as much as the whole zip may, so they share its limit.
-    room = structured.MOST_UNPACKED // 4
+    # Each may unpack to as much as the whole zip may, so they share a limit.
+    room = _MOST_TEXT
     for path in documents:
         parts = structured.unzip(files[path])
         if (room := room - sum(map(len, parts.values()))) < 0:
-            raise Refusal(f"The Word documents in that unpack to over {structured.MOST_UNPACKED // 4:,} bytes.")
+            raise Refusal(f"The Word documents in that unpack to too much; the limit is {_MOST_TEXT:,} bytes.")
         texts[path] = word.as_html(parts) if word.BODY in parts else ""
     for path, data in files.items():
         # What is not text is then listed as skipped.

@@ -8,6 +8,7 @@ from bot.amendments.book import NUMBER
 from bot.archive import tables
 from bot.archive.rulebooks.numbering import whole_number
 from bot.archive.rulebooks.reading import FIELDS, REPEALED, FoundRule, Reading, says_immutable
+from bot.archive.rulebooks.sifting import NO_LONGER
 from bot.archive.rulebooks.weighing import Candidate
 from bot.archive.tables import Row, Table, heading_of
 from bot.text.markdown import count, echo, listing, one_line
@@ -40,7 +41,8 @@ def candidate(text: str, rivals: list[Candidate]) -> list[Candidate]:
     size = 100 + sum(len(rule.title) + len(rule.text) for rule in reading.rules)
     # So is a table that is a small part of a document. Beside any other, a pasted page has much that is no rule.
     rest = max((each.kept for each in rivals if len(each.starts) > 1), default=0)
-    skipped = rest if rest > 3 * size else 0
+    fuller = (each.kept for each in rivals if each.trust > 0.5 and len(each.starts) > len(reading.rules))
+    skipped = rest if rest > 3 * size else max(0, max(fuller, default=0) - size)
     starts = frozenset[object](f"row {rule.line}" for rule in reading.rules)
     return [Candidate(f"{count(len(starts), 'row')} of a table", 1.0, size, skipped, starts, lambda: reading)]
 
@@ -53,7 +55,7 @@ def read(text: str) -> Reading | None:
             if columns := _columns(row):
                 return _read_rows(table, place, columns)
     for table in candidates:
-        rows = [row for row in table.rows if row.filled]
+        rows = [row for row in table.rows if row.filled and not (table.separator == "html" and len(row.cells) < 2)]
         numbered = [row for row in rows if len(row.filled) > 1 and _number(row.cells[0]) is not None]
         widths = {len(row.cells) for row in numbered}
         if table.separator != "  " and len(numbered) > len(rows) * 0.8 and widths in ({2}, {3}):
@@ -88,16 +90,23 @@ def _read_rows(table: Table, header: int | None, columns: Columns) -> Reading:
     reading.skip([(row.line, " ".join(row.filled)) for row in table.rows[: header or 0]])
     # These lines are not rows. In a pasted table, those between two rows are further paragraphs of the first.
     loose: list[tuple[int, str]] = []
-    has_paragraphs = False
+    has_paragraphs = is_gone = False
     for row in table.rows[0 if header is None else header + 1 :]:
         number, lone = _number(row.cell(columns.number)), " ".join(row.filled) if len(row.filled) < 2 else None
-        if lone and len(lone.split()) < 4 and (said := says_immutable(lone)) is not None:
-            immutable = said
+        if (
+            lone
+            and len(lone.split()) < 4
+            and (said := says_immutable(lone)) is not None
+            and not NO_LONGER.fullmatch(lone)
+        ):
+            immutable, is_gone = said, False
         elif lone is not None and (number is None or len(row.cells) == 1):
             loose.append((row.line, lone))
+            is_gone = NO_LONGER.fullmatch(lone[:200]) is not None or (is_gone and not lone.lower().endswith("rules"))
         elif not _columns(row) and fold(row.filled[0]) != "total":
             has_paragraphs |= _attach_or_skip(reading, loose, as_paragraphs=table.separator == "\t")
             reading.rules.append(_rule(row, number, columns, headings, immutable))
+            reading.rules[-1].repealed |= is_gone
     _attach_or_skip(reading, loose, as_paragraphs=has_paragraphs)
     known = {*columns, *(place for place, each in enumerate(headings) if fold(each) in FIELDS)}
     if unread := [echo(each) for place, each in enumerate(headings) if each and place not in known]:

@@ -7,7 +7,11 @@ from itertools import takewhile
 from bot.archive.rulebooks.numbering import CELL_BY_CELL, POWERED, Style
 from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, LIST_ITEM, Line, Outline
 
-STATUS = re.compile(r"[*_]*[(\[](?:im)?mutable[)\]][*_]*[\s.:\-–—]*|^(?:im)?mutable$", re.IGNORECASE)
+STATUS = re.compile(
+    r"[*_]*[(\[](?:im)?mutable[)\]][*_]*[\s.:\-–—]*"
+    r"|^(?:im)?mutable$|^[*_]+(?:im)?mutable[.:]?[*_]+[\s.:\-–—]*|^(?:im)?mutable(?:[.:]| [-–—]) ",
+    re.IGNORECASE,
+)
 _EMPHASISED = re.compile(r"(\*{1,3}|_{1,3}|'{2,5})((?:[^*_]|(?<=\w)_(?=\w)){1,100}?)\1(?:[.:]|\s+[-–—])?\s*(.*)")
 _OPENS_A_TEXT = re.compile(r"\s*(?:\d+\.\d+\.? |\([a1]\) )?[^\W\d_a-z]")
 
@@ -55,7 +59,7 @@ def split_title(outline: Outline, style: Style, found: re.Match[str], lines: lis
                 title, body = first.text, after
         elif filled[1:] and _looks_like_a_title(first.text, body[filled[1]].text, style):
             title, body = first.text.strip(), after
-    title = outline.plain(title).strip(" :")
+    title = outline.plain(title).strip(" :").removeprefix("§ ")
     return title.removesuffix(".") if body and not style.heading and style is not POWERED else title, body
 
 

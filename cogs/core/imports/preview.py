@@ -1,6 +1,6 @@
 """Says what the import of a rulebook read, and what it changed of the game's own rules."""
 
-from bot.api import Game, count, escape, listing, quote, shorten
+from bot.api import Game, count, escape, listing, quote_formatted, shorten
 from bot.api.files import FoundRule, Reading
 from cogs.core.rulebook import agreement
 from cogs.core.rulebook.rules import several
@@ -14,7 +14,8 @@ def summary(reading: Reading) -> list[str]:
 
     def sample(which: str, found: FoundRule) -> str:
         title = f": {escape(found.own_title)}" if found.own_title else ""
-        return f"{which}, **rule {found.shown}**{title}\n{quote(shorten(' '.join(found.text.split()), 300))}\n"
+        text = quote_formatted(shorten(" ".join(found.text.split()), 300), markdown=found.markdown)
+        return f"{which}, **rule {found.shown}**{title}\n{text}\n"
 
     immutable, headings = sum(found.immutable for found in reading.rules), len(reading.entries) - len(reading.rules)
     counts = [f"**{count(len(reading.rules), 'rule')}**", *([f"of which {immutable} immutable"] if immutable else [])]

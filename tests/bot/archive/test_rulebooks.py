@@ -219,6 +219,23 @@ AWKWARD = [
     ("# Ours\n\n**1.1 Tea** A.\n\n**2.1** B.", [(101, "1.1 Tea", "A."), (201, "2.1", "B.")]),
     ("Rule 1.1: A.\nRule 1.2: B:\n1. x\n2. y", [(101, "1.1", "A."), (102, "1.2", "B:\n1. x\n2. y")]),
     ("1.1 First draft.\n1.2 Second.\n\n1. A.\n2. B.", [(1, "", "A."), (2, "", "B.")]),
+    ("101. A.\n\nScores:\nA win is worth 3.", [(101, "", "A.\n\nScores:\nA win is worth 3.")]),
+    ("101. A.\n\nScores:\n\n- a win: 3\n- a draw: 1", [(101, "", "A.\n\nScores:\n\n- a win: 3\n- a draw: 1")]),
+    (
+        "101. A.\n\n**102.** B.\n\n103. C.\n\nRule 104: D.",
+        [(101, "", "A."), (102, "", "B."), (103, "", "C."), (104, "", "D.")],
+    ),
+    ("**101.** *immutable.* A.\n\n**201.** *mutable.* B.", [("101*", "", "A."), (201, "", "B.")]),
+    ("Rule 1/0 (Immutable)\n\n      A,\n      b.\n\nRule 2/3\n\n      C.", [("1*", "", "A,\nb."), (2, "", "C.")]),
+    ("## 7 Tea\nA.\n### 7.a Cups\nB.\n## 8 Cake\nC.", [(7, "Tea", "A.\n**7.a Cups**\nB."), (8, "Cake", "C.")]),
+    ("## 1\nA.\n#### History\nMade.\n## 2\nB.\n#### History\nMade.", [(1, "", "A."), (2, "", "B.")]),
+    ("**Tea**\n\nIt is hot.\n\n**Cake**\n\nIt is not.", [(1, "Tea", "It is hot."), (2, "Cake", "It is not.")]),
+    ("Our rules\n\n- Be kind.\n  - Always.\n- Vote.", [(1, "", "Be kind.\n- Always."), (2, "", "Vote.")]),
+    ("# Rule 4E1\nA.\n# Rule 4E2\nB.", [(1, "Rule 4E1", "A."), (2, "Rule 4E2", "B.")]),
+    (
+        "<h1>Immutable Rules</h1><table><tr><td>101)<td>A.</table><h1>Mutable Rules</h1><table><tr><td>201)<td>B.",
+        [("101*", "", "A."), (201, "", "B.")],
+    ),
     ("| No | Text |\n|--|--|\n| 1 | **A**.<br>B \\| C. |", [(1, "", "A.\nB | C.")]),
 ]
 

@@ -130,6 +130,19 @@ def test_a_figure_that_is_edited_in_an_export_changes_its_setting(game):
     assert "Out of step" in page(game, "9")
 
 
+def test_a_corrected_file_rewords_only_one_rule_and_leaves_its_effects_attached(game):
+    bring_in(game, "101. Whoever joins gets a point.\n\n102. Tea is at four.")
+    game.admin("attach", rule="101", effects="when a player joins: the player gains 1 point; end")
+    before, versions = game.book(), len(game.dump()["rule_versions"])
+    preview = bring_in(game, "101. A newcomer is welcomed with a single point.\n\n102. Tea is at four.")
+    assert ("wording of rule 101." in preview, "already has 1 of them" in preview) == (True, True)
+    assert (game.book(), text(game, "101")) == (before, "A newcomer is welcomed with a single point.")
+    assert "joins: the player gains" in game.look(lambda game: game.law.version(game.law.find("101")).script)
+    assert {row["rule_id"] for row in game.dump()["rule_versions"][versions:]} == {
+        game.look(lambda game: game.law.find("101").id)
+    }
+
+
 def test_a_rule_that_took_over_a_built_in_one_is_reworded_by_a_corrected_file(game):
     bring_in(game, "101. We vote for 72 hours, as is our custom.")
     game.apply("rule 101 takes over rule 3")

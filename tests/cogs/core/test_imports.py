@@ -4,6 +4,7 @@ import pytest
 
 from bot.text.messages import width
 from tests.harness.archive import RULEBOOKS, upload
+from tests.harness.documents import docx, paragraph, run, zipped
 from tests.harness.server import raw_text, text_of
 from tests.harness.table import Refused
 
@@ -172,6 +173,20 @@ async def test_the_admin_picks_the_column_of_names_where_it_is_unclear(server):
     assert "Which column has the players' names?" in question.text
     await server.ann.click(await server.ann.pick(question, "Gardener: Wren, Otto"), "Import")
     assert "Otto (unclaimed) · 0 points, 9 coins" in (await server.ann("roster")).text
+
+
+async def test_the_admin_picks_the_reading_of_a_doubtful_rulebook(server):
+    await server.ann("game new")
+    files = {
+        "rules-2019/101.md": "Tea is cold.",
+        "rules-2024/101.docx": docx(paragraph("Tea is ", run("hot", "<w:b/>"))),
+    }
+    question = await server.ann("admin import", what="rules", file=("ours.zip", zipped(files)))
+    assert "Which reading is right?" in question.text
+    preview = await server.ann.pick(question, "1 file in rules-2024")
+    assert "Skipped rules-2019/101.md" in preview.text
+    await server.ann.click(preview, "Import")
+    assert "Tea is **hot**" in (await server.ann("rule", number=101)).text
 
 
 def test_a_player_who_is_listed_as_inactive_is_so_when_the_game_starts(fresh):
