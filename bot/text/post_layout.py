@@ -19,7 +19,7 @@ LONGEST_BLOCK = 2_500
 #: A new post shows about this many characters, so that a link to it lands near the block that was meant.
 _SHOWN_WHEN_NEW = 1_200
 #: These are the percentages of its room that a new post may take, and that the last posts may take before one is added.
-_FULL_WHEN_NEW, _FULL_AT_THE_END = 60, 75
+_FULL_WHEN_NEW, _FULL_AT_THE_END = 60, 40
 #: A post has room for this many characters.
 _CHARACTERS = 4_000
 #: No link's address is longer than this one.

@@ -28,7 +28,7 @@ _ADVICE = {
     r"^(for (every|all)|foreach)\b": "Write `for each player in players`.",
     r"^(while|until|repeat|loop)\b": "To repeat something, write `for each step in numbers(1, 3)`.",
     r"^if\b.*\bthen\b.": "Put what follows `then` on a line of its own, and `end` after it.",
-    r"^(say|print|post|shout)\b": 'To post a message, write `announce "…"`.',
+    r"^(say|print|post(?!.* in )|shout)\b": 'To post a message, write `announce "…"`.',
     r"\b(floor|ceil|ceiling|int)\(": "Round with `round down(…)` or `round up(…)`.",
     r"\b(len|size)\(|\b(number|amount) of\b": "Count a list like `count(players)`.",
     r"\b(most|fewest|richest|poorest|leading)\b(?<!at most)": (

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.engine.game import Game
-from bot.engine.narration import Note
+from bot.engine.narration import Confided, Note
 from bot.text.messages import Message
-from models import Usage
+from models import InboxLine, Usage
 
 MOST_AN_HOUR = 120
 #: The `Usage` row with this key has two marks: an hour of the clock, and the number of posts made in it.
@@ -24,12 +24,16 @@ def limit_posts(game: Game) -> Iterator[None]:
     said = {
         place: line
         for place, line in enumerate(game.lines[first:], first)
-        if isinstance(line, Message) and not (line.ping or line.ping_roles or line.buttons)
+        if isinstance(line, Confided)
+        or (isinstance(line, Message) and not (line.ping or line.ping_roles or line.buttons))
     }
     if not said or (posts := _count_a_post(game)) <= MOST_AN_HOUR:
         return
     for place, message in said.items():
-        game.lines[place] = Note(message.text)
+        # What is confided must stay out of the public log, so it waits for its readers' next commands.
+        for reader_id in message.reader_ids if isinstance(message, Confided) else ():
+            game.state.add(InboxLine(player_id=reader_id, text=message.text))
+        game.lines[place] = Note("" if isinstance(message, Confided) else message.text)
     if posts == MOST_AN_HOUR + 1:
         game.alert(
             f"The rules' timers can post at most {MOST_AN_HOUR} times an hour. "

@@ -1,6 +1,9 @@
 """A document is laid out over a channel's posts, whatever they showed before."""
 
+from itertools import zip_longest
 from random import Random
+
+import pytest
 
 from bot.text.messages import width
 from bot.text.post_layout import Block, arrange, text_of
@@ -30,3 +33,20 @@ def test_a_block_that_moves_far_changes_only_where_it_was_and_where_it_goes():
     before = texts(blocks, [])
     blocks.insert(40, blocks.pop(3))
     assert sum(old != new for old, new in zip(before, texts(blocks, before), strict=True)) == 2
+
+
+@pytest.mark.sweep
+def test_a_book_that_grows_at_its_end_costs_few_requests_though_its_contents_grow_too():
+    posts, costs = [], []
+    for size in range(9, 151):
+        contents = [Block(f"[Rule {number}]() Its title", links_to=str(number)) for number in range(size)]
+        rules = [Block(f"\n**Rule {number}**\n> {'x' * 85 * (1 + number % 5)}", str(number)) for number in range(size)]
+        layout = arrange([*contents, *rules, Block("\n[Back]()", links_to="0")], posts)
+        links = {
+            each.name: f"https://discord.com/channels/1/2/{place}" for place, some in enumerate(layout) for each in some
+        }
+        before, posts = posts, [text_of(some, links) for some in layout]
+        assert all(posts)
+        costs.append(sum(old != new for old, new in zip_longest(before, posts)))
+    assert sum(costs[1:]) <= 3 * len(costs[1:])
+    assert max(costs[1:]) <= 6

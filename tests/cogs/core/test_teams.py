@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.effects.run import post_limit
+
 RULES = """
 team "Red"
   when joined
@@ -88,3 +90,13 @@ def test_a_game_that_gave_the_word_its_own_meaning_keeps_it(new_table, effects, 
     table = new_table("blank")
     table.apply(effects)
     assert table.ask(question) == 3
+
+
+def test_a_timer_that_floods_a_team_is_cut_off_and_says_nothing_in_public(table, monkeypatch):
+    monkeypatch.setattr(post_limit, "MOST_AN_HOUR", 2)
+    table.do("Ann", "furnish", part="teams")
+    table.apply('Bob joins Red; every 10 minutes; tell Red "Code {6 * 7}"; end')
+    table.wait(minutes=55)
+    assert str(table.outbox("placed")).count("Code 42") == 2
+    assert table.do("Bob", "roster").count("Code 42") == 3
+    assert "Code 42" not in table.story

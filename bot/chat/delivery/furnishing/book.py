@@ -1,5 +1,6 @@
 """Makes a channel's posts show a document. The channel itself is the only record of what has been posted."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +17,7 @@ _A_PAGE = 100
 async def show(visit: Visit, channel: Any, blocks: Sequence[Block]) -> None:
     """Post, edit and delete as little as it takes for the channel to show these blocks in order."""
     posts = await _posts_in(visit, channel)
-    layout = arrange(blocks, [_text(each) for each in posts])
+    layout = await asyncio.to_thread(arrange, blocks, [_text(each) for each in posts])
 
     def addresses() -> dict[str, str]:
         placed = {block.name: post.jump_url for post, some in zip(posts, layout, strict=False) for block in some}
