@@ -68,6 +68,8 @@ class Batch:
     #: The outbox holds more than these deliveries.
     more_pending: bool = False
     needs_merging: bool = False
+    #: It has a delivery for each open card, so that deleted posts come back.
+    checked: bool = False
 
 
 def collect(store: Store, game_id: int, now: datetime, conditions: Conditions) -> Batch | None:
@@ -113,7 +115,9 @@ class _Collector:
         for item in items:
             key = (item.payload["card"], item.payload["subject_id"]) if item.kind == "card" else item.id
             wanted.setdefault(key, []).append(item)
-        checked = self._open_cards() if self._conditions.check else []
+        # Proposals' cards wait for a visit to the forum, so the check waits too.
+        batch.checked = self._conditions.check and not self._forum_is_due
+        checked = self._open_cards() if batch.checked else []
         pending_posts = 0
         for key, requests in (wanted | {card: wanted.get(card, []) for card in checked}).items():
             if requests and requests[0].kind in _FOR_A_PART:

@@ -121,7 +121,8 @@ class Dispatcher(Cog):
             return
         if game_id:
             self._worker(game_id).check_posts_soon()
-            self.wake(game_id)
+            # The thread may have gone with its forum, which must be made again before the card is.
+            self._worker(game_id).note_server_change()
 
     @Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:

@@ -170,10 +170,7 @@ class DeliveryWorker:
         if server.blocked_channels >= set(self.home.channels):
             blocked |= {EDITS, MARKING}
         check = time.monotonic() - self._checked_at >= (CHECK_WHEN_PLAYED if self._played else CHECK_WHEN_QUIET)
-        if check := check and EDITS not in blocked:
-            # Proposals' cards wait for a visit to the forum, so they would miss this check.
-            self._visited &= {FORUM}
-            self._furnisher.check_posts_soon()
+        check = check and EDITS not in blocked
         visited, visiting_forum = frozenset(self._visited), PartQueue(FORUM) in self.tasks
         return Conditions(self.home, observed, frozenset(blocked), check, visited, visiting_forum), waits
 
@@ -212,8 +209,11 @@ class DeliveryWorker:
         self._refusing_channels = {each.about for each in batch.issues if each.kind == IssueKind.REFUSED}
         notice_due = any(each.notice == Notice.PENDING for each in batch.issues)
         self.waiting = batch.more_pending or notice_due or (conditions.observed is None)
-        if conditions.check:
+        if batch.checked:
             self._checked_at, self._played = time.monotonic(), False
+            self._furnisher.check_posts_soon()
+            self._sort_wanted |= bool(self._visited)
+            self._visited.clear()
         queues: dict[Hashable, list[Delivery]] = {}
         for delivery in batch.deliveries:
             if (

@@ -1,11 +1,13 @@
 """Each part of `/game furnish` works, and again without its permission, with its place deleted, or over a restart."""
 
 import re
+import time
 
 import discord
 import pytest
 
 from bot.archive import exports, restoring
+from bot.service import outbox
 from tests.harness.bursts import unsettled
 from tests.harness.discord_faults import DiscordFaults
 from tests.harness.server import labels_of, raw_text, text_of
@@ -409,7 +411,10 @@ async def test_a_forum_post_and_its_result_arrive_once_over_restarts(server, clu
 
 
 @sweep
-async def test_an_open_proposal_outlasts_its_forum_post_and_its_forum(server, club):
+async def test_an_open_proposal_outlasts_its_forum_post_and_its_forum(server, club, monkeypatch):
+    # The bot hears of the post's deletion before it has looked at the forum's.
+    list_homes = outbox.list_homes
+    monkeypatch.setattr(outbox, "list_homes", lambda *args: (time.sleep(0.03), list_homes(*args))[1])
     await server.ann("game furnish", part="forum")
     await server.bob("propose", title="Tea", text="There shall be tea.")
     forum = club.channel("nomic-proposals")
