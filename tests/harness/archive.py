@@ -1,7 +1,9 @@
 """Makes games to export, and restores exports for tests to play on."""
 
 import gzip
+import io
 import json
+import zipfile
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +28,13 @@ RULEBOOKS = Path(__file__).parents[1] / "bot" / "archive" / "rulebooks"
 def upload(content, name="file.txt"):
     data = content.encode() if isinstance(content, str) else content
     return Upload(name, len(data), data)
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in files.items():
+            archive.writestr(path, content)
+    return data.getvalue()
 
 
 def complete_export(table):

@@ -94,7 +94,7 @@ def _game(rulebook: str, data: dict[str, Any], log: list[list[str]]) -> QuobotGa
             decided[int(number)] = read_time(f"{day} {time}", UTC)
 
     def person(typed: str) -> Person:
-        return Person(names.get(_id(typed)) or f"Player {typed[-4:]}", _id(typed))
+        return Person(names.get(_id(typed)) or f"Player {typed[-4:]}", _id(typed), _id(typed) not in names)
 
     history = History()
     for number, entry in entries.items():

@@ -22,6 +22,8 @@ class Person(NamedTuple):
 
     name: str
     user_id: int | None = None
+    #: Whether `name` is only made up from their id.
+    is_nameless: bool = False
 
 
 class PastVote(NamedTuple):

@@ -16,6 +16,8 @@ from bot.api import (
     Refusal,
     count,
     escape,
+    figures_for,
+    line,
     listing,
     paged,
     quote,
@@ -23,18 +25,19 @@ from bot.api import (
     shorten,
     whole,
 )
-from bot.api.effects import as_list, standing_effects
 from cogs.core.admin.rules import correcting
 from cogs.core.imports.likeness import Likeness
 from cogs.core.imports.rules import REASON, NextSteps, imports, preview_import
 from cogs.core.roster.rules import humans, unclaimed
-from cogs.core.rulebook import agreement, edits
+from cogs.core.rulebook import agreement, edits, history
 from cogs.core.rulebook.rules import heading, repeal_with_warnings
 from cogs.core.status.rules import start
 from models import Phase, Proposal, Rule, RuleVersion
 
 SETUP = frozenset({Phase.SETUP})
 RuleId = Annotated[int, whole("The id of a rule", hidden=True)]
+#: Buttons carry the ids of the preset's rules that the admin has chosen to keep, so that none is suggested again.
+Kept = Annotated[str, replace(line("The ids of the rules to keep", 2_000), hidden=True)]
 _FILES = {
     "rules": "Give the rules",
     "roster": "Give the roster",
@@ -89,31 +92,38 @@ def _checksum(pairs: dict[Rule, Rule]) -> int:
 
 
 @imports.admin("import.match", "See which of your rules could take over the preset's", SETUP, private=True)
-def match(game: Game, _caller: Caller, page: Page = 1) -> Message:
-    return _matches(game, page)
+def match(game: Game, _caller: Caller, page: Page = 1, kept: Kept = "") -> Message:
+    return _matches(game, page, kept)
 
 
-def _matches(game: Game, page: int) -> Message:
+def _matches(game: Game, page: int, kept: str) -> Message:
     likeness = Likeness(game)
-    pairs = likeness.suggested()
+    pairs = likeness.suggested(kept.split())
     lead = (
         "If a rule of yours takes over one of the preset's, the preset's leaves the book. The bot goes on doing what "
-        "it said, whatever yours says. Pick one below to compare the two, to choose another, or to repeal it.\n\n"
+        "it said, whatever yours says. Pick one below to compare the two, and to keep it, "
+        "repeal it or choose another.\n\n"
     )
     blocks = [
-        f"{_named(rule)} ← your {_named(pairs[rule])}" if rule in pairs else f"{_named(rule)} stays: I see none like it"
+        f"{_named(rule)} ← your {_named(pairs[rule])}" if rule in pairs else f"{_named(rule)} stays"
         for rule in likeness.presets
     ]
     choices = tuple(Choice(str(rule.id), heading(rule)) for rule in likeness.presets)
-    menu = Menu("Look at one of the preset's rules", compare.name, {}, choices)
-    shown = paged("Match the rules", blocks or ["None of the preset's is left."], page, match.pager(), menu=menu)
-    agree = [replace(accept_matches.pager(seen=_checksum(pairs))("Accept these"), tone="good")] if pairs else []
+    menu = Menu("Look at one of the preset's rules", compare.name, {"kept": kept}, choices)
+    shown = paged(
+        "Match the rules", blocks or ["None of the preset's is left."], page, match.pager(kept=kept), menu=menu
+    )
+    agree = (
+        [replace(accept_matches.pager(seen=_checksum(pairs), kept=kept)("Accept these"), tone="good")] if pairs else []
+    )
     return replace(shown, text=lead + shown.text, buttons=(*agree, *shown.buttons, guide.pager()("Back")))
 
 
 @imports.admin("import.accept_matches", "Let your rules take over the preset's, as suggested", SETUP)
-def accept_matches(game: Game, caller: Caller, seen: Annotated[int, whole("What was shown", hidden=True)]) -> Message:
-    pairs = Likeness(game).suggested()
+def accept_matches(
+    game: Game, caller: Caller, seen: Annotated[int, whole("What was shown", hidden=True)], kept: Kept = ""
+) -> Message:
+    pairs = Likeness(game).suggested(kept.split())
     if _checksum(pairs) != seen:
         raise Refusal("The rules have changed since that list was shown.", match.button("See it again"))
     with correcting(game, caller, "lets the game's rules take over the preset's", REASON):
@@ -129,7 +139,7 @@ def _among(rules: list[Rule], rule_id: int) -> Rule:
 
 
 @imports.admin("import.compare", "Compare one of the preset's rules with yours", SETUP, private=True)
-def compare(game: Game, _caller: Caller, choice: RuleId) -> Message:
+def compare(game: Game, _caller: Caller, choice: RuleId, kept: Kept = "") -> Message:
     likeness = Likeness(game)
     preset = _among(likeness.presets, choice)
     nearest = likeness.nearest(preset)[:MENU_LIMIT]
@@ -140,14 +150,25 @@ def compare(game: Game, _caller: Caller, choice: RuleId) -> Message:
     choices = tuple(
         Choice(str(rule.id), heading(rule), shorten(" ".join(game.law.text(rule).split()), 90)) for rule in nearest
     )
-    under = game.law.under(preset)
-    repeal = decide.pager(preset=preset.id)(f"Repeal it, and {count(len(under), 'subrule')}" if under else "Repeal it")
-    menu = Menu("Let one of yours take it over", decide.name, {"preset": str(preset.id)}, choices) if choices else None
-    return Message(text, "Compare the rules", buttons=(replace(repeal, tone="bad"), match.pager()("Back")), menu=menu)
+    under, keep = game.law.under(preset), match.pager(kept=f"{kept} {preset.id}".strip(), page=1)("Keep it")
+    repeal = decide.pager(preset=preset.id, kept=kept)(
+        f"Repeal it, and {count(len(under), 'subrule')}" if under else "Repeal it"
+    )
+    menu = (
+        Menu("Let one of yours take it over", decide.name, {"preset": str(preset.id), "kept": kept}, choices)
+        if choices
+        else None
+    )
+    return Message(
+        text,
+        "Compare the rules",
+        buttons=(keep, replace(repeal, tone="bad"), match.pager(kept=kept)("Back")),
+        menu=menu,
+    )
 
 
 @imports.admin("import.decide", "Repeal one of the preset's rules, or let one of yours take it over", SETUP)
-def decide(game: Game, caller: Caller, preset: RuleId, choice: RuleId = 0) -> Message:
+def decide(game: Game, caller: Caller, preset: RuleId, choice: RuleId = 0, kept: Kept = "") -> Message:
     likeness = Likeness(game)
     rule = _among(likeness.presets, preset)
     if not choice and (own := next((each for each in game.law.under(rule) if each in likeness.own), None)):
@@ -157,7 +178,7 @@ def decide(game: Game, caller: Caller, preset: RuleId, choice: RuleId = 0) -> Me
             edits.take_over(game, _among(likeness.own, choice), rule)
         else:
             repeal_with_warnings(game, rule)
-    return _matches(game, 1)
+    return _matches(game, 1, kept)
 
 
 @imports.admin("import.enforced", "See what the bot will and won't enforce", SETUP, private=True)
@@ -167,10 +188,12 @@ def enforced(game: Game, _caller: Caller, page: Page = 1) -> Message:
 
 def _enforced(game: Game, page: int) -> Message:
     def does(rule: Rule) -> str:
-        if built_in := agreement.built_in_wording(game, rule):
-            return quote(shorten(" ".join(render(*built_in).split()), 600))
-        return as_list(standing_effects(game).words(rule))
+        wording = replaced.get(rule, game.law.version(rule)).wording
+        text = render(wording, figures_for(wording, game.library.settings, game.settings.stored))
+        return quote(shorten(" ".join(text.split()), 700))
 
+    left = game.state.query(game.state.select(RuleVersion).where(RuleVersion.event.startswith("taken over")))
+    replaced = {history.taken_over_by(game, version): version for version in left}
     book, texts = game.law.book(), game.law.whole().by_id
     prose = [rule.shown for rule in book if not agreement.is_automated(rule) and texts[rule.id].text]
     blocks = [

@@ -3,13 +3,14 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from bot.api import Game, restructuring
 from cogs.core.rulebook.agreement import is_automated
 from models import Rule
 
-#: A pair is suggested if it is this alike, from 0 to 1. The figure was chosen on real rulebooks.
-_ENOUGH = 0.3
+#: A pair is suggested if it is this alike. Below it, real rulebooks gave pairs that shared only a word of the title.
+_ENOUGH = 0.4
 #: A word of the title counts this many times.
 _TITLE = 4
 Vector = dict[str, float]
@@ -41,14 +42,14 @@ class Likeness:
     def nearest(self, preset: Rule) -> list[Rule]:
         return sorted(self.own, key=lambda own: -self.score(preset, own))
 
-    def suggested(self) -> dict[Rule, Rule]:
-        """Return the group's rule for each of the preset's that has a likely one. No rule is used twice."""
+    def suggested(self, kept: Collection[str] = ()) -> dict[Rule, Rule]:
+        """Return the group's likely rule for each of the preset's whose id is not in `kept`. None is used twice."""
         scored = [(self.score(preset, own), preset, own) for preset in self.presets for own in self.own]
         pairs: dict[Rule, Rule] = {}
         for score, preset, own in sorted(scored, key=lambda each: -each[0]):
             if score >= _ENOUGH and preset not in pairs and own not in pairs.values():
                 pairs[preset] = own
-        return {preset: pairs[preset] for preset in self.presets if preset in pairs}
+        return {preset: pairs[preset] for preset in self.presets if preset in pairs and str(preset.id) not in kept}
 
 
 def _stems(text: str) -> Counter[str]:

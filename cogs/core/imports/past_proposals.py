@@ -41,7 +41,7 @@ class _People:
         if person not in self._found:
             if len(self._found) == _MOST_PEOPLE:
                 raise Refusal(f"That names more than {_MOST_PEOPLE:,} people.")
-            self._found[person] = new_roster.known_player(self._game, *person) or self._add(person)
+            self._found[person] = new_roster.known_player(self._game, person.name, person.user_id) or self._add(person)
         return self._found[person]
 
     def _add(self, person: history.Person) -> Player:
@@ -53,7 +53,7 @@ class _People:
 
     def seated(self, person: history.Person) -> Player:
         if not self.player(person).seat:
-            self._found[person] = new_roster.seat_for(self._game, *person)
+            self._found[person] = new_roster.seat_for(self._game, person.name, person.user_id)
             self._game.hooks.settle()
             self.newly_seated.append(self._found[person])
         return self._found[person]
@@ -124,6 +124,9 @@ def _record(game: Game, past: history.PastProposal, people: _People) -> Proposal
     counted, posted_at = Tally(cast, [], Fraction(0)), past.posted_at or past.decided_at or game.now
     totals = ", ".join(f"{figure(total)} {tally.shown(game, word)}" for word, total in past.totals.items())
     lines = tally.roll_call(game, counted) or [f"{totals}. No voter is named." if totals else "No vote is recorded."]
+    for vote in (vote for vote in past.votes if vote.voter.is_nameless):
+        # A result is kept as text, and a mention in it shows whatever the person is called when it is read.
+        lines = [line.replace(who(people.player(vote.voter)), f"<@{vote.voter.user_id}>") for line in lines]
     if past.status == Status.OPEN:
         lines.append("It was still open when the game moved in, but had no author.")
     elif not past.decided_at:

@@ -30,7 +30,10 @@ def steps(edition: Edition, versions: Sequence[RuleVersion]) -> list[Step]:
         if index:
             previous, event, is_new = versions[index - 1], version.event, texts[index] != texts[index - 1]
             # An imported record keeps places and fields in its own way, and may not keep them at all.
-            is_comparable = previous.imported == version.imported and previous.text_known
+            is_lacking = previous.imported and not (
+                previous.text_known and bool(previous.fields) == bool(version.fields)
+            )
+            is_comparable = previous.imported == version.imported and not is_lacking
             notes = list(_changes(edition, previous, version)) if is_comparable else []
             is_new = is_new and previous.text_known and version.text_known
             event = "moved into the bot" if previous.imported and not version.imported and event == "enacted" else event

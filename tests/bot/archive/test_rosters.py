@@ -15,7 +15,7 @@ from bot.archive import spreadsheets
 from bot.archive.rosters import UnclearNames, read_roster
 from bot.cli import app
 from bot.text.refusal import Refusal
-from tests.harness.archive import upload
+from tests.harness.archive import upload, zipped
 
 ROSTERS = Path(__file__).with_name("rosters")
 
@@ -27,13 +27,6 @@ def read(content, **options):
 def balances(content, **options):
     people = read(content, **options).people
     return {each.name: {name.lower(): amount for name, amount in each.balances.items()} for each in people}
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return data.getvalue()
 
 
 def xlsx(**sheets):
