@@ -216,7 +216,7 @@ def roster(
             read = rosters.read_roster(spreadsheets.text_of(Upload.of(file)), lambda _: False, names=names, skip=skip)
             owned = read_possessions(read.people, lambda _: False, read)
         except rosters.UnclearNames as refusal:
-            raise Refusal(f"{refusal}\nGive its number with --names.") from None
+            raise Refusal(f"{refusal}\nTo choose one, give its number with --names.") from None
         except rosters.Impossible as refusal:
             raise Refusal(f"{refusal} To read the rest without it, add --skip.") from None
     sys.stdout.buffer.write((printing.as_json if as_json else printing.as_text)(read.people, owned).encode())

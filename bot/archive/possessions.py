@@ -14,7 +14,7 @@ from bot.text.refusal import Refusal
 _SEPARATOR = re.compile(r"[,;\n|•](?![^()\[\]]*[)\]])")
 #: Matches a count or a remark, either of which ends the name before it.
 _TAIL = re.compile(r"\s*(?:\(\s*[x×]?\s*(\d{1,9})\s*[x×]?\s*\)|(?<!\w)[x×] ?(\d{1,9})\b|(\[[^\[\]]*\]|\([^()]*\)))")
-_LEADING_COUNT = re.compile(r"(\d{1,9}) ?[x×]? +(\D.*)")
+_LEADING_COUNT = re.compile(r"(\d{1,9}) ?[x×]? +(\d*[^\d\s].*)")
 _JOINING_WORDS = frozenset({"of", "the", "a", "an", "in", "on", "to", "for", "with"})
 _LONGEST_NAME = 6
 

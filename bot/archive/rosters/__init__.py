@@ -88,7 +88,8 @@ class UnclearNames(Refusal):
 
     def __init__(self, columns: list[str]) -> None:
         numbered = (f"{number}. {escape(column)}" for number, column in enumerate(columns, 1))
-        super().__init__("\n".join(["Which column has the players' names?", *numbered]))
+        advice = "If none has, give a table with headings such as: Player, Points, Items."
+        super().__init__("\n".join(["Which column has the players' names?", *numbered, advice]))
         self.columns = columns
 
 

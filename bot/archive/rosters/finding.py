@@ -138,11 +138,12 @@ def blocks_in(text: str) -> list[Block]:
 
 
 def is_doubtful(blocks: list[Block]) -> bool:
-    """Return whether the best of these is a list under a title such as "Moderators", which may not be the roster."""
+    """Return whether the best of these is a list that may not be the roster, such as one of moderators."""
     best = blocks[0]
-    if best.table.separator not in {"list", "records"} or not best.title or ROSTER_TITLE.search(best.title):
+    if best.table.separator not in {"list", "records"} or ROSTER_TITLE.search(best.title):
         return False
-    return bool(blocks[1:]) or (best.table.separator == "list" and len(best.header.cells) == 1)
+    is_bare = best.table.separator == "list" and len(best.header.cells) == 1
+    return bool(blocks[1:]) or (is_bare and bool(best.title))
 
 
 def _blocks_of(table: Table) -> Iterator[Block]:

@@ -1,6 +1,7 @@
 """Makes a table of each list of people in a text, such as one of lines like "- Ann: 12 points, 3 gold"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -123,16 +124,23 @@ def tables_of(text: str) -> Iterator[Table]:
     lines: Iterable[tuple[int, str]] = web.lines_of(text) if web.is_html(text) else enumerate(text.split("\n"), 1)
     lists = list(_lists_in(lines))
     sections = [_as_one_person(line, title, people) for line, title, people in lists]
+    # A section of another kind than most, such as a report's dates, is nobody's.
+    commonest = Counter(label for each in sections if each for label in _labels(each)).most_common(1)
+    sections = [each if each and commonest[0][0] in _labels(each) else None for each in sections]
     labelled = [each for each in sections if each]
-    if labelled[1:] and set.intersection(*(_labels(each) for each in labelled)):
+    if labelled[1:]:
         yield table_of(labelled, "Players")
         lists = [each for each, section in zip(lists, sections, strict=True) if not section]
     yield from (table_of(people, title) for _, title, people in lists)
 
 
 def _as_one_person(line: int, title: str, items: list[Person]) -> Person | None:
-    """Read a heading such as "Ann", over lines such as "Points: 12", as one person."""
-    if not title or ROSTER_TITLE.search(title) or not any(list(each.values) == [0] for each in items):
+    """Read a heading such as "Ann", over lines such as "Points: 12" or "2 Kites", as one person."""
+    if not title or ROSTER_TITLE.search(title):
+        return None
+    if all(re.match(r"\d+ \S", each.name) and not each.values for each in items):
+        return Person(line, title, {"Items": "".join(f"{each.name}, " for each in items)})
+    if not any(list(each.values) == [0] for each in items):
         return None
     said = {each.name: ", ".join([*each.values.values(), *each.remarks]) for each in items}
     return Person(line, title, {**said})

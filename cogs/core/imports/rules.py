@@ -108,6 +108,10 @@ def _enact(game: Game, text: str, reading: int | None, keep_ours: bool) -> _Outc
     book = read_rulebook(text, reading)
     lines, clashes = new_rules.bring_in(game, book, keep_ours=keep_ours)
     past = None if game.record.started_at else history.in_rulebook(text, game.zone)
+    if past:
+        lines = [
+            line.replace("Skipped the rules' history", "Read as history, or skipped as annotations") for line in lines
+        ]
     return _Outcome([*_add_history(game, past), "", *lines] if past else lines, clashes, readings=book.ways)
 
 

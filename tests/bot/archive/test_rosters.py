@@ -154,12 +154,22 @@ def test_what_a_list_leaves_unsaid_is_noted_or_asked():
         read("## Moderators\n- Ann\n- Bob")
 
 
+def test_a_report_may_list_what_each_player_owns_under_their_name():
+    roster = read("May 3rd, 2020\n\nSeeds to win: 19\n\nAnn:\n- 2 Kites\n- 1 Tin Cup\n\nBob:\n- 1 Kite")
+    assert [(each.name, each.possessions) for each in roster.people] == [
+        ("Ann", "2 Kites, 1 Tin Cup, "),
+        ("Bob", "1 Kite, "),
+    ]
+    with pytest.raises(UnclearNames):
+        read("May 3rd, 2020\nSeeds to win: 19\n\nTo buy:\n- Tea\n- Cake")
+
+
 def test_scribe_roster_prints_an_entry_for_each_player_and_reads_its_own_output(tmp_path):
     def scribe(*options):
         return CliRunner().invoke(app, ["roster", str(tmp_path / "roster"), *options])
 
     (tmp_path / "roster").write_text('Plot,Gardener,Gold,Items\nNorth,Ann,1/3,"Kite (2), Cup"\nSouth,Bob,lots,')
-    assert re.search(r"2\. Gardener: Ann, Bob\s+Give its number with --names", scribe().stderr)
+    assert re.search(r"2\. Gardener: Ann, Bob(?s:.*)give its number with --names", scribe().stderr)
     assert "“lots” is not a number" in scribe("--names", "2").stderr
     assert scribe("--names", "2").exit_code == 1
     printed = scribe("--names", "2", "--skip", "--json").stdout

@@ -74,7 +74,7 @@ async def test_a_quobot_game_moves_in_with_two_commands_and_four_taps(server):
     assert f"(3): <@{ann.id}> and Bobby ×2" in past
     assert "<t:1591185600" in past
     assert "rude" not in (await bob("proposals", number=3)).text
-    assert "Imported" in text_of(server.post("bulbs"))
+    assert "Imported" in text_of(server.post("proposes these changes"))
     await ann("vote", proposal=4, word="yes")
     await server.wait(days=7)
     assert "Each player has bulbs" in (await bob("rule", name="%garden")).text
