@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
@@ -30,7 +31,7 @@ from cogs.core.imports.likeness import Likeness
 from cogs.core.imports.rules import REASON, NextSteps, imports, preview_import
 from cogs.core.roster.rules import humans, unclaimed
 from cogs.core.rulebook import agreement, edits, history
-from cogs.core.rulebook.rules import heading, repeal_with_warnings
+from cogs.core.rulebook.rules import change, heading, repeal_with_warnings
 from cogs.core.status.rules import start
 from models import Phase, Proposal, Rule, RuleVersion
 
@@ -101,7 +102,7 @@ def _matches(game: Game, page: int, kept: str) -> Message:
     pairs = likeness.suggested(kept.split())
     lead = (
         "If a rule of yours takes over one of the preset's, the preset's leaves the book. The bot goes on doing what "
-        "it said, whatever yours says. Pick one below to compare the two, and to keep it, "
+        "it said, with any figure that yours plainly changes. Pick one below to compare the two, and to keep it, "
         "repeal it or choose another.\n\n"
     )
     blocks = [
@@ -128,8 +129,16 @@ def accept_matches(
         raise Refusal("The rules have changed since that list was shown.", match.button("See it again"))
     with correcting(game, caller, "lets the game's rules take over the preset's", REASON):
         for preset, own in pairs.items():
-            edits.take_over(game, own, preset)
+            _take_over(game, own, preset)
     return _enforced(game, 1)
+
+
+def _take_over(game: Game, own: Rule, preset: Rule) -> None:
+    """Let the group's rule stand for the preset's. If it states another figure in a setting's place, that is set."""
+    edits.take_over(game, own, preset)
+    for key, value in agreement.contradictions(game, own).items():
+        with suppress(Refusal), game.savepoint():
+            change(game, key, value)
 
 
 def _among(rules: list[Rule], rule_id: int) -> Rule:
@@ -175,7 +184,7 @@ def decide(game: Game, caller: Caller, preset: RuleId, choice: RuleId = 0, kept:
         raise Refusal(f"That would repeal your {_named(own)} too, which is under it. Move that first.")
     with correcting(game, caller, f"{'replaces' if choice else 'repeals'} a rule of the preset", REASON):
         if choice:
-            edits.take_over(game, _among(likeness.own, choice), rule)
+            _take_over(game, _among(likeness.own, choice), rule)
         else:
             repeal_with_warnings(game, rule)
     return _matches(game, 1, kept)
@@ -190,7 +199,8 @@ def _enforced(game: Game, page: int) -> Message:
     def does(rule: Rule) -> str:
         wording = replaced.get(rule, game.law.version(rule)).wording
         text = render(wording, figures_for(wording, game.library.settings, game.settings.stored))
-        return quote(shorten(" ".join(text.split()), 700))
+        why = agreement.disagreement(game, rule)
+        return quote(shorten(" ".join(text.split()), 700)) + (f"\n⚠️ Your rule is out of step: {why}" if why else "")
 
     left = game.state.query(game.state.select(RuleVersion).where(RuleVersion.event.startswith("taken over")))
     replaced = {history.taken_over_by(game, version): version for version in left}

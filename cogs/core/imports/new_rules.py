@@ -113,6 +113,13 @@ def _define_fields(game: Game, reading: Reading, entries: list[FoundRule]) -> li
 def _drop_unusable_tags(game: Game, entries: list[FoundRule], pairs: Pairs) -> list[str]:
     """Take away each tag that is too long, or that a rule of the game is to keep. Return a sentence for each."""
     retagged = {pairs[found.shown] for found in entries if found.tag and found.shown in pairs}
+    if game.record.started_at is None:
+        # The group's rules cite one another by tag, so the preset's rules give theirs up.
+        wanted, presets = {found.tag for found in entries if found.tag}, restructuring.founding_rules(game)
+        for rule in (each for each in game.law.book() if each.id in presets and each.tag in wanted):
+            if rule not in retagged:
+                rule.tag = ""
+                lawmaking.record(game, rule, "amended")
     kept, notes = {rule.tag for rule in game.law.book() if rule not in retagged}, []
     for found in entries:
         if found.tag and (found.tag in kept or len(found.tag) > restructuring.LONGEST_TAG):

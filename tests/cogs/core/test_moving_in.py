@@ -115,6 +115,7 @@ def test_a_suggestion_can_be_turned_down_and_a_stale_list_is_not_accepted(new_ta
     assert "Voting stays" in table.press("Ann", "Keep it")
     table.press("Ann", "Accept these")
     assert "Automated" in table.do("Ann", "rule", name="%activity")
+    assert table.look(lambda game: game.settings.stored("inactivity.period")) == "72 hours"
     assert "Prose only" in table.do("Ann", "rule", name="Voting on proposals")
     assert "have changed since" in table.refusal("Ann", everything.action, **everything.args)
 
