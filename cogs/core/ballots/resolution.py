@@ -147,7 +147,11 @@ def _own_default(game: Game, player: Player, proposal: Proposal) -> _Plan:
 def default_of_silence(game: Game, player: Player, proposal: Proposal) -> str | None:
     """Return what `silent players vote …` makes of this player's silence, if a rule says that."""
     with reading(game, Reach.CAST):
-        answers = decide(game, SILENT, **given(game, player, proposal)) if speaks(game, SILENT) else ()
+        answers = (
+            decide(game, SILENT, **given(game, player, proposal))
+            if speaks(game, SILENT) and not player.inactive
+            else ()
+        )
         return next((YES if holds else NO for _, holds, _ in answers), None)
 
 
@@ -157,7 +161,9 @@ def has_a_vote_in(game: Game, player: Player, proposal: Proposal) -> bool:
     `silent players vote …` is no such default: it is what silence costs, and would end every vote as it began.
     This never depends on how anyone voted, so it is safe to show on a secret ballot.
     """
-    return bool(game.state.find(Vote, proposal.id, player.id)) or any(_own_default(game, player, proposal))
+    if game.state.find(Vote, proposal.id, player.id):
+        return True
+    return not player.inactive and any(_own_default(game, player, proposal))
 
 
 def ends_the_vote(game: Game, formula: Formula, proposal: Proposal) -> bool:

@@ -89,6 +89,9 @@ def why_final(game: Game, player: Player, proposal: Proposal, earlier: Vote) -> 
         return settings_for(game, proposal).cite("voting.changes", "You have already voted, and a vote is final.")
     option = options(game).get(earlier.word)
     if option and vote_options.line_of(game, option, "final", player, proposal):
+        # An admin or a rule that acts for the player is given this reason too.
+        if proposal.secret:
+            return "You have already voted, and that vote is final."
         return cited(f"You voted {tally.as_cast(game, earlier)}, which is final.", option.rule.shown)
     return None
 

@@ -248,6 +248,16 @@ def test_a_player_is_waited_for_until_their_proxy_votes(table):
     table.vote(1, Cleo="no")
     assert "Vote on" not in table.do("Dev", "todo")
     assert table.ask("proposal 1's nays") == 2
+    table.apply("set Dev's inactive to yes")
+    assert ("Vote on" in table.do("Dev", "todo"), table.ask("proposal 1's nays")) == (True, 1)
+
+
+def test_a_preview_counts_followed_votes_and_lists_a_new_option_as_not_tried(table):
+    table.apply(ENDORSE)
+    table.vote(table.propose("Bob", effects=CONDITIONAL), Ann="endorse Bob", Bob="no")
+    preview = table.do("Cleo", "preview", proposal=1)
+    assert "would not. 2 Yes of 4 votes" in preview
+    assert "The vote “Conditional”." in preview
 
 
 @pytest.mark.parametrize(("test", "status"), [("ayes >= 3", "passed"), ("ballots >= 3", "open")])

@@ -60,7 +60,7 @@ def test_quorum_is_fixed_on_proposing_at_two_thirds_of_the_last_turnout(table):
 @pytest.mark.sweep
 def test_a_rule_of_power_3_needs_an_index_of_3(table):
     quietly = ("repeal rule 2", "change rulebook.fields to power = 1, keeper", "change rulebook.seniority to none")
-    changes = [{"text": "Repeal rule 8."}, {"text": "Set the power of rule 15 to 3."}]
+    changes = [{"text": "Repeal rule 8."}, {"text": "Enact a new rule with power 3:\n“Tea is at four.”"}]
     for change in changes + [{"kind": "state", "text": "Quietly.", "effects": each} for each in quietly]:
         assert "an index of at least 3" in table.do("Ann", "propose", fields="index=2.9", **change)
         assert "an index of at least" not in table.do("Ann", "propose", fields="index=3", **change)
