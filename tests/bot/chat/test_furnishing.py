@@ -483,3 +483,21 @@ async def test_new_channels_are_as_hidden_as_the_games_and_lead_commands_to_thei
         "already used"
         in (await server.ann("game furnish", part="rules", channel=club.channel("annex-rules").mention)).text
     )
+
+
+@sweep
+async def test_a_rules_own_channel_is_made_once_over_a_restart(server, club):
+    await server.ann("game furnish", part="channels")
+    await club.restart_during("POST /guilds/*/channels *", "admin apply", effects='post "Hi" in #news', reason="A test")
+    assert club.texts("news") == ["> Hi"]
+
+
+@sweep
+async def test_what_was_deleted_while_the_bot_was_away_is_made_again(server, club):
+    await server.ann("game furnish", part="everything")
+    rules, role = club.channel("nomic-rules"), club.role("Player")
+    await server.env.restart_bot(discord.Client(intents=discord.Intents(guilds=True)))
+    club.backend.delete_role(club.guild.id, role.id)
+    await club.delete(rules)
+    await server.restart()
+    assert (club.book(), club.holders("Player")) == (NINE, server.four)
