@@ -41,7 +41,8 @@ def statement_readings(checker: Checker, statement: Phrase) -> Iterator[Callable
 
 def _read_deed(checker: Checker, name: str, deed: Deed, statement: Phrase, slots: dict[str, Phrase]) -> Step:
     if objection := deed.objection("does"):
-        raise statement.mistake(objection)
+        # Every word fits, which says more than a verb that only half reads, as `Ann joins the game` does for a team.
+        raise Unreadable(statement.mistake(objection), 2)
     actor = slots.pop("actor")
     try:
         who = expression(checker, checker.someone(actor), "player")
