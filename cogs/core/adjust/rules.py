@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from random import Random
 from typing import Annotated, NamedTuple
 
 from bot.api import (
@@ -18,6 +19,7 @@ from bot.api import (
     fold,
     hint,
     listing,
+    players,
     read_figure,
     who,
     whole,
@@ -26,6 +28,7 @@ from cogs.core.admin.rules import LONGEST_REASON, Reason
 from cogs.core.holdings import things
 from cogs.core.holdings.amounts import TypedAmount, resolve, share_named
 from cogs.core.holdings.rules import held, set_amount
+from cogs.core.rounds.rules import current
 from models import Player, Thing
 from models.archive import Adjustment
 
@@ -102,7 +105,7 @@ def _change_holding(game: Game, player: Player, thing: Thing, by: Fraction) -> s
     return f"{who(player)}'s {things.name(thing)}, from {figure(before)} to {figure(held(game, player, thing))}"
 
 
-@adjustments.action("adjust", "Change a balance that the players keep together")
+@adjustments.action("adjust", "Change a balance that the players keep together", weight=0.3)
 def adjust(
     game: Game,
     keeper: Player,
@@ -123,11 +126,26 @@ def adjust(
     return f"You adjusted {words}."
 
 
+@adjust.sample
+def _random_adjustment(game: Game, _keeper: Player, random: Random) -> dict[str, str] | None:
+    if not (kept := shared(game)):
+        return None
+    quantity, player = things.names(random.choice(kept))[0], random.choice(players.seated(game)).name
+    return {
+        "quantity": quantity,
+        "by": random.choice(("+3", "-2", "+half", "=100")),
+        "reason": "Why not",
+        "player": player,
+    }
+
+
 @adjustments.action("adjust.take_back", "Take back an adjustment", says="takes back an adjustment")
 def take_back(game: Game, keeper: Player, adjustment: Annotated[int, whole("Which one", hidden=True)]) -> str:
     made = game.state.get(Adjustment, adjustment)
     if made is None or made.taken_back:
         raise Refusal("That adjustment has already been taken back.")
+    if made.id <= current(game).first_id:
+        raise Refusal("That adjustment was made in an earlier round. Use `/adjust` if it still matters.")
     player, thing = game.state.need(Player, made.player_id), game.state.need(Thing, made.thing_id)
     if not player.seat:
         raise Refusal(f"{who(player)} has left the game.")
