@@ -33,6 +33,11 @@ def test_a_year_of_a_game_without_boards(preset):
     assert simulate(preset, 365, 1)["vote"] > 100
 
 
+def test_a_year_of_the_commons_goes_through_several_rounds():
+    counts = simulate("commons", 365, 1)
+    assert min(counts["round"], counts["close"], counts["adjust"]) >= 3
+
+
 def test_a_year_of_the_assembly_goes_through_several_rounds():
     counts = simulate("assembly", 365, 1)
     assert counts["vote"] > 100
