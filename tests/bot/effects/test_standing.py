@@ -420,6 +420,8 @@ def test_timers_that_breed_are_stopped(table):
 @pytest.mark.sweep
 def test_every_setting_can_be_reached_by_change(new_table):
     reached = set()
+    # These take only words that mean something. The first preset, `assembly`, starts with others.
+    meaningful = {"rounds.keeps": "nothing", "rulebook.fields": "power = 2", "rulebook.seniority": "none"}
     library = new_table("blank").store.library
     for preset in library.presets:
         table = new_table(preset)
@@ -429,7 +431,7 @@ def test_every_setting_can_be_reached_by_change(new_table):
                 "flag": ["yes", "no"],
                 "choice": setting.choices,
                 "week_time": ["Monday 01:00"],
-                "word": ["Zap"],
+                "word": [meaningful.get(key, "Zap")],
                 "share": ["13%"],
                 "threshold": ["7/9"],
                 "duration": ["11 hours", "13 hours"],
