@@ -92,7 +92,7 @@ def _room_for_elements(text: str, room: int, most: int) -> int:
     most -= 8
     if count_elements(text) <= most:
         return room
-    drawn = bisect(range(1, len(text)), most, key=lambda end: count_elements(text[:end]))
+    drawn = bisect(range(1, len(text)), float(most), key=lambda end: count_elements(text[:end]))
     return min(room, width(text[:drawn]))
 
 

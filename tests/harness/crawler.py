@@ -55,13 +55,15 @@ class Crawler:
         self.other = server.person(longest(32, "B"))
         #: How often each command was typed, and how often each kind of component was used.
         self.typed, self.used = Counter(), Counter()
-        self._limits = {}
+        self._limits, self._core_visits = {}, VISITS
 
     async def crawl(self, preset):
         """Crawl all of `blank`. Of another preset, crawl its own commands and those of the core that show its parts."""
         await self.server.begin(preset, [self.admin, self.other, self.server.bob, self.server.cleo], name=longest(60))
         if preset == "blank":
             await self._set_the_scene()
+        else:
+            self._core_visits = 1
         for person in (self.admin, self.other):
             await person("propose", title=longest(100), text=longest(LONGEST_OPTION), effects=PAY_DAY)
         await self.other("dispute", text=longest(1_000))
@@ -122,7 +124,7 @@ class Crawler:
         best = sorted(suggested, key=lambda value: -len(suggested[value]))[:1]
         # These lead to parts of the game that nothing else does.
         if (path, parameter.name) in {("help", "topic"), ("propose", "build"), ("do", "action")}:
-            best = list(suggested)
+            best = [each for each in suggested if self._core_visits > 1 or each not in discover().commands]
         guild = self.server.guild
         others = {
             Kind.string: lambda: longest(LONGEST_OPTION),
@@ -173,7 +175,8 @@ class Crawler:
         mode, _, action, args = Address.read(custom_id)
         # Each step of each builder is a screen of its own.
         kind = mode, action, *sorted(args), args.get("at"), args.get("what"), label
-        if self.used[kind] == VISITS:
+        is_core = discover().actions[action].scope.mechanic.template.core
+        if self.used[kind] == (self._core_visits if is_core else VISITS):
             return 0
         self.used[kind] += 1
         return self.used[kind]

@@ -125,7 +125,9 @@ def _commands(commands):
             yield from _count(node, options=25)
             required = [each.get("required", False) for each in node.get("options", ())]
             # discord.py cuts a long description short, and ends it with an ellipsis.
-            if not (re.fullmatch(r"[a-z_]{1,32}", node["name"]) and re.fullmatch(".{1,99}[^…]", node["description"])):
+            if not (
+                re.fullmatch(r"[-_a-z0-9]{1,32}", node["name"]) and re.fullmatch(".{1,99}[^…]", node["description"])
+            ):
                 yield f"{node['name']} of /{command['name']} has a bad name or description"
             if required != sorted(required, reverse=True):
                 yield f"/{command['name']} has a required option after an optional one"

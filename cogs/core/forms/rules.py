@@ -47,7 +47,7 @@ from models import Draft, Player
 
 forms = Mechanic.load(__name__)
 
-LONGEST_ANSWER, LONGEST_SEARCH = 400, 20
+LONGEST_ANSWER, LONGEST_SEARCH = 400, 100
 Carried = Annotated[int, whole("Carried by the menu", hidden=True)]
 
 
@@ -100,8 +100,7 @@ def step(
     sketch = drafts.need(game, author, draft)
     if at is not None and at <= len(sketch.answers):
         sketch.answers = [*sketch.answers[:at], *filter(None, [choice])]
-    # The search is stored in the ids of buttons, so only plain characters are kept.
-    return _page(game, sketch, "".join(each for each in search if each.isalnum() or each in " ._"), page)
+    return _page(game, sketch, search, page)
 
 
 @step.form()

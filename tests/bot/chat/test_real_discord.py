@@ -2,7 +2,10 @@
 
 import pytest
 
+from bot.chat.rendering import parts_of
 from bot.text.messages import Message
+from cogs.core.ballots.posts import card
+from cogs.core.ballots.rules import numbered
 from cogs.core.tools.rules import ask
 from tests.harness.discord_faults import DiscordFaults
 from tests.harness.server import raw_text, text_of
@@ -145,3 +148,16 @@ async def test_a_loops_questions_after_the_tenth_share_one_post_and_can_all_be_a
     await server.wait(days=1, minutes=1)
     assert "Closed" in text_of(server.post("More questions"))
     assert len(server.posts()) - before <= 2
+
+
+def test_the_status_post_and_a_proposals_stay_one_drawable_message_in_a_crowded_game(new_table):
+    names = [f"😀{number}" for number in range(70)]
+    table = new_table("blank", ["Ann", *names])
+    numbers = [table.propose(name, "**Tea** 😀 " * 200) for name in names[:15]]
+    for name in names:
+        table.do(name, "vote", proposal=numbers[0], word="yes")
+
+    def cards(game):
+        return game.library.cards["status"](game, 0), card(game, numbered(game, numbers[0]).id)
+
+    assert [len(parts_of(each, 1)) for each in table.look(cards)] == [1, 1]

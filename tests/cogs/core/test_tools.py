@@ -29,3 +29,11 @@ def test_do_offers_the_games_actions_with_their_prices(hats):
     hats.do("Bob", "do", action="give", details="Cleo, quatloos, 2")
     assert hats.has("Cleo") == 2
     assert "needs `colour`" in hats.refusal("Bob", "do", action="hat take")
+
+
+def test_do_with_too_few_details_for_an_action_with_a_text_names_what_is_missing(table):
+    table.apply(
+        'action "Toast"; input: friend is a player; input: words is a text; input: guest is an optional player; '
+        'when taken; announce "{words}"; end; end'
+    )
+    assert "This needs `words`" in table.refusal("Ann", "do", action="Toast", details="Bob")
