@@ -186,3 +186,23 @@ class JournalEntry(Base, kw_only=True):
     #: `events` that it counted, and whether it was left for the `digest`.
     detail: Mapped[dict[str, Any]]
     undone: Mapped[bool] = mapped_column(default=False)
+
+
+class Visit(Base, kw_only=True):
+    """A visit records how the game stood when a player caught up with it. A rewind leaves it alone."""
+
+    __tablename__ = "visits"
+    secret_rows = True
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    player_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    #: The number of the last journal entry.
+    entry: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    at: Mapped[datetime]
+    #: Rows with a higher id were made afterwards.
+    last_id: Mapped[int]
+    #: The ids of the proposals that were open.
+    open_ids: Mapped[list[int]]
+    #: How much the player had of each thing, by the thing's id, or None if that is not known.
+    holdings: Mapped[dict[str, str] | None]
+    inactive: Mapped[bool]

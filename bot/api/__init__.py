@@ -80,9 +80,9 @@ from bot.engine.law import Settings
 from bot.engine.lawmaking import Citation
 from bot.engine.library import Library
 from bot.engine.lifecycle import check_channel_free
-from bot.engine.mechanic import Mechanic, Scope
+from bot.engine.mechanic import Command, Mechanic, Scope
 from bot.engine.mentions import plain_words, with_names
-from bot.engine.narration import STATUS_CARD, Counted, public_story
+from bot.engine.narration import STATUS_CARD, Counted, public_story, receipt
 from bot.engine.numbering import OUT_OF_SEQUENCE
 from bot.engine.players import ANY_PLAYER, OTHER_PLAYER
 from bot.engine.rule_tree import book_of
@@ -118,7 +118,7 @@ from bot.text.markdown import (
 from bot.text.markdown_writer import as_source, quote_formatted
 from bot.text.mentions import MENTION
 from bot.text.messages import FORM_LIMIT, MENU_LIMIT, Button, Choice, Field, Form, Menu, Message, Tone, width
-from bot.text.names import fold, hint, look_up, with_plurals
+from bot.text.names import STRAIGHT_MARKS, fold, hint, look_up, search_form, straighten, with_plurals
 from bot.text.paging import PAGE, fits, paged, split
 from bot.text.parsing import (
     WEEKDAYS,
@@ -174,6 +174,7 @@ __all__ = [
     "SECRET",
     "SHARE",
     "STATUS_CARD",
+    "STRAIGHT_MARKS",
     "WEEKDAYS",
     "Absent",
     "Access",
@@ -196,6 +197,7 @@ __all__ = [
     "Choice",
     "Citation",
     "CitationsLeftDangling",
+    "Command",
     "Corrected",
     "Counted",
     "EndGame",
@@ -311,10 +313,12 @@ __all__ = [
     "read_number",
     "read_whole",
     "reader",
+    "receipt",
     "references",
     "render",
     "restructuring",
     "rewinding",
+    "search_form",
     "seeds",
     "set_off",
     "shorten",
@@ -323,6 +327,7 @@ __all__ = [
     "split",
     "stamp",
     "stored_pictures",
+    "straighten",
     "terms",
     "tidy",
     "timers",

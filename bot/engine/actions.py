@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 #: An action's arguments as they were typed or attached, by the parameter's name.
 Typed = Mapping[str, str | Upload]
-#: What an action returns: Markdown, a message or several, which only the caller sees. None stands for "Done."
+#: What an action returns: Markdown, a message or several, which only the caller sees. With None, the
+#: reply is what the action said in public.
 Reply = str | Message | list[Message] | None
 Sampler = Callable[["Game", Player, Random], dict[str, str] | None]
 

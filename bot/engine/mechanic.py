@@ -47,6 +47,10 @@ class Command:
     checks_posts: bool = False
     #: `/game rehome` runs this action, with a `channel` and a `reason`. Exactly one command has this.
     moves_game: bool = False
+    #: Given the game, this returns whether its rules give the command any use. If not, `/help` leaves it out.
+    has_use: Callable[["Game"], object] = lambda _game: True
+    #: Whether `/help` shows it to newcomers first, as a thing to do that sets this game apart.
+    for_newcomers: bool = False
 
 
 class Scope:
@@ -165,7 +169,7 @@ class Scope:
 
         The actor is a `Player`, or a `Caller` if `access` is not `Access.PLAYER`. Annotate each further parameter with
         an `Arg`, as in `guest: Annotated[Player, OTHER_PLAYER]`; a default makes it optional. The function returns its
-        private reply, or None for "Done.", and raises `Refusal` to undo itself.
+        private reply, or None to repeat what it said in public, and raises `Refusal` to undo itself.
 
         `name` is unique among all mechanics, and never changes. `phases` are those in which the action is allowed. See
         `Action` for the other options. Give it a slash command with `Mechanic.command`.

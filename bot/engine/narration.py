@@ -11,6 +11,7 @@ from bot.text.paging import split
 STATUS_CARD = "status"
 #: This leaves room in one message for the name of the game.
 _LONGEST_DM = 1_700
+_LONGEST_RECEIPT = 1_500
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,12 @@ def public_story(lines: list[Line]) -> str:
     """Return the text of the messages and notes among some of `game.lines`, as the log shows it."""
     logged = (line for line in lines if isinstance(line, Note) or (isinstance(line, Message) and not line.unlogged))
     return "\n".join(line.text for line in logged if line.text)
+
+
+def receipt(lines: list[Line]) -> str:
+    """Return what some of `game.lines` say in public, cut to a length that suits a reply. It may be empty."""
+    first, *rest = split(public_story(lines), _LONGEST_RECEIPT)
+    return first + ("\n… `/log` has the rest." if rest else "")
 
 
 def pinged(lines: list[Line]) -> list[list[int]]:

@@ -97,6 +97,7 @@ class PromptKind:
         if within is not None:
             self.deadline.start(game, prompt, within)
         game.note(question)
+        game.show_status()
         show(game, prompt)
         return prompt
 
@@ -164,6 +165,7 @@ def withdraw(game: "Game", prompt: Prompt) -> None:
     """Close a prompt without running its `finished` handler."""
     prompt.open = False
     game.library.prompts[prompt.kind].deadline.cancel(game, prompt)
+    game.show_status()
     show(game, prompt)
 
 

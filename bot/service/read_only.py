@@ -9,7 +9,7 @@ from bot.service.find_game import Place, find_game
 from bot.service.run_action import action_named
 from bot.service.store import Store
 from bot.text.messages import Form
-from bot.text.names import fold
+from bot.text.names import search_form
 from bot.text.refusal import Refusal
 
 
@@ -33,7 +33,7 @@ def suggest(
             action = action_named(game, name)
             action.actor(game, caller)
             offered = options_for(game, action, caller, parameter, with_values(game, action, caller, others))
-            wanted = fold(typed.removesuffix("…"))
-            return [option for option in offered if wanted in fold(f"{option.value} {option.label}")]
+            wanted = search_form(typed.removesuffix("…"))
+            return [option for option in offered if wanted in search_form(f"{option.value} {option.label}")]
     except Refusal:
         return []

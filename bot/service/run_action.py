@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.engine import channels, mentions, players, suggestions
-from bot.engine.actions import SHARE, Access, Action, Caller, Reply, Typed
+from bot.engine.actions import SHARE, Access, Action, Caller, Typed
 from bot.engine.game import Game
-from bot.engine.narration import public_story
+from bot.engine.narration import receipt
 from bot.service import long_arguments, server_issues
 from bot.service.find_game import Place
 from bot.text.messages import Message
@@ -41,10 +41,10 @@ def act(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names
             reply = action.perform(game, actor, typed)
     except Refusal as refusal:
         return Answer(_with_inbox(game, caller, [Message(str(refusal), buttons=refusal.buttons)]), refused=True)
-    if reply is None:
-        # Someone outside the game's channel can't see what they did, so it is repeated to them.
-        elsewhere = place.channel_id != game.record.channel_id
-        reply = (elsewhere and public_story(game.lines[first_line:])) or "Done."
+    if not reply:
+        # Whether anything changed unannounced may be a secret.
+        unannounced = f"You took the action “{game.library.action_names[action]}”. It had nothing to announce."
+        reply = receipt(game.lines[first_line:]) or unannounced
     *messages, last = _as_messages(reply)
     if action.shareable and not any(each.action == SHARE for each in last.buttons):
         given = {name: each for name, each in typed.items() if name in action.parameters}
@@ -52,8 +52,8 @@ def act(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names
     return Answer(_with_inbox(game, caller, [*messages, last]), refused=False)
 
 
-def _as_messages(reply: Reply) -> list[Message]:
-    return reply if isinstance(reply, list) else [reply if isinstance(reply, Message) else Message(reply or "Done.")]
+def _as_messages(reply: str | Message | list[Message]) -> list[Message]:
+    return reply if isinstance(reply, list) else [reply if isinstance(reply, Message) else Message(reply)]
 
 
 def _with_inbox(game: Game, caller: Caller, messages: list[Message]) -> list[Message]:

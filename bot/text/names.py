@@ -13,12 +13,29 @@ from bot.text.refusal import Refusal
 
 T = TypeVar("T")
 
+#: Each curly mark that a phone's keyboard types, with the straight one that it stands for.
+STRAIGHT_MARKS = {"‘": "'", "’": "'", "‚": "'", "ʼ": "'", "“": '"', "”": '"', "„": '"'}
+_STRAIGHTEN = str.maketrans(STRAIGHT_MARKS)
+
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """Return a name in the form in which names are compared: without case or outer quotes, and with `_` as a space."""
     plain = normalized("NFKC", name).casefold().replace("’", "'").replace("\u200b", "")
     return " ".join(re.sub(r'^["“”]|["“”]$', "", plain.strip()).replace("_", " ").split())
+
+
+def straighten(text: str) -> str:
+    """Return the text with straight apostrophes and quotes in place of curly ones."""
+    return text.translate(_STRAIGHTEN)
+
+
+def search_form(text: str) -> str:
+    """Return a text as searches compare it: folded, with straight quotes, and without quotes of any kind around it.
+
+    Keys that games have stored were made by `fold`, so `fold` itself can't be made any looser.
+    """
+    return re.sub(r"^'(.+)'$", r"\1", fold(straighten(text)))
 
 
 def is_slip_for(typed: str, word: str) -> bool:
@@ -76,11 +93,15 @@ def look_up(typed: str, known: Iterable[tuple[str, T]], what: str, *, by_word: b
     for name, value in pairs:
         if fold(name) == wanted:
             return value
+    wanted = search_form(typed[:200])
+    for name, value in pairs:
+        if search_form(name) == wanted:
+            return value
     best: dict[int, str] = {}
     for name, value in pairs:
         best.setdefault(id(value), name)
     if by_word and wanted:
-        partial = {id(value): value for name, value in pairs if f" {wanted} " in f" {fold(name)} "}
+        partial = {id(value): value for name, value in pairs if f" {wanted} " in f" {search_form(name)} "}
         if len(partial) == 1:
             return next(iter(partial.values()))
         if partial:

@@ -12,6 +12,7 @@ rewindable = True
 def upgrade() -> None:
     _add_furnishings_and_teams()
     _gather_questions()
+    _remember_visits()
     _store_long_arguments()
 
 
@@ -24,6 +25,22 @@ def _store_long_arguments() -> None:
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_long_arguments_game_id")),
         sa.PrimaryKeyConstraint("game_id", "key", name=op.f("pk_long_arguments")),
+    )
+
+
+def _remember_visits() -> None:
+    op.create_table(
+        "visits",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("entry", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("last_id", sa.Integer(), nullable=False),
+        sa.Column("open_ids", sa.JSON(), nullable=False),
+        sa.Column("holdings", sa.JSON(), nullable=True),
+        sa.Column("inactive", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_visits_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "player_id", "entry", name=op.f("pk_visits")),
     )
 
 

@@ -26,7 +26,7 @@ from models import Card, JournalEntry, OutboxItem, Proposal
 from tests.harness.lasting import stored_text
 from tests.harness.league import MARBLES, NAMES, TICK, VOTING
 
-_RECEIPT = re.compile(r"You gave|You rolled|is posted|Your vote on proposal \d+ is (?!already)|Done\.")
+_RECEIPT = re.compile(r"You gave|You rolled|is posted|Your vote on proposal \d+ is (?!already)|applies effects")
 #: Nomopoly's world, as its rules give it: the hours until each timer first fires, and between firings.
 _WORLD = {
     "spells.hourly": (1, 1),

@@ -1,3 +1,3 @@
 from cogs.classic.turns.rules import pass_turn, turns
 
-turns.command("pass", pass_turn)
+turns.command("pass", pass_turn, for_newcomers=True)

@@ -18,7 +18,7 @@ from cogs.core.ballots.rules import (
     open_proposals,
 )
 from cogs.core.roster.rules import Joined, Leaving, Statuses, following
-from cogs.core.status.rules import StatusLines
+from cogs.core.status.rules import Headlines
 from cogs.core.todo.rules import Todo
 from models import Ballot, Phase, Player
 
@@ -179,8 +179,8 @@ def show_the_mover_status(game: Game, query: Statuses) -> Iterable[str]:
         yield "mover"
 
 
-@order.answers(StatusLines, Order.FIRST)
-def whose_turn(game: Game, _query: StatusLines) -> Iterable[str]:
+@order.answers(Headlines)
+def whose_turn(game: Game, _query: Headlines) -> Iterable[str]:
     if player := mover.get(game):
         due = time_to_move.due(game)
         doing = f"is to move by {when(game, due)}" if due else "has moved"

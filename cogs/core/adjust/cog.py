@@ -1,3 +1,3 @@
-from cogs.core.adjust.rules import adjust, adjustments
+from cogs.core.adjust.rules import adjust, adjustments, shared
 
-adjustments.command("adjust", adjust)
+adjustments.command("adjust", adjust, has_use=shared, for_newcomers=True)

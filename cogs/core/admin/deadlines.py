@@ -104,7 +104,10 @@ def force(
         return reversal.overrule(game, proposal)
     if overruling:
         reversal.lift(game, overruling)
-    return "Done. The rewards of its first result stand. `/admin apply` can correct them."
+    return (
+        f"{proposal.capital_name} now counts as passed. The rewards of its first result stand. "
+        "`/admin apply` can correct them."
+    )
 
 
 @admin.admin("admin.extend", "Give a vote more time")

@@ -136,7 +136,9 @@ def overrule(game: Game, proposal: Proposal) -> Message:
     overruling = game.state.add(Overruling(proposal_id=proposal.id, outcome=outcome.value))
     game.note(account := _account(game, overruling))
     _redraw(game, overruling)
-    return Message(f"Done. {account}", buttons=_buttons(overruling) if is_offered else ())
+    return Message(
+        f"{proposal.capital_name} now counts as defeated. {account}", buttons=_buttons(overruling) if is_offered else ()
+    )
 
 
 def lift(game: Game, overruling: Overruling) -> None:

@@ -359,14 +359,14 @@ def remove_picture(game: Game, author: Player, draft: Hidden = 0, revises: Hidde
 def withdraw(game: Game, author: Player, proposal: Mine) -> str:
     proposing.check_may_withdraw(game, author, proposal)
     closing.strike(game, proposal, Status.WITHDRAWN, f"{who(author)} withdraws {proposal.name}.")
-    return f"Withdrawn. `/proposals number:{proposal.shown}` still has its text."
+    return f"{proposal.capital_name} is withdrawn. `/proposals number:{proposal.shown}` still has its text."
 
 
 @ballots.action("discard", "Discard a draft", phases=ANY_PHASE, private=True)
 def discard(game: Game, author: Player, draft: Hidden) -> str:
     """Delete a draft. To offer this, post `discard.button(label, draft=draft.id)`."""
     game.state.remove(drafts.need(game, author, draft))
-    return "Discarded."
+    return "Discarded your draft. Nothing was posted."
 
 
 @ballots.action("repost", "Post a saved draft as a new proposal", private=True)

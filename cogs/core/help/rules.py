@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Annotated
 
 from bot.api import (
     Access,
     Arg,
     Caller,
+    Command,
     Event,
     Game,
     Mechanic,
@@ -23,9 +23,22 @@ from bot.api import (
     paged,
 )
 from bot.api.effects import deeds, functions, occasions, standing_effects, statements, values
+from cogs.core.roster.rules import join
+from cogs.core.standing.own_actions import own_actions
 from cogs.core.standing.recipes import recipes
+from models import Phase
 
 help_pages = Mechanic.load(__name__)
+
+_COMMANDS = "commands"
+#: These fill the first five, where the game or its phase has no use for another.
+_STAND_INS = ("proposals", "me", "game status", "roster", "log")
+_INTRODUCTIONS = {
+    Phase.SETUP: "In Nomic you play by changing the rules. This game is being set up, and an admin will start it.",
+    Phase.RUNNING: "In Nomic you play by changing the rules. Propose a change, and vote with the buttons on its post.",
+    Phase.PAUSED: "In Nomic you play by changing the rules. This game is paused until an admin resumes it.",
+    Phase.ENDED: "This game is over, and its record can still be read.",
+}
 
 
 def _in_play(game: Game) -> list[Mechanic]:
@@ -43,7 +56,7 @@ def _in_play(game: Game) -> list[Mechanic]:
 
 
 def _topics(game: Game) -> list[str]:
-    return [*_GUIDES, *dict.fromkeys(mechanic.key for mechanic in _in_play(game))]
+    return [_COMMANDS, *_GUIDES, *dict.fromkeys(mechanic.key for mechanic in _in_play(game))]
 
 
 def _read_topic(game: Game, typed: str) -> str:
@@ -56,26 +69,62 @@ def _topic_options(game: Game, _player: object) -> Iterable[Option]:
     return [Option(topic, topic) for topic in _topics(game)]
 
 
-TOPIC = Arg("A mechanic, or: effects, words, settings", _read_topic, _topic_options)
+TOPIC = Arg("A mechanic, or: commands, effects, words, settings", _read_topic, _topic_options)
 
 
-def _overview(game: Game) -> Iterator[str]:
-    yield (
-        "In Nomic you play by changing the rules. `/propose` a change, vote with the buttons on each proposal, "
-        "and look at `/todo` for whatever waits on you. The bot keeps every record."
-    )
+def _usable(game: Game, caller: Caller, mechanic: Mechanic) -> list[Command]:
+    """Return the commands that this game has a use for in this phase, and that are for this person or any player."""
+    return [
+        each
+        for each in mechanic.commands
+        if game.phase in each.action.phases
+        and (each.action.access is not Access.ADMIN or game.is_admin(caller))
+        and not (each.action is join and game.player_of(caller))
+        and each.action.scope.in_force(game)
+        and each.has_use(game)
+    ]
+
+
+def _first_five(game: Game, caller: Caller) -> list[Command]:
+    usable = {each.path: each for mechanic in _in_play(game) for each in _usable(game, caller, mechanic)}
+    # The core's commands are listed first, and what a mechanic adds says more about the game.
+    own = [path for path, each in reversed(usable.items()) if each.for_newcomers]
+    own += ["do"] if own_actions(game) else []
+    match game.phase:
+        case Phase.SETUP:
+            wanted = ["join", "rules", "setup rule", "game furnish", "game start", "roster", "game status", "notify"]
+        case Phase.ENDED:
+            wanted = ["game status", "roster", "rules", "proposals", "log"]
+        case _:
+            wanted = ["join", "propose", "vote", *own[:1], "rules", "todo"]
+    return [usable[path] for path in dict.fromkeys([*wanted, *_STAND_INS]) if path in usable][:5]
+
+
+def _described(commands: Iterable[Command]) -> str:
+    return "\n".join(f"`/{each.path}` {each.action.description}" for each in commands)
+
+
+def _opening(game: Game, caller: Caller) -> Message:
+    text = f"{_INTRODUCTIONS[game.phase]}\n\n{_described(_first_five(game, caller))}"
+    guides = (manual.button(guide.capitalize(), topic=guide) for guide in _GUIDES)
+    return Message(text, "How to play", buttons=(manual.button("All commands", "open", topic=_COMMANDS), *guides))
+
+
+def _every_command(game: Game, caller: Caller) -> Iterator[str]:
+    if game.phase is not Phase.RUNNING:
+        yield "The game is not under way, so the commands for playing it are left out."
     for mechanic in _in_play(game):
-        open_to_all = [each for each in mechanic.commands if each.action.access is not Access.ADMIN]
-        commands = " ".join(f"`/{each.path}`" for each in open_to_all if each.action.scope.in_force(game))
-        if commands or mechanic.name == mechanic.key or not mechanic.template.core:
+        open_to_all = [each for each in _usable(game, caller, mechanic) if each.action.access is not Access.ADMIN]
+        commands = " ".join(f"`/{each.path}`" for each in open_to_all)
+        has_none = all(each.action.access is Access.ADMIN for each in mechanic.commands)
+        if commands or not mechanic.template.core or (has_none and mechanic.name == mechanic.key):
             yield f"**{mechanic.template.title}.** {mechanic.template.summary}\n{commands}".strip()
-    yield f"`/help topic:` tells more about {listing(_topics(game), 'or')}."
+    yield f"`/help topic:` tells more about {listing(_topics(game)[1:], 'or')}."
 
 
-def _about(game: Game, mechanic: Mechanic) -> Iterator[str]:
+def _about(game: Game, caller: Caller, mechanic: Mechanic) -> Iterator[str]:
     yield mechanic.template.summary
-    commands = [each for each in mechanic.commands if each.action.scope.in_force(game)]
-    yield "\n".join(f"`/{each.path}` {each.action.description}" for each in commands)
+    yield _described(_usable(game, caller, mechanic))
     rules = [game.law.rule_for(scope) for scope in mechanic.rules.values() if scope.in_force(game)]
     if titles := [f"{rule.shown} ({escape(rule.title)})" for rule in rules if rule]:
         yield f"Its rules, which `/rule` shows: {listing(titles)}."
@@ -164,18 +213,18 @@ _GUIDES = {"effects": _effects_guide, "words": _words_guide, "settings": _settin
 @help_pages.view("help", "Learn how to play this game")
 def manual(
     game: Game,
-    _caller: Caller,
+    caller: Caller,
     topic: Annotated[str, TOPIC] = "",
     page: Page = 1,
 ) -> Message:
     if not topic:
-        shown = paged("How to play", _overview(game), page, manual.pager(), gap="\n\n")
-        guides = (manual.button(guide.capitalize(), topic=guide) for guide in _GUIDES)
-        return replace(shown, buttons=(*shown.buttons, *guides))
-    if topic in _GUIDES:
+        return _opening(game, caller)
+    if topic == _COMMANDS:
+        title, blocks = "All commands", _every_command(game, caller)
+    elif topic in _GUIDES:
         title, blocks = topic.capitalize(), _GUIDES[topic](game)
     else:
         meant = game.library.called(topic)
         title = meant[0].template.title if len(meant) == 1 else topic.capitalize()
-        blocks = (block for mechanic in meant for block in _about(game, mechanic))
+        blocks = (block for mechanic in meant for block in _about(game, caller, mechanic))
     return paged(title, filter(None, blocks), page, manual.pager(topic=topic), gap="\n\n")

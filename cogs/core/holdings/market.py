@@ -111,6 +111,15 @@ def _affordable(game: Game, player: Player, price: Bundle) -> Fraction:
     return Fraction(min((spare(game, player, thing) // each for thing, each in price.items() if each), default=1))
 
 
+def bank_deals(game: Game, side: Literal["price", "resale"]) -> bool:
+    """Return whether anything in play has a price, or a resale price."""
+    return any(_prices(game, thing, side) for thing in things.in_play(game))
+
+
+def has_usable_things(game: Game) -> bool:
+    return any(game.hooks.ask(Uses(thing)) for thing in things.in_play(game))
+
+
 def _on_sale(game: Game, player: Player | None) -> Iterable[Option]:
     for thing in things.in_play(game):
         prices = _prices(game, thing, "price")
@@ -216,7 +225,7 @@ def sell(
     scope = game.library.setting_scopes.get(item.resale or "", holdings)
     scope.say(game, f"{who(player)} sells {amount_of(item, amount)} for {price_words([proceeds])}.")
     game.hooks.settle()
-    return f"Sold. You now have {_balances(game, player, proceeds)}."
+    return f"You sold {amount_of(item, amount)}, and now have {_balances(game, player, proceeds)}."
 
 
 @holdings.action("use", "Use an item that you have", weight=1)

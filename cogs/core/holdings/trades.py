@@ -156,6 +156,11 @@ def _hand_over(game: Game, giver: Player, taker: Player, side: Side, other: Side
             what.hand_over(giver, taker)
 
 
+def allows_trading(game: Game) -> bool:
+    is_repealed = game.law.rule_for(trading) and not trading.in_force(game)
+    return not is_repealed and any([*(each.tradeable for each in things.in_play(game)), *game.hooks.ask(Assets())])
+
+
 def _check_allowed(game: Game, giver: Player, taker: Player) -> None:
     # A game that never had the trading rule allows trading. A game that has repealed the rule does not.
     if game.law.rule_for(trading):
@@ -225,7 +230,7 @@ def _make_offer(game: Game, offerer: Player, partner: Player, gives: Side, gets:
         subject=game.state.add(row),
         within=game.settings.duration("trading.period"),
     )
-    return "Offered. Nothing moves until they accept. `/todo` lets you take the offer back."
+    return f"Your offer to {who(partner)} is posted. Nothing moves until they accept. `/todo` lets you take it back."
 
 
 @offer.finished

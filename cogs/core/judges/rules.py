@@ -98,6 +98,10 @@ def players_judge(game: Game) -> bool:
     return any(speaks(game, way) for way in _DISPUTES) or bool(game.hooks.ask(Benches()))
 
 
+def allows_appeals(game: Game) -> bool:
+    return speaks(game, APPEALABLE) or bool(game.hooks.ask(Benches()))
+
+
 @judges.answers(Tribunals)
 def spare_the_admins(game: Game, _query: Tribunals) -> Iterable[bool]:
     return [True] if players_judge(game) else []

@@ -1,11 +1,15 @@
 """Shows the journal as `/log`: each entry's public lines, with the reader's own private notices."""
 
+import re
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
+
+from sqlalchemy import ColumnElement, Text, func
 
 from bot.api import (
     ANY_PLAYER,
     PAGE,
+    STRAIGHT_MARKS,
     Arg,
     Caller,
     Game,
@@ -19,6 +23,7 @@ from bot.api import (
     line,
     look_up,
     stamp,
+    straighten,
     who,
     whole,
 )
@@ -44,6 +49,17 @@ class SquarePattern(Query[str]):
     typed: str
 
 
+def _has_words(search: str) -> ColumnElement[bool]:
+    """Return a condition for the stories that have these words, whichever kind of quotes either was typed with."""
+    words = re.sub(r"""^(["'])(.+)\1$""", r"\2", straighten(search))
+    story: Any = JournalEntry.story
+    for curly, straight in STRAIGHT_MARKS.items():
+        if straight in words:
+            story = func.replace(story, curly, straight, type_=Text)
+    found: ColumnElement[bool] = story.icontains(escape(words), autoescape=True)
+    return found
+
+
 @game_log.view("log", "Read what has happened, newest first", shareable=True)
 def log(
     game: Game,
@@ -61,7 +77,7 @@ def log(
         named = JournalEntry.story.contains(who(player), autoescape=True)
         entries = entries.where(named | (JournalEntry.actor_id == player.user_id) if player.user_id else named)
     if search:
-        entries = entries.where(JournalEntry.story.icontains(escape(search), autoescape=True))
+        entries = entries.where(_has_words(search))
     if square:
         patterns = game.hooks.ask(SquarePattern(square))
         if not patterns:

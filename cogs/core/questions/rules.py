@@ -25,6 +25,8 @@ from bot.api import (
     literal,
     prompts,
     read_whole,
+    receipt,
+    split,
     timers,
     unescape,
     whole,
@@ -34,7 +36,7 @@ from models import Player, Prompt
 questions = Mechanic.load(__name__)
 
 MOST_BUTTONS = 25
-_MOST_NAMED, _SHOWN_AT_ONCE = 10, 4
+_MOST_NAMED, _SHOWN_AT_ONCE, _LONGEST_RECALLED = 10, 4, 300
 
 
 def _read_prompt(game: Game, typed: str) -> Prompt:
@@ -68,8 +70,25 @@ def answer(
     # A button carries its option's index, such as "#2", since the label may not fit in the button's id.
     if not typed and choice.startswith("#") and choice[1:].isdecimal() and int(choice[1:]) < len(prompt.options):
         choice = prompt.options[int(choice[1:])]
-    chosen = prompts.answer(game, prompt, player, choice)
-    return f"You answered **{escape(chosen)}**."
+    first_line = len(game.lines)
+    chosen = escape(prompts.answer(game, prompt, player, choice))
+    game.hooks.settle()
+    if outcome := receipt(game.lines[first_line:]):
+        return f"{outcome}\n-# Your answer: {chosen}"
+    question = split(prompt.question, _LONGEST_RECALLED)[0]
+    return f"{question}\nYour answer, **{chosen}**, is recorded. {_what_is_left(game, prompt)}"
+
+
+def _what_is_left(game: Game, prompt: Prompt) -> str:
+    if not prompt.open:
+        return "That closes the question."
+    due = game.library.prompts[prompt.kind].deadline.due(game, prompt)
+    terms = f" until {timers.when(game, due)}" if due else ""
+    return f"Waiting for {_name_or_count(prompts.waiting(game, prompt))}{terms}."
+
+
+def _name_or_count(waiting: list[Player]) -> str:
+    return everyone(waiting) if len(waiting) <= _MOST_NAMED else count(len(waiting), "player")
 
 
 @answer.form(unless=("choice",))
@@ -125,7 +144,7 @@ def gathered_post(game: Game, first_id: int) -> Message:
     if not still_open:
         return Message("❓ More questions\n-# Closed.")
     waiting = list(dict.fromkeys(player for prompt in still_open for player in prompts.waiting(game, prompt)))
-    names = everyone(waiting) if len(waiting) <= _MOST_NAMED else count(len(waiting), "player")
+    names = _name_or_count(waiting)
     return Message(
         f"❓ More questions\nWaiting for {names} to answer {count(len(still_open), 'question')}. `/log` lists them.",
         buttons=(my_questions.button("Show mine", "open"),),

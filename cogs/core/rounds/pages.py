@@ -13,7 +13,6 @@ from bot.api import (
     Menu,
     Message,
     Option,
-    Order,
     Page,
     Refusal,
     count,
@@ -33,7 +32,8 @@ from cogs.core.rounds.language import is_between_rounds, is_in_hiatus
 from cogs.core.rounds.rules import current, every_round, is_played_in_rounds, label, rounds, winners_of
 from cogs.core.rounds.succession import hiatus_in_words
 from cogs.core.rulebook.pages import rules
-from cogs.core.status.rules import Shortcuts, StatusLines
+from cogs.core.status.rules import Headlines, Shortcuts
+from cogs.core.todo.rules import News
 from models import Round
 
 
@@ -127,14 +127,29 @@ def round_proposals(
     return replace(message, buttons=(*message.buttons, show_rounds.pager(number=number.number)("Back")))
 
 
-@rounds.answers(StatusLines, Order.FIRST)
-def the_round(game: Game, _query: StatusLines) -> Iterable[str]:
+@rounds.answers(Headlines)
+def the_round(game: Game, _query: Headlines) -> Iterable[str]:
     if is_between_rounds(game):
         yield f"⏸️ {hiatus_in_words(game)}"
     elif is_in_hiatus(game):
         yield "⏸️ There is a hiatus."
     elif is_played_in_rounds(game):
         yield f"Round {label(current(game))}."
+
+
+@rounds.answers(News)
+def rounds_since(game: Game, query: News) -> Iterable[str]:
+    visit, every = query.since, every_round(game)
+    ended = [
+        each for each in every if each.ended_at and (each.ended_at, each.law_mark or 0) > (visit.at, visit.last_id)
+    ]
+    if ended:
+        won = winners_of(game, ended[-1])
+        how = f"was won by {count(len(won), 'player') if won[5:] else everyone(won)}" if won else "ended with no winner"
+        earlier = f" `/rounds` has the {count(len(ended) - 1, 'round')} before it." if ended[1:] else ""
+        yield f"🏆 Round {ended[-1].number} {how}.{earlier}"
+    if every[-1].first_entry > visit.entry and every[-1].began_at >= visit.at:
+        yield f"🆕 A new round has begun: round {label(every[-1])}."
 
 
 @rounds.answers(Shortcuts)

@@ -23,6 +23,8 @@ from bot.api import (
     line,
     literal,
     paged,
+    search_form,
+    straighten,
     with_names,
 )
 from cogs.core.rulebook import contents, rule_page
@@ -110,12 +112,12 @@ def _contents_screen(edition: Edition, address: str) -> Message:
 def _searchable(text: str) -> str:
     """Return text as a search compares it. A field and its value are one word, as in "power=3"."""
     # Unlike the names that `fold` is for, a whole rule's text is too long to be cached.
-    return re.sub(r" ?[=:] ?", "=", fold.__wrapped__(re.sub("[“”]", '"', text.replace("‘", "'"))))
+    return re.sub(r" ?[=:] ?", "=", fold.__wrapped__(straighten(text)))
 
 
 def _matching(edition: Edition, search: str) -> list[Entry]:
     """Return the rules that have all the words. Those that have them in their number, title, tag or fields lead."""
-    words, found = _searchable(search).split(), []
+    words, found = _searchable(search_form(search)).replace('"', " ").split(), []
     for entry in edition.book.entries:
         about = _searchable(" ".join([f"rule {entry.number}", entry.title, *edition.details(entry)]))
         missing = [word for word in words if word not in about]

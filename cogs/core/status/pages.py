@@ -1,6 +1,7 @@
 """Shows the status post, the roster and a player's own page."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Annotated
 
 from bot.api import (
@@ -15,17 +16,21 @@ from bot.api import (
     Page,
     Tone,
     count,
+    echo,
     escape,
     figure,
     listing,
     paged,
     players,
+    prompts,
     split,
+    stamp,
     when,
     who,
+    width,
 )
 from cogs.core.ballots import schedule
-from cogs.core.ballots.posts import one_line_about, proposals
+from cogs.core.ballots.posts import proposals
 from cogs.core.ballots.rules import open_proposals
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import held, possessions
@@ -33,12 +38,14 @@ from cogs.core.roster.rules import Statuses, idling, join
 from cogs.core.rulebook.pages import rules
 from cogs.core.standing.own_actions import own_actions
 from cogs.core.standing.rules import own_values
-from cogs.core.status.rules import AboutMe, Shortcuts, StatusLines, game_status, start
+from cogs.core.status.rules import AboutMe, Headlines, Shortcuts, StatusLines, game_status, start
 from cogs.core.todo.pages import todo
 from cogs.core.todo.rules import notify
-from models import Phase, Player
+from models import Dispute, Phase, Player, Proposal
 
 _TONES: dict[Phase, Tone] = {Phase.SETUP: "open", Phase.RUNNING: "good", Phase.PAUSED: "plain", Phase.ENDED: "bad"}
+#: The status post has at most this many lines of each list, and has the roster only while that is this short.
+_MOST_LINES, _MOST_PLAYERS, _ROSTER_ROOM = 4, 6, 260
 
 
 def _quantities(game: Game, player: Player) -> list[str]:
@@ -61,8 +68,17 @@ def _roster_line(game: Game, player: Player) -> str:
 
 def _fit(lines: list[str], room: int, command: str) -> str:
     """Join as many of the lines as fit in `room`, and point to the command that shows the rest."""
-    first, *rest = split("\n".join(lines), room)
-    return first + (f"\n… `/{command}` has the rest." if rest else "")
+    first, *rest = split("\n".join(lines[:_MOST_LINES]), room)
+    return first + (f"\n-# `/{command}` has the rest." if rest or lines[_MOST_LINES:] else "")
+
+
+def _soon(game: Game, due: datetime) -> str:
+    """Return a deadline in few words, such as "in 3 days". Discord shows the date when that is tapped."""
+    return stamp(due, "R") if game.phase is Phase.RUNNING else when(game, due)
+
+
+def _ends(game: Game, proposal: Proposal) -> datetime:
+    return schedule.ends_at(game, schedule.ballot_of(game, proposal))
 
 
 def _headline(game: Game) -> str:
@@ -70,32 +86,73 @@ def _headline(game: Game) -> str:
         case Phase.SETUP:
             return "**Setting up.** Take a seat with Join. An admin starts the game once everyone is in."
         case Phase.PAUSED:
-            return "**Paused.** Every deadline stands still."
+            return "**Paused.** Every deadline stands still until an admin resumes the game."
         case Phase.ENDED:
             return f"**Over.** {game.record.ending}"
+    coming = [
+        (_ends(game, each), "the ballot closes" if schedule.ballot_of(game, each).weekly else f"{each.name} closes")
+        for each in open_proposals(game)
+        if not each.held_open
+    ]
     ballot = schedule.collecting(game)
-    due = schedule.deadline.due(game, ballot) if ballot and schedule.is_weekly(game) else None
-    return "**Under way.**" + (f" This ballot takes proposals until {when(game, due)}." if due else "")
+    if ballot and schedule.is_weekly(game) and (due := schedule.deadline.due(game, ballot)):
+        coming.insert(0, (due, "this ballot stops taking proposals"))
+    if not coming:
+        return "**Under way.**"
+    due, what = min(coming, key=lambda each: each[0])
+    return f"**Under way.** Next: {what} {_soon(game, due)}."
+
+
+def _what_is_open(game: Game) -> str:
+    def line(proposal: Proposal) -> str:
+        ending = "held open" if proposal.held_open else f"closes {_soon(game, _ends(game, proposal))}"
+        return f"**{proposal.shown}** {echo(proposal.title, 30)}, {ending}"
+
+    live = sorted(open_proposals(game), key=lambda each: _ends(game, each))
+    lines = [f"**{count(len(live), 'open proposal')}**", _fit(list(map(line, live)), 900, "proposals")] if live else []
+    if not live and game.phase is Phase.RUNNING:
+        lines = ["No proposal is open. `/propose` makes one."]
+    disputes = sum(each.ruling is None for each in game.state.all(Dispute))
+    others = {"question": len(prompts.in_play(game)), "dispute": disputes}
+    if game.phase is not Phase.ENDED and (also := [count(many, what) for what, many in others.items() if many]):
+        lines.append(f"Also open: {listing(also)}.")
+    return "\n".join(lines)
+
+
+def _short_roster(game: Game) -> str | None:
+    """Return the whole roster if it can be read at a glance, and otherwise None."""
+    seated = players.seated(game)
+    if len(seated) > _MOST_PLAYERS:
+        return None
+    lines = "\n".join(_roster_line(game, player) for player in seated)
+    return lines if width(lines) <= _ROSTER_ROOM else None
 
 
 @game_status.card(STATUS_CARD)
 def status_post(game: Game, _subject: int) -> Message:
-    seated, live = players.seated(game), open_proposals(game)
-    sections = [_fit([_headline(game)], 500, "log")]
-    if seated:
-        sections.append(_fit([_roster_line(game, player) for player in seated], 1_800, "roster"))
-    if live:
-        sections.append(_fit(["**Open proposals**", *(one_line_about(game, each) for each in live)], 900, "proposals"))
-    if lines := game.hooks.ask(StatusLines()):
-        sections.append(_fit(lines, 500, "roster"))
-    record = game.record
-    sections.append(f"{count(len(game.law.book()), 'rule')} · {record.preset} preset · {escape(record.timezone)} time")
+    """Return the pinned post: what is next, what is open, and as much else as leaves it short on a phone."""
+    record, headlines, short_roster = game.record, game.hooks.ask(Headlines()), _short_roster(game)
+    others = [each for each in game.hooks.ask(StatusLines()) if each not in headlines]
+    totals = count(len(players.seated(game)), "player"), count(len(game.law.book()), "rule")
+    sections = [
+        _fit([_headline(game), *headlines], 500, "log"),
+        _what_is_open(game),
+        short_roster,
+        _fit(others, 400, "roster"),
+        f"-# {' · '.join(totals)} · {escape(record.timezone)} time",
+    ]
     buttons = [todo.button("To do", "open"), me.button("Me"), rules.button("Rules"), proposals.button("Proposals")]
     if game.phase is Phase.SETUP:
         buttons = [join.button("Join", "good"), rules.button("Rules"), start.button("Start the game")]
-    elif game.phase is not Phase.ENDED:
+    buttons += [roster.button("Roster")] if short_roster is None else []
+    if game.phase in {Phase.RUNNING, Phase.PAUSED}:
         buttons += [*game.hooks.ask(Shortcuts()), join.button("Join")]
-    return Message("\n\n".join(sections), record.name, _TONES[game.phase], tuple(buttons), pin=True)
+    return Message("\n\n".join(filter(None, sections)), record.name, _TONES[game.phase], tuple(buttons), pin=True)
+
+
+@game_status.answers(StatusLines, Order.FIRST)
+def the_headlines(game: Game, _query: StatusLines) -> list[str]:
+    return game.hooks.ask(Headlines())
 
 
 @game_status.answers(StatusLines, Order.LAST)

@@ -22,6 +22,11 @@ class StatusLines(Query[str]):
 
 
 @dataclass(frozen=True)
+class Headlines(Query[str]):
+    """Yield a line of Markdown to lead the status post, such as whose turn it is. It is also one of `StatusLines`."""
+
+
+@dataclass(frozen=True)
 class Shortcuts(Query[Button]):
     """Yield buttons to add to the status post and to every player's `/me` page."""
 

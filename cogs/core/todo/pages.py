@@ -11,8 +11,9 @@ from cogs.core.ballots.rules import open_proposals, wizard
 from cogs.core.ballots.tally import shown
 from cogs.core.ballots.votes import vote_buttons
 from cogs.core.holdings.trades import retract
-from cogs.core.questions.rules import prompt_post, waiting_on
+from cogs.core.questions.rules import MOST_BUTTONS, prompt_post, waiting_on
 from cogs.core.roster.rules import join
+from cogs.core.todo.catching_up import INACTIVE, take_news, way_back
 from cogs.core.todo.rules import AdminTodo, Todo, to_do
 from models import Phase, Player, Proposal, Trade
 
@@ -60,18 +61,32 @@ def _on_one_line(game: Game, proposal: Proposal) -> str:
     return plain_words(game, proposal.text) or " ".join(with_names(game, proposal.effects).split())
 
 
-@to_do.view("todo", "See everything that waits on you")
+@to_do.view("todo", "See what has changed, and everything that waits on you")
 def todo(game: Game, caller: Caller, page: Page = 1) -> list[Message]:
     """Show the caller's to-do list. To link to it, post `todo.button(label)`."""
     player, admin = game.player_of(caller), game.is_admin(caller)
     tasks = game.hooks.ask(Todo(player)) if player and game.phase is not Phase.ENDED else []
     tasks += game.hooks.ask(AdminTodo()) if admin else []
-    if not tasks and player is None:
-        return [Message("You are not a player in this game.", buttons=(join.button("Join", "good"),))]
-    if not tasks:
-        offers = propose.form_button("Make a proposal"), wizard(game).begin.button("Build one from menus")
-        running = game.phase is Phase.RUNNING
-        return [Message("Nothing waits on you.", buttons=offers if running else ())]
+    news = take_news(game, player) if player and page == 1 else None
+    messages = _page_of_tasks(tasks, page) if tasks else [_nothing_waits(game, player, is_admin=admin)]
+    if news or not player or page != 1:
+        return [*filter(None, [news]), *messages]
+    # Whatever was news the last time stays a button away.
+    notice = f"{INACTIVE}\n" if player.inactive else ""
+    first, *rest = messages
+    again = way_back(game, player)[: MOST_BUTTONS - len(first.buttons)]
+    return [replace(first, text=notice + first.text, buttons=(*first.buttons, *again)), *rest]
+
+
+def _nothing_waits(game: Game, player: Player | None, *, is_admin: bool) -> Message:
+    if player is None:
+        text = "Nothing waits on you as an admin." if is_admin else "You are not a player in this game."
+        return Message(text, buttons=() if game.phase is Phase.ENDED else (join.button("Join", "good"),))
+    offers = propose.form_button("Make a proposal"), wizard(game).begin.button("Build one from menus")
+    return Message("Nothing waits on you.", buttons=offers if game.phase is Phase.RUNNING else ())
+
+
+def _page_of_tasks(tasks: list[Message], page: int) -> list[Message]:
     start = max(page - 1, 0) * PER_PAGE if (page - 1) * PER_PAGE < len(tasks) else 0
     first, *rest = tasks[start : start + PER_PAGE]
     messages = [replace(first, text=f"**To do: {count(len(tasks), 'thing')}**\n{first.text}"), *rest]

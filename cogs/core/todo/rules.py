@@ -5,6 +5,7 @@ from typing import Annotated
 
 from bot.api import ANY_PHASE, Game, Mechanic, Message, Query, flag
 from models import Player
+from models.games import Visit
 
 to_do = Mechanic.load(__name__)
 
@@ -19,6 +20,13 @@ class Todo(Query[Message]):
 @dataclass(frozen=True)
 class AdminTodo(Query[Message]):
     """Yield a `Message` for each thing that waits on an admin, with the buttons that deal with it."""
+
+
+@dataclass(frozen=True)
+class News(Query[str]):
+    """Yield a line of Markdown for each great event since a player's visit, such as a new round, to open `/todo`."""
+
+    since: Visit
 
 
 @dataclass(frozen=True)

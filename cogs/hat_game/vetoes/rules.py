@@ -56,7 +56,7 @@ def veto(
     closing.strike(
         game, proposal, Status.VETOED, veto_rule.cite(game, f"🚫 {who(player)} pays {sum_of(price)} to veto {about}.")
     )
-    return f"Vetoed. You have {sum_of(purse(game, player))} left."
+    return f"You vetoed {proposal.name}. You have {sum_of(purse(game, player))} left."
 
 
 @veto_rule.action("veto.ask", "Ask what vetoing a proposal would cost", private=True)

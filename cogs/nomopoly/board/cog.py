@@ -6,7 +6,7 @@ from cogs.nomopoly.board.turns import move, walk
 
 board.command("move", move)
 board.command("walk", walk)
-board.command("here", here)
+board.command("here", here, for_newcomers=True)
 board.command("board", look)
 board.command("take", take)
 board.group("world", "What the world will do, and the admin's hand in it")

@@ -165,7 +165,9 @@ def correct_a_hand(
         for held in [each for each in hand(game, player) if each.kind == card][: max(-change, 0)]:
             game.state.remove(held)
             game.tell(player, f"An admin took {title(game, card)} from your hand.")
-    return "Done."
+    if change > 0:
+        return f"You added {change} × {title(game, card)} to {who(player)}'s hand."
+    return f"You took up to {-change} × {title(game, card)} from {who(player)}'s hand, as far as they had it."
 
 
 @square_verb(cards, "lay {card} on {square}", "lay Warp on 7")

@@ -71,7 +71,7 @@ async def test_every_command(server, monkeypatch):
     await server.begin("nomopoly")
 
     async def scene(effects):
-        assert (await ann.admin("apply", effects=effects)).text.endswith("Done.")
+        assert "applies effects" in (await ann.admin("apply", effects=effects)).text
 
     async def does(person, command, words, /, **options):
         answer = await person(command, **options)

@@ -66,7 +66,8 @@ def test_a_result_can_be_forced_before_or_after_the_count(table):
 def test_acting_for_a_player_keeps_their_vote_secret_and_tells_them(hats):
     number = hats.propose("Bob")
     hats.vote(number, Cleo="xylophone")
-    assert hats.admin("act", player="Cleo", action="vote", details="proposal: 1 word: xylophone") == "Done."
+    reply = hats.admin("act", player="Cleo", action="vote", details="proposal: 1 word: xylophone")
+    assert reply == "🛠️ Admin Ann acts for Cleo: vote. Reason: “A test”"
     assert "xylophone" not in hats.story + hats.do("Ann", "log")
     assert "An admin took the action “vote” for you" in hats.do("Cleo", "todo")
 

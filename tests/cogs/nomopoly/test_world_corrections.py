@@ -90,7 +90,7 @@ def test_an_admin_corrects_a_hand_without_showing_it(world):
     for change in (3, -1):
         game.do("Ann", "world.card", player="Bob", card="vein mining", change=change, reason="A slip")
     assert "Vein mining ×2" in game.do("Bob", "robot.hand")
-    assert game.do("Ann", "world.card", player="Bob", card="Up", change=-1, reason="A slip") == "Done."
+    assert "You took up to 1 ×" in game.do("Ann", "world.card", player="Bob", card="Up", change=-1, reason="A slip")
     assert ("corrects Bob's hand" in game.story, "Vein" in game.story) == (True, False)
     for who, args, cause in (
         ("Bob", {}, "admin"), ("Ann", {"change": 0}, "1 to 100"), ("Ann", {"change": 101}, "1 to 100"),

@@ -3,11 +3,17 @@ const box = document.querySelector("search input");
 const status = document.querySelector("[role=status]");
 const everything = status.textContent;
 const fold = (text) =>
-  text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’]/g, "'").replace(/ ?[=:] ?/g, "=").toLowerCase();
+  text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[‘’‚ʼ]/g, "'")
+    .replace(/["“”„]/g, " ")
+    .replace(/ ?[=:] ?/g, "=")
+    .toLowerCase();
 const rules = [...document.querySelectorAll("#rules > li")].map((item) => [item, fold(item.textContent)]);
 
 function search() {
-  const words = fold(box.value).split(/\s+/).filter(Boolean);
+  const words = fold(box.value).trim().replace(/^'(.+)'$/, "$1").split(/\s+/).filter(Boolean);
   for (const [item, text] of rules) item.hidden = !words.every((word) => text.includes(word));
   document.querySelector("#contents").hidden = words.length > 0;
   const found = rules.filter(([item]) => !item.hidden).length;
