@@ -31,7 +31,7 @@ from bot.api import (
 )
 from cogs.core.ballots import schedule
 from cogs.core.ballots.posts import proposals
-from cogs.core.ballots.rules import open_proposals
+from cogs.core.ballots.rules import author_of, open_proposals
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import held, possessions
 from cogs.core.roster.rules import Statuses, idling, join
@@ -69,7 +69,7 @@ def _roster_line(game: Game, player: Player) -> str:
 def _fit(lines: list[str], room: int, command: str) -> str:
     """Join as many of the lines as fit in `room`, and point to the command that shows the rest."""
     first, *rest = split("\n".join(lines[:_MOST_LINES]), room)
-    return first + (f"\n-# `/{command}` has the rest." if rest or lines[_MOST_LINES:] else "")
+    return first + (f"\n… `/{command}` has the rest." if rest or lines[_MOST_LINES:] else "")
 
 
 def _soon(game: Game, due: datetime) -> str:
@@ -106,7 +106,7 @@ def _headline(game: Game) -> str:
 def _what_is_open(game: Game) -> str:
     def line(proposal: Proposal) -> str:
         ending = "held open" if proposal.held_open else f"closes {_soon(game, _ends(game, proposal))}"
-        return f"**{proposal.shown}** {echo(proposal.title, 30)}, {ending}"
+        return f"**{proposal.shown}** {echo(proposal.title, 30)} by {who(author_of(game, proposal))}, {ending}"
 
     live = sorted(open_proposals(game), key=lambda each: _ends(game, each))
     lines = [f"**{count(len(live), 'open proposal')}**", _fit(list(map(line, live)), 900, "proposals")] if live else []
@@ -139,7 +139,7 @@ def status_post(game: Game, _subject: int) -> Message:
         _what_is_open(game),
         short_roster,
         _fit(others, 400, "roster"),
-        f"-# {' · '.join(totals)} · {escape(record.timezone)} time",
+        f"{' · '.join(totals)} · {escape(record.timezone)} time",
     ]
     buttons = [todo.button("To do", "open"), me.button("Me"), rules.button("Rules"), proposals.button("Proposals")]
     if game.phase is Phase.SETUP:

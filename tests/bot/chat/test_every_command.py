@@ -26,6 +26,7 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
     library = discover()
     with_commands = {command.action.name for command in library.commands.values()}
     assert set(library.actions) - with_commands == {
+        "catch_up",
         "add_change",
         "adjust.take_back",
         "admin.let_stand",

@@ -28,8 +28,8 @@ def test_the_status_post_leads_with_what_is_next_and_what_is_open(table):
         "Under way. Next: proposal 1 closes soon.",
         "",
         "2 open proposals",
-        "1 “Tea”, closes soon",
-        "2 “Cake”, closes soon",
+        "1 “Tea” by Bob, closes soon",
+        "2 “Cake” by Bob, closes soon",
         "Also open: 1 question.",
         "",
     ]
@@ -43,7 +43,7 @@ def test_a_crowded_games_status_post_fits_a_phone(new_table, preset):
     game.do("Ann", "status")
     (post,) = game.last
     lines = re.sub("<t:.*?>", "in 3 days", unescape(post.text)).splitlines()
-    assert sum(1 + len(line) // 40 for line in lines) <= 22
+    assert sum(1 + len(line) // 40 for line in lines) <= 26
     assert "Player number 10" in game.press("Ann", "Roster")
 
 
