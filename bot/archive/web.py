@@ -84,6 +84,10 @@ class _Page(HTMLParser):
         self._verbatim = False
         #: For each open list, the number of its next item, and its type: "1", "a", "A", or "" for bullets.
         self._lists: list[tuple[int, str]] = []
+        # The parser would search the rest of the page for the end of each tag or comment that never closes.
+        for opener, closer in (("<!--", "-->"), ("<", ">")):
+            closed, end, rest = page.rpartition(closer)
+            page = closed + end + rest.replace(opener, f"&lt;{opener[1:]}")
         # The parser asserts on some of the marked sections that word processors write. This makes them comments.
         self.feed(page.replace("<![", "<!_["))
         self.close()

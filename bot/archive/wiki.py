@@ -10,6 +10,8 @@ from bot.text.refusal import Refusal
 _HEADING = re.compile(r"(={1,6}) *+([^=].*?)={1,6} *")
 #: Markdown is given every other tag as it stands, and tables are read by the line.
 _NOT_FOR_THE_PARSER = re.compile(r"(?im)<(?!/?(?:nowiki|pre|ref)\b|!--)|^[*#:;]++|^\{\||^-{4}")
+#: The parser would search the rest of the text for the end of each of these.
+_PAIRS = {"<!--": "-->"} | {rf"<{tag}\b(?![^<>]{{0,200}}/>)": f"</{tag}>" for tag in ("nowiki", "pre", "ref")}
 _HELD = re.compile("[\U000f0000-\U000f007f]")
 _PICTURE_OPTION = re.compile(r"thumb(nail)?|frame(less)?|border|left|right|center|none|\d*x?\d+px|\w+=.*")
 
@@ -65,9 +67,8 @@ def inline(text: str) -> str:
     import mwparserfromhell
 
     check_nesting(text)
-    for tag in ("nowiki", "pre", "ref"):
-        opened = len(re.findall(rf"(?i)<{tag}\b(?![^<>]{{0,200}}/>)", text))
-        if opened - text.lower().count(f"</{tag}>") > MOST_LEVELS:
+    for opener, closer in _PAIRS.items():
+        if len(re.findall(opener, text, re.IGNORECASE)) - text.lower().count(closer) > MOST_LEVELS:
             raise Refusal(TOO_DEEP)
     # These are moved out of the way, to a private stretch of Unicode, and then moved back.
     held = _NOT_FOR_THE_PARSER.sub(lambda found: "".join(chr(0xF0000 + ord(each)) for each in found[0]), text)

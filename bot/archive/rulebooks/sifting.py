@@ -95,7 +95,7 @@ def prose_sections(outline: Outline) -> list[tuple[int, int]]:
     has_title = len(headings) > 1 and all(lines[headings[0]].level < lines[each].level for each in headings[1:])
 
     def is_prose(place: int, end: int, *, among_rules: bool = False) -> bool:
-        title = outline.plain(lines[place].text).strip(" :")
+        title = outline.plain(lines[place].text[:200]).strip(" :")
         named = NO_RULES.fullmatch(title) and not (among_rules and not _CONTENTS.fullmatch(title))
         body = [line.text for line in lines[place + 1 : end] if line.is_text]
         if named or lines[place].aside or all(_CONTENTS_ENTRY.match(line[:500]) for line in body):

@@ -132,12 +132,12 @@ def test_a_figure_that_is_edited_in_an_export_changes_its_setting(game):
 
 def test_a_corrected_file_rewords_only_one_rule_and_leaves_its_effects_attached(game):
     bring_in(game, "101. Whoever joins gets a point.\n\n102. Tea is at four.")
-    game.admin("attach", rule="101", effects="when a player joins: the player gains 1 point; end")
+    game.admin("attach", rule="101", effects="when a player joins:\nthe player gains 1 point\nend")
     before, versions = game.book(), len(game.dump()["rule_versions"])
     preview = bring_in(game, "101. A newcomer is welcomed with a single point.\n\n102. Tea is at four.")
     assert ("wording of rule 101." in preview, "already has 1 of them" in preview) == (True, True)
     assert (game.book(), text(game, "101")) == (before, "A newcomer is welcomed with a single point.")
-    assert "joins: the player gains" in game.look(lambda game: game.law.version(game.law.find("101")).script)
+    assert "the player gains" in game.look(lambda game: game.law.version(game.law.find("101")).script)
     assert {row["rule_id"] for row in game.dump()["rule_versions"][versions:]} == {
         game.look(lambda game: game.law.find("101").id)
     }
