@@ -15,6 +15,8 @@ _BLOCK = re.compile(r"h[1-6r]|[dou]l|t[dhr]|d[dt]|li|p|pre|div|table|article|sec
 _UNREAD = frozenset({"script", "style", "title", "template", "noscript", "button", "svg"})
 #: The words of these are given as comments, so that they are listed as skipped.
 _MARGINS = frozenset({"nav", "footer"})
+#: So are those of an element with one of these as its id, class or role.
+_MARGIN_NAMES = frozenset({"toc", "nav", "navbar", "navigation", "mw-navigation", "footer", "printfooter", "catlinks"})
 _HOLDERS = frozenset({"div", "section", "blockquote", "ol", "ul", "dl", "table"})
 _OF_STATE = re.compile(r"(?i)mutable|\brules\b|repealed")
 _DEEPEST = 4 * MOST_LEVELS
@@ -80,7 +82,7 @@ class _Page(HTMLParser):
         #: Each mark or address that applies to the words, with the index of the first of them.
         self._spans: dict[str, tuple[int, str]] = {}
         self._lead = self._heading = self._anchor = ""
-        self._unread = self._in_margin = self._depth = self._row_start = self._line = 0
+        self._unread = self._in_margin = self._margin_depth = self._depth = self._row_start = self._line = 0
         self._verbatim = False
         #: For each open list, the number of its next item, and its type: "1", "a", "A", or "" for bullets.
         self._lists: list[tuple[int, str]] = []
@@ -98,6 +100,9 @@ class _Page(HTMLParser):
         numbers = {name: int(value) for name, value in given.items() if re.fullmatch(r"[0-9]{1,6}", value)}
         self._break(tag)
         self._count(tag, 1)
+        names = " ".join(given.get(each, "") for each in ("id", "class", "role")).split()
+        if tag in {"div", "ul", "table"} and not _MARGIN_NAMES.isdisjoint(names):
+            self._margin_depth = self._margin_depth or self._depth
         if heading := _HEADING.fullmatch(tag):
             self._lead = "#" * int(heading[1]) + " "
         elif tag in {"ol", "ul"}:
@@ -147,6 +152,7 @@ class _Page(HTMLParser):
         self._unread = max(0, self._unread + step * (tag in _UNREAD))
         self._in_margin = max(0, self._in_margin + step * (tag in _MARGINS))
         self._depth = max(0, self._depth + step * (tag in _HOLDERS))
+        self._margin_depth *= self._depth >= self._margin_depth
         if self._depth > _DEEPEST:
             raise Refusal(f"That page is nested too deep; the limit is {_DEEPEST} levels.")
 
@@ -209,7 +215,7 @@ class _Page(HTMLParser):
             lead = self._lead or "    " * (len(words) - len(words.lstrip("\u2003")))
             ending = f" {{#{self._anchor}}}" if is_heading and self._anchor else "\\" if hard and not is_heading else ""
             whole = words.lstrip("\n") if self._verbatim else lead + " ".join(words.split()) + ending
-            whole = f"<!-- {' '.join(words.split())} -->" if self._in_margin else whole
+            whole = f"<!-- {' '.join(words.split())} -->" if self._in_margin or self._margin_depth else whole
             self.lines += enumerate(whole.split("\n"), self._line or self.getpos()[0])
             self._lead, self._anchor, self._heading = "", "", words.strip() if is_heading else self._heading
         self._words, self._line = [], 0

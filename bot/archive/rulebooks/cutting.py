@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections import Counter
+from dataclasses import replace
 from itertools import groupby, pairwise
 from string import ascii_lowercase
 
@@ -36,6 +37,7 @@ ODD_NUMBER = re.compile(
     r"\W*(?i:rule|article|section|law) (?:[-−]\d+|[IVXLC]+|[ivxlc]+|[A-Z]-?\d*|\d+[A-Z]\d+)\b(?! [a-z])"
     r"|[-−]\d+\b|[IVX]+\. "
 )
+_MARKER = re.compile(r"^(?:[-*+•]|\d+[.)]) +")
 _LONGEST_FIELD = 100
 
 #: The index of the line after each rule, by the index of its first line.
@@ -132,7 +134,9 @@ def by_position(outline: Outline, numbers: dict[int, str], spans: Spans) -> Read
     for place, shown in numbers.items():
         first, *body = lines[place : spans[place]]
         title = outline.plain(first.text).strip(" :") if first.level else ""
-        text, markdown = outline.wording(body if first.level else [Line(0, first.text[2:], hard=first.hard), *body])
+        text, markdown = outline.wording(
+            body if first.level else [replace(first, text=_MARKER.sub("", first.text)), *body]
+        )
         status, counted = STATUS.search(title), counted + bool(text)
         said = says_immutable(status[0]) if status else immutable[place]
         rule = FoundRule(first.number, counted, STATUS.sub("", title), text, bool(said), shown, is_section=True)
@@ -184,7 +188,8 @@ def _categories(outline: Outline, starts: Starts, spans: Spans) -> dict[int, int
             heads.append((PLAIN_LEVEL, between[-1]))
         for level, each in heads:
             above = [*(head for head in above if head[0] < level), (level, each)]
-        if named := [each for _, each in above if is_category(each)]:
+        depth = lines[place].level or PLAIN_LEVEL + 1
+        if named := [each for level, each in above if level < depth and is_category(each)]:
             found[place] = named[-1]
         done = end
     # One heading over all the rules is the document's title.

@@ -12,6 +12,7 @@ from bot.archive.rulebooks.sifting import without_contents, without_lists
 _RULE = r"(?:rule|law|règle|regel|regla|regola|regra)"
 _LETTERED = r"(?P<number>\d{1,9}(?:[a-z]\b)?)(?![.,a-z]?\d)(?:/\d+)?"
 _REST = r"[\s.:)\-–—]*(?P<rest>.*)"
+_CITES = re.compile(r"(?i)\b(?:rules?|and|or|to|of|in|by|is|than)$")
 _YEAR = re.compile(r" *(?:19|20)\d\d\b")
 _LEADS_TO_A_YEAR = re.compile(
     r"(?:,|\b(?:in|since|of|from|until|to|and|by|around|before|after|early|late|spring|summer|autumn|fall|winter|"
@@ -65,12 +66,22 @@ STYLES = (
     ),
     _style(r" {0,3}(?:[-*] +)?[#§]?(?P<number>\d{3,4})\s+(?:[-–—]\s+)?(?P<rest>(?-i:[A-Z]).*)", weak=True),
 )
+#: These are tried only if nothing else cuts the document, since they are more often a list or a sentence inside a rule.
+LAST_RESORT = _style(
+    rf" {{0,3}}(?:(?:{_RULE}|article|section) |[(\[#r]|\\[\[#])?(?P<number>\d{{1,6}})\\?[)\].:]? +(?:[-–—] +)?"
+    r"(?P<rest>(?-i:[A-Z*]).*)",
+    weak=True,
+)
 
 Starts = dict[int, re.Match[str]]
 
 
 def style_of(start: re.Match[str]) -> Style:
-    return next(each for each in (*STYLES, POWERED, RULE_HEADING, NESTED_HEADING, DOTTED) if each.pattern is start.re)
+    return next(
+        each
+        for each in (*STYLES, POWERED, RULE_HEADING, NESTED_HEADING, DOTTED, LAST_RESORT)
+        if each.pattern is start.re
+    )
 
 
 def whole_number(shown: str) -> int:
@@ -96,9 +107,14 @@ def starts_in(outline: Outline, style: Style) -> Starts:
         found = style.pattern.fullmatch(line.text)
         # A heading such as "7.a" under "7" is a part of that rule.
         last = next(reversed(starts), place)
-        if found and 0 < lines[last].level < line.level and found["number"] == starts[last]["number"]:
+        if not found or (0 < lines[last].level < line.level and found["number"] == starts[last]["number"]):
             continue
-        if found and (line.level or not place or not _is_wrapped(lines[place - 1], starts.get(place - 1), found)):
+        # The line before may only lack its full stop.
+        is_next = last < place and number_of(found) == number_of(starts[last]) + 1 and not found["rest"][:1].islower()
+        is_sure = (
+            line.level or line.text.strip().isdecimal() or (is_next and not _CITES.search(lines[place - 1].text[-9:]))
+        )
+        if is_sure or not place or not _is_wrapped(lines[place - 1], starts.get(place - 1), found):
             starts[place] = found
     check_count(len(starts))
     numbers = without_contents(outline, {place: number_of(found) for place, found in starts.items()})

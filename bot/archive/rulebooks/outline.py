@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -89,6 +89,9 @@ class Outline:
         numbers = [number for number, _ in numbered]
         text = "\n".join(line for _, line in numbered).replace("\xa0", " ").expandtabs(4)
         texts = self._uncommented(text, numbers).split("\n")
+        # A book that was posted as one quotation loses its marks.
+        if all(line.startswith(">") for line in texts if line.strip()):
+            texts = [line[1:].removeprefix(" ") for line in texts]
         marked = re.search(r"(?m)^ {0,3}#{1,6}(?: |[Rr]ule)|(?<!\*)\*\*\w[^*\n]*\*\*|\]\([^\s()]+\)|^```|~~\w", text)
         self._markdown = self.is_html or is_wiki or marked is not None
         if not self.is_html and not is_wiki:
@@ -157,15 +160,23 @@ class Outline:
         if len(re.findall(r"(?m)^ *(?:[01][.)] )", source)) < 2 and "]: " not in source:
             return
         found: dict[str, Any] = {}
-        for node in SyntaxTreeNode(_BLOCKS.parse(source, found)).walk():
-            typed = [item.info for item in node.children] if node.type == "ordered_list" else []
+        root = SyntaxTreeNode(_BLOCKS.parse(source, found))
+        lists = [node.children for node in root.walk() if node.type == "ordered_list"]
+        # If the book is one list, a paragraph that is not indented breaks it in two by accident.
+        body = list(dropwhile(lambda node: node.type == "heading", root.children))
+        if body and body[0].type == "ordered_list" and not any(node.type == "heading" for node in body):
+            whole = [item for node in body if node.type == "ordered_list" for item in node.children]
+            if {item.info for item in whole} == {"1"}:
+                lists = [whole, *(items for items in lists if items[0].level > 1)]
+        for items in lists:
+            typed = [item.info for item in items]
             if (
                 len(typed) > 1
                 and typed[0] in {"0", "1"}
                 and typed.count(typed[0]) * 2 > len(typed)
                 and len(set(typed)) < 3
             ):
-                for number, item in enumerate(node.children, int(typed[0])):
+                for number, item in enumerate(items, int(typed[0])):
                     place = item.map[0] if item.map else 0
                     texts[place] = texts[place].replace(item.info, str(number), 1)
         for name, reference in found.get("references", {}).items():

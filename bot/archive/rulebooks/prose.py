@@ -11,6 +11,7 @@ from bot.archive.rulebooks.nesting import heading_numbers
 from bot.archive.rulebooks.numbering import (
     CELL_BY_CELL,
     DOTTED,
+    LAST_RESORT,
     NESTED_HEADING,
     POWERED,
     RULE_HEADING,
@@ -23,14 +24,14 @@ from bot.archive.rulebooks.numbering import (
     style_of,
 )
 from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, PLAIN_LEVEL, Outline
-from bot.archive.rulebooks.reading import FoundRule, Reading, check_count
+from bot.archive.rulebooks.reading import FoundRule, Reading, check_count, says_immutable
 from bot.archive.rulebooks.sifting import prose_sections
 from bot.archive.rulebooks.weighing import Candidate
 from bot.text.markdown import count, echo, shorten
 
 #: These are the degrees of trust. Each is enough above the next that readings which keep as much are not close.
 _NESTED, _CERTAIN, _LIKELY, _UNNUMBERED, _UNLIKELY = 1.0, 0.85, 0.7, 0.4, 0.1
-_BULLET = re.compile(r"[-*+•] +\S")
+_BULLET = re.compile(r"(?:[-*+•]|[IVX]+\.) +\S")
 
 
 def candidates(outline: Outline) -> list[Candidate]:
@@ -49,6 +50,8 @@ def candidates(outline: Outline) -> list[Candidate]:
     if headed < 2:
         loose = _by_headings("unnumbered title", outline.with_loose_headings(), trust, explained)
         found += [loose] if len(loose.starts) > 1 else [_by_bullets(outline, trust, explained)]
+    else:
+        found.append(_by_items(outline, trust, explained))
     return found
 
 
@@ -80,6 +83,8 @@ def _ways_to_number(outline: Outline, headed: int) -> Iterator[tuple[Style, Star
         is_likely = all(_lie_within(outline, dotted, style, every[style]) for style in likely)
         is_likely &= not certain and (headed < 2 or len(dotted) > headed)
         yield DOTTED, dotted, _CERTAIN if is_likely else _UNLIKELY
+    if not likely and headed < 2 and len(dotted) < 2 and len(loose := starts_in(outline, LAST_RESORT)) > 1:
+        yield LAST_RESORT, loose, _LIKELY
     most = max((len(_numbers(every[style])) for style in likely), default=1)
     for style, starts in every.items():
         # Of two styles, the one that finds fewer rules probably numbers their groups, or something inside one of them.
@@ -156,6 +161,22 @@ def _by_headings(name: str, outline: Outline, trust: float, explained: set[int])
         end = next(stops, limit) if place in prose or lines[place].anchor else place + 1
         spans[place] = min(end, prose.get(place, end)) if limit == len(lines) else end
     kind = count(len(spans), name)
+    return _candidate(kind, trust, outline, spans, explained, partial(cutting.by_position, outline, numbers, spans))
+
+
+def _by_items(outline: Outline, trust: float, explained: set[int]) -> Candidate:
+    """Read a document in which each section is a list that counts from 1. Item 3 of section 2 is rule 2.3."""
+    lines, numbers, sections = outline.lines, dict[int, str](), prose_sections(outline)
+    spans = Spans()
+    for position, (place, end) in enumerate(sections, 1):
+        items = [each for each in range(place + 1, end) if re.match(r"\d{1,3}[.)] ", lines[each].text)]
+        is_a_list = items and not any(line.text for line in lines[place + 1 : items[0]])
+        trust *= bool(is_a_list) and all(lines[each].text.startswith(str(n)) for n, each in enumerate(items, 1))
+        numbers |= {place: str(position)} | {each: f"{position}.{n}" for n, each in enumerate(items, 1)}
+        spans |= dict(pairwise([place, *items, end]))
+    # A section's list may well be one rule, but nobody has a single rule called "Mutable rules".
+    trust *= 1.25 if any(says_immutable(lines[place].text) is not None for place, _ in sections) else 0.75
+    kind = count(len(spans) - len(sections), "item") + " of the sections' lists"
     return _candidate(kind, trust, outline, spans, explained, partial(cutting.by_position, outline, numbers, spans))
 
 

@@ -34,7 +34,7 @@ _OPENS_WITH_A_NUMBER = re.compile(rf"(?:rule )?({NUMBER})(?:[.:)]|\s[-–—]|$)
 _FRONT_MATTER = re.compile(r"(?m)^--- *\n((?:[\w ]+:.*\n)(?:(?:[\w ]+:.*|[ \t#].*|- .*|)\n)*+)--- *$")
 _LOOKS_LIKE_YAML = re.compile(
     r"""(?m)^[ -]*(?:text|content|body|wording|description): |^ *["']?\d+["']?: +[|>"]"""
-    r"|\A(?:(?:#.*|---|)\n)*+\w*(?:rules|mutable): *$"
+    r"|^ *- +(?:number|id|title|rule): |\A(?:(?:#.*|---|)\n)*+\w*(?:rules|mutable): *$"
 )
 _LONGEST_FIELD = 100
 
@@ -59,6 +59,8 @@ class Record:
 
 def load(text: str) -> Any:
     """Return the data of a JSON or YAML file, or None if the text is neither."""
+    # A fence of Markdown or a line of comment may have been saved with it. Blanking them keeps the lines' numbers.
+    text = re.sub(r"\A\s*?(?:```\w*|//.*)$|^```\s*\Z", "", text, flags=re.MULTILINE)
     if re.match(r'\s*(?:\[\s*[{"\[]|\{\s*")', text):
         return structured.load_json(text)
     if not _LOOKS_LIKE_YAML.search(text) and not re.search(r"(?m)^\w+: &\w+", text):
@@ -259,6 +261,10 @@ def settle(records: list[Record], reading: Reading) -> Reading:
     """Add the records to the reading as rules, with their own numbers if they have them, and by position if not."""
     every = list(_flattened(records))
     check_count(len(every))
+    # A program may have written whole numbers as floats.
+    if all(each.name.endswith(".0") for each in every):
+        for each in every:
+            each.name, each.parent = each.name.removesuffix(".0"), each.parent and each.parent.removesuffix(".0")
     numbers = [each.number for each in every if each.number and each.rule.text and not each.rule.repealed]
     # In a tree, numbers that repeat are counted within each parent, or are a database's.
     is_tree = any(each.number and each.children for each in every)

@@ -58,7 +58,7 @@ def set_aside(outline: Outline) -> None:
             why, level = "", line.level
             if NO_LONGER.fullmatch(titles[place]) or STRUCK_OUT.fullmatch(line.text):
                 why = "no longer in force"
-            elif level in of_mutability and _RECORDS.fullmatch(titles[place]):
+            elif _RECORDS.fullmatch(titles[place]) and (level in of_mutability or _is_a_log(lines, titles, place)):
                 why = "a record of play"
         if why:
             line.aside = why
@@ -68,6 +68,20 @@ def set_aside(outline: Outline) -> None:
             place and lines[place - 1].aside == "struck out" and line.is_text and "~~" not in lines[place - 1].text[-3:]
         ):
             line.aside = "struck out"
+
+
+def _is_a_log(lines: list[Line], titles: dict[int, str], place: int) -> bool:
+    """Return whether a section such as "Proposals" has numbered entries, and is beside one that holds all the rules."""
+    peers = (
+        [title for each, title in titles.items() if lines[each].level == lines[place].level]
+        if len(titles) < 500
+        else []
+    )
+    others = [
+        each for each in peers if not (_RECORDS.fullmatch(each) or _PEOPLE.search(each) or NO_RULES.fullmatch(each))
+    ]
+    first = next((line.text for line in lines[place + 1 : place + 9] if line.text), "")
+    return len(others) == 1 and "rules" in others[0].lower() and re.match(r"\W*(?i:proposal )?\d{3}", first) is not None
 
 
 def _is_listed_apart(lines: list[Line], place: int) -> bool:
@@ -100,7 +114,7 @@ def prose_sections(outline: Outline) -> list[tuple[int, int]]:
         body = [line.text for line in lines[place + 1 : end] if line.is_text]
         if named or lines[place].aside or all(_CONTENTS_ENTRY.match(line[:500]) for line in body):
             return False
-        sentences = (line for line in body if ENDS_A_SENTENCE.search(line))
+        sentences = (line for line in body if ENDS_A_SENTENCE.search(line) or re.search(r"(?: [a-z]+){5}", line))
         return not _PEOPLE.search(title) or any(not LIST_ITEM.match(each) or each.count(" ") > 5 for each in sentences)
 
     sections = list(pairwise([*headings[has_title:], len(lines)]))

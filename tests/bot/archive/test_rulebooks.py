@@ -236,6 +236,24 @@ AWKWARD = [
         "<h1>Immutable Rules</h1><table><tr><td>101)<td>A.</table><h1>Mutable Rules</h1><table><tr><td>201)<td>B.",
         [("101*", "", "A."), (201, "", "B.")],
     ),
+    (f"101. A.\n{LONG}\n102. B.", [(101, "", f"A.\n{LONG}"), (102, "", "B.")]),
+    ('```json\n[{"number": 101.0, "text": "A."}]\n```', [(101, "", "A.")]),
+    *(
+        (f"{a} Dig.\n{b} Sow.", [(1, "", "Dig."), (2, "", "Sow.")])
+        for a, b in [("(1)", "(2)"), ("#1", "#2"), ("1 -", "2 -"), ("> 1.", "> 2.")]
+    ),
+    ("I. Dig.\n\nII. Sow.", [(1, "", "I. Dig."), (2, "", "II. Sow.")]),
+    ("1. A.\n\nMore.\n\n1. B.\n1. C.", [(1, "", "A.\n\nMore."), (2, "", "B."), (3, "", "C.")]),
+    ("# Immutable\n1. A.\n2. B.\n# Mutable\n1. C.", [("1*", "", "A."), ("2*", "", "B."), (3, "", "C.")]),
+    ("# Rules\n101. A.\n\n102. B.\n# Proposals\n301. C.", [(101, "", "A."), (102, "", "B.")]),
+    (
+        "# Players\nA player is one who has said so\n# Votes\nB.",
+        [(1, "Players", "A player is one who has said so"), (2, "Votes", "B.")],
+    ),
+    (
+        "<h2>A</h2>B.<h2>C</h2>D.<div id=mw-navigation><div><h2>Menu</h2></div>Log in.</div>",
+        [(1, "A", "B."), (2, "C", "D.")],
+    ),
     ("| No | Text |\n|--|--|\n| 1 | **A**.<br>B \\| C. |", [(1, "", "A.\nB | C.")]),
 ]
 

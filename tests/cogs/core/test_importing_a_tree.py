@@ -38,7 +38,7 @@ def game(request, new_table):
 def bring_in(table, content, button="Import"):
     """Import a rulebook twice, check that the second time changes nothing, and return the first preview."""
     preview = table.do("Ann", "import", what="rules", file=upload(content))
-    assert "`rule 101 takes over rule 3`" in table.press("Ann", button)
+    assert "Imported" in table.press("Ann", button)
     law = {name: rows for name, rows in table.dump().items() if name in {"rules", "rule_versions", "settings"}}
     assert len(law) == 3
     table.do("Ann", "import", what="rules", file=upload(content))
@@ -133,12 +133,12 @@ def test_a_figure_that_is_edited_in_an_export_changes_its_setting(game):
 def test_a_corrected_file_rewords_only_one_rule_and_leaves_its_effects_attached(game):
     bring_in(game, "101. Whoever joins gets a point.\n\n102. Tea is at four.")
     game.admin("attach", rule="101", effects="when a player joins:\nthe player gains 1 point\nend")
-    before, versions = game.book(), len(game.dump()["rule_versions"])
+    before, versions = game.book(), game.dump()["rule_versions"]
     preview = bring_in(game, "101. A newcomer is welcomed with a single point.\n\n102. Tea is at four.")
     assert ("wording of rule 101." in preview, "already has 1 of them" in preview) == (True, True)
     assert (game.book(), text(game, "101")) == (before, "A newcomer is welcomed with a single point.")
-    assert "the player gains" in game.look(lambda game: game.law.version(game.law.find("101")).script)
-    assert {row["rule_id"] for row in game.dump()["rule_versions"][versions:]} == {
+    assert "the player gains" in game.look(lambda game: game.law.version(game.law.find("101")).effects)
+    assert {row["rule_id"] for key, row in game.dump()["rule_versions"].items() if key not in versions} == {
         game.look(lambda game: game.law.find("101").id)
     }
 

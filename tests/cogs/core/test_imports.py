@@ -186,7 +186,7 @@ async def test_the_admin_picks_the_reading_of_a_doubtful_rulebook(server):
     preview = await server.ann.pick(question, "1 file in rules-2024")
     assert "Skipped rules-2019/101.md" in preview.text
     await server.ann.click(preview, "Import")
-    assert "Tea is **hot**" in raw_text((await server.ann("rule", number=101)).message)
+    assert "Tea is **hot**" in raw_text((await server.ann("rule", number=101)).messages[0])
 
 
 def test_a_player_who_is_listed_as_inactive_is_so_when_the_game_starts(fresh):
