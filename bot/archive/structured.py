@@ -60,7 +60,7 @@ class _TextLoader(yaml.CSafeLoader):
 
 
 for _kind in ("bool", "int", "float", "timestamp", "binary", "value"):
-    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _TextLoader.construct_yaml_str)
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value)
 
 
 def load_yaml(text: str) -> Any:

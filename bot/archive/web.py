@@ -114,7 +114,7 @@ class _Page(HTMLParser):
         elif tag == "hr":
             self.lines += [(self.getpos()[0], "---"), (self.getpos()[0], "")]
         elif tag == "img" and given.get("src") and not self._unread:
-            self._add("!" + link(as_markdown(given.get("alt", "")), given["src"]))
+            self._words.append("!" + link(as_markdown(given.get("alt", "")), given["src"]))
             self._add_to_cell(without_markdown(self._words[-1]))
         elif tag in MARKS or (tag == "a" and given.get("href")):
             self._spans.setdefault(MARKS.get(tag, tag), (len(self._words), given.get("href", "")))
@@ -140,13 +140,11 @@ class _Page(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if not self._unread:
+            if data.strip() and not self._line:
+                self._line = self.getpos()[0] + data[: len(data) - len(data.lstrip())].count("\n")
             data = data if self._verbatim else re.sub(r"[^\S\u2003]+", " ", data)
-            self._add(as_markdown(data))
+            self._words.append(as_markdown(data))
             self._add_to_cell(data)
-
-    def _add(self, markdown: str) -> None:
-        self._line = self._line or (self.getpos()[0] if markdown.strip() else 0)
-        self._words.append(markdown)
 
     def _count(self, tag: str, step: int) -> None:
         self._unread = max(0, self._unread + step * (tag in _UNREAD))

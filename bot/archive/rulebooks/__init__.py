@@ -66,7 +66,7 @@ def _skip_the_rest_of_the_page(reading: Reading, outline: Outline) -> None:
     cells = (cell for rule in reading.rules for cell in (rule.title, *rule.text.split("\n"), *rule.fields.values()))
     known = {"", *map(opening, cells)}
     lines = [(line.number, outline.plain(line.text[:200])) for line in outline.lines if line.text]
-    for is_known, run in groupby(lines, lambda line: opening(line[1].strip("|").split("|")[-1]) in known):
+    for is_known, run in groupby(lines, lambda line: opening(max(line[1].split("|"), key=len)) in known):
         reading.skip([] if is_known else list(run))
 
 

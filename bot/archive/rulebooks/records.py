@@ -116,7 +116,7 @@ def from_document(text: str, name: str = "", *, immutable: bool = False) -> Reco
     lines = [line for line in outline.lines if not (line.ruled and not line.text)]
     while lines and not lines[0].text:
         del lines[0]
-    opening = outline.plain(lines[0].text[:300]) if lines else ""
+    opening, titled = outline.plain(lines[0].text[:300]) if lines else "", rule.title
     if lines and (lines[0].level or re.fullmatch(rf"(?i)rule {NUMBER}\b[^.]{{0,80}}", opening)):
         if status := STATUS.search(opening):
             rule.immutable, opening = bool(says_immutable(status[0])), STATUS.sub("", opening).strip()
@@ -131,6 +131,9 @@ def from_document(text: str, name: str = "", *, immutable: bool = False) -> Reco
     record.unread += [line.text for line in lines[end:] if line.level]
     if (wording := outline.wording(lines[:end])).text:
         rule.text, rule.markdown = wording
+    elif not rule.text and rule.title != titled:
+        # What looked like its heading is all that the rule says.
+        rule.title, rule.text = titled, opening
     rule.is_section = False
     return record
 

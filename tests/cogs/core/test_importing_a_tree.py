@@ -138,7 +138,7 @@ def test_a_corrected_file_rewords_only_one_rule_and_leaves_its_effects_attached(
     assert ("wording of rule 101." in preview, "already has 1 of them" in preview) == (True, True)
     assert (game.book(), text(game, "101")) == (before, "A newcomer is welcomed with a single point.")
     assert "the player gains" in game.look(lambda game: game.law.version(game.law.find("101")).effects)
-    assert {row["rule_id"] for key, row in game.dump()["rule_versions"].items() if key not in versions} == {
+    assert {row["rule_id"] for key, row in game.dump()["rule_versions"].items() if versions.get(key) != row} == {
         game.look(lambda game: game.law.find("101").id)
     }
 
