@@ -43,7 +43,9 @@ class _Matcher:
 
     def is_copy(self, ours: Entry, theirs: Entry) -> bool:
         """Return whether more than a number or a title in common shows that two rules are one."""
-        is_named_alike = self._reading.is_export and ours.title and fold(ours.title) == fold(theirs.title)
+        # A built-in rule may have a group's title by chance. One that the players wrote does not.
+        is_theirs = self._reading.is_export or not self._game.state.need(Rule, ours.id).key
+        is_named_alike = is_theirs and ours.title and fold(ours.title) == fold(theirs.title)
         return bool(
             ours.id in self._imported or is_named_alike or fuzz.ratio(ours.text, theirs.text, score_cutoff=_ALIKE)
         )

@@ -143,6 +143,13 @@ def test_a_corrected_file_rewords_only_one_rule_and_leaves_its_effects_attached(
     }
 
 
+def test_a_players_rule_with_effects_is_known_by_its_title(table):
+    table.admin("enact", title="Welcome", text="Whoever joins gets a point.")
+    table.admin("attach", rule="10", effects="when a player joins:\nthe player gains 1 point\nend")
+    bring_in(table, "# Rule 10: Welcome\n\nNewcomers start ahead.")
+    assert (len(table.book()), text(table, "10")) == (10, "Newcomers start ahead.")
+
+
 def test_a_rule_that_took_over_a_built_in_one_is_reworded_by_a_corrected_file(game):
     bring_in(game, "101. We vote for 72 hours, as is our custom.")
     game.apply("rule 101 takes over rule 3")
