@@ -81,6 +81,26 @@ class Furnishing(GameRow, kw_only=True):
     unsure: Mapped[list[int]] = mapped_column(default_factory=list)
 
 
+class SeenReactions(Base, kw_only=True):
+    """This is what the bot last knew of the reactions on one ballot's post. People appear in it only as digests."""
+
+    __tablename__ = "seen_reactions"
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    #: The row for 0 holds only what people have been told once for the whole game.
+    message_id: Mapped[DiscordId] = mapped_column(primary_key=True, autoincrement=False)
+    #: The id of the vote that each reaction cast, or 0, by its person and emoji.
+    reactions: Mapped[dict[str, int]] = mapped_column(default_factory=dict)
+    #: The emoji that the bot has put there.
+    own: Mapped[list[str]] = mapped_column(default_factory=list)
+    #: The ballot's revision and votes when the post was last read.
+    revision: Mapped[int] = mapped_column(default=0)
+    votes: Mapped[dict[str, int]] = mapped_column(default_factory=dict)
+    #: Who has been told which reason that a reaction did not count, and how many such notices were posted.
+    told: Mapped[list[str]] = mapped_column(default_factory=list)
+    notices: Mapped[int] = mapped_column(default=0)
+
+
 class LongArguments(Base, kw_only=True):
     """These are the arguments of a button, a menu or a form that did not fit in its custom id."""
 

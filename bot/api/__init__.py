@@ -85,6 +85,7 @@ from bot.engine.mentions import plain_words, with_names
 from bot.engine.narration import STATUS_CARD, Counted, public_story, receipt
 from bot.engine.numbering import OUT_OF_SEQUENCE
 from bot.engine.players import ANY_PLAYER, OTHER_PLAYER
+from bot.engine.reactions import REACTIONS, ReactionBallot, ReactionBallots, base_emoji
 from bot.engine.rule_tree import book_of
 from bot.engine.server_health import channels_of, current_issues, describe_issue
 from bot.engine.templates import PresetRule, SettingTemplate, Strict
@@ -169,6 +170,7 @@ __all__ = [
     "OUT_OF_SEQUENCE",
     "PAGE",
     "PLACEHOLDER",
+    "REACTIONS",
     "REMOVED",
     "RUNNING",
     "SECRET",
@@ -233,6 +235,8 @@ __all__ = [
     "Picture",
     "PresetRule",
     "Query",
+    "ReactionBallot",
+    "ReactionBallots",
     "Refusal",
     "Renumbered",
     "Reply",
@@ -263,6 +267,7 @@ __all__ = [
     "Winners",
     "as_source",
     "attachment",
+    "base_emoji",
     "book_of",
     "bounded",
     "changes",

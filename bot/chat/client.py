@@ -19,6 +19,7 @@ from bot.chat.incoming.new_game_and_rehome import NewGameAndRehome
 from bot.chat.incoming.receive_click import ClickReceiver
 from bot.chat.incoming.receive_command import MechanicCog
 from bot.chat.incoming.receive_form import FormReceiver
+from bot.chat.incoming.receive_reaction import ReactionReceiver
 from bot.chat.missing_servers import MissingServers
 from bot.chat.permissions import invite_link
 from bot.chat.scheduler import Scheduler
@@ -49,7 +50,7 @@ class ScribeBot(commands.Bot):
             commands.when_mentioned,
             help_command=None,
             tree_cls=_Tree,
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, guild_reactions=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=LONGEST_RATE_LIMIT,
@@ -80,6 +81,7 @@ class ScribeBot(commands.Bot):
             service, threads, self.flood_control, self.missing_servers, self.dispatcher
         )
         self.handler = InteractionHandler(service, threads, self.flood_control, self.scheduler, self.dispatcher)
+        self._reactions = ReactionReceiver(context, self.dispatcher)
         self.command_cogs: list[CommandCog] = [
             *(MechanicCog(each, service.library, self.handler) for each in service.library.mechanics.values()),
             NewGameAndRehome(service, threads, self.dispatcher, self.handler),
@@ -92,6 +94,7 @@ class ScribeBot(commands.Bot):
             *self.command_cogs,
             ClickReceiver(self, self.handler),
             FormReceiver(self.store.library, self.handler),
+            self._reactions,
         )
         for cog in (*receivers, self.missing_servers, self.publisher, self.syncer, self.dispatcher, self.scheduler):
             await self.add_cog(cog)

@@ -12,6 +12,7 @@ rewindable = True
 def upgrade() -> None:
     _add_furnishings_and_teams()
     _gather_questions()
+    _remember_reactions()
     _remember_visits()
     _store_long_arguments()
 
@@ -25,6 +26,18 @@ def _store_long_arguments() -> None:
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_long_arguments_game_id")),
         sa.PrimaryKeyConstraint("game_id", "key", name=op.f("pk_long_arguments")),
+    )
+
+
+def _remember_reactions() -> None:
+    op.create_table(
+        "seen_reactions",
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("message_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        *(sa.Column(name, sa.JSON(), nullable=False) for name in ("reactions", "own", "votes", "told")),
+        *(sa.Column(name, sa.Integer(), nullable=False) for name in ("revision", "notices")),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_seen_reactions_game_id")),
+        sa.PrimaryKeyConstraint("game_id", "message_id", name=op.f("pk_seen_reactions")),
     )
 
 

@@ -58,6 +58,11 @@ class Dispatcher(Cog):
         for game_id in {*game_ids, *(fresh.pop() for _ in range(len(fresh)))}:
             self._worker(game_id).wake()
 
+    def look_at_reactions(self, guild_id: int) -> None:
+        """Have the server's games read the reactions on their ballots, since an event was not applied."""
+        for worker in self._by_guild.get(guild_id, ()):
+            worker.look_at_reactions()
+
     def _worker(self, game_id: int) -> DeliveryWorker:
         if game_id not in self._workers:
             self._workers[game_id] = DeliveryWorker(self._context, game_id, self._by_guild)

@@ -23,6 +23,7 @@ from bot.chat.delivery.sender import Sender
 from bot.engine.furnishings import FORUM
 from bot.engine.game import Game
 from bot.engine.lifecycle import OUTAGE
+from bot.engine.reactions import REACTIONS
 from bot.engine.server_health import IssueKind, Notice
 from bot.service import backlog, outbox, server_issues
 from bot.service.collect_deliveries import Batch, Conditions, collect, proposals_channel
@@ -88,6 +89,12 @@ class DeliveryWorker:
         self._backoff.shorten(server_changed=True)
         self._visited.clear()
         self.wake()
+
+    def look_at_reactions(self) -> None:
+        if REACTIONS in self._visited:
+            self._visited.discard(REACTIONS)
+            self.waiting = True
+            self.wake()
 
     def stop(self) -> None:
         """Let each queue finish the delivery that it has begun, and begin no other."""
@@ -260,8 +267,11 @@ class DeliveryWorker:
             if self._stopping or self.home != home or (in_channel and not permissions.can_post(self._granted(each))):
                 self.waiting = True
                 return
+            posted_as = each.posted and each.posted.message_id
             if await self._try_to_send(queue, each):
                 await self._recorder.write(outbox.record, each, True)
+                if each.message.thread and each.posted and each.posted.message_id != posted_as:
+                    self.look_at_reactions()
         if self._notifier.has_members_to_check:
             self.waiting = True
 

@@ -9,10 +9,11 @@ from discord.utils import utcnow
 from bot.chat import permissions
 from bot.chat.delivery import requests
 from bot.chat.delivery.context import DeliveryContext
-from bot.chat.delivery.furnishing import book, channels, roles
+from bot.chat.delivery.furnishing import book, channels, reactions, roles
 from bot.chat.delivery.furnishing.visit import Obstacle, Visit
 from bot.chat.delivery.recorder import Recorder
 from bot.chat.delivery.sender import Sender
+from bot.engine.reactions import REACTIONS
 from bot.service import furnishing, outbox
 from bot.service.outbox import Delivery
 from bot.text.markdown import escape
@@ -56,6 +57,9 @@ class Furnisher:
                 problems.append(f"Discord answered “{escape(requests.cause_of(error))}”.")
         if (problems := list(dict.fromkeys(problems))[:MOST_PROBLEMS]) != plan.problems:
             await write(furnishing.note_problems, self._game_id, utcnow(), name, problems)
+        if name == REACTIONS:
+            # A visit that no change in the game asked for follows a start, a reconnect or a change in the server.
+            await reactions.keep(visit, may_have_missed=not all(each.item_ids for each in deliveries))
         for each in deliveries:
             if each.kind == "placed" and not await self._post(each, ready.get(each.place[1])):
                 await write(furnishing.redirect, self._game_id, utcnow(), each)
