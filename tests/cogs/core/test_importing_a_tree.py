@@ -105,7 +105,10 @@ def test_skipping_the_games_numbers_leaves_their_subrules_at_the_top(game):
 
 
 def test_a_books_fields_are_defined_for_the_game(game):
-    book = (RULEBOOKS / "powered.txt").read_text(encoding="utf-8")
+    # Each import replaces a book's history, so this book goes without its one entry.
+    book = (
+        (RULEBOOKS / "powered.txt").read_text(encoding="utf-8").replace("Enacted by Proposal 9 (Ann), 1 Mar 2020", "")
+    )
     assert "will have these fields: power" in bring_in(game, book)
     for found in read_rulebook(book).rules:
         assert f"power: {found.fields['power']}" in page(game, found.shown)
