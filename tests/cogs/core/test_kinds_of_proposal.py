@@ -4,6 +4,7 @@ import pytest
 
 from cogs.core.ballots import posts
 from cogs.core.ballots.rules import find
+from tests.cogs.core.test_site import write
 from tests.harness.server import text_of
 from tests.harness.table import Refused, plain
 
@@ -51,6 +52,17 @@ def test_a_kind_has_its_own_numbers_procedure_and_consequence(table):
     table.do("Bob", "withdraw", proposal="CFJ 2")
     assert "CFJ 1 passes" in table.do("Ann", "why", proposal="CFJ 1")
     assert "roposal -" not in table.story + table.do("Ann", "proposals")
+
+
+def test_a_preview_and_the_site_call_it_by_its_own_number(table, tmp_path):
+    table.apply(f"{CFJ}\n{INDEX}")
+    call(table, fields="2")
+    preview = table.do("Ann", "preview", proposal="CFJ 1")
+    assert "Preview of CFJ 1" in preview
+    assert "points" in preview
+    pages = write(table, tmp_path / "site")
+    assert "CFJ 1. Tea is a drink." in pages["proposals.html"].text
+    assert "Index: 2" in pages["proposals/-1.html"].text
 
 
 def test_a_kinds_own_line_goes_before_a_formula_for_the_whole_game(table):

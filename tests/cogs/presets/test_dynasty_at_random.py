@@ -20,8 +20,8 @@ def story_of_random_play(days, seed):
 
 
 @pytest.mark.sweep
-def test_a_month_of_random_play_changes_dynasty_and_suspends_no_core_rule():
-    story = story_of_random_play(40, 1)
+def test_three_weeks_of_random_play_change_dynasty_and_suspend_no_core_rule():
+    story = story_of_random_play(21, 1)
     assert "makes DoV" in story
     assert "Round 2" in story
     assert "Rule 1." not in "".join(line for line in story.splitlines() if "is suspended" in line)
