@@ -1,5 +1,7 @@
 """Kinds of proposal, richer votes, judges and rounds"""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -38,7 +40,7 @@ def _richer_votes() -> None:
 
 
 def _rounds() -> None:
-    tables = {
+    tables: dict[str, list[sa.Column[Any]]] = {
         "rounds": [
             *(sa.Column(name, sa.Integer(), nullable=False) for name in ("number", "first_id", "first_entry")),
             *(sa.Column(name, sa.Text(), nullable=False) for name in ("name", "stage")),

@@ -91,6 +91,15 @@ def test_a_false_entry_that_is_taken_back_within_a_day_wins_nothing(table):
     assert table.ask("between rounds and Dev's rounds won = 1")
 
 
+def test_players_who_reach_the_target_together_share_the_round_and_a_late_comer_does_not(table):
+    table.apply("Ann gains 100 points; Bob gains 100 points")
+    table.wait(hours=23)
+    table.do("Dev", "adjust", quantity="points", by="+100", reason="Me too")
+    table.wait(weeks=1)
+    assert table.ask("round = 2 and count(last winners) = 2 and Dev's rounds won = 0")
+    assert table.story.count("🏆") == 1
+
+
 def test_a_new_round_keeps_the_lasting_rules_and_those_of_the_hiatus(table):
     opening = titles(table)
     carry(table, "Acorns are gathered.", title="Acorns", effects="each player has acorns")
