@@ -90,7 +90,7 @@ def _next_book(book: dict[str, Version], reading: Reading, names: Iterator[str])
     families = defaultdict(list)
     for found in reading.entries:
         families[name_of.get(found.parent or "")].append(name_of[found.shown])
-    positions = {}
+    positions: dict[str, Fraction] = {}
     for parent, family in families.items():
         kept = [
             Fraction(book[each]["position"]) if each in book and book[each]["parent"] == parent else None

@@ -72,10 +72,14 @@ def _load(part: str, text: str) -> Any:
         raise Refusal(f"In `{part}.json`: {refusal}") from None
 
 
-def _id(typed: str) -> int:
-    if not 0 < (user_id := int(typed)) < 2**62:
+def _within(typed: str, limit: int) -> int:
+    if not 0 < (number := int(typed)) < limit:
         raise ValueError(typed)
-    return user_id
+    return number
+
+
+def _id(typed: str) -> int:
+    return _within(typed, 2**62)
 
 
 def _amount(typed: str) -> Fraction:
@@ -83,15 +87,15 @@ def _amount(typed: str) -> Fraction:
 
 
 def _game(rulebook: str, data: dict[str, Any], log: list[list[str]]) -> QuobotGame:
-    entries = {int(each["n"]): each for each in data["proposals"].get("proposals") or ()}
+    entries = {_within(each["n"], 10**9): each for each in data["proposals"].get("proposals") or ()}
     # The data has only ids. The log says who submitted each proposal, which gives its author's name.
     names, decided, day = dict[int, str](), dict[int, datetime](), ""
-    for date, time, name, deed, number in log:
+    for date, time, name, deed, logged in log:
         day = date or day
-        if deed == "submitted" and (author := entries.get(int(number), {}).get("author")):
+        if deed == "submitted" and (author := entries.get(int(logged), {}).get("author")):
             names[_id(author)] = one_line(name)[:32]
         elif deed and deed != "submitted" and day:
-            decided[int(number)] = read_time(f"{day} {time}", UTC)
+            decided[int(logged)] = read_time(f"{day} {time}", UTC)
 
     def person(typed: str) -> Person:
         return Person(names.get(_id(typed)) or f"Player {typed[-4:]}", _id(typed), _id(typed) not in names)
@@ -101,7 +105,7 @@ def _game(rulebook: str, data: dict[str, Any], log: list[list[str]]) -> QuobotGa
         status = _STATUSES[entry["status"]]
         # Quobot hides the text of a deleted proposal, and so it stays hidden.
         text = "" if status == "withdrawn" else check_length(tidy(entry["content"]), MAX_TEXT, f"Proposal {number}")
-        proposal = PastProposal(f"Proposal {number}", range(10**9)[number], status, text, "" if text else "Deleted")
+        proposal = PastProposal(f"Proposal {number}", number, status, text, "" if text else "Deleted")
         proposal.author = person(entry["author"]) if entry.get("author") else None
         proposal.posted_at = read_time(entry["timestamp"], UTC)
         if status != "open" and number in decided:

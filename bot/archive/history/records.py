@@ -128,6 +128,6 @@ def read_time(typed: str, zone: tzinfo) -> datetime:
     raise Refusal(f"{echo(typed)} is not a date. Write one like 2020-03-01, or 2020-03-01 18:00.")
 
 
-def _offset_in(zone: tzinfo) -> Callable[[str, int], tzinfo | int]:
+def _offset_in(zone: tzinfo) -> Callable[[str | None, int | None], tzinfo | int]:
     """Return a look-up for dateutil that takes a time with no stated offset to be in `zone`."""
     return lambda _name, offset: zone if offset is None else offset

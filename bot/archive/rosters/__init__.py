@@ -106,7 +106,7 @@ def read_roster(text: str, is_known: Callable[[str], bool], *, names: int | None
     table.check_whole()
     rows = _without_totals(block.body(roster.notes), name, roster, table.counts)
     if len(rows) > MAX_PLAYERS:
-        raise Refusal(f"That lists {len(rows):,} players; a game can have at most {MAX_PLAYERS}.")
+        raise Refusal(f"That lists too many players; a game can have at most {MAX_PLAYERS}.")
     possessions = next((column for column, cell in enumerate(header.cells) if heads_possessions(cell)), None)
     others = [column for column in range(len(header.cells)) if column not in {name, possessions}]
     counted = _counted_columns(block, rows, others, is_known, roster)

@@ -16,6 +16,8 @@ from bot.text.refusal import Refusal
 
 #: The most tables of one reading of a file that are weighed.
 _MOST_TABLES = 30
+#: Looking for lists and lined-up columns is slow, so a longer text is searched only for tables.
+_MOST_LINES_OF_PROSE = 5_000
 
 
 @dataclass(eq=False)
@@ -119,8 +121,10 @@ def blocks_in(text: str) -> list[Block]:
     found = list(records.tables_of(records.document_in(text)))
     if not found:
         text = re.sub("[│┃║]", "|", text)
-        found = [each for each in tables.readings(text) if each.separator != "  "]
-        found += [aligned.table_of(text), *islice(lists.tables_of(text), _MOST_TABLES)]
+        found = list(tables.readings(text))
+        if text.count("\n") < _MOST_LINES_OF_PROSE:
+            found = [each for each in found if each.separator != "  "]
+            found += [aligned.table_of(text), *islice(lists.tables_of(text), _MOST_TABLES)]
     blocks = [block for table in found for block in islice(_blocks_of(table), _MOST_TABLES) if block.columns]
     if not blocks:
         raise Refusal(

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from bot.archive import web
-from bot.archive.rosters.words import FIGURE, ROSTER_TITLE, SIDELINED, heads_names, heads_possessions
+from bot.archive.rosters.words import FIGURE, QUANTITIES, ROSTER_TITLE, SIDELINED, heads_names, heads_possessions
 from bot.archive.tables import RULED, Row, Table
 from bot.text.markdown import echo
 from bot.text.names import fold
-from bot.text.refusal import MAX_THINGS, Refusal
+from bot.text.refusal import MAX_PLAYERS, MAX_THINGS, Refusal
 
 BULLET = re.compile(r"\s*(?:[-*+•·–]|\d{1,3}[.)])\s+")
 _HEADING = re.compile(r"(#{1,6}|={2,6}) *(.*[^\s=#])[\s=#]*")
@@ -65,6 +65,8 @@ def person_in(line: int, words: str) -> Person:
 
 def table_of(people: list[Person], title: str, separator: str = "list", counts: str = "Line") -> Table:
     """Return people as a table, with a column for each label that any of them has."""
+    # A few too many are enough for the roster to be refused.
+    people = people[: MAX_PLAYERS + 5]
     _part_figures_from_names(people)
     table = Table(separator, [], title=title, counts=counts)
     labels: dict[str | int, str | int] = {}
@@ -81,7 +83,8 @@ def table_of(people: list[Person], title: str, separator: str = "list", counts: 
     elif bare == [0] and len(labels) == 2 and all(len(person.values) < 2 for person in people):
         # Only some of the figures have their unit, as in "Ann: 12 points" and "Bob: 7".
         unit = next(key for key in labels if key != 0)
-        people = [Person(p.line, p.name, dict.fromkeys([unit], *p.values.values() or [""]), p.remarks) for p in people]
+        for person in people:
+            person.values = dict.fromkeys([unit], "".join(person.values.values()))
         del labels[0]
     headings = ["Player", *(label if isinstance(label, str) else "" for label in labels.values())]
     table.rows.append(Row(people[0].line, headings))
@@ -107,7 +110,7 @@ def _quantities_in(title: str) -> list[str]:
         return parts[1:]
     if re.search(r"(?i)\b(points|score)", title):
         return ["points"]
-    return parts if fold(title) in {"coins", "gold", "money", "karma", "credits", "cash"} else []
+    return parts if fold(title) in QUANTITIES else []
 
 
 def _part_figures_from_names(people: list[Person]) -> None:
@@ -142,8 +145,7 @@ def _as_one_person(line: int, title: str, items: list[Person]) -> Person | None:
         return Person(line, title, {"Items": "".join(f"{each.name}, " for each in items)})
     if not any(list(each.values) == [0] for each in items):
         return None
-    said = {each.name: ", ".join([*each.values.values(), *each.remarks]) for each in items}
-    return Person(line, title, {**said})
+    return Person(line, title, {each.name: ", ".join([*each.values.values(), *each.remarks]) for each in items})
 
 
 def _lists_in(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str, list[Person]]]:
@@ -157,10 +159,10 @@ def _lists_in(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str, list
         words = web.without_markdown(web.without_wiki_markup(line[bullet.end() if bullet else 0 :][:1_000])).strip()
         indent = len(line) - len(line.lstrip(" \t")) + (len(bullet[0]) if bullet and set(bullet[0]) == {"*"} else 0)
         person = person_in(number, words)
-        is_item = bullet or (person.values and not person.remarks) or re.fullmatch(r"\D{1,32} -?[\d.,]*\d", words)
+        looks_listed = bullet or (person.values and not person.remarks) or re.fullmatch(r"\D{1,32} -?[\d.,]*\d", words)
         # Lines such as "Ann - Points: 12" may each be followed by others that are about that player.
         labels = _labels(people[0]) if people and not has_bullets else set()
-        is_item = _labels(person) & labels if labels else is_item or (_labels(person) and _LABELLED.search(words))
+        is_item = _labels(person) & labels if labels else looks_listed or (_labels(person) and _LABELLED.search(words))
         is_title = marked or (len(words.split()) < 4 and (ROSTER_TITLE.search(words) or SIDELINED.search(words)))
         if people and indent > depth + (not bullet) and not marked:
             people[-1].add(words)
@@ -168,7 +170,8 @@ def _lists_in(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str, list
             people[-1].remarks.append(words)
         elif not marked and (is_item or (people and heads_possessions(person.name))):
             has_bullets = has_bullets if people else bool(bullet)
-            people, depth = [*people, person], indent
+            people.append(person)
+            depth = indent
         else:
             yield from [(*title, people)] if people else []
             own = number, web.without_markdown(marked[2]) if marked else words.rstrip(":")

@@ -8,10 +8,11 @@ from typing import Any
 from bot.archive import structured
 from bot.archive.rosters import lists
 from bot.archive.rosters.lists import Person
-from bot.archive.rosters.words import FIGURE, ROSTER_TITLE, SIDELINED, heads_names, heads_possessions
+from bot.archive.rosters.words import FIGURE, QUANTITIES, ROSTER_TITLE, SIDELINED, heads_names, heads_possessions
 from bot.archive.spreadsheets import MOST_CELLS
 from bot.archive.tables import WIDEST, Row, Table, from_rows
 from bot.text.markdown import tidy
+from bot.text.names import fold
 from bot.text.refusal import Refusal
 
 _JSON = re.compile(r'\A\s*(\[\s*(\[\s*)?[{"\]]|\{\s*["}])|^[ \t]*[\[{][ \t\n]*"[^"\n]+": ', re.MULTILINE)
@@ -55,7 +56,9 @@ def tables_of(value: Any, title: str = "") -> Iterator[Table]:
     elif isinstance(value, list) and value and all(isinstance(each, str) for each in value):
         yield lists.table_of([lists.person_in(*each) for each in enumerate(value, 1)], title, "records", "Entry")
     elif isinstance(value, dict) and value:
-        if _is_by_name(value):
+        if any(fold(key) in QUANTITIES and inner and isinstance(inner, dict) for key, inner in value.items()):
+            yield _by_name(list(_transposed(value).items()), title)
+        elif _is_by_name(value):
             yield _by_name(list(value.items()), title)
         else:
             for key, inner in value.items():
@@ -70,6 +73,17 @@ def _is_by_name(mapping: dict[str, Any]) -> bool:
     return all(isinstance(each, dict) for each in values) or all(
         isinstance(each, str) and FIGURE.match(each) for each in values
     )
+
+
+def _transposed(quantities: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Turn a mapping such as `{"points": {"Ann": 12}}` into one by name. Only mappings that share a name are read."""
+    mappings = {key: inner for key, inner in quantities.items() if isinstance(inner, dict)}
+    names = {name for key, inner in mappings.items() if fold(key) in QUANTITIES for name in inner}
+    people: dict[str, dict[str, Any]] = {}
+    for key, inner in mappings.items():
+        for name, amount in inner.items() if names.intersection(inner) else ():
+            people.setdefault(name, {})[key] = amount
+    return people
 
 
 def _by_name(pairs: list[tuple[str, Any]], title: str) -> Table:
@@ -88,7 +102,7 @@ def _by_name(pairs: list[tuple[str, Any]], title: str) -> Table:
 
 
 def _of_records(records: list[dict[str, str]], title: str) -> Table:
-    people = [Person(number, "", {**record}) for number, record in enumerate(records, 1)]
+    people = [Person(number, "", dict(record.items())) for number, record in enumerate(records, 1)]
     table = lists.table_of(people, title, "records", "Entry")
     table.rows = [Row(row.line, row.cells[1:]) for row in table.rows]
     return table

@@ -32,6 +32,8 @@ FIGURE = re.compile(r"[-+−$€£¥(]{0,2}\d[\d.,/']*[-)$€£¥]?")
 FOOTNOTE = re.compile(r"(?<=\S) ?\[\d{1,2}\]$")
 #: Matches a remark after a figure, as in "34 (+20)".
 ASIDE = re.compile(r"(?<=\d) ?(\([^()]*\)|\[[^][]*\])$")
+#: These words name what is counted, and are never taken for a player.
+QUANTITIES = frozenset({"points", "coins", "gold", "money", "karma", "credits", "cash"})
 NOTHING = frozenset({"", "none", "nothing", "nil", "-", "–", "—"})
 
 

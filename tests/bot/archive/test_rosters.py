@@ -93,6 +93,7 @@ TEXTS = [
     '"Bob": {"points": -7, "gold": 2.5}}}',
     '{"81": {"name": "Zoë Lee", "balances": {"points": 12, "gold": 12}},\n'
     '"82": {"name": "Bob", "balances": {"points": -7, "gold": 2.5}}}',
+    '{"points": {"Zoë Lee": 12, "Bob": -7}, "gold": {"Zoë Lee": 12, "Bob": 2.5}, "about": {"turn": 3}}',
     json.dumps(ROWS),
     '```json\n// As of May\n[{"name": "Zoë Lee", "points": 1.2E+01, "gold": 12},\n'
     '{"name": "Bob", "points": -7, "gold": 2.5}]\n```',
