@@ -63,6 +63,8 @@ def _versions(number: str, entries: list[str], zone: tzinfo) -> list[PastVersion
         at = _date_in(entry, zone)
         if not at and not versions:
             continue
+        # The record may end in a repeal and leave out the re-enactment, but the rule is in force.
+        event = "changed" if event == "repealed" and not versions else event
         proposal = re.search(r"\b(?:P|[Pp]roposal )(\d{1,6})\b", entry)
         event += "" if at else ", on or before"
         version = PastVersion(number, at or versions[-1].at, event, text, number, note=shorten(entry, 300))

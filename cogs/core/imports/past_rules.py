@@ -1,6 +1,6 @@
 """Imports rules' past versions, and puts them before the versions that the game has made itself."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import datetime
 from itertools import accumulate
 
@@ -21,7 +21,6 @@ def bring_in(game: Game, versions: list[history.PastVersion]) -> list[str]:
         raise Refusal("Rules' past versions can be imported only before the game starts, since they precede its own.")
     if late := next((each for each in versions if each.at > game.now), None):
         raise Refusal(f"A version of rule {late.number} is dated {stamp(late.at, 'D')}, which is still to come.")
-    own, replaced = _forget_imported(game)
     past: Past = defaultdict(list)
     for version in versions:
         past[version.rule].append(version)
@@ -33,6 +32,17 @@ def bring_in(game: Game, versions: list[history.PastVersion]) -> list[str]:
     if len(gone) > MAX_RULES:
         raise Refusal(f"That has {len(gone):,} repealed rules; the limit is {MAX_RULES:,}.")
     today = {name: game.law.version(rule) for name, rule in rules.items()}
+    every = game.state.query(game.state.select(RuleVersion).order_by(RuleVersion.id))
+    own, replaced = [each for each in every if not each.imported], [each for each in every if each.imported]
+    wanted = (each for name in (*rules, *gone) for each in past[name])
+    if Counter((each.shown, each.at, each.stands, each.reason, each.wording) for each in replaced) == Counter(
+        (each.number, each.at, each.stands, each.note, _wording(each, today.get(each.rule))) for each in wanted
+    ):
+        return [f"The game already has these {count(len(replaced), 'past version')}."]
+    for rule_id in {each.rule_id for each in replaced} - {each.rule_id for each in own}:
+        game.state.remove(game.state.need(Rule, rule_id))
+    for row in replaced:
+        game.state.remove(row)
     rules |= {name: _add_repealed(game, past[name][-1]) for name in gone}
     added = []
     for _, place, version in sorted(_in_order(past, rules), key=lambda each: each[:2]):
@@ -52,20 +62,13 @@ def bring_in(game: Game, versions: list[history.PastVersion]) -> list[str]:
     if unknown := sum(not each.text_known for each in added):
         lines.append(f"For {unknown:,} of them only the fact of the change is known, and not the text.")
     lines += [f"The game gains {count(len(gone), 'repealed rule')}, which `/rules` can show."] if gone else []
-    lines += [f"They replace the {replaced:,} that were imported before."] if replaced else []
+    lines += [f"They replace the {len(replaced):,} that were imported before."] if replaced else []
     lines += [f"⚠️ Skipped the past of rules that the game lacks: {shorten(listing(missing), 300)}."] if missing else []
     return lines
 
 
-def _forget_imported(game: Game) -> tuple[list[RuleVersion], int]:
-    """Remove imported versions, and the repealed rules that came with them. Return the rest, and how many went."""
-    every = game.state.query(game.state.select(RuleVersion).order_by(RuleVersion.id))
-    own, imported = [each for each in every if not each.imported], [each for each in every if each.imported]
-    for rule_id in {each.rule_id for each in imported} - {each.rule_id for each in own}:
-        game.state.remove(game.state.need(Rule, rule_id))
-    for version in imported:
-        game.state.remove(version)
-    return own, len(imported)
+def _wording(past: history.PastVersion, today: RuleVersion | None) -> str:
+    return today.wording if today and past.text == history.AS_TODAY else NOT_KNOWN if past.text is None else past.text
 
 
 def _match(game: Game, past: Past) -> dict[str, Rule]:
@@ -125,7 +128,7 @@ def _as_row(
         fields=rule.fields if past.fields is None else past.fields,
         markdown=today.markdown if today and is_todays else past.markdown,
         text_known=past.text is not None,
-        wording=NOT_KNOWN if past.text is None else today.wording if today and is_todays else past.text,
+        wording=_wording(past, today),
         figures=today.figures if today and is_todays else {},
         effects="",
         names={},

@@ -200,7 +200,8 @@ def test_a_rules_file_in_git_gives_the_book_as_of_any_commit(new_table, tmp_path
     bring_in(table, "history", "Number,Result,Decided\n1,passed,2020-03-02")
     assert "no rules of that time were imported" in table.refusal("Bob", "rules", as_of="proposal 1")
     assert "6 past versions of 4 rules" in bring_in(table, "history", printed)
-    assert "They replace the 6" in bring_in(table, "history", printed)
+    assert "already has these 6" in bring_in(table, "history", printed)
+    assert "They replace the 6" in bring_in(table, "history", printed.replace("Begin", "Found the game"))
     table.do("Ann", "start")
 
     def book(as_of):
