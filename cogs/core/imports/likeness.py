@@ -37,7 +37,8 @@ class Likeness:
         theirs = self._vectors[own]
         shared = sum(weight * theirs.get(stem, 0) for stem, weight in self._vectors[preset].items())
         titles = set(_stems(preset.title)), set(_stems(own.title))
-        return shared + len(titles[0] & titles[1]) / max(len(titles[0] | titles[1]), 1) / 3
+        overlap = len(titles[0] & titles[1]) / max(len(titles[0] | titles[1]), 1)
+        return shared + overlap / 3 + (0.1 if titles[0] and titles[0] <= titles[1] else 0)
 
     def nearest(self, preset: Rule) -> list[Rule]:
         return sorted(self.own, key=lambda own: -self.score(preset, own))
@@ -53,7 +54,7 @@ class Likeness:
 
 
 def _stems(text: str) -> Counter[str]:
-    words = re.findall(r"[^\W\d_]{3,}", text[:3_000].lower())
+    words = re.findall(r"[^\W\d_]{3,}|\d+", text[:3_000].lower())
     return Counter(re.sub(r"^in(?=act)|(?<=...)(ing|ity|ed|es|e|s)$", "", word)[:6] for word in words)
 
 

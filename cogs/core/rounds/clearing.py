@@ -76,7 +76,7 @@ def clear(game: Game, reason: str) -> None:
     with isolation.separate_event(game), game.hooks.counting_apart(-_STEPS_EACH * size):
         with lawmaking.citing(game, Citation(reason=reason)), game.savepoint():
             # A formula may read values that are about to be reset.
-            going = [] if _keeps(game, "rules") else _rules_to_repeal(game)
+            going = rules_to_repeal(game)
             for proposal in [] if _keeps(game, "proposals") else open_proposals(game):
                 strike(game, proposal, Status.VOID, f"{proposal.capital_name} is void, since its round is over.")
             game.hooks.settle()
@@ -88,8 +88,10 @@ def clear(game: Game, reason: str) -> None:
         game.hooks.settle()
 
 
-def _rules_to_repeal(game: Game) -> list[Rule]:
+def rules_to_repeal(game: Game) -> list[Rule]:
     """Return the players' rules that nothing keeps. A rule that says what is kept is kept itself."""
+    if _keeps(game, "rules"):
+        return []
     book = game.law.book()
     kept = {rule for rule in book if rule.key or rule.immutable}
     kept |= {each.rule for each in standing_effects(game).deciders if each.formula in {KEEPS_IF, KEEPS_SECTION}}

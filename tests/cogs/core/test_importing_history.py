@@ -221,6 +221,7 @@ def test_a_rules_file_in_git_gives_the_book_as_of_any_commit(new_table, tmp_path
     assert "4 versions" in table.do("Bob", "rule", name="Tea")
 
 
+@pytest.mark.sweep
 def test_a_game_with_imported_history_is_exported_verified_restored_and_rewound(new_table, new_url):
     table = new_table("blank", start=False)
     start, before = table.last_entry, table.dump()

@@ -55,9 +55,9 @@ def quobot_zip(ann, bob, wren=700_000_000_000_004_242, **replaced):
     return zipped(files | {"garden-main/logs/2020_06.md": log})
 
 
-async def test_a_quobot_game_moves_in_with_two_commands_and_four_taps(server):
+async def test_a_quobot_game_moves_in_with_two_commands_and_five_taps(server):
     ann, bob = server.ann, server.bob
-    assert "/game move-in" in (await ann("game new", preset="blank")).text
+    assert "/game move-in" in (await ann("game new", preset="commons")).text
     preview = await ann("admin import", what="game", file=("garden.zip", quobot_zip(ann.id, bob.id)))
     for words in ("4 rules", "4 proposals", "3 players", "Bobby: 2.5 points, 3 seeds", "Player 4242 (inactive)"):
         assert words in preview.text
@@ -65,7 +65,10 @@ async def test_a_quobot_game_moves_in_with_two_commands_and_four_taps(server):
     assert "Voting ← your Rule 1.2: Voting on proposals" in matches.text
     enforced = await ann.click(matches, "Accept these")
     assert "It won't enforce" in enforced.text
-    assert "has begun" in (await ann.click(enforced, "Start the game")).text
+    assert "a new round would repeal" in enforced.text
+    guide = await ann.click(enforced, "Keep our rules in a new round")
+    assert "would repeal" not in guide.text
+    assert "has begun" in (await ann.click(guide, "Start the game")).text
 
     assert "Automated" in (await bob("rule", name="%voting")).text
     assert "Ann (Scribe) · 12 points, 3 seeds" in (await bob("roster")).text
@@ -118,6 +121,21 @@ def test_a_suggestion_can_be_turned_down_and_a_stale_list_is_not_accepted(new_ta
     assert table.look(lambda game: game.settings.stored("inactivity.period")) == "72 hours"
     assert "Prose only" in table.do("Ann", "rule", name="Voting on proposals")
     assert "have changed since" in table.refusal("Ann", everything.action, **everything.args)
+
+
+def test_a_rule_takes_over_the_effects_of_a_presets_own_rule_which_history_does_not_set_off(new_table):
+    table = new_table("commons", start=False)
+    table.do("Ann", "import", what="rules", text="## Scoring {#scoring}\nThe author of a proposal that passes scores.")
+    table.press("Ann", "Import")
+    assert "Scoring ← your Rule 1: Scoring" in table.press("Ann", "Match the rules")
+    table.press("Ann", "Accept these")
+    table.do("Ann", "import", what="history", text="Number,Author,Result\n1,Bob,passed")
+    table.press("Ann", "Import")
+    table.press("Ann", "Start the game")
+    assert table.everyones("points") == [0, 0, 0, 0]
+    table.adopt(by="Bob")
+    assert table.has("Bob", "points") == 2
+    assert "Automated" in table.do("Bob", "rule", name="%scoring")
 
 
 @pytest.mark.parametrize(
