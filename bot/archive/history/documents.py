@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.amendments.book import NUMBER, TAG
 from bot.archive import tables
-from bot.archive.history.records import History, PastProposal, PastVersion, PastVote, Person, read_time
+from bot.archive.history.records import History, PastProposal, PastVersion, PastVote, Person, is_day_first, read_time
 from bot.archive.rosters import records as documents
 from bot.archive.rosters.words import NOTHING
 from bot.archive.tables import Table, heading_of
@@ -54,6 +54,7 @@ _RESULTS = _by_synonym(
     void="invalid, illegal",
 )
 _VERSION_KEYS = {field.name for field in dataclasses.fields(PastVersion)} - {"at"} | {"date"}
+_DATES = "proposed", "decided"
 _HIGHEST = 999_999_999
 Entries = list[tuple[str, dict[str, Any]]]
 
@@ -71,9 +72,11 @@ def read(text: str, zone: tzinfo) -> History:
         proposals, versions = _rows_of(found), []
     _note_skipped(history, "column", {key for _, entry in proposals for key in entry if _heading(key) not in _HEADINGS})
     _note_skipped(history, "key", {key for _, entry in versions for key in entry} - _VERSION_KEYS)
+    dated = (cell for _, entry in proposals for key, cell in entry.items() if _HEADINGS.get(_heading(key)) in _DATES)
+    day_first = is_day_first(cell for cell in dated if isinstance(cell, str))
     for where, entry in proposals:
         with _citing(where):
-            history.proposals.append(_proposal(where, entry, zone))
+            history.proposals.append(_proposal(where, entry, zone, day_first))
     for where, entry in versions:
         with _citing(where):
             history.versions.append(_version(entry, zone))
@@ -151,13 +154,13 @@ def _person(name: Any) -> Person:
     return Person(check_length(one_line(name), 32, f"The name {echo(name, 20)}"))
 
 
-def _proposal(where: str, given: dict[str, Any], zone: tzinfo) -> PastProposal:
+def _proposal(where: str, given: dict[str, Any], zone: tzinfo, day_first: bool | None) -> PastProposal:
     entry: dict[str, Any] = {}
     for key, value in given.items():
         if (name := _HEADINGS.get(_heading(key))) in entry:
             raise Refusal(f"{echo(key)} says again what another column does. Take one out.")
         entry |= {name: value} if name else {}
-    if (status := _RESULTS.get(fold(_text(entry, "result")))) is None:
+    if (status := _RESULTS.get(heading_of(_text(entry, "result")))) is None:
         results = listing(dict.fromkeys(_RESULTS.values()), "or")
         raise Refusal(f"{echo(_text(entry, 'result'))} is not a result. Write {results}.")
     proposal = PastProposal(where, _number(_text(entry, "number")), status, kind=_text(entry, "kind"))
@@ -165,7 +168,7 @@ def _proposal(where: str, given: dict[str, Any], zone: tzinfo) -> PastProposal:
     proposal.title = shorten(one_line(_text(entry, "title")), MAX_TITLE)
     proposal.author = _person(author) if (author := _text(entry, "author")) else None
     proposal.posted_at, proposal.decided_at = (
-        read_time(typed, zone) if (typed := _text(entry, key)) else None for key in ("proposed", "decided")
+        read_time(typed, zone, day_first) if (typed := _text(entry, key)) else None for key in _DATES
     )
     for word in ("yes", "no", "abstain"):
         if isinstance(cell := entry.get(word), str) and re.fullmatch(r"\d+(\.\d+)?", cell):

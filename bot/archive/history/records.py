@@ -1,7 +1,7 @@
 """Holds what a file says of a game's past, as plain values."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
@@ -15,6 +15,7 @@ from bot.text.refusal import Refusal
 
 #: The most of each that one file may hold.
 MOST_PROPOSALS, MOST_VERSIONS, MOST_VOTES = 5_000, 10_000, 100_000
+_IN_FIGURES = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-]\d{2,4}\b")
 
 
 class Person(NamedTuple):
@@ -111,18 +112,27 @@ class History:
         return self
 
 
-def read_time(typed: str, zone: tzinfo) -> datetime:
+def is_day_first(dates_typed: Iterable[str]) -> bool | None:
+    """Return whether dates such as 23/03/2020 put the day first, or None unless they show it and all agree."""
+    pairs = [(int(found[1]), int(found[2])) for typed in dates_typed if (found := _IN_FIGURES.match(typed))]
+    shown = {first > 12 for first, second in pairs if max(first, second) > 12}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def read_time(typed: str, zone: tzinfo, day_first: bool | None = None) -> datetime:
     """Read a date, with or without a time, or a Unix time. A date alone means its noon in `zone`."""
     if re.fullmatch(r"[0-9]{9,10}(\.[0-9]+)?", typed):
         return datetime.fromtimestamp(int(float(typed)), UTC)
-    if parts := re.match(r"(\d{1,2})[/.-](\d{1,2})[/.-]\d{2,4}\b", typed):
-        first, second = int(parts[1]), int(parts[2])
-        if first != second and max(first, second) <= 12:
-            raise Refusal(f"{echo(typed)} could be day first or month first. Write it like 2020-03-01.")
+    parts = _IN_FIGURES.match(typed)
+    if parts and day_first is None and int(parts[1]) != int(parts[2]) and max(int(parts[1]), int(parts[2])) <= 12:
+        raise Refusal(f"{echo(typed)} could be day first or month first. Write it like 2020-03-01.")
     with suppress(ValueError, OverflowError):
         # If the year, month or day was left out, parsing with two different defaults gives two different times.
         defaults = datetime(4, 1, 1, 12, tzinfo=zone), datetime(8, 3, 3, 12, tzinfo=zone)
-        one, other = (dates.parse(typed[:40], default=each, tzinfos=_offset_in(zone)) for each in defaults)
+        one, other = (
+            dates.parse(typed[:40], default=each, dayfirst=bool(parts and day_first), tzinfos=_offset_in(zone))
+            for each in defaults
+        )
         if one == other and 1970 < one.year < 9000:
             return one.astimezone(UTC)
     raise Refusal(f"{echo(typed)} is not a date. Write one like 2020-03-01, or 2020-03-01 18:00.")

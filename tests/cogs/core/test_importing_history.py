@@ -12,14 +12,14 @@ from tests.harness.archive import Imported, as_json, complete_export, public_exp
 
 PROPOSALS = (
     "No.,Title,Author,Text,Result,Proposed,Decided,For,Against\n"
-    '1,Tea,Ann,"There shall be tea, at four.",adopted,2020-03-01,2020-03-04,"Ann, Otto",Bob\n'
+    '1,Tea,Ann,"There shall be tea, at four.",adopted,2020-03-01,2020-03-14,"Ann, Otto",Bob\n'
     "2,,Otto,Coffee too.,Failed,3 March 2020,,1,2\n"
     '4,Later,Bob,"In rule 101, replace ""four"" with ""five"".",voting,2020-03-09 18:00,,Bob; Cleo,Ann\n'
     "5,Cake,Ann,Somebody should bake.,open,,,,\n"
 )
 AS_JSON = [
     {"number": 1, "title": "Tea", "author": "Ann", "text": "There shall be tea, at four.", "result": "passed"}
-    | {"proposed": "2020-03-01", "decided": "2020-03-04", "votes": {"Ann": "yes", "Otto": "for", "Bob": "against"}},
+    | {"proposed": "2020-03-01", "decided": "2020-03-14", "votes": {"Ann": "yes", "Otto": "for", "Bob": "against"}},
     {"number": 2, "author": "Otto", "text": "Coffee too.", "result": "defeated", "proposed": "2020-03-03"}
     | {"yes": 1, "no": 2},
     {"number": 4, "title": "Later", "author": "Bob", "text": 'In rule 101, replace "four" with "five".'}
@@ -77,6 +77,7 @@ def test_proposals_read_alike_from_a_table_or_from_json(moving):
     saved = [
         PROPOSALS.replace("\n", "\r\n").encode("utf-8-sig"),
         f"Our proposals,,\n\n{PROPOSALS}".encode("utf-16"),
+        PROPOSALS.replace("2020-03-01", "01/03/2020").replace("Decided", "Closed").replace("2020-03-14", "14/03/2020"),
         json.dumps(AS_JSON),
         json.dumps({"proposals": AS_JSON}, indent=2),
     ]
