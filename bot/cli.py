@@ -14,7 +14,7 @@ from urllib.request import url2pathname
 
 import typer
 
-from bot.archive import amend_cli
+from bot.archive import amend_cli, forget_cli
 from bot.archive import cli as archive
 from bot.config import Config
 from bot.operating import cli as operating
@@ -25,6 +25,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.add_typer(operating.app)
 app.add_typer(archive.app)
 app.add_typer(amend_cli.app)
+app.add_typer(forget_cli.app)
 
 Preset = Annotated[str, typer.Option(help="Which game.")]
 _DEMO_MODULES = ("simcord", "PIL", "markdown_it", "linkify_it", "regex")

@@ -1,6 +1,7 @@
 """Reads the host's settings from the environment or from `.env`."""
 
 import re
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -30,9 +31,10 @@ class Config(BaseSettings):
     #: The running bot keeps each game's site here, in a folder named by the game's number.
     site_folder: Path | None = None
     backup_folder: Path | None = None
-    # These are read as text, so that a mistake in them stops only the commands that use shards.
+    # These are read as text, so that a mistake in them stops only the commands that use them.
     shard_id: str = ""
     shard_count: str = ""
+    keep_departed_days: str = ""
 
     def token(self) -> str:
         return self.discord_token.get_secret_value().strip() if self.discord_token else ""
@@ -72,6 +74,16 @@ class Config(BaseSettings):
         if last and file_of(self.database()):
             raise BadSetting("Shards need PostgreSQL: a SQLite file serves one process. Set DATABASE_URL to one.")
         return Shard(int(number or 0), last + 1)
+
+    def retention(self) -> timedelta | None:
+        """Return how long to keep the games of a server that the bot has left, or None for ever."""
+        days = self.keep_departed_days.strip()
+        if days and not (re.fullmatch(r"[0-9]{1,5}", days) and int(days)):
+            raise BadSetting(
+                f"KEEP_DEPARTED_DAYS must be a whole number of days from 1 to 99999, not {days!r}. "
+                "Leave it unset to delete nothing."
+            )
+        return timedelta(days=int(days)) if days else None
 
     def backups(self, database_file: Path | None) -> Path:
         """Return the folder for backups."""

@@ -33,6 +33,11 @@ async def examine(config: Config) -> AsyncIterator[Finding]:
                 yield Finding(Verdict.OK, "shard", f"Number {shard.number} of {shard.count}, counting from 0.")
     except BadSetting as error:
         yield Finding(Verdict.FAIL, "shard", str(error))
+    try:
+        if kept := config.retention():
+            yield Finding(Verdict.OK, "retention", f"A departed server's games are deleted after {kept.days} days.")
+    except BadSetting as error:
+        yield Finding(Verdict.FAIL, "retention", str(error))
     records = checkup.examine_database(config.database())
     for finding in (*records.findings, *checkup.examine_clock(records, utcnow())):
         yield finding

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from enum import IntEnum
 from pathlib import Path
 
@@ -73,7 +74,13 @@ def explain_discord_errors() -> Iterator[None]:
         raise DiscordAway(f"Discord turned this machine away, with status {error.status}. Try again later.") from None
 
 
-async def serve(token: str, database_url: str, site_folder: Path | None = None, shard: Shard = ALONE) -> None:
+async def serve(
+    token: str,
+    database_url: str,
+    site_folder: Path | None = None,
+    shard: Shard = ALONE,
+    keep_departed: timedelta | None = None,
+) -> None:
     """Run the bot until it is cancelled or gets SIGTERM, and then shut it down cleanly."""
     running = asyncio.current_task()
     assert running is not None
@@ -81,7 +88,7 @@ async def serve(token: str, database_url: str, site_folder: Path | None = None, 
         # A second signal must not cut the shutdown short.
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, lambda: running.cancelling() or running.cancel())
     with suppress(asyncio.CancelledError), explain_discord_errors(), naming_failures():
-        async with ScribeBot(database_url, site_folder=site_folder, shard=shard) as bot:
+        async with ScribeBot(database_url, site_folder=site_folder, shard=shard, keep_departed=keep_departed) as bot:
             await bot.start(token)
 
 
@@ -92,7 +99,9 @@ def run(config: Config, linger: int = 0) -> Exit:
         discover()
         tune_the_interpreter()
         with suppress(KeyboardInterrupt):
-            asyncio.run(serve(config.checked_token(), config.database(), config.sites(), config.shard()))
+            asyncio.run(
+                serve(config.checked_token(), config.database(), config.sites(), config.shard(), config.retention())
+            )
         return Exit.STOPPED
     except (BadSetting, CannotRun, DatabaseUnusable) as error:
         print(error, file=sys.stderr, flush=True)

@@ -74,6 +74,7 @@ class PendingImport(GameRow, kw_only=True):
     journalled = False
     history_only = True
     secret_rows = True
+    private_to = "user_id"
 
     user_id: Mapped[DiscordId]
     what: Mapped[str]

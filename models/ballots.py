@@ -14,6 +14,7 @@ class Draft(GameRow, kw_only=True):
 
     __tablename__ = "drafts"
     secret_rows = True
+    private_to = "author_id"
 
     author_id: Mapped[int]
     kind: Mapped[str] = mapped_column(default="")

@@ -61,6 +61,9 @@ class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=Fals
     secret_columns: ClassVar[tuple[str, ...]] = ()
     #: Whether a public export leaves out these rows altogether, with their traits and timers.
     secret_rows: ClassVar[bool] = False
+    #: If each row is private to one person, the column with their player's or their user's id. `/forget` deletes those
+    #: rows, even from the journal. A table with `secret_rows` must declare this, as "" if its secrets are the game's.
+    private_to: ClassVar[str] = ""
 
     metadata = MetaData(
         naming_convention={

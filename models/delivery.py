@@ -138,6 +138,7 @@ class InboxLine(GameRow, kw_only=True):
     __tablename__ = "inbox"
     journalled = False
     secret_rows = True
+    private_to = "player_id"
 
     player_id: Mapped[int]
     text: Mapped[str]
@@ -149,6 +150,16 @@ class CommandSync(Base, kw_only=True):
     #: The server's id, or 0 for the global commands.
     guild_id: Mapped[DiscordId] = mapped_column(primary_key=True, autoincrement=False)
     digest: Mapped[str]
+
+
+class Departure(Base, kw_only=True):
+    """A departure records since when the bot has been out of a server. Only a bot that deletes old games keeps them."""
+
+    __tablename__ = "departures"
+
+    guild_id: Mapped[DiscordId] = mapped_column(primary_key=True, autoincrement=False)
+    since: Mapped[datetime]
+    checked_at: Mapped[datetime]
 
 
 class Heartbeat(Base, kw_only=True):

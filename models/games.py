@@ -69,6 +69,7 @@ class Player(GameRow, kw_only=True):
     __tablename__ = "players"
     natural_key = ("user_id",)
     public_columns = "user_id played_by name seat joined_at inactive admin wants_pings wants_turn_pings wants_dms"
+    secret_columns = ("fingerprint",)
 
     #: Their Discord id, or None for a virtual player.
     user_id: Mapped[DiscordId | None] = mapped_column(default=None)
@@ -84,6 +85,8 @@ class Player(GameRow, kw_only=True):
     wants_pings: Mapped[bool] = mapped_column(default=False)
     wants_turn_pings: Mapped[bool] = mapped_column(default=False)
     wants_dms: Mapped[bool] = mapped_column(default=False)
+    #: If they asked to be forgotten, a hash of their Discord id, so that they can't come back as a newcomer.
+    fingerprint: Mapped[str] = mapped_column(default="")
 
     @property
     def human(self) -> bool:
@@ -193,6 +196,7 @@ class Visit(Base, kw_only=True):
 
     __tablename__ = "visits"
     secret_rows = True
+    private_to = "player_id"
 
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
     player_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)

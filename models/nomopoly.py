@@ -113,6 +113,7 @@ class GoldVein(GameRow, kw_only=True):
     __tablename__ = "gold_veins"
     natural_key = ("square_id",)
     secret_rows = True
+    private_to = ""
 
     square_id: Mapped[int]
 
@@ -120,6 +121,7 @@ class GoldVein(GameRow, kw_only=True):
 class SecretWord(GameRow, kw_only=True):
     __tablename__ = "secret_words"
     secret_rows = True
+    private_to = ""
 
     word: Mapped[str]
     hints: Mapped[list[str]]
@@ -207,6 +209,7 @@ class PileCount(GameRow, kw_only=True):
     __tablename__ = "pile_counts"
     natural_key = ("kind",)
     secret_rows = True
+    private_to = ""
 
     kind: Mapped[str]
     copies: Mapped[int]

@@ -37,6 +37,7 @@ class HiddenValue(GameRow, kw_only=True):
     __tablename__ = "hidden_values"
     natural_key = ("name", "owner_id")
     secret_rows = True
+    private_to = "owner_id"
 
     name: Mapped[str]
     owner_id: Mapped[int]

@@ -10,6 +10,7 @@ from bot.amendments.changes import Change
 from bot.amendments.reading import Unplaced
 from bot.engine import (
     channels,
+    forgetting,
     lawmaking,
     lifecycle,
     players,
@@ -290,6 +291,7 @@ __all__ = [
     "fits",
     "flag",
     "fold",
+    "forgetting",
     "hint",
     "lawmaking",
     "lay_out",

@@ -32,7 +32,7 @@ class What(StrEnum):
 
 
 @contextmanager
-def _open_store() -> Iterator["Store"]:
+def open_store() -> Iterator["Store"]:
     from sqlalchemy.exc import OperationalError
 
     from bot.engine.library import discover
@@ -50,7 +50,7 @@ def _open_store() -> Iterator["Store"]:
             raise Refusal(f"The database failed ({database.cause_of(error)}). Try again.") from None
 
 
-def _choose_game(store: "Store", number: int | None) -> int:
+def choose_game(store: "Store", number: int | None) -> int:
     from sqlalchemy import select
 
     from models import GameRecord
@@ -88,12 +88,12 @@ def export(
     from bot.service.shards import Heartbeats
     from models.archive import Arrival
 
-    with _open_store() as store:
+    with open_store() as store:
         if file and file.exists() and not file.is_file():
             raise Refusal(f"{file} is not a file. Give a name such as game.json, or none for standard output.")
         if file and file.exists() and not force:
             raise Refusal(f"{file} exists. Choose another name, or replace it with --force.")
-        with store.read(_choose_game(store, game), datetime.now(UTC)) as chosen:
+        with store.read(choose_game(store, game), datetime.now(UTC)) as chosen:
             if what is What.GAME:
                 session = chosen.state.session
                 since = session.scalar(select(Arrival.since).where(Arrival.game_id == chosen.record.id))
@@ -120,7 +120,7 @@ def import_(
     from bot.archive import exports
     from bot.archive.restoring import restore
 
-    with _open_store() as store:
+    with open_store() as store:
         restored = restore(store, exports.read(file.read_bytes()), server, channel)
     for note in restored.notes:
         typer.echo(unescape(note))
@@ -134,8 +134,8 @@ def site(
     """Write a game's public record as a static site, or bring one up to date."""
     from bot.archive.publishing import publish
 
-    with _open_store() as store:
-        files = publish(store, _choose_game(store, game), datetime.now(UTC), folder)
+    with open_store() as store:
+        files = publish(store, choose_game(store, game), datetime.now(UTC), folder)
     typer.echo(f"Wrote {files} files. Open {folder / 'index.html'}")
 
 

@@ -16,7 +16,7 @@ def publish(store: Store, game_id: int, now: datetime, folder: Path) -> int:
     with store.read(game_id, now) as game:
         files = dict(game.hooks.ask(SiteFiles()))
     manifest = folder / MANIFEST
-    ours = set(manifest.read_text(encoding="utf-8", errors="replace").splitlines()) if manifest.exists() else set()
+    ours = _listed(manifest)
     if taken := sorted(name for name in files.keys() - ours if (folder / name).exists()):
         raise Refusal(f"{folder} already has its own {taken[0]}. Choose another folder.")
     replace_file(manifest, "\n".join(sorted(ours | files.keys())).encode())
@@ -24,11 +24,25 @@ def publish(store: Store, game_id: int, now: datetime, folder: Path) -> int:
         path = folder / name
         if not path.exists() or path.read_bytes() != content:
             replace_file(path, content)
-    for name in ours - files.keys():
-        if (folder / name).resolve().is_relative_to(folder.resolve()):
-            (folder / name).unlink(missing_ok=True)
+    _remove(folder, ours - files.keys())
     replace_file(manifest, "\n".join(sorted(files)).encode())
     return len(files)
+
+
+def unpublish(folder: Path) -> None:
+    """Remove the site's own files from a folder."""
+    _remove(folder, _listed(folder / MANIFEST))
+    (folder / MANIFEST).unlink(missing_ok=True)
+
+
+def _listed(manifest: Path) -> set[str]:
+    return set(manifest.read_text(encoding="utf-8", errors="replace").splitlines()) if manifest.exists() else set()
+
+
+def _remove(folder: Path, names: set[str]) -> None:
+    for name in names:
+        if (folder / name).resolve().is_relative_to(folder.resolve()):
+            (folder / name).unlink(missing_ok=True)
 
 
 def replace_file(path: Path, content: bytes, mode: int = 0o666) -> None:

@@ -1,6 +1,7 @@
 """Builds the parts of the bot, connects them to each other, and starts and stops them in order."""
 
 import logging
+from datetime import timedelta
 from pathlib import Path
 
 import discord
@@ -22,6 +23,7 @@ from bot.chat.incoming.receive_form import FormReceiver
 from bot.chat.incoming.receive_reaction import ReactionReceiver
 from bot.chat.missing_servers import MissingServers
 from bot.chat.permissions import invite_link
+from bot.chat.retention import Retention
 from bot.chat.scheduler import Scheduler
 from bot.chat.site_publisher import SitePublisher
 from bot.engine.library import Library, discover
@@ -44,7 +46,12 @@ class ScribeBot(commands.Bot):
     """This is the Discord client. It opens no database until it starts."""
 
     def __init__(
-        self, database_url: str, library: Library | None = None, site_folder: Path | None = None, shard: Shard = ALONE
+        self,
+        database_url: str,
+        library: Library | None = None,
+        site_folder: Path | None = None,
+        shard: Shard = ALONE,
+        keep_departed: timedelta | None = None,
     ) -> None:
         super().__init__(
             commands.when_mentioned,
@@ -82,6 +89,10 @@ class ScribeBot(commands.Bot):
         )
         self.handler = InteractionHandler(service, threads, self.flood_control, self.scheduler, self.dispatcher)
         self._reactions = ReactionReceiver(context, self.dispatcher)
+
+        self._retention = keep_departed and Retention(
+            self, service, threads, self.dispatcher, keep_departed, site_folder
+        )
         self.command_cogs: list[CommandCog] = [
             *(MechanicCog(each, service.library, self.handler) for each in service.library.mechanics.values()),
             NewGameAndRehome(service, threads, self.dispatcher, self.handler),
@@ -98,6 +109,8 @@ class ScribeBot(commands.Bot):
         )
         for cog in (*receivers, self.missing_servers, self.publisher, self.syncer, self.dispatcher, self.scheduler):
             await self.add_cog(cog)
+        if self._retention:
+            await self.add_cog(self._retention)
 
     async def connect(self, *, reconnect: bool = True) -> None:
         try:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
@@ -11,6 +12,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from discord.ext import tasks
 from discord.ext.commands import Cog
 from discord.utils import utcnow
+from sqlalchemy.exc import DBAPIError
 
 from bot.chat.database_threads import DatabaseThreads
 from bot.chat.delivery.dispatcher import Dispatcher
@@ -157,6 +159,10 @@ class Scheduler(Cog):
             self._last_beat, self._last_beat_at = time.perf_counter(), utcnow()
             await self._threads.write(self._record_heartbeat)
             self.wake()
+            # The heartbeat has already logged a database that is away.
+            with suppress(DBAPIError):
+                if self._heartbeat.current_loop and not self._disconnected_at:
+                    await self._dispatcher.notice_other_processes()
 
     @_heartbeat.after_loop
     async def _last_heartbeat(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bot.storage.erasure import Erasure
 from bot.text.messages import Message
 from bot.text.paging import split
 
@@ -80,7 +81,28 @@ class Counted:
     event: str
 
 
-Line = Message | Note | Aside | Refresh | SyncCommands | Furnish | Confided | Break | Topic | Counted
+@dataclass(frozen=True)
+class ForgetElsewhere:
+    """This asks for a person to be forgotten by the server's other games, once this transaction has committed."""
+
+    user_id: int
+    name: str
+
+
+Line = (
+    Erasure
+    | ForgetElsewhere
+    | Message
+    | Note
+    | Aside
+    | Refresh
+    | SyncCommands
+    | Furnish
+    | Confided
+    | Break
+    | Topic
+    | Counted
+)
 
 
 def public_story(lines: list[Line]) -> str:

@@ -8,13 +8,16 @@ from datetime import datetime
 from bot.engine.actions import Caller, Typed
 from bot.engine.game import Game
 from bot.engine.lifecycle import OUTAGE
-from bot.service import run_action
+from bot.service import forgetting, run_action
 from bot.service.find_game import Place, find_game
 from bot.service.fire_timers import TimerRunner
 from bot.service.outages import OutageTracker
 from bot.service.run_action import Answer
 from bot.service.store import Store
+from bot.storage.state import Missing
 from bot.text.messages import Message
+from bot.text.refusal import Refusal
+from models import GameRecord
 
 #: After this many seconds a transaction accepts no more actions, because the replies to those in it are waiting.
 LONGEST_SHARED = 0.05
@@ -98,11 +101,20 @@ class ActionBatcher:
                 except _BatchFailed:
                     requests, answers = requests[: len(answers)], []
                     continue
+                self._forget_elsewhere(first.now)
                 if answers:
                     return [Outcome(game_id, *each, game.record.next_due) for each in answers]
                 self._timers.catch_up(game_id, first.now, background=False)
         except Exception as error:
-            return [error] * max(len(answers), 1)
+            is_gone = isinstance(error, Missing) and error.model is GameRecord
+            return [Refusal("The host has deleted that game.") if is_gone else error] * max(len(answers), 1)
+
+    def _forget_elsewhere(self, now: datetime) -> None:
+        while self._store.to_forget:
+            done, person = self._store.to_forget.pop()
+            others = (GameRecord.guild_id == done.guild_id) & (GameRecord.id != done.id)
+            games = forgetting.games_holding(self._store, person.user_id, others)
+            forgetting.forget_in(self._store, games, person.user_id, now, person.name)
 
     def _game_at(self, place: Place) -> int:
         # A game's server never changes, so a button for a game in memory needs no look-up.

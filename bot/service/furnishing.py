@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
+from bot.engine import forgetting
 from bot.engine.events import CardsOutdated
 from bot.engine.furnishings import FORUM, Wanted
 from bot.engine.server_health import IssueKind, channels_of
@@ -32,6 +33,8 @@ class Plan:
     admin_role_ids: set[int | None]
     #: What was wrong the last time.
     problems: list[str]
+    #: The users who have been forgotten, but whose ids are kept until their roles have been taken back.
+    forgotten: set[int]
 
 
 def read_plan(store: Store, game_id: int, now: datetime, name: str) -> Plan:
@@ -42,6 +45,7 @@ def read_plan(store: Store, game_id: int, now: datetime, name: str) -> Plan:
         rows = {key: Furnishing(part=name, key=key, kind=each.kind) for key, each in wanted.items()}
         rows |= {each.key: Furnishing.from_stored(_values(each), lambda *_: None) for each in part.rows(game)}
         admin_roles = select(GameRecord.admin_role_id).where(GameRecord.guild_id == game.record.guild_id)
+        holders = {each for row in rows.values() for each in (*row.holders, *row.unsure)}
         return Plan(
             name,
             Home(game.record.guild_id, channels_of(game)),
@@ -52,6 +56,7 @@ def read_plan(store: Store, game_id: int, now: datetime, name: str) -> Plan:
             game.library.parts[FORUM].channel_id(game),
             set(game.state.session.scalars(admin_roles)),
             list(issue.details) if issue else [],
+            {each for each in holders if forgetting.stand_in_for(game, each)},
         )
 
 

@@ -64,6 +64,7 @@ class OutageTracker:
         """Credit any outage, and record that the bot is alive."""
         self.credit_outage(now)
         self._store_heartbeat(now)
+        self._store.purge_if_due()
 
     def credit_outage(self, now: datetime) -> None:
         """End the current outage, if there is one, and credit it to the games if it was long enough.

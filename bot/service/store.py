@@ -1,6 +1,9 @@
 """Opens a game for one transaction, and commits its state, journal entries and posts together."""
 
+import logging
 import secrets
+import sqlite3
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,11 +16,13 @@ from sqlalchemy.orm import Session, configure_mappers
 from bot.engine import furnishings, timers
 from bot.engine.game import Game
 from bot.engine.library import Library
-from bot.engine.narration import to_outbox
-from bot.storage import database
+from bot.engine.narration import ForgetElsewhere, to_outbox
+from bot.storage import database, erasure
 from bot.storage.gateway import gateway
 from bot.storage.state import State
 from models import GameRecord, JournalEntry, OutboxItem
+
+log = logging.getLogger(__name__)
 
 #: Loading a game costs several times what a vote does, so the most recently played stay in memory, at about 1 MB each.
 GAMES_KEPT = 32
@@ -44,6 +49,8 @@ class _Written:
 
     entries: list[dict[str, Any]] = field(default_factory=list)
     has_posts: bool = False
+    erasures: list[erasure.Erasure] = field(default_factory=list)
+    elsewhere: list[ForgetElsewhere] = field(default_factory=list)
 
 
 class Store:
@@ -61,12 +68,30 @@ class Store:
         self.games_with_new_posts: set[int] = set()
         self._cached: OrderedDict[int, Game] = OrderedDict()
         self._written = _Written()
+        #: These people have been forgotten by one game, and have yet to be by the others in its server.
+        self.to_forget: list[tuple[GameRecord, ForgetElsewhere]] = []
+        #: Whether something has been erased whose bytes may still be in the database's file.
+        self.purge_is_owed = False
+        self._next_purge = 0.0
+
+    def purge_if_due(self, *, at_once: bool = False) -> None:
+        """Rid the file of erased bytes. That holds up every game, so a large file waits fifty times what it took."""
+        began = time.perf_counter()
+        if not self.purge_is_owed or (began < self._next_purge and not at_once):
+            return
+        try:
+            self.purge_is_owed = not database.purge(self.writer)
+        except sqlite3.Error as error:
+            log.warning("Could not yet rid the database's file of what was erased: %s", error)
+        took = time.perf_counter() - began
+        self._next_purge = began + 50 * max(took - 0.25, 5 if self.purge_is_owed else 0)
 
     def drop_cached_games(self) -> None:
         while self._cached:
             self._cached.popitem()[1].state.unload()
 
     def close(self) -> None:
+        self.purge_if_due(at_once=True)
         self.drop_cached_games()
         self.writer.dispose()
         self.reader.dispose()
@@ -136,6 +161,8 @@ class Store:
         session.flush()
         session.expire_all()
         self._written.entries += game.entries
+        self._written.erasures += [line for line in game.lines if isinstance(line, erasure.Erasure)]
+        self._written.elsewhere += [line for line in game.lines if isinstance(line, ForgetElsewhere)]
         game.entries, game.lines = [], []
         game.state.mark_saved()
 
@@ -151,6 +178,8 @@ class Store:
             yield opened
             game = opened[0]
             self.flush(game)
+            for each in written.erasures:
+                erasure.erase(session.connection(), game.record, each)
             try:
                 session.commit()
             finally:
@@ -161,8 +190,15 @@ class Store:
             self._cached.pop(game_id, None)
             session.close()
             raise
-        self._cache(game, background=background)
-        if self.observer:
+        self.to_forget += [(game.record, each) for each in written.elsewhere]
+        if written.erasures:
+            # The rows in memory are from before the erasure.
+            self._cached.pop(game_id, None)
+            self.purge_is_owed = True
+        else:
+            self._cache(game, background=background)
+        self.purge_if_due()
+        if self.observer and not written.erasures:
             try:
                 self.observer(game, written.entries)
             finally:

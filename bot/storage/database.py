@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -155,6 +155,19 @@ def connect(url: str, *, writes: bool, foreign_keys: bool = True, durable: bool 
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
     return engine
+
+
+def purge(engine: Engine) -> bool:
+    """Rewrite a SQLite file and empty its WAL, so that no deleted bytes stay in either. Return whether that is done.
+
+    PostgreSQL's files are left to its own vacuuming.
+    """
+    if engine.dialect.name != "sqlite":
+        return True
+    with closing(engine.raw_connection()) as connection, closing(connection.cursor()) as cursor:
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        return not cursor.fetchall()[0][0]
 
 
 @contextmanager

@@ -112,12 +112,12 @@ class Gateway:
         return self._statement(("select", columns, *where), make).fetch(connection, where)
 
     def lock(self, connection: Connection, key: Values, column: str) -> Any:
-        """Lock a row until the transaction ends, and return the unconverted value of one of its columns."""
+        """Lock a row until the transaction ends, and return a column's unconverted value, or None if it is gone."""
 
         def make() -> ClauseElement:
             return select(self._table.c[column]).where(*_equal(self._key)).with_for_update()
 
-        return self._statement(("lock", column), make).fetch(connection, key)[0][0]
+        return next((row[0] for row in self._statement(("lock", column), make).fetch(connection, key)), None)
 
     def insert(self, connection: Connection, rows: Sequence[Values]) -> None:
         """Insert rows. Each must give every column, except an id that the database chooses."""

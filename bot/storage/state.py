@@ -42,7 +42,7 @@ class Missing(LookupError):
 
     def __init__(self, model: type, row_id: int) -> None:
         super().__init__(f"no {model.__name__} has id {row_id}")
-        self.row_id = row_id
+        self.model, self.row_id = model, row_id
 
 
 @cache

@@ -10,6 +10,7 @@ rewindable = True
 
 
 def upgrade() -> None:
+    _let_people_be_forgotten()
     _add_furnishings_and_teams()
     _gather_questions()
     _remember_reactions()
@@ -54,6 +55,17 @@ def _remember_visits() -> None:
         sa.Column("inactive", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_visits_game_id")),
         sa.PrimaryKeyConstraint("game_id", "player_id", "entry", name=op.f("pk_visits")),
+    )
+
+
+def _let_people_be_forgotten() -> None:
+    op.add_column("players", sa.Column("fingerprint", sa.Text(), nullable=False, server_default=""))
+    op.create_table(
+        "departures",
+        sa.Column("guild_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("checked_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("guild_id", name=op.f("pk_departures")),
     )
 
 

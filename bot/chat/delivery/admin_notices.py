@@ -98,7 +98,7 @@ class AdminNotifier:
     async def _tell(self, home: Home, nonce: str, message: Message, refusing: set[int]) -> bool:
         """Try the game's channels, then DMs, then other games' channels in the server. Return whether one worked."""
         guild = self._client.get_guild(home.guild_id)
-        admins = [each for each in message.ping if await self._is_member(home, each)]
+        admins = [each for each in message.ping if players.is_someone(each) and await self._is_member(home, each)]
         message = replace(message, ping=tuple(admins or filter(None, [guild.owner_id] if guild else [])))
 
         async def post_in_one_of(channels: Iterable[int]) -> bool:

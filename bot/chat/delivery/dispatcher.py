@@ -14,7 +14,7 @@ from bot.chat.delivery.context import DeliveryContext
 from bot.chat.delivery.worker import DeliveryWorker
 from bot.chat.site_publisher import SitePublisher
 from bot.engine.game import Game
-from bot.service import outbox
+from bot.service import forgetting, outbox
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +62,21 @@ class Dispatcher(Cog):
         """Have the server's games read the reactions on their ballots, since an event was not applied."""
         for worker in self._by_guild.get(guild_id, ()):
             worker.look_at_reactions()
+
+    async def notice_other_processes(self) -> None:
+        """Send what the command line has put in the outbox, and stop working for the games that it has deleted."""
+        known = set(self._workers)
+        for game_id in known - await self._threads.read(forgetting.existing_games, self._store):
+            self.drop(game_id)
+        pending = await self._threads.read(outbox.games_with_pending_items, self._store, self._shard)
+        self.wake(*(game_id for game_id in pending if not self._worker(game_id).waiting))
+
+    def drop(self, game_id: int) -> None:
+        """Stop delivering for a game that is being deleted."""
+        if worker := self._workers.pop(game_id, None):
+            worker.stop()
+            for workers in self._by_guild.values():
+                workers.discard(worker)
 
     def _worker(self, game_id: int) -> DeliveryWorker:
         if game_id not in self._workers:

@@ -27,6 +27,7 @@ from bot.api import (
     Waits,
     everyone,
     fold,
+    forgetting,
     players,
     prompts,
     who,
@@ -115,6 +116,8 @@ def seat(game: Game, name: str, *, user_id: int | None = None, played_by: Scope 
     takes over an unclaimed seat with their name instead, if there is one.
     """
     order, key = players.seated(game), played_by.key if played_by else None
+    if user_id and (stand_in := forgetting.stand_in_for(game, user_id)):
+        stand_in.user_id = user_id
     player = next((each for each in game.state.all(Player) if (each.user_id, each.played_by) == (user_id, key)), None)
     if player and player.seat:
         raise Refusal(f"{who(player)} is already playing.")
@@ -151,7 +154,7 @@ def reserve(game: Game, name: str) -> Player:
 
 def is_unclaimed(player: Player) -> bool:
     """Return whether this is a seat from `reserve` that nobody has claimed."""
-    return player.human and not players.is_someone(player.user_id)
+    return player.human and not players.is_someone(player.user_id) and not player.fingerprint
 
 
 def unclaimed(game: Game) -> list[Player]:
@@ -231,7 +234,8 @@ SEAT = Arg(
 )
 def join(game: Game, caller: Caller, claim: Annotated[Player | str | None, SEAT] = None) -> str:
     """Take a new seat or claim a reserved one. To offer this, post `join.button(label)`."""
-    claim = claim or _reserved_for(game, caller.name)
+    stand_in = forgetting.stand_in_for(game, caller.user_id)
+    claim = stand_in if stand_in and stand_in.seat else claim or _reserved_for(game, caller.name)
     if claim is None and not game.player_of(caller) and (waiting := unclaimed(game)):
         buttons = [join.button(each.name, "open", claim=f"<@{each.user_id}>") for each in waiting[:24]]
         others = " `/join claim:` has them all." if waiting[24:] else ""
@@ -239,7 +243,7 @@ def join(game: Game, caller: Caller, claim: Annotated[Player | str | None, SEAT]
     if isinstance(claim, Player):
         hand_over(game, claim, caller.user_id, caller.name)
     elif not game.player_of(caller):
-        game.hooks.insist(Join(caller.name, returning=game.state.find(Player, caller.user_id) is not None))
+        game.hooks.insist(Join(caller.name, returning=bool(stand_in or game.state.find(Player, caller.user_id))))
     player = claim if isinstance(claim, Player) else seat(game, caller.name, user_id=caller.user_id)
     player.admin = game.is_admin(caller)
     return f"Welcome! You have seat {player.seat}. `/todo` shows what waits on you, and `/help` how to play."

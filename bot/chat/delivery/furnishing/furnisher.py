@@ -14,7 +14,7 @@ from bot.chat.delivery.furnishing.visit import Obstacle, Visit
 from bot.chat.delivery.recorder import Recorder
 from bot.chat.delivery.sender import Sender
 from bot.engine.reactions import REACTIONS
-from bot.service import furnishing, outbox
+from bot.service import forgetting, furnishing, outbox
 from bot.service.outbox import Delivery
 from bot.text.markdown import escape
 from bot.text.post_layout import Block
@@ -55,6 +55,8 @@ class Furnisher:
                 if requests.is_temporary(error) or isinstance(error, discord.NotFound):
                     raise
                 problems.append(f"Discord answered “{escape(requests.cause_of(error))}”.")
+        if plan.forgotten:
+            await write(forgetting.drop_forgotten_holders, self._game_id, utcnow(), name, plan.forgotten)
         if (problems := list(dict.fromkeys(problems))[:MOST_PROBLEMS]) != plan.problems:
             await write(furnishing.note_problems, self._game_id, utcnow(), name, problems)
         if name == REACTIONS:

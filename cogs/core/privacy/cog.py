@@ -1,0 +1,3 @@
+from cogs.core.privacy.rules import forget, privacy
+
+privacy.command("forget", forget)

@@ -1,0 +1,44 @@
+"""Lets anyone be forgotten. No rule can forbid that, and no admin can do it for someone else."""
+
+from contextlib import suppress
+from typing import Annotated
+
+from bot.api import ANY_PHASE, Access, Arg, Caller, Game, Mechanic, Message, Refusal, forgetting
+from cogs.core.roster.rules import leave
+
+privacy = Mechanic.load(__name__)
+
+_WARNING = """\
+This erases you from **every game in this server**, and nobody can undo it.
+- You leave each game, as with `/leave`.
+- Your Discord id and your names give way to a stand-in's. Your proposals, votes and moves stay, under that name.
+- Your drafts and private notices are deleted, and your roles are taken back.
+
+**What stays:** posts already in Discord, the host's backups, and exports. If your name is also an ordinary word, it \
+stays wherever somebody typed it.
+
+A game that you played keeps a one-way hash of your id. If you join it again, you take the stand-in's place and \
+record, as a returning player."""
+
+
+@privacy.action(
+    "forget", "Erase your id, names and private data", access=Access.ANYONE, phases=ANY_PHASE, personal=True
+)
+def forget(
+    game: Game, caller: Caller, user: Annotated[str, Arg("Who confirms", lambda _, typed: typed, hidden=True)] = ""
+) -> Message | str:
+    if user != str(caller.user_id):
+        return Message(_WARNING, "Be forgotten?", buttons=(forget.button("Forget me", "bad", user=caller.user_id),))
+    game.lines.append(forgetting.ForgetElsewhere(caller.user_id, caller.name))
+    if not forgetting.is_known(game, caller.user_id):
+        return "This game holds nothing of yours, and now no other in this server does."
+    stand_in = forgetting.forget(game, caller.user_id, caller.name)
+    return f"You are forgotten in this server. This game's record now says **{stand_in}**."
+
+
+@privacy.on(forgetting.Forgetting)
+def leave_if_the_rules_allow(game: Game, fact: forgetting.Forgetting) -> None:
+    """Leave as `/leave` would. Where that is refused the stand-in keeps the seat, so this is no way around a rule."""
+    if game.phase in leave.phases:
+        with suppress(Refusal), game.savepoint():
+            leave.perform(game, fact.player, {})
