@@ -14,7 +14,7 @@ from bot.archive.publishing import publish
 from bot.chat.client import ScribeBot
 from bot.engine.actions import Caller
 from bot.storage import database
-from models import Base, GameRecord
+from models import Base, GameRecord, Player
 from tests.bot.chat.test_furnishing import Furnished
 from tests.harness.table import Refused
 
@@ -58,7 +58,6 @@ def play(table):
     rename(table, NAMES[0], admin=True)
     table.do("Z", "admin.apply", effects="Bob gains 1 Dart", reason="Luck")
     table.do("Z", "join")
-    table.apply(f'tell <@{ID}> "mauvewhisper"')
     rule = "when a player votes\n  Zebulon gains 1 quatloo\nend"
     table.adopt(f"Zebulon, or <@{ID}>, is paid for each vote.", by="Z", title="Pay", effects=rule)
     rename(table, NAMES[1])
@@ -68,7 +67,9 @@ def play(table):
     table.do("Z", "roll", dice="2d6")
     rename(table, NAMES[2])
     table.do("Z", "vote", proposal=table.propose("Bob", f"Cake for <@{ID}>."), word="yes")
-    table.apply(f'tell <@{ID}> "mauvewhisper again"')
+    with table.store.write(table.game_id, table.now) as game, game.entry("whisper"):
+        game.state.find(Player, ID).wants_dms = True
+        game.tell(game.state.find(Player, ID), "mauvewhisper")
 
 
 @pytest.fixture
