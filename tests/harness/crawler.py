@@ -21,6 +21,8 @@ LONGEST_OPTION, LARGEST_INTEGER = 6_000, 2**53 - 1
 VISITS = 2
 #: These core commands show what a preset has of its own.
 SHOWCASES = {"help", "me", "todo", "roster", "game status", "rules", "things", "offices", "log", "do", "buy", "use"}
+#: Every suggestion of these options is tried, since each leads to a part of the game that nothing else does.
+DOORS = {("help", "topic"), ("propose", "build"), ("do", "action"), ("admin import", "what")}
 PAY_DAY = "for each player in players; player gains 9 points; end"
 #: These define something of each kind for the core's commands to act on. `@` stands for the start of the longest name.
 OWN_THINGS = """
@@ -122,8 +124,7 @@ class Crawler:
         """Return the values to try for an option, with the likeliest to be accepted first."""
         suggested = await self.admin.options(path, parameter.name) if parameter.autocomplete else {}
         best = sorted(suggested, key=lambda value: -len(suggested[value]))[:1]
-        # These lead to parts of the game that nothing else does.
-        if (path, parameter.name) in {("help", "topic"), ("propose", "build"), ("do", "action")}:
+        if (path, parameter.name) in DOORS:
             best = [each for each in suggested if self._core_visits > 1 or each not in discover().commands]
         guild = self.server.guild
         others = {

@@ -9,7 +9,6 @@ import json
 import re
 import sys
 from collections import Counter
-from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -50,16 +49,15 @@ def route_of(spec, request):
     return min(matching, key=lambda path: path.count("{"), default=None)
 
 
-def with_ids_as_text(body):
-    """Return a body with the ids that discord.py writes as numbers turned into strings, as described."""
-    body = deepcopy(body)
-    message = body.get("data") or body if isinstance(body, dict) else {}
-    for attachment in message.get("attachments") or ():
-        attachment["id"] = str(attachment["id"])
-    for kind in ("users", "roles"):
-        if kind in (allowed := message.get("allowed_mentions") or {}):
-            allowed[kind] = list(map(str, allowed[kind]))
-    return body
+def as_described(value, key=""):
+    """Return a body with ids as strings and permissions as numbers. discord.py itself writes some the other way."""
+    if isinstance(value, dict):
+        return {name: as_described(each, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [as_described(each, key) for each in value]
+    if key in {"id", "recipient_id", "users", "roles"}:
+        return str(value)
+    return int(value) if key in {"permissions", "allow", "deny"} else value
 
 
 def faults_of(spec, route, request):
@@ -70,7 +68,7 @@ def faults_of(spec, route, request):
     content = operation.get("requestBody", {}).get("content", {}).get("application/json")
     if content and request.json is not None:
         validator = Draft202012Validator(content["schema"] | {"components": spec["components"]})
-        for error in validator.iter_errors(with_ids_as_text(request.json)):
+        for error in validator.iter_errors(as_described(request.json)):
             cause = best_match([error])
             yield f"{re.sub('[0-9]+', 'n', cause.json_path)} fails {cause.validator}: {str(cause.validator_value)[:80]}"
 
@@ -85,7 +83,8 @@ def main(path):
         faults.update(f"{name}: {each}" for each in (faults_of(spec, route, request) if route else ["no such route"]))
     for line, times in (*routes.most_common(), *faults.most_common()):
         print(f"{times:6} {line}")
-    print(f"{sum(with_ids_as_text(each.json) != each.json for each in requests)} requests had ids as numbers")
+    retyped = sum(as_described(each.json) != each.json for each in requests)
+    print(f"{retyped} requests had an id as a number or permissions as a string")
     print(f"{len(requests)} requests on {len(routes)} routes, with {faults.total()} faults")
     return bool(faults)
 
