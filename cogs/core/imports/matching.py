@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 
 from rapidfuzz import fuzz
 
-from bot.api import Entry, Game, fold
+from bot.api import Entry, Game, fold, restructuring
 from bot.api.files import FoundRule, Reading
 from cogs.core.rulebook.agreement import is_automated
 from models import Rule, RuleVersion
@@ -25,6 +25,7 @@ class _Matcher:
             RuleVersion.reason == (game.citation.reason if game.citation else ""),
         )
         self._imported = {each.rule_id for each in game.state.query(game.state.select(RuleVersion).where(*by_import))}
+        self._presets = restructuring.founding_rules(game)
         self.pairs: Pairs = {}
 
     def pair(self, key: Callable[[Entry], Hashable], check: Callable[[Entry, Entry], bool] = lambda *_: True) -> None:
@@ -44,7 +45,8 @@ class _Matcher:
     def is_copy(self, ours: Entry, theirs: Entry) -> bool:
         """Return whether more than a number or a title in common shows that two rules are one."""
         # A built-in rule may have a group's title by chance. One that the players wrote does not.
-        is_theirs = self._reading.is_export or not self._game.state.need(Rule, ours.id).key
+        is_the_bots = self._game.state.need(Rule, ours.id).key or ours.id in self._presets
+        is_theirs = self._reading.is_export or not is_the_bots
         is_named_alike = is_theirs and ours.title and fold(ours.title) == fold(theirs.title)
         return bool(
             ours.id in self._imported or is_named_alike or fuzz.ratio(ours.text, theirs.text, score_cutoff=_ALIKE)
