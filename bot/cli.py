@@ -74,7 +74,8 @@ def run(
     ] = 0,
 ) -> None:
     """Connect to Discord, with DISCORD_TOKEN from the environment or .env."""
-    config = Config()
+    with operating.stopping_with_the_cause():
+        config = Config()
     if not config.token() and or_demo:
         typer.echo("DISCORD_TOKEN is not set, so this is the demo. The README tells how to connect to Discord.")
         return demo()
@@ -98,9 +99,9 @@ def doctor() -> None:
             found += finding.verdict is Verdict.FAIL
         return found
 
-    config = Config()
-    logs.start(config.secrets())
     with operating.stopping_with_the_cause():
+        config = Config()
+        logs.start(config.secrets())
         if asyncio.run(faults()):
             raise typer.Exit(1)
 

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from platformdirs import user_data_path
@@ -35,6 +35,16 @@ class Config(BaseSettings):
     shard_id: str = ""
     shard_count: str = ""
     keep_departed_days: str = ""
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except OSError as error:
+            raise BadSetting(
+                f"Can't read {Path('.env').absolute()} ({error.strerror}). Let this user read it."
+            ) from None
+        except UnicodeError:
+            raise BadSetting(f"{Path('.env').absolute()} is not in UTF-8. Save it again in that encoding.") from None
 
     def token(self) -> str:
         return self.discord_token.get_secret_value().strip() if self.discord_token else ""

@@ -64,7 +64,7 @@ class ScribeBot(commands.Bot):
             shard_id=shard.number,
             shard_count=shard.count,
         )
-        self._database_claim = DatabaseClaim(database_url)
+        self._database_claim = DatabaseClaim(database_url, shard)
         self.store = Store(database_url, library or discover())
         self.service = service = GameService(self.store, shard)
         # Each part is given the parts that were built before it. The lambdas are the only calls in the other direction.

@@ -12,7 +12,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from bot.config import Config
+from bot.config import BadSetting, Config
 from bot.text.markdown import count, unescape
 from bot.text.refusal import Refusal
 
@@ -32,6 +32,8 @@ def stopping_with_the_cause() -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
+    except BadSetting as error:
+        stop(str(error))
     except Refusal as refusal:
         stop(re.sub(r"<#(\d+)>", r"Channel \1", unescape(str(refusal))))
     except OSError as error:

@@ -3,12 +3,13 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import text
+from sqlalchemy import Connection, text
 
+from bot.service.shards import Shard
 from bot.storage import database
 from bot.storage.database import DatabaseAway, DatabaseUnusable
 
@@ -19,6 +20,13 @@ _MAINTENANCE_LOCK = int.from_bytes(b"scribe")
 _COUNT_BOT_CONNECTIONS = text(
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' "
     "AND (application_name = :playing OR application_name = '' AND usename = current_user)"
+)
+#: Bots in different schemas of one database have nothing to do with each other.
+_THIS_SCHEMA = "(hashtext('nomic-scribe ' || current_schema()) & 2147483647)"
+_CLAIMED_SHARDS = text(
+    "SELECT objid::bigint FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND granted "
+    f"AND classid = {_THIS_SCHEMA}::oid "
+    "AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
 )
 
 
@@ -51,6 +59,44 @@ def claim(file: Path, timeout: float | None = None) -> sqlite3.Connection:
                 ) from None
             raise
     return lock
+
+
+def claim_shard(url: str, shard: Shard, own: Collection[Shard] = ()) -> ExitStack:
+    """Lock a shard of a PostgreSQL database until the returned stack is closed. `own` are this process's other shards.
+
+    The lock belongs to a transaction that stays open, which works through a pooler too. It holds up no vacuum.
+    """
+    with ExitStack() as stack, database.naming_failures():
+        engine = database.connect(url, writes=True)
+        stack.callback(engine.dispose)
+        connection = engine.connect()
+        # A rollback would fail if the server had gone.
+        stack.callback(connection.invalidate)
+        # The keepalives free the shard within a minute if this machine vanishes.
+        for setting in (
+            "idle_in_transaction_session_timeout = 0",
+            "tcp_keepalives_idle = 30",
+            "tcp_keepalives_count = 3",
+            "tcp_keepalives_interval = 10",
+        ):
+            connection.execute(text(f"SET LOCAL {setting}"))
+        if not (_try_shard(connection, shard, 0) or _try_shard(connection, shard, GRACE)):
+            advice = "Give each process its own SHARD_ID, or stop" if shard.count > 1 else "Stop"
+            raise DatabaseAway(
+                f"Another Nomic Scribe is running as shard {shard.number} on this database. {advice} it first."
+            )
+        running = set(map(Shard.of_heartbeat, connection.scalars(_CLAIMED_SHARDS))).difference(own)
+        if counts := {each.count for each in running} - {shard.count}:
+            raise DatabaseAway(
+                f"Another Nomic Scribe is running on this database with a SHARD_COUNT of {min(counts)}, "
+                f"and this one's is {shard.count}. Stop them all to change the count."
+            )
+        return stack.pop_all()
+
+
+def _try_shard(connection: Connection, shard: Shard, after: float) -> bool:
+    time.sleep(after)
+    return bool(connection.scalar(text(f"SELECT pg_try_advisory_xact_lock({_THIS_SCHEMA}, {shard.heartbeat_id})")))
 
 
 @contextmanager

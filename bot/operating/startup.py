@@ -4,57 +4,66 @@ import logging
 import sqlite3
 import threading
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from bot.operating import backups, locks
+from bot.service.shards import ALONE, Shard
 from bot.storage import database
 from bot.storage.database import DatabaseAway, DatabaseUnusable
 
 log = logging.getLogger(__name__)
 
-# The bots of one process share a file's lock, since a new bot may start before the old one has stopped.
-_claims: dict[Path, sqlite3.Connection] = {}
-_holders: Counter[Path] = Counter()
+#: A claim is on a SQLite file, or on one shard of a PostgreSQL database.
+_Subject = Path | tuple[str, Shard]
+# The bots of one process share a lock, since a new bot may start before the old one has stopped.
+_claims: dict[_Subject, sqlite3.Connection | ExitStack] = {}
+_holders: Counter[_Subject] = Counter()
 _claims_lock = threading.Lock()
 
 
 class DatabaseClaim:
     """A bot holds this claim on its database while it runs."""
 
-    def __init__(self, url: str) -> None:
-        self._url = url
-        self._claimed: Path | None = None
+    def __init__(self, url: str, shard: Shard = ALONE) -> None:
+        self._url, self._shard = url, shard
+        self._claimed: _Subject | None = None
 
     def take(self) -> None:
-        """Upgrade the database if it is out of date. A SQLite file is first locked against other processes."""
+        """Lock the SQLite file or the shard against other processes, and upgrade the database if it is out of date."""
         file = database.file_of(self._url)
         if file is None:
             bring_up_to_date(self._url)
+            own = [each[1] for each in list(_claims) if isinstance(each, tuple) and each[0] == self._url]
+            self._hold((self._url, self._shard), lambda: locks.claim_shard(self._url, self._shard, own))
             return
         # This raises for an unusable database before a lock file is made beside it.
         database.revision_of(self._url)
-        with _claims_lock:
-            if self._claimed is None:
-                if file not in _claims:
-                    _claims[file] = locks.claim(file)
-                _holders[file] += 1
-                self._claimed = file
+        self._hold(file, lambda: locks.claim(file))
         try:
             _upgrade(self._url)
         except BaseException:
             self.release()
             raise
 
+    def _hold(self, subject: _Subject, lock: Callable[[], sqlite3.Connection | ExitStack]) -> None:
+        with _claims_lock:
+            if self._claimed is None:
+                if subject not in _claims:
+                    _claims[subject] = lock()
+                _holders[subject] += 1
+                self._claimed = subject
+
     def release(self) -> None:
         """Give up the claim. It is safe to call this twice, or without `take`."""
         with _claims_lock:
-            file, self._claimed = self._claimed, None
-            if file:
-                _holders[file] -= 1
-                if not _holders[file]:
-                    del _holders[file]
-                    _claims.pop(file).close()
+            subject, self._claimed = self._claimed, None
+            if subject:
+                _holders[subject] -= 1
+                if not _holders[subject]:
+                    del _holders[subject]
+                    _claims.pop(subject).close()
 
 
 def bring_up_to_date(url: str) -> Path | None:

@@ -13,8 +13,8 @@ from bot.service.shards import ALONE, Shard
 from bot.service.store import Store
 from bot.text.markdown import escape, one_line
 from bot.text.names import look_up
-from bot.text.parsing import read_zone
 from bot.text.refusal import Refusal, check_length
+from bot.text.zones import read_game_zone
 from models import GameRecord
 
 
@@ -43,7 +43,7 @@ class GameService:
             founder_id=caller.user_id,
             name=check_length(one_line(name), 60, "A game's name") or "Nomic",
             preset=preset,
-            timezone=read_zone(zone),
+            timezone=read_game_zone(zone),
             seed=seed or seeds.fresh(),
             created_at=now,
             stopped_at=now,

@@ -19,6 +19,8 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, 
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
+from bot.storage.urls import for_psycopg
+
 SCRIPTS = files("migrations")
 
 #: The application names that PostgreSQL shows for connections that play games and for those that do maintenance.
@@ -35,6 +37,7 @@ _TIMEOUTS = {
 LOCK_WAIT, FROZEN_AFTER = "10s", "30s"
 #: The server ended an idle transaction, or has become a read-only standby. The driver reports both as internal errors.
 _ALSO_OUTAGES = frozenset({"25P03", "25006"})
+_NO_SUCH_SCHEMA = "3F000"
 _TEMPORARY_ERRORS = frozenset({sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR})
 
 
@@ -62,19 +65,22 @@ class DatabaseForeign(DatabaseUnusable):
 
 def _parse(url: str) -> URL:
     try:
-        parsed = make_url(url)
+        parsed = make_url(url.removeprefix("jdbc:"))
     except (ArgumentError, ValueError):
         raise DatabaseUnusable("DATABASE_URL is not a database URL. One looks like sqlite:///scribe.db.") from None
     # The rest of the password would be taken for the host, which errors name.
     if "@" in (parsed.host or ""):
         raise DatabaseUnusable("DATABASE_URL has an @ in its password. Write it as %40.")
-    if parsed.drivername in {"postgres", "postgresql"}:
-        return parsed.set(drivername="postgresql+psycopg")
-    if parsed.get_backend_name() not in {"sqlite", "postgresql"}:
+    # Whichever driver the URL names, the bot uses its own.
+    if parsed.get_backend_name() in {"postgres", "postgresql"}:
+        return for_psycopg(parsed)
+    if parsed.drivername == "sqlite+pysqlcipher":
+        raise DatabaseUnusable("The bot can't use SQLCipher. Begin DATABASE_URL with sqlite://, and encrypt the disk.")
+    if parsed.get_backend_name() != "sqlite":
         raise DatabaseUnusable("DATABASE_URL must name a SQLite or a PostgreSQL database.")
-    if parsed.get_backend_name() == "sqlite" and parsed.database in {None, "", ":memory:"}:
+    if parsed.database in {None, "", ":memory:"}:
         raise DatabaseUnusable("DATABASE_URL must name a file, as in sqlite:///scribe.db: memory would lose the games.")
-    return parsed
+    return parsed.set(drivername="sqlite")
 
 
 def file_of(url: str) -> Path | None:
@@ -100,8 +106,12 @@ def as_outage(error: BaseException, statement: str | None) -> OperationalError |
     return OperationalError(statement, None, error, connection_invalidated=True)
 
 
-def _postgres(parsed: URL, purpose: str, isolation: str) -> Engine:
-    settings = {name: value for name, value in _TIMEOUTS.items() if name not in parsed.query}
+def _postgres(url: str, purpose: str, isolation: str) -> Engine:
+    parsed = _parse(url)
+    settings: dict[str, Any] = {name: value for name, value in _TIMEOUTS.items() if name not in parsed.query}
+    if re.search(r"[?&](pgbouncer=true|pool_mode=transaction)", url):
+        # A pooler may give each transaction another connection, where no statement has been prepared.
+        settings["prepare_threshold"] = None
     try:
         # Parameters are hidden because an error's text would otherwise carry secrets into the log.
         engine = create_engine(
@@ -134,7 +144,7 @@ def connect(url: str, *, writes: bool, foreign_keys: bool = True, durable: bool 
     """Return an engine for playing games. Without `durable`, SQLite does not wait for the disk at each commit."""
     parsed = _parse(url)
     if parsed.get_backend_name() != "sqlite":
-        engine = _postgres(parsed, PLAYING, "READ COMMITTED" if writes else "REPEATABLE READ")
+        engine = _postgres(url, PLAYING, "READ COMMITTED" if writes else "REPEATABLE READ")
         if writes:
             event.listen(engine, "connect", _limit_locks)
         return engine
@@ -183,9 +193,7 @@ def _one_transaction(engine: Engine) -> Iterator[Connection]:
 def migration_connection(url: str) -> Iterator[Connection]:
     # Alembic rebuilds a SQLite table to alter it, which foreign keys would forbid.
     with _one_transaction(
-        connect(url, writes=True, foreign_keys=False)
-        if file_of(url)
-        else _postgres(_parse(url), UPKEEP, "READ COMMITTED")
+        connect(url, writes=True, foreign_keys=False) if file_of(url) else _postgres(url, UPKEEP, "READ COMMITTED")
     ) as connection:
         yield connection
 
@@ -204,7 +212,7 @@ def snapshot(url: str) -> Iterator[Connection]:
         )
         event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
     else:
-        engine = _postgres(_parse(url), UPKEEP, "REPEATABLE READ")
+        engine = _postgres(url, UPKEEP, "REPEATABLE READ")
     with _one_transaction(engine) as connection:
         yield connection
 
@@ -238,6 +246,8 @@ def naming_failures() -> Iterator[None]:
         if not code and isinstance(error, OperationalError):
             advice = "Check DATABASE_URL, and that the server is running."
             raise DatabaseAway(f"Can't reach the database ({cause_of(error)}). {advice}") from None
+        if getattr(getattr(error, "orig", None), "sqlstate", None) == _NO_SUCH_SCHEMA:
+            raise DatabaseUnusable("The schema that DATABASE_URL names does not exist. Create it first.") from None
         raise DatabaseUnusable(f"Can't open the database ({cause_of(error)}). Check DATABASE_URL.") from None
 
 

@@ -25,10 +25,8 @@ from bot.service.outbox import Home
 from bot.text.markdown import escape, listing
 from bot.text.mentions import spelled_out
 from bot.text.names import fold, look_up, value_of_label
-from bot.text.parsing import zone_names
 from bot.text.refusal import Refusal
-
-_COMMON_ZONES = ("UTC", "America/New_York", "America/Chicago", "America/Los_Angeles", "Europe/London", "Europe/Berlin")
+from bot.text.zones import suggest_zones
 
 
 class NewGameAndRehome(CommandCog):
@@ -67,8 +65,7 @@ class NewGameAndRehome(CommandCog):
         return as_choices([(name, label) for name, label in self._presets() if wanted in name])
 
     async def _suggest_zones(self, _interaction: Interaction, current: str) -> list[Choice[str]]:
-        matching = [zone for zone in zone_names() if fold(current) in fold(zone)] if current else _COMMON_ZONES
-        return [Choice(name=zone, value=zone) for zone in matching[:25]]
+        return [Choice(name=zone, value=zone) for zone in suggest_zones(current)[:25]]
 
     async def _found(self, interaction: Interaction, preset: str, timezone: str, name: str) -> None:
         place = _place_for_a_game(interaction)

@@ -16,9 +16,10 @@ POSTGRES = "postgresql://scribe@/games"
 TAKES_CHARGE = """
 import sys
 from bot.operating.startup import DatabaseClaim
+from bot.service.shards import Shard
 print("ready", flush=True)
 input()
-DatabaseClaim(sys.argv[1]).take()
+DatabaseClaim(sys.argv[1], Shard(*map(int, sys.argv[2:]))).take()
 print("in charge", flush=True)
 input()
 """
@@ -95,9 +96,31 @@ def test_the_file_is_held_until_the_last_bot_of_a_process_lets_go(new_url, pytho
 def test_shards_that_start_at_once_migrate_and_back_up_once(empty_url, python, tmp_path, schema):
     if schema:
         database.migrate(empty_url, schema)
-    assert in_charge(*(python(TAKES_CHARGE, empty_url) for _ in range(3))) == [True] * 3
+    assert in_charge(*(python(TAKES_CHARGE, empty_url, number, 3) for number in range(3))) == [True] * 3
     assert database.revision_of(empty_url) == database.revisions()[0]
     assert len(list(tmp_path.glob("backups/*"))) == bool(schema)
+
+
+@pytest.mark.process
+@on_postgres
+def test_a_second_process_with_the_same_shard_or_another_count_is_refused_until_the_first_is_killed(new_url, python):
+    url = new_url()
+    first = python(TAKES_CHARGE, url, 1, 2)
+    assert in_charge(first) == [True]
+    for shard, advice in ((Shard(1, 2), "its own SHARD_ID"), (Shard(0, 3), "COUNT of 2"), (Shard(), "COUNT of 2")):
+        with pytest.raises(database.DatabaseAway, match=advice):
+            DatabaseClaim(url, shard).take()
+    engine = create_engine(url)
+    with engine.connect() as connection:
+        waiting = (
+            "SELECT backend_xmin FROM pg_stat_activity WHERE datname = current_database() AND state LIKE 'idle in%'"
+        )
+        assert connection.scalars(text(waiting)).all() == [None], "the claim must hold up no vacuum"
+    engine.dispose()
+    assert in_charge(python(TAKES_CHARGE, url, 0, 2)) == [True]
+    first.kill()
+    first.wait()
+    assert in_charge(python(TAKES_CHARGE, url, 1, 2)) == [True]
 
 
 def test_a_migration_waits_for_the_older_bot_to_stop_and_for_a_backup(table, upgrade, scribe, tmp_path):
