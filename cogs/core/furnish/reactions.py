@@ -47,13 +47,16 @@ def _objection(game: Game, proposal: Proposal) -> str:
 
 def _ballot(game: Game, proposal: Proposal) -> ReactionBallot:
     about = {"proposal": proposal.number, "made_for": proposal.id}
-    choices = {emoji: vote.button(emoji, word=word, **about) for emoji, word in _words_by_emoji(game, proposal).items()}
+    choices = {
+        emoji: vote.button(emoji, "plain", word=word, **about)
+        for emoji, word in _words_by_emoji(game, proposal).items()
+    }
     votes = {}
     for player in game.state.all(Player):
         cast = game.state.find(Vote, proposal.id, player.id)
         if player.user_id and (cast or player.id in proposal.retractors):
             votes[player.user_id] = cast.id if cast else -1
-    take_back, objection = unvote.button("", **about), _objection(game, proposal)
+    take_back, objection = unvote.button("", "plain", **about), _objection(game, proposal)
     return ReactionBallot((CARD, proposal.id), proposal.name, choices, take_back, proposal.revision, votes, objection)
 
 

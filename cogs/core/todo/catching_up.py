@@ -46,7 +46,7 @@ class Section(NamedTuple):
     total: int
 
 
-def _page_of(game: Game, ids: Select[tuple[int]], start: int, size: int) -> tuple[list[int], int]:
+def _page_of(game: Game, ids: Select[int], start: int, size: int) -> tuple[list[int], int]:
     session = game.state.session
     total = session.scalar(select(func.count()).select_from(ids.order_by(None).subquery())) or 0
     return list(session.scalars(ids.offset(start).limit(size))) if start < total else [], total
