@@ -113,6 +113,19 @@ async def test_a_session_that_cannot_be_resumed_begins_afresh_and_pauses_nothing
     assert len(stand_in.statuses("PUT /applications/*/commands")) == 1
 
 
+async def test_a_reaction_that_a_lost_session_never_delivered_is_counted_in_the_next(stand_in, bot):
+    await stand_in.command("game furnish", part="reactions")
+    await stand_in.command("propose", title="Tea", text="Tea is served.")
+    posts = stand_in.backend.messages[stand_in.channel.id].values()
+    await until(lambda: any(len(each.reactions) == 3 for each in posts) and is_idle(bot))
+    (post,) = (each for each in posts if each.reactions)
+    post.reactions[0].user_ids.append(stand_in.user.id)
+    stand_in.can_resume = False
+    await stand_in.drop_the_connection()
+    await until(lambda: len(stand_in.statuses("GET /channels/*/reactions/*")) > 0 and is_idle(bot))
+    assert "votes Yes" in await stand_in.command("log")
+
+
 async def test_a_removal_pauses_the_game_without_a_request_and_an_invitation_resumes_it(stand_in, bot, caplog):
     stand_in.answered.clear()
     stand_in.remove_the_bot()

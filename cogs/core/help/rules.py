@@ -100,12 +100,14 @@ def _first_five(game: Game, caller: Caller) -> list[Command]:
     return [usable[path] for path in dict.fromkeys([*wanted, *_STAND_INS]) if path in usable][:5]
 
 
-def _described(commands: Iterable[Command]) -> str:
-    return "\n".join(f"`/{each.path}` {each.action.description}" for each in commands)
+def _described(game: Game, commands: Iterable[Command]) -> str:
+    own = listing(map(escape, list(own_actions(game))[:3]), "or")
+    better = {"do": f"Take one of this game's own actions, such as {own}"} if own else {}
+    return "\n".join(f"`/{each.path}` {better.get(each.path, each.action.description)}" for each in commands)
 
 
 def _opening(game: Game, caller: Caller) -> Message:
-    text = f"{_INTRODUCTIONS[game.phase]}\n\n{_described(_first_five(game, caller))}"
+    text = f"{_INTRODUCTIONS[game.phase]}\n\n{_described(game, _first_five(game, caller))}"
     guides = (manual.button(guide.capitalize(), topic=guide) for guide in _GUIDES)
     return Message(text, "How to play", buttons=(manual.button("All commands", "open", topic=_COMMANDS), *guides))
 
@@ -124,7 +126,7 @@ def _every_command(game: Game, caller: Caller) -> Iterator[str]:
 
 def _about(game: Game, caller: Caller, mechanic: Mechanic) -> Iterator[str]:
     yield mechanic.template.summary
-    yield _described(_usable(game, caller, mechanic))
+    yield _described(game, _usable(game, caller, mechanic))
     rules = [game.law.rule_for(scope) for scope in mechanic.rules.values() if scope.in_force(game)]
     if titles := [f"{rule.shown} ({escape(rule.title)})" for rule in rules if rule]:
         yield f"Its rules, which `/rule` shows: {listing(titles)}."

@@ -45,7 +45,7 @@ def test_the_five_follow_the_phase_and_the_rules(new_table):
     game.do("Ann", "start")
     assert "do" not in commands_in(game.do("Bob", "help"))
     game.adopt(effects='action "Meditate"; when taken; player gains 1 point; end; end')
-    assert "do" in commands_in(game.do("Bob", "help"))
+    assert "`/do` Take one of this game's own actions, such as " in game.do("Bob", "help")
     game.admin("pause")
     assert "/roll" not in all_commands(game)
     game.admin("end")

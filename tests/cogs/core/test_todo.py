@@ -3,6 +3,7 @@ import re
 from sqlalchemy import event
 
 from cogs.core.todo import visits
+from tests.harness.archive import Imported, as_json, complete_export, public_export
 
 
 def test_todo_pages_when_much_waits(table):
@@ -112,6 +113,17 @@ def test_a_new_round_and_a_rewind_are_news(table):
     assert "A new round has begun: round 2" in news
     table.undo_after(before)
     assert "An admin rewound the game" in table.do("Dev", "todo")
+
+
+def test_visits_are_in_a_full_export_and_not_in_a_public_one(table, new_url):
+    table.apply("Dev gains 3 points")
+    table.do("Dev", "todo")
+    assert not as_json(public_export(table))["tables"].get("visits")
+    copy = Imported(new_url(), complete_export(table), table.people)
+    assert "+3 points" not in copy.do("Dev", "todo")
+    assert "+3 points" in copy.press("Dev", "What changed")
+    copy.store.close()
+    assert as_json(complete_export(table))["tables"]["visits"]
 
 
 def test_an_admin_without_a_seat_is_told_that_nothing_waits(new_table):
