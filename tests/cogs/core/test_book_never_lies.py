@@ -40,6 +40,8 @@ def test_a_figure_changed_in_words_only_stays_out_of_step_whatever_else_changes(
     hats.adopt(kind="state", effects="change hats.challenge_fee to 4", by="Cleo")
     hats.admin("attach", rule=11, effects="every 30 days\nAnn gains 1 quatloo\nend")
     assert "Out of step: it says 7 quatloos, but `hats.price` is 3 quatloos." in page(hats, "11")
+    for who in ("Ann", "Bob"):
+        assert "Amend rule 11" in hats.do(who, "todo")
     assert "rule 11" in hats.do("Ann", "todo")
     assert "rule 11" not in hats.do("Bob", "todo")
     assert "change hats.price to 7 quatloos" in hats.refusal("Ann", "admin.confirm", rule=11, reason="x")

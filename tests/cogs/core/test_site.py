@@ -293,7 +293,7 @@ def test_on_a_phone_every_page_fits_and_the_rules_can_be_searched(table, folder)
         page.locator("#contents summary", has_text="Precedence").click()
         page.locator("#contents").get_by_role("link", name="MMM").click()
         assert 0 < page.locator(":target").bounding_box()["y"] < 640
-        page.get_by_role("searchbox").fill("TEA five")
+        page.get_by_role("searchbox").fill("“TEA five”")
         assert page.get_by_role("status").inner_text() == "1 of 11 in force"
         visitor.follows(page.locator("#rules > li:visible").get_by_role("link"))
         colours = [page.locator(tag).evaluate("e => getComputedStyle(e).backgroundColor") for tag in ("del", "ins")]

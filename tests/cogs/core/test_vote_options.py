@@ -212,6 +212,7 @@ def test_a_secret_ballot_shows_no_kill_and_nothing_of_a_followed_vote(table):
     table.apply(f"{LEADER}; {VETO}; {ENDORSE}; {CONDITIONAL}; change voting.secret to yes")
 
     def seen_after(word):
+        table.do("Bob", "todo")
         table.vote(table.propose("Bob"), Dev=word)
         seen = [table.do("Ann", "vote", proposal=1, word="endorse Dev"), page(table), table.do("Bob", "todo")]
         seen += [table.do("Ann", "preview", proposal=1), table.do("Ann", "remind", proposal=1)]
