@@ -42,7 +42,10 @@ class Pawn(GameRow, kw_only=True):
 
 
 class Leaver(GameRow, kw_only=True):
-    """This keeps the debt and the wait that a former player takes up again on rejoining."""
+    """This marks a former player, who gets no starting money on rejoining.
+
+    Only a row from an earlier release has a debt or a wait. The roster now keeps those, as it does in every game.
+    """
 
     __tablename__ = "leavers"
     natural_key = ("player_id",)

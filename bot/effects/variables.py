@@ -15,6 +15,8 @@ from models.standing import HiddenValue
 
 #: The most items in a stored list, the most characters in a text, and the most characters in a whole list.
 LONGEST_LIST, LONGEST_TEXT, MOST_CHARACTERS = 500, 2_000, 20_000
+#: The stored name of each variable that a rule declares starts with this.
+OWN = "own:"
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def _is_of_type(game: Game, owner_id: int, of: Owner) -> bool:
 
 
 def _key(name: str) -> str:
-    return f"own:{fold(name)}"
+    return OWN + fold(name)
 
 
 def as_value(field: Field) -> Value:

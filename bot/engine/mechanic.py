@@ -239,14 +239,22 @@ class Scope:
         return self.mechanic.prompts[-1]
 
     def trait(
-        self, name: str, kind: Type, default: T, *, of: Owner = "player", shown: bool = False, lent: bool = True
+        self,
+        name: str,
+        kind: Type,
+        default: T,
+        *,
+        of: Owner = "player",
+        shown: bool = False,
+        lent: bool = True,
+        lasting: bool = False,
     ) -> Trait[T]:
         """Declare a small stored value that each player has, and return it. It needs no table or migration.
 
         `kind` is "number", "yes/no", "text" or "player". `of` is "game", or another type of owner, for a value that is
         not a player's. `name` is unique among all mechanics, and never changes. See `Trait` for the rest.
         """
-        trait = Trait(self, name, kind, default, of, shown, lent)
+        trait = Trait(self, name, kind, default, of, shown, lent, lasting)
         self.mechanic.traits.append(trait)
         return trait
 

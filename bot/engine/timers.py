@@ -82,6 +82,8 @@ class TimerKind:
     handler: Handler | None = None
     #: Given the game and the subject's id, this names a subject that is not a player.
     subject: Callable[["Game", int], str] | None = None
+    #: Whether a player's timer stands still when they leave, and goes on if they rejoin. Otherwise it is removed.
+    lasting: bool = False
 
     def fires(self, handler: Handler) -> Handler:
         """Register the decorated `handler(game, subject_id)` to run when a timer is due. The id is 0 for the game."""

@@ -30,6 +30,8 @@ class Trait(Generic[T]):
     shown: bool = False
     #: Whether the effects language can read and set it. Pass False if setting it directly would break its mechanic.
     lent: bool = True
+    #: Whether a player who leaves keeps it for their return. Set this if losing it could do them good.
+    lasting: bool = False
 
     def get(self, game: "Game", owner: GameRow | None = None) -> T:
         """Return the owner's value, or the default if none is set. Leave the owner out for a trait of the game."""

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from bot.api import Fact, Game, Order, everyone, lifecycle, players, who
 from cogs.classic.turns.adoption import needs_unanimity
 from cogs.classic.turns.rules import turns
-from cogs.core.ballots.rules import NO, ProposalClosed, Status, author_of
+from cogs.core.ballots.rules import NO, ProposalClosed, Status, author_of, open_proposals, votes_on
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import Cause, Transfer, Transferred
 from cogs.core.holdings.things import amount_of
+from cogs.core.roster.rules import Leaving
 from cogs.core.standing.rules import may_win
-from models import Phase
+from models import Phase, Player
 
 defeat, dissent, winning = turns.rules["defeat"], turns.rules["dissent"], turns.rules["winning"]
 
@@ -26,10 +27,22 @@ class PointsSettled(Fact):
 
 @defeat.on(ProposalClosed)
 def fine_the_mover(game: Game, closed: ProposalClosed) -> None:
-    points, author = things.find(game, "points"), author_of(game, closed.proposal)
-    if points and closed.proposal.status == Status.DEFEATED:
-        lost = holdings.take(game, author, points, game.settings.number("turns.defeat_penalty"))
-        defeat.say(game, f"{who(author)} loses {amount_of(points, lost)} for the defeat.")
+    if closed.proposal.status == Status.DEFEATED:
+        _fine(game, author_of(game, closed.proposal), "the defeat")
+
+
+@defeat.on(Leaving, Order.FIRST, before=["ballots"])
+def fine_a_mover_who_walks_out(game: Game, leaving: Leaving) -> None:
+    """Charge for a proposal that leaving will void, once it has votes. Otherwise leaving would dodge a defeat."""
+    for proposal in open_proposals(game):
+        if proposal.author_id == leaving.player.id and votes_on(game, proposal):
+            _fine(game, leaving.player, "leaving during the vote")
+
+
+def _fine(game: Game, mover: Player, why: str) -> None:
+    if points := things.find(game, "points"):
+        lost = holdings.take(game, mover, points, game.settings.number("turns.defeat_penalty"))
+        defeat.say(game, f"{who(mover)} loses {amount_of(points, lost)} for {why}.")
 
 
 @dissent.on(ProposalClosed)

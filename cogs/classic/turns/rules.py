@@ -31,6 +31,8 @@ next_mover: Trait[Player | None] = order.trait("next mover", "player", None, of=
 round_number = order.trait("round", "number", Fraction(0), of="game")
 #: The number of this turn's proposal, or 0 until the mover has made it.
 moved = order.trait("proposal of this turn", "number", Fraction(0), of="game", lent=False)
+#: For a player who left, the round in which their turn had already come. A new seat must not give them another.
+_had_a_turn_in = order.trait("left after moving in round", "number", Fraction(0), lent=False, lasting=True)
 time_to_move = order.timer("time_to_move", "The mover is passed over", Tick.DEADLINE, Waits.ON_A_PERSON)
 nudge = order.timer("nudge", "The mover is reminded", Tick.EXPIRY, Waits.ON_A_PERSON)
 
@@ -51,7 +53,8 @@ def next_turn(game: Game, *, without: Player | None = None) -> None:
     """Start the next human's turn, skipping `without`. Inactive players are skipped too, unless all are inactive."""
     last = mover.get(game)
     able = [each for each in following(game, last) if each.human and each is not without]
-    player = next((each for each in able if not each.inactive), able[0] if able else None)
+    due = [each for each in able if not _would_move_twice(game, each, last)] or able
+    player = next((each for each in due if not each.inactive), due[0] if due else None)
     player = named if (named := next_mover.get(game)) in able else player
     mover.set(game, None, player)
     next_mover.set(game, None, None)
@@ -71,6 +74,12 @@ def next_turn(game: Game, *, without: Player | None = None) -> None:
     if game.phase is not Phase.ENDED:
         game.post(_call_to_move(game, player, f"▶️ **Turn {game.record.turn}**: {who(player)} to move"))
     game.hooks.report(TurnBegan(player))
+
+
+def _would_move_twice(game: Game, player: Player, last: Player | None) -> bool:
+    """Return whether the player has rejoined further down the roster, in a round in which they have had their turn."""
+    is_same_round = last is not None and (player.seat or 0) > (last.seat or 0)
+    return is_same_round and _had_a_turn_in.get(game, player) == round_number.get(game)
 
 
 def _call_to_move(game: Game, player: Player, opening: str) -> Message:
@@ -126,6 +135,12 @@ def move_on_after_the_vote(game: Game, _closed: BallotClosed) -> None:
 def move_on_without_a_vote(game: Game, struck: ProposalStruck) -> None:
     if struck.proposal.number == moved.get(game):
         next_turn(game, without=mover.get(game) if struck.proposal.status == "void" else None)
+
+
+@order.on(Leaving, Order.FIRST, before=["ballots"])
+def remember_a_leavers_turn(game: Game, leaving: Leaving) -> None:
+    if (player := mover.get(game)) and (leaving.player.seat or 0) <= (player.seat or 0):
+        _had_a_turn_in.set(game, leaving.player, round_number.get(game))
 
 
 @order.on(Leaving)

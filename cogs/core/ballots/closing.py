@@ -15,12 +15,13 @@ from cogs.core.ballots.rules import (
     advance_turn,
     author_of,
     ballots,
+    drop_leavers_votes,
     made_for,
     open_proposals,
     votes_on,
 )
 from cogs.core.roster.rules import Leaving
-from models import Ballot, Draft, Proposal, Vote
+from models import Ballot, Draft, Proposal
 
 
 @schedule.weekly_end.fires
@@ -132,6 +133,7 @@ def _announce(game: Game, proposal: Proposal) -> None:
 
 
 def _mark_decided(game: Game, proposal: Proposal, status: Status) -> None:
+    drop_leavers_votes(game, proposal)
     for vote in votes_on(game, proposal):
         vote.open = False
     timing.review.cancel(game, proposal)
@@ -162,8 +164,6 @@ def void_a_leavers_business(game: Game, leaving: Leaving) -> None:
     for proposal in open_proposals(game):
         if proposal.author_id == leaving.player.id:
             strike(game, proposal, Status.VOID, f"{proposal.capital_name} is void, since its author has left.")
-        elif vote := game.state.find(Vote, proposal.id, leaving.player.id):
-            game.state.remove(vote)
         game.show(CARD, proposal.id)
     for draft in game.state.all(Draft):
         if draft.author_id == leaving.player.id:

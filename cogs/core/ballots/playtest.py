@@ -131,8 +131,8 @@ def every_vote_will_be_counted(game: Game) -> Iterable[str]:
         ballot = game.state.get(Ballot, proposal.ballot_id)
         if ballot is None or schedule.end_timer(ballot).due(game, ballot) is None:
             yield f"{proposal.name} will never close"
-    live, seated = {each.id for each in open_proposals(game)}, {each.id for each in players.seated(game)}
-    if any(vote.proposal_id not in live or vote.player_id not in seated for vote in game.state.all(Vote)):
-        yield "a vote stands without its proposal or its voter"
+    live = {each.id for each in open_proposals(game)}
+    if any(vote.proposal_id not in live for vote in game.state.all(Vote)):
+        yield "a vote stands without its proposal"
     if game.record.started_at and schedule.is_weekly(game) and schedule.collecting(game) is None:
         yield "no weekly ballot is taking proposals"

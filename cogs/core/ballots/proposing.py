@@ -38,6 +38,7 @@ from cogs.core.ballots.rules import (
     Revise,
     Status,
     check_open,
+    drop_leavers_votes,
     made_for,
     numbered,
     open_proposals,
@@ -309,6 +310,7 @@ def _new_proposal(game: Game, author: Player, kind_name: str) -> Proposal:
 def _start_over(game: Game, author: Player, proposal: Proposal) -> None:
     """Clear a revised proposal's votes, tell its voters, and restart a rolling vote's clock."""
     proposal.revision, proposal.posted_at, proposal.mended = proposal.revision + 1, game.now, []
+    drop_leavers_votes(game, proposal)
     votes = votes_on(game, proposal)
     voters = [game.state.need(Player, vote.player_id) for vote in votes if vote.player_id != author.id]
     for vote in votes:

@@ -119,7 +119,7 @@ def _proxy_who_voted(game: Game, player: Player, proposal: Proposal) -> Player |
     while player not in asked and speaks(game, PROXY):
         asked.add(player)
         player = next((proxy for _, proxy, _ in decide(game, PROXY, **given(game, player, proposal)) if proxy), player)
-        if game.state.find(Vote, proposal.id, player.id):
+        if player.seat and game.state.find(Vote, proposal.id, player.id):
             return player
     return None
 

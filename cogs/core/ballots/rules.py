@@ -129,7 +129,19 @@ def about(game: Game, proposal: Proposal) -> dict[str, Any]:
 
 def votes_on(game: Game, proposal: Proposal) -> list[Vote]:
     """Return the votes on an open proposal, in the order cast. Don't show their words if `proposal.secret` is set."""
-    return [vote for vote in game.state.all(Vote) if vote.proposal_id == proposal.id]
+    gone = _former_player_ids(game)
+    return [vote for vote in game.state.all(Vote) if vote.proposal_id == proposal.id and vote.player_id not in gone]
+
+
+def _former_player_ids(game: Game) -> set[int]:
+    return game.state.memo("former ids", (Player,), lambda: {one.id for one in game.state.all(Player) if not one.seat})
+
+
+def drop_leavers_votes(game: Game, proposal: Proposal) -> None:
+    """Delete the final votes of those who have left. Until then each is uncounted, but stands again if they rejoin."""
+    for player_id in sorted(_former_player_ids(game)):
+        if vote := game.state.find(Vote, proposal.id, player_id):
+            game.state.remove(vote)
 
 
 def made_for(game: Game, ballot: Ballot) -> list[Proposal]:

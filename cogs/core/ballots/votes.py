@@ -14,6 +14,7 @@ from bot.api import (
     Game,
     Message,
     NeedsChoice,
+    Order,
     OutOfSteps,
     Refusal,
     Tone,
@@ -246,6 +247,25 @@ def unvote(
     _close_if_ready(game, proposal)
     buttons = vote_buttons(game, proposal, player) if proposal.is_live else []
     return Message(f"Your vote on {proposal.name} is taken back.", buttons=tuple(buttons))
+
+
+@ballots.on(roster.Leaving, Order.FIRST)
+def void_a_leavers_votes(game: Game, leaving: roster.Leaving) -> None:
+    """Delete a leaver's votes, but for final ones, which `votes_on` leaves out for as long as they are away."""
+    player = leaving.player
+    for proposal in open_proposals(game):
+        if (earlier := game.state.find(Vote, proposal.id, player.id)) and not why_final(
+            game, player, proposal, earlier
+        ):
+            game.state.remove(earlier)
+            proposal.retractors = sorted({*proposal.retractors, player.id})
+
+
+@ballots.on(roster.Joined)
+def count_a_returners_final_votes(game: Game, joined: roster.Joined) -> None:
+    for proposal in open_proposals(game):
+        if game.state.find(Vote, proposal.id, joined.player.id):
+            game.show(CARD, proposal.id)
 
 
 @vote.sample

@@ -316,15 +316,20 @@ def set_amount(game: Game, player: Player, thing: Thing, amount: Fraction, cause
 
 @holdings.on(Leaving, Order.LAST)
 def return_to_the_bank(game: Game, leaving: Leaving) -> None:
-    """Return all that a leaver has to the bank, ignoring floors and objections, so that an empty seat holds nothing."""
-    returned = []
+    """Return what a leaver has to the bank, ignoring floors and objections. They keep whatever counts against them."""
+    returned, kept = [], []
     for row in game.state.all(Holding):
         if row.owner_id == leaving.player.id:
             thing = game.state.need(Thing, row.thing_id)
-            returned.append(amount_of(thing, row.amount))
-            Transfer(thing, row.amount, leaving.player, None, Cause.RULE).perform(game)
+            if row.amount < 0 or things.is_lasting(game, thing):
+                kept.append(amount_of(thing, row.amount))
+            else:
+                returned.append(amount_of(thing, row.amount))
+                Transfer(thing, row.amount, leaving.player, None, Cause.RULE).perform(game)
     if returned:
         game.say(f"Back to the bank: {listing(returned)}.")
+    if kept:
+        game.say(f"On record, should they rejoin: {listing(kept)}.")
 
 
 @holdings.invariant

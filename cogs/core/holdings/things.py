@@ -50,6 +50,8 @@ class ThingTemplate(Strict):
     quiet: bool = False
     exact: bool = False
     distinct: bool = False
+    #: Whether a player who leaves keeps it for their return, as they do any negative balance. Set this for a burden.
+    lasting: bool = False
 
 
 def copy_in_catalogues(game: Game) -> Iterator[Thing]:
@@ -68,9 +70,15 @@ def copy_in_catalogues(game: Game) -> Iterator[Thing]:
                     scope=scope.key,
                     start=Fraction(template.start),
                     floor=None if floor is None else Fraction(floor),
-                    **template.model_dump(exclude={"plural", "rule", "start", "floor"}),
+                    **template.model_dump(exclude={"plural", "rule", "start", "floor", "lasting"}),
                 )
             )
+
+
+def is_lasting(game: Game, thing: Thing) -> bool:
+    """Return whether a leaver keeps the thing. A quantity that players made untradable may be a burden, so they do."""
+    template = game.library.catalogue("things", ThingTemplate).get(thing.key)
+    return template.lasting if template else not (thing.item or thing.tradeable)
 
 
 def in_play(game: Game) -> list[Thing]:

@@ -1,5 +1,6 @@
 """Seats and unseats players, and keeps track of who is active."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -32,7 +33,7 @@ from bot.api import (
     prompts,
     who,
 )
-from bot.api.effects import events, interventions, times
+from bot.api.effects import events, interventions, times, variables
 from models import Player, Prompt, Timer, TraitValue
 
 roster = Mechanic.load(__name__)
@@ -42,7 +43,9 @@ idling = inactivity.timer("idling", "Goes inactive", waits=Waits.ON_A_PERSON, va
 #: A newcomer gives this as their `claim` to say that none of the unclaimed seats is theirs.
 NEW_SEAT = "a new seat"
 #: This is set only for a player who has rejoined. For the others, `joined_at` is also their first joining.
-_first_joined = roster.trait("first joined", "number", Fraction(0), lent=False)
+_first_joined = roster.trait("first joined", "number", Fraction(0), lent=False, lasting=True)
+#: For a player who has left, the seconds that each of their lasting timers had to run, as JSON by kind of timer.
+_stopped_timers = roster.trait("stopped timers", "text", "{}", lent=False, lasting=True)
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class Leaving(Fact):
 
 @dataclass(frozen=True)
 class Left(Fact):
-    """A player has left. Their seat, holdings, traits and timers are gone, but their `Player` row remains."""
+    """A player has left. Their seat, holdings, traits and timers are gone, but for those that await their return."""
 
     player: Player
 
@@ -133,6 +136,7 @@ def seat(game: Game, name: str, *, user_id: int | None = None, played_by: Scope 
         if returning:
             _first_joined.set(game, player, first_joined(game, player))
         player.name, player.seat, player.joined_at = name, place, game.now
+        _resume_timers(game, player)
     else:
         player = game.state.add(Player(user_id=user_id, played_by=key, name=name, seat=place, joined_at=game.now))
     game.say(f"{who(player)} {'rejoins' if returning else 'joins'} the game, in seat {place}.")
@@ -145,6 +149,11 @@ def seat(game: Game, name: str, *, user_id: int | None = None, played_by: Scope 
 def first_joined(game: Game, player: Player) -> Fraction:
     """Return when the player first joined, whether or not they have left since, as a time of the effects language."""
     return _first_joined.get(game, player) or times.of_moment(player.joined_at)
+
+
+def has_rejoined(game: Game, player: Player) -> bool:
+    """Return whether the player has left and come back since the game started."""
+    return bool(_first_joined.get(game, player))
 
 
 def reserve(game: Game, name: str) -> Player:
@@ -183,19 +192,40 @@ def hand_over(game: Game, player: Player, user_id: int, name: str) -> None:
 
 
 def unseat(game: Game, player: Player) -> None:
-    """Remove a player: announce it, report `Leaving`, delete their traits and timers, and report `Left`."""
+    """Remove a player: announce it, report `Leaving`, delete their traits and timers, and report `Left`.
+
+    Leaving must never pay, so they keep what is `lasting`, their history, and the values that players' rules gave them.
+    """
     game.say(f"{who(player)} leaves the game.")
     game.hooks.report(Leaving(player))
     game.hooks.settle()
     stand_down(game, player)
     for row in game.state.all(TraitValue):
-        # A player's history is kept, so that leaving and rejoining can't reset a cooldown.
-        if row.owner_id == player.id and row.name != _first_joined.name and not row.name.startswith(events.RECORD):
+        if row.owner_id == player.id and not _outlasts_leaving(game, row.name):
             game.state.remove(row)
+    _stop_timers(game, player)
+    game.hooks.report(Left(player))
+
+
+def _outlasts_leaving(game: Game, name: str) -> bool:
+    trait = game.library.traits.get(name)
+    return trait.lasting if trait else name.startswith((events.RECORD, variables.OWN))
+
+
+def _stop_timers(game: Game, player: Player) -> None:
+    left = {}
     for timer in game.state.all(Timer):
         if timer.subject_id == player.id:
+            if game.library.timers[timer.kind].lasting:
+                left[timer.kind] = (timer.due - (timer.asleep_since or game.clock)).total_seconds()
             game.state.remove(timer)
-    game.hooks.report(Left(player))
+    _stopped_timers.set(game, player, json.dumps(left, sort_keys=True))
+
+
+def _resume_timers(game: Game, player: Player) -> None:
+    for kind, seconds in json.loads(_stopped_timers.get(game, player)).items():
+        game.library.timers[kind].start(game, player, timedelta(seconds=seconds))
+    _stopped_timers.set(game, player, _stopped_timers.default)
 
 
 def stand_down(game: Game, player: Player) -> None:

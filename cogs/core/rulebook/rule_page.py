@@ -104,13 +104,13 @@ def _automation(game: Game, rule: Rule) -> Iterator[str]:
     yield from claims(game, rule)
     if not game.law.stands(rule):
         return
+    scope = game.library.scopes.get(rule.key or "")
+    if scope and (rulings := scope.mechanic.template.rules[scope.name].rulings):
+        yield "**Where it is silent, the bot rules:**\n" + "\n".join(f"• {ruling}" for ruling in rulings)
     if rule.scripted:
         if gist := as_list(standing_effects(game).words(rule)):
             yield f"**What the bot does**\n{gist}"
         yield code(game.law.version(rule).effects)
-    scope = game.library.scopes.get(rule.key or "")
-    if scope and (rulings := scope.mechanic.template.rules[scope.name].rulings):
-        yield "**Where it is silent, the bot rules:**\n" + "\n".join(f"• {ruling}" for ruling in rulings)
     yield from settings_lines(game, rule)
 
 

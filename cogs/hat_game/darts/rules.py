@@ -20,9 +20,13 @@ darts = Mechanic.load(__name__)
 gun, healing = darts.rules["gun"], darts.rules["healing"]
 gun_challenge, dart_challenge = darts.rules["gun_challenge"], darts.rules["dart_challenge"]
 
-hurt = gun.trait("hurt", "yes/no", False, shown=True)
+hurt = gun.trait("hurt", "yes/no", False, shown=True, lasting=True)
 exposed = gun.timer(
-    "exposed", "Out of the dart gun's reach", waits=Waits.ON_A_PERSON, value=("player", "hours as a target")
+    "exposed",
+    "Out of the dart gun's reach",
+    waits=Waits.ON_A_PERSON,
+    value=("player", "hours as a target"),
+    lasting=True,
 )
 
 _ONLY_THE_DEFEATED = "The Dart Gun is only for a player whose latest proposal was defeated."

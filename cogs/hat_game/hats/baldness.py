@@ -9,11 +9,13 @@ from cogs.hat_game.hats.rules import colour_of, hats, is_hat, worn_by
 from models import Player
 
 baldness = hats.rules["baldness"]
-bald = baldness.trait("bald", "yes/no", False, shown=True)
+bald = baldness.trait("bald", "yes/no", False, shown=True, lasting=True)
 #: The colour of the hat that `count` is timing. If this is set and `count` is not running, the time is up.
-last_hat = baldness.trait("last hat", "text", "")
-count = baldness.timer("count", "Too long in one hat", waits=Waits.ON_A_PERSON, value=("player", "hours until bald"))
-rest = baldness.timer("rest", "Long enough without a hat", value=("player", "hours until cured"))
+last_hat = baldness.trait("last hat", "text", "", lasting=True)
+count = baldness.timer(
+    "count", "Too long in one hat", waits=Waits.ON_A_PERSON, value=("player", "hours until bald"), lasting=True
+)
+rest = baldness.timer("rest", "Long enough without a hat", value=("player", "hours until cured"), lasting=True)
 
 
 def _start_for_months(game: Game, timer: TimerKind, player: Player, setting: str) -> None:

@@ -7,7 +7,7 @@ from bot.api import Game, figure, listing, players, who
 from cogs.core.ballots.rules import Aftermath, BallotClosed
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings.things import amount_of
-from cogs.core.roster.rules import humans
+from cogs.core.roster.rules import has_rejoined, humans
 from cogs.hat_game.quatloos.rules import money, purse, quatloos, sum_of
 from models import Player
 
@@ -39,7 +39,7 @@ def _recipient_groups(game: Game) -> Iterator[list[Player]]:
 
     This must stay lazy, since who is poorest depends on what the earlier groups received.
     """
-    seated, people = players.seated(game), humans(game)
+    seated, people = players.seated(game), [each for each in humans(game) if not has_rejoined(game, each)]
     yield [player for player in seated if not player.human]
     yield [player for player in people if player.joined_at == max(each.joined_at for each in people)]
     yield [player for player in seated if purse(game, player) == min(purse(game, each) for each in seated)]

@@ -51,7 +51,7 @@ def describe(game: Game, debt: Debt) -> str:
 
 
 def in_play(game: Game) -> list[Debt]:
-    """Return the debts that can be acted on, leaving out any whose thing or virtual player is switched off."""
+    """Return the debts that can be acted on, leaving out any whose thing is out of play or party has no seat."""
     live = {row.id for row in (*things.in_play(game), *players.seated(game))}
     return [debt for debt in game.state.all(Debt) if {debt.thing_id, debt.debtor_id, debt.creditor_id} <= live]
 
@@ -172,16 +172,19 @@ def seize(game: Game, player: Player, debt: Due) -> None:
 @grace.fires
 def tell_the_creditor(game: Game, debt_id: int) -> None:
     debt = game.state.need(Debt, debt_id)
-    if collection.in_force(game):
+    if collection.in_force(game) and debt in in_play(game):
         game.tell(game.state.need(Player, debt.creditor_id), f"You may now seize this: {describe(game, debt)}.")
 
 
 @quatloos.on(Leaving, Order.FIRST)
-def cancel_a_leavers_debts(game: Game, leaving: Leaving) -> None:
+def void_or_shelve_a_leavers_debts(game: Game, leaving: Leaving) -> None:
     for debt in game.state.all(Debt):
-        if leaving.player.id in (debt.debtor_id, debt.creditor_id):
+        if debt.creditor_id == leaving.player.id:
             game.say(f"Void: {describe(game, debt)}.")
             clear(game, debt)
+        elif debt.debtor_id == leaving.player.id:
+            game.say(f"Due again if they rejoin: {describe(game, debt)}.")
+            debt.prompt_id = None
 
 
 @quatloos.answers(Todo)

@@ -80,7 +80,7 @@ class Allowance:
     every: list["Allowance"] = []  # noqa: RUF012
 
     def __init__(self, scope: Scope, name: str, refusal: str) -> None:
-        self.left = scope.trait(name, "yes/no", True)
+        self.left = scope.trait(name, "yes/no", True, lasting=True)
         self._refusal = refusal
         self.every.append(self)
 

@@ -29,7 +29,9 @@ class Gamble(Attempt):
     def perform(self, game: Game) -> None:
         way = "forward" if self.forward else "backward"
         gambling.say(game, f"🎰 {who(self.player)}'s Gamble is worth {count(self.distance, 'square')} {way}.")
-        moving.advance(game, pawns.of(game, self.player), self.distance, gambling, forward=self.forward)
+        moving.advance(
+            game, pawns.of(game, self.player), self.distance, gambling, forward=self.forward, unmodified=True
+        )
 
 
 @gambling.answers(NeutralWords)
@@ -49,7 +51,16 @@ def move_the_gamblers(game: Game, closed: ProposalClosed) -> None:
     passed = closed.proposal.status == Status.PASSED
     distance = min(int(closed.tally.total(YES if passed else NO)), _FURTHEST)
     for player in closed.tally.voters(GAMBLE):
-        if distance and pawns.whereabouts(game, player) and game.phase is not Phase.ENDED:
+        if game.phase is Phase.ENDED:
+            return
+        if not distance:
+            gambling.say(
+                game,
+                f"🎰 {who(player)}'s Gamble is worth no squares, with no vote {'in favour' if passed else 'against'}.",
+            )
+        elif not pawns.whereabouts(game, player):
+            gambling.say(game, f"🎰 {who(player)}'s Gamble comes to nothing, in the Null Space.")
+        else:
             # Each Gamble has its own step limit. If they shared one, a large ballot could never close.
             with game.hooks.counting_apart():
                 game.hooks.attempt(Gamble(player, distance, passed))

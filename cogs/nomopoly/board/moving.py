@@ -240,14 +240,14 @@ def return_from_the_null_space(game: Game, pawn: Pawn, by: Scope) -> bool:
 
 
 def _steps(
-    game: Game, pawn: Pawn, start: Square, distance: Fraction, *, forward: bool
+    game: Game, pawn: Pawn, start: Square, distance: Fraction, *, forward: bool, unmodified: bool
 ) -> list[tuple[Square, Fraction]]:
     """Return each square that the piece enters as it spends `distance`, with the cost of entering it."""
     steps: list[tuple[Square, Fraction]] = []
     while True:
         game.hooks.step()
         square = squares.next_to(game, steps[-1][0] if steps else start, forward=forward)
-        cost = Fraction(prod(game.hooks.ask(StepCosts(pawn, square))))
+        cost = Fraction(1 if unmodified else prod(game.hooks.ask(StepCosts(pawn, square))))
         if distance < cost and distance < 1:
             return steps
         steps.append((square, cost))
@@ -255,11 +255,21 @@ def _steps(
 
 
 def advance(
-    game: Game, pawn: Pawn, distance: Fraction | int, by: Scope, chain: Chain | None = None, *, forward: bool = True
+    game: Game,
+    pawn: Pawn,
+    distance: Fraction | int,
+    by: Scope,
+    chain: Chain | None = None,
+    *,
+    forward: bool = True,
+    unmodified: bool = False,
 ) -> bool:
-    """Move a piece square by square until it has spent `distance`, as on a roll. Return whether it landed."""
+    """Move a piece square by square until it has spent `distance`, as on a roll. Return whether it landed.
+
+    With `unmodified`, every square costs 1 to enter, whatever its colour and whatever grows there.
+    """
     start = pawns.standing_on(game, pawn)
-    steps = _steps(game, pawn, start, Fraction(distance), forward=forward) if start else []
+    steps = _steps(game, pawn, start, Fraction(distance), forward=forward, unmodified=unmodified) if start else []
     if start is None or not steps:
         return False
     path = tuple(square for square, _ in steps)

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from bot.api import Averted, Game, Refusal, figure, who
+from bot.api import Averted, Game, Refusal, Scope, SettingChanged, figure, lawmaking, who
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import Cause, Transfer
@@ -87,3 +88,17 @@ def round_to_whole_dollars(game: Game, move: Transfer) -> Averted | None:
         (game.hooks.insist if move.cause.chosen else game.hooks.attempt)(replace(move, amount=Fraction(whole)))
     payer, payee = (who(each) if each else "the bank" for each in (move.giver, move.taker))
     return Averted(f"{dollars(move.amount)} from {payer} to {payee} is rounded to {dollars(whole)}.")
+
+
+def follows(scope: Scope, key: str, source: str, share: Fraction) -> None:
+    """Keep the dollar setting `key` at this share of the setting `source`, unless players have set it apart."""
+
+    @scope.on(SettingChanged)
+    def follow(game: Game, changed: SettingChanged) -> None:
+        if changed.key != source:
+            return
+        if game.settings.whole(key) == rounded(share * game.library.settings[source].read(changed.before)):
+            # A rule that can't be amended keeps its figure, and must not hold up the change to the other.
+            with suppress(Refusal), game.savepoint():
+                lawmaking.change_setting(game, key, str(rounded(share * game.settings.whole(source))))
+                scope.say(game, f"So `{key}` is now {game.settings.text(key)}.")

@@ -19,6 +19,8 @@ from models.nomopoly import Leaver, Pawn, Square
 
 joining, null_space = board.rules["joining"], board.rules["null_space"]
 exile = pawns.name_its_subjects(null_space.timer("exile", "Returns from the Null Space"))
+#: For a player who left the game from the Null Space, the board that they were last on.
+_banished_from = board.trait("left in exile from", "text", "", lent=False, lasting=True)
 RETRY = timedelta(hours=1)
 
 
@@ -47,8 +49,7 @@ def lay_out_the_boards(game: Game) -> None:
 def give_everyone_a_piece(game: Game) -> None:
     for pawn in PLAYER.all(game):
         if pawns.owner_of(game, pawn).seat is None:
-            game.state.add(Leaver(player_id=pawn.owner_id or 0, debt=Fraction(0), seconds_to_wait=0))
-            pawns.remove(game, pawn)
+            _take_off_the_boards(game, pawn)
     playing = pawns.contestants(game)
     for player in humans(game):
         if player not in playing:
@@ -56,12 +57,14 @@ def give_everyone_a_piece(game: Game) -> None:
 
 
 def _enter(game: Game, player: Player, laps: Fraction) -> None:
-    pawn, leaver = PLAYER.create(game, A, owner_id=player.id), game.state.find(Leaver, player.id)
+    pawn = PLAYER.create(game, _banished_from.get(game, player) or A, owner_id=player.id)
+    leaver, had = game.state.find(Leaver, player.id), purse.number_of(game, player, "laps")
     funds = -leaver.debt if leaver else Fraction(game.settings.whole("joining.money") if joining.in_force(game) else 0)
     purse.gain(game, player, "money", funds)
-    purse.gain(game, player, "laps", laps if joining.in_force(game) else 0)
+    laps = laps if joining.in_force(game) else Fraction(0)
+    purse.gain(game, player, "laps", (min(laps, had) if leaver else laps) - had)
     if is_open.get(game):
-        joining.say(game, f"{who(player)} starts with {purse.dollars(funds)}.")
+        joining.say(game, f"{who(player)} starts with {purse.dollars(purse.number_of(game, player, 'money'))}.")
     if leaver:
         if leaver.seconds_to_wait:
             wait.start(game, player, timedelta(seconds=leaver.seconds_to_wait))
@@ -74,7 +77,9 @@ def _enter(game: Game, player: Player, laps: Fraction) -> None:
 def place_or_banish(game: Game, adrift: Adrift) -> None:
     if not PLAYER.covers(adrift.pawn):
         return
-    if not adrift.is_new:
+    player = pawns.owner_of(game, adrift.pawn)
+    if not adrift.is_new or _banished_from.get(game, player):
+        _banished_from.set(game, player, "")
         moving.banish(game, adrift.pawn, null_space)
     elif start := squares.lowest(game, A):
         moving.move(game, adrift.pawn, start, How.PLACE, joining)
@@ -82,12 +87,16 @@ def place_or_banish(game: Game, adrift: Adrift) -> None:
 
 @board.on(Leaving, Order.FIRST)
 def remember_the_leaver(game: Game, leaving: Leaving) -> None:
-    player = leaving.player
-    if pawn := pawns.find(game, player):
-        left = (wait.due(game, player) or game.clock) - game.clock
-        debt = max(-purse.number_of(game, player, "money"), Fraction(0))
-        game.state.add(Leaver(player_id=player.id, debt=debt, seconds_to_wait=round(left.total_seconds())))
-        pawns.remove(game, pawn)
+    if pawn := pawns.find(game, leaving.player):
+        _take_off_the_boards(game, pawn)
+
+
+def _take_off_the_boards(game: Game, pawn: Pawn) -> None:
+    player = pawns.owner_of(game, pawn)
+    game.state.add(Leaver(player_id=player.id, debt=Fraction(0), seconds_to_wait=0))
+    if pawn.square_id is None and pawn.moves:
+        _banished_from.set(game, player, pawn.board)
+    pawns.remove(game, pawn)
 
 
 @null_space.on(Banished)

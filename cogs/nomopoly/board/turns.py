@@ -19,7 +19,7 @@ from models import Phase, Player
 from models.nomopoly import Square
 
 turns, walking = board.rules["turns"], board.rules["walking"]
-wait = turns.timer("wait", "The wait for a turn ends", value=("player", "hours to wait"))
+wait = turns.timer("wait", "The wait for a turn ends", value=("player", "hours to wait"), lasting=True)
 turns_taken = turns.trait("turns taken", "number", Fraction(0))
 one_walk = Allowance(walking, "can walk", "You have already walked")
 FORWARD, BACKWARD = "forward", "backward"

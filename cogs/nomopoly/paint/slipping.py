@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 
 from bot.api import Attempt, Game, Option, Query, Refusal, Windfalls, who
-from cogs.nomopoly.board import moving, pawns, squares
+from cogs.nomopoly.board import moving, pawns, purse, squares
 from cogs.nomopoly.board.goods import usable
 from cogs.nomopoly.board.marks import Mark, Marks
 from cogs.nomopoly.board.moving import Arrived, How, Landing
@@ -16,6 +17,7 @@ from models.nomopoly import Pawn, Square
 
 slipping, sand = paint.rules["slipping"], paint.rules["sand"]
 sanded = pawns.name_its_subjects(sand.timer("sanded", "Sand blows away", value=("square", "hours of sand")))
+purse.follows(sand, "sand.price", "paint.price", Fraction(1, 2))
 #: Each direction of a slip with its quarter turns clockwise, indexed by how far the roll is over `slipping.straight`.
 _SWERVES = (("straight on", 0), ("left", -1), ("right", 1), ("back", 2))
 

@@ -18,7 +18,7 @@ from models.nomopoly import Square
 pastimes = Mechanic.load(__name__)
 fishing, strop = pastimes.rules["fishing"], pastimes.rules["strop"]
 hole = Landmark(fishing, "fishing_hole", A, "Fishing Hole")
-has_fished = strop.trait("has fished", "yes/no", False)
+has_fished = strop.trait("has fished", "yes/no", False, lasting=True)
 temper = strop.timer("temper", "The strop ends", value=("game", "hours of strop"), background=True)
 
 

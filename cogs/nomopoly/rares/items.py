@@ -25,7 +25,7 @@ mush, coin, chainsaw, jetpack, scarf = (
 )
 clogs, skates, retro, broken = (rares.rules[name] for name in ("clogs", "roller_skates", "retro_watch", "broken_watch"))
 stopwatch, mana_watch = rares.rules["stopwatch"], rares.rules["mana_watch"]
-stopped = stopwatch.timer("stopped", "A Stopwatch wears off", value=("player", "hours stopped"))
+stopped = stopwatch.timer("stopped", "A Stopwatch wears off", value=("player", "hours stopped"), lasting=True)
 boosts = mana_watch.trait("doubled mana gains", "number", Fraction(0))
 
 TARGET = ANY_PLAYER.but("On whom", options=lambda game, _: players.as_options(pawns.contestants(game)))

@@ -38,7 +38,7 @@ from models.nomopoly import Enchantment, Square
 spells = Mechanic.load(__name__)
 mana, casting, realms, barbarism = (spells.rules[name] for name in ("mana", "casting", "realms", "barbarism"))
 hourly = world_timer(mana, "hourly", "Mana rises, and upkeep is paid", Timetable.MANA, every="mana.interval")
-realm = realms.trait("realm", "text", "", lent=False)
+realm = realms.trait("realm", "text", "", lent=False, lasting=True)
 TRAVEL, CREATION, DESTRUCTION, BARBARISM = CHOICES = ("Travel", "Creation", "Destruction", "Barbarism")
 OMNISCIENCE = "Omniscience"
 REALM = Arg(

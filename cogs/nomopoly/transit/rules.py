@@ -27,6 +27,7 @@ TRAIN = PawnKind(trains, "train", lambda _, pawn: f"the {pawn.label}-train")
 running = world_timer(trains, "running", "The trains may move", Timetable.TRAINS, every="trains.interval")
 aboard = riding.trait("aboard a train", "yes/no", False, shown=True)
 last_stop = trains.trait("last stop", "number", Fraction(0), of="piece", lent=False)
+purse.follows(riding, "train_ticket.commission", "star.price", Fraction(3, 10))
 
 
 @dataclass(frozen=True)

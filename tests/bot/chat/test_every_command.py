@@ -101,7 +101,7 @@ async def test_the_hats_commands_and_buttons(server):
     await ann("throw", target="Bob")
     await ann("trade", player="Cleo", give="2 quatloos", get="bouncy ball")
     await cleo.click(server.post("Ann offers"), "Accept")
-    await ann("trade", player="Bob", give="1 quatloo", get="orange hat")
+    await ann("trade", player="Bob", give="1 quatloo", get="1 quatloo")
     await ann.click(await ann("todo"), "Take it back")
     for _ in range(3):
         await ann("debt iou", player="Dev", amount="1")

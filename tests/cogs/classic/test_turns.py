@@ -261,3 +261,30 @@ def test_naming_the_mover_gives_them_the_next_turn(classic):
     assert classic.mover == "Dev"
     classic.move(5, kind="state", effects="set mover to Bob")
     assert (classic.mover, classic.turn) == ("Bob", 3)
+
+
+@pytest.mark.clause("roster.5")
+def test_rejoining_earns_no_second_turn_in_a_round(classic):
+    classic.do("Ann", "pass")
+    classic.do("Ann", "leave")
+    classic.do("Ann", "join")
+    movers = []
+    for _ in range(9):
+        movers.append(classic.ask("mover's name"))
+        classic.do(movers[-1], "pass")
+    assert movers == ["Bob", "Cleo", "Dev", "Eve"] * 2 + ["Ann"]
+
+
+@pytest.mark.clause("roster.5")
+def test_leaving_during_the_vote_dodges_no_defeat(classic):
+    classic.vote(classic.propose("Ann"), Bob="no")
+    classic.do("Ann", "leave")
+    classic.propose("Bob")
+    classic.do("Bob", "leave")
+    for who in ("Ann", "Bob"):
+        classic.do(who, "join")
+    assert (classic.has("Ann", "points"), classic.has("Bob", "points")) == (-10, 0)
+
+
+def test_rule_202_shows_its_rulings(classic):
+    assert "rounded half up" in classic.do("Ann", "rule", number=202)

@@ -123,8 +123,8 @@ def test_a_contested_prize_stays_where_it_is(contest):
     for who, action, args in [
         ("Ann", "hat.toss", {}),
         ("Ann", "hat.take", {"colour": "blue"}),
-        ("Ann", "give", {"player": "Dev", "item": "red hat"}),
-        ("Ann", "trade", {"player": "Dev", "give": "red hat", "get": "1 quatloo"}),
+        ("Cleo", "give", {"player": "Dev", "item": "big ball"}),
+        ("Cleo", "trade", {"player": "Dev", "give": "big ball", "get": "1 quatloo"}),
         ("Cleo", "ball.throw", {"target": "Ann"}),
     ]:
         assert "being contested" in contest.refusal(who, action, **args)

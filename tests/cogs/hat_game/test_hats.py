@@ -2,6 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from cogs.hat_game.hats.rules import all_hats
+
 TUESDAY, THURSDAY = 1, 3
 
 
@@ -97,7 +99,10 @@ def test_a_second_hat_tosses_the_first_and_each_toss_pays_one(hats):
 
 
 @pytest.mark.clause("hats.9")
-def test_hats_can_be_swapped_but_not_forced_on_anyone(hats):
+def test_in_a_game_from_before_hats_were_kept_from_trade_they_can_be_swapped_but_not_forced_on_anyone(hats):
+    with hats.store.write(hats.game_id, hats.now) as game, game.entry("test"):
+        for hat in all_hats(game):
+            hat.tradeable = True
     hats.apply("Ann gains 1 black hat; Bob gains 1 red hat")
     assert "already wears" in hats.refusal("Ann", "give", player="Bob", item="black hat")
     hats.do("Ann", "trade", player="Bob", give="the black hat", get="red hat")
@@ -154,3 +159,19 @@ def test_repealing_the_hats_stops_their_timers(quiet):
     quiet.apply("restore rule 5")
     quiet.wait(weeks=1)
     assert quiet.has("Bob") == 2
+
+
+@pytest.mark.clause("hats.12")
+def test_hats_the_gun_and_the_dart_never_change_hands_by_consent_but_toys_and_quatloos_do(hats):
+    hats.apply(
+        "Ann gains 1 red hat; Ann gains 1 dart gun; Ann gains 1 dart; Ann gains 1 big ball; Ann gains 1 bouncy ball;"
+        "Ann gains 1 quatloo; Bob gains 3 quatloos; set Bob's hurt to yes"
+    )
+    for item in ("red hat", "dart gun", "dart"):
+        assert "can't be given or traded" in hats.refusal("Ann", "give", player="Bob", item=item)
+        assert "can't be given or traded" in hats.refusal("Bob", "trade", player="Ann", give="3 quatloos", get=item)
+        assert "can't be owed" in hats.refusal("Ann", "debt.iou", player="Bob", item=item)
+    for item in ("big ball", "bouncy ball", "quatloo"):
+        hats.do("Ann", "give", player="Cleo", item=item)
+        assert hats.has("Cleo", item) == 1
+    assert "Hats can't be given or traded. Quatloos can" in hats.rule(11)

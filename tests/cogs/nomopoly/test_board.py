@@ -98,7 +98,7 @@ def test_a_leaver_loses_everything_and_comes_back_to_their_debt_and_wait(boards)
     for who in ("Bob", "Cleo"):
         game.do(who, "join")
     assert (game.has("Bob", "money"), game.has("Cleo", "money"), game.has("Bob", "Warp Bubble")) == (-300, 0, 0)
-    assert (hours_to_wait(game, "Bob"), game.where("Bob"), game.ask("Bob's realm")) == (72, "#1", "none")
+    assert (hours_to_wait(game, "Bob"), game.where("Bob"), game.ask("Bob's realm")) == (72, "#1", "Travel")
     assert "no spell running" in game.refusal("Bob", "spell.cancel", spell="Mana Shield")
 
 
