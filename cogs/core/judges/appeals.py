@@ -78,7 +78,7 @@ def make_the_ruling_final(game: Game, case_id: int) -> None:
 def an_admin_takes_the_case(game: Game, ruled: RuledByAdmin) -> None:
     if case := game.state.find(Judgment, ruled.dispute.id):
         cases.close(game, case)
-    game.hooks.report(Decided(game.state.add(Judgment(dispute_id=ruled.dispute.id, judge_id=0, passed_over=[]))))
+    game.hooks.report(Decided(cases.open_without_a_judge(game, ruled.dispute, case.passed_over if case else ())))
 
 
 def _open_to(game: Game, player: Player | None) -> list[Judgment]:

@@ -28,7 +28,7 @@ from cogs.core.judges import rules
 from cogs.core.judges.rules import Panel, judges
 from cogs.core.roster.rules import Leaving
 from cogs.core.rulebook import disputes
-from cogs.core.rulebook.disputes import DISPUTE, Cited, DisputeRaised, Reasons, Verdict
+from cogs.core.rulebook.disputes import DISPUTE, Cited, DisputeRaised, Reasons, Ruled, Verdict
 from cogs.core.todo.rules import Todo
 from models import Dispute, Judgment, Player, Prompt
 
@@ -40,6 +40,8 @@ appeal = judges.timer("appeal", "A ruling becomes final", waits=Waits.ON_A_PERSO
 # Games stored it under this name when only Classic had appeals.
 appeal.name = "turns.appeal"
 appeal.subject = lambda game, case_id: f"dispute {dispute_of(game, game.state.need(Judgment, case_id)).number}"
+admin_deadline = judges.timer("admin_deadline", "An admin's ruling is due", waits=Waits.ON_A_PERSON)
+admin_deadline.subject = lambda game, dispute_id: f"dispute {game.state.need(Dispute, dispute_id).number}"
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,11 @@ def questions_on(game: Game, dispute: Dispute) -> list[Prompt]:
     return [*hearing.open(game, dispute), *poll.open(game, dispute)]
 
 
+def open_without_a_judge(game: Game, dispute: Dispute, passed_over: Sequence[int] = ()) -> Judgment:
+    """Open a case for a ruling that no player gave, so that it can be appealed like any other."""
+    return game.state.add(Judgment(dispute_id=dispute.id, judge_id=0, passed_over=list(passed_over)))
+
+
 def close(game: Game, case: Judgment) -> None:
     """Stop waiting for a ruling or an appeal in this case."""
     for prompt in questions_on(game, dispute_of(game, case)):
@@ -95,11 +102,31 @@ def close(game: Game, case: Judgment) -> None:
     game.state.remove(case)
 
 
+def _wait_for_an_admin(game: Game, dispute: Dispute) -> None:
+    """Give the admins the deadline that the rules give a judge, if there is one."""
+    if within := rules.length(game, rules.DUE, dispute):
+        admin_deadline.start(game, dispute, within)
+
+
+@admin_deadline.fires
+def handle_a_late_admin(game: Game, dispute_id: int) -> None:
+    dispute = game.state.need(Dispute, dispute_id)
+    if not _decide_by_default(game, dispute, "No admin ruled in time."):
+        game.alert(f"The ruling on dispute {dispute.number} is overdue: `/admin ruling`.")
+
+
+@judges.on(Ruled)
+def stop_waiting_for_an_admin(game: Game, ruled: Ruled) -> None:
+    admin_deadline.cancel(game, ruled.dispute)
+
+
 def put_before(game: Game, dispute: Dispute, panel: Panel | None, passed_over: Sequence[int]) -> None:
     """Open a case before a judge or a vote, or with no panel call an admin."""
     if panel is None:
         game.alert(f"Nobody is left to judge dispute {dispute.number}, so it needs an admin: `/admin ruling`.")
+        _wait_for_an_admin(game, dispute)
         return
+    admin_deadline.cancel(game, dispute)
     game.hooks.step(50)
     sitting = [] if panel.is_vote else [panel.players[0].id]
     game.state.add(Judgment(dispute_id=dispute.id, judge_id=sum(sitting), passed_over=[*passed_over, *sitting]))
@@ -130,6 +157,8 @@ def find_a_judge(game: Game, raised: DisputeRaised) -> None:
         bench = rules.bench(game)
         barred = [each.id for each in bench.barred] if bench else []
         put_before(game, raised.dispute, rules.choose(game, raised.dispute, barred, None), barred)
+    else:
+        _wait_for_an_admin(game, raised.dispute)
 
 
 def awaiting(game: Game, dispute: Dispute) -> Judgment:
@@ -211,10 +240,11 @@ def _buttons(dispute: Dispute) -> tuple[Button, ...]:
 hearing.buttons = lambda game, prompt: _buttons(game.state.need(Dispute, prompt.subject_id))
 
 
-def _decide_by_default(game: Game, case: Judgment, why: str) -> bool:
+def _decide_by_default(game: Game, dispute: Dispute, why: str) -> bool:
     """Give the default verdict, and return whether the rules have one."""
-    verdict = shorten(one_line(rules.said(game, rules.DEFAULT_VERDICT, dispute_of(game, case)) or ""), 80)
+    verdict = shorten(one_line(rules.said(game, rules.DEFAULT_VERDICT, dispute) or ""), disputes.LONGEST_VERDICT)
     if verdict:
+        case = game.state.find(Judgment, dispute.id) or open_without_a_judge(game, dispute)
         _decide(game, case, "The bot", verdict, f"{why} This is the default verdict.")
     return bool(verdict)
 
@@ -231,7 +261,7 @@ def end_the_hearing(game: Game, prompt: Prompt) -> None:
     if prompt.asked:
         game.say(f"⚖️ {who(sitting)} has not ruled on dispute {dispute.number} in time.", ping=[sitting])
         game.hooks.report(JudgeLate(dispute, sitting))
-    if not (prompt.asked and _decide_by_default(game, case, "The judge was late.")):
+    if not (prompt.asked and _decide_by_default(game, dispute, "The judge was late.")):
         pass_on(game, case)
 
 
@@ -246,9 +276,10 @@ def count_the_vote(game: Game, prompt: Prompt) -> None:
     leaders = [verdict for verdict in votes if votes[verdict] == max(votes.values())]
     if len(leaders) == 1:
         _decide(game, case, "A vote", leaders[0], f"It had {votes[leaders[0]]} of {votes.total()} votes cast.")
-    elif not _decide_by_default(game, case, "No verdict had the most votes."):
+    elif not _decide_by_default(game, dispute, "No verdict had the most votes."):
         close(game, case)
         game.alert(f"No verdict had the most votes, so dispute {dispute.number} needs an admin: `/admin ruling`.")
+        _wait_for_an_admin(game, dispute)
 
 
 @judges.on(Leaving)

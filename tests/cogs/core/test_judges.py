@@ -123,6 +123,44 @@ def test_an_admins_first_ruling_can_be_appealed_where_the_rules_say(table):
     assert "no longer open" in table.refusal("Bob", "overrule", dispute=1)
 
 
+@pytest.mark.parametrize(("default", "verdict"), [("", ""), ('the default verdict is "DISMISS"', "DISMISS")])
+def test_an_admin_has_a_judges_deadline(table, default, verdict):
+    raise_one(table, f"rulings are due within 2 days\n{default}")
+    table.do("Cleo", "dispute", text="Is soup a drink?")
+    table.do("Ann", "ruling", dispute=2, text="No.")
+    table.wait(hours=47)
+    assert table.ask("count(open disputes)") == 1
+    table.wait(hours=1)
+    assert (table.ask("dispute 1's verdict"), table.ask("dispute 2's verdict")) == (verdict, "")
+    assert table.story.count("is overdue") == (not verdict)
+
+
+def test_a_recused_judge_stays_out_after_an_admins_ruling_is_overruled(table):
+    raise_one(table, "disputes are judged by Cleo; rulings can be appealed for 1 day; rulings are overruled if yes")
+    table.apply("disputes are judged by lot among list(Dev)")
+    table.do("Cleo", "recuse", dispute=1)
+    table.do("Ann", "ruling", dispute=1, text="No.")
+    table.do("Bob", "overrule", dispute=1)
+    assert table.ask("dispute 1's judge is nobody")
+
+
+def test_disputes_and_appeals_go_on_when_a_new_round_repeals_the_rule_that_they_came_under(table):
+    table.apply("change rounds.win to ends the round; change rounds.keeps to nothing")
+    raise_one(table, "disputes are judged by Cleo; rulings are due within 7 days; rulings can be appealed for 9 days")
+    for question in ("Is soup a drink?", "Is rule 10 fair?"):
+        table.do("Bob", "dispute", text=question, rules="10")
+    table.do("Cleo", "judge", dispute=3, text="It is.")
+    table.apply("Ann wins")
+    table.wait(seconds=0)
+    assert (table.ask("round"), 10 in table.book()) == (2, False)
+    table.do("Cleo", "judge", dispute=1, text="It is.")
+    assert "can overrule" in table.do("Dev", "todo")
+    table.wait(days=9)
+    assert "Nobody is left to judge dispute 2" in table.story
+    assert "can overrule" not in table.do("Dev", "todo")
+    assert "Dispute 3, on rule 10" in table.do("Dev", "disputes")
+
+
 def test_rules_assign_and_recuse_judges(table):
     raise_one(
         table,
