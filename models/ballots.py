@@ -81,13 +81,13 @@ class Proposal(GameRow, kw_only=True):
         decree decreed_by comments changes unplaced orders difference notes cited law_seen changes_settings markdown
         kind_name label fields mended footprint picture commenters kills retractors"""
 
-    #: Options and buttons name it by this. It is negative if it has a `label`, so use `name` in all text.
+    #: Options and buttons name it by this. It is negative if its kind has its own count, so use `name` in all text.
     number: Mapped[int]
     author_id: Mapped[int]
     ballot_id: Mapped[int]
     #: The kind of proposal that it is, if that is one which the game's rules define.
     kind_name: Mapped[str] = mapped_column(default="")
-    #: If its kind is numbered apart, what it is called, such as "CFJ 3".
+    #: If its kind has a word before its numbers, what it is called, such as "CFJ 3".
     label: Mapped[str] = mapped_column(default="")
     #: The value of each of its fields as [type, value], by name.
     fields: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
@@ -182,6 +182,11 @@ class Proposal(GameRow, kw_only=True):
     def capital_name(self) -> str:
         """Return its name as it starts a sentence."""
         return self.label or f"Proposal {self.number}"
+
+    @property
+    def typed(self) -> str:
+        """Return what to type for it in a command. A negative number is reached by typing its label and picking it."""
+        return self.label if self.number < 0 else str(self.number)
 
     @property
     def serial(self) -> int:

@@ -19,6 +19,12 @@ def proposal_behind(game: Game) -> int | None:
     return _author_of_effects(game, culprit) if isinstance(culprit, Rule) else culprit.proposal if culprit else None
 
 
+def is_a_rules_doing(game: Game) -> bool:
+    """Return whether the running effects belong to a rule, and were not just left waiting by a proposal or an admin."""
+    culprit = next(reversed(run_state(game).running), None)
+    return isinstance(culprit, Rule) or bool(culprit and culprit.rule_id)
+
+
 def _author_of_effects(game: Game, rule: Rule) -> int | None:
     def find() -> int | None:
         history = game.state.select(RuleVersion).where(RuleVersion.rule_id == rule.id).order_by(RuleVersion.id.desc())

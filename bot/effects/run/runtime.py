@@ -13,7 +13,7 @@ from bot.effects.check.schedules import Limit
 from bot.effects.check.standing_effects import SOURCES, standing_effects
 from bot.effects.parse.outline import outline
 from bot.effects.run import post_limit
-from bot.effects.run.isolation import guarded, suspend
+from bot.effects.run.isolation import decide, guarded, suspend
 from bot.effects.run_state import Culprit, run_state
 from bot.effects.waiting import alarm, standing
 from bot.engine import prompts
@@ -28,6 +28,12 @@ __all__ = ["standing"]
 
 #: This limit on each rule's timers keeps a channel readable, and stops one game from crowding out the others.
 TIMED_RUNS = Limit(60, timedelta(hours=1))
+TIMERS_WAIT = standing.formula(
+    "a rule's timers wait if|while {value}",
+    "a rule's timers wait while hiatus",
+    "yes/no",
+    rule="rule",
+)
 
 
 def checked_block(game: Game, row: Pending) -> Waiting | None:
@@ -187,6 +193,10 @@ def _offer_event(game: Game, row: Pending, fact: Fact) -> None:
 def run_due_block(game: Game, row_id: int) -> None:
     """Run an `every` or `after` block whose timer is due, or drop a `when` block whose time has run out."""
     row = game.state.need(Pending, row_id)
+    rule = game.state.get(Rule, row.rule_id or 0)
+    if rule and row.kind != "when" and any(holds for _, holds, _ in decide(game, TIMERS_WAIT, rule=rule)):
+        alarm.start(game, row, timedelta(hours=1))
+        return
     variables, block = waiting.variables_of(game, row), checked_block(game, row)
     if block and block.period:
         alarm.start(game, row, block.period.next_after(game))

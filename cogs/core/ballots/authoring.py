@@ -359,7 +359,7 @@ def remove_picture(game: Game, author: Player, draft: Hidden = 0, revises: Hidde
 def withdraw(game: Game, author: Player, proposal: Mine) -> str:
     proposing.check_may_withdraw(game, author, proposal)
     closing.strike(game, proposal, Status.WITHDRAWN, f"{who(author)} withdraws {proposal.name}.")
-    return f"{proposal.capital_name} is withdrawn. `/proposals number:{proposal.shown}` still has its text."
+    return f"{proposal.capital_name} is withdrawn. `/proposals number:{proposal.typed}` still has its text."
 
 
 @ballots.action("discard", "Discard a draft", phases=ANY_PHASE, private=True)
@@ -378,18 +378,6 @@ def repost(game: Game, author: Player, draft: Hidden) -> Message:
 
 def _submit_again(game: Game, author: Player, saved: Draft, *, revises: int | None, picture: str) -> Message:
     game.state.remove(saved)
-    kept = (
-        "kind",
-        "rule",
-        "title",
-        "text",
-        "effects",
-        "find",
-        "replace",
-        "changes",
-        "base_version_id",
-        "kind_name",
-        "fields",
-    )
+    kept = "kind", "kind_name", "rule", "title", "changes", "base_version_id", *KEPT.values()
     content = {name: getattr(saved, name) for name in kept}
     return submit(game, author, Draft(author_id=author.id, revises=revises, picture=picture, **content))

@@ -163,7 +163,7 @@ def apply(game: Game, proposal: Proposal) -> None:
         cause = str(error) if isinstance(error, Refusal) else "The bot met a fault of its own."
         proposal.trouble = f"{proposal.capital_name} passed, but none of it could be applied. {cause}"
     if proposal.trouble:
-        game.alert(f"{proposal.trouble} Its text is kept: `/proposals number:{proposal.shown}`.")
+        game.alert(f"{proposal.trouble} Its text is kept: `/proposals number:{proposal.typed}`.")
         game.hooks.report(LeftForAnAdmin(proposal))
     if proposal.applied:
         game.hooks.report(ProposalApplied(proposal))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.api import ChangeRule, Game, Refusal, echo
-from bot.api.effects import isolation, proposal_behind, scripts, standing_effects
+from bot.api.effects import is_a_rules_doing, isolation, proposal_behind, scripts, standing_effects
 from cogs.core.ballots import kinds
 from cogs.core.ballots.content import Content
 from cogs.core.ballots.rules import Enacting, ballots, numbered
@@ -30,12 +30,20 @@ def name_the_proposal(game: Game, _query: ProposalBehind) -> Iterable[Proposal]:
 
 @ballots.forbids(ChangeRule)
 def keep_within_its_kind(game: Game, change: ChangeRule) -> str | None:
-    proposal = _behind(game) if kinds.defined(game) else None
-    kind = kinds.called(game, proposal.kind_name) if proposal else None
-    if proposal is None or kind is None:
+    proposal = _behind(game)
+    if proposal is None:
+        return None
+    kind = kinds.called(game, proposal.kind_name)
+    # A repealed kind's limits are no longer known, and repealing it must not free its proposals from them.
+    if gone := kinds.missing(game, proposal.kind_name):
+        if is_a_rules_doing(game):
+            kind = kinds.called(game, kinds.ORDINARY)
+        elif not isinstance(game.citation, Enacting):
+            return f"{gone} So what {proposal.name} left waiting can't change the rules."
+    if kind is None:
         return None
     cannot = f"By rule {kind.rule.shown}, a proposal of the kind {echo(kind.name)} can't change"
-    if kinds.may_change(game, proposal.kind_name) != kinds.ANYTHING:
+    if kinds.may_change(game, kind.name) != kinds.ANYTHING:
         return f"{cannot} the rules."
     test = kind.formulas.get("which rules")
     if test and not isolation.worked_out(game, kind.rule, test, {"rule": change.rule, "proposal": proposal}):

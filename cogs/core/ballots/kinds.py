@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from bot.api import Arg, Game, Option, Refusal, SettingTemplate, Value, choice, echo, escape, fold, hint
+from bot.api import Arg, Game, Option, Refusal, SettingTemplate, Value, choice, echo, escape, flag, fold, hint
 from bot.api.effects import LIST, Defined, frame_of, isolation, standing_effects
 from cogs.core.ballots.rules import (
     UNCOUNTED,
@@ -62,6 +62,8 @@ def _provide(_game: Game, name: str, lines: dict[str, Any]) -> Iterable[tuple[st
     prefix = lines.get("numbered", "")
     if taken := {fold(name), fold(prefix)} & {word for words in KIND_WORDS.values() for word in words}:
         raise Refusal(f"{echo(min(taken))} already says what a proposal does. Choose another name.")
+    if "own count" in lines and not prefix:
+        raise Refusal("`own count:` goes with a line such as `numbered: CFJ`.")
     if prefix:
         yield "game", Value((f"{prefix}s",), LIST + UNCOUNTED, partial(in_series, prefix), listed=False)
 
@@ -72,6 +74,7 @@ KIND = ballots.blueprint(
     variables={"player": "player", "proposal": "proposal"},
     fields={
         "numbered": Arg("The word before its own numbers, such as CFJ", _read_prefix),
+        "own count": flag("Whether those numbers start from 1; if not, they run on with the other proposals'"),
         "may change": choice("What it may change", ANYTHING, THE_GAME, NOTHING),
         "plain text": choice("What a text without instructions is", "new rule", "state change"),
         **{label: _setting_line(ballots.template.settings[key]) for label, key in _SETTINGS.items()},
@@ -95,10 +98,10 @@ def called(game: Game, kind_name: str) -> Defined | None:
     return next((each for each in defined(game) if fold(each.name) == fold(kind_name or ORDINARY)), None)
 
 
-def line(game: Game, kind_name: str, label: str, default: str = "") -> str:
-    """Return the value of one of a kind's lines."""
+def line(game: Game, kind_name: str, label: str, default: Any = "") -> Any:
+    """Return the value of one of a kind's lines, or the default if it has no such line."""
     kind = called(game, kind_name)
-    return str(kind.fields.get(label, default)) if kind else default
+    return kind.fields.get(label, default) if kind else default
 
 
 def own_settings(game: Game, kind_name: str) -> dict[str, str]:
@@ -108,7 +111,7 @@ def own_settings(game: Game, kind_name: str) -> dict[str, str]:
 
 
 def may_change(game: Game, kind_name: str) -> str:
-    return line(game, kind_name, "may change", ANYTHING)
+    return str(line(game, kind_name, "may change", ANYTHING))
 
 
 def usual_aim(game: Game, kind_name: str) -> str:
@@ -122,11 +125,16 @@ def handle(kind_name: str) -> str:
     return f"#{zlib.crc32(fold(kind_name).encode()):x}"
 
 
+def _spelled(name: str) -> str:
+    """Fold a kind's name for comparing. Nomics spell "judgment" both ways."""
+    return fold(name).replace("judgement", "judgment")
+
+
 def split(game: Game, typed: str) -> tuple[str | None, str]:
     """Split a text such as "CFJ, amend 7" into a `kind_name` and the rest. The name is None if it names no kind."""
     first, _, rest = typed.partition(",")
     for kind in defined(game):
-        if fold(first) in {fold(kind.name), handle(kind.name), fold(kind.fields.get("numbered", kind.name))}:
+        if _spelled(first) in map(_spelled, (kind.name, handle(kind.name), kind.fields.get("numbered", kind.name))):
             return "" if fold(kind.name) == ORDINARY else kind.name, rest.strip()
     return None, typed
 
@@ -137,7 +145,7 @@ def as_options(game: Game) -> list[Option]:
 
 
 def missing(game: Game, kind_name: str) -> str | None:
-    """Return a sentence that says so, if no rule defines this kind any more."""
+    """Return a sentence for a refusal if no rule defines this kind any more, and otherwise None."""
     is_gone = kind_name and called(game, kind_name) is None
     return f"No rule now defines the kind of proposal {echo(kind_name)}." if is_gone else None
 

@@ -19,6 +19,7 @@ from models import Player, Proposal
 _LONGEST, _MOST_MENDS = 100, 5
 _ALLOWANCE = "voting.mending"
 _FIGURE = re.compile(r"-?\d+(?:[.,/]\d+)*%?")
+_NEGATION = re.compile(r"\b(?:no|not|never|none|nobody|nothing|cannot)\b|n['’]t\b", re.IGNORECASE)
 
 
 def _check_may_mend(game: Game, author: Player, proposal: Proposal) -> None:
@@ -42,6 +43,10 @@ def _reread(game: Game, author: Player, proposal: Proposal, find: str, replace: 
     was, draft.text = draft.text, find_and_replace(draft.text, find, replace)
     if _FIGURE.findall(was) != _FIGURE.findall(draft.text):
         raise Refusal("A change to a number is no typo, so it takes a revision.")
+    if len(_NEGATION.findall(was)) != len(_NEGATION.findall(draft.text)):
+        raise Refusal(
+            "Adding or dropping a word such as “not” could reverse what was voted on, so it takes a revision."
+        )
     if is_listed(proposal):
         instructions.read_draft(game, author, draft, changes.from_json(proposal.changes))
     mended = proposing.work_out(game, author, draft, proposal, changes_settings=proposal.changes_settings).proposal

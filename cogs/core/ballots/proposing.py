@@ -267,14 +267,15 @@ def _default_title(game: Game, kind: ProposalKind, rule: Rule | None, text: str,
 
 def _next_number(game: Game, kind_name: str) -> tuple[int, str]:
     """Return the `number` and the `label` of the next proposal of this kind."""
-    every = game.state.select(Proposal)
-    if prefix := kinds.line(game, kind_name, "numbered"):
+    every, prefix = game.state.select(Proposal), kinds.line(game, kind_name, "numbered")
+    serial = 1 + sum(each.serial for each in kinds.in_series(prefix, game, most=1)) if prefix else 1
+    if prefix and kinds.line(game, kind_name, "own count", True):
         lowest = game.state.query(every.where(Proposal.number < 0).order_by(Proposal.number).limit(1))
-        serial = max((each.serial for each in kinds.in_series(prefix, game, most=1)), default=0) + 1
         return lowest[0].number - 1 if lowest else -1, f"{prefix} {serial}"
     highest = game.state.query(every.order_by(Proposal.number.desc()).limit(1))
     least = game.settings.whole("proposals.first_number"), *game.hooks.ask(NewProposalNumber())
-    return max(highest[0].number + 1 if highest else 1, *least), ""
+    number = max(highest[0].number + 1 if highest else 1, serial, *least)
+    return number, prefix and f"{prefix} {number}"
 
 
 def _blank(game: Game, author: Player, kind_name: str, revised: Proposal | None = None) -> Proposal:

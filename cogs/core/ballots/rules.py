@@ -94,7 +94,7 @@ def numbered(game: Game, number: int) -> Proposal:
 
 def _namesakes(game: Game, serial: int) -> str:
     """Return advice for someone who typed the number of an open proposal that is numbered apart."""
-    labels = [each.label for each in open_proposals(game) if each.label and each.serial == serial]
+    labels = [each.label for each in open_proposals(game) if each.number < 0 and each.serial == serial]
     return f" For {listing(labels, 'or')}, pick it from the option's list." if labels else ""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from bot.api import Game, Refusal, count, echo, prompts, who
+from bot.api import Game, Refusal, count, echo, prompts, shorten, who
 from bot.api.effects import Defined, Occasion, isolation, standing_effects, waiting
 from cogs.core.ballots import schedule, votes
 from cogs.core.ballots.authoring import propose
@@ -123,6 +123,13 @@ def _pass(run: DryRun, proposal: Proposal, found: Forecast) -> None:
     found.untried += [f"The end of voting on {each.name}, which follows at once." for each in ordered]
 
 
+def _describe_untried(defined: Defined) -> str:
+    """Name a definition that was not tried. One that only describes, such as a kind of proposal, is given in full."""
+    if defined.blueprint.pure:
+        return shorten(" ".join(line.strip() for line in defined.words), 400)
+    return f"The {defined.blueprint.word} {echo(defined.name)}."
+
+
 class _Sequel:
     """This tries the rules that a proposal has just made or changed, as one story that moves forward in time."""
 
@@ -158,7 +165,7 @@ class _Sequel:
         unrun = (each for each in (*self.triggers, *self.interventions) if each.key not in run.blocks_run)
         unfired = (each for each in run.own_timers() if (each.kind, each.subject_id) not in self.fired)
         untried = [
-            *(f"The {each.blueprint.word} {echo(each.name)}." for each in unused),
+            *(_describe_untried(each) for each in unused),
             *(f"{each.block.words[0].rstrip(':.')}. This did not come up." for each in unrun),
             *(f"Later: {run.describe(each)}." for each in unfired),
             *(each.words[0] for each in self.formulas if each.formula.scope is not ballots),

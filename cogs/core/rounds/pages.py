@@ -116,7 +116,7 @@ def round_proposals(
     if choice:
         return proposals.perform(game, caller, {"number": choice})
     made = record.proposals_of(game, number)
-    choices = tuple(Choice(str(each.number), shorten(f"{each.number}: {each.title}", 100)) for each in made)
+    choices = tuple(Choice(str(each.number), shorten(f"{each.shown}: {each.title}", 100)) for each in made)
     message = paged(
         f"{_title(number)}: {count(len(made), 'proposal')}",
         [one_line_about(game, each) for each in made] or ["None was made."],

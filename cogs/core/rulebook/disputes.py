@@ -190,6 +190,8 @@ def dispute(
 ) -> str:
     elsewhere = game.hooks.ask(Tribunals())
     if not elsewhere:
+        if not game.law.rule_for(settling):
+            raise Refusal("No rule here says who settles a dispute, so put it to a vote with `/propose`.")
         settling.require(game)
     raised = Dispute(
         number=len(game.state.all(Dispute)) + 1,

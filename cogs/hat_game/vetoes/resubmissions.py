@@ -6,6 +6,7 @@ from typing import Annotated
 from bot.api import Button, Game, Message, Refusal, everyone, who, whole
 from cogs.core.ballots import closing
 from cogs.core.ballots.rules import (
+    ANY_PROPOSAL,
     CARD,
     CardExtras,
     ProposalClosed,
@@ -13,6 +14,7 @@ from cogs.core.ballots.rules import (
     ProposalStruck,
     Status,
     VotingEnds,
+    numbered,
     open_proposals,
 )
 from cogs.core.roster.rules import Left, WentInactive, active_humans
@@ -74,7 +76,7 @@ def hold_a_repeat(game: Game, posted: ProposalPosted) -> None:
     mark = fingerprint(proposal)
     for veto in game.state.all(Veto):
         if veto.fingerprint == mark and not game.state.find(Hold, proposal.id, veto.id):
-            why = f"{proposal.capital_name} repeats vetoed proposal {veto.proposal_number}"
+            why = f"{proposal.capital_name} repeats vetoed {numbered(game, veto.proposal_number).name}"
             _hold(game, proposal, veto, why, declared=False)
 
 
@@ -85,20 +87,20 @@ def similar(
     game: Game,
     player: Player,
     proposal: Open,
-    vetoed: Annotated[int | None, whole("The proposal that you vetoed (your latest if left out)")] = None,
+    vetoed: Annotated[Proposal | None, ANY_PROPOSAL.but("The one that you vetoed (your latest if left out)")] = None,
 ) -> None:
     mine = [
         veto
         for veto in game.state.all(Veto)
         if veto.vetoer_id == player.id and (veto.id < proposal.id or proposal.revision)
     ]
-    veto = next((veto for veto in reversed(mine) if vetoed in {None, veto.proposal_number}), None)
+    veto = next((veto for veto in reversed(mine) if not vetoed or vetoed.number == veto.proposal_number), None)
     if veto is None:
-        which = f"proposal {vetoed}" if vetoed else "a proposal"
+        which = vetoed.name if vetoed else "a proposal"
         raise resubmission.refusal(game, f"You did not veto {which} before {proposal.name} was made.")
     if earlier := game.state.find(Hold, proposal.id, veto.id):
         raise Refusal("Everyone has agreed to hear it." if earlier.lifted else "It is already held for that veto.")
-    why = f"{who(player)} declares {proposal.name} too like vetoed proposal {veto.proposal_number}"
+    why = f"{who(player)} declares {proposal.name} too like vetoed {numbered(game, veto.proposal_number).name}"
     _hold(game, proposal, veto, why, declared=True)
 
 

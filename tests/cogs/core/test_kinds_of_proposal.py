@@ -123,6 +123,58 @@ def test_a_proposal_fails_if_its_kind_is_repealed_meanwhile(table):
     assert "No rule now defines the kind of proposal “Call for Judgment”" in table.story
 
 
+def test_repealing_a_kind_does_not_free_what_its_proposals_left_waiting(table):
+    table.apply('proposal "Plea"; may change: the game; end')
+    later = "let target be rule 3; after 5 days; repeal target; end"
+    table.vote(number := table.propose("Bob", kind="Plea", effects=later), Ann="yes")
+    table.wait_for_result(number)
+    table.apply("repeal rule 10")
+    table.wait(days=5)
+    assert 3 in table.book()
+    assert "what proposal 1 left waiting can't change the rules" in table.story
+
+
+def test_a_rule_from_a_repealed_kind_has_the_limits_of_an_ordinary_proposal(table):
+    table.apply('proposal "Charter"; end')
+    table.apply('proposal "ordinary"; which rules: rule is not rule 3; end')
+    axe = 'action "Axe"; input: victim is a rule; when taken; repeal victim; end; end'
+    table.vote(number := table.propose("Bob", kind="Charter", effects=axe), Ann="yes")
+    table.wait_for_result(number)
+    table.apply("repeal rule 10")
+    assert "“ordinary” can't change rule 3" in table.refusal("Bob", "do", action="Axe", details="3")
+    table.do("Bob", "do", action="Axe", details="8")
+    assert (3 in table.book(), 8 in table.book()) == (True, False)
+
+
+def test_a_kind_can_share_the_count_of_other_proposals_and_never_repeats_a_name(table):
+    table.apply('proposal "Plea"; numbered: Plea; end')
+    for _ in range(2):
+        table.do("Bob", "propose", kind="Plea", text="Please.")
+    table.apply("repeal rule 10")
+    table.apply('proposal "Plea"; numbered: Plea; own count: no; end')
+    assert "Plea 3 is posted" in table.do("Cleo", "propose", kind="Plea", text="Please.")
+    assert table.propose("Dev") == 4
+    assert "on Plea 3 is" in table.do("Ann", "vote", proposal=3, word="yes")
+
+
+def test_a_preview_says_what_a_kind_a_field_and_a_vote_would_be(table):
+    number = table.propose("Ann", effects=f'{CFJ}\n{INDEX}\nvote "Meh"; counts as: nothing; end')
+    untried = table.do("Bob", "preview", proposal=number).partition("Not tried")[2]
+    for words in ("kind of proposal, “Call for Judgment”", "Threshold: 2/3", "“index”", "Counts as: nothing"):
+        assert words in untried
+
+
+def test_a_veto_calls_it_by_its_own_number(new_table):
+    table = new_table("hats")
+    table.apply('proposal "Plea"; numbered: Plea; end; Bob gains 10 quatloos')
+    table.do("Ann", "propose", kind="Plea", text="Tea is at four.")
+    table.do("Bob", "veto", proposal="Plea 1")
+    table.do("Cleo", "propose", kind="Plea", text="Tea is at four.")
+    table.do("Bob", "veto.similar", proposal=table.propose("Dev", "Tea is at five."), vetoed="Plea 1")
+    assert "Plea 2 repeats vetoed Plea 1" in table.story
+    assert "too like vetoed Plea 1" in table.story
+
+
 def test_a_revision_keeps_its_kind_and_history_cites_its_label(table):
     table.apply('proposal "Charter"; numbered: Act; end; proposal "Motion"; end')
     table.do("Ann", "propose", kind="charter", text="Tea is at three.")
@@ -194,6 +246,7 @@ def test_effects_can_set_a_proposals_quorum(table):
         ('proposal "Repeal"; end', "already says what a proposal does"),
         ('proposal "Plea"; period: soon; end', "not a length of time"),
         ('proposal "Plea"; numbered: Rule; end', "already"),
+        ('proposal "Plea"; own count: no; end', "goes with a line"),
         ('field "title"; end', "already means something else"),
         ('field "index"; least: 2; default: 1; end', "at least 2"),
         ('field "ally"; type: player; most: 3; end', "Only a number has"),

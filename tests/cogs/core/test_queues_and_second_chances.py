@@ -3,6 +3,7 @@
 import pytest
 
 from tests.cogs.core.test_kinds_of_proposal import post_of
+from tests.harness.server import labels_of
 
 
 def test_a_queue_resolves_proposals_oldest_first_and_a_kind_can_skip_it(table):
@@ -87,6 +88,21 @@ def test_a_passed_proposal_is_reopened_only_once_it_has_been_reversed(table):
     assert table.rule(table.book()[-1]) == "Be kind."
 
 
+async def test_a_reopened_proposals_post_gets_its_buttons_back(server):
+    await server.begin("blank")
+    await server.bob("propose", text="Tea is at four.")
+    (post,) = (each for each in server.posts() if each.thread)
+    await server.cleo.click(post, "No")
+    await server.wait(days=3, minutes=1)
+    await server.ann.admin("force", proposal=1, result="reopen")
+    await server.wait(minutes=1)
+    (post,) = (each for each in server.posts() if each.thread)
+    assert "Yes" in labels_of(post)
+    await server.cleo.click(post, "Yes")
+    await server.wait(days=3)
+    assert server.post("Proposal 1 passes")
+
+
 def test_a_reopening_can_be_rewound(table):
     number = table.propose("Ann")
     table.vote(number, Bob="no")
@@ -113,7 +129,12 @@ def test_a_typo_is_mended_without_losing_votes_and_voters_see_it(table):
 
 @pytest.mark.parametrize(
     ("find", "replace", "problem"),
-    [("10", "70", "number is no typo"), ("daily", "never at all", "may change 4 characters"), ("tea", "gin", "has no")],
+    [
+        ("10", "70", "number is no typo"),
+        ("gets", "gets no", "could reverse"),
+        ("daily", "never at all", "may change 4 characters"),
+        ("tea", "gin", "has no"),
+    ],
 )
 def test_a_mend_can_not_change_what_was_voted_on(table, find, replace, problem):
     table.apply("change voting.mending to 4")

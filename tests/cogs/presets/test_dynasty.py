@@ -17,7 +17,7 @@ def table(new_table):
 
 
 def make(table, kind, who="Bob", text="It is so.", **more):
-    """Make a proposal of a kind that is numbered apart, and return its name."""
+    """Make a call for judgment or a declaration of victory, and return its name."""
     reply = table.do(who, "propose", kind=kind, text=text, **more)
     if " is posted" not in reply:
         raise Refused(reply)
@@ -124,6 +124,8 @@ def test_an_emperor_who_defers_is_left_out_of_that_proposals_quorum(table):
     table.do("Eve", "do", action="Idle")
     table.vote(table.propose("Bob"), Ann="defer", Cleo="defer")
     assert (table.ask("quorum"), table.ask("proposal 1's quorum"), votes(table, 1)) == (3, 2, (1, 0))
+    table.vote(call := make(table, "CFJ"), Ann="defer")
+    assert table.ask(f"{call}'s quorum") == 3
 
 
 @pytest.mark.sweep
@@ -163,9 +165,9 @@ def test_a_dynasty_without_an_emperor_has_no_veto_and_nobody_to_defer_to(table):
     win(table)
     table.answer(Bob="Pirates")
     table.do("Bob", "leave")
-    table.vote(table.propose("Cleo"), Dev="defer", Ann="for")
-    assert (emperor(table), votes(table, 1)) == ("nobody", (2, 0))
-    assert "Only the Emperor" in table.refusal("Ann", "vote", proposal=1, word="veto")
+    table.vote(number := table.propose("Cleo"), Dev="defer", Ann="for")
+    assert (emperor(table), votes(table, number)) == ("nobody", (2, 0))
+    assert "Only the Emperor" in table.refusal("Ann", "vote", proposal=number, word="veto")
 
 
 # Proposals and the queue
@@ -258,10 +260,27 @@ def test_only_the_oldest_proposal_is_resolved(table):
 )
 @pytest.mark.sweep
 def test_a_change_to_the_core_rules_must_say_that_it_is_one(table, change):
-    assert "“ordinary” can't change rule" in table.do("Bob", "propose", **change)
-    assert "can't change" not in table.do(
+    assert "make this a Core change" in table.do("Bob", "propose", **change)
+    assert "make this a Core change" not in table.do(
         "Bob", "propose", **change | {"kind": f"Core change, {change.get('kind', '')}"}
     )
+
+
+@pytest.mark.sweep
+def test_a_kind_that_a_dynastic_rule_defines_is_no_way_into_the_core_but_an_admin_has_one(table):
+    table.adopt(effects='proposal "Door"; end')
+    assert "make this a Core change" in table.do("Bob", "propose", kind="Door", text="Repeal %queue.")
+    table.apply("repeal %queue")
+    assert "The Queue" not in titles(table)
+
+
+@pytest.mark.sweep
+def test_an_author_edits_for_four_hours(table):
+    table.propose("Bob"), table.propose("Bob")
+    table.wait(hours=3, minutes=59)
+    assert "is revised" in table.do("Bob", "revise", proposal=1, text="Tea is at four.")
+    table.wait(minutes=1)
+    assert "over 4 hours old" in table.do("Bob", "revise", proposal=2, text="Tea is at four.")
 
 
 @pytest.mark.sweep
@@ -300,7 +319,7 @@ def test_calls_for_judgment_have_no_limit_and_no_self_kill_and_fail_once_lost(ta
     assert status(table, call) == "open"
     table.vote(call, Dev="against")
     assert status(table, call) == "failed"
-    assert table.propose("Bob") == 1
+    assert table.propose("Bob") == 5
 
 
 @pytest.mark.sweep
@@ -308,6 +327,17 @@ def test_a_call_for_judgment_can_pass_by_timing_out_even_if_it_changes_the_core(
     table.vote(call := make(table, "CFJ", effects="change voting.per_player to 3"), Cleo="for")
     table.wait(hours=48)
     assert status(table, call) == "passed"
+
+
+async def test_a_call_for_judgment_is_voted_on_by_the_number_that_it_shows(server):
+    await server.begin("dynasty")
+    await server.bob("propose", text="Tea is at four.")
+    assert "CFJ 2 is posted" in (await server.bob("propose", kind="Call for Judgement", text="Tea is a meal.")).text
+    for person in (server.cleo, server.dev):
+        assert "on CFJ 2 is For" in (await person("vote", proposal=2, word="for")).text
+    assert server.post("CFJ 2 passes")
+    assert "put it to a vote" in (await server.dev("dispute", text="Is it?")).text
+    assert server.post("`/proposals number:2`")
 
 
 # Declarations of victory and hiatus
@@ -366,6 +396,24 @@ def test_a_hiatus_stops_proposals_and_dynastic_actions_but_not_votes_or_calls_fo
     table.wait(seconds=0)
     table.do("Dev", "do", action="Plunder")
     assert (status(table, number), table.has("Dev", "gold")) == ("passed", 3)
+
+
+@pytest.mark.sweep
+def test_a_hiatus_stops_items_and_gifts_and_dynastic_timers_wait_for_its_end(table):
+    cake = 'item "Cake"; cost: 1 gold; sells for: 1 gold; when used; player gains 1 gold; end; end'
+    table.apply(f"each player has gold; {cake}; every day; Eve gains 10 gold; end")
+    table.apply("Dev gains 5 gold; Dev gains 1 Cake")
+    claim = make(table, "DoV")
+    for action in ("buy", "sell", "use"):
+        assert "There is a hiatus" in table.refusal("Dev", action, item="Cake")
+    assert "There is a hiatus" in table.refusal("Dev", "give", player="Bob", item="gold", amount=1)
+    assert "There is a hiatus" in table.refusal("Dev", "trade", player="Bob", give="1 gold", get="1 Cake")
+    table.wait(hours=30)
+    assert table.has("Eve", "gold") == 0
+    table.vote(claim, Ann="against", Dev="against", Eve="against")
+    table.wait(hours=1)
+    table.do("Dev", "use", item="Cake")
+    assert (table.has("Eve", "gold"), table.has("Dev", "gold")) == (10, 6)
 
 
 @pytest.mark.sweep
