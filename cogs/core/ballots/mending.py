@@ -44,9 +44,7 @@ def _reread(game: Game, author: Player, proposal: Proposal, find: str, replace: 
     if _FIGURE.findall(was) != _FIGURE.findall(draft.text):
         raise Refusal("A change to a number is no typo, so it takes a revision.")
     if len(_NEGATION.findall(was)) != len(_NEGATION.findall(draft.text)):
-        raise Refusal(
-            "Adding or dropping a word such as “not” could reverse what was voted on, so it takes a revision."
-        )
+        raise Refusal("Adding or dropping a word such as “not” could reverse its meaning, so it takes a revision.")
     if is_listed(proposal):
         instructions.read_draft(game, author, draft, changes.from_json(proposal.changes))
     mended = proposing.work_out(game, author, draft, proposal, changes_settings=proposal.changes_settings).proposal
