@@ -31,13 +31,15 @@ async def test_the_tree_joins_a_group_from_its_cogs_and_each_command_stays_bound
     bot = server.env.bot
     admin = {each.name: each.binding.qualified_name for each in bot.tree.get_command("admin").commands}
     assert (admin["pause"], admin["rewind"]) == ("admin", "rewind")
-    game = [(each.name, each.binding.qualified_name) for each in bot.tree.get_command("game").commands]
-    assert game == [
-        ("start", "status"),
-        ("status", "status"),
-        ("new", "NewGameAndRehome"),
-        ("rehome", "NewGameAndRehome"),
-    ]
+    game = {each.name: each.binding.qualified_name for each in bot.tree.get_command("game").commands}
+    assert game == {
+        "start": "status",
+        "status": "status",
+        "furnish": "furnish",
+        "move-in": "imports",
+        "new": "NewGameAndRehome",
+        "rehome": "NewGameAndRehome",
+    }
     (own_part,) = bot.cogs["rewind"].get_app_commands()
     assert all(each.parent is own_part for each in own_part.commands)
 

@@ -59,6 +59,7 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
         "repost",
         "resign",
         "retract",
+        "round_proposals",
         "share",
         "veto.ask",
         "words_only",
