@@ -144,6 +144,8 @@ def attachment(description: str) -> Arg:
 
 #: The annotation for the page number of a long reply, as in `page: Page = 1`. See `paged`.
 Page = Annotated[int, whole("Which page", hidden=True)]
+#: The annotation for a flag that a button sets, so that the action raises `NeedsChoice` with its cost before it acts.
+AskFirst = Annotated[bool, flag("").but("Whether to say what it costs, and ask first", hidden=True)]
 
 
 class Parameter(NamedTuple):

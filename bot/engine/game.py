@@ -22,10 +22,12 @@ from bot.engine.narration import (
     Line,
     Note,
     Refresh,
+    Routine,
     SyncCommands,
     Topic,
     pinged,
     public_story,
+    routine_keys,
 )
 from bot.storage import journal
 from bot.storage.state import State
@@ -150,6 +152,10 @@ class Game:
     def count(self, event: str) -> None:
         """Count an event, such as "duel", for the simulator's summary. Players see nothing."""
         self.lines.append(Counted(event))
+
+    def routine(self, key: str) -> None:
+        """Mark the next thing said as routine, so that a summary may fold it with others that have the same key."""
+        self.lines.append(Routine(key))
 
     def new_post(self) -> None:
         """Start a new post. Otherwise, sentences that are said in a row share one."""
@@ -324,6 +330,7 @@ class Game:
             }
             detail |= {"events": [line.event for line in lines if isinstance(line, Counted)], "digest": quiet}
             detail["spoke"] = sorted({line.key for line in lines if isinstance(line, Topic)})
+            detail["routine"] = routine_keys(lines) if quiet or missed else []
             if missed and story:
                 detail["missed"] = pinged(lines)
             topics = sorted({key.partition(".")[0] for key in detail["spoke"]})

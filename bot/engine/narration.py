@@ -89,6 +89,13 @@ class ForgetElsewhere:
     name: str
 
 
+@dataclass(frozen=True)
+class Routine:
+    """The next public line is routine. A summary may show only the last of those that have this key."""
+
+    key: str
+
+
 Line = (
     Erasure
     | ForgetElsewhere
@@ -102,6 +109,7 @@ Line = (
     | Break
     | Topic
     | Counted
+    | Routine
 )
 
 
@@ -109,6 +117,18 @@ def public_story(lines: list[Line]) -> str:
     """Return the text of the messages and notes among some of `game.lines`, as the log shows it."""
     logged = (line for line in lines if isinstance(line, Note) or (isinstance(line, Message) and not line.unlogged))
     return "\n".join(line.text for line in logged if line.text)
+
+
+def routine_keys(lines: list[Line]) -> list[str]:
+    """Return the `Routine` key, or "", of each line of the public story. Return nothing if none has a key."""
+    keys, key = [], ""
+    for line in lines if any(isinstance(each, Routine) for each in lines) else ():
+        if isinstance(line, Routine):
+            key = line.key
+        elif text := public_story([line]):
+            keys += [key] * (text.count("\n") + 1)
+            key = ""
+    return keys
 
 
 def receipt(lines: list[Line]) -> str:

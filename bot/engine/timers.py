@@ -77,7 +77,7 @@ class TimerKind:
     draw: Callable[["Game", int], timedelta] | None = None
     #: Whether what it says goes only to the log and the daily digest, unless that concerns a player.
     background: bool = False
-    #: Whether the digest needs only the last thing that it said.
+    #: This has no effect, and is accepted for mechanics written for an earlier release. Call `Game.routine` instead.
     churns: bool = False
     handler: Handler | None = None
     #: Given the game and the subject's id, this names a subject that is not a player.

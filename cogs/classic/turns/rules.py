@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from bot.api import Fact, Game, Mechanic, Message, Order, Refusal, Tick, Trait, Value, Waits, players, when, who, whole
 from cogs.core.ballots.authoring import propose
+from cogs.core.ballots.hooks import WithdrawalCosts
 from cogs.core.ballots.rules import (
     Aftermath,
     BallotClosed,
@@ -129,6 +130,12 @@ def stop_the_clock(game: Game, posted: ProposalPosted) -> None:
 def move_on_after_the_vote(game: Game, _closed: BallotClosed) -> None:
     if (number := moved.get(game)) and all(each.number != number for each in open_proposals(game)):
         next_turn(game)
+
+
+@order.answers(WithdrawalCosts)
+def withdrawing_ends_the_turn(game: Game, query: WithdrawalCosts) -> Iterable[str]:
+    if query.proposal.number == moved.get(game):
+        yield order.cite(game, "Withdrawing ends your turn: you score nothing, and can't propose until your next.")
 
 
 @order.on(ProposalStruck)

@@ -7,10 +7,12 @@ from typing import Annotated
 from bot.api import (
     ANY_PHASE,
     Arg,
+    AskFirst,
     Button,
     Form,
     Game,
     Message,
+    NeedsChoice,
     Option,
     Refusal,
     Reply,
@@ -36,6 +38,7 @@ from cogs.core.ballots import (
     summary,
 )
 from cogs.core.ballots.content import is_listed
+from cogs.core.ballots.hooks import WithdrawalCosts
 from cogs.core.ballots.proposal_form import ANOTHER, KEPT, form_for
 from cogs.core.ballots.rules import (
     OPEN_PROPOSAL,
@@ -268,7 +271,7 @@ def _post(
         offers.append(words_only.button("Change the words only", proposal=number))
     elif rehearsal.unfollowed and not changes_settings:
         offers.insert(0, match_figures.button("Change the setting too", "good", proposal=number))
-    return Message("\n".join(lines), buttons=(*offers, withdraw.button("Withdraw", proposal=number)))
+    return Message("\n".join(lines), buttons=(*offers, withdraw.button("Withdraw", proposal=number, ask=True)))
 
 
 def _not_posted(draft: Draft, refusal: Refusal) -> Message:
@@ -356,8 +359,10 @@ def remove_picture(game: Game, author: Player, draft: Hidden = 0, revises: Hidde
 @ballots.action(
     "withdraw", "Withdraw your proposal", weight=0.1, says=("withdraws [{proposal}]", "a proposal is withdrawn")
 )
-def withdraw(game: Game, author: Player, proposal: Mine) -> str:
+def withdraw(game: Game, author: Player, proposal: Mine, ask: AskFirst = False) -> str:
     proposing.check_may_withdraw(game, author, proposal)
+    if ask and (costs := game.hooks.ask(WithdrawalCosts(proposal))):
+        raise NeedsChoice(" ".join(costs), withdraw.button("Withdraw it anyway", "bad", proposal=proposal.number))
     closing.strike(game, proposal, Status.WITHDRAWN, f"{who(author)} withdraws {proposal.name}.")
     return f"{proposal.capital_name} is withdrawn. `/proposals number:{proposal.typed}` still has its text."
 

@@ -142,6 +142,13 @@ class NewRuleNumber(Query[int]):
 
 
 @dataclass(frozen=True)
+class WithdrawalCosts(Query[str]):
+    """Yield a sentence on what withdrawing this proposal would cost its author. Its button then asks before it acts."""
+
+    proposal: Proposal
+
+
+@dataclass(frozen=True)
 class TurnKeepers(Query[bool]):
     """Yield True if your rule advances `game.record.turn` itself. If no rule does, each ballot counts as a turn."""
 

@@ -197,7 +197,7 @@ def _page(game: Game, proposal: Proposal, reader: Player | None) -> Message:
     if reader and proposal.is_live and proposal.author_id == reader.id:
         buttons += [
             revise.form_button("Revise", proposal=proposal.number),
-            withdraw.button("Withdraw", proposal=proposal.number),
+            withdraw.button("Withdraw", proposal=proposal.number, ask=True),
             nudge.button("Remind voters", proposal=proposal.number),
         ]
         buttons += offer_to_mend(game, AuthorButtons(revises=proposal.number))

@@ -37,8 +37,10 @@ from models import Player, Thing
 Named = Annotated[Thing, THING]
 
 
-def _now_has(game: Game, player: Player, thing: Thing) -> str:
-    return "" if thing.unique else f", and has {things.balance(thing, held(game, player, thing))}"
+def _say_with_the_balance(game: Game, change: str, player: Player, thing: Thing) -> None:
+    # A daily payout is the same event each day, whatever balance it leaves.
+    game.routine(change)
+    game.say(change + ("." if thing.unique else f", and has {things.balance(thing, held(game, player, thing))}."))
 
 
 def _move(game: Game, thing: Thing, amount: Fraction, giver: Player | None, taker: Player | None) -> bool:
@@ -96,7 +98,7 @@ def gain(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
     giver = holder(game, thing) if thing.unique and amount == 1 else None
     if _move(game, thing, amount, giver, player):
         source = f" from {who(giver)}" if giver and giver is not player else ""
-        game.say(f"{who(player)} gains {amount_of(thing, amount)}{source}{_now_has(game, player, thing)}.")
+        _say_with_the_balance(game, f"{who(player)} gains {amount_of(thing, amount)}{source}", player, thing)
 
 
 @holdings.verb(
@@ -109,7 +111,7 @@ def lose(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
     lost = _payable(game, player, thing, amount)
     if _move(game, thing, lost, player, None):
         short = _shortfall(game, lost, amount)
-        game.say(f"{who(player)} loses {amount_of(thing, lost)}{short}{_now_has(game, player, thing)}.")
+        _say_with_the_balance(game, f"{who(player)} loses {amount_of(thing, lost)}{short}", player, thing)
 
 
 @holdings.verb(

@@ -1,8 +1,7 @@
 """Writes the one post that sums up what the game's timers did while the bot was away."""
 
-import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice, takewhile, zip_longest
 from typing import Any
 
 from sqlalchemy import select
@@ -15,7 +14,6 @@ from models import JournalEntry
 
 Entry = dict[str, Any]
 _MOST_SHOWN, _ROOM, _LONGEST_STORY, _BATCH_SIZE = 15, 3_000, 500, 500
-_BALANCE = re.compile(r", and has .*")
 
 
 def _newest_first(game: Game) -> Iterator[Entry]:
@@ -37,16 +35,27 @@ def _is_catch_up(entry: Entry) -> bool:
     return "missed" in entry["detail"] or entry["action"] in {"outage", "timer failed"}
 
 
+def _gist(entry: Entry) -> tuple[str, ...]:
+    """Return the lines of an entry's story, with its key in place of each that was marked as routine."""
+    return tuple(
+        key or line for line, key in zip_longest(entry["story"].split("\n"), entry["detail"].get("routine", ()))
+    )
+
+
+def _is_only_routine(entry: Entry) -> bool:
+    return bool(entry["detail"].get("digest")) and all(entry["detail"].get("routine", [""]))
+
+
 def _highlights(missed: list[Entry]) -> list[str]:
     """Return the stories to show, oldest first, and a line that counts the rest.
 
-    Stories that pinged someone are chosen first, then the latest that concerned a player. Of stories that differ only
-    in the balance that they leave, such as a daily payout's, the last stands for all.
+    Stories that pinged someone are chosen first, then the latest that concerned a player, and then the world's own
+    events, but not its bare moves. Of stories with the same gist, such as a daily payout's, the last stands for all.
     """
-    alike: dict[str, list[Entry]] = {}
-    news = (entry for entry in missed if not entry["detail"].get("digest"))
-    for entry in sorted(news, key=lambda entry: not any(entry["detail"]["missed"])):
-        alike.setdefault(_BALANCE.sub("", entry["story"]), []).append(entry)
+    alike: dict[tuple[str, ...], list[Entry]] = {}
+    news = (entry for entry in missed if not _is_only_routine(entry))
+    for entry in sorted(news, key=lambda entry: (not any(entry["detail"]["missed"]), "digest" in entry["detail"])):
+        alike.setdefault(_gist(entry), []).append(entry)
     chosen, room, left_out = {}, _ROOM, len(missed)
     for last, *earlier in islice(alike.values(), _MOST_SHOWN):
         story, *cut = split(last["story"], _LONGEST_STORY)

@@ -8,7 +8,6 @@ from typing import Annotated
 from sqlalchemy import select
 
 from bot.api import (
-    ANY_PLAYER,
     Arg,
     Button,
     Caller,
@@ -19,6 +18,8 @@ from bot.api import (
     Refusal,
     echo,
     figure,
+    fold,
+    players,
     read_whole,
     stamp,
     who,
@@ -77,6 +78,24 @@ def _recent(game: Game, _player: object) -> Iterable[Option]:
     ]
 
 
+def _everyone_who_has_played(game: Game) -> list[Player]:
+    return [*players.seated(game), *(each for each in game.state.all(Player) if not each.seat)]
+
+
+def _read_player(game: Game, typed: str) -> Player:
+    """Return the player who was named, or else someone of that name who has left."""
+    former = [each for each in game.state.all(Player) if not each.seat]
+    names = {fold(name): each for each in former for name in (each.name, f"@{each.name}", f"<@{each.user_id}>")}
+    if fold(typed) in names and all(fold(each.name) != fold(typed) for each in players.seated(game)):
+        return names[fold(typed)]
+    return players.named(game, typed)
+
+
+WHOEVER = Arg(
+    "Whose balance, even if they have left (yours if left out)",
+    _read_player,
+    lambda game, _: players.as_options(_everyone_who_has_played(game)),
+)
 RESULT = Arg("Something that happened: its number in /log, or a link to its post", _read_result, _recent)
 
 
@@ -86,7 +105,7 @@ def why(
     caller: Caller,
     result: Annotated[list[JournalEntry] | Proposal | None, RESULT] = None,
     item: Annotated[Thing | None, THING.but("A quantity or an item, to see how its balance came about")] = None,
-    player: Annotated[Player | None, ANY_PLAYER.but("Whose balance (yours if left out)")] = None,
+    player: Annotated[Player | None, WHOEVER] = None,
     proposal: Annotated[Proposal | None, ANY_PROPOSAL.but("A proposal, to follow it from posting to result")] = None,
     before: Annotated[int | None, whole("The entry to read back from", hidden=True)] = None,
     kind: Annotated[int | None, whole("The id of the quantity or item", hidden=True)] = None,
@@ -154,7 +173,6 @@ def _about_an_entry(game: Game, caller: Caller, entry: JournalEntry) -> Message:
             before=entry.number + 1,
         )
         for each in moved[:10]
-        if each.player.seat
     ]
     return Message("\n\n".join(parts), f"Why #{entry.number} happened", buttons=tuple(buttons))
 

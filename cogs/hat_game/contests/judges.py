@@ -29,6 +29,8 @@ from cogs.hat_game.quatloos.rules import money, purse, sum_of
 from models import Contest, Player, Prompt
 
 BEATS = {"Rock": "Scissors", "Scissors": "Paper", "Paper": "Rock"}
+#: In `Contest.throws`, this comes before what a player's silence counts as.
+_SILENT = "silence: "
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,11 @@ def collect_the_throws(game: Game, prompt: Prompt) -> None:
             game, f"Neither {who(challenger)} nor {who(defender)} threw, so {things.the(prize)} returns to the ring."
         )
         return
-    contest.throws = [prompts.answer_of(prompt, player.id) or "" for player in (challenger, defender)]
+    silent = [str(player.id) not in prompt.answers for player in (challenger, defender)]
+    thrown = [prompts.answer_of(prompt, player.id) or "" for player in (challenger, defender)]
+    contest.throws = [
+        f"{_SILENT}{each}" if was_silent else each for each, was_silent in zip(thrown, silent, strict=True)
+    ]
     call_a_judge(game, contest)
 
 
@@ -98,21 +104,30 @@ def throw_again(game: Game, _dropped: SecretsDropped) -> None:
         ask_for_throws(game, contest)
 
 
+def _what_they_did(player: Player, thrown: str, verb: str) -> str:
+    if thrown.startswith(_SILENT):
+        return f"{who(player)}'s silence counts as {thrown.removeprefix(_SILENT)}"
+    return f"{who(player)} {verb} {thrown}"
+
+
 def announce(game: Game, contest: Contest, announcer: str) -> None:
     """Reveal the throws and settle the contest. A preview reveals nothing, since the throws are secret."""
     challenger, defender, prize = parties(game, contest)
     if game.in_trial:
         game.say(f"The contest for {things.the(prize)} would be announced.")
         return
-    first, second = contest.throws
+    first, second = (each.removeprefix(_SILENT) for each in contest.throws)
+    sides = zip((challenger, defender), contest.throws, strict=True)
+    shown = " and ".join(
+        _what_they_did(player, thrown, "sealed" if contest.call else "threw") for player, thrown in sides
+    )
     if contest.call:
         total = int(first) + int(second)
         parity = "odd" if total % 2 else "even"
         won = parity == contest.call
-        shown = f"{who(challenger)}'s {first} and {who(defender)}'s {second} make {total}, which is {parity}"
+        shown += f". Those make {total}, which is {parity}"
     else:
         won = BEATS[first] == second
-        shown = f"{who(challenger)} threw {first} and {who(defender)} threw {second}"
     game.say(f"⚖️ {announcer} announces: {shown}.", ping=[challenger, defender])
     if not contest.call and first == second:
         _handle_a_tie(game, contest)

@@ -1,12 +1,15 @@
 """Lets players buy a hat, challenge for one, and toss theirs back into the ring."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Annotated
 
-from bot.api import Arg, Game, Mechanic, Option, Order, Refusal, Value, listing, look_up, players, who
+from bot.api import Arg, Game, Mechanic, Option, Order, Refusal, Value, listing, look_up, players, stamp, who
+from bot.api.effects import times
 from cogs.core.holdings import market, things
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings.rules import Cause, Transfer, Transferred
+from cogs.core.roster.rules import Statuses
 from cogs.core.status.rules import StatusLines
 from cogs.hat_game.contests import rules as contests
 from cogs.hat_game.contests.judges import JudgeLapsed
@@ -16,6 +19,9 @@ from models import Holding, Player, Thing
 
 hats = Mechanic.load(__name__)
 powers, acquiring, one_hat = (hats.rules[name] for name in ("hats", "acquiring", "one_hat"))
+
+#: When the player last put a hat on, as a time of the effects language, or 0 if that is not on record.
+put_on_at = powers.trait("hat put on at", "number", Fraction(0), lent=False)
 
 POWERS = {
     "red": "extra votes",
@@ -134,6 +140,18 @@ def forbid_unfair_tosses(game: Game, move: Transfer) -> str | None:
 def unhat_the_late_judge(game: Game, lapsed: JudgeLapsed) -> None:
     if lost := knock_off(game, lapsed.judge):
         game.say(f"{who(lapsed.judge)} loses {lost}.")
+
+
+@powers.on(Transferred)
+def note_when_a_hat_goes_on(game: Game, moved: Transferred) -> None:
+    if moved.taker and is_hat(moved.thing):
+        put_on_at.set(game, moved.taker, times.of_moment(game.now))
+
+
+@powers.answers(Statuses)
+def hatted_since(game: Game, query: Statuses) -> Iterable[str]:
+    if (since := put_on_at.get(game, query.player)) and worn_by(game, query.player):
+        yield f"hat on since {stamp(times.as_moment(game, since), 'd')}"
 
 
 @powers.answers(StatusLines)

@@ -1,14 +1,16 @@
 """Lets players wind the Wombat on to the next player, and lets its holder declare a tax on hats."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
-from bot.api import Game, Refusal, players, when, who
+from bot.api import Game, Refusal, players, stamp, when, who
+from bot.api.effects import times
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings import things
 from cogs.core.holdings.market import Use, Uses
 from cogs.core.holdings.rules import Cause
 from cogs.core.roster.rules import following
-from cogs.core.status.rules import AboutMe
+from cogs.core.status.rules import AboutMe, StatusLines
 from cogs.hat_game.hats.powers import ball
 from cogs.hat_game.hats.rules import knock_off, powers, wearer, worn_by
 from cogs.hat_game.quatloos import debts
@@ -18,6 +20,8 @@ from models import Debt, Player, Prompt
 
 wombat, taxation = toys.rules["wombat"], toys.rules["tax"]
 wait = taxation.timer("tax_wait", "Another tax may be declared", value=("game", "hours until next tax"))
+#: When the last tax was declared, as a time of the effects language, or 0 if none is on record.
+last_tax = taxation.trait("last tax at", "number", Fraction(0), of="game", lent=False)
 demand = taxation.prompt("tax_demand", "A tax demand")
 
 PAY, SURRENDER = "Pay", "Give up my hat"
@@ -58,6 +62,7 @@ def tax(game: Game, player: Player) -> None:
     if due := wait.due(game):
         raise taxation.refusal(game, f"The last tax was too recent. The next can be declared {when(game, due)}.")
     wait.start(game, None, game.settings.duration("tax.interval"))
+    last_tax.set(game, None, times.of_moment(game.now))
     amount, exempt = game.settings.number("tax.amount"), wearer(game, "purple")
     taxation.say(game, f"{who(player)} declares a tax of {sum_of(amount)} on hats.")
     if exempt and exempt is not player:
@@ -90,6 +95,12 @@ def pay_or_surrender(game: Game, prompt: Prompt, player: Player, choice: str) ->
 def using_the_wombat_declares_a_tax(_game: Game, query: Uses) -> Iterable[Use]:
     if query.thing.key == "wombat":
         yield Use.of(tax)
+
+
+@taxation.answers(StatusLines)
+def when_the_last_tax_was(game: Game, _query: StatusLines) -> Iterable[str]:
+    if declared := last_tax.get(game):
+        yield f"💸 The last tax was declared {stamp(times.as_moment(game, declared))}."
 
 
 @taxation.answers(AboutMe)

@@ -76,7 +76,7 @@ def _roll(game: Game, fighter: Fighter, *, force: bool) -> None:
     dice = ", ".join(f"d{sides}: {face}" for sides, face in fighter.rolls[:_MOST_DICE_SHOWN])
     if len(fighter.rolls) > _MOST_DICE_SHOWN:
         dice += ", …"
-    duels.narrate(game, f"- {fighter.name} rolls {dice or 'nothing, having no Ax'}. Total {fighter.total}.")
+    duels.narrate(game, f"🎲 {fighter.name} rolls {dice or 'nothing, having no Ax'}. Total {fighter.total}.")
 
 
 def _count_wounds(game: Game, fighter: Fighter, foe: Fighter, *, safe: bool) -> None:

@@ -33,7 +33,7 @@ from cogs.nomopoly.board.moving import How
 from cogs.nomopoly.board.racing import Lapped
 from cogs.nomopoly.board.rules import Opening, opens
 from cogs.nomopoly.board.squares import A, M
-from cogs.nomopoly.board.turns import Modifier, MoreDice, MoreDistance, Stall
+from cogs.nomopoly.board.turns import Modifier, MoreDice, MoreDistance, Stall, StallCosts
 from cogs.nomopoly.shops.rules import bank
 from cogs.nomopoly.shops.trapdoors import Fell
 from models import GameRow, Player
@@ -112,6 +112,12 @@ def place_the_landmarks(game: Game) -> None:
 def slow_the_wounded(game: Game, query: MoreDistance) -> Iterable[Modifier]:
     if wounds := int(wounds_of(game, query.player)):
         yield Modifier(-wounds * game.settings.whole("wounds.distance"), count(wounds, "wound"))
+
+
+@wounding.answers(StallCosts)
+def warn_of_dying(game: Game, query: StallCosts) -> Iterable[str]:
+    if wounds := wounds_of(game, query.player):
+        yield f"you die of your {count(wounds, 'wound')} and go to the Null Space"
 
 
 @wounding.replaces(Stall)
@@ -225,6 +231,12 @@ def eat_a_light_cookie(game: Game, player: Player, _square: Square) -> None:
 def my_cookies(game: Game, query: AboutMe) -> Iterable[str]:
     if left := _bites_left(game, query.player):
         yield f"Uses left in your Light Cookies: {listing(map(str, left))}."
+
+
+@light_cookie.answers(Statuses)
+def cookies_on_the_roster(game: Game, query: Statuses) -> Iterable[str]:
+    if left := _bites_left(game, query.player):
+        yield f"{count(sum(left), 'Light Cookie use')} left"
 
 
 @usable(dark_cookie, "dark_cookie", "wound everyone on your square, you too", Deed.ANYWHERE)

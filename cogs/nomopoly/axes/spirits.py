@@ -55,6 +55,7 @@ def take_a_turn(game: Game, spirit_id: int) -> None:
     faces, wounds = moving.throw(game, game.settings.whole("spirits.dice"), "spirit turn"), int(wounds_of(game, spirit))
     slowed = wounds * game.settings.whole("wounds.distance")
     less = f", less {slowed} for {count(wounds, 'wound')}" if wounds else ""
+    pawns.routine(game, spirit)
     spirits.narrate(game, f"👻 {pawns.title(game, spirit)} rolls {moving.sum_of(faces)}{less}.")
     if sum(faces) <= slowed and wounds:
         spirits.say(game, f"{pawns.title(game, spirit)} dies of its wounds.")

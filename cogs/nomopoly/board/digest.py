@@ -7,14 +7,15 @@ from sqlalchemy import func, select
 
 from bot.api import Caller, Game, Message, Page, Tick, count, escape, paged, split, timers, when
 from cogs.core.log.rules import log
-from cogs.nomopoly.board import drawing
+from cogs.nomopoly.board import drawing, pawns
 from cogs.nomopoly.board.here import here, look
 from cogs.nomopoly.board.rules import Timetable, board
 from models import JournalEntry, Timer
 
 daily = board.timer("digest", "The daily digest", Tick.WORLD, every="digest.interval", rank=Timetable.DIGEST, minute=0)
 _ACTION = f"timer {daily.name}"
-_MOST_OF_A_KIND, _MOST_ENTRIES, _ROOM = 4, 1_000, 3_000
+_TITLE = "Meanwhile, on the boards"
+_MOST_ENTRIES, _MOST_POSTS, _ROOM = 1_000, 3, 3_000
 
 
 def _entries_since_the_last_digest(game: Game) -> list[dict[str, Any]]:
@@ -36,14 +37,18 @@ def _entries_since_the_last_digest(game: Game) -> list[dict[str, Any]]:
 
 
 def _news(game: Game) -> Iterator[str]:
-    stories: dict[str, list[str]] = {}
+    """Yield every event in order, and then the latest move of each piece that at times did nothing but move."""
+    moves: dict[str, list[str]] = {}
     for entry in _entries_since_the_last_digest(game):
-        stories.setdefault(entry["action"].removeprefix("timer "), []).append(" ".join(entry["story"].split("\n")))
-    kinds = game.library.timers
-    for name, told in sorted(stories.items(), key=lambda pair: (kinds[pair[0]].churns, pair[0])):
-        shown = told[-1 if kinds[name].churns else -_MOST_OF_A_KIND :]
-        earlier = f" ({len(told) - len(shown)} more like it before.)" if shown != told else ""
-        yield from (f"- {story}{earlier if place == 0 else ''}" for place, story in enumerate(shown))
+        lines, pieces = entry["story"].split("\n"), entry["detail"].get("routine", [""])
+        if all(piece.startswith(pawns.ROUTINE) for piece in pieces):
+            for piece in dict.fromkeys(pieces):
+                told = (line for line, whose in zip(lines, pieces, strict=True) if whose == piece)
+                moves.setdefault(piece, []).append(" ".join(told))
+        else:
+            yield f"- {' '.join(lines)}"
+    for *earlier, last in moves.values():
+        yield f"- {last}" + (f" ({len(earlier)} more like it before.)" if earlier else "")
 
 
 @daily.fires
@@ -52,10 +57,14 @@ def post_the_digest(game: Game, _subject: int) -> None:
     if game.is_making_up or (daily.due(game) or game.now) <= game.catching_up_to:
         return
     if news := list(_news(game)):
-        first, *rest = split("\n".join(news), _ROOM)
-        text = first + (f"\n… and {count(sum(each.count(chr(10)) + 1 for each in rest), 'line')} more." if rest else "")
+        parts = split("\n".join(news), _ROOM)
+        *earlier, text = parts[:_MOST_POSTS]
+        if left_out := sum(each.count("\n") + 1 for each in parts[_MOST_POSTS:]):
+            text += f"\n… and {count(left_out, 'line')} more."
+        for part in earlier:
+            game.post(Message(part, _TITLE))
         buttons = here.button("Here", "open"), log.button("The log"), look.button("In words", words=True)
-        game.post(Message(text, "Meanwhile, on the boards", buttons=buttons, picture=drawing.picture_of(game)))
+        game.post(Message(text, _TITLE, buttons=buttons, picture=drawing.picture_of(game)))
 
 
 @board.view("world.next", "See what the world will do next")

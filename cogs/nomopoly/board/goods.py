@@ -36,6 +36,8 @@ from models.nomopoly import Square
 possessions, null_space = board.rules["items"], board.rules["null_space"]
 
 Effect = Callable[..., Reply]
+#: The keys of the items whose use already has a button in `/here`, under its own name.
+_HAVE_OWN_BUTTON: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -145,14 +147,22 @@ def use_only_when_free(game: Game, attempt: UseItem) -> str | None:
 
 
 def usable(
-    scope: Scope, key: str, about: str, deed: Deed = Deed.LOCAL, *, target: Arg | None = None, kept: bool = False
+    scope: Scope,
+    key: str,
+    about: str,
+    deed: Deed = Deed.LOCAL,
+    *,
+    target: Arg | None = None,
+    kept: bool = False,
+    own_button: bool = False,
 ) -> Callable[[Effect], Effect]:
     """Register the decorated function as what `/use` does with the item whose key is `key`.
 
     The function receives the game, the player and their square, and then the parsed target if `target` is given.
     `about` describes the use in suggestions, as in "heal a wound". The player must be free to do `deed`. One item is
-    used up before the function runs, unless `kept` is true.
+    used up before the function runs, unless `kept` is true. With `own_button`, `/here` offers no button to use it.
     """
+    _HAVE_OWN_BUTTON.update([key] if own_button else [])
 
     def register(effect: Effect) -> Effect:
         def run(game: Game, player: Player, typed: str) -> Reply:
@@ -228,7 +238,10 @@ def offer_the_market(game: Game, player: Player, _square: Square) -> Iterable[Bu
     for action, verb in ((market.use, "Use"), (market.buy, "Buy"), (market.sell, "Sell")):
         options = action.parameters["item"].arg.options
         for item, label in options(game, player) if options else ():
-            yield action.button(f"{verb} {item if action is market.use else unescape(label)}", item=item)
+            if action is not market.use:
+                yield action.button(f"{verb} {unescape(label)}", item=item)
+            elif things.named(game, item).key not in _HAVE_OWN_BUTTON:
+                yield action.button(f"{verb} {item}", item=item)
 
 
 @board.answers(Windfalls)

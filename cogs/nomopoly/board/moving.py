@@ -182,6 +182,8 @@ class Move(Attempt):
         pawn.board, pawn.heading = to.board if to else pawn.board, self.heading or pawn.heading
         pawn.adrift, pawn.moves = lost, pawn.moves + 1
         if self.story:
+            if origin and to and not self.into:
+                pawns.routine(game, pawn)
             (self.by.narrate if self.how is How.DICE else self.by.say)(game, self.story)
         if origin and (origin is not to or self.into or len(set(self.path)) > 1):
             game.hooks.report(Departed(pawn, origin, self))

@@ -12,6 +12,8 @@ from models import Player, Switch
 from models.nomopoly import Pawn, Square
 
 KINDS: dict[str, "PawnKind"] = {}
+#: The key with which `routine` marks a move starts with this.
+ROUTINE = "piece "
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,6 +156,11 @@ def named(game: Game, typed: str) -> Pawn:
     known = [(unescape(name(game, pawn)), pawn) for pawn in in_play(game)]
     bare = [(each.removeprefix("the "), pawn) for each, pawn in known]
     return look_up(re.sub(r"(?i)^the ", "", typed), known + bare, "piece", by_word=True)
+
+
+def routine(game: Game, pawn: Pawn) -> None:
+    """Mark the next thing said as no more than a move of this piece. The daily digest shows only its last."""
+    game.routine(f"{ROUTINE}{pawn.id}")
 
 
 def name_its_subjects(timer: TimerKind) -> TimerKind:

@@ -4,10 +4,27 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
+from math import comb
 from random import Random
 from typing import Annotated, NamedTuple
 
-from bot.api import Arg, Attempt, Button, Fact, Game, Message, Option, Query, count, listing, look_up, when, who
+from bot.api import (
+    Arg,
+    AskFirst,
+    Attempt,
+    Button,
+    Fact,
+    Game,
+    Message,
+    NeedsChoice,
+    Option,
+    Query,
+    count,
+    listing,
+    look_up,
+    when,
+    who,
+)
 from cogs.core.status.rules import AboutMe
 from cogs.core.todo.rules import Todo, TurnsAreWaitedFor
 from cogs.nomopoly.board import moving, pawns, squares
@@ -86,6 +103,13 @@ class Stall(Attempt):
 
 
 @dataclass(frozen=True)
+class StallCosts(Query[str]):
+    """Asks what would befall a player whose turn came to no distance. Answer with a clause, such as "you die"."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
 class TurnEnded(Fact):
     """A player's turn is over, with all that it caused. `landed` is false if the roll did not move them."""
 
@@ -131,13 +155,39 @@ def _roll(game: Game, player: Player, direction: str) -> tuple[tuple[int, ...], 
     return faces, distance
 
 
+def _chance_of_stalling(game: Game, player: Player) -> Fraction:
+    """Return the chance that the player's next roll comes to a distance of zero or less."""
+    sides = game.settings.whole("turns.sides")
+    dice = max(game.settings.whole("turns.dice") + sum(each.amount for each in game.hooks.ask(MoreDice(player))), 0)
+    dice += sum(each.amount for each in game.hooks.ask(SeparateDice(player)))
+    most = -sum(each.amount for each in game.hooks.ask(MoreDistance(player)))
+    if most >= dice * sides or game.hooks.ask(LoadedDice(player)):
+        return Fraction(most >= dice * sides)
+    game.hooks.step(dice)
+    # This counts the rolls of at most `most`, by inclusion and exclusion over the dice that would exceed their sides.
+    terms = ((-1) ** over * comb(dice, over) * comb(most - over * sides, dice) for over in range(most // sides + 1))
+    return Fraction(sum(terms), sides**dice)
+
+
+def _warn_of_a_stall(game: Game, player: Player, direction: str) -> None:
+    if (costs := game.hooks.ask(StallCosts(player))) and (chance := _chance_of_stalling(game, player)):
+        odds = "is sure" if chance == 1 else f"has a {min(max(round(chance * 100), 1), 99)}% chance"
+        raise NeedsChoice(
+            f"⚠️ This roll {odds} to leave you no distance, and then {listing(costs)}.",
+            move.button(f"Roll {direction} anyway", "bad", direction=direction),
+            here.button("What else can I do?", "open"),
+        )
+
+
 @turns.action(
     "move", "Take your turn: roll, and move forward or backward", weight=6, says="rolls to move [{direction}]"
 )
-def move(game: Game, player: Player, direction: Annotated[str, DIRECTION] = FORWARD) -> Message:
+def move(game: Game, player: Player, direction: Annotated[str, DIRECTION] = FORWARD, ask: AskFirst = False) -> Message:
     origin, pawn = acting(game, player, Deed.LOCAL | Deed.MOVING), pawns.of(game, player)
     if due := wait.due(game, player):
         raise turns.refusal(game, f"Your next turn is {when(game, due)}.")
+    if ask:
+        _warn_of_a_stall(game, player, direction)
     said = len(game.lines)
     lengthen_wait(game, player, game.settings.duration("turns.wait"))
     turns_taken.set(game, player, turns_taken.get(game, player) + 1)
@@ -178,7 +228,9 @@ def walk(game: Game, player: Player, direction: Annotated[str, DIRECTION] = FORW
 
 
 def _turn_buttons() -> tuple[Button, ...]:
-    return move.button("Roll forward", "good", direction=FORWARD), move.button("Roll backward", direction=BACKWARD)
+    return move.button("Roll forward", "good", direction=FORWARD, ask=True), move.button(
+        "Roll backward", direction=BACKWARD, ask=True
+    )
 
 
 @offers(turns)

@@ -41,7 +41,6 @@ turn = pawns.name_its_subjects(
         "A Dweeble's turn",
         Timetable.DWEEBLE,
         between=("dweebles.soonest", "dweebles.latest"),
-        churns=True,
     )
 )
 

@@ -204,7 +204,7 @@ def chop(game: Game, player: Player) -> None:
     cut_down(game, player, square, _chopping_wait(game, player))
 
 
-@usable(chopping, "ax", "chop the tree on your square, and wait longer for your turn", kept=True)
+@usable(chopping, "ax", "chop the tree on your square, and wait longer for your turn", kept=True, own_button=True)
 def use_an_ax(game: Game, player: Player, _square: Square) -> None:
     chop.run(game, player)
 

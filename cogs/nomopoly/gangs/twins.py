@@ -77,6 +77,7 @@ class TakeTurn(Attempt):
         faces = moving.throw(game, game.settings.whole("twins.dice"), "twin")
         distance = moving.with_matches(faces)
         doubles = f", which as doubles count {distance}" if distance != sum(faces) else ""
+        pawns.routine(game, self.twin)
         twins.narrate(game, f"😈 {pawns.title(game, self.twin)} rolls {moving.sum_of(faces)}{doubles}.")
         moving.advance(game, self.twin, distance, twins, Chain(self.twin, faces))
 

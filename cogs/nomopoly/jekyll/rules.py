@@ -89,6 +89,7 @@ def take_a_turn(game: Game, _subject: int) -> None:
         )
         distance = moving.with_matches(faces)
         matched = f", which with the match count {distance}" if distance != sum(faces) else ""
+        pawns.routine(game, pawn)
         doctor.narrate(game, f"🎩 {pawn.label} rolls {moving.sum_of(faces)}{matched}.")
         moving.advance(game, pawn, distance, doctor, Chain(pawn))
 

@@ -18,13 +18,7 @@ from models.nomopoly import Square
 life = Mechanic.load(__name__)
 seeds, generations, germinate, miracle = (life.rules[name] for name in ("seeds", "life", "germinate", "miracle_grow"))
 generation = world_timer(
-    generations,
-    "generation",
-    "Life moves on a generation",
-    Timetable.LIFE,
-    every="life.interval",
-    minute=30,
-    churns=True,
+    generations, "generation", "Life moves on a generation", Timetable.LIFE, every="life.interval", minute=30
 )
 
 

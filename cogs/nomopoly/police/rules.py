@@ -24,7 +24,7 @@ from models.nomopoly import Building, Pawn, Square
 police = Mechanic.load(__name__)
 station, cars, arrests = (police.rules[name] for name in ("station", "cars", "arrests"))
 CAR = PawnKind(cars, "car", lambda _, pawn: f"Police Car {pawn.label}")
-patrol = pawns.name_its_subjects(world_timer(cars, "patrol", "A Police Car moves", Timetable.CAR, churns=True))
+patrol = pawns.name_its_subjects(world_timer(cars, "patrol", "A Police Car moves", Timetable.CAR))
 repairs = cars.timer("repairs", "A Police Car reappears", background=True)
 sentence = pawns.name_its_subjects(arrests.timer("sentence", "A prisoner is released", background=True))
 wanted = arrests.trait("wanted", "yes/no", False, of="piece")

@@ -4,7 +4,20 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate
 
-from bot.api import SECRET, Arg, Game, Library, Option, SecretsDropped, SettingChanged, Strict, count, look_up, who
+from bot.api import (
+    SECRET,
+    Arg,
+    Game,
+    Library,
+    Option,
+    SecretsDropped,
+    SettingChanged,
+    Strict,
+    Trait,
+    count,
+    look_up,
+    who,
+)
 from cogs.nomopoly.board import pawns, squares
 from cogs.nomopoly.board.moving import Arrived, Landing
 from cogs.nomopoly.board.rules import Opening, is_open, opens, tidies
@@ -14,6 +27,8 @@ from models import Player
 from models.nomopoly import HeldCard, LaidCard, PileCount, Square
 
 cards = robot.rules["cards"]
+#: The player who laid the card that is on a square, or last was. It is None if an effect did.
+laid_by: Trait[Player | None] = cards.trait("card laid by", "player", None, of="square", lent=False)
 _PURPOSE = f"{SECRET}cards"
 
 

@@ -39,6 +39,7 @@ from cogs.nomopoly.robot.deck import (
     give,
     hand,
     laid,
+    laid_by,
     pile_size,
     title,
 )
@@ -46,12 +47,13 @@ from models import Player
 from models.nomopoly import LaidCard, PileCount, Square
 
 
-def _lay(game: Game, square: Square, kind: str) -> str:
+def _lay(game: Game, square: Square, kind: str, by: Player | None = None) -> str:
     """Lay a card on the square. Return a clause about the card that it replaced, or "" if there was none."""
     old = laid(game).get(square)
     if old:
         discard(game, old)
     game.state.add(LaidCard(square_id=square.id, kind=kind))
+    laid_by.set(game, square, by)
     return f", discarding {title(game, old.kind)}" if old else ""
 
 
@@ -87,7 +89,8 @@ def place(
     if site not in squares.reach(game, own):
         raise cards.refusal(game, f"{squares.name(site)} is out of your reach.")
     game.state.remove(held)
-    cards.say(game, f"🃏 {who(player)} lays {title(game, card)} on {squares.name(site)}{_lay(game, site, card)}.")
+    replaced = _lay(game, site, card, player)
+    cards.say(game, f"🃏 {who(player)} lays {title(game, card)} on {squares.name(site)}{replaced}.")
 
 
 def _place_buttons(game: Game, player: Player) -> list[Button]:

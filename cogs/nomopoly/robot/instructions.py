@@ -51,7 +51,12 @@ def card(scope: Scope, kind: str) -> Callable[[Instruction], Instruction]:
 @instructions.on(Stepped)
 def obey(game: Game, stepped: Stepped) -> None:
     if found := deck.laid(game).get(stepped.square):
-        instructions.say(game, f"It reads the card there: {deck.title(game, found.kind)}.")
+        name, layer = deck.title(game, found.kind), deck.laid_by.get(game, stepped.square)
+        if layer and layer.seat:
+            instructions.say(game, f"It reads the card that {who(layer)} laid there: {name}.")
+            game.tell(layer, f"The Robot has read your {name} card, on {squares.name(stepped.square)}.")
+        else:
+            instructions.say(game, f"It reads the card there: {name}.")
         game.count(f"card {found.kind}")
         game.hooks.report(Obeyed(found.kind, stepped.pawn, stepped.square))
 
@@ -234,7 +239,9 @@ def hack_a_hand(game: Game, cast: Casting) -> None:
 
 @spell(virus, requires=lambda game, cast: None if deck.laid(game, cast.square.board) else "No card lies on your board.")
 def shuffle_the_laid_cards(game: Game, cast: Casting) -> None:
-    lying = list(deck.laid(game, cast.square.board).values())
-    for each, kind in zip(lying, game.dice.shuffled([each.kind for each in lying], "virus"), strict=True):
+    lying = deck.laid(game, cast.square.board)
+    shuffled = game.dice.shuffled([(each.kind, deck.laid_by.get(game, on)) for on, each in lying.items()], "virus")
+    for (square, each), (kind, layer) in zip(lying.items(), shuffled, strict=True):
         each.kind = kind
+        deck.laid_by.set(game, square, layer)
     virus.narrate(game, f"That shuffles {count(len(lying), 'card')} on board {cast.square.board}.")

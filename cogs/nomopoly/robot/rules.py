@@ -23,7 +23,7 @@ from models.nomopoly import Pawn, Square
 robot = Mechanic.load(__name__)
 trundling, orb = robot.rules["robot"], robot.rules["robot_orb"]
 ROBOT = PawnKind(trundling, "robot", lambda _game, _pawn: "the Robot")
-step = world_timer(trundling, "step", "The Robot moves", Timetable.ROBOT, every="robot.interval", churns=True)
+step = world_timer(trundling, "step", "The Robot moves", Timetable.ROBOT, every="robot.interval")
 reboot = Limbo(ROBOT, "reboot", "The Robot finishes rebooting", "robot.reboot")
 lend_piece(trundling, "robot", ROBOT)
 give_a_purse(ROBOT)
@@ -56,6 +56,7 @@ def start_or_reboot(game: Game, adrift: Adrift) -> None:
 def go_forward(game: Game, pawn: Pawn, square: Square) -> Square:
     to = squares.next_to(game, square, forward=True)
     moving.move(game, pawn, to, How.WALK, trundling)
+    pawns.routine(game, pawn)
     trundling.narrate(game, f"🤖 The Robot moves to {squares.name(to)}.")
     game.hooks.settle()
     return to

@@ -21,10 +21,8 @@ from models.nomopoly import Pawn, Square
 sky = Mechanic.load(__name__)
 cloud, wind_orb, cloud_orb = (sky.rules[name] for name in ("cloud", "wind_orb", "cloud_orb"))
 CLOUD = PawnKind(cloud, "cloud", lambda _game, _pawn: "the Ominous Cloud")
-gusts = world_timer(cloud, "gusts", "The wind may change", Timetable.WIND, every="wind.interval", churns=True)
-drifting = world_timer(
-    cloud, "drifting", "The Ominous Cloud moves", Timetable.CLOUD, every="cloud.interval", churns=True
-)
+gusts = world_timer(cloud, "gusts", "The wind may change", Timetable.WIND, every="wind.interval")
+drifting = world_timer(cloud, "drifting", "The Ominous Cloud moves", Timetable.CLOUD, every="cloud.interval")
 forward = cloud.trait("wind forward", "yes/no", True, of="game")
 lend_piece(cloud, "cloud", CLOUD)
 
@@ -60,6 +58,7 @@ def drift(game: Game, _subject: int) -> None:
     if pawn and square and square.board == A:
         to = squares.next_to(game, square, forward=forward.get(game))
         moving.move(game, pawn, to, How.WALK, cloud)
+        pawns.routine(game, pawn)
         cloud.narrate(game, f"🌩️ The Ominous Cloud drifts to {squares.name(to)}.")
 
 

@@ -52,7 +52,7 @@ from models.nomopoly import Enchantment, Square
 #: Costs in mana are multiples of one over this. Finer amounts could add up to a fraction too large to store.
 _FINEST = 10**12
 #: The amounts of extra mana that get a button.
-_EXTRAS = (1, 10, 30, 100, 300)
+_EXTRAS = (0, 1, 10, 30, 100, 300)
 
 OWN = casting.blueprint(
     "spell",
@@ -309,8 +309,8 @@ def _read_extra(_game: Game, typed: str) -> TypedAmount:
     if share := share_named(typed):
         return share
     amount = read_figure(typed)
-    if amount <= 0 or _FINEST % amount.denominator:
-        raise Refusal(f"The extra mana must be a decimal above 0; {echo(typed)} is not.")
+    if amount < 0 or _FINEST % amount.denominator:
+        raise Refusal(f"The extra mana must be a decimal, 0 or more; {echo(typed)} is not.")
     return amount
 
 
@@ -357,7 +357,7 @@ def cast_a_spell(
         raise choose(f"{spell.target.description}?", cast_a_spell, "target", options, spell=spell.entry.name)
     if spell.takes_extra and extra is None:
         affordable = (each for each in _EXTRAS if not _shortfall(game, spell, replace(cast, extra=Fraction(each))))
-        amounts = [Option(str(each), energy(each)) for each in affordable]
+        amounts = [Option(str(each), energy(each) if each else "None") for each in affordable]
         raise choose("With how much extra mana?", cast_a_spell, "extra", amounts, spell=spell.entry.name, target=target)
     spent = game.hooks.ask(Passes(player))[:1] if _outside_their_realm(game, player, spell) else []
     for key in spent:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from bot.api import ANY_PLAYER, Arg, Fact, Game, Option, Refusal, Scope, count, figure, look_up, players, who
+from cogs.core.roster.rules import Statuses
+from cogs.core.status.rules import AboutMe
 from cogs.nomopoly.axes.rules import wounds_of
 from cogs.nomopoly.board import moving, pawns, purse, reshaping, squares
 from cogs.nomopoly.board.moving import Departed, How, Move, StepCosts
@@ -160,6 +162,18 @@ def find_a_path(game: Game, cast: Casting) -> None:
 def follow_the_path(game: Game, query: MoreDice) -> Iterable[Modifier]:
     if path_found.get(game, query.player):
         yield Modifier(game.settings.whole("path_finding.dice"), "Path Finding")
+
+
+@path_finding.answers(Statuses)
+def path_finding_status(game: Game, query: Statuses) -> Iterable[str]:
+    return ["Path Finding"] if path_found.get(game, query.player) else []
+
+
+@path_finding.answers(AboutMe)
+def my_path(game: Game, query: AboutMe) -> Iterable[str]:
+    if path_found.get(game, query.player):
+        dice = game.settings.whole("path_finding.dice")
+        yield f"Path Finding adds {dice} {'die' if dice == 1 else 'dice'} to your next turn."
 
 
 @path_finding.on(Rolled)

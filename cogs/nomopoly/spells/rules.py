@@ -8,11 +8,13 @@ from typing import Annotated
 
 from bot.api import (
     Arg,
+    AskFirst,
     Button,
     Fact,
     Game,
     Mechanic,
     Message,
+    NeedsChoice,
     Openings,
     Option,
     Query,
@@ -183,16 +185,29 @@ def end_the_spells_of_the_absent(game: Game) -> None:
 
 
 @realms.action("realm", "Choose your Realm of Study", says="chooses a realm [{name}]")
-def choose_a_realm(game: Game, player: Player, name: Annotated[str, REALM]) -> None:
+def choose_a_realm(game: Game, player: Player, name: Annotated[str, REALM], ask: AskFirst = False) -> None:
     acting(game, player, Deed.ANYWHERE)
     if chosen := realm.get(game, player):
         raise realms.refusal(game, f"Your Realm is {chosen}. The spell Changing Mindset gives another.")
+    if ask:
+        raise NeedsChoice(_what_studying_means(game, name), choose_a_realm.button(f"Take up {name}", "good", name=name))
     realm.set(game, player, name)
     realms.narrate(game, f"{who(player)} takes up {name}.")
 
 
+def _what_studying_means(game: Game, name: str) -> str:
+    allows = f"{name} allows its own spells and those of no Realm, but not another Realm's: see `/spell list`."
+    if name == BARBARISM and barbarism.in_force(game):
+        bonus = energy(game.settings.number("barbarism.bonus"))
+        allows = f"A Barbarian gains {bonus} more each time, and casts nothing but the Spell of Return."
+    way_out = "You won't be able to cast your way out of it."
+    if spells.rules["mindset"].in_force(game) and name != BARBARISM:
+        way_out = f"Changing it takes the spell Changing Mindset, for {game.settings.text('mindset.cost')}."
+    return f"{allows} You choose once. {way_out}"
+
+
 def _realm_buttons() -> tuple[Button, ...]:
-    return tuple(choose_a_realm.button(f"Study {each}", name=each) for each in CHOICES)
+    return tuple(choose_a_realm.button(f"Study {each}…", name=each, ask=True) for each in CHOICES)
 
 
 @realms.answers(Openings)

@@ -60,6 +60,7 @@ def _run_to(game: Game, train: Pawn, stop: Square) -> None:
     riders, chain = _passengers(game, train), Chain()
     last_stop.set(game, train, Fraction(stop.number))
     moving.move(game, train, stop, How.RIDE, trains, chain=chain)
+    pawns.routine(game, train)
     trains.narrate(
         game,
         f"🚂 {pawns.title(game, train)} runs to {squares.name(stop)}{f', with {everyone(riders)}' if riders else ''}.",

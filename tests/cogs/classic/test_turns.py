@@ -288,3 +288,20 @@ def test_leaving_during_the_vote_dodges_no_defeat(classic):
 
 def test_rule_202_shows_its_rulings(classic):
     assert "rounded half up" in classic.do("Ann", "rule", number=202)
+
+
+def test_the_withdraw_button_says_that_it_ends_the_turn_before_it_does(classic):
+    number = classic.propose("Ann")
+    with pytest.raises(Refused, match="Withdrawing ends your turn"):
+        classic.press("Ann", "Withdraw")
+    assert classic.status(number) == "open"
+    classic.press("Ann", "Withdraw it anyway")
+    assert (classic.status(number), classic.ask("mover's name")) == ("withdrawn", "Bob")
+
+
+@pytest.mark.clause("turns.5")
+def test_making_a_rule_immutable_takes_unanimity_too(later):
+    assert later.status(later.move(4, kind="transmute", rule=206)) == "defeated"
+    assert later.status(later.move(5, kind="transmute", rule=206)) == "passed"
+    with pytest.raises(Refused, match="immutable"):
+        later.move(5, "New words.", rule=206)

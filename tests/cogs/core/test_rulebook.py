@@ -44,6 +44,15 @@ def test_each_version_shows_what_happened_when_by_whom_and_the_tally(amended):
         amended.propose("Ann", kind="repeal", rule=9)
 
 
+@pytest.mark.clause("history.2")
+def test_an_enactment_an_amendment_and_a_repeal_each_have_their_own_date_turn_proposal_mover_and_tally(amended):
+    assert re.findall(r"Version \d: .*", page(amended, 10)) == [
+        "Version 3: repealed** <t:1768392000:D>, turn 3, by proposal 3, moved by **Dev**: 4 Yes, 0 No",
+        "Version 2: amended** <t:1768132800:D>, turn 2, by proposal 2, moved by **Cleo**: 3 Yes, 1 No",
+        "Version 1: enacted** <t:1767873600:D>, turn 1, by proposal 1, moved by **Bob**: 4 Yes, 0 No",
+    ]
+
+
 @pytest.mark.clause("history.3")
 def test_a_proposal_that_amends_a_rule_and_its_settings_makes_one_version(table):
     text = table.rule(3).replace("72 hours", "2 days") + " Be quick."

@@ -107,3 +107,11 @@ async def test_on_discord_why_starts_from_a_button_a_list_or_a_post(server):
     assert (await cleo("why", result=server.post("gains").jump_url)).text == entry.text
     pressed = await cleo.member.context_menu(server.channel, "Why?", server.card("Proposal 1"))
     assert "“There shall be tea" in Answer(pressed).text
+
+
+def test_why_can_be_asked_about_someone_who_has_left(table):
+    table.apply("Bob gains 7 points")
+    table.do("Bob", "leave")
+    assert "Bob" in table.options("Ann", "why", "player")
+    for named in ("bob", f"<@{table.person('Bob').user_id}>"):
+        assert "+7 points, making 7" in table.do("Ann", "why", player=named, item="points")

@@ -56,7 +56,7 @@ def test_silence_for_48_hours_throws_paper(contest):
     assert not contest.questions("Cleo")
     contest.wait(minutes=1)
     contest.answer(Cleo="announce")
-    assert "Ann threw Paper" in contest.story
+    assert "Ann's silence counts as Paper" in contest.story
     assert wearer(contest) == "Bob"
 
 
@@ -161,3 +161,20 @@ def test_with_the_judging_rule_gone_the_bot_announces(contest):
     contest.answer(Ann="rock", Bob="paper")
     contest.apply("repeal rule 23")
     assert wearer(contest) == "Bob"
+
+
+@pytest.mark.clause("contests.2")
+def test_silence_is_announced_as_silence(contest):
+    contest.answer(Ann="rock")
+    contest.wait(hours=48)
+    contest.answer(Cleo="announce")
+    assert "Bob's silence counts as Paper and Ann threw Rock" in contest.story
+    assert wearer(contest) == "Bob"
+
+
+@pytest.mark.clause("contests.4")
+def test_a_late_judge_with_exactly_one_quatloo_pays_it_and_owes_nothing(contest):
+    contest.apply("Cleo gains 1 quatloo")
+    contest.answer(Ann="rock", Bob="paper")
+    contest.wait(hours=48)
+    assert (contest.everyones()[:3], "owes" in contest.story) == ([1, 1, 0], False)

@@ -175,3 +175,29 @@ def test_hats_the_gun_and_the_dart_never_change_hands_by_consent_but_toys_and_qu
         hats.do("Ann", "give", player="Cleo", item=item)
         assert hats.has("Cleo", item) == 1
     assert "Hats can't be given or traded. Quatloos can" in hats.rule(11)
+
+
+@pytest.mark.clause("hats.7")
+@pytest.mark.parametrize("word", ["nay", "abstain", "banana"])
+def test_black_gives_quorum_whatever_its_wearer_votes(hats, word):
+    for name in ("Eve", "Finn", "Gus"):
+        hats.do(name, "join")
+    hats.apply("switch off mascots; Bob gains 1 black hat; Ann gains 1 red hat")
+    number = hats.propose("Ann")
+    hats.vote(number, Ann="yeah", Bob=word)
+    hats.end_the_week()
+    assert hats.status(number) == "passed"
+
+
+def test_the_roster_shows_when_each_hat_was_put_on_and_the_last_tax(hats):
+    hats.apply("Ann gains 1 red hat; Cleo gains 1 wombat")
+    first = int(hats.now.timestamp())
+    hats.wait(days=2)
+    hats.apply("Bob gains 1 blue hat")
+    hats.do("Cleo", "wombat.tax")
+    roster, later = hats.do("Dev", "roster"), int(hats.now.timestamp())
+    assert f"Ann (Scribe, hat on since <t:{first}:d>)" in roster
+    assert f"Bob (hat on since <t:{later}:d>)" in roster
+    assert f"The last tax was declared <t:{later}:f>" in roster
+    hats.do("Bob", "hat.toss")
+    assert hats.do("Dev", "roster").count("hat on since") == 1

@@ -113,3 +113,13 @@ def test_an_unanswered_tax_is_a_debt_that_can_be_seized(taxed):
     taxed.wait(hours=168)
     taxed.do("Ann", "debt.seize", debt=1)
     assert (taxed.has("Ann"), taxed.has("Bob"), taxed.questions("Bob")) == (2, 2, [])
+
+
+@pytest.mark.clause("toys.1")
+def test_leaving_during_setup_ends_nothing(new_table):
+    hats = new_table("hats", start=False)
+    hats.do("Dev", "leave")
+    assert hats.phase == "setup"
+    hats.do("Eve", "join")
+    hats.do("Ann", "start")
+    assert hats.phase == "running"

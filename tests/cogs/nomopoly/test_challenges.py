@@ -118,3 +118,10 @@ def test_deadly_goes_on_until_a_death_or_no_ax_and_only_the_pit_pays_honor(game)
 def test_a_deadly_challenge_stops_after_100_duels(game):
     assert fight(game, "Deadly", *[1] * 400, 9, 1, 1, 1)[0] == [2, 2]
     assert game.latest.count(" duels ") == 100
+
+
+@pytest.mark.clause("axes.20")
+@pytest.mark.parametrize(("faces", "axes"), [((2, 1, 1, 1, 2, 1, 1, 1), [4, 0]), ((1, 1, 2, 1, 1, 2, 1, 1), [0, 4])])
+def test_a_deadly_challenge_stops_as_soon_as_either_side_has_no_ax(game, faces, axes):
+    assert fight(game, "Deadly", *faces)[0] == axes
+    assert game.latest.count(" duels ") == 2

@@ -215,3 +215,16 @@ def test_secrets_that_a_public_copy_dropped_are_drawn_afresh(boards):
     assert "5 cards" in game.do("Bob", "robot.hand")
     assert "The draw pile has 359 cards" in game.do("Bob", "robot.deck")
     assert game.look(lambda each: [len(each.state.all(model)) for model in (GoldVein, SecretWord)]) == [2, 1]
+
+
+@pytest.mark.clause("board.14")
+def test_an_open_vote_is_secret_until_voting_ends(boards):
+    seen = []
+    for word in ("no", "gamble"):
+        game = boards("board")
+        number = game.propose("Ann")
+        game.vote(number, Bob=word)
+        seen.append((game.do("Cleo", "proposals", number=number), game.do("Cleo", "log"), game.story))
+    assert seen[0] == seen[1]
+    game.wait_for_result(number)
+    assert "Bob's Gamble" in game.story

@@ -82,3 +82,22 @@ def test_what_the_world_will_do_next_gives_no_time_that_was_drawn(world):
     for label in ("An evil twin's turn", "A paint ball strikes", "A snowball strikes"):
         assert (label in secret, label in public) == (True, False)
     assert "<t:" not in secret
+
+
+@pytest.mark.clause("timer.1")
+def test_every_kind_of_expiry_comes_before_the_world_and_the_oldest_first(world):
+    game = world()
+    kinds = game.store.library.timers
+    expiries = [
+        "sky.thaw", "paint.fades", "paint.sanded", "forest.fed", "rares.stopped", "gangs.frozen", "pastimes.temper",
+        "board.exile", "robot.reboot", "gangs.limbo", "police.repairs", "police.sentence", "police.siege",
+        "ballots.rolling_end", "pastimes.next_game",
+        *(name for name in kinds if name.startswith(("axes.", "gangs.", "jekyll.")) and name not in TABLE),
+    ]  # fmt: skip
+    assert [name for name in expiries if kinds[name].tick >= kinds[TABLE[0]].tick] == []
+    game.apply("melt the snow; paint 24 yellow")
+    game.apply("set hours of strop to 5")
+    game.apply("set Bob's hours stopped to 5")
+    fired = [each.action.removeprefix("timer ") for each in all_at_once(game)]
+    in_order_of_age = ["paint.fades", "pastimes.temper", "rares.stopped", TABLE[0]]
+    assert [each for each in dict.fromkeys(fired) if each in in_order_of_age] == in_order_of_age
