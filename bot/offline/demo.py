@@ -17,15 +17,17 @@ from sqlalchemy import delete, func, select
 from bot.chat.client import ScribeBot
 from bot.engine.actions import Caller
 from bot.engine.events import CardsOutdated
+from bot.engine.furnishings import FORUM
 from bot.engine.templates import Demo
 from bot.engine.timers import Tick
+from bot.offline.channel_list import ChannelList
 from bot.offline.preview import behave_like_discord, hold_clicks
 from bot.offline.scratch import scratch_url
 from bot.service.find_game import Place
 from bot.text.markdown import span, stamp
 from bot.text.parsing import read_duration
 from bot.text.refusal import Refusal
-from models import OutboxItem, Proposal, Timer
+from models import OutboxItem, Player, Proposal, Timer
 
 #: This member has not joined the game, so that `/join` can be tried.
 VISITOR = "Gus"
@@ -99,7 +101,7 @@ class _SkipButtons(discord.ui.View):
 
 
 def _play_opening(bot: ScribeBot, place: Place, people: dict[str, Caller], preset: str, demo: Demo) -> None:
-    """Play the preset's demo steps. Drop what the quiet steps would post, and then redraw the cards."""
+    """Play the preset's demo steps. Drop what the quiet steps would post, and then furnish the game."""
     game_id = bot.service.found(place, people[demo.admin], utcnow(), preset, "UTC", f"{preset.capitalize()} demo")
     for quiet in (True, False):
         for step in (step for step in demo.steps if step.quiet is quiet):
@@ -112,6 +114,11 @@ def _play_opening(bot: ScribeBot, place: Place, people: dict[str, Caller], prese
             with bot.store.write(game_id, utcnow()) as game, game.entry("demo"):
                 game.refresh_commands()
                 game.hooks.report(CardsOutdated())
+                # A forum would take the open proposal off the first screen.
+                for part in game.library.parts.values():
+                    part.switch(game, part.name != FORUM)
+                for player in game.state.all(Player):
+                    player.wants_dms = player.human
 
 
 async def set_up(
@@ -135,7 +142,7 @@ async def set_up(
     await members[0].slash(channel, "me")
     await bot.get_partial_messageable(channel.id).send(
         f"👋 **This is a demo, on a simulated Discord.** Switch player with “Viewing as”: {demo.admin} is the admin, "
-        f"and {VISITOR} has yet to `/join`. Try the buttons above, `/todo` or `/help`. "
+        f"and {VISITOR} has yet to `/join`. Try the buttons above, `/todo`, `/help`, or another channel. "
         "These buttons, and `/skip`, move time on.",
         view=_SkipButtons(bot),
     )
@@ -177,6 +184,7 @@ async def run(preset: str, port: int | None, announce: Callable[[str], None]) ->
             async with simcord.run(bot, settle_timeout=20, check_errors=False) as env:
                 channel, members = await set_up(env, bot, preset)
                 async with env.preview(channel, viewers=members, layout="channel", port=port) as preview:
+                    ChannelList(preview)
                     announce(preview.url)
                     async with asyncio.TaskGroup() as tasks:
                         clock = tasks.create_task(

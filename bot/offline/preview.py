@@ -22,20 +22,27 @@ _SENDS_EVERY_PICK = """) {
   dispatch("select", { control_key: key, values });
   for (const drafts of [state.drafts, state.selectDrafts]) drafts.set(key, []);
 }"""
+#: The preview asks for suggestions only once a key is typed.
+_ON_FOCUS = """const current = String(field.value || "");"""
+_ASKS_ON_FOCUS = f"{_ON_FOCUS} if (!current) queryAutocomplete(option, current);"
+#: Our own files, by the preview's file that they are appended to.
+_APPENDED = {"/app.js": ("show_replies.js", "channel_list.js"), "/preview.css": ("channel_list.css",)}
 
 
 @cache
 def behave_like_discord() -> None:
-    """Make the preview draw Markdown, send each pick from a menu, and scroll to a reply, as Discord does."""
+    """Make the preview draw Markdown, send picks, suggest values, scroll and list channels as Discord does."""
     _markdown._FIELD_POLICIES["embed_description"] |= {"subtext": True, "mentions": True}
     expand_quotes = _markdown._discord_multiline_quotes
     _markdown._discord_multiline_quotes = lambda text: _END_OF_LIST.sub(r"\1>\n", expand_quotes(text))
-    serve, script = PreviewServer._static, files(__package__).joinpath("show_replies.js").read_text(encoding="utf-8")
+    serve = PreviewServer._static
 
     async def with_our_script(server: PreviewServer, request: Any) -> Any:
         response = await serve(server, request)
-        if request.path == "/app.js":
-            response.text += f"\n{script}"
+        for name in _APPENDED.get(request.path, ()):
+            response.text += "\n" + files(__package__).joinpath(name).read_text(encoding="utf-8")
+        if request.path == "/commands.js":
+            response.text = response.text.replace(_ON_FOCUS, _ASKS_ON_FOCUS)
         elif request.path == "/select-drafts.js":
             response.text = response.text.replace(_SENDS_A_NEW_PICK, _SENDS_EVERY_PICK)
         return response

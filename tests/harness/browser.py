@@ -50,6 +50,12 @@ class Visitor:
         self.page.locator("#viewer-picker").select_option(label=name)
         self.page.wait_for_timeout(500)
 
+    def opens(self, place):
+        """Open the channel, thread or DMs whose name has these words."""
+        button = self.page.locator("#places").get_by_role("button", name=place).first
+        button.click()
+        button.and_(self.page.locator("[aria-current=true]")).wait_for()
+
     def presses(self, label):
         self.page.wait_for_timeout(400)
         self.messages.get_by_role("button", name=label, exact=True).last.click()

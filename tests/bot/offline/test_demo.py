@@ -16,6 +16,7 @@ async def test_each_presets_demo_opens_on_a_game_under_way(new_url, preset):
         channel, members = await demo.set_up(env, bot, preset)
         assert "Under way" in text_of(channel.pinned_messages()[0])
         assert len(channel.threads) == 1
+        assert "nomic-rules" in [each.name for each in bot.get_all_channels()]
         welcome = channel.last_message
         await members[0].click(welcome, label="Skip a day")
         await members[0].slash(channel, "skip", time="2 hours")

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.engine.library import discover
 from tests.harness.browser import running_demo, visiting
 
 
@@ -65,3 +66,40 @@ def test_on_a_phone_a_proposal_shows_a_mention_as_a_name_and_keeps_its_numbers()
         visitor.fills_in(Title="Tea", Text=f"**Tea** is poured by <@{ann}>.\n1. Cups\n4. Spoons")
         visitor.sees("Tea is poured by @Ann.")
         visitor.sees("4. Spoons")
+
+
+@pytest.mark.browser
+def test_on_a_phone_the_demo_has_a_rules_channel_threads_and_dms_and_opens_on_the_newest_post():
+    with running_demo("--preset", "nomopoly") as url, visiting(url, width=390, height=800) as visitor:
+        page = visitor.page
+        visitor.has_on_screen("This is a demo")
+        page.locator("#channel-composer-input").fill("/cast")
+        page.locator("#command-picker-listbox").get_by_text("/cast", exact=True).click()
+        page.locator("#command-suggestion-listbox [role=option]").first.wait_for()
+        page.reload()
+
+        visitor.opens("nomic-rules")
+        visitor.has_on_screen("contents")
+        visitor.opens("Proposal 1")
+        visitor.types("roster")
+        visitor.sees("The roster")
+        visitor.opens("# nomic")
+        visitor.becomes(discover().presets["nomopoly"].demo.admin)
+        visitor.types("admin apply")
+        visitor.fills_in(Effects='tell Ann "Psst"', Why="A test")
+        visitor.sees("applies effects")
+        visitor.opens("Direct messages")
+        visitor.becomes("Ann")
+        visitor.sees("Psst")
+        visitor.opens("# nomic")
+        visitor.presses("Skip a week")
+        visitor.sees("It is now")
+        page.reload()
+        visitor.has_on_screen("It is now")
+
+        def arrive_late(route):
+            route.continue_(post_data=route.request.post_data_json | {"published_revision": 0})
+
+        page.route("**/api/action", arrive_late, times=1)
+        visitor.presses("Skip a day")
+        page.get_by_role("alert").get_by_text("That was not completed").wait_for()
