@@ -60,13 +60,15 @@ class Visitor:
         self.page.wait_for_timeout(400)
         self.messages.get_by_role("button", name=label, exact=True).last.click()
 
-    def types(self, command, *options):
+    def types(self, command, *options, **typed):
         self.page.wait_for_timeout(400)
         self.page.locator("#channel-composer-input").fill(f"/{command}")
         self.page.locator("#command-picker-listbox").get_by_text(f"/{command}", exact=True).click()
         for value in options:
             self.page.locator("[role=combobox]:focus").press_sequentially(value, delay=50)
             self.page.locator("#command-suggestion-listbox [role=option]").first.click()
+        for name, value in typed.items():
+            self.page.locator(f".command-option-input[data-option={name}]").fill(value)
         self.page.get_by_role("button", name=re.compile("^(Send|Run)")).last.click()
 
     def picks(self, label):
