@@ -1,5 +1,6 @@
 """Defines the queries by which the command line and the running bot ask mechanics to write a game up."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,4 +16,12 @@ class Document(Query[str]):
 
 @dataclass(frozen=True)
 class SiteFiles(Query[tuple[str, bytes]]):
-    """Answer with the path and the content of each file of the game's site."""
+    """Answer with the path and the content of each file of the game's site.
+
+    To save making a file again, first call `keeps` with its path and a digest of all that it is made from. If that
+    returns True, the site has the file already and will keep it, so leave it out. `earlier` reads such a file as it
+    was last written, or returns no bytes.
+    """
+
+    keeps: Callable[[str, str], bool] = lambda _path, _digest: False
+    earlier: Callable[[str], bytes] = lambda _path: b""

@@ -6,7 +6,6 @@ import io
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import groupby
 from typing import Annotated
 
 from bot.api import (
@@ -27,7 +26,7 @@ from bot.api import (
 )
 from bot.api.files import Document, secrecy, write_rulebook
 from cogs.core.ballots.rules import open_proposals
-from cogs.core.holdings.ledger import postings
+from cogs.core.holdings.ledger import Posting, postings
 from cogs.core.log.journal import gist
 from cogs.core.rulebook import fields
 
@@ -63,18 +62,26 @@ def _number_cell(amount: Fraction) -> str:
 
 def ledger(game: Game) -> str:
     """Return every change to the players' holdings as CSV, oldest first."""
+    return ledger_from(ledger_row(game, each) for each in reversed(list(postings(game))))
+
+
+def ledger_row(game: Game, posting: Posting) -> list[str]:
+    """Return the cells of one line of the ledger."""
+    entry, names = posting.entry, (posting.player.name, posting.thing.plural)
+    own = "\n".join(line for line in entry.story.splitlines() if who(posting.player) in line)
+    amounts = _number_cell(posting.change), _number_cell(posting.balance)
+    words = _text_cell(gist(own or entry.story, 300, game))
+    return [str(entry.number), f"{entry.at:%Y-%m-%d %H:%M:%S}", *map(_text_cell, names), *amounts, words]
+
+
+def ledger_from(rows: Iterable[list[str]]) -> str:
+    """Return rows from `ledger_row` as CSV, under their headings."""
     file = io.StringIO()
     # The byte order mark tells Excel that this is UTF-8.
     file.write("\ufeff")
     table = csv.writer(file)
     table.writerow(["entry", "time (UTC)", "player", "thing", "change", "balance", "what happened"])
-    for entry, moved in groupby(reversed(list(postings(game))), lambda each: each.entry):
-        for each in moved:
-            own = "\n".join(line for line in entry.story.splitlines() if who(each.player) in line)
-            names = each.player.name, each.thing.plural
-            amounts = _number_cell(each.change), _number_cell(each.balance)
-            words = _text_cell(gist(own or entry.story, 300, game))
-            table.writerow([entry.number, f"{entry.at:%Y-%m-%d %H:%M:%S}", *map(_text_cell, names), *amounts, words])
+    table.writerows(rows)
     return file.getvalue()
 
 

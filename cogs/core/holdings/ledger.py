@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -22,6 +23,10 @@ class Posting(NamedTuple):
     thing: Thing
     change: Fraction
     balance: Fraction
+
+    @property
+    def at(self) -> datetime:
+        return self.entry.at
 
 
 def postings(game: Game, since: int = 0) -> Iterator[Posting]:

@@ -2,9 +2,11 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from fractions import Fraction
+from typing import NamedTuple
 
 from bot.api import Game, figure, players
 from bot.api.files import moment
@@ -17,6 +19,15 @@ from models import Player, Thing
 LEFT, RIGHT, TOP, BOTTOM = 44, 352, 10, 196
 #: More lines than this can't be told apart.
 MOST_LINES = 8
+
+
+class Balance(NamedTuple):
+    """A balance is as much of a `Posting` as a chart needs."""
+
+    at: datetime
+    player: Player
+    thing: Thing
+    balance: Fraction
 
 
 @dataclass
@@ -37,9 +48,9 @@ class Chart:
     last_day: str
 
 
-def charts(game: Game, ledger: list[Posting], until: datetime) -> list[Chart]:
+def charts(game: Game, ledger: Sequence[Posting | Balance], until: datetime) -> list[Chart]:
     """Return a chart for each quantity that a seated player has ever had. Pass the ledger oldest first."""
-    histories: dict[Thing, dict[Player, list[Posting]]] = defaultdict(lambda: defaultdict(list))
+    histories: dict[Thing, dict[Player, list[Posting | Balance]]] = defaultdict(lambda: defaultdict(list))
     for posting in ledger:
         if posting.player.seat:
             histories[posting.thing][posting.player].append(posting)
@@ -47,10 +58,10 @@ def charts(game: Game, ledger: list[Posting], until: datetime) -> list[Chart]:
     return [_chart(game, thing, histories[thing], until) for thing in quantities]
 
 
-def _chart(game: Game, thing: Thing, histories: dict[Player, list[Posting]], until: datetime) -> Chart:
+def _chart(game: Game, thing: Thing, histories: dict[Player, list[Posting | Balance]], until: datetime) -> Chart:
     ranked = sorted(players.seated(game), key=lambda player: -held(game, player, thing))
     drawn = [each for player in ranked[:MOST_LINES] for each in histories[player]]
-    times = [game.record.started_at or until, until, *(each.entry.at for each in drawn)]
+    times = [game.record.started_at or until, until, *(each.at for each in drawn)]
     start, length = min(times), max(max(times) - min(times), timedelta(hours=1))
     levels = _levels([Fraction(0), *(each.balance for each in drawn)])
 
@@ -63,7 +74,7 @@ def _chart(game: Game, thing: Thing, histories: dict[Player, list[Posting]], unt
             LEFT + round(max(player.joined_at - start, timedelta(0)) / length * (RIGHT - LEFT)): height(Fraction(0))
         }
         for each in histories[player]:
-            steps[LEFT + round((each.entry.at - start) / length * (RIGHT - LEFT))] = height(each.balance)
+            steps[LEFT + round((each.at - start) / length * (RIGHT - LEFT))] = height(each.balance)
         (x, y), *rest = sorted(steps.items())
         return f"M{min(x, RIGHT)} {y}" + "".join(f"H{x}V{y}" for x, y in rest) + f"H{RIGHT + 3}"
 

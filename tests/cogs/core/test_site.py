@@ -1,6 +1,5 @@
 import io
 import re
-from html.parser import HTMLParser
 from urllib.parse import urlparse
 
 import pytest
@@ -8,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from bot.archive.publishing import publish
 from bot.engine import lawmaking, mentions
 from bot.text.refusal import Refusal
 from bot.text.uploads import Upload
@@ -16,39 +14,12 @@ from cogs.core.site import markup
 from cogs.core.status.rules import PublicPictures
 from tests.harness.books import post_changes, with_tea
 from tests.harness.browser import visiting
-
-TRICK = '<script>alert(1)</script><img src=x onerror="alert(2)">[a](javascript:b)'
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(path.read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append((tag, dict(attrs)))
-
-    def handle_data(self, data):
-        self.text += data
+from tests.harness.site import TRICK, Page, tea_party, write
 
 
 @pytest.fixture
 def folder(tmp_path):
     return tmp_path / "site"
-
-
-def write(table, folder):
-    publish(table.store, table.game_id, table.now, folder)
-    return {path.relative_to(folder).as_posix(): Page(path) for path in folder.rglob("*.html")}
-
-
-def tea_party(table):
-    table.adopt("Tea is served at four, and costs 2 points.", title="Tea", effects="Bob gains 5 points")
-    table.adopt("Tea is served at five, and costs 2 points.", kind="amend", rule=10, effects="Cleo gains 8 points")
-    table.do("Bob", "dispute", text="Is coffee tea?", rules="10")
-    table.do("Ann", "ruling", dispute=1, text="It is not.")
-    table.vote(table.propose("Cleo", "Cake follows tea.", title="Cake"), Dev="no")
 
 
 def test_the_site_holds_the_whole_public_record(table, folder):
@@ -94,7 +65,8 @@ def test_a_rules_page_shows_its_place_fields_references_and_moves(table, folder)
 def test_each_rule_of_an_outline_keeps_an_address_of_its_own(table, folder):
     def addresses():
         pages = write(table, folder).items()
-        return {re.search(r"Rule \S+ (.*) ·", page.text)[1]: name for name, page in pages if name.startswith("rules/")}
+        own = ((name, page) for name, page in pages if name.startswith("rules/id"))
+        return {re.search(r"Rule \S+ (.*) ·", page.text)[1]: name for name, page in own}
 
     with_tea(table, outline=True).do("Bob", "dispute", text="Why?", rules="10")
     before = addresses()
@@ -130,9 +102,10 @@ def test_players_words_stay_words_on_every_page(new_table, folder):
     table.do("Ann", "ruling", dispute=1, text=TRICK)
     table.do("Ann", "admin.end", reason=TRICK)
     pages = write(table, folder)
+    scripts = {"search.js", "as_of.js", "search/rules1.js", "search/proposals1.js", "search/rulings1.js"}
     for name, page in pages.items():
         odd = [(tag, attrs) for tag, attrs in page.tags if tag in {"script", "img", "i", "u", "s", "q"}]
-        assert odd == ([("script", {"src": "search.js"})] if name == "rules.html" else [])
+        assert all(tag == "script" and attrs["src"].lstrip("./") in scripts for tag, attrs in odd), name
         assert not [attrs for _, attrs in page.tags if "javascript" in attrs.get("href", "")]
     assert all(TRICK in pages[name].text for name in ("index.html", "rules/10.html", "rulings.html", "log.html"))
 
@@ -293,9 +266,10 @@ def test_on_a_phone_every_page_fits_and_the_rules_can_be_searched(table, folder)
         page.locator("#contents summary", has_text="Precedence").click()
         page.locator("#contents").get_by_role("link", name="MMM").click()
         assert 0 < page.locator(":target").bounding_box()["y"] < 640
-        page.get_by_role("searchbox").fill("“TEA five”")
-        assert page.get_by_role("status").inner_text() == "1 of 11 in force"
-        visitor.follows(page.locator("#rules > li:visible").get_by_role("link"))
+        page.get_by_role("searchbox").fill("TEA five")
+        page.get_by_role("searchbox").press("Enter")
+        page.locator("#results").get_by_role("link", name="Rule 10: Tea").click()
+        page.wait_for_url("**/rules/10.html")
         colours = [page.locator(tag).evaluate("e => getComputedStyle(e).backgroundColor") for tag in ("del", "ins")]
         assert len({*colours, "rgba(0, 0, 0, 0)"}) == 3
         for name in pages:

@@ -1,25 +1,125 @@
-// Without this script the page is simply the whole rulebook, so the box appears only now.
-const box = document.querySelector("search input");
-const status = document.querySelector("[role=status]");
-const everything = status.textContent;
+// Searches the records that the scripts before this one have listed. Players' words reach the page only as text.
+const box = document.querySelector("[role=search] input");
+const [status, list, more, hints] = ["[role=status]", "#results", "main button", "#hints"].map((each) =>
+  document.querySelector(each),
+);
+const KINDS = ["rule", "former rule", "ruling", "proposal"];
+const SHORT = { "§": "rule", r: "rule", rules: "rule", section: "rule", p: "proposal", prop: "proposal" };
+const NUMBER = String.raw`\d+[a-z]?(?:\.\d+[a-z]?)*`;
+const TONES = new Map(Object.entries({ open: "open", passed: "passed", defeated: "defeated", forced: "warning" }));
+const AT_ONCE = 50;
+
 const fold = (text) =>
   text
     .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
+    .replace(/\p{M}|\u200b/gu, "")
     .replace(/[‘’‚ʼ]/g, "'")
-    .replace(/["“”„]/g, " ")
-    .replace(/ ?[=:] ?/g, "=")
-    .toLowerCase();
-const rules = [...document.querySelectorAll("#rules > li")].map((item) => [item, fold(item.textContent)]);
+    .replace(/[“”„‟«»]/g, '"')
+    .replace(/[‐‑–—]/g, "-")
+    .toLowerCase()
+    .replace(/ς/g, "σ");
+const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-function search() {
-  const words = fold(box.value).trim().replace(/^'(.+)'$/, "$1").split(/\s+/).filter(Boolean);
-  for (const [item, text] of rules) item.hidden = !words.every((word) => text.includes(word));
-  document.querySelector("#contents").hidden = words.length > 0;
-  const found = rules.filter(([item]) => !item.hidden).length;
-  status.textContent = words.length ? `${found} of ${everything}` : everything;
+const everything = (globalThis.records ?? []).map((record, place) => ({
+  ...record,
+  place,
+  names: record.names.map(fold),
+  folded: fold([record.heading, record.texts, ...record.marks].join(" · ")),
+}));
+// These are the words that come before a number, such as "rule" and "cfj".
+const nouns = new Set(["rule", "proposal", "dispute", "ruling", ...Object.keys(SHORT)]);
+for (const name of everything.flatMap((record) => record.names)) {
+  if (name.includes(" ")) nouns.add(name.replace(/ \S+$/, ""));
+}
+const anyNoun = [...nouns].sort((a, b) => b.length - a.length).map(literal).join("|");
+const TERM = new RegExp(
+  [
+    String.raw`"(?<phrase>[^"]*)"?`,
+    String.raw`'(?<single>\S.*?)'(?=\s|$)`,
+    String.raw`(?<noun>${anyNoun})\.? ?(?:#|no\.? ?)?0*(?<number>${NUMBER})[.,;:?]?(?=\s|$)`,
+    String.raw`(?<word>[^\s"]+)`,
+  ].join("|"),
+  "g",
+);
+
+// A number matches only as a whole, so that "rule 1" is not found in "rule 14" or "rule 1.2".
+function pattern(words, isWhole) {
+  const body = literal(words).replace(/ ?[=:] ?/g, " ?[=:] ?").replace(/ (?!\?)/g, "\\s+");
+  const start = /^\d/.test(words) ? "(?<!\\d|\\d\\.)" : isWhole && /^[a-z]/.test(words) ? "(?<![a-z\\d])" : "";
+  const end = /\d$/.test(words) ? "(?![a-z\\d]|\\.\\d)" : isWhole && /[a-z]$/.test(words) ? "(?![a-z\\d])" : "";
+  return new RegExp(start + body + end);
 }
 
-box.parentElement.hidden = false;
-box.addEventListener("input", search);
-addEventListener("pageshow", search);
+// Each term has a pattern to find in a record's words, and some also have a name that a record may go by.
+function termsOf(typed) {
+  return [...typed.replace(/ ?= ?/g, "=").matchAll(TERM)].flatMap(({ groups }) => {
+    const name = groups.noun ? `${Object.hasOwn(SHORT, groups.noun) ? SHORT[groups.noun] : groups.noun} ${groups.number}` : null;
+    const words = (name ?? groups.phrase ?? groups.single ?? groups.word.replace(/(?<=.)[.,;:?!]+$/, "")).trim();
+    const isTag = /^%[a-z]/.test(groups.word ?? "");
+    return words ? [{ name: isTag ? words : name, pattern: pattern(words, isTag || !groups.word) }] : [];
+  });
+}
+
+function find(typed, terms) {
+  const isNamed = (record, term) => record.names.includes(term.name);
+  const named = terms.every((term) => term.name) ? everything.filter((each) => terms.some((term) => isNamed(each, term))) : [];
+  const bare = typed.match(`^#?(${NUMBER})$`)?.[1];
+  const hasNumber = (record) => Boolean(bare) && record.names.some((name) => name.endsWith(` ${bare}`));
+  const hasEvery = (record) => terms.every((term) => isNamed(record, term) || term.pattern.test(record.folded));
+  const found = named.length ? named : everything.filter((record) => hasNumber(record) || hasEvery(record));
+  const rank = (record) => [
+    hasNumber(record) ? 0 : terms.every((term) => term.pattern.test(fold(record.heading))) ? 1 : 2,
+    KINDS.indexOf(record.kind),
+    record.kind.endsWith("rule") ? record.place : -record.place,
+  ];
+  const ranked = found.map((record) => [rank(record), record]);
+  ranked.sort(([a], [b]) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
+  return { found: ranked.map(([, record]) => record), lacking: terms.length === 1 && !named.length && terms[0].name };
+}
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+// Folding changes a text's length, so each folded character is traced back to its place in the text.
+function excerpt(text, terms) {
+  const letters = [...text];
+  const folded = letters.map(fold);
+  const places = [...folded.flatMap((each, place) => Array(each.length).fill(place)), letters.length];
+  const hit = terms.map((term) => term.pattern.exec(folded.join(""))).find(Boolean);
+  const [start, end] = hit ? [places[hit.index], places[hit.index + hit[0].length]] : [0, 0];
+  const [from, to] = [start > 60 ? Math.min(letters.indexOf(" ", start - 60) + 1 || start, start) : 0, end + 140];
+  const part = (a, b) => letters.slice(a, b).join("");
+  const marked = hit ? [element("mark", "", part(start, end))] : [];
+  return [from ? "… " : "", part(from, start), ...marked, part(end, to), to < letters.length ? "…" : ""];
+}
+
+function card(record, terms, day) {
+  const tags = record.marks.flatMap((mark) => [" ", element("span", `tag ${TONES.get(mark) ?? ""}`, mark)]);
+  const link = element("a", "whole", element("span", "lead", record.heading), ...tags);
+  link.append(element("div", "aside", ...excerpt(record.texts, terms)));
+  link.href = record.address + (day && record.kind.endsWith("rule") ? `?on=${day}` : "");
+  return element("li", "", link);
+}
+
+function search(limit = AT_ONCE) {
+  const whole = fold(box.value).replace(/\s+/g, " ").trim();
+  const [, typed, day] = whole.match(/^(.+) (?:as of|on) (\d{4}-\d\d-\d\d)$/) ?? [whole, whole];
+  const terms = termsOf(typed);
+  const { found, lacking } = terms.length ? find(typed, terms) : { found: [] };
+  const count = found.length ? `${found.length} ${found.length === 1 ? "result" : "results"}` : "Nothing was found";
+  status.textContent = !terms.length ? "" : lacking ? `There is no ${lacking}.${found.length ? " These mention it." : ""}` : count;
+  list.replaceChildren(...found.slice(0, limit).map((record) => card(record, terms, day)));
+  hints.hidden = found.length > 0;
+  more.hidden = found.length <= limit;
+  more.onclick = () => search(limit + AT_ONCE);
+}
+
+box.value ||= new URLSearchParams(location.search).get("q") ?? "";
+search();
+box.addEventListener("input", () => {
+  search();
+  history.replaceState(null, "", `?${new URLSearchParams({ q: box.value })}`);
+});
