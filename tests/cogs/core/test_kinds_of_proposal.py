@@ -4,7 +4,7 @@ import pytest
 
 from cogs.core.ballots import posts
 from cogs.core.ballots.rules import find
-from tests.cogs.core.test_site import write
+from tests.harness.site import write
 from tests.harness.server import text_of
 from tests.harness.table import Refused, plain
 
