@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
+from operator import attrgetter
 
 from bot.api import Entry, Game, references
 from cogs.core.rulebook import history, rule_page
 from cogs.core.rulebook.editions import Edition, heading_of, text_of
 from cogs.core.site.page import Page, Text, Values
 from models import Rule, RuleVersion
+
+_columns_of = attrgetter(*RuleVersion.public_columns.split())
 
 
 def address(game: Game, rule: Rule) -> str:
@@ -91,7 +94,11 @@ def pages(
             "renumbered": history.renumbered_since(edition, own[-1]),
         }
         # The history is made from these. It names each parent that the rule has had.
-        sources = own, causes, [rules[each.parent_id]["name"] for each in own if each.parent_id in rules]
+        sources = (
+            [*map(_columns_of, own)],
+            causes,
+            [rules[each.parent_id]["name"] for each in own if each.parent_id in rules],
+        )
         yield Page(
             shown["address"],
             "rule.html",

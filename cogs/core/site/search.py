@@ -54,7 +54,7 @@ def _dispute(dispute: Values) -> Values:
     ruled = [] if dispute["ruling"] is None else [dispute["ruling"], f"Ruled by {dispute['ruled_by']}"]
     return {
         "kind": "ruling",
-        "names": [f"dispute {dispute['number']}", f"ruling {dispute['number']}"],
+        "names": [f"dispute {dispute['number']}"],
         "heading": f"Dispute {dispute['number']}",
         "address": dispute["address"],
         "marks": [dispute["verdict"] or ("ruled" if ruled else "awaits a ruling")],

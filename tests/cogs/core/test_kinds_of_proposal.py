@@ -4,8 +4,8 @@ import pytest
 
 from cogs.core.ballots import posts
 from cogs.core.ballots.rules import find
-from tests.harness.site import write
 from tests.harness.server import text_of
+from tests.harness.site import write
 from tests.harness.table import Refused, plain
 
 CFJ = """

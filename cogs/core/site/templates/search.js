@@ -4,7 +4,7 @@ const [status, list, more, hints] = ["[role=status]", "#results", "main button",
   document.querySelector(each),
 );
 const KINDS = ["rule", "former rule", "ruling", "proposal"];
-const SHORT = { "§": "rule", r: "rule", rules: "rule", section: "rule", p: "proposal", prop: "proposal" };
+const SYNONYMS = { rule: ["§", "r", "rules", "section"], proposal: ["p", "prop"], dispute: ["ruling", "case", "cfj"] };
 const NUMBER = String.raw`\d+[a-z]?(?:\.\d+[a-z]?)*`;
 const TONES = new Map(Object.entries({ open: "open", passed: "passed", defeated: "defeated", forced: "warning" }));
 const AT_ONCE = 50;
@@ -26,12 +26,13 @@ const everything = (globalThis.records ?? []).map((record, place) => ({
   names: record.names.map(fold),
   folded: fold([record.heading, record.texts, ...record.marks].join(" · ")),
 }));
-// These are the words that come before a number, such as "rule" and "cfj".
-const nouns = new Set(["rule", "proposal", "dispute", "ruling", ...Object.keys(SHORT)]);
-for (const name of everything.flatMap((record) => record.names)) {
-  if (name.includes(" ")) nouns.add(name.replace(/ \S+$/, ""));
+// This has what each word before a number means. A game's own kinds, such as "cfj", replace the synonyms.
+const nouns = new Map(Object.entries(SYNONYMS).flatMap(([noun, words]) => [noun, ...words].map((word) => [word, noun])));
+for (const name of everything.flatMap((record) => record.names).filter((each) => each.includes(" "))) {
+  const noun = name.replace(/ \S+$/, "");
+  nouns.set(noun, noun);
 }
-const anyNoun = [...nouns].sort((a, b) => b.length - a.length).map(literal).join("|");
+const anyNoun = [...nouns.keys()].sort((a, b) => b.length - a.length).map(literal).join("|");
 const TERM = new RegExp(
   [
     String.raw`"(?<phrase>[^"]*)"?`,
@@ -53,8 +54,9 @@ function pattern(words, isWhole) {
 // Each term has a pattern to find in a record's words, and some also have a name that a record may go by.
 function termsOf(typed) {
   return [...typed.replace(/ ?= ?/g, "=").matchAll(TERM)].flatMap(({ groups }) => {
-    const name = groups.noun ? `${Object.hasOwn(SHORT, groups.noun) ? SHORT[groups.noun] : groups.noun} ${groups.number}` : null;
-    const words = (name ?? groups.phrase ?? groups.single ?? groups.word.replace(/(?<=.)[.,;:?!]+$/, "")).trim();
+    const name = groups.noun ? `${nouns.get(groups.noun)} ${groups.number}` : null;
+    const spelled = groups.noun?.length > 1 ? `${groups.noun} ${groups.number}` : name;
+    const words = (spelled ?? groups.phrase ?? groups.single ?? groups.word.replace(/(?<=.)[.,;:?!]+$/, "")).trim();
     const isTag = /^%[a-z]/.test(groups.word ?? "");
     return words ? [{ name: isTag ? words : name, pattern: pattern(words, isTag || !groups.word) }] : [];
   });
@@ -90,7 +92,8 @@ function excerpt(text, terms) {
   const places = [...folded.flatMap((each, place) => Array(each.length).fill(place)), letters.length];
   const hit = terms.map((term) => term.pattern.exec(folded.join(""))).find(Boolean);
   const [start, end] = hit ? [places[hit.index], places[hit.index + hit[0].length]] : [0, 0];
-  const [from, to] = [start > 60 ? Math.min(letters.indexOf(" ", start - 60) + 1 || start, start) : 0, end + 140];
+  const from = start > 60 ? Math.min(letters.indexOf(" ", start - 60) + 1 || start, start) : 0;
+  const to = Math.min(letters.indexOf(" ", end + 140) + 1 || Infinity, end + 160);
   const part = (a, b) => letters.slice(a, b).join("");
   const marked = hit ? [element("mark", "", part(start, end))] : [];
   return [from ? "… " : "", part(from, start), ...marked, part(end, to), to < letters.length ? "…" : ""];
