@@ -96,6 +96,7 @@ from bot.engine.traits import Owner, Trait
 from bot.engine.vocabulary import Blueprint, Event, Formula, Value, Verb
 from bot.engine.wording import PLACEHOLDER, Span, figures_for, lay_out, render
 from bot.storage.state import ADDED, REMOVED
+from bot.text.fonts import legible
 from bot.text.images import Image
 from bot.text.markdown import (
     code,
@@ -134,7 +135,7 @@ from bot.text.parsing import (
     read_number,
     read_whole,
 )
-from bot.text.pictures import Picture, legible, paint
+from bot.text.pictures import Picture, paint
 from bot.text.post_layout import LONGEST_BLOCK, Block
 from bot.text.refusal import (
     MAX_EFFECTS,

@@ -4,12 +4,14 @@ import io
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import cache
 from itertools import cycle
 from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
+
+from bot.text import fonts
+from bot.text.fonts import legible as legible  # Mechanics of earlier releases import it from here.
 
 #: Pillow draws hard edges, so a picture is drawn larger and then reduced.
 _OVERSAMPLING = 2
@@ -73,35 +75,13 @@ def _rounded(numbers: Sequence[float]) -> list[float]:
     return [round(number, 1) for number in numbers]
 
 
-@cache
-def _font_file(bold: bool) -> bytes:
-    return (
-        files("font_source_sans_pro") / "files" / f"SourceSansPro-{'Bold' if bold else 'Semibold'}.ttf"
-    ).read_bytes()
-
-
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(io.BytesIO(_font_file(bold)), max(size, 1), layout_engine=ImageFont.Layout.BASIC)
-
-
-@lru_cache(maxsize=2_048)
-def _has_glyph(character: str) -> bool:
-    font = _font(20, bold=True)
-    return bytes(font.getmask(character)) != bytes(font.getmask("\U0010ffff"))
-
-
-def legible(words: str) -> str:
-    """Return the words without the characters that the pictures' font lacks, which would show as boxes."""
-    return " ".join("".join(each for each in words if each.isascii() or _has_glyph(each)).split())
-
-
 def paint(picture: Picture) -> bytes:
     """Return the picture as a PNG. This is slow, so keep it off the event loop."""
     shrink = min(1, math.sqrt(_MOST_PIXELS / (picture.width * picture.height)))
     scale = shrink * _OVERSAMPLING
     whole = Image.new("RGB", (round(picture.width * shrink), round(picture.height * shrink)))
     # A font is not safe to share between threads, so each painting loads its own.
-    font = cache(_font)
+    font = cache(fonts.load)
     for top in range(0, whole.height, _BAND):
         band = Image.new("RGB", (whole.width * _OVERSAMPLING, _BAND * _OVERSAMPLING), picture.background)
         pen, origin = ImageDraw.Draw(band), (0, top * _OVERSAMPLING)
@@ -122,7 +102,7 @@ def _draw(
     at: list[int],
     style: list[Any],
     scale: float,
-    font: Callable[[int, bool], ImageFont.FreeTypeFont],
+    font: Callable[[str, int, bool], ImageFont.FreeTypeFont],
 ) -> None:
     match kind, style:
         case "box", [fill, edge, width, radius]:
@@ -136,7 +116,24 @@ def _draw(
         case "line", [colour, width]:
             pen.line(at, colour, math.ceil(width * scale), "curve")
         case "text", [words, size, colour, anchor, bold, room]:
-            face = font(round(size * scale), bold)
-            while room and len(words) > 2 and face.getlength(words) > room * scale:
+
+            def pieces(text: str) -> list[tuple[ImageFont.FreeTypeFont, str]]:
+                return [(font(family, round(size * scale), bold), run) for family, run in fonts.runs(text)]
+
+            while room and len(words) > 2 and _length(pieces(words)) > room * scale:
                 words = words[:-2].rstrip() + "…"
-            pen.text((at[0], at[1]), words, colour, face, anchor)
+            _write(pen, at, pieces(words), colour, anchor)
+
+
+def _length(pieces: list[tuple[ImageFont.FreeTypeFont, str]]) -> float:
+    return sum(face.getlength(run) for face, run in pieces)
+
+
+def _write(
+    pen: ImageDraw.ImageDraw, at: list[int], pieces: list[tuple[ImageFont.FreeTypeFont, str]], colour: str, anchor: str
+) -> None:
+    """Draw pieces of text in their own fonts, one after another, with the whole of them anchored at a point."""
+    left = at[0] - _length(pieces) * "lmr".index(anchor[0]) / 2
+    for face, run in pieces:
+        pen.text((round(left), at[1]), run, colour, face, f"l{anchor[1]}")
+        left += face.getlength(run)

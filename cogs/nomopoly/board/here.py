@@ -185,13 +185,14 @@ def put_the_offers_under_the_story(game: Game, due: _OffersDue) -> None:
     game.offer(*game.hooks.ask(Offers(due.player)))
 
 
-@board.view("board", "See a picture of the boards", shareable=True)
+@board.view("board", "See a picture of your surroundings, or of the boards", shareable=True)
 def look(
     game: Game,
-    _caller: Caller,
+    caller: Caller,
     only: Annotated[str, choice("One board alone", *squares.BOARDS)] = "",
     words: Annotated[bool, flag("List what is on each square, in place of the picture")] = False,
     page: Page = 1,
+    both: Annotated[bool, flag("").but("Whether to show both boards to someone on a square", hidden=True)] = False,
 ) -> Message:
     _check_open(game)
     boards = (only,) if only else squares.BOARDS
@@ -203,7 +204,13 @@ def look(
         ]
         return paged("The boards", lines or ["No squares are left."], page, look.pager(only=only or None, words=True))
     buttons = [look.button(f"Board {name} alone", only=name) for name in squares.BOARDS if name != only]
+    player = game.player_of(caller)
+    square = pawns.whereabouts(game, player) if player else None
+    is_close_up = square is not None and not (only or both)
+    buttons += [look.button("Both boards", both=True)] if only or is_close_up else []
     buttons += [look.button("In words", words=True, only=only or None), here.button("Here", "open")]
+    if player and square and is_close_up:
+        return Message("**Your surroundings**", buttons=tuple(buttons), picture=drawing.close_up(game, player, square))
     return Message(
         f"**{'Board ' + only if only else 'The boards'}**",
         buttons=tuple(buttons),

@@ -50,6 +50,8 @@ async def test_a_turn_by_buttons_and_the_board(server, monkeypatch):
     (picture,) = (await bob("board")).messages[0].message.attachments
     assert (await picture.read()).startswith(b"\x89PNG")
     assert "Bob: #3" in picture.description
+    (picture,) = (await bob.click(await bob("board"), "Both boards")).messages[0].message.attachments
+    assert picture.description.startswith("A map of board A")
     assert threading.main_thread() not in painters
 
     await cleo("propose", text="There shall be tea.")
