@@ -9,6 +9,9 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from models.base import Base, DiscordId, GameRow, Watched
 
+#: An unclaimed seat's or a stand-in's user id is this plus a row's id. Discord's own will not be so high for decades.
+NOBODY = 2**63 - 2**32
+
 
 class Phase(StrEnum):
     """A game is in one of these phases."""

@@ -48,7 +48,7 @@ class Retention(Cog):
     @Cog.listener("on_guild_join")
     @Cog.listener("on_guild_remove")
     async def _check(self, *_guild: discord.Guild) -> None:
-        # While it reconnects, the client is in no server at all.
+        # Until it is ready, the client knows of no server.
         if not self._client.is_ready():
             return
         store, present = self._service.store, {guild.id for guild in self._client.guilds}

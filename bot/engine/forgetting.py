@@ -44,6 +44,8 @@ def forget(game: Game, user_id: int, name: str = "") -> str:
     game.state.add(MentionName(mention=f"<@{stand_in.user_id}>", name=called))
     if player:
         game.say(f"**{called}** stands in for a player who asked to be forgotten.")
+    else:
+        game.note(f"**{called}** stands in for someone who asked to be forgotten.")
     game.hooks.report(CardsOutdated())
     game.lines += [Furnish(part) for part in sorted({row.part for row in game.state.all(Furnishing)})]
     is_in_server = game.state.find(ServerIssue, IssueKind.REMOVED, game.record.guild_id) is None

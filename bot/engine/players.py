@@ -10,13 +10,12 @@ from bot.text.markdown import one_line, who
 from bot.text.names import fold, look_up
 from bot.text.refusal import Refusal
 from models import Player
+from models.games import NOBODY as NOBODY
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
 
 _MENTION = re.compile(r"<@!?(\d{1,20})>")
-#: An unclaimed seat's user id is this plus its row's id. Discord's own ids will not be so high for decades.
-NOBODY = 2**63 - 2**32
 
 
 def is_someone(user_id: int | None) -> bool:

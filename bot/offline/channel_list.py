@@ -16,7 +16,7 @@ class ChannelList:
     def __init__(self, preview: simcord.Preview) -> None:
         self._preview, self._env, self._home = preview, preview.env, preview.channel
         self._act, self._payload, self._open = preview._action, preview._page_payload, preview._open_page
-        preview._action, preview._page_payload = self._act_in_place, self._with_places  # type: ignore[method-assign, assignment]
+        preview._action, preview._page_payload = self._act_in_place, self._with_places  # type: ignore[method-assign]
         preview._open_page = self._open_on_the_newest_post  # type: ignore[method-assign]
 
     def _places(self, viewer: Any) -> list[dict[str, Any]]:

@@ -29,6 +29,7 @@ from bot.storage.stand_in import LAW, StandIn, is_ordinary, spellings
 from bot.text.markdown import unescape
 from bot.text.names import fold
 from models import Base, Draft, GameRecord, JournalEntry, MentionName, OutboxItem, Phase, Player, StoredPicture
+from models.games import NOBODY
 
 Row = dict[str, Any]
 #: This is how the log names an admin, who need not have a seat.
@@ -159,16 +160,21 @@ class _Eraser:
             self._note_name(row, before)
             row |= earlier
             self._note_name(row, before)
-            if row.get("user_id") == self._user_id:
+            if self._is_theirs(row):
                 self._own_changes.add((number, row_id))
         known = (row["name"] for row in self._rows(MentionName) if row["mention"] == f"<@{self._user_id}>")
         for name in filter(None, (*known, self._erasure.name)):
             self._names.setdefault(name, highest)
 
+    def _is_theirs(self, player: Row) -> bool:
+        """Return whether a `Player` row, as it once stood, is the person, or a seat that was being kept for them."""
+        is_their_row = self._player is not None and player["id"] == self._player["id"]
+        return player.get("user_id") == self._user_id or (is_their_row and (player["user_id"] or 0) >= NOBODY)
+
     def _note_name(self, player: Row, since: int) -> None:
-        if player.get("user_id") == self._user_id:
+        if self._is_theirs(player):
             self._names[player["name"]] = min(since, self._names.get(player["name"], since))
-        elif player.get("user_id") and not (self._player and player["id"] == self._player["id"]):
+        elif player.get("user_id"):
             self._others.add(player["name"])
 
     def _stand_in(self) -> tuple[StandIn, set[str]]:
@@ -233,6 +239,10 @@ class _Eraser:
 
     def _entry(self, stand_in: StandIn, entry: Row) -> Row:
         detail: Row = {}
+        touched = (each[1] for each in entry["detail"].get("changes", ()))
+        is_private = any(row in self._private or (entry["number"], row) in self._own_changes for row in touched)
+        if not (is_private or "asides" in entry["detail"] or stand_in.may_be_in(entry)):
+            return {}
         for key, value in entry["detail"].items():
             if key == "changes":
                 detail[key] = [

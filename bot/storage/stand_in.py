@@ -68,6 +68,17 @@ class StandIn:
     def also_called(self, names: Iterable[str]) -> Self:
         return replace(self, ordinary={*self.ordinary, *names})
 
+    def may_be_in(self, value: object) -> bool:
+        """Return False if `rewrite` would surely change nothing in the value. This is much quicker."""
+        text = repr(value).lower()
+        return any(clue in text for clue in self._clues)
+
+    @cached_property
+    def _clues(self) -> set[str]:
+        """Return the id, and from each name the longest run of characters that no way of spelling it escapes."""
+        names = (form for name in (*self.distinctive, *self.ordinary) for form in (name.lower(), fold(name)))
+        return {str(self.real_id), *(max(re.findall(r"[a-z0-9]*", name), key=len) for name in names)}
+
     def rewrite(self, table: str, column: str, value: Any) -> Any:
         """Return a column's value, which may be JSON, with the stand-in in the person's place."""
         match value:

@@ -1,13 +1,19 @@
 """Lets anyone be forgotten. No rule can forbid that, and no admin can do it for someone else."""
 
 from contextlib import suppress
+from datetime import timedelta
 from typing import Annotated
+
+from sqlalchemy import func, select
 
 from bot.api import ANY_PHASE, Access, Arg, Caller, Game, Mechanic, Message, Refusal, forgetting
 from cogs.core.roster.rules import leave
+from models import JournalEntry
 
 privacy = Mechanic.load(__name__)
 
+#: Forgetting rewrites the whole journal while every game waits, so nobody may do it over and over.
+MOST_IN_AN_HOUR = 10
 _WARNING = """\
 This erases you from **every game in this server**, and nobody can undo it.
 - You leave each game, as with `/leave`.
@@ -32,6 +38,10 @@ def forget(
     game.lines.append(forgetting.ForgetElsewhere(caller.user_id, caller.name))
     if not forgetting.is_known(game, caller.user_id):
         return "This game holds nothing of yours, and now no other in this server does."
+    lately = JournalEntry.action == forget.name, JournalEntry.at > game.now - timedelta(hours=1)
+    recent = select(func.count()).where(JournalEntry.game_id == game.record.id, *lately)
+    if game.state.session.execute(recent).scalar_one() >= MOST_IN_AN_HOUR:
+        raise Refusal(f"A game forgets at most {MOST_IN_AN_HOUR} people an hour. Try later, or ask the bot's host.")
     stand_in = forgetting.forget(game, caller.user_id, caller.name)
     return f"You are forgotten in this server. This game's record now says **{stand_in}**."
 

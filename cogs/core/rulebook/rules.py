@@ -123,7 +123,9 @@ def _check_value(game: Game, setting: str, value: str) -> None:
 def _change_in_words(game: Game, setting: str, value: str) -> str:
     template = game.library.settings[setting]
     new, old = template.spell(value), game.settings.stored(setting)
-    return f"{escape(template.about)} (`{setting}`): **{escape(new)}**, instead of {escape(old)}."
+    # The same proposal's amendment may have just changed the figure.
+    instead = "" if new == old else f", instead of {escape(old)}"
+    return f"{escape(template.about)} (`{setting}`): **{escape(new)}**{instead}."
 
 
 @rulebook.verb(

@@ -14,6 +14,8 @@ from bot.archive.publishing import publish
 from bot.chat.client import ScribeBot
 from bot.engine.actions import Caller
 from bot.storage import database
+from cogs.core.privacy import rules as privacy
+from cogs.core.roster import rules as roster
 from models import Base, GameRecord, Player
 from tests.bot.chat.test_furnishing import Furnished
 from tests.harness.table import Refused
@@ -168,6 +170,41 @@ def test_coming_back_after_being_forgotten_gains_no_more_than_after_leaving(new_
         assert "Zebulon rejoins" in hats.story
         had.append(hats.everyones())
     assert had[0] == had[1]
+
+
+@pytest.mark.parametrize("called", ["Zebulon", "zebulon", f"<@{ID}>"])
+def test_a_rule_that_names_them_binds_them_again_when_they_come_back(table, called):
+    rename(table, NAMES[0])
+    table.do("Z", "join")
+    table.adopt(effects=f"when a player rolls dice\n  if player = {called}\n    Bob gains 1 point\n  end\nend")
+    forget(table)
+    assert not found(everything_in(table.store))
+    rename(table, NAMES[1])
+    table.do("Z", "join")
+    table.restart()
+    table.do("Z", "roll", dice="1d6")
+    assert table.has("Bob", "points") == 1
+
+
+def test_the_name_under_which_a_seat_was_kept_for_them_goes_too(table):
+    with table.store.write(table.game_id, table.now) as game, game.entry("import"):
+        roster.reserve(game, NAMES[2])
+    rename(table, NAMES[0])
+    table.do("Z", "join", claim=NAMES[2])
+    forget(table)
+    assert not found(everything_in(table.store))
+
+
+def test_nobody_can_hold_a_game_up_by_being_forgotten_over_and_over(table, monkeypatch):
+    monkeypatch.setattr(privacy, "MOST_IN_AN_HOUR", 1)
+    rename(table, NAMES[0])
+    table.do("Z", "roll", dice="1d6")
+    forget(table)
+    table.do("Z", "join")
+    assert "an hour. Try later" in table.refusal("Z", "forget", user=ID)
+    table.wait(hours=1)
+    assert "You are forgotten" in forget(table)
+    assert not found(everything_in(table.store))
 
 
 def test_where_leaving_is_forbidden_the_stand_in_keeps_the_seat_for_them_alone(hats):
