@@ -198,7 +198,7 @@ def test_the_name_under_which_a_seat_was_kept_for_them_goes_too(table):
 def test_nobody_can_hold_a_game_up_by_being_forgotten_over_and_over(table, monkeypatch):
     monkeypatch.setattr(privacy, "MOST_IN_AN_HOUR", 1)
     rename(table, NAMES[0])
-    table.do("Z", "roll", dice="1d6")
+    table.do("Z", "join")
     forget(table)
     table.do("Z", "join")
     assert "an hour. Try later" in table.refusal("Z", "forget", user=ID)
