@@ -136,7 +136,7 @@ def site(
 
     with open_store() as store:
         files = publish(store, choose_game(store, game), datetime.now(UTC), folder)
-    typer.echo(f"Wrote {files} files. Open {folder / 'index.html'}")
+    typer.echo(f"The site's {files} files are up to date. Open {folder / 'index.html'}")
 
 
 @app.command()
