@@ -1,7 +1,7 @@
 """Defines the host's commands for importing and exporting. Each imports what it needs, to keep `scribe` quick."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -195,8 +195,7 @@ def rules(
             f"{rule.shown}. {rule.own_title}".strip() + f"\n{rule.text}".rstrip() + "\n" for rule in reading.entries
         )
         sys.stdout.buffer.write("\n".join([*listed, f"{count(len(reading.rules), 'rule')}.\n"]).encode())
-    for note in reading.notes:
-        typer.echo(unescape(note), err=True)
+    _report(reading.notes, reading.doubts)
 
 
 @app.command()
@@ -220,8 +219,7 @@ def roster(
         except rosters.Impossible as refusal:
             raise Refusal(f"{refusal} To read the rest without it, add --skip.") from None
     sys.stdout.buffer.write((printing.as_json if as_json else printing.as_text)(read.people, owned).encode())
-    for note in (*(read.faults or ()), *read.notes):
-        typer.echo(unescape(note), err=True)
+    _report([*(read.faults or ()), *read.notes], read.doubts)
 
 
 @app.command()
@@ -232,8 +230,13 @@ def history(file: Annotated[Path, typer.Argument(help="A rulebook in a git repos
     notes: list[str] = []
     with stopping_with_the_cause():
         sys.stdout.buffer.write(git_log.as_json(file.absolute(), notes).encode())
-    for note in notes:
-        typer.echo(unescape(note), err=True)
+    _report(notes)
+
+
+def _report(notes: Sequence[str], doubts: Sequence[str] = ()) -> None:
+    """Print to standard error what was skipped, and last, where it is seen, why the reading may be wrong."""
+    for line in (*notes, *(f"WARNING, this may be misread. {doubt}" for doubt in doubts)):
+        typer.echo(unescape(line), err=True)
 
 
 def text_of(file: Path) -> str:

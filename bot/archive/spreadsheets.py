@@ -77,7 +77,12 @@ def _excel_sheets(data: bytes) -> Sheets:
     def text(value: object) -> str:
         if isinstance(value, int | float) and not isinstance(value, bool):
             return _figure(value)
-        return value.isoformat() if isinstance(value, date) else "" if value is None else str(value)
+        # A date with no time of day comes as its midnight.
+        return (
+            value.isoformat().removesuffix("T00:00:00")
+            if isinstance(value, date)
+            else str("" if value is None else value)
+        )
 
     for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets:
         # Some programs state a wrong size, which would cut the table short.

@@ -79,6 +79,16 @@ def readings(text: str) -> Iterator[Table]:
     yield from_rows("  ", [(number, re.split(r"\s{2,}", line.strip())) for number, line in lines])
 
 
+def only_column(text: str) -> str | None:
+    """Return the numbered lines of a CSV that has one column, without their quotation marks, or else None."""
+    if re.search(r'(?im)^"(?:rule )?\d', text) and not (table := _delimited(text, ",")).broken:
+        cells = [row.filled for row in table.rows]
+        # Parsing changes a line that only starts with a quotation, such as: "Tea" means tea.
+        if all(len(each) < 2 for each in cells) and not re.search(r'(?m)^"[^"\n]*"[^"\n,]', text):
+            return "\n".join("".join(each) for each in cells)
+    return None
+
+
 def _piped_cell(cell: str, is_markdown: bool) -> str:
     return web.without_markdown(re.sub(r"<br ?/?>", "\n", cell)) if is_markdown else cell.replace("\\|", "|")
 

@@ -14,13 +14,14 @@ from bot.archive.rosters.words import (
     FOOTNOTE,
     NO_BALANCE,
     NOTHING,
+    QUANTITIES,
     heads_names,
     heads_possessions,
     is_amount,
     read_amount,
 )
 from bot.archive.tables import Row, heading_of
-from bot.text.markdown import echo, escape, listing, one_line
+from bot.text.markdown import count, echo, escape, listing, one_line
 from bot.text.messages import MENU_LIMIT
 from bot.text.names import fold
 from bot.text.refusal import MAX_PLAYERS, Refusal
@@ -31,6 +32,13 @@ _FOOT = re.compile(r"sum|average|mean|(last )?updated")
 _INACTIVE = re.compile(
     r"(active|playing): (no|false|n)|(status|state|activity): (inactive|idle)|(inactive|idle): (yes|true)"
 )
+#: Matches a row that only says whether the players below it are active.
+_GROUP = re.compile(r"(?:(?P<active>active)|inactive|idle|former)(?: players)?")
+_AWAY = re.compile(r"(?i)(?<=\S) \((?:inactive|idle)\)$")
+_STRUCK = re.compile(r"(?:~~|<(?:s|del|strike)>)([^~<\n]{1,32})(?:~~|</)")
+#: Matches what is seldom in a name: a date, a lone figure, the marks of a sentence or a table, or five words.
+_NO_NAME = re.compile(r"\d[/.-]\d|^[\W\d]+$|[:=|;,](?!\))|^\W*#|@\w+\.\w|(?: \S+){4}| -?\d+ \w")
+_SKIPS_A_FIGURE = re.compile(r"Skipped “[^”]*(?<![\w/-])\d+(?![\w/-])[^”]*”, after")
 #: With more impossible cells than this, the file has been misunderstood or needs mending.
 MOST_SKIPPED = 10
 
@@ -59,6 +67,8 @@ class Roster:
 
     people: list[Listed] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    #: Sentences that say why the reading may be wrong. Show them where they can't be missed.
+    doubts: list[str] = field(default_factory=list)
     #: A sentence for each impossible cell that was skipped, or None if such a cell is refused instead.
     faults: list[str] | None = None
     #: Each column of the file that may hold the names, described as plain text. The likeliest is first.
@@ -102,22 +112,33 @@ def read_roster(text: str, is_known: Callable[[str], bool], *, names: int | None
     tables.check_size(text)
     roster = Roster(faults=[] if skip else None)
     block, name = _choose(blocks_in(text), names, roster)
-    table, header = block.table, block.header
-    table.check_whole()
-    rows = _without_totals(block.body(roster.notes), name, roster, table.counts)
+    block.table.check_whole()
+    rows = block.body(roster.notes)
+    if name == 0 and any(fold(row.cell(0)) in QUANTITIES for row in rows[:1]) and block.table.separator != "list":
+        rows = (block := block.turned(rows)).body(roster.notes)
+    table, header, width = block.table, block.header, block.width(name)
+    if width < len(header.cells):
+        roster.doubts.append(f"The columns from {echo(header.cells[width])} on are skipped, as a second table.")
+        rows = [row for row in rows if any(row.cells[:width])]
+    rows = _without_totals(rows, name, roster, table.counts)
     if len(rows) > MAX_PLAYERS:
         raise Refusal(f"That lists too many players; a game can have at most {MAX_PLAYERS}.")
-    possessions = next((column for column, cell in enumerate(header.cells) if heads_possessions(cell)), None)
-    others = [column for column in range(len(header.cells)) if column not in {name, possessions}]
+    possessions = next((column for column, cell in enumerate(header.cells[:width]) if heads_possessions(cell)), None)
+    others = [column for column in range(width) if column not in {name, possessions}]
     counted = _counted_columns(block, rows, others, is_known, roster)
+    struck, is_sidelined = {fold(each) for each in _STRUCK.findall(text)}, block.is_sidelined
     for row in rows:
+        if len(row.filled) == 1 and (group := _GROUP.fullmatch(heading_of(row.filled[0]))):
+            is_sidelined = not group["active"]
+            continue
         where = f"{table.counts} {row.line}"
         with roster.skipping(where, "row"):
             _check_shape(row, header, name, counted)
             things = None if possessions is None else row.cell(possessions)
             person = Listed(row.line, _name_in(row, name, roster), {}, things, counts=table.counts)
             said = (f"{heading_of(header.cells[column])}: {fold(row.cell(column))}" for column in others)
-            person.inactive = block.is_sidelined or any(map(_INACTIVE.fullmatch, said))
+            is_marked = fold(person.name) in struck or _AWAY.search(row.cell(name)) is not None
+            person.inactive = is_sidelined or is_marked or any(map(_INACTIVE.fullmatch, said))
             roster.people.append(person)
         for column, heading in counted.items() if roster.people and roster.people[-1].line == row.line else ():
             with roster.skipping(f"{where}, under {echo(heading)}: "):
@@ -127,7 +148,26 @@ def read_roster(text: str, is_known: Callable[[str], bool], *, names: int | None
     if not roster.people:
         headings = f"The table has its headings on {table.counts.lower()} {header.line}, and no players under them."
         raise Refusal(roster.faults[0].rpartition(" That ")[0] if roster.faults else headings)
+    roster.doubts += _doubts(block, roster.people, name, counted)
     return roster
+
+
+def _doubts(block: Block, people: list[Listed], name: int, counted: dict[int, str]) -> Iterator[str]:
+    """Yield a sentence for each sign that these are not the file's players, or not all that it says of them."""
+    if odd := [echo(person.name) for person in people if _NO_NAME.search(person.name)]:
+        yield f"These are read as players, but don't look like names: {listing(odd[:5])}."
+    if figures := [note for note in block.table.notes if _SKIPS_A_FIGURE.match(note)]:
+        yield f"A figure is not read. {figures[0]}"
+    known = {fold(person.name) for person in people} | NOTHING
+    later = (
+        row for row in block.table.rows if row.line > people[-1].line and len(row.cells) == len(block.header.cells)
+    )
+    alike = (row.cell(name) for row in later if any(is_amount(row.cell(column)) for column in counted))
+    labels = (
+        each for each in alike if not _TOTAL.fullmatch(heading_of(each)) and not _FOOT.fullmatch(heading_of(each))
+    )
+    if more := [echo(each, 32) for each in labels if fold(each) not in known]:
+        yield f"Further down, I skip {count(len(more), 'row')} like a player's: {listing(more[:5])}. Import them next."
 
 
 def _choose(blocks: list[Block], names: int | None, roster: Roster) -> tuple[Block, int]:
@@ -175,7 +215,9 @@ def _counted_columns(
     for column in columns:
         heading = FOOTNOTE.sub("", one_line(block.header.cells[column])).strip("*: ")
         cells = [row.cell(column) for row in rows if fold(row.cell(column)) not in NOTHING]
-        is_dates_or_ids = any(re.search(r"\d[/.-]\d+[/.-]\d|^\d{17,20}$", cell[:80]) for cell in cells)
+        is_dates_or_ids = any(
+            re.search(r"\d[/.-]\d+[/.-]\d|\d [A-Z][a-z]+ \d|^\d{17,20}$", cell[:80]) for cell in cells
+        )
         is_amounts = sum(map(is_amount, cells)) * 2 >= len(cells) > 0 and not is_dates_or_ids
         if not heading and is_amounts and block.table.separator == "list":
             raise Refusal("The list does not say what its figures count. Head it, as in: Players, points and gold.")
@@ -190,6 +232,9 @@ def _counted_columns(
             counted[column] = heading
         elif heading:
             skipped.append(echo(heading))
+            is_figured = sum(bool(re.match(r"\W?\d", cell)) for cell in cells) * 3 > len(cells) and not is_dates_or_ids
+            if is_figured and not NO_BALANCE.fullmatch(heading_of(heading)) and not any("#" in c for c in cells):
+                roster.doubts.append(f"The column {echo(heading)} has figures, but is skipped: not all are amounts.")
     if skipped:
         roster.notes.append(f"Skipped the {'columns' if len(skipped) > 1 else 'column'} {listing(skipped)}.")
     return counted
@@ -206,6 +251,7 @@ def _check_shape(row: Row, header: Row, name: int, counted: dict[int, str]) -> N
 def _name_in(row: Row, column: int, roster: Roster) -> str:
     """Return a name without its bullet, link or footnote. Refuse one that is too long or has been listed already."""
     name = re.sub(rf"^{BULLET.pattern}|(?<=.) \(https?://\S+\)$|{FOOTNOTE.pattern}", "", one_line(row.cell(column)))
+    name = _AWAY.sub("", name)
     if len(name) > 32:
         raise Refusal(f": {echo(name)} is too long for a name, which has 32 characters.")
     if first := next((each for each in roster.people if fold(each.name) == fold(name)), None):

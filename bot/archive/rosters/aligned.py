@@ -40,6 +40,9 @@ def _find_headings(lines: tuple[str, ...]) -> tuple[int, Spans]:
         line, below = lines[top], [lines[place] for place in filled[order + 1 :]]
         if not below or len(line) > _LONGEST_LINE or any(map(FIGURE.fullmatch, line.split())):
             continue
+        # "# Players" is Markdown's heading, unless its mark heads a column of ranks.
+        if re.match(r"#+ \S", line) and not below[0].lstrip().partition(" ")[0].isdecimal():
+            continue
         # A row such as "Ann Lee 12 3" has three columns, even if nothing is lined up.
         columns = max(mode(len(_CHUNK.findall(each)) for each in below), 1 + mode(map(_figures_at_end, below)))
         chunks, words = ([found.span() for found in pattern.finditer(line)] for pattern in (_CHUNK, _WORD))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 
 from bot.archive import tables
 from bot.archive.rosters import aligned, lists, records
@@ -41,7 +41,7 @@ class Block:
     def is_sidelined(self) -> bool:
         """Return whether it is headed as a table of inactive or former players."""
         headings = [cell for cell in self.header.filled if heads_names(cell)]
-        return any(SIDELINED.search(each) and len(each.split()) < 6 for each in (self.title, *headings))
+        return any(SIDELINED.search(each) and len(each.split()) < 6 for each in (self.title, *headings[:1]))
 
     @cached_property
     def columns(self) -> list[int]:
@@ -80,6 +80,24 @@ class Block:
         else:
             kind = 2
         return self.is_sidelined, kind, not is_wide, _is_title(self.table, self.place)
+
+    def turned(self, rows: list[Row]) -> "Block":
+        """Return a table whose players are across the top as one that has a row for each."""
+        columns = list(zip_longest(self.header.cells, *(row.cells for row in rows), fillvalue=""))
+        columns[0] = ("Player", *columns[0][1:])
+        turned = [Row(number, list(cells)) for number, cells in enumerate(columns, 1)]
+        return Block(Table(self.table.separator, turned, counts="Column"), 0)
+
+    def width(self, names: int) -> int:
+        """Return how many columns there are before any second table that stands beside this one."""
+        cells = self.header.cells
+        beside = (
+            column
+            for column in range(names + 2, len(cells))
+            if heads_names(cells[column])
+            and (not cells[column - 1] or cells[column] == cells[names] or SIDELINED.search(cells[column]))
+        )
+        return next(beside, len(cells))
 
     def describe(self, column: int) -> str:
         """Return a column's heading and first names, as plain text."""

@@ -53,11 +53,12 @@ class Person:
 
 def person_in(line: int, words: str) -> Person:
     """Read one item of a list: a name, and then whatever it says of them."""
-    words = re.sub(r" \(https?://\S+\)", "", words[:1_000])
-    name, *rest = _AFTER_THE_NAME.split(words, maxsplit=1)
+    words = re.sub(r" \(https?://\S+\)| <?[\w.+-]+@\w[\w.-]*\.\w+>?", "", words[:1_000])
+    away = re.search(r"(?i) \((?:inactive|idle)\)", words)
+    name, *rest = _AFTER_THE_NAME.split(words.replace(away[0], "") if away else words, maxsplit=1)
     if not rest and (with_unit := re.fullmatch(rf"(.+?) ({FIGURE.pattern} {_WORDS})", name)):
         name, rest = with_unit[1], [with_unit[2]]
-    person = Person(line, name.strip())
+    person = Person(line, name.strip() + (away[0] if away else ""))
     if rest:
         person.add(re.sub(r"\s\(|\)(?=\s|$)", ", ", rest[0]))
     return person

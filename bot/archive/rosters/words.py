@@ -12,7 +12,7 @@ from bot.text.names import fold
 from bot.text.parsing import bounded, read_number
 from bot.text.refusal import Refusal
 
-_PEOPLE = r"players?|members?|people|persons?|citizens?|participants?|users?|nomicians?"
+_PEOPLE = r"players?|members?|people|persons?|citizens?|participants?|users?|nomicians?|joueurs?|spieler"
 _NAME = re.compile(
     rf"((the|our|all|active|current|registered|inactive|idle|list of) )*"
     rf"(({_PEOPLE}|discord|github|nick|full|first|real|screen|display)?('s)?[ -]?(user ?)?(names?|handle)"

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from bot.amendments.book import TAG
 from bot.archive.rulebooks import exported, folders, prose, records, sifting, tabular
+from bot.archive.rulebooks.doubts import doubts_about
 from bot.archive.rulebooks.listed import as_json
 from bot.archive.rulebooks.nesting import as_book, nest
 from bot.archive.rulebooks.outline import Outline
@@ -14,7 +15,7 @@ from bot.archive.rulebooks.reading import REPEALED, FoundRule, Reading
 from bot.archive.rulebooks.references import cite_links
 from bot.archive.rulebooks.sources import rulebook_text, text_at
 from bot.archive.rulebooks.weighing import Unsure, choose
-from bot.archive.tables import check_size
+from bot.archive.tables import check_size, only_column
 from bot.engine.lawmaking import HIGHEST_NUMBER
 from bot.text.markdown import count, escape, listing, one_line, shorten, tidy
 from bot.text.refusal import MAX_RULES, MAX_TEXT, MAX_TITLE, Refusal
@@ -45,7 +46,7 @@ def _read_one(text: str, way: int | None = None) -> Reading:
     check_size(text)
     if reading := exported.read(text) or records.read(text):
         return reading
-    outline = Outline(text)
+    outline = Outline(text := only_column(text) or text)
     sifting.set_aside(outline)
     candidates = prose.candidates(outline)
     table = tabular.candidate(text, candidates)
@@ -93,14 +94,14 @@ def _repeats(number: int) -> str:
 def _checked(reading: Reading) -> Reading:
     """Return the reading tidied and nested, without repeats. Refuse one that is empty or beyond a game's limits."""
     kept: dict[str, FoundRule] = {}
-    notes, gone, repeats = [], [], 0
+    notes, doubts, gone, repeats = [], [], [], 0
     for found in reading.rules:
         rule = replace(found, title=one_line(found.title), text=tidy(found.text))
         where = f"{reading.where(rule)}: rule {rule.shown}"
         if rule.repealed or (not reading.is_export and _says_it_is_gone(rule)):
             gone.append(f"{escape(rule.shown)} ({reading.where(rule).replace('Line', 'line')})")
         elif not rule.text and not rule.is_section:
-            notes.append(f"{where} has no text, and is left out.")
+            doubts.append(f"{where} has no text, and is left out.")
         elif (first := kept.get(rule.shown)) and first.text not in {"", rule.title}:
             if first.text.split() != rule.text.split():
                 earlier = f"in {reading.where(first)}" if first.file else f"on {reading.where(first).lower()}"
@@ -133,7 +134,9 @@ def _checked(reading: Reading) -> Reading:
     notes += [f"Left out as no longer in force: {'rules' if gone[1:] else 'rule'} {listing(gone)}."] if gone else []
     entries, is_outline = nest(list(kept.values()), as_given=reading.is_export)
     is_outline = reading.is_outline if reading.is_export else is_outline
-    return replace(reading, rules=rules, notes=[*notes, *reading.notes], entries=entries, is_outline=is_outline)
+    reading.notes[:0] = notes
+    reading.doubts += [*doubts, *([] if reading.is_export else doubts_about(rules))]
+    return replace(reading, rules=rules, entries=entries, is_outline=is_outline)
 
 
 def _says_it_is_gone(rule: FoundRule) -> bool:

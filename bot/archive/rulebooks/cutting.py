@@ -19,7 +19,7 @@ from bot.archive.rulebooks.numbering import (
     style_of,
 )
 from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, PLAIN_LEVEL, Line, Outline
-from bot.archive.rulebooks.reading import FoundRule, Reading, line_numbers, renumbered, says_immutable
+from bot.archive.rulebooks.reading import REPEALED, FoundRule, Reading, line_numbers, renumbered, says_immutable
 from bot.archive.rulebooks.sifting import STRUCK_OUT
 from bot.archive.rulebooks.titles import STATUS, split_title, status_mark
 from bot.text.markdown import shorten
@@ -27,6 +27,10 @@ from bot.text.refusal import MAX_TITLE
 
 _OF_MUTABILITY = re.compile(
     r"\W*(\w{1,3}\W+|(part|section) \w+\W+)?(the )?(initial (set of )?)?(im)?mutable", re.IGNORECASE
+)
+#: Matches a line in a rule that gives only its state, such as "Status: Repealed" or "*Immutable*".
+_STATE = re.compile(
+    rf"(?i)[-*_ ]*(?:(?:type|status|mutability)[*_]*:[*_ ]+|(?<=[*_])(?=i?m))((?:im)?mutable|{REPEALED})[*_.]*"
 )
 _FIELD = re.compile(r"\b(\w{1,30}) ?= ?([\w.]{1,30})")
 _TOPIC = re.compile(r"\*\*[^*.]{1,60}\*\*|[A-Z][\w'’&-]*(?: [\w'’&-]+){0,3}")
@@ -105,7 +109,10 @@ def by_numbers(outline: Outline, starts: Starts, spans: Spans) -> Reading:
         style = style_of(found)
         status = STATUS.search(found.groupdict().get("title") or "") or status_mark(style, found["rest"])
         said = says_immutable(status[0] if status else found.groupdict().get("status") or "")
-        title, body = split_title(outline, style, found, lines[place : spans[place]])
+        first, *rest = lines[place : spans[place]]
+        states = {each.number: state[1] for each in rest if not each.code and (state := _STATE.fullmatch(each.text))}
+        said = says_immutable(" ".join(states.values())) if said is None else said
+        title, body = split_title(outline, style, found, [first, *(each for each in rest if each.number not in states)])
         rule = FoundRule(lines[place].number, number_of(found), title, "", immutable[place] if said is None else said)
         rule.text, rule.markdown = outline.wording(body)
         rule.shown, rule.is_section = shown_number(found), style is NESTED_HEADING or (style.heading and bool(title))
@@ -115,6 +122,7 @@ def by_numbers(outline: Outline, starts: Starts, spans: Spans) -> Reading:
             rule.parent, above.is_section = above.shown, True
         headed[rule.shown] = lines[place].level or PLAIN_LEVEL, rule
         rule.repealed = bool(style.heading and STRUCK_OUT.fullmatch(found["rest"]))
+        rule.repealed |= any(says_immutable(state) is None for state in states.values())
         rule.tag = "" if re.fullmatch(r"(?:r|rule)[-_]?\d+.*", lines[place].anchor) else lines[place].anchor
         rule.fields = {name.lower(): value for name, value in _FIELD.findall(found.groupdict().get("status") or "")}
         if place in categories:
@@ -144,6 +152,7 @@ def by_position(outline: Outline, numbers: dict[int, str], spans: Spans) -> Read
         reading.rules.append(rule)
     odd = next(filter(None, (ODD_NUMBER.match(rule.title or rule.text) for rule in reading.rules)), None)
     reading.notes.append(renumbered(odd[0].strip() if odd else ""))
+    reading.doubts += ["I find only one heading with text under it, and no numbered rules."] if counted == 1 else []
     _account(reading, outline, spans, set())
     return reading
 
@@ -201,8 +210,9 @@ def _account(reading: Reading, outline: Outline, spans: Spans, categories: set[i
     """Add a note for every line that is in no rule."""
     lines, history = outline.lines, annotations(outline, spans)
     used = {each for place, end in spans.items() for each in range(place, end)}
-    #: These come many to a book, so one note lists all of a kind.
+    # These come many to a book, so one note lists all of a kind.
     listed: dict[str, list[tuple[int, int]]] = {}
+    amid: list[tuple[int, int]] = []
 
     def kind(place: int) -> str | None:
         line = lines[place]
@@ -214,12 +224,21 @@ def _account(reading: Reading, outline: Outline, spans: Spans, categories: set[i
             return "Read as saying which rules are mutable"
         return "Skipped the rules' history" if place in history else line.aside
 
-    for why, places in groupby((place for place, line in enumerate(lines) if line.text or place in used), kind):
+    before, first, last = 0, min(spans, default=0), max(spans, default=0)
+    for why, group in groupby((place for place, line in enumerate(lines) if line.text or place in used), kind):
+        places = list(group)
         run = [lines[place] for place in places]
         if why and why[0].isupper():
             listed.setdefault(why, []).append((run[0].number, run[-1].number))
         elif why is not None:
             reading.skip([(line.number, outline.plain(line.text[:200]) or line.text) for line in run], why)
+            sentences = [line for line in run if line.is_text and ENDS_A_SENTENCE.search(line.text)]
+            # What follows a category's name only describes it.
+            if not why and sentences and first < places[0] < last and before not in categories:
+                amid.append((sentences[0].number, run[-1].number))
+        before = places[-1]
+    if amid:
+        reading.doubts.append(f"Sentences between the rules are in none of them: {line_numbers(amid[:10])}.")
     reading.notes += [f"{why}: {line_numbers(stretches)}." for why, stretches in listed.items()]
     for _, hidden in groupby(enumerate(sorted(outline.hidden)), lambda each: each[1][0] - each[0]):
         reading.skip([line for _, line in hidden], "not part of the text")

@@ -123,6 +123,7 @@ def _read_file(path: str, text: str, read_one: Callable[[str], Reading]) -> Read
     except Refusal as refusal:
         raise Refusal(f"{escape(path)}: {refusal}") from None
     reading.notes = [f"{escape(path)}: {note}" for note in reading.notes]
+    reading.doubts = [f"{escape(path)}: {doubt}" for doubt in reading.doubts]
     for rule in reading.rules:
         rule.file = f"{path}, {reading.counts.lower()} {rule.line}"
     return reading
@@ -137,12 +138,14 @@ def _read_shelf(texts: Files, paths: list[str], read_one: Callable[[str], Readin
     if len(paths) <= _MOST_CHAPTERS and (chapters := _read_chapters(texts, paths, read_one)):
         return chapters
     reading = records.settle([_record(path, texts[path]) for path in paths], Reading())
-    in_force = {rule.shown for rule in reading.rules if not rule.repealed}
+    # A keeper who lists the rules in force in an index may leave a repealed rule's file behind, unmarked.
     for path in (each for each in texts if _stem(each).lower() in {"index", "contents", "summary"}):
-        unlisted = in_force - set(re.findall(NUMBER, texts[path]))
-        if 0 < len(unlisted) < len(in_force) / 5:
-            numbers = listing(sorted(unlisted, key=number_order))
-            reading.notes.insert(0, f"⚠️ Check that these are in force, since {echo(path)} leaves them out: {numbers}.")
+        in_force, listed = [rule for rule in reading.rules if not rule.repealed], set(re.findall(NUMBER, texts[path]))
+        if 0 < len(unlisted := [rule for rule in in_force if rule.shown not in listed]) < len(in_force) / 5:
+            numbers = listing([rule.shown for rule in unlisted])
+            reading.doubts.append(f"These are left out as not in force, since {echo(path)} omits them: {numbers}.")
+            for rule in unlisted:
+                rule.repealed = True
     return reading
 
 
@@ -158,6 +161,7 @@ def _read_chapters(texts: Files, paths: list[str], read_one: Callable[[str], Rea
                 rule.immutable |= bool(says_immutable(re.sub(r"[_/]", " ", path)))
             whole.rules += chapter.rules
             whole.notes += chapter.notes
+            whole.doubts += chapter.doubts
     except Refusal:
         return None
     whole.notes += [f"Skipped {escape(path)}, which is no longer in force." for path in paths if _is_gone(path)]

@@ -61,7 +61,7 @@ STYLES = (
     CELL_BY_CELL,
     _style(
         r" *(?:[-*] ?(?=\d{3}))?(?P<number>\d{1,9}|\d{2,9}(?-i:[a-z]))"
-        r"(?:\\?[.):]\s+|\s{2,}|(?<=\d{3})\.(?=$|[a-z]{2}))(?P<rest>\S.*|)",
+        r"(?:\\?[.):]\s+|\s{2,}|(?<=\d{3})\.(?=$|[a-z]{2}|\())(?P<rest>\S.*|)",
         weak=True,
     ),
     _style(r" {0,3}(?:[-*] +)?[#§]?(?P<number>\d{3,4})\s+(?:[-–—]\s+)?(?P<rest>(?-i:[A-Z]).*)", weak=True),
@@ -109,11 +109,11 @@ def starts_in(outline: Outline, style: Style) -> Starts:
         last = next(reversed(starts), place)
         if not found or (0 < lines[last].level < line.level and found["number"] == starts[last]["number"]):
             continue
-        # The line before may only lack its full stop.
-        is_next = last < place and number_of(found) == number_of(starts[last]) + 1 and not found["rest"][:1].islower()
-        is_sure = (
-            line.level or line.text.strip().isdecimal() or (is_next and not _CITES.search(lines[place - 1].text[-9:]))
-        )
+        # The line before may only lack its full stop. In a list with a line for each item, it often does.
+        is_next = last < place and number_of(found) == number_of(starts[last]) + 1
+        may_continue = found["rest"][:1].islower() or _CITES.search(lines[place - 1].text[-9:])
+        is_listed = last == place - 1 and last - 1 in starts
+        is_sure = line.level or line.text.strip().isdecimal() or (is_next and (is_listed or not may_continue))
         if is_sure or not place or not _is_wrapped(lines[place - 1], starts.get(place - 1), found):
             starts[place] = found
     check_count(len(starts))

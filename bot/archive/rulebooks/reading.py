@@ -11,6 +11,8 @@ from bot.text.refusal import MAX_RULES, Refusal
 FIELDS = ("power", "category", "section", "tags", "keywords", "author", "proposer")
 #: Matches a word for a rule that is no longer in force.
 REPEALED = r"repealed|superseded|superceded|revoked|rescinded|retired|obsolete|defunct|abolished|deprecated"
+#: Matches a number and then a sentence.
+_LIKE_A_RULE = re.compile(r"\W{0,6}(?i:rule |article )?\d{1,6}(?:\.\d+)*[a-z]?[.:)|]? \W*[A-Z].{0,80}?(?: [a-z]+){4}")
 
 
 @dataclass
@@ -57,6 +59,8 @@ class Reading:
     rules: list[FoundRule] = field(default_factory=list)
     #: Sentences about what was skipped or changed.
     notes: list[str] = field(default_factory=list)
+    #: Sentences that say why the reading may be wrong. Show them where they can't be missed.
+    doubts: list[str] = field(default_factory=list)
     #: The rules together with the headings that have no text, each after its parent.
     entries: list[FoundRule] = field(default_factory=list)
     #: True if the rules nest, and every number is its rule's position.
@@ -77,11 +81,13 @@ class Reading:
         return escape(rule.file) if rule.file else f"{self.counts} {rule.line}"
 
     def skip(self, lines: Sequence[tuple[int, str]], why: str = "") -> None:
-        """Add a note that these numbered lines were skipped, unless all of them are blank."""
+        """Add a note that these numbered lines were skipped. With no `why`, doubt it if one looks like a rule."""
         if filled := [(number, text) for number, text in lines if text.strip()]:
             where = line_numbers([(filled[0][0], filled[-1][0])])
             opening = next((text for _, text in filled if re.search(r"\w", text)), filled[0][1])
             self.notes.append(f"Skipped {where}{f' ({why})' if why else ''}: {echo(opening, 50)}")
+            if not why and (like := next((each for each in filled if _LIKE_A_RULE.match(each[1])), None)):
+                self.doubts.append(f"Line {like[0]} looks like a rule, but is skipped: {echo(like[1], 50)}")
 
 
 def line_numbers(stretches: Sequence[tuple[int, int]]) -> str:

@@ -90,6 +90,9 @@ def read(text: str) -> Reading | None:
         record.rule.line = position
     reading = settle(found, Reading(counts="Entry"))
     reading.notes += [f"Skipped what is under {listing([echo(key) for key in skipped])}."] if skipped else []
+    in_file, in_rules = (len(re.findall(r" [a-z]", each)) for each in (text, str([r.text for r in reading.rules])))
+    if in_file > 2 * in_rules + 50:
+        reading.doubts.append("Most of the file's words are in no rule. Look at which of its keys were skipped.")
     return reading
 
 

@@ -50,11 +50,12 @@ def text_at(path: Path) -> str:
 
 
 def _workbook_text(sheets: dict[str, list[list[str]]]) -> str:
-    """Return a spreadsheet as a folder, with a file for each sheet. A sheet that is no table of rules is left empty."""
+    """Return a spreadsheet as a folder, with a file for each sheet. Of several, only tables of rules are filled."""
     texts = {}
     for name, rows in sheets.items():
         csv.writer(written := io.StringIO(), lineterminator="\n").writerows(rows)
-        texts[f"{name.replace('/', ' ')}.csv"] = written.getvalue() if tabular.read(written.getvalue()) else ""
+        may_be_rules = len(sheets) == 1 or tabular.read(written.getvalue())
+        texts[f"{name.replace('/', ' ')}.csv"] = written.getvalue() if may_be_rules else ""
     return folders.as_text(texts)
 
 

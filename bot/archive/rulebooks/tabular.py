@@ -85,7 +85,8 @@ def _number(cell: str) -> int | None:
 
 def _read_rows(table: Table, header: int | None, columns: Columns) -> Reading:
     table.check_whole()
-    reading, immutable = Reading(is_table=True), False
+    above = [row.filled[0] for row in table.rows[: header or 0] if len(row.filled) == 1][-1:]
+    reading, immutable = Reading(is_table=True), any(says_immutable(each) and len(each) < 40 for each in above)
     headings = [] if header is None else table.rows[header].cells
     reading.skip([(row.line, " ".join(row.filled)) for row in table.rows[: header or 0]])
     # These lines are not rows. In a pasted table, those between two rows are further paragraphs of the first.

@@ -88,5 +88,7 @@ def _looks_like_a_title(line: str, following: str, style: Style) -> bool:
     return (
         short
         and not LIST_ITEM.match(line)
-        and (style is CELL_BY_CELL or (_OPENS_A_TEXT.match(following) is not None and ". " not in line))
+        and (
+            style is CELL_BY_CELL or (_OPENS_A_TEXT.match(following) is not None and not re.search(r"\. | \d+ ", line))
+        )
     )

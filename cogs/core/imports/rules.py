@@ -68,7 +68,7 @@ PASTED = Arg("The text itself", lambda _, typed: typed, hidden=True)
 READING = whole("Which reading of the file", hidden=True)
 Pending = Annotated[int, whole("Which preview", hidden=True)]
 REASON = "Bringing a game in"
-_PREVIEW_ROOM = 3_800
+_PREVIEW_ROOM, _MOST_DOUBTS = 3_800, 8
 
 
 @dataclass
@@ -80,6 +80,8 @@ class _Outcome:
     skipped: int = 0
     #: The ways in which the file could be read, as plain text. The likeliest is first.
     readings: Sequence[str] = ()
+    #: Sentences that say why the file may have been misread.
+    doubts: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ def _run_import(
         rules = _enact(game, found.rulebook, None, keep_ours)
         roster = _seat(game, found.roster, found.starts)
         lines = [*rules.lines, "", *_add_history(game, found.history), "", *roster.lines]
-        return _Outcome([line for line in lines if line != "Nothing was skipped."], rules.clashes, roster.skipped)
+        lines = [line for line in lines if line != "Nothing was skipped."]
+        return _Outcome(lines, rules.clashes, roster.skipped, doubts=rules.doubts)
 
 
 def _enact(game: Game, text: str, reading: int | None, keep_ours: bool) -> _Outcome:
@@ -112,12 +115,12 @@ def _enact(game: Game, text: str, reading: int | None, keep_ours: bool) -> _Outc
         lines = [
             line.replace("Skipped the rules' history", "Read as history, or skipped as annotations") for line in lines
         ]
-    return _Outcome([*_add_history(game, past), "", *lines] if past else lines, clashes, readings=book.ways)
+    return _Outcome([*_add_history(game, past), "", *lines] if past else lines, clashes, 0, book.ways, book.doubts)
 
 
 def _seat(game: Game, listed: Roster, starts: dict[str, Fraction] | None = None) -> _Outcome:
     lines = new_roster.seat_all(game, listed, starts or {})
-    return _Outcome(lines, skipped=len(listed.faults or ()), readings=listed.columns)
+    return _Outcome(lines, skipped=len(listed.faults or ()), readings=listed.columns, doubts=listed.doubts)
 
 
 def _add_history(game: Game, found: history.History) -> list[str]:
@@ -172,7 +175,10 @@ def _preview(game: Game, caller: Caller, pending: PendingImport, reading: int | 
         return Message(f"{question}\n\nNothing has changed yet.", menu=menu("The reading to preview", question.ways))
     another = "Take the names from another column" if what == "roster" else "Read it another way"
     label = f"Skip {'it' if done.skipped == 1 else 'them'} and import the rest" if done.skipped else "Import"
-    buttons = [accept.button(label, "good", pending=pending.id, reading=reading)]
+    if done.doubts:
+        doubts = (f"- {doubt}" for doubt in done.doubts[:_MOST_DOUBTS])
+        done.lines[:0] = ["⚠️ **I may have misread this.** Check these against the file:", *doubts, ""]
+    buttons = [accept.button(label, "plain" if done.doubts else "good", pending=pending.id, reading=reading)]
     if done.clashes:
         buttons.append(
             accept.button("Import, but skip those numbers", pending=pending.id, keep_ours="yes", reading=reading)
@@ -181,7 +187,7 @@ def _preview(game: Game, caller: Caller, pending: PendingImport, reading: int | 
     shown = f"{first}\n… The whole preview is attached." if rest else first
     whole_preview = ("preview.txt", unescape("\n".join(done.lines))) if rest else None
     return Message(
-        f"{shown}\n\nNothing has changed yet.",
+        f"{shown}\n\nNothing has changed yet." + (" ⚠️ **Read the warning at the top first.**" if done.doubts else ""),
         _KINDS[what].question,
         "open",
         tuple(buttons),
