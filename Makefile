@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# mwparserfromhell has no wheel for the newest Pythons. This lets it install without a C compiler.
+export WITH_EXTENSION ?= optional
 
 .PHONY: run test sweeps soak lint
 
