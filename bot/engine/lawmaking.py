@@ -9,7 +9,7 @@ from bot.engine import numbering, prompts, timers
 from bot.engine.events import AddMutableRule, CardsOutdated, ChangeRule, LawChanged, RuleChangeMade, SettingChanged
 from bot.engine.mechanic import Mechanic, Scope
 from bot.engine.mentions import with_names
-from bot.engine.numbering import DEEPEST, HIGHEST_NUMBER, Spot
+from bot.engine.numbering import HIGHEST_NUMBER, Spot
 from bot.engine.versions import Citation, current_versions, record
 from bot.text.markdown import listing, one_line
 from bot.text.refusal import MAX_RULES, MAX_TEXT, MAX_TITLE, Refusal, check_length
@@ -18,7 +18,7 @@ from models import Prompt, Rule, Setting, Switch, Timer
 if TYPE_CHECKING:
     from bot.engine.game import Game
 
-__all__ = ["DEEPEST", "HIGHEST_NUMBER", "Citation", "Spot", "current_versions", "record"]
+__all__ = ["HIGHEST_NUMBER", "Citation", "Spot", "current_versions", "record"]
 
 
 @contextmanager

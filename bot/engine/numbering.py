@@ -6,6 +6,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bot.amendments import references
+from bot.amendments.applying import MAX_DEPTH
 from bot.amendments.book import NUMBER, number_order
 from bot.amendments.changes import Place
 from bot.engine.events import CitationsLeftDangling, Renumbered
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
 
 #: The highest number that a rule can have.
 HIGHEST_NUMBER = 999_999
-#: How many levels the tree of rules can have.
-DEEPEST = 8
 #: A rule that was renumbered on its own has a trait of this name. It holds the new number and its place in sequence.
 OUT_OF_SEQUENCE = "out of sequence"
 
@@ -119,8 +118,8 @@ def spot(game: "Game", place: Place, moving: Rule | None = None) -> tuple[int | 
     depths = (
         [len(book.ancestors(each)) for each in (book.by_id[moving.id], *book.descendants(moving.id))] if moving else [0]
     )
-    if len(above) + max(depths) - depths[0] >= DEEPEST:
-        raise Refusal(f"Subrules can go at most {DEEPEST} levels deep.")
+    if len(above) + max(depths) - depths[0] >= MAX_DEPTH:
+        raise Refusal(f"Subrules can go at most {MAX_DEPTH} levels deep.")
     siblings = [each for each in game.law.tree if each.parent_id == parent_id and each.row is not moving]
     orders = [Fraction(each.order) for each in siblings]
     if anchor and beside:

@@ -8,7 +8,6 @@ from typing import Annotated
 
 from bot.api import (
     MENU_LIMIT,
-    Button,
     Caller,
     Choice,
     Game,
@@ -24,7 +23,6 @@ from bot.api import (
     paged,
     quote,
     render,
-    restructuring,
     shorten,
     whole,
 )
@@ -32,7 +30,6 @@ from cogs.core.admin.rules import correcting
 from cogs.core.imports.likeness import Likeness
 from cogs.core.imports.rules import REASON, NextSteps, imports, preview_import
 from cogs.core.roster.rules import humans, unclaimed
-from cogs.core.rounds.clearing import rules_to_repeal
 from cogs.core.rulebook import agreement, edits, history
 from cogs.core.rulebook.rules import change, heading, repeal_with_warnings
 from cogs.core.status.rules import start
@@ -81,31 +78,10 @@ def _steps(game: Game, opening: str) -> Message:
         else f"**5. Seats.** {'None waits to be claimed' if humans(game) else 'Nobody has one yet'}.",
         "**6. Start** when you are ready. `/game move-in` brings this page back until then.",
     ]
-    warning, remedy = _what_a_new_round_repeals(game)
     buttons = [preview_import.form_button(label, what=what) for what, label in _FILES.items()]
     buttons.append(replace(match.pager()("Match the rules"), tone="open" if suggested else "plain"))
     buttons += [enforced.pager()("What the bot enforces"), start.button("Start the game", "good")]
-    return Message(opening + "\n".join([*lines, *warning]), "Moving a game in", buttons=(*buttons, *remedy))
-
-
-def _what_a_new_round_repeals(game: Game) -> tuple[list[str], list[Button]]:
-    """Return a warning and a button, if the preset would clear away the group's rules at the first win."""
-    founding = restructuring.founding_rules(game)
-    with game.trial():
-        going = [rule for rule in rules_to_repeal(game) if rule.id not in founding]
-    if not going:
-        return [], []
-    warning = f"⚠️ **This preset plays in rounds, and a new round would repeal {len(going)} of your rules.**"
-    return [warning], [keep_rules.pager()("Keep our rules in a new round")]
-
-
-@imports.admin("import.keep_rules", "Have a new round keep every rule", SETUP)
-def keep_rules(game: Game, caller: Caller) -> Message:
-    kept = game.settings.stored("rounds.keeps")
-    if _what_a_new_round_repeals(game)[0]:
-        with correcting(game, caller, "has a new round keep the rules", REASON):
-            change(game, "rounds.keeps", "rules" if kept == "nothing" else f"{kept}, rules")
-    return _steps(game, "")
+    return Message(opening + "\n".join(lines), "Moving a game in", buttons=tuple(buttons))
 
 
 def _named(rule: Rule) -> str:
@@ -230,9 +206,7 @@ def _enforced(game: Game, page: int) -> Message:
     replaced = {history.taken_over_by(game, version): version for version in left}
     book, texts = game.law.book(), game.law.whole().by_id
     prose = [rule.shown for rule in book if not agreement.is_automated(rule) and texts[rule.id].text]
-    warning, remedy = _what_a_new_round_repeals(game)
     blocks = [
-        *warning,
         f"**It won't enforce {count(len(prose), 'rule')}**, which are left to the players"
         + (f": {shorten(listing(prose), 300)}" if prose else ".")
         + "\nThey can still be read, searched and amended by vote.",
@@ -240,6 +214,4 @@ def _enforced(game: Game, page: int) -> Message:
         *(f"{_named(rule)}\n{does(rule)}" for rule in book if agreement.is_automated(rule)),
     ]
     shown = paged("What the bot enforces", blocks, page, enforced.pager(), gap="\n\n")
-    return replace(
-        shown, buttons=(*shown.buttons, *remedy, guide.pager()("Back"), start.button("Start the game", "good"))
-    )
+    return replace(shown, buttons=(*shown.buttons, guide.pager()("Back"), start.button("Start the game", "good")))

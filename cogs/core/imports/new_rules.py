@@ -15,6 +15,7 @@ from bot.api import (
 from bot.api.files import FoundRule, Reading
 from cogs.core.imports import matching, placing, preview
 from cogs.core.imports.matching import Pairs
+from cogs.core.rounds import clearing
 from cogs.core.rulebook import agreement, amending, fields
 from cogs.core.rulebook.rewording import reword
 from cogs.core.rulebook.rules import change
@@ -55,7 +56,7 @@ def bring_in(game: Game, reading: Reading, *, keep_ours: bool) -> tuple[list[str
     # These are chosen first, because a figure that changes in one rule also changes in any other that shows it.
     for found in [each for each in entries if each.shown in pairs and _differs(game, pairs[each.shown], each.text)]:
         _reword(game, pairs[found.shown], found)
-    lines += before.report(list(pairs.values()), len(added))
+    lines += [*before.report(list(pairs.values()), len(added)), *_keep_in_a_new_round(game, added, rules)]
     return [*lines, *(reading.notes or ["Nothing was skipped."])], bool(clashing)
 
 
@@ -83,6 +84,22 @@ def _choose_numbering(game: Game, reading: Reading) -> list[str]:
     change(game, _NUMBERING, numbering)
     game.hooks.settle()
     return [note]
+
+
+def _keep_in_a_new_round(game: Game, added: list[FoundRule], rules: Pairs) -> list[str]:
+    """Have a new round keep the rules, if it would repeal those that have just moved in. Return what to say of it."""
+    if game.record.started_at or not added:
+        return []
+    with game.trial():
+        going = {rule.id for rule in clearing.rules_to_repeal(game)}
+    if going.isdisjoint(rules[found.shown].id for found in added):
+        return []
+    kept = game.settings.stored(clearing.SETTING)
+    change(game, clearing.SETTING, "rules" if kept == "nothing" else f"{kept}, rules")
+    return [
+        "This preset plays in rounds, and a new round would repeal your rules, so it will now keep every rule. "
+        f"To undo that, set `{clearing.SETTING}` back to {escape(kept)} with `/setup setting`."
+    ]
 
 
 def _without(entries: list[FoundRule], skipped: set[str]) -> list[FoundRule]:

@@ -1,8 +1,8 @@
 """Imports rules' past versions, and puts them before the versions that the game has made itself."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from datetime import datetime
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 from rapidfuzz import fuzz
 
@@ -16,7 +16,7 @@ Past = dict[str, list[history.PastVersion]]
 
 
 def bring_in(game: Game, versions: list[history.PastVersion]) -> list[str]:
-    """Replace any versions that were imported earlier with these, and return the lines of a preview."""
+    """Give each rule its past versions, in place of any that were imported earlier. Return the lines of a preview."""
     if game.record.started_at:
         raise Refusal("Rules' past versions can be imported only before the game starts, since they precede its own.")
     if late := next((each for each in versions if each.at > game.now), None):
@@ -32,39 +32,69 @@ def bring_in(game: Game, versions: list[history.PastVersion]) -> list[str]:
     if len(gone) > MAX_RULES:
         raise Refusal(f"That has {len(gone):,} repealed rules; the limit is {MAX_RULES:,}.")
     today = {name: game.law.version(rule) for name, rule in rules.items()}
-    every = game.state.query(game.state.select(RuleVersion).order_by(RuleVersion.id))
-    own, replaced = [each for each in every if not each.imported], [each for each in every if each.imported]
-    wanted = (each for name in (*rules, *gone) for each in past[name])
-    if Counter((each.shown, each.at, each.stands, each.reason, each.wording) for each in replaced) == Counter(
-        (each.number, each.at, each.stands, each.note, _wording(each, today.get(each.rule))) for each in wanted
-    ):
-        return [f"The game already has these {count(len(replaced), 'past version')}."]
-    for rule_id in {each.rule_id for each in replaced} - {each.rule_id for each in own}:
+    imported, own = defaultdict[int, list[RuleVersion]](list), defaultdict[int, list[RuleVersion]](list)
+    for row in game.state.query(game.state.select(RuleVersion).order_by(RuleVersion.id)):
+        (imported if row.imported else own)[row.rule_id].append(row)
+    # Only an earlier import knows these rules. One with the same past stays, and the file's others replace the rest.
+    old = [rule_id for rule_id in imported if gone and rule_id not in own]
+    for name in gone:
+        if same := next((each for each in old if _is_the_same(imported[each], past[name], None)), None):
+            rules[name] = game.state.need(Rule, same)
+            old.remove(same)
+    for rule_id in old:
         game.state.remove(game.state.need(Rule, rule_id))
+    new = {name: _add_repealed(game, past[name][-1]) for name in gone if name not in rules}
+    rules |= new
+    changed = {
+        name: rule
+        for name, rule in rules.items()
+        if not _is_the_same(imported[rule.id], past[name], today.get(name))
+        or not all(map(_is_in_place, imported[rule.id], past[name], repeat(rules)))
+    }
+    replaced = [row for rule_id in (*old, *(rule.id for rule in changed.values())) for row in imported[rule_id]]
     for row in replaced:
         game.state.remove(row)
-    rules |= {name: _add_repealed(game, past[name][-1]) for name in gone}
+    # A rule that the file leaves out keeps its past, which may have had it under one of those that have gone.
+    for row in (row for rows in imported.values() for row in rows if row.parent_id in old and row not in replaced):
+        row.parent_id = None
     added = []
-    for _, place, version in sorted(_in_order(past, rules), key=lambda each: each[:2]):
+    for _, place, version in sorted(_in_order(past, changed), key=lambda each: each[:2]):
         rule = rules[version.rule]
         added.append(game.state.add(_as_row(game, version, rule, today.get(version.rule), rules, is_first=not place)))
         rule.version_id = added[-1].id
-    # Versions are read in order of id, so the game's own are made again after the imported ones.
-    matched = {rules[name].id: rules[name] for name in today}
-    for row in (each for each in own if each.rule_id in matched):
-        copy = RuleVersion(**{column: getattr(row, column) for column in RuleVersion.public_columns.split()})
-        matched[row.rule_id].version_id = game.state.add(copy).id
-        game.state.remove(row)
-    lines = [
-        f"**{count(len(added), 'past version')}** of {count(len(rules), 'rule')}, since {stamp(added[0].at, 'D')}."
-    ]
-    game.say(f"🗃️ {lines[0]}")
+    # A rule's versions are read in order of id, so the game's own are made again after the imported ones.
+    for rule in changed.values():
+        for row in own[rule.id]:
+            copy = RuleVersion(**{column: getattr(row, column) for column in RuleVersion.public_columns.split()})
+            rule.version_id = game.state.add(copy).id
+            game.state.remove(row)
+    lines = []
+    if added:
+        since = stamp(added[0].at, "D")
+        lines.append(f"**{count(len(added), 'past version')}** of {count(len(changed), 'rule')}, since {since}.")
+        game.say(f"🗃️ {lines[0]}")
+    if had := sum(len(past[name]) for name in rules if name not in changed):
+        lines.append(f"The game already has {'the other' if added else 'these'} {count(had, 'past version')}.")
     if unknown := sum(not each.text_known for each in added):
         lines.append(f"For {unknown:,} of them only the fact of the change is known, and not the text.")
-    lines += [f"The game gains {count(len(gone), 'repealed rule')}, which `/rules` can show."] if gone else []
-    lines += [f"They replace the {len(replaced):,} that were imported before."] if replaced else []
+    lines += [f"The game gains {count(len(new), 'repealed rule')}, which `/rules` can show."] if new else []
+    lines += [f"This replaces {count(len(replaced), 'version')} from an earlier import."] if replaced else []
     lines += [f"⚠️ Skipped the past of rules that the game lacks: {shorten(listing(missing), 300)}."] if missing else []
     return lines
+
+
+def _is_the_same(rows: list[RuleVersion], versions: list[history.PastVersion], today: RuleVersion | None) -> bool:
+    return len(rows) == len(versions) and all(
+        (row.shown, row.at, row.stands, row.reason, row.mover, row.proposal, row.wording)
+        == (past.number, past.at, past.stands, past.note, past.by, past.proposal, _wording(past, today))
+        and past.title in {None, row.title}
+        for row, past in zip(rows, versions, strict=True)
+    )
+
+
+def _is_in_place(row: RuleVersion, past: history.PastVersion, rules: dict[str, Rule]) -> bool:
+    parent = rules.get(past.parent or "")
+    return past.position is None or (row.position, row.parent_id) == (past.position, parent.id if parent else None)
 
 
 def _wording(past: history.PastVersion, today: RuleVersion | None) -> str:

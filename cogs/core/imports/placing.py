@@ -7,7 +7,7 @@ from itertools import count
 
 from rapidfuzz.distance import Indel
 
-from bot.api import Game, Refusal, lawmaking, number_order, restructuring
+from bot.api import Game, lawmaking, number_order, restructuring
 from bot.api.files import FoundRule
 from cogs.core.imports.matching import Pairs
 from models import Rule
@@ -78,13 +78,10 @@ def arrange(game: Game, entries: Sequence[FoundRule], pairs: Pairs) -> Pairs:
 
 
 def _families(entries: Sequence[FoundRule]) -> dict[str | None, list[FoundRule]]:
-    """Return the subrules of each rule that has any, by its number. Refuse a book that nests too deep."""
-    families, depths = defaultdict(list), dict[str | None, int]({None: 0})
+    """Return the subrules of each rule that has any, by its number."""
+    families = defaultdict(list)
     for found in entries:
         families[found.parent].append(found)
-        depths[found.shown] = depths[found.parent] + 1
-        if depths[found.shown] > lawmaking.DEEPEST:
-            raise Refusal(f"Rule {found.shown} is nested too deep. Subrules can go {lawmaking.DEEPEST} levels deep.")
     return families
 
 

@@ -49,7 +49,7 @@ class Edition:
     @property
     def when(self) -> str:
         """Return words such as " as of turn 4" to end a title with, or "" for today's book."""
-        is_imported = self.as_of and self.as_of.versions and self.as_of.versions[-1].imported
+        is_imported = self.as_of and self.as_of.versions and all(each.imported for each in self.as_of.versions)
         return f" as of {self.as_of.words}{' (imported)' if is_imported else ''}" if self.as_of else ""
 
     @cached_property

@@ -49,7 +49,6 @@ def test_every_players_action_has_a_command_or_is_a_known_button():
         "import.compare",
         "import.decide",
         "import.enforced",
-        "import.keep_rules",
         "import.match",
         "match_figures",
         "my_questions",

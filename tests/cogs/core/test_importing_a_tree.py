@@ -178,8 +178,10 @@ def test_a_slip_in_an_edited_export_is_named(table, old, new, cause):
 
 
 def test_a_book_that_nests_too_deep_is_refused_and_a_taken_tag_is_left_off_aloud(table):
-    deep = "\n".join(f"{'.'.join(['20'] * depth)},Deep,It holds." for depth in range(1, 10))
-    assert "nested too deep" in table.refusal("Ann", "import", what="rules", text=f"Number,Title,Text\n{deep}")
+    deep = "\n".join(f"{'.'.join(['20'] * depth)},Deep,It holds." for depth in range(1, 11))
+    assert "10 rules" in table.do("Ann", "import", what="rules", text=f"Number,Title,Text\n{deep}")
+    deeper = '[{"title": "Deep", "text": "It holds.", "children": ' * 11 + "[]" + "}]" * 11
+    assert "more than 10 deep" in table.refusal("Ann", "import", what="rules", text=deeper)
     preview = bring_in(with_tea(table), "# Rule 20: Pie {#cake}\n\nPie is round.\n\n# Rule 21\n\nSo is tart.")
     assert "Rule 20 goes without the tag %cake" in preview
 

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from bot.archive import exports, fairness
 from bot.cli import app
+from models import Rule, RuleVersion
 from tests.harness.archive import Imported, as_json, complete_export, public_export, upload
 
 PROPOSALS = (
@@ -173,6 +174,19 @@ def test_agoras_full_ruleset_brings_each_change_and_says_where_the_text_is_lost(
     assert "only before the game starts" in table.refusal("Ann", "import", what="history", text=FULL_RULESET)
 
 
+def test_a_corrected_ruleset_leaves_the_versions_of_its_other_rules_alone(new_table):
+    def versions(game):
+        rule = game.state.find(Rule, 101)
+        return {each.id for each in game.state.query(game.state.select(RuleVersion)) if each.rule_id == rule.id}
+
+    table = new_table("blank", start=False)
+    bring_in(table, "rules", FULL_RULESET)
+    before, corrected = table.look(versions), FULL_RULESET.replace("Cake is", "Cake was")
+    assert "1 past version of 1 rule" in bring_in(table, "rules", corrected)
+    assert "already has these 1 past version" in bring_in(table, "rules", corrected[corrected.rindex("\nRule ") :])
+    assert table.look(versions) == before
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="It needs git")
 def test_a_rules_file_in_git_gives_the_book_as_of_any_commit(new_table, tmp_path, monkeypatch):
     def git(*words):
@@ -202,7 +216,7 @@ def test_a_rules_file_in_git_gives_the_book_as_of_any_commit(new_table, tmp_path
     assert "no rules of that time were imported" in table.refusal("Bob", "rules", as_of="proposal 1")
     assert "6 past versions of 4 rules" in bring_in(table, "history", printed)
     assert "already has these 6" in bring_in(table, "history", printed)
-    assert "They replace the 6" in bring_in(table, "history", printed.replace("Begin", "Found the game"))
+    assert "This replaces 5 versions" in bring_in(table, "history", printed.replace("Begin", "Found the game"))
     table.do("Ann", "start")
 
     def book(as_of):

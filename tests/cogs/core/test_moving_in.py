@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from cogs.core.rounds.clearing import rules_to_repeal
 from tests.harness.archive import upload, zipped
 from tests.harness.server import text_of
 
@@ -55,7 +56,7 @@ def quobot_zip(ann, bob, wren=700_000_000_000_004_242, **replaced):
     return zipped(files | {"garden-main/logs/2020_06.md": log})
 
 
-async def test_a_quobot_game_moves_in_with_two_commands_and_five_taps(server):
+async def test_a_quobot_game_moves_in_with_two_commands_and_four_taps(server):
     ann, bob = server.ann, server.bob
     assert "/game move-in" in (await ann("game new", preset="commons")).text
     preview = await ann("admin import", what="game", file=("garden.zip", quobot_zip(ann.id, bob.id)))
@@ -65,10 +66,7 @@ async def test_a_quobot_game_moves_in_with_two_commands_and_five_taps(server):
     assert "Voting ← your Rule 1.2: Voting on proposals" in matches.text
     enforced = await ann.click(matches, "Accept these")
     assert "It won't enforce" in enforced.text
-    assert "a new round would repeal" in enforced.text
-    guide = await ann.click(enforced, "Keep our rules in a new round")
-    assert "would repeal" not in guide.text
-    assert "has begun" in (await ann.click(guide, "Start the game")).text
+    assert "has begun" in (await ann.click(enforced, "Start the game")).text
 
     assert "Automated" in (await bob("rule", name="%voting")).text
     assert "Ann (Scribe) · 12 points, 3 seeds" in (await bob("roster")).text
@@ -151,3 +149,14 @@ def test_a_rule_takes_over_the_effects_of_a_presets_own_rule_which_history_does_
 )
 def test_a_zip_that_is_not_one_quobot_game_is_refused(table, content, cause):
     assert cause in table.refusal("Ann", "import", what="game", file=upload(content))
+
+
+def test_a_new_round_keeps_a_book_that_moved_in_unless_the_admin_says_otherwise(new_table):
+    table = new_table("commons", start=False)
+    assert "it will now keep every rule" in table.do("Ann", "import", what="rules", text="101. Tea is at four.")
+    table.press("Ann", "Import")
+    assert table.look(rules_to_repeal) == []
+    table.apply("change rounds.keeps to proposals")
+    table.do("Ann", "import", what="rules", text="101. Tea is at five.")
+    table.press("Ann", "Import")
+    assert table.look(lambda game: [rule.shown for rule in rules_to_repeal(game)]) == ["101"]

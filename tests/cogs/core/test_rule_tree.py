@@ -53,7 +53,7 @@ def test_two_rules_with_one_title_are_never_taken_for_each_other(fixed):
         ('set rule 10\'s tag to "cake"', "already has the tag"),
         ('set rule 10\'s tag to "two words"', "won't do as a tag"),
         ('enact "x" under rule 10 before rule 11', "one place"),
-        ("; ".join(['enact "x" under rule 12', *['enact "x" under the new rule'] * 6]), "8 levels"),
+        ("; ".join(['enact "x" under rule 12', *['enact "x" under the new rule'] * 8]), "10 levels"),
         ("change rulebook.fields to title", "name of a field"),
         ("transmute rule 12; repeal rule 11", "Rule 12 is immutable"),
         ("transmute rule 12; move rule 12 after rule 10", "Rule 12 is immutable"),
