@@ -81,7 +81,7 @@ def readings(text: str) -> Iterator[Table]:
 
 def only_column(text: str) -> str | None:
     """Return the numbered lines of a CSV that has one column, without their quotation marks, or else None."""
-    if re.search(r'(?im)^"(?:rule )?\d', text) and not (table := _delimited(text, ",")).broken:
+    if re.search(r'(?im)^" ?(?:rule )?\d', text) and not (table := _delimited(text, ",")).broken:
         cells = [row.filled for row in table.rows]
         # Parsing changes a line that only starts with a quotation, such as: "Tea" means tea.
         if all(len(each) < 2 for each in cells) and not re.search(r'(?m)^"[^"\n]*"[^"\n,]', text):

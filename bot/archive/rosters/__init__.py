@@ -158,6 +158,10 @@ def _doubts(block: Block, people: list[Listed], name: int, counted: dict[int, st
         yield f"These are read as players, but don't look like names: {listing(odd[:5])}."
     if figures := [note for note in block.table.notes if _SKIPS_A_FIGURE.match(note)]:
         yield f"A figure is not read. {figures[0]}"
+    # A spreadsheet would have made a number of it, if its comma were the one that the spreadsheet's language expects.
+    texts = (row.cell(column) for row in block.table.rows for column in counted if block.table.separator == "sheet")
+    if text := next((each for each in texts if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", each)), None):
+        yield f"{echo(text)} is read as {text.replace(',', '')}, though its comma may be a decimal one."
     known = {fold(person.name) for person in people} | NOTHING
     later = (
         row for row in block.table.rows if row.line > people[-1].line and len(row.cells) == len(block.header.cells)

@@ -8,7 +8,8 @@ from bot.text.markdown import echo, listing
 
 #: Matches a number that starts a line or a sentence, and that is set off from the words after it.
 _A_START = re.compile(
-    r"(?m)(?:^[^\w\n]{0,6}|(?<=[.!?] ))(?P<named>(?i:rule|law|article) #?)?(?P<number>\d{1,6})(?:[-/]\d+|[A-Z])?"
+    r"(?m)(?:^[^\w\n]{0,6}|(?<=[.!?] )|(?<= )\")(?P<named>(?i:rule|law|article) #?)?"
+    r"(?P<number>\d{1,6})(?:[-/]\d+|[A-Z])?"
     r"(?:[.:)\]*_]+ *[^\s\d]|(?:$|(?= ))\W{1,6}[A-Z])"
 )
 _OF_HISTORY = re.compile(

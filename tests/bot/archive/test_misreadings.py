@@ -42,6 +42,7 @@ def seats(content):
         (RUN_TOGETHER, "Rule 101 may have another rule inside its text: “102. Tools"),
         (f"101. {WATER}\n\n102I. {TOOLS}\n\n201. {WIN}", "another rule inside its text: “102I."),
         (f"101. {WATER}\n102-104. {TOOLS}\n105. {WIN}", "another rule inside its text: “102-104."),
+        (f'101. {WATER},Remarks\n"102. Dig, sow.",checked', "another rule inside its text"),
         (f"1. {WATER}\n\n2. {TOOLS * 90}", "Rule 2 has most of the book's text"),
         ("101. Watering\n102. Tools\n103. Tea\n104. Winning", "only a few words"),
         ("".join(f"{n}. {WIN}\nEnacted by Ann.\n\n" for n in (1, 2, 3)), "history of rules 1, 2 and 3"),
@@ -54,7 +55,7 @@ def seats(content):
         ("# Garden\n\nLet us play.", "only one heading"),
         (json.dumps({"rules": [{"id": 1, "text": WIN}], "more": [WATER * 20]}), "Most of the file's words"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_rulebook_that_may_be_misread_is_doubted(content, sign):
     assert sign in "\n".join(book(content).doubts)
@@ -121,8 +122,9 @@ def test_a_roster_that_is_easy_to_misread_is_read_rightly(content):
         ("Players\n- Ann: 12 points, about 3 or so gold\n- Bob: 7 points", "A figure is not read"),
         ("Player,Points,Land\nAnn,12,3 of 8 beds\nBob,7,2 of 8 beds", "“Land” has figures, but is skipped"),
         ("Player,Points\nAnn,12\n\nInactive players,Points\nBob,7", "I skip 1 row like a player's: “Bob”"),
+        (json.dumps({"Sheet": [["Player", "Gold"], ["Ann", "1,234"]]}), "“1,234” is read as 1234"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_roster_that_may_be_misread_is_doubted(content, sign):
     assert sign in "\n".join(roster(content).doubts)
