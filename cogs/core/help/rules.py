@@ -23,7 +23,7 @@ from bot.api import (
     paged,
 )
 from bot.api.effects import deeds, functions, occasions, standing_effects, statements, values
-from cogs.core.roster.rules import join
+from cogs.core.roster.rules import join, leave
 from cogs.core.standing.own_actions import own_actions
 from cogs.core.standing.recipes import recipes
 from models import Phase
@@ -73,13 +73,16 @@ TOPIC = Arg("A mechanic, or: commands, effects, words, settings", _read_topic, _
 
 
 def _usable(game: Game, caller: Caller, mechanic: Mechanic) -> list[Command]:
-    """Return the commands that this game has a use for in this phase, and that are for this person or any player."""
+    """Return the commands of use in this game and phase, to this person as they are or once they have joined."""
+    is_player = bool(game.player_of(caller))
+    may_play = is_player or game.phase in join.phases
     return [
         each
         for each in mechanic.commands
         if game.phase in each.action.phases
         and (each.action.access is not Access.ADMIN or game.is_admin(caller))
-        and not (each.action is join and game.player_of(caller))
+        and (each.action.access is not Access.PLAYER or may_play)
+        and each.action is not (join if is_player else leave)
         and each.action.scope.in_force(game)
         and each.has_use(game)
     ]

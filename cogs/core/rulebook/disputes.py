@@ -272,3 +272,8 @@ def ruling_form(game: Game, _caller: Caller, typed: Typed) -> Form:
 def disputes(game: Game, _caller: Caller, page: Page = 1) -> Message:
     blocks = [_describe(game, each) for each in reversed(game.state.all(Dispute))]
     return paged("Disputes", blocks or ["There have been none."], page, disputes.pager(), gap="\n\n")
+
+
+def can_be_settled(game: Game) -> bool:
+    """Return whether some rule in force says who settles a dispute."""
+    return bool(game.hooks.ask(Tribunals()) or (game.law.rule_for(settling) and settling.in_force(game)))

@@ -72,3 +72,13 @@ def test_in_no_phase_of_any_preset_does_help_open_on_a_command_that_refuses(new_
                 game.look(lambda now, action=action, who=who: action.actor(now, game.person(who)))
         if step:
             game.do("Ann", step, reason="A test")
+
+
+def test_help_drops_a_command_with_its_rule_and_offers_an_onlooker_only_what_they_could_use(table):
+    assert "dispute" in commands_in(all_commands(table))
+    table.apply("repeal rule 8")
+    assert "dispute" not in commands_in(all_commands(table))
+    assert "leave" not in commands_in(all_commands(table, "Eve"))
+    table.admin("end")
+    assert "me" in commands_in(all_commands(table))
+    assert not {"me", "notify", "join"} & set(commands_in(all_commands(table, "Eve")))
