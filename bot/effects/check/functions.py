@@ -19,7 +19,7 @@ from bot.engine.dice import SECRET
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.text.markdown import listing
-from bot.text.names import fold, look_up
+from bot.text.names import fold, look_up, straighten
 from bot.text.parsing import WEEKDAYS, bounded
 from bot.text.refusal import Absent, Refusal
 
@@ -74,7 +74,7 @@ def _numbers(_game: Game, first: Fraction, last: Fraction) -> list[Fraction]:
 
 
 def _contains(_game: Game, text: str, part: str) -> bool:
-    return part.casefold() in text.casefold()
+    return straighten(part).casefold() in straighten(text).casefold()
 
 
 def _parts_function(noun: str, take_apart: Callable[[str], list[str]]) -> _PlainFunction:

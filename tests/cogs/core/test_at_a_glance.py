@@ -100,3 +100,8 @@ def test_searches_take_either_kind_of_apostrophe_and_quote(table, written):
 def test_a_name_is_found_however_its_quotes_curl(typed):
     assert look_up(typed, [("The 'Boss' o' \"Tea\" Time", 1)], "office") == 1
     assert look_up(typed, [("The ‘Boss’ o’ “Tea” Time", 1)], "office") == 1
+
+
+def test_a_rule_finds_words_in_a_text_however_its_quotes_curl(table):
+    for text, part in (("Don’t go", "don't"), ("Don't go", "DON’T")):
+        assert table.do("Bob", "ask", question=f'contains("{text}", "{part}")').endswith("= yes")
