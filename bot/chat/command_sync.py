@@ -5,7 +5,8 @@ import hashlib
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from copy import copy
 from datetime import datetime
 
@@ -13,7 +14,7 @@ import discord
 from discord import app_commands
 from discord.ext.commands import Bot, Cog
 from discord.utils import utcnow
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
 from bot.chat.command_cog import CommandCog, TopLevel, group_commands
@@ -26,7 +27,7 @@ from bot.engine.lifecycle import OUTAGE
 from bot.engine.server_health import IssueKind
 from bot.service import outbox, server_issues
 from bot.service.game_service import GameService
-from models import CommandSync, GameRecord, Switch
+from models import CommandSync, GameRecord, ServerIssue, Switch
 
 log = logging.getLogger(__name__)
 
@@ -76,25 +77,39 @@ class CommandSyncer(Cog):
         async with self._locks[guild_id]:
             in_play = await self._threads.read(self._mechanics_in_play, guild_id)
             _, keys = in_play.get(guild_id, (0, frozenset[str]()))
-            try:
-                await self._send(guild_id, self._install(guild_id, keys))
-            except requests.FAILURES as error:
-                since = self._failing_since.setdefault(guild_id, utcnow())
-                if requests.failure_of(error) is not requests.Failure.UNCERTAIN or utcnow() - since >= OUTAGE:
-                    await self._tell_admins(guild_id, requests.cause_of(error))
-                raise
-            self._failing_since.pop(guild_id, None)
-            await self._tell_admins(guild_id, None)
+            digest = self._install(guild_id, keys)
+            async with self._telling_admins(guild_id, digest):
+                await self._send(guild_id, digest)
 
-    async def _tell_admins(self, guild_id: int, cause: str | None) -> None:
-        """Store in each of a server's games why its commands are out of date. With no cause, take that back."""
-        for game_id, _, has_issues in await self._threads.read(outbox.list_homes, self._store, self._shard, guild_id):
-            issue = self._store, game_id, utcnow(), IssueKind.UNSYNCED, guild_id
-            if cause:
-                await self._threads.write(server_issues.report, *issue, [cause])
-                self._dispatcher.wake(game_id)
-            elif has_issues:
-                await self._threads.write(server_issues.withdraw, *issue)
+    @asynccontextmanager
+    async def _telling_admins(self, guild_id: int, digest: str) -> AsyncIterator[None]:
+        """Tell admins if the block fails and leaves their commands out of date. Take that back once it succeeds."""
+        try:
+            yield
+        except requests.FAILURES as error:
+            since = self._failing_since.setdefault(guild_id, utcnow())
+            will_last = requests.failure_of(error) is not requests.Failure.UNCERTAIN or utcnow() - since >= OUTAGE
+            if will_last and self._has_changed(guild_id, digest):
+                for game_id in await self._threads.read(self._games, guild_id, False):
+                    issue = game_id, utcnow(), IssueKind.UNSYNCED, guild_id, [requests.cause_of(error)]
+                    await self._threads.write(server_issues.report, self._store, *issue)
+                    self._dispatcher.wake(game_id)
+            raise
+        self._failing_since.pop(guild_id, None)
+        for game_id in await self._threads.read(self._games, guild_id, True):
+            await self._threads.write(
+                server_issues.withdraw, self._store, game_id, utcnow(), IssueKind.UNSYNCED, guild_id
+            )
+
+    def _games(self, guild_id: int, told: bool) -> list[int]:
+        """Return the unfinished games of one server, or of all, that have been told of its failure or have not."""
+        has_issue = exists().where(
+            ServerIssue.game_id == GameRecord.id, ServerIssue.kind == IssueKind.UNSYNCED, ServerIssue.about == guild_id
+        )
+        here = GameRecord.guild_id == guild_id if guild_id else self._shard.games
+        games = select(GameRecord.id).where(here, GameRecord.phase != "ended", has_issue if told else ~has_issue)
+        with self._store.reader.connect() as connection:
+            return list(connection.scalars(games))
 
     @Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -120,13 +135,14 @@ class CommandSyncer(Cog):
         await _keep_trying(request)
 
     async def _sync_global(self, digest: str) -> None:
-        async with self._limiter.request():
-            known = await self._bot.tree.fetch_commands()
-        # The digests mean nothing to another application, or after someone cleared this one's commands.
-        if not known and self._sent_digests:
-            await self._threads.write(self._forget_digests)
-            self._sent_digests.clear()
-        await self._send(GLOBAL, digest)
+        async with self._telling_admins(GLOBAL, digest):
+            async with self._limiter.request():
+                known = await self._bot.tree.fetch_commands()
+            # The digests mean nothing to another application, or after someone cleared this one's commands.
+            if not known and self._sent_digests:
+                await self._threads.write(self._forget_digests)
+                self._sent_digests.clear()
+            await self._send(GLOBAL, digest)
         if not known:
             await self._bot.wait_until_ready()
             await self._request_syncs()

@@ -1,12 +1,14 @@
 """The bot allows for what Discord and its apps do, where the simulator is kinder."""
 
 import pytest
+from sqlalchemy import update
 
 from bot.chat.rendering import parts_of
 from bot.text.messages import Message
 from cogs.core.ballots.posts import card
 from cogs.core.ballots.rules import numbered
 from cogs.core.tools.rules import ask
+from models import CommandSync
 from tests.harness.discord_faults import DiscordFaults
 from tests.harness.server import raw_text, text_of
 
@@ -55,6 +57,19 @@ async def test_admins_are_told_once_when_commands_fail_to_sync_until_they_do(ser
     server.env.backend.faults.clear()
     await server.wait(minutes=10)
     assert "debt pay" in server.bob.member.available_commands(server.channel)
+    assert "⚠️" not in (await server.ann("todo")).text
+
+
+async def test_admins_are_told_once_when_the_global_commands_fail_to_sync_until_they_do(server):
+    with server.env.bot.store.writer.begin() as connection:
+        connection.execute(update(CommandSync).values(digest="of an older version"))
+    server.env.inject_error("PUT", "/applications/*/commands", status=403, message="Trouble", times=None)
+    await server.restart()
+    await server.wait(minutes=2)
+    assert server.said.count("would not update the slash commands") == 1
+    assert "403 Trouble" in (await server.ann("todo")).text
+    server.env.backend.faults.clear()
+    await server.wait(minutes=10)
     assert "⚠️" not in (await server.ann("todo")).text
 
 
