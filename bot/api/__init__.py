@@ -121,7 +121,20 @@ from bot.text.markdown import (
 )
 from bot.text.markdown_writer import as_source, quote_formatted
 from bot.text.mentions import MENTION
-from bot.text.messages import FORM_LIMIT, MENU_LIMIT, Button, Choice, Field, Form, Menu, Message, Tone, width
+from bot.text.messages import (
+    FORM_LIMIT,
+    MENU_LIMIT,
+    Button,
+    Choice,
+    Field,
+    Form,
+    Menu,
+    Message,
+    Tone,
+    as_messages,
+    fingerprint,
+    width,
+)
 from bot.text.names import STRAIGHT_MARKS, fold, hint, look_up, search_form, straighten, with_plurals
 from bot.text.paging import PAGE, fits, paged, split
 from bot.text.parsing import (
@@ -269,6 +282,7 @@ __all__ = [
     "Wanted",
     "Windfalls",
     "Winners",
+    "as_messages",
     "as_source",
     "attachment",
     "base_emoji",
@@ -291,6 +305,7 @@ __all__ = [
     "everyone",
     "figure",
     "figures_for",
+    "fingerprint",
     "fits",
     "flag",
     "fold",

@@ -57,13 +57,15 @@ class ScribeBot(commands.Bot):
             commands.when_mentioned,
             help_command=None,
             tree_cls=_Tree,
-            intents=discord.Intents(guilds=True, guild_reactions=True),
+            intents=discord.Intents(guilds=True, guild_reactions=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=LONGEST_RATE_LIMIT,
             shard_id=shard.number,
             shard_count=shard.count,
         )
+        # Discord tells of deleted posts only along with new and edited ones, which are dropped unread.
+        self._connection.parsers.update(dict.fromkeys(["MESSAGE_CREATE", "MESSAGE_UPDATE"], lambda _: None))
         self._database_claim = DatabaseClaim(database_url, shard)
         self.store = Store(database_url, library or discover())
         self.service = service = GameService(self.store, shard)

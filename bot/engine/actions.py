@@ -217,6 +217,8 @@ class Action:
     says: tuple[str, ...] = ()
     #: Whether it may succeed without doing the deed, so that its mechanic makes its `Act` and reports `Acted`.
     reports_itself: bool = False
+    #: Whether it only shows something, so that its reply is true even if nothing can be saved.
+    is_view: bool = False
     #: Whether its reply has a Share button. Only a view's can; see `Scope.view`.
     shareable: bool = False
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 class _Origin:
     #: The channel's mention and its name after a "#". It is empty for what a timer, a rule or an admin does.
     names: tuple[str, ...] = ()
+    #: The id of the very channel or thread, and whether both the person and the bot may post there.
+    spot: tuple[int, bool] = (0, False)
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,15 @@ def read_channel(_game: "Game", typed: str) -> Channel:
     return Channel(typed.lower())
 
 
-def set_origin(game: "Game", channel_id: int, name: str) -> None:
+def set_origin(game: "Game", channel_id: int, name: str, thread_id: int = 0, can_post: bool = True) -> None:
     """Record the channel that this action comes from."""
-    game.scratch(_Origin).names = (f"<#{channel_id}>", f"#{name.lower()}")
+    origin = game.scratch(_Origin)
+    origin.names, origin.spot = (f"<#{channel_id}>", f"#{name.lower()}"), (thread_id or channel_id, can_post)
+
+
+def where_asked(game: "Game") -> tuple[int, bool]:
+    """Return the id of the channel or thread that this action comes from, and whether an answer can be posted there."""
+    return game.scratch(_Origin).spot
 
 
 @contextmanager

@@ -4,7 +4,7 @@ A mechanic only states them. Delivery compares the statement with the server and
 interrupt, and a deleted channel, a rewind or an import needs no code of its own.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -99,3 +99,11 @@ def outdated(game: "Game") -> list[Furnish]:
     changed = {type(change.row) for change in game.state.changes}
     parts = game.library.parts.values()
     return [Furnish(part.name) for part in parts if not changed.isdisjoint(part.watches) and part.is_on(game)]
+
+
+def notice_lost_roles(game: "Game", user_id: int, role_ids: Collection[int]) -> None:
+    """Have a role granted again if this person has lost it. Discord shows someone's roles only when they act."""
+    for row in game.state.all(Furnishing):
+        if user_id in row.holders and user_id not in row.unsure and row.discord_id not in role_ids:
+            row.unsure = sorted({*row.unsure, user_id})
+            game.lines.append(Furnish(row.part))

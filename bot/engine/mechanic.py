@@ -198,7 +198,7 @@ class Scope:
 
         def register(run: Callable[..., Reply]) -> Action:
             action = declare(run)
-            action.shareable = shareable
+            action.is_view, action.shareable = True, shareable
             return action
 
         return register

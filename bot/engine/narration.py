@@ -189,13 +189,13 @@ def _one_aside_each(lines: list[Line]) -> Iterator[Aside]:
 
 def _is_sentence(message: Message) -> bool:
     has_files = message.file or message.picture or message.image
-    return not (message.title or message.buttons or has_files or message.with_proposals)
+    return not (message.title or message.buttons or has_files or message.with_proposals or message.only_in)
 
 
 def _item(line: Line) -> tuple[str, dict[str, Any]]:
     match line:
         case Message():
-            return "message", line.to_json()
+            return "confined" if line.only_in else "message", line.to_json()
         case Refresh(card, subject_id):
             return "card", {"card": card, "subject_id": subject_id}
         case Furnish(part):

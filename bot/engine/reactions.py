@@ -3,12 +3,23 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import partial
+from typing import TYPE_CHECKING
 
+from bot.engine import timers
+from bot.engine.events import CardsOutdated
 from bot.engine.hooks import Query
 from bot.text.messages import Button
+from models import Timer
+
+if TYPE_CHECKING:
+    from bot.engine.game import Game
 
 #: The name of the part of the furnishings that makes reactions count.
 REACTIONS = "reactions"
+#: After an outage, the bot has this long to read the reactions that it missed before any ballot closes.
+TIME_TO_READ = timedelta(minutes=2)
 _VARIANTS = re.compile("[\ufe0e\ufe0f\u200d♀♂\U0001f3fb-\U0001f3ff]")
 
 
@@ -45,3 +56,17 @@ class ReactionBallots(Query[ReactionBallot]):
     """Yield the `ReactionBallot` of this card if it is yours, or of all your open cards if `card` is None."""
 
     card: tuple[str, int] | None = None
+
+
+def hold_ballots_open(game: "Game") -> None:
+    """Put off the ballots that would close before their missed reactions are read. They keep their order."""
+    until, kinds = game.now + TIME_TO_READ, game.library.timers
+    awake = (each for each in game.state.all(Timer) if each.asleep_since is None and each.due < until)
+    closing = sorted(
+        (each for each in awake if kinds[each.kind].tick is timers.Tick.BALLOT), key=partial(timers.sort_key, game)
+    )
+    if closing and any(not each.objection for each in game.hooks.ask(ReactionBallots())):
+        with game.entry("outage"):
+            for place, timer in enumerate(closing):
+                timer.due = until + timedelta(microseconds=place)
+            game.hooks.report(CardsOutdated())

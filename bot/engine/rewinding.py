@@ -80,7 +80,7 @@ def finish(game: "Game") -> None:
     for message_id in session.scalars(posts.order_by(Post.message_id.desc())):
         game.show(POST, message_id)
     unsent = select(OutboxItem.id, OutboxItem.payload).where(
-        OutboxItem.game_id == game_id, OutboxItem.kind.in_(["message", "placed"])
+        OutboxItem.game_id == game_id, OutboxItem.kind.in_(["message", "placed", "confined"])
     )
     spans = ((item, payload.get("entries", (0, 0))) for item, payload in session.execute(unsent).all())
     stale = [item for item, span in spans if span[1] >= first and undone_flags(game, *span) == {True}]

@@ -1,5 +1,6 @@
 """Runs the actions that are waiting for one game in a single transaction, so that they wait for the disk only once."""
 
+import logging
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ from bot.storage.state import Missing
 from bot.text.messages import Message
 from bot.text.refusal import Refusal
 from models import GameRecord
+
+log = logging.getLogger(__name__)
 
 #: After this many seconds a transaction accepts no more actions, because the replies to those in it are waiting.
 LONGEST_SHARED = 0.05
@@ -91,13 +94,14 @@ class ActionBatcher:
         Each action has the same effects and posts as it would have had alone.
         """
         first, answers = requests[0], list[Answer]()
+        unsaved: list[Outcome] = []
         try:
             game_id = self._game_at(first.place)
             self._outages.credit_outage(first.now)
             while True:
                 try:
                     with self._store.write(game_id, first.now) as game:
-                        self._run_in_order(game, requests, answers)
+                        self._run_in_order(game, requests, answers, unsaved)
                 except _BatchFailed:
                     requests, answers = requests[: len(answers)], []
                     continue
@@ -106,6 +110,9 @@ class ActionBatcher:
                     return [Outcome(game_id, *each, game.record.next_due) for each in answers]
                 self._timers.catch_up(game_id, first.now, background=False)
         except Exception as error:
+            if unsaved and Game.is_outage(error):
+                log.warning("A view was answered, but its visit was not saved: %s", type(error).__name__)
+                return unsaved[:1]
             is_gone = isinstance(error, Missing) and error.model is GameRecord
             return [Refusal("The host has deleted that game.") if is_gone else error] * max(len(answers), 1)
 
@@ -122,8 +129,13 @@ class ActionBatcher:
             return place.game_id
         return find_game(self._store, place)
 
-    def _run_in_order(self, game: Game, requests: Sequence[Request], answers: list[Answer]) -> None:
-        """Run requests and append their answers. Stop early if a timer is due, since it must fire and commit first."""
+    def _run_in_order(
+        self, game: Game, requests: Sequence[Request], answers: list[Answer], views: list[Outcome]
+    ) -> None:
+        """Run requests and append their answers. Stop early if a timer is due, since it must fire and commit first.
+
+        A view's outcome goes in `views` too, before anything is written, so that a full disk can't lose it.
+        """
         first, deadline = requests[0], time.perf_counter() + LONGEST_SHARED
         for request in requests:
             if game.record.next_due is not None and game.record.next_due <= request.now:
@@ -133,6 +145,8 @@ class ActionBatcher:
             game.now = request.now
             try:
                 answer = run_action.act(game, request.caller, request.name, request.typed, request.place, request.names)
+                if request.name in game.library.actions and game.library.actions[request.name].is_view:
+                    views.append(Outcome(game.record.id, *answer, game.record.next_due))
                 self._store.flush(game)
             except Exception as error:
                 if answers:

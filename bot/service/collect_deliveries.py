@@ -168,14 +168,14 @@ class _Collector:
         if item.kind == "dm":
             delivery.destination = payload["user_id"]
             delivery.message = Message(f"**{escape(record.name)}**, <#{record.channel_id}>: {payload['text']}")
-        elif item.kind == "message":
+        elif item.kind in {"message", "confined"}:
             payload.pop("folded", None)
             delivery.entries = payload.pop("entries", None)
             self._address(delivery, Message.from_json(payload))
         return delivery
 
     def _address(self, delivery: Delivery, message: Message) -> None:
-        delivery.destination = self._channels[message.with_proposals]
+        delivery.destination = message.only_in or self._channels[message.with_proposals]
         delivery.message = replace(message, ping=tuple(filter(players.is_someone, message.ping)))
 
     def _card(self, card: tuple[str, int], item_ids: list[int]) -> Delivery | None:

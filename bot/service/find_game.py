@@ -21,6 +21,10 @@ class Place:
     channel_id: int
     game_id: int | None = None
     channel_name: str = ""
+    #: The id of the thread, if it came from one.
+    thread_id: int = 0
+    #: Whether the person may write there, and the bot may post an embed there.
+    can_post: bool = True
 
 
 class _Candidate(NamedTuple):

@@ -5,10 +5,12 @@ An outage lasts while the process is down or frozen, while its database fails, o
 
 import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -16,10 +18,11 @@ from bot.engine import lifecycle
 from bot.engine.events import CardsOutdated
 from bot.engine.game import Game
 from bot.engine.lifecycle import OUTAGE
+from bot.engine.reactions import REACTIONS, TIME_TO_READ, hold_ballots_open
 from bot.service.shards import Heartbeats, Shard
 from bot.service.store import Store
 from bot.storage.gateway import gateway
-from models import GameRecord, Heartbeat, Phase
+from models import GameRecord, Heartbeat, PartChoice, Phase
 from models.archive import Arrival
 
 log = logging.getLogger(__name__)
@@ -48,8 +51,8 @@ class OutageTracker:
             beats = Heartbeats(session)
         for game_id, guild_id in self._running_games():
             if (last := beats.last_for(guild_id)) and now - last > OUTAGE:
-                self._credit_game(game_id, last, now)
-        self._store_heartbeat(now)
+                self._update_game(game_id, now, partial(lifecycle.credit_outage, since=last))
+        self._end_outage(now)
         self.just_started = False
 
     def begin_outage(self, now: datetime) -> None:
@@ -83,23 +86,32 @@ class OutageTracker:
         if now - self.outage_since <= OUTAGE:
             # A full disk need not stop anyone from reading.
             with suppress(DBAPIError):
-                self._store_heartbeat(now)
+                self._end_outage(now)
             return
         for game_id, _ in self._running_games():
-            self._credit_game(game_id, self.outage_since, now)
+            self._update_game(game_id, now, partial(lifecycle.credit_outage, since=self.outage_since))
+        self._end_outage(now)
+
+    def _end_outage(self, now: datetime) -> None:
+        """Record a heartbeat, once no ballot can close without the reactions of even the shortest outage."""
+        uses_reactions = exists().where(
+            PartChoice.game_id == GameRecord.id, PartChoice.part == REACTIONS, PartChoice.on
+        )
+        for game_id, _ in self._running_games(uses_reactions, GameRecord.next_due < now + TIME_TO_READ):
+            self._update_game(game_id, now, hold_ballots_open)
         self._store_heartbeat(now)
 
-    def _running_games(self) -> list[tuple[int, int]]:
+    def _running_games(self, *conditions: ColumnElement[bool]) -> list[tuple[int, int]]:
         """Return the id and server of each running game, leaving those just imported to `resume_if_imported`."""
         here = select(GameRecord.id, GameRecord.guild_id).where(GameRecord.id.not_in(select(Arrival.game_id)))
         with self._store.reader.connect() as connection:
-            running = connection.execute(here.where(GameRecord.phase == Phase.RUNNING, self._shard.games))
+            running = connection.execute(here.where(GameRecord.phase == Phase.RUNNING, self._shard.games, *conditions))
             return [(game_id, guild_id) for game_id, guild_id in running]
 
-    def _credit_game(self, game_id: int, since: datetime, now: datetime) -> None:
+    def _update_game(self, game_id: int, now: datetime, update: Callable[[Game], None]) -> None:
         try:
             with self._store.write(game_id, now, background=True) as game:
-                lifecycle.credit_outage(game, since)
+                update(game)
         except Exception as error:
             if Game.is_outage(error):
                 raise

@@ -53,7 +53,8 @@ class Delivery:
 
     item_ids: list[int]
     #: This is "message", "card", "dm", "commands", "mark" for a post that a rewind touched, "furnish" for a part of
-    #: the furnishings, "placed" for a message to one of their channels, or "nothing".
+    #: the furnishings, "placed" for a message to one of their channels, "confined" for one that has
+    #: `only_in`, or "nothing".
     kind: str
     #: This is the id of a channel, or of a user for a DM, or of a server for commands.
     destination: int
@@ -92,7 +93,7 @@ class Delivery:
         """Return the queue that this delivery waits in: a channel's id, or one of the named queues."""
         if self.place:
             return PartQueue(self.place[0])
-        if self.kind == "message" or (self.kind == "card" and self.posted is None):
+        if self.kind in {"message", "confined"} or (self.kind == "card" and self.posted is None):
             return self.destination
         return {"dm": DMS, "commands": COMMANDS, "mark": MARKING}.get(self.kind, EDITS)
 

@@ -58,7 +58,7 @@ def _post_of(card: Card) -> Post:
 
 
 def _key(post: Post, user_id: int, words: str = "") -> str:
-    """Return a key for something about one person. It holds no Discord id, since they may be no player."""
+    """Return a digest of a person, a space, and `words`. Their id is not stored, since they may not be a player."""
     return f"{hashlib.sha256(f'{post.game_id} {user_id}'.encode()).hexdigest()[:12]} {words}"
 
 
@@ -122,7 +122,9 @@ class _PostReactions:
         after = None if reason else self.ballot
         self.row.reactions = self.row.reactions | {key: after.votes.get(user_id, 0) if after else 0}
         if reason:
-            self._explain(user_id, f"Your {emoji} on {ballot.name} was not counted.", reason, lasting=bool(lasting))
+            # The notice is public and stays, so on a secret ballot it must not repeat which way they meant to vote.
+            what = f"Your {'reaction' if ballot.objection else emoji} on {ballot.name} was not counted."
+            self._explain(user_id, what, reason, lasting=bool(lasting))
 
     def remove(self, user_id: int, emoji: str) -> None:
         ballot, vote = self.ballot, self.forget(_key(self._post, user_id, emoji))
@@ -156,7 +158,9 @@ class _PostReactions:
             return
         if self.row.notices < MOST_NOTICES:
             self.row.notices += 1
-            game.post(Message(f"{what} {reason}", ping=(user_id,), with_proposals=True, unlogged=True))
+            in_forum = self._post.channel_id if self._post.channel_id != self._post.parent_id else 0
+            notice = Message(f"{what} {reason}", ping=(user_id,), with_proposals=True, only_in=in_forum, unlogged=True)
+            game.post(notice)
         elif player := game.player_of(Caller(user_id, "")):
             game.tell(player, f"{what} {reason}")
         else:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.engine import channels, mentions, players, suggestions
+from bot.engine import channels, furnishings, mentions, players, suggestions
 from bot.engine.actions import SHARE, Access, Action, Caller, Typed
 from bot.engine.game import Game
 from bot.engine.narration import receipt
 from bot.service import long_arguments, server_issues
 from bot.service.find_game import Place
-from bot.text.messages import Message
+from bot.text.messages import Message, as_messages, fingerprint
 from bot.text.refusal import Refusal
 from models import InboxLine
 
@@ -29,6 +29,7 @@ def action_named(game: Game, name: str) -> Action:
 def act(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names: Mapping[str, str]) -> Answer:
     """Run the action called `name` as one journal entry. A refusal undoes the action, and becomes the reply."""
     players.update_from_caller(game, caller)
+    furnishings.notice_lost_roles(game, caller.user_id, caller.role_ids)
     first_line = len(game.lines)
     try:
         with game.entry(name, caller.user_id):
@@ -36,7 +37,7 @@ def act(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names
             actor = action.actor(game, caller)
             mentions.remember(game, names)
             if action.access is not Access.ADMIN:
-                channels.set_origin(game, place.channel_id, place.channel_name)
+                channels.set_origin(game, place.channel_id, place.channel_name, place.thread_id, place.can_post)
             typed = suggestions.with_values(game, action, caller, long_arguments.expand(game, typed))
             reply = action.perform(game, actor, typed)
     except Refusal as refusal:
@@ -45,15 +46,18 @@ def act(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names
         # Whether anything changed unannounced may be a secret.
         unannounced = f"You took the action “{game.library.action_names[action]}”. It had nothing to announce."
         reply = receipt(game.lines[first_line:]) or unannounced
-    *messages, last = _as_messages(reply)
-    if action.shareable and not any(each.action == SHARE for each in last.buttons):
-        given = {name: each for name, each in typed.items() if name in action.parameters}
-        last = replace(last, buttons=(*last.buttons, action.share_button(**given)))
-    return Answer(_with_inbox(game, caller, [*messages, last]), refused=False)
+    messages = _with_share_button(action, typed, as_messages(reply)) if action.shareable else as_messages(reply)
+    return Answer(_with_inbox(game, caller, messages), refused=False)
 
 
-def _as_messages(reply: str | Message | list[Message]) -> list[Message]:
-    return reply if isinstance(reply, list) else [reply if isinstance(reply, Message) else Message(reply)]
+def _with_share_button(action: Action, typed: Typed, messages: list[Message]) -> list[Message]:
+    """Give the reply a Share button unless it has its own. The button remembers what the person was shown."""
+    *earlier, last = messages
+    given = {name: each for name, each in typed.items() if name in action.parameters}
+    share = next((each for each in last.buttons if each.action == SHARE), None) or action.share_button(**given)
+    others = (each for each in last.buttons if each.action != SHARE)
+    share = replace(share, args={**share.args, "seen": fingerprint(messages)})
+    return [*earlier, replace(last, buttons=(*others, share))]
 
 
 def _with_inbox(game: Game, caller: Caller, messages: list[Message]) -> list[Message]:

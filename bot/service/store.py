@@ -37,7 +37,7 @@ def _posts_of(game: Game) -> list[dict[str, Any]]:
     """Return the outbox rows for everything that the game has said since the last flush."""
     posts = []
     for kind, payload in to_outbox([*game.lines, *furnishings.outdated(game)]):
-        if kind in {"message", "placed"} and game.entries:
+        if kind in {"message", "placed", "confined"} and game.entries:
             payload["entries"] = game.entries[0]["number"], game.entries[-1]["number"]
         posts.append(outbox_row(game.record.id, kind, payload))
     return posts

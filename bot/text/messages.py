@@ -1,5 +1,6 @@
 """Describes messages, buttons and forms as plain values, which can be stored and sent after a transaction ends."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -82,6 +83,8 @@ class Message:
     result: str = ""
     #: The part and the key of the furnished channel to post it in. It goes to the game's own if that can't take it.
     place: tuple[str, ...] = ()
+    #: The id of the one channel or thread to post it in. That may be private, so it never goes anywhere else.
+    only_in: int = 0
 
     def to_json(self) -> dict[str, Any]:
         """Return the message as the outbox stores it, without its empty fields."""
@@ -98,6 +101,17 @@ class Message:
         values["picture"] = Picture(**stored["picture"]) if "picture" in stored else None
         values["image"] = Image(**stored["image"]) if "image" in stored else None
         return cls(**values)
+
+
+def as_messages(reply: str | Message | list[Message]) -> list[Message]:
+    """Return an action's reply as a list of messages."""
+    return reply if isinstance(reply, list) else [reply if isinstance(reply, Message) else Message(reply)]
+
+
+def fingerprint(messages: list[Message]) -> str:
+    """Return four characters that change when what these messages show does."""
+    shown = repr([(each.title, each.text, each.picture) for each in messages])
+    return f"{zlib.crc32(shown.encode()) & 0xFFFF:04x}"
 
 
 #: The most characters that one field of a Discord form holds.

@@ -189,3 +189,17 @@ async def test_a_timer_whose_commit_is_cut_in_two_fires_once_and_is_announced(se
 
     await server.wait(minutes=1)
     assert server.said.count("Proposal 1 is defeated") == 1
+
+
+@pytest.mark.parametrize("records", [failing_databases.UnwritableDisk], indirect=True)
+async def test_todo_answers_on_a_full_disk_and_its_news_is_kept_for_later(server, records, during):
+    await begin(server)
+    await server.ann.admin("apply", effects="Dev gains 2 marbles")
+
+    async with during(records.failing()):
+        reply = (await server.dev("todo")).text
+        assert "Vote on proposal" in reply
+        assert "marbles (you have 12" in reply
+
+    assert "marbles (you have 12" in (await server.dev("todo")).text
+    assert "marbles" not in (await server.dev("todo")).text

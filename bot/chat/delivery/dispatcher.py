@@ -130,6 +130,12 @@ class Dispatcher(Cog):
     async def _on_server_lost(self, guild: discord.Guild) -> None:
         await self._check_servers(guild.id)
 
+    @Cog.listener("on_raw_message_delete")
+    @Cog.listener("on_raw_bulk_message_delete")
+    async def _on_post_deleted(self, event: discord.RawMessageDeleteEvent | discord.RawBulkMessageDeleteEvent) -> None:
+        for worker in self._by_guild.get(event.guild_id or 0, ()):
+            worker.note_deleted_post(event.channel_id)
+
     @Cog.listener()
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
         try:

@@ -20,6 +20,8 @@ LONGEST_REQUEST = 45
 MOST_AT_ONCE = 10
 #: After this many seconds a slow request gives up its slot, so that it delays no other.
 LONGEST_IN_SLOT = 1
+#: The bot's clock may be this far from Discord's.
+CLOCK_SKEW = timedelta(seconds=10)
 #: These codes mean a malformed, empty or oversized post, or a post that AutoMod or the link filter blocks.
 _NEVER_ACCEPTED = frozenset({50_035, 50_006, 40_005, 200_000, 240_000})
 _TOO_OFTEN = frozenset({30_046, 40_003, 20_016, 20_028})

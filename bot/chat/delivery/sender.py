@@ -23,8 +23,6 @@ from models import Card
 from models.archive import Post
 
 UNKNOWN_MESSAGE, THREAD_ARCHIVED, THREAD_EXISTS = 10_008, 50_083, 160_004
-#: The bot's clock may be this far from Discord's.
-_SKEW = timedelta(seconds=10)
 #: A retry this soon can rely on its nonce.
 _NONCE_KEPT = timedelta(minutes=2)
 
@@ -52,7 +50,8 @@ class Sender:
         parts = await self._render(adapt_to_permissions(delivery.message, granted))
         for part in parts[delivery.parts_sent :]:
             nonce = f"{delivery.nonce}-{delivery.parts_sent}"
-            sent = await self._post(channel_id, nonce, part, follows=channel_id if delivery.place else 0)
+            is_elsewhere = delivery.place or delivery.message.only_in
+            sent = await self._post(channel_id, nonce, part, follows=channel_id if is_elsewhere else 0)
             if delivery.entries:
                 first, last = delivery.entries
                 where = {"game_id": self._game_id, "channel_id": channel_id, "message_id": sent.id}
@@ -81,7 +80,7 @@ class Sender:
         `follows` is the id of some earlier message, for a channel where no post may have been recorded.
         """
         channel, now = self._client.get_partial_messageable(channel_id), utcnow()
-        first_try = now, max(time_snowflake(now - _SKEW), self._latest.get(channel_id, 0))
+        first_try = now, max(time_snowflake(now - requests.CLOCK_SKEW), self._latest.get(channel_id, 0))
         since, after = self._unanswered.get(nonce, first_try)
         in_doubt = now - since > _NONCE_KEPT
         if self.restarted and channel_id not in self._latest:

@@ -90,6 +90,10 @@ class DeliveryWorker:
         self._visited.clear()
         self.wake()
 
+    def note_deleted_post(self, channel_id: int) -> None:
+        if self._furnisher.forget_book(channel_id):
+            self.note_server_change()
+
     def look_at_reactions(self) -> None:
         if REACTIONS in self._visited:
             self._visited.discard(REACTIONS)
@@ -318,6 +322,10 @@ class DeliveryWorker:
             case "message":
                 await self._sender.send_message(delivery, self._granted(delivery))
                 self._notifier.note_pinged(delivery.message.ping)
+            case "confined":
+                # Its thread may have been deleted or locked since, and then there is nobody left to read it.
+                with requests.unless_refused():
+                    await self._sender.send_message(delivery)
             case "card":
                 is_new = delivery.posted is None
                 if await self._sender.send_card(delivery, self._granted(delivery)) and delivery.posted:

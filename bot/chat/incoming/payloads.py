@@ -43,9 +43,13 @@ def place_of(interaction: Interaction, game_id: int | None = None) -> Place:
             f"Someone with Manage Server can [invite the bot](<{invite_link(interaction.client)}>)."
         )
     channel = interaction.channel
-    parent_id = channel.parent_id if isinstance(channel, discord.Thread) else None
-    name = getattr(channel.parent if isinstance(channel, discord.Thread) else channel, "name", None)
-    return Place(interaction.guild_id, parent_id or interaction.channel_id, game_id, name or "")
+    ours = interaction.app_permissions
+    shared = ours & interaction.permissions if ours.view_channel and ours.embed_links else discord.Permissions.none()
+    if isinstance(channel, discord.Thread):
+        name, can_post = getattr(channel.parent, "name", ""), shared.send_messages_in_threads and not channel.locked
+        return Place(interaction.guild_id, channel.parent_id, game_id, name, channel.id, can_post)
+    name = getattr(channel, "name", None) or ""
+    return Place(interaction.guild_id, interaction.channel_id, game_id, name, can_post=shared.send_messages)
 
 
 def read_option(value: Any) -> str | discord.Attachment:

@@ -78,4 +78,3 @@ def record(game: Game, player: Player, previous: Visit | None) -> None:
         inactive=player.inactive,
     )
     game.state.session.add_all(filter(None, [previous, now]))
-    game.state.session.flush()

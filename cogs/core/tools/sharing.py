@@ -14,7 +14,10 @@ from bot.api import (
     Game,
     Message,
     Refusal,
+    as_messages,
     channels,
+    channels_of,
+    fingerprint,
     split,
     who,
 )
@@ -38,6 +41,7 @@ def share(
     caller: Caller,
     view: Annotated[str, Arg("The action that answered", lambda _, typed: typed, hidden=True)],
     given: Annotated[dict[str, str], Arg("Its arguments", _read_arguments, hidden=True)],
+    seen: Annotated[str, Arg("The fingerprint of what was shown", lambda _, typed: typed, hidden=True)] = "",
 ) -> str:
     """Ask the question again as someone with no seat, and post that answer. What the caller saw is never copied."""
     player, action = game.player_of(caller), game.library.actions.get(view)
@@ -45,13 +49,20 @@ def share(
         raise Refusal("Only a player or an admin can share an answer. Take a seat with `/join`.")
     if action is None or not action.shareable:
         raise Refusal(_NOT_SHAREABLE)
-    reply = action.perform(game, action.actor(game, _ONLOOKER), given)
-    answer = reply[0] if isinstance(reply, list) else reply if isinstance(reply, Message) else Message(reply or "")
+    where, can_post = channels.where_asked(game)
+    # A post in the game's own channels waits until the bot can send it. Any other place may be a team's.
+    is_home = where in channels_of(game)
+    if not (is_home or can_post):
+        raise Refusal(
+            "Nothing was shared. Here that takes your permission to write, and the bot's to write and Embed Links. "
+            f"Ask again in <#{game.record.channel_id}> to share it there."
+        )
+    answer, *_ = as_messages(action.perform(game, action.actor(game, _ONLOOKER), given) or "")
     text, *rest = split(answer.text, PAGE)
     text = f"📣 {who(player or caller)} shares this:\n{text}" + ("\n… The rest is too long to share." if rest else "")
-    docket = game.record.proposals_channel_id
-    with_proposals = bool(docket) and not channels.Channel(f"<#{docket}>").is_elsewhere(game)
-    shown = Message(text, answer.title, answer.tone, picture=answer.picture, image=answer.image)
-    game.post(replace(shown, with_proposals=with_proposals, unlogged=True))
-    where = docket if with_proposals else game.record.channel_id
-    return f"Shared in <#{where}>, as it stands now and without anything that only you can see."
+    shown = Message(text, answer.title, answer.tone, picture=answer.picture, image=answer.image, unlogged=True)
+    is_docket = where == game.record.proposals_channel_id
+    game.post(replace(shown, with_proposals=is_docket, only_in=0 if is_home else where))
+    if fingerprint([answer]) != seen:
+        return f"Shared in <#{where}>. It differs from what you saw: it is what anyone would be shown now."
+    return f"Shared in <#{where}>{', as much as fits in one post' if rest else ''}."

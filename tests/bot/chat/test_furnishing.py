@@ -5,6 +5,7 @@ import time
 
 import discord
 import pytest
+from simcord.builders import ChannelHandle
 
 from bot.archive import exports, restoring
 from bot.service import outbox
@@ -31,7 +32,8 @@ class Furnished(DiscordFaults):
         return found
 
     def messages(self, place):
-        return [each for _, each in sorted(self.backend.messages[place.id].items()) if each.type == 0]
+        stored = sorted(self.backend.messages[place.id].items())
+        return [each for _, each in stored if each.type == 0 and not each.flags & discord.MessageFlags.ephemeral.flag]
 
     def texts(self, place):
         place = self.channel(place) if isinstance(place, str) else place
@@ -54,6 +56,10 @@ class Furnished(DiscordFaults):
 
     def threads(self, parent):
         return [each for each in self.backend.channels.values() if each.parent_id == parent.id and each.is_thread]
+
+    def handle(self, place):
+        """Return a channel or thread as the simulator's members take it."""
+        return ChannelHandle(self.env, self.server.guild, self.backend.channels[place.id])
 
     def tags(self, thread):
         tags = self.backend.channels[thread.parent_id].available_tags
@@ -125,7 +131,7 @@ async def test_the_rules_channel_follows_the_book_and_outlasts_deletions_and_a_r
     channel = club.channel("nomic-rules")
     assert not channel.permissions_for(channel.guild.default_role).send_messages
     club.backend.delete_message(channel.id, club.messages(channel)[1].id)
-    await server.ann("game status")
+    await server.env.settle()
     assert club.book() == [*NINE, "10"]
     await club.delete(channel)
     assert club.book() == [*NINE, "10"]
@@ -501,3 +507,88 @@ async def test_what_was_deleted_while_the_bot_was_away_is_made_again(server, clu
     await club.delete(rules)
     await server.restart()
     assert (club.book(), club.holders("Player")) == (NINE, server.four)
+
+
+async def test_a_role_that_was_removed_by_hand_returns_when_its_holder_next_acts(server, club):
+    await server.ann("game furnish", part="roles")
+    club.guild.members[server.bob.id].role_ids.remove(club.role("Player").id)
+    await server.bob("me")
+    assert club.holders("Player") == server.four
+    before = club.count("PUT", "*/roles/*")
+    await server.bob("me")
+    assert club.count("PUT", "*/roles/*") == before
+
+
+@sweep
+async def test_reactions_on_a_forum_post_are_votes_and_are_answered_there(server, club):
+    await server.ann("game furnish", part="everything")
+    await server.bob("propose", title="Tea", text="There shall be tea.")
+    forum, eve = club.channel("nomic-proposals"), server.person("Eve")
+    (post,) = club.threads(forum)
+    card = club.handle(post).history()[0]
+    assert [each.emoji for each in club.messages(post)[0].reactions] == ["👍", "👎", "🤷"]
+    await server.cleo.member.react(card, "👎")
+    await eve.member.react(card, "👍")
+    assert "No (1): Cleo" in club.texts(post)[0].replace("*", "")
+    assert "You are not a player" in club.texts(post)[1]
+    assert "not counted" not in server.said
+    await club.deny("manage_messages", channel=forum)
+    assert f"needs Manage Messages where proposals are posted. Allow that in {forum.mention}" in server.said
+
+
+@sweep
+async def test_a_forum_that_refuses_posts_is_reported_and_proposals_go_to_the_games_channel(server, club):
+    await server.ann("game furnish", part="forum")
+    await club.deny("send_messages", channel=club.channel("nomic-proposals"))
+    await server.bob("propose", title="Tea", text="There shall be tea.")
+    assert server.card("Proposal 1")
+    assert "needs Send Messages" in club.notices(server.channel)[0]
+
+
+@sweep
+async def test_a_threads_result_arrives_once_over_a_restart_and_in_a_thread_that_was_deleted(server, club):
+    await server.bob("propose", title="Tea", text="There shall be tea.")
+    await club.delete(club.threads(server.channel)[0])
+    (thread,) = club.threads(server.channel)
+    await club.restart_during(
+        f"POST /channels/{thread.id}/messages *", "admin force", proposal=1, result="pass", reason="A test"
+    )
+    assert (len(club.texts(thread)), thread.name, thread.thread_metadata.archived) == (
+        1,
+        "Passed: Proposal 1: Tea",
+        True,
+    )
+
+
+async def test_an_answer_is_shared_in_the_thread_or_the_teams_channel_where_it_was_asked(server, club):
+    await server.ann("game furnish", part="teams")
+    await server.ann.admin("apply", effects=TEAMS)
+    await server.bob("propose", title="Tea", text="There shall be tea.")
+    for place in (*club.threads(server.channel), club.channel("nomic-red")):
+        answer = await server.bob("ask", club.handle(place), question="Cleo's points + 77")
+        assert (await server.bob.click(answer, "Share")).text == f"Shared in <#{place.id}>."
+        assert "Bob** shares this:\nCleo's points + 77 = " in club.texts(place)[-1]
+    assert "+ 77" not in server.said + (await server.cleo("log")).text
+
+
+@sweep
+async def test_a_share_in_a_teams_channel_goes_nowhere_else_whatever_happens_to_that(server, club):
+    await server.ann("game furnish", part="teams")
+    await server.ann.admin("apply", effects=TEAMS)
+    red = club.channel("nomic-red")
+    answer = await server.bob("ask", club.handle(red), question="70 + 7")
+    club.hang(f"POST /channels/{red.id}/messages *", arrives=True)
+    await server.bob.click(answer, "Share")
+    await server.outage(minutes=6)
+    assert len(club.texts(red)) == 1
+    await club.deny("send_messages", channel=red)
+    assert "Nothing was shared" in (await server.bob.click(answer, "Share")).text
+    await club.deny(channel=server.channel)
+    blue = club.channel("nomic-blue")
+    club.refuse_posts(500, channel=blue)
+    await server.cleo.click(await server.cleo("ask", club.handle(blue), question="70 + 7"), "Share")
+    club.clear()
+    await club.delete(blue)
+    await server.wait(minutes=6)
+    assert "70 + 7" not in server.said
+    assert club.texts("nomic-blue") == []

@@ -71,7 +71,7 @@ async def test_with_the_part_off_a_thumb_is_answered_once(server, monkeypatch):
     await bob.member.unreact(ballot.post, "👍")
     await bob.member.react(ballot.post, "👎")
     (notice,) = ballot.told(bob)
-    assert "Your 👍 on proposal 1 was not counted. Reactions are not votes in this game" in notice
+    assert "Your reaction on proposal 1 was not counted. Reactions are not votes in this game" in notice
     await server.ann("game furnish", part="reactions")
     assert await ballot.vote_of(bob) is None
 
@@ -85,6 +85,7 @@ async def test_a_secret_or_closed_ballot_takes_no_reaction(server, monkeypatch):
     await server.ann("withdraw", proposal=1)
     await bob.member.react(ballot.post, "👎")
     assert ["secret" in ballot.told(bob)[0], "has ended" in ballot.told(bob)[1]] == [True, True]
+    assert "👍" not in server.said
 
 
 @sweep
@@ -177,3 +178,34 @@ async def test_a_restart_while_it_reacts_finishes_the_job_with_the_games_own_emo
     assert list(ballot.reactions) == ["👍", "❌", "🤷"]
     await server.bob.member.react(ballot.post, "❌")
     assert await ballot.vote_of(server.bob) == "❌"
+
+
+@sweep
+@pytest.mark.parametrize("minutes", [5, 60])
+async def test_a_ballot_that_falls_due_in_an_outage_counts_the_reactions_made_meanwhile(server, monkeypatch, minutes):
+    ballot = await open_ballot(server, monkeypatch, "change voting.period to 1 hour")
+    await server.wait(minutes=59, seconds=59)
+    await server.env.restart_bot(discord.Client(intents=discord.Intents(guilds=True)))
+    for person in server.four[:3]:
+        ballot.unseen(person, "👍")
+    await server.wait(minutes=minutes)
+    # The first look at the post fails, and the next is half a minute later.
+    server.env.inject_error("GET", f"*/messages/{ballot.post.id}/reactions/*")
+    await server.restart()
+    await server.dev("roll")
+    await server.wait(minutes=3)
+    assert "Proposal 1 passes" in server.said
+
+
+@sweep
+async def test_without_the_history_it_says_so_and_reactions_still_count_as_they_come(server, monkeypatch):
+    ballot = await open_ballot(server, monkeypatch, on=False)
+    await ballot.deny("read_message_history")
+    await server.ann("game furnish", part="reactions")
+    assert "Reactions of Nomic: The bot needs Read Message History" in ballot.notices(server.channel)[-1].replace(
+        "*", ""
+    )
+    await server.bob.member.react(ballot.post, "👍")
+    assert (await ballot.vote_of(server.bob), ballot.reactions) == ("Yes", {"👍": [server.bob]})
+    await ballot.deny()
+    assert ballot.reactions == {"👍": [server.bob, None], "👎": [None], "🤷": [None]}

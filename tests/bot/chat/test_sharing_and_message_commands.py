@@ -30,6 +30,7 @@ async def test_a_rule_a_balance_and_a_why_are_posted_with_who_shared_them_and_st
     ]:
         answer = await server.bob.click(await server.bob(command, **options), "Share")
         assert answer.text.startswith(f"Shared in <#{server.channel.id}>")
+        assert ("differs from what you saw" in answer.text) == (command == "me")
         post = server.posts()[-1]
         assert "Bob shares this:" in text_of(post)
         assert words in text_of(post)
@@ -43,6 +44,13 @@ async def test_an_answer_is_shared_among_the_proposals_if_it_was_read_there(serv
     await server.bob.click(await server.bob("rule", docket, number=1), "Share")
     assert server.post("Bob shares this", docket)
     assert "shares this" not in server.said
+
+
+async def test_someone_who_shares_an_answer_that_has_changed_is_told_so(server):
+    answer = await server.bob("ask", question="Bob's points")
+    await server.ann.admin("apply", effects="Bob gains 7 points")
+    assert "differs from what you saw" in (await server.bob.click(answer, "Share")).text
+    assert "= 7" in text_of(server.posts()[-1])
 
 
 async def test_an_onlooker_cannot_share_and_a_long_answer_is_one_post(server):

@@ -138,4 +138,6 @@ async def _add_tags(visit: Visit, forum: discord.ForumChannel, wanted: Wanted) -
         if len(forum.available_tags) + len(missing) > _MOST_TAGS:
             raise Obstacle(f"{forum.mention} has no room for a tag for each status. Delete some of its tags.")
         tags = [tag.to_dict() for tag in (*forum.available_tags, *missing)]
-        await visit.ask(visit.http.edit_channel, forum.id, available_tags=tags)
+        edited: Any = await visit.ask(visit.http.edit_channel, forum.id, available_tags=tags)
+        # The gateway may tell of the tags only after the first proposal has been posted without one.
+        forum._update(visit.guild, edited)

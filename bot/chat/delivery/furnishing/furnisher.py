@@ -29,11 +29,15 @@ class Furnisher:
 
     def __init__(self, context: DeliveryContext, game_id: int, sender: Sender, recorder: Recorder) -> None:
         self._context, self._game_id, self._sender, self._recorder = context, game_id, sender, recorder
-        #: This has a hash of what each book's channel was last made to show, so that it is not read again for nothing.
+        #: This has a hash of what each book's channel shows, or 0 if it must be read again to find out.
         self._shown: dict[int, int] = {}
 
     def check_posts_soon(self) -> None:
-        self._shown.clear()
+        self._shown = dict.fromkeys(self._shown, 0)
+
+    def forget_book(self, channel_id: int) -> bool:
+        """Have the next visit read this channel again. Return whether it is one that shows a book."""
+        return self._shown.pop(channel_id, None) is not None
 
     async def run(self, name: str, deliveries: Sequence[Delivery]) -> None:
         """Bring a part up to date, and finish its deliveries. Raise if they must be tried again later."""
@@ -85,9 +89,12 @@ class Furnisher:
 
     async def _show(self, visit: Visit, channel: GuildChannel, blocks: Sequence[Block]) -> None:
         digest = hash(tuple(blocks))
-        if self._shown.pop(channel.id, None) != digest:
+        if self._shown.get(channel.id) != digest:
+            # The entry is there throughout, so that a post which is deleted meanwhile is noticed too.
+            self._shown[channel.id] = 0
             await book.show(visit, channel, blocks)
-        self._shown[channel.id] = digest
+            if channel.id in self._shown:
+                self._shown[channel.id] = digest
 
     async def _post(self, post: Delivery, channel: GuildChannel | None) -> bool:
         """Send a post to its channel. Return False if it has none, or if Discord refuses it."""

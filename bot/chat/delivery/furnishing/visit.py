@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any, TypeVar
 
 import discord
@@ -19,8 +18,6 @@ from models import Furnishing
 
 T = TypeVar("T")
 Made = TypeVar("Made", discord.Role, discord.abc.GuildChannel)
-#: The bot's clock may be this far from Discord's.
-_SKEW = timedelta(seconds=10)
 
 
 class Obstacle(Exception):
@@ -77,7 +74,7 @@ class Visit:
         unclaimed = (each for each in existing if each.id not in self.plan.own_ids)
         found = next((each for each in unclaimed if 0 < row.asked_after < each.id and is_like(each)), None)
         if found is None:
-            await self.save(row, asked_after=time_snowflake(utcnow() - _SKEW))
+            await self.save(row, asked_after=time_snowflake(utcnow() - requests.CLOCK_SKEW))
             try:
                 found = await self.ask(make)
             except discord.HTTPException as error:
