@@ -9,7 +9,6 @@ from bot.api.effects import times
 from cogs.core.holdings import market, things
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings.rules import Cause, Transfer, Transferred
-from cogs.core.roster.rules import Statuses
 from cogs.core.status.rules import StatusLines
 from cogs.hat_game.contests import rules as contests
 from cogs.hat_game.contests.judges import JudgeLapsed
@@ -144,14 +143,19 @@ def unhat_the_late_judge(game: Game, lapsed: JudgeLapsed) -> None:
 
 @powers.on(Transferred)
 def note_when_a_hat_goes_on(game: Game, moved: Transferred) -> None:
-    if moved.taker and is_hat(moved.thing):
+    # A hat that comes with an imported roster was put on at some earlier time.
+    if moved.taker and is_hat(moved.thing) and game.record.started_at:
         put_on_at.set(game, moved.taker, times.of_moment(game.now))
 
 
-@powers.answers(Statuses)
-def hatted_since(game: Game, query: Statuses) -> Iterable[str]:
-    if (since := put_on_at.get(game, query.player)) and worn_by(game, query.player):
-        yield f"hat on since {stamp(times.as_moment(game, since), 'd')}"
+@powers.answers(StatusLines)
+def when_each_hat_went_on(game: Game, _query: StatusLines) -> Iterable[str]:
+    dates = [
+        f"{colour_of(hat)} {stamp(times.as_moment(game, since), 'd')}"
+        for hat in all_hats(game)
+        if (player := holdings.holder(game, hat)) and (since := put_on_at.get(game, player))
+    ]
+    return [f"🎩 Hats put on: {listing(dates)}."] if dates else []
 
 
 @powers.answers(StatusLines)

@@ -196,8 +196,7 @@ def test_the_roster_shows_when_each_hat_was_put_on_and_the_last_tax(hats):
     hats.apply("Bob gains 1 blue hat")
     hats.do("Cleo", "wombat.tax")
     roster, later = hats.do("Dev", "roster"), int(hats.now.timestamp())
-    assert f"Ann (Scribe, hat on since <t:{first}:d>)" in roster
-    assert f"Bob (hat on since <t:{later}:d>)" in roster
+    assert f"Hats put on: red <t:{first}:d> and blue <t:{later}:d>." in roster
     assert f"The last tax was declared <t:{later}:f>" in roster
     hats.do("Bob", "hat.toss")
-    assert hats.do("Dev", "roster").count("hat on since") == 1
+    assert f"Hats put on: red <t:{first}:d>." in hats.do("Dev", "roster")

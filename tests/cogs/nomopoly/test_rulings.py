@@ -74,3 +74,13 @@ def test_a_derived_price_that_players_set_apart_or_made_immutable_stays(world):
     game.apply(f"change sand.price to $70; transmute rule {ticket}")
     game.adopt(kind="state", effects="change paint.price to $500; change star.price to $2000")
     assert [game.number(key) for key in ("sand.price", "train_ticket.commission", "star.price")] == [70, 300, 2000]
+
+
+@pytest.mark.clause("shops.17")
+def test_reversing_a_change_of_price_takes_the_derived_price_back_too(world):
+    game = world("paint")
+    number = game.adopt(kind="state", effects="change paint.price to $500")
+    game.admin("force", proposal=number, result="fail")
+    game.press("Ann", "Reverse")
+    game.submit("Ann", game.press("Ann", "Reverse it"), reason="A miscount")
+    assert [game.number(key) for key in ("paint.price", "sand.price")] == [200, 100]

@@ -164,10 +164,10 @@ def test_attrition_takes_two_players(boards):
 def test_dispel_ends_a_spell_with_a_chance_that_its_extra_mana_raises(game, monkeypatch):
     sizes, shield = watch_dice(monkeypatch), {"target": "Bob's Mana Shield"}
     game.apply("Bob keeps up Mana Shield; Cleo keeps up Planar Seal; Ann gains 99 mana")
-    for bad in ("0", "-5", "lots"):
+    for bad in ("-5", "lots"):
         assert bad in game.refusal("Ann", "cast", spell="Dispel", extra=bad, **shield)
     assert choices(game, "Ann", "cast", spell="Dispel") == ["Bob's Mana Shield", "Cleo's Planar Seal"]
-    assert choices(game, "Ann", "cast", spell="Dispel", **shield) == ["1 ME", "10 ME", "30 ME"]
+    assert choices(game, "Ann", "cast", spell="Dispel", **shield) == ["None", "1 ME", "10 ME", "30 ME"]
     for face, left in ((51, 2), (50, 1)):
         game.roll(dispel=[face])
         cast(game, "Ann", "Dispel", 37.5, extra=7.5, **shield)
