@@ -14,6 +14,8 @@ from cogs.core.holdings import things
 from cogs.core.holdings.rules import Cause, Transfer, Transferred
 from cogs.core.holdings.things import amount_of
 from cogs.core.roster.rules import Leaving
+from cogs.core.rounds.clearing import restart_a_race
+from cogs.core.rounds.rules import RoundBegan
 from cogs.core.standing.rules import may_win
 from models import Phase, Player
 
@@ -76,6 +78,11 @@ def check_for_a_winner(game: Game, _fact: ProposalClosed | PointsSettled) -> Non
         lifecycle.end(
             game, winning.cite(game, f"🏆 {everyone(winners)} {verb}, with {amount_of(points, best)}."), won=True
         )
+
+
+@winning.on(RoundBegan, Order.LAST)
+def race_again(game: Game, _began: RoundBegan) -> None:
+    restart_a_race(game, "points", game.settings.number("turns.winning_score"))
 
 
 @winning.forbids(Transfer)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 
 from bot.api import (
     Citation,
@@ -147,17 +148,28 @@ def _reset_holdings(game: Game) -> Iterator[str]:
             continue
         if not (thing.scope or thing.rule_id or _is_named_in_the_book(game, thing)):
             defining.abolish(game, thing)
-            continue
-        changes = {each: start_for(game, each, thing) - held(game, each, thing) for each in players.seated(game)}
-        for player, more in changes.items():
-            giver, taker = (None, player) if more > 0 else (player, None)
-            # A reset is no gain or loss for players' rules to reward, but a mechanic must hear of its own items.
-            if more and thing.item and thing.scope:
-                Transfer(thing, abs(more), giver, taker, Cause.DECREE).perform(game)
-            else:
-                shift(game, thing, abs(more), giver, taker)
-        if any(changes.values()):
+        elif _reset(game, thing):
             yield escape(thing.plural)
+
+
+def _reset(game: Game, thing: Thing) -> bool:
+    """Put everyone back to the starting amount of a thing. Return whether that changed anything."""
+    changes = {each: start_for(game, each, thing) - held(game, each, thing) for each in players.seated(game)}
+    for player, more in changes.items():
+        giver, taker = (None, player) if more > 0 else (player, None)
+        # A reset is no gain or loss for players' rules to reward, but a mechanic must hear of its own items.
+        if more and thing.item and thing.scope:
+            Transfer(thing, abs(more), giver, taker, Cause.DECREE).perform(game)
+        else:
+            shift(game, thing, abs(more), giver, taker)
+    return any(changes.values())
+
+
+def restart_a_race(game: Game, key: str, target: Fraction) -> None:
+    """Reset the quantity that wins a built-in race, if someone begins a round with enough of it to win again."""
+    thing = things.find(game, key)
+    if thing and any(held(game, each, thing) >= target for each in players.seated(game)) and _reset(game, thing):
+        game.say(f"🧹 Starting afresh: {escape(thing.plural)}, since someone still had enough to win.")
 
 
 def _is_named_in_the_book(game: Game, thing: Thing) -> bool:

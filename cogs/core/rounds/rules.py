@@ -48,9 +48,13 @@ def stored_current(game: Game) -> Round:
     return current(game) if game.state.all(Round) else game.state.add(current(game))
 
 
+def a_win_ends_the_round(game: Game) -> bool:
+    return game.settings.text("rounds.win") == "ends the round"
+
+
 def is_played_in_rounds(game: Game) -> bool:
     """Return whether the game has had rounds or is set to have them. If not, its pages never speak of them."""
-    return game.settings.text("rounds.win") == "ends the round" or bool(game.state.all(Round))
+    return a_win_ends_the_round(game) or bool(game.state.all(Round))
 
 
 def winners_of(game: Game, won: Round) -> list[Player]:

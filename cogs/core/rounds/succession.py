@@ -32,6 +32,7 @@ from cogs.core.rounds.rules import (
     RoundBegan,
     RoundEnded,
     Stage,
+    a_win_ends_the_round,
     current,
     is_played_in_rounds,
     label,
@@ -55,7 +56,7 @@ def _why_it_cannot_end(game: Game) -> str | None:
 
 @rounds.replaces(Win, Order.FINALLY)
 def win_the_round(game: Game, win: Win) -> Averted | None:
-    if game.settings.text("rounds.win") != "ends the round":
+    if not a_win_ends_the_round(game):
         return None
     if win.player.id in current(game).winner_ids:
         return Averted("")

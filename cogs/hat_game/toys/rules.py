@@ -8,6 +8,9 @@ from cogs.core.ballots.rules import Aftermath, BallotClosed
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import held
 from cogs.core.roster.rules import Left, humans
+from cogs.core.rounds.rules import Stage, a_win_ends_the_round, current
+from cogs.core.rounds.succession import end_the_round
+from cogs.core.standing.rules import win_together
 from cogs.core.status.rules import AboutMe, StatusLines
 from models import Phase, Player
 
@@ -73,7 +76,13 @@ def _end_if_too_few_humans(game: Game) -> None:
 def _end_if_too_many_rules(game: Game) -> None:
     most = game.settings.whole("ending.most_rules")
     if most and game.phase in _UNDER_WAY and len(game.law.book()) > most:
-        lifecycle.end(game, ending.cite(game, f"The rulebook has more than {count(most, 'rule')}."))
+        why = ending.cite(game, f"The rulebook has more than {count(most, 'rule')}.")
+        if not a_win_ends_the_round(game):
+            lifecycle.end(game, why)
+        elif current(game).stage == Stage.PLAYING:
+            game.say(why)
+            win_together(game, leaders(game)[0] if winning.in_force(game) else [])
+            end_the_round(game)
 
 
 @winning.answers(AboutMe)

@@ -5,6 +5,8 @@ from fractions import Fraction
 
 from bot.api import Fact, Game, Order, Scope, SettingChanged, count, figure, lifecycle, who
 from cogs.core.holdings.rules import Transferred
+from cogs.core.rounds.clearing import restart_a_race
+from cogs.core.rounds.rules import RoundBegan
 from cogs.core.standing.rules import may_win
 from cogs.nomopoly.board import moving, pawns, purse, squares
 from cogs.nomopoly.board.moving import Arrived, Banished, Departed, How, Landing, Travelled
@@ -61,6 +63,11 @@ def win_when_fewer_laps_are_needed(game: Game, changed: SettingChanged) -> None:
     if changed.key == "lap_win.laps":
         for player in sorted(pawns.contestants(game), key=lambda each: -purse.number_of(game, each, "laps")):
             _check_laps(game, player)
+
+
+@lap_win.on(RoundBegan, Order.LAST)
+def race_again(game: Game, _began: RoundBegan) -> None:
+    restart_a_race(game, "laps", game.settings.number("lap_win.laps"))
 
 
 def _check_laps(game: Game, player: Player) -> None:

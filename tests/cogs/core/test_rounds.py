@@ -71,6 +71,29 @@ def test_a_built_in_win_ends_the_round_too(new_table):
     assert table.ask("Bob's rounds won") == 1
 
 
+@pytest.mark.parametrize(("preset", "thing"), [("classic", "points"), ("nomopoly", "laps")])
+def test_a_built_in_race_is_not_won_again_with_the_last_rounds_score(new_table, preset, thing):
+    table = new_table(preset)
+    table.apply(IN_ROUNDS)
+    table.apply(f"Bob gains 200 {thing}")
+    table.apply(f"Bob gains 1 {thing}")
+    assert (table.ask("round"), table.ask("Bob's rounds won"), table.has("Bob", thing)) == (2, 1, 1)
+
+
+def test_a_full_book_ends_a_round_of_hats_but_too_few_players_end_the_game(new_table):
+    table = new_table("hats")
+    table.apply(f"{IN_ROUNDS}; change rounds.keeps to nothing; change ending.most_rules to {len(table.book())}")
+    table.apply("Bob gains 1 bouncy ball")
+    table.apply('enact "One too many."')
+    assert (table.phase, table.ask("round"), table.ask("count(last winners) = Bob's rounds won")) == (
+        Phase.RUNNING,
+        2,
+        True,
+    )
+    table.do("Dev", "leave")
+    assert table.phase is Phase.ENDED
+
+
 def test_a_new_round_keeps_the_sections_that_the_rules_name_and_repeals_the_rest(game):
     game.apply("change rulebook.numbering to outline")
     for title, under in (("Play", None), ("Fish", "play"), ("Nets", "play"), ("Core", None), ("Oath", "core")):
