@@ -110,8 +110,14 @@ class Replay:
             self.counts["endorsements"] += 1
             word = f"endorse {steps[0]['endorsee']}"
             word += f", otherwise {steps[0]['default']}" if "default" in steps[0] else ""
-        notes = (re.fullmatch(r"Conditional resolved: (.*)", step["comment"]) for step in steps_of(vote, "commented"))
+        comments = [step["comment"] for step in steps_of(vote, "commented")]
+        if "endorsement of self" in map(str.lower, comments):
+            self.counts["endorsements of oneself"] += 1
+            return f"endorse {vote['voter']}"
+        notes = (re.fullmatch(r"Conditional resolved: (.*)", each) for each in comments)
         note = next((each[1] for each in notes if each), None)
+        if comments and not (note or steps):
+            self.counts["other votes with a note, entered as published"] += 1
         condition = note and self.condition_for(note)
         if note:
             self.counts["conditions tested by the bot" if condition else "conditions entered as published"] += 1
