@@ -68,7 +68,7 @@ class Reach(IntEnum):
 
 @dataclass
 class Counting:
-    """This is the state of the counts that are under way in one action."""
+    """This holds the state of an action's counts. One can start inside another, as when a condition reads the ayes."""
 
     reach: Reach = Reach.ALL
     #: How many resolutions are under way, one inside another.
@@ -79,8 +79,8 @@ class Counting:
     supposed: dict[Proposal, str | None] = field(default_factory=dict)
     #: Whether effects have read which way any vote goes, and not only how many there are.
     sides_read: bool = False
-    #: Whether proxies and `silent players vote …` are left out for now.
-    in_person: bool = False
+    #: Whether the votes that stand in for every player at once are left out for now. See `ends_the_vote`.
+    waiting_for_players: bool = False
 
 
 @contextmanager
@@ -113,25 +113,30 @@ def condition_holds(game: Game, clause: Clause, player: Player, proposal: Propos
         return bool(isolation.evaluate_apart(game, checked[key], given(game, player, proposal), steps))
 
 
+def _proxy_of(game: Game, player: Player, proposal: Proposal) -> Player:
+    """Return the player whom this one votes as when silent. That is themselves if they have no proxy."""
+    return next((proxy for _, proxy, _ in decide(game, PROXY, **given(game, player, proposal)) if proxy), player)
+
+
 def _proxy_who_voted(game: Game, player: Player, proposal: Proposal) -> Player | None:
     """Return the first player who has voted in the chain of this player's proxies, or None."""
     asked = set()
     while player not in asked and speaks(game, PROXY):
         asked.add(player)
-        player = next((proxy for _, proxy, _ in decide(game, PROXY, **given(game, player, proposal)) if proxy), player)
+        player = _proxy_of(game, player, proposal)
         if player.seat and game.state.find(Vote, proposal.id, player.id):
             return player
     return None
 
 
 class _Plan(NamedTuple):
-    """A vote is the same as its leader's. If it has no leader, or that gives no vote, it is `word`, if anything."""
+    """A plan says how a player votes: as `leader` does, or as `word` if there is no leader or they have no vote."""
 
     word: str | None
     leader: Player | None = None
 
 
-def _own_default(game: Game, player: Player, proposal: Proposal) -> _Plan:
+def _own_default(game: Game, player: Player, proposal: Proposal, *, by_proxy: bool = True) -> _Plan:
     """Return what a silent player votes by a proxy or by a rule that picks them out."""
     with reading(game, Reach.CAST):
         words = (
@@ -140,8 +145,7 @@ def _own_default(game: Game, player: Player, proposal: Proposal) -> _Plan:
             if speaks(game, formula)
             and any(holds for _, holds, _ in decide(game, formula, **given(game, player, proposal)))
         )
-        proxy = None if game.scratch(Counting).in_person else _proxy_who_voted(game, player, proposal)
-        return _Plan(next(words, None), proxy)
+        return _Plan(next(words, None), _proxy_who_voted(game, player, proposal) if by_proxy else None)
 
 
 def default_of_silence(game: Game, player: Player, proposal: Proposal) -> str | None:
@@ -169,8 +173,8 @@ def has_a_vote_in(game: Game, player: Player, proposal: Proposal) -> bool:
 def ends_the_vote(game: Game, formula: Formula, proposal: Proposal) -> bool:
     """Return whether some rule's formula for ending a vote early holds.
 
-    One that reads only the turnout must also hold without proxies and `silent players vote …`. Those can make the
-    turnout complete at the first vote, and the rule means to wait for the players.
+    A formula that reads only the turnout is meant to wait for the players. So it must also hold without the votes that
+    would complete every turnout at the first vote: `silent players vote …`, and proxies if every player has one.
     """
     counting, about_turnout = game.scratch(Counting), []
     counting.sides_read = False
@@ -179,12 +183,12 @@ def ends_the_vote(game: Game, formula: Formula, proposal: Proposal) -> bool:
             return True
         about_turnout += [rule] if holds else []
         counting.sides_read = False
-    counting.in_person = True
+    counting.waiting_for_players = True
     try:
         again = decide(game, formula, **about(game, proposal)) if about_turnout else ()
         return any(holds and rule in about_turnout for rule, holds, _ in again)
     finally:
-        counting.in_person = False
+        counting.waiting_for_players = False
 
 
 class _Resolver:
@@ -205,11 +209,16 @@ class _Resolver:
         if word := self.counting.supposed.get(proposal):
             plans |= dict.fromkeys(silent, _Plan(word))
         elif self.counting.reach >= Reach.DEFAULTS:
-            plans |= {each: _own_default(game, each, proposal) for each in silent}
+            by_proxy = not (self.counting.waiting_for_players and self._everyone_has_a_proxy())
+            plans |= {each: _own_default(game, each, proposal, by_proxy=by_proxy) for each in silent}
         words = _follow(plans)
-        for each in silent if self.counting.reach >= Reach.DEFAULTS and not self.counting.in_person else ():
+        for each in silent if self.counting.reach >= Reach.DEFAULTS and not self.counting.waiting_for_players else ():
             words[each] = words[each] or default_of_silence(game, each, proposal)
         return {each: word for each in plans if each.id in self.entitled and (word := words[each])}
+
+    def _everyone_has_a_proxy(self) -> bool:
+        with reading(self.game, Reach.CAST):
+            return all(_proxy_of(self.game, each, self.proposal) is not each for each in self.voters)
 
     def _plan(self, vote: Vote, player: Player) -> _Plan:
         if not vote.clauses:

@@ -16,7 +16,7 @@ from bot.api import (
     listing,
     when,
 )
-from cogs.core.ballots import franchise, resolution
+from cogs.core.ballots import franchise, resolution, tally
 from cogs.core.ballots.procedure import Procedure
 from cogs.core.ballots.rules import CARD, ballots, made_for, open_proposals
 from cogs.core.roster.rules import active_humans
@@ -189,7 +189,9 @@ def remind(game: Game, ballot_id: int) -> None:
     for proposal in on_ballot(game, ballot_id):
         if late := yet_to_vote(game, proposal):
             ends = when(game, ends_at(game, ballot_of(game, proposal)))
-            game.say(f"⏰ {proposal.capital_name} closes {ends}. Yet to vote: {everyone(late)}.", ping=late)
+            word, *others = {resolution.default_of_silence(game, each, proposal) for each in late}
+            price = f" Silence counts as {tally.shown(game, word, proposal)}." if word and not others else ""
+            game.say(f"⏰ {proposal.capital_name} closes {ends}. Yet to vote: {everyone(late)}.{price}", ping=late)
 
 
 def check_may_nudge(game: Game, proposal: Proposal) -> None:

@@ -106,7 +106,8 @@ def _read_clause(game: Game, text: str, proposal: Proposal | None) -> Clause:
     try:
         scripts.check_expression(game, condition, wanted="yes/no", variables=VARIABLES, names=names)
     except Mistake as mistake:
-        raise Refusal(f"I can't use the condition {echo(rest[1], 200)}. {mistake.problem}") from None
+        problem = f"{mistake.problem} A vote that works is `{CONDITION_EXAMPLE}`."
+        raise Refusal(f"I can't use the condition {echo(rest[1], 200)}. {problem}") from None
     return clause._replace(condition=condition, names=names)
 
 
