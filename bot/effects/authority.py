@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from bot.effects.run_state import run_state
+from bot.engine import lawmaking
 from bot.engine.game import Game
 from bot.engine.versions import REFERENCES_UPDATED
 from models import Rule, RuleVersion
@@ -19,10 +20,23 @@ def proposal_behind(game: Game) -> int | None:
     return _author_of_effects(game, culprit) if isinstance(culprit, Rule) else culprit.proposal if culprit else None
 
 
+def _running_rule_id(game: Game) -> int | None:
+    culprit = next(reversed(run_state(game).running), None)
+    return culprit.id if isinstance(culprit, Rule) else culprit.rule_id if culprit else None
+
+
 def is_a_rules_doing(game: Game) -> bool:
     """Return whether the running effects belong to a rule, and were not just left waiting by a proposal or an admin."""
-    culprit = next(reversed(run_state(game).running), None)
-    return isinstance(culprit, Rule) or bool(culprit and culprit.rule_id)
+    return bool(_running_rule_id(game))
+
+
+def check_bypass(game: Game, rule: Rule | None) -> None:
+    """Raise `Barred` if a rule forbids the running effects to set what this rule defines, or to decide what it does.
+
+    A rule never bypasses itself.
+    """
+    if rule and not rule.repealed and rule.id != _running_rule_id(game):
+        lawmaking.check_allowed(game, lawmaking.BYPASSED, rule)
 
 
 def _author_of_effects(game: Game, rule: Rule) -> int | None:

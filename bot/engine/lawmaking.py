@@ -49,6 +49,10 @@ def settle_numbers(game: "Game") -> None:
         game.citation.first_unsettled = len(game.state.changes)
 
 
+#: This is the `change` of a `ChangeRule` that leaves the rule as it is, but does the rule's work from elsewhere.
+BYPASSED = "bypassed"
+
+
 class Barred(Refusal):
     """A rule forbids a change to a rule. A standing rule skips the statement, says why, and goes on."""
 

@@ -138,6 +138,8 @@ class Blueprint:
     #: Whether its formulas and `only if` lines may be evaluated at any time, as when a post is drawn. They can then
     #: use its `variables`, but no dice or secrets. The builder does not offer it.
     pure: bool = False
+    #: The keys of the built-in rules whose work a definition takes over in part, as for `Formula.overrides`.
+    overridden: Sequence[str] = ()
 
     @property
     def takes_a_limit(self) -> bool:

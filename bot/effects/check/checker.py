@@ -54,6 +54,8 @@ class Checker:
     doubts: list[Refusal] = field(default_factory=list)
     #: This holds the `Value.get` of each attribute that the effects name.
     attributes: set[object] = field(default_factory=set)
+    #: These are the folded names of the built-in values that the effects use and that a declaration could hide.
+    borrowed: set[str] = field(default_factory=set)
 
     def refuse_doubts(self) -> None:
         if self.doubts:

@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from bot.effects import costs, times, values
+from bot.effects.authority import check_bypass
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.run_state import run_state
@@ -179,6 +180,8 @@ def _check_secrecy(checker: Checker, value: Value, *, written: bool) -> None:
 def _value_expression(checker: Checker, value: Value, whose: Expression | None, *, written: bool) -> Expression:
     """Return an expression that reads and sets a value of `whose`, or of the game if that is None."""
     _check_secrecy(checker, value, written=written)
+    declared_by = checker.symbols.declared_by.get(value)
+    checker.borrowed.update(map(fold, value.names if value.gives_way else ()))
 
     def read(frame: Frame) -> Any:
         # A row that is out of play may be asked about, but must not lead a statement to a row to act on.
@@ -190,6 +193,7 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         assert value.set is not None
         times.check_finite(value.type, new)
         game, found = frame.game, present(frame.game, whose.run(frame)) if whose else None
+        check_bypass(game, declared_by)
         value.set(game, found, new)
         holder = values.show(game, whose.type, found) if whose else "The game"
         if not isinstance(found, Player):

@@ -132,37 +132,38 @@ class StandingEffects(Symbols):
         for (rule, _), refusal in failed:
             self.broken.setdefault(rule, refusal)
 
-    def _add_values(self, provided: Iterable[tuple[Owner, Value]]) -> None:
+    def _add_values(self, rule: Rule, provided: Iterable[tuple[Owner, Value]]) -> None:
         for owner, value in provided:
             self.own_values.setdefault(owner, []).append(value)
+            self.declared_by[value] = rule
 
-    def _declare(self, checker: Checker, _rule: Rule, node: Node) -> list[str]:
+    def _declare(self, checker: Checker, rule: Rule, node: Node) -> list[str]:
         words: list[str] = []
         if node.word == "kind":
             kind, words = declarations.kind(checker, node)
             self.kinds[kind.key] = kind
-            self._add_values((owner, value) for owner, provided in kind.values().items() for value in provided)
+            self._add_values(rule, [(owner, value) for owner, provided in kind.values().items() for value in provided])
         elif node.word == "event":
             event, words = declarations.event(checker, node)
             self.events[fold(event.name)] = event
         elif not node.word:
             provided, words = declarations.variable(checker, node.head)
-            self._add_values(provided)
+            self._add_values(rule, provided)
         elif lends := definitions.blueprint_of(self._game, node).lends:
             name = declarations.read_new_name(checker, node.head.part(1), "game")
-            self._add_values(("game", value) for value in lends(name))
+            self._add_values(rule, [("game", value) for value in lends(name)])
         elif provides := definitions.blueprint_of(self._game, node).provides:
             title, fields = node.head.part(1), definitions.fields_of(self._game, node)
             name = title.reading(declarations.read_name)
             provided = title.reading(lambda _: list(provides(self._game, name, fields)))
             for owner, value in provided:
                 declarations.claim_name(checker, title, owner, value.names[0])
-            self._add_values(provided)
+            self._add_values(rule, provided)
         return words
 
-    def _derive(self, checker: Checker, _rule: Rule, node: Node) -> list[str]:
+    def _derive(self, checker: Checker, rule: Rule, node: Node) -> list[str]:
         provided, words = declarations.derived(checker, node.head)
-        self._add_values(provided)
+        self._add_values(rule, provided)
         return words
 
     def _define(self, checker: Checker, rule: Rule, node: Node) -> list[str]:

@@ -20,6 +20,8 @@ class Symbols:
         self._game = game
         #: These are the values that rules have declared, by the type that they belong to.
         self.own_values: dict[Owner, list[Value]] = {}
+        #: This has the rule that declared each of those values.
+        self.declared_by: dict[Value, Rule] = {}
         self.kinds: dict[str, PieceKind] = {}
         #: These are the titles of blocks such as `kind` and `action`, by the block's first word. They are collected
         #: before any block is checked.

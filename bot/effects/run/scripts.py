@@ -8,12 +8,13 @@ from itertools import islice
 from typing import Any
 
 from bot.effects import kinds
+from bot.effects.authority import check_bypass
 from bot.effects.check import blocks, definitions, readings, statements
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.schedules import LENGTH_OR_CALENDAR
-from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, checker_for, standing_effects
+from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, StandingEffects, checker_for, standing_effects
 from bot.effects.parse import syntax
 from bot.effects.parse.outline import Node, outline
 from bot.effects.parse.syntax import Mistake
@@ -202,7 +203,7 @@ class _Script:
         """Make these nodes the rule's standing effects. With `reworded`, their description becomes its text."""
         game, had_some = self.game, rule.scripted
         _check_room(game, rule, nodes)
-        declared = standing_effects(game).declared()
+        before = standing_effects(game)
         for node in nodes:
             definitions.check_labels(node)
             if node.word not in {"", *TRIGGERS, *DECLARATIONS} and (
@@ -229,7 +230,11 @@ class _Script:
         doubts = effects.checkers[rule].doubts if nodes and self.is_new else []
         if refusal := effects.broken.get(rule) or effects.clashes.get(rule) or next(iter(doubts), None):
             raise _relocate_mistake(refusal, nodes)
-        kinds.start_afresh(game, declared, effects.declared())
+        for other in _overridden_by(game, rule) if changed else ():
+            check_bypass(game, other)
+        if self.is_new:
+            _check_nothing_is_hidden(rule, before, effects)
+        kinds.start_afresh(game, before.declared(), effects.declared())
         words = effects.words(rule)
         if had_some and changed:
             self.applied.words.append(f"Rule {rule.shown}'s standing effects {'become these:' if nodes else 'end.'}")
@@ -243,6 +248,23 @@ class _Script:
             game.say(f"⚙️ The bot now runs the effects of rule {rule.shown}{origin}.")
         game.hooks.report(LawChanged())
         game.hooks.settle()
+
+
+def _check_nothing_is_hidden(rule: Rule, before: StandingEffects, after: StandingEffects) -> None:
+    """Refuse a rule that takes over the name of a built-in value which another rule reads, and so changes that rule."""
+    new_names = {name for _, name in after.declared() - before.declared()}
+    for other in (each for each in before.checkers if each in after.checkers and each is not rule):
+        if hidden := new_names & (before.checkers[other].borrowed - after.checkers[other].borrowed):
+            raise Refusal(f"{echo(min(hidden))} already means something in rule {other.shown}. Choose another name.")
+
+
+def _overridden_by(game: Game, rule: Rule) -> list[Rule]:
+    """Return the other built-in rules that give way to this rule's formulas and definitions."""
+    effects, library = standing_effects(game), game.library
+    keys = [key for each in effects.deciders if each.rule is rule for key in each.formula.overridden]
+    keys += [key for each in effects.defined if each.rule is rule for key in each.blueprint.overridden]
+    scopes = filter(None, (library.setting_scopes.get(key) or library.scopes.get(key) for key in keys))
+    return [each for each in map(game.law.rule_for, scopes) if each and each is not rule]
 
 
 def _wide_sense_keys(nodes: list[Node]) -> set[str]:

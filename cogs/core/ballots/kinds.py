@@ -85,6 +85,7 @@ KIND = ballots.blueprint(
     pure=True,
     provides=_provide,
     noun="kind of proposal",
+    overridden=["ballots.voting"],
 )
 
 

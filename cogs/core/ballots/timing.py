@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from bot.api import Absent, CardsOutdated, Game, LawChanged, Order, Refusal, Tick, Waits, when
-from bot.api.effects import decide, in_standing_rule, speaks, times
+from bot.api.effects import check_bypass, decide, in_standing_rule, speaks, times
 from cogs.core.ballots import enactment, franchise, resolution, schedule
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.procedure import settings_for
@@ -30,6 +30,7 @@ from cogs.core.ballots.rules import (
     ballots,
     numbered,
     open_proposals,
+    voting,
 )
 from models import Ballot, Proposal, Vote
 
@@ -222,7 +223,9 @@ _lend_dependency("passes", True)
 _lend_dependency("fails", False)
 
 
-def _still_open(proposal: Proposal) -> Proposal:
+def _to_step_in(game: Game, proposal: Proposal) -> Proposal:
+    """Return the proposal, or refuse if effects may not end or extend its vote."""
+    check_bypass(game, game.law.rule_for(voting))
     if not proposal.is_live:
         raise Absent(f"Voting on {proposal.name} is closed.")
     return proposal
@@ -250,7 +253,7 @@ def _lend_decree(words: str, decree: str, gist: str) -> None:
         by = (
             citation.proposal_label or f"proposal {citation.proposal}" if citation and citation.proposal else "an admin"
         )
-        _still_open(proposal).decree = decree
+        _to_step_in(game, proposal).decree = decree
         proposal.decreed_by = citation.reason if citation and in_standing_rule(game) else by
         review.start(game, proposal, game.clock)
 
@@ -267,7 +270,7 @@ _lend_decree("reject", "fail", "Voting on {} ends, and it fails whatever the vot
     doubt=doubt_this_proposal,
 )
 def extend(game: Game, proposal: Undecided, length: Annotated[Fraction, times.LENGTH]) -> None:
-    ballot = schedule.ballot_of(game, _still_open(proposal))
+    ballot = schedule.ballot_of(game, _to_step_in(game, proposal))
     due = schedule.ends_at(game, ballot) + times.as_wait(length)
     if due - game.clock > timedelta(days=365):
         raise Refusal("A vote can be at most a year from its end.")

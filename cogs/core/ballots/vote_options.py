@@ -63,6 +63,7 @@ VOTE = ballots.blueprint(
     formulas={"follows": "player", "yes if": "yes/no", "no if": "yes/no", "kills": "yes/no", "final": "yes/no"},
     declare=_check_new_option,
     pure=True,
+    overridden=["ballots.voting"],
 )
 
 

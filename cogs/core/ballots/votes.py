@@ -26,6 +26,7 @@ from bot.api import (
     who,
     whole,
 )
+from bot.api.effects import check_bypass, deeds
 from cogs.core.ballots import closing, resolution, tally, timing, vote_options
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.procedure import settings_for
@@ -42,6 +43,7 @@ from cogs.core.ballots.rules import (
     ballots,
     check_still_the_same,
     open_proposals,
+    voting,
 )
 from cogs.core.ballots.vote_options import A_CONDITION, A_PLAYER, asks_for, options
 from cogs.core.ballots.vote_words import (
@@ -98,14 +100,14 @@ def why_final(game: Game, player: Player, proposal: Proposal, earlier: Vote) -> 
 
 
 def _check_choice(game: Game, player: Player, proposal: Proposal, chosen: Chosen) -> str:
-    """Refuse a vote that the player may not cast. Return a warning about a condition that fails as yet, or ""."""
+    """Refuse a vote that the player may not cast. Return a warning if it won't work as it seems to, or ""."""
     warning = ""
     for word in dict.fromkeys([chosen.word, *(each.word for each in chosen.clauses)]):
         if reason := vote_options.objection(game, options(game).get(word), player, proposal):
             raise Refusal(f"You can't vote {tally.shown(game, word, proposal)} on {proposal.name}. {reason}")
     for clause in chosen.clauses:
         if clause.target == player.id:
-            raise Refusal("Name another player: a vote can't follow itself.")
+            warning = " ⚠️ It follows itself, so it gets the fallback."
         try:
             if clause.condition:
                 resolution.condition_holds(game, clause, player, proposal)
@@ -266,6 +268,12 @@ def count_a_returners_final_votes(game: Game, joined: roster.Joined) -> None:
     for proposal in open_proposals(game):
         if game.state.find(Vote, proposal.id, joined.player.id):
             game.show(CARD, proposal.id)
+
+
+@ballots.on(deeds.Ordered, Order.FIRST)
+def voting_for_a_player_bypasses_the_rule(game: Game, order: deeds.Ordered) -> None:
+    if fold(order.name).removeprefix("built-in ") in {vote.name, unvote.name}:
+        check_bypass(game, game.law.rule_for(voting))
 
 
 @vote.sample

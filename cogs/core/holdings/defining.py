@@ -31,7 +31,7 @@ from cogs.core.holdings.rules import (
 )
 from cogs.core.holdings.things import THING
 from cogs.core.holdings.trades import Bundle, read_bundle
-from cogs.core.holdings.verbs import Named
+from cogs.core.holdings.verbs import Named, check_not_secured
 from models import Holding, Lot, Thing
 
 #: An abolished thing has this scope, which is never in force. Holdings of it are kept, in case that is reversed.
@@ -43,6 +43,7 @@ NEW_NAME = Arg("Its name", lambda _, typed: read_name(typed))
 def abolish(game: Game, thing: Named) -> None:
     if thing.scope:
         raise Refusal(f"{things.the(thing, capital=True)} came with the game. Repeal its rule instead.")
+    check_not_secured(game, thing)
     thing.scope, thing.rule_id = ABOLISHED, None
     game.say(f"{things.the(thing, capital=True)} leave the game.")
     game.hooks.report(LawChanged())
@@ -71,6 +72,7 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
     if thing.item != item:
         raise Refusal(f"{echo(name)} is already {'an item' if thing.item else 'a quantity'}. Choose another name.")
     if thing in things.in_play(game):
+        check_not_secured(game, thing)
         return thing, False
     thing.scope, thing.rule_id = None, rule.id if rule else None
     left_over: list[Holding | Lot] = [*game.state.all(Holding), *game.state.all(Lot)]

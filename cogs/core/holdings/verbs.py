@@ -15,6 +15,7 @@ from bot.api import (
     who,
 )
 from bot.api.effects import (
+    check_bypass,
     in_standing_rule,
     may_be_negative,
     past_refusing,
@@ -31,7 +32,7 @@ from cogs.core.holdings.rules import (
     transfer,
 )
 from cogs.core.holdings.things import THING, amount_of
-from models import Player, Thing
+from models import Player, Rule, Thing
 
 #: Annotates a parameter or a slot that takes a quantity or an item by name.
 Named = Annotated[Thing, THING]
@@ -43,6 +44,11 @@ def _say_with_the_balance(game: Game, change: str, player: Player, thing: Thing)
     game.say(change + ("." if thing.unique else f", and has {things.balance(thing, held(game, player, thing))}."))
 
 
+def check_not_secured(game: Game, thing: Thing) -> None:
+    """Refuse if the running effects may not bypass the rule that defines this quantity or item."""
+    check_bypass(game, game.state.get(Rule, thing.rule_id or 0))
+
+
 def _move(game: Game, thing: Thing, amount: Fraction, giver: Player | None, taker: Player | None) -> bool:
     """Make a statement's transfer, and return whether it went ahead.
 
@@ -50,6 +56,7 @@ def _move(game: Game, thing: Thing, amount: Fraction, giver: Player | None, take
     """
     if amount < 0:
         raise Refusal("An amount can't be negative.")
+    check_not_secured(game, thing)
     outcome = transfer(game, thing, amount, giver, taker, Cause.RULE if in_standing_rule(game) else Cause.DECREE)
     if isinstance(outcome, Forbidden):
         if not _by_a_standing_rule(game):
@@ -131,6 +138,7 @@ def pay(game: Game, payer: Player, amount: Fraction, thing: Named, payee: Player
 
 
 def _set_held(game: Game, player: Player, amount: Fraction, thing: Thing) -> None:
+    check_not_secured(game, thing)
     before = held(game, player, thing)
     # An amount below the floor is left for the transfer to refuse.
     set_amount(game, player, thing, min(amount, things.fitted(thing, amount)))

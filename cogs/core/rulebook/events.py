@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from bot.api import Arg, ChangeRule, Game, Query, RuleChanged, RuleChangeMade, look_up
+from bot.api import Arg, ChangeRule, Game, Query, RuleChanged, RuleChangeMade, lawmaking, look_up
 from bot.api.effects import interventions
 from cogs.core.rulebook.rules import rulebook
 from models import Proposal, Rule
@@ -56,6 +56,7 @@ for _words in _VERSIONED:
 for _word, _changes in _CHANGES.items():
     _lend_changes(f"a rule is {_word}", _changes, heard=_word not in _VERSIONED)
 _lend_changes("a rule 's field is set|changed", {"field"})
+_lend_changes("a rule is bypassed", {lawmaking.BYPASSED}, heard=False)
 
 Changes = Annotated[set[str], Arg("A kind of change, such as: moved", _read_changes)]
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.archive import secrecy
 from cogs.core.ballots.rules import numbered
-from tests.harness.server import labels_of
+from tests.harness.server import labels_of, text_of
 from tests.harness.table import Refused
 
 ENDORSE = 'vote "Endorse"; asks for: a player; end'
@@ -33,8 +33,9 @@ def roll_call(text):
         ({"Ann": "endorse Bob", "Bob": "ENDORSE cleo", "Cleo": "no", "Dev": "yes"}, "1 Yes, 3 No"),
         ({"Ann": "endorse Bob", "Bob": "endorse Cleo", "Dev": "yes"}, "1 Yes, 0 No, 2 Abstain"),
         ({"Ann": "endorse Bob", "Bob": "endorse Cleo", "Cleo": "endorse Bob"}, "0 Yes, 0 No, 3 Abstain"),
+        ({"Ann": "endorse Bob", "Bob": "endorse Bob"}, "0 Yes, 0 No, 2 Abstain"),
     ],
-    ids=["a chain", "a silent player", "a loop"],
+    ids=["a chain", "a silent player", "a loop", "oneself"],
 )
 def test_an_endorsement_counts_the_same_while_voting_and_at_the_end(table, votes, tally):
     table.apply(ENDORSE)
@@ -77,7 +78,6 @@ def test_a_bad_endorsement_is_refused_with_what_would_work(table):
     for word, reason in {
         "endorse": "needs a player, as in `Endorse Ann`",
         "endorse Bobb": "Did you mean Bob?",
-        "endorse Ann": "can't follow itself",
         "maybe": "say Yes, No, Abstain or Endorse and a name",
         "yes if Bob's points > 1": "is not a vote in this game",
     }.items():
@@ -189,7 +189,7 @@ def test_a_condition_reads_no_secret_throws_no_die_and_casts_no_veto(table):
         "yes if Bob's bid > 3": "secret",
         "yes if 1d6 > 3": "dice",
         "yes if random(players) is Ann": "dice",
-        "yes if it rains": "can't use the condition",
+        "yes if it rains": "a vote that works is `yes if ann",
         "veto if Bob's points > 3": "can't have a condition",
         "yes, otherwise no": "would ever count",
         "yes if count(numbers(1, 400) where number > 2) > 0": "too many steps",
@@ -261,9 +261,18 @@ def test_a_preview_counts_followed_votes_and_lists_a_new_option_as_not_tried(tab
     assert "There is a new vote, “Conditional”." in preview.partition("Not tried")[2]
 
 
-@pytest.mark.parametrize(("test", "status"), [("ayes >= 3", "passed"), ("ballots >= 3", "open")])
-def test_proxies_end_a_vote_early_by_their_weight_but_not_as_turnout(table, test, status):
-    table.apply(f"a silent player votes as Ann; voting closes early if proposal's {test}")
+@pytest.mark.parametrize(
+    ("default", "test", "status"),
+    [
+        ("a silent player votes as Ann", "ayes >= 3", "passed"),
+        ("a silent player votes as Ann", "ballots >= 3", "passed"),
+        ("a silent player votes as player's next player", "ballots >= 3", "open"),
+        ("silent players vote yes", "ayes >= 3", "passed"),
+        ("silent players vote yes", "ballots >= 3", "open"),
+    ],
+)
+def test_defaults_end_a_vote_early_but_one_for_everybody_is_not_turnout(table, default, test, status):
+    table.apply(f"{default}; voting closes early if proposal's {test}")
     table.vote(table.propose("Bob"), Ann="yes")
     assert table.status(1) == status
 
@@ -273,6 +282,8 @@ def test_the_price_of_silence_is_counted_but_excuses_nobody(table):
     table.vote(table.propose("Bob"), Bob="yes", Ann="endorse Cleo")
     assert (table.status(1), table.ask("proposal 1's nays")) == ("open", 2)
     assert "If you stay silent, you count as No." in table.do("Cleo", "todo")
+    table.wait(days=2)
+    assert "Yet to vote: Cleo and Dev. Silence counts as No." in table.story
 
 
 def test_a_vote_can_be_taken_back_but_earns_its_reward_once(table):
@@ -324,6 +335,23 @@ def test_being_settled_follows_the_games_own_formulas_and_suspends_none(table):
     assert table.status(1) == "open"
     table.vote(table.propose("Bob"), Ann="no")
     assert (table.status(2), "suspended" in table.story) == ("defeated", False)
+
+
+async def test_a_post_follows_its_conditions_and_weights_without_a_new_vote(server):
+    await server.begin("blank")
+    await server.ann.admin("apply", effects=f"{CONDITIONAL}; each player's vote weighs 1 + player's points")
+    for text in ("Tea.", "Cake."):
+        await server.ann("propose", text=text)
+    await server.bob("vote", proposal=1, word="yes if proposal 2's ayes > 0, otherwise no")
+    await server.cleo("vote", proposal=2, word="yes if proposal's age < 1 hour, otherwise no")
+    await server.dev("vote", proposal=2, word="yes")
+    await server.wait(minutes=1)
+    assert "Yes (1): Bob" in text_of(server.card("Proposal 1"))
+    await server.ann.admin("apply", effects="Dev gains 2 points")
+    await server.wait(minutes=1)
+    assert "Dev ×3" in text_of(server.card("Proposal 2"))
+    await server.wait(hours=2)
+    assert "No (1): Cleo" in text_of(server.card("Proposal 2"))
 
 
 async def test_each_option_has_a_button_in_discord(server):

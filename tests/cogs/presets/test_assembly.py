@@ -66,6 +66,38 @@ def test_a_rule_of_power_3_needs_an_index_of_3(table):
         assert "an index of at least" not in table.do("Ann", "propose", fields="index=3", **change)
 
 
+@pytest.mark.parametrize(
+    ("effects", "index"),
+    [
+        ("set Ann's strength to 15", 2),
+        ("Bob loses all strength", 2),
+        ("each player has strength, never above 1", 2),
+        ("abolish strength", 2),
+        ("set proposal 1's quorum to 9", 3),
+        ("set proposal 1's index to 9", 3),
+        ("set turnout to 99", 3),
+        ("adopt proposal 1", 3),
+        ("a player may vote if player is Ann", 3),
+    ],
+)
+def test_a_weak_proposal_cannot_get_round_the_rules_of_voting(table, effects, index):
+    table.propose("Bob")
+    for given, is_barred in ((index - 0.1, True), (index, False)):
+        try:
+            reply = table.do("Ann", "propose", kind="state", text="Quietly.", effects=effects, fields=f"index={given}")
+        except Refused as refused:
+            reply = str(refused)
+        assert (f"an index of at least {index}" in reply) is is_barred
+
+
+def test_a_weak_rule_cannot_later_change_a_strength_or_cast_a_vote(table):
+    scam = "when a proposal is made; proposer gains 1 strength; proposer votes yes on proposal; end"
+    decide(table, table.propose("Ann", effects=scam), Ann="FOR", Bob="FOR")
+    table.propose("Ann")
+    assert (table.has("Ann", "strength"), table.ask("proposal 2's ayes")) == (3, 0)
+    assert "suspended" not in table.story
+
+
 @pytest.mark.sweep
 def test_an_index_of_3_changes_even_the_first_rule(table):
     number = table.propose("Ann", "The Assembly endures.", kind="amend", rule=1, fields="index=3")

@@ -63,11 +63,46 @@ def test_a_player_who_is_alone_cannot_rush_a_vote_and_the_bot_closes_a_forgotten
     "effects", ["repeal %rounds", "change voting.period to 1 hour", "change rounds.keeps to everything"]
 )
 def test_only_a_metaproposal_changes_the_meta_rules(table, effects):
-    with pytest.raises(Refused, match="can't change rule 1"):
+    with pytest.raises(Refused, match="of the kind Metaproposal"):
         table.propose("Bob", "Why not?", kind="state", effects=effects)
     number = carry(table, "Why not?", kind="Metaproposal, state", effects=effects)
     assert table.status(number) == "passed"
     assert "could be applied" not in table.story
+
+
+@pytest.mark.parametrize(
+    "effects",
+    [
+        "move %scoring under %meta",
+        "move %activity under %house",
+        'enact "Bob is king." under %meta',
+        "each player's vote weighs if(player is Bob, 9, 1)",
+        "proposals are decided by Bob",
+        'proposal "Shortcut"; threshold: 1%; end',
+        'vote "Veto"; kills: yes; end',
+        "adopt proposal 1",
+    ],
+)
+def test_only_a_metaproposal_gets_round_the_meta_rules(table, effects):
+    table.propose("Ann")
+    with pytest.raises(Refused, match="of the kind Metaproposal"):
+        table.propose("Bob", "Why not?", effects=effects)
+    assert table.propose("Bob", "Why not?", kind="Metaproposal", effects=effects) == 2
+
+
+@pytest.mark.parametrize(
+    "effects", ['each proposal has type, starting at "Metaproposal"', "each rule has section, which is a rule"]
+)
+def test_the_guard_cannot_be_blinded_by_giving_its_words_new_meanings(table, effects):
+    with pytest.raises(Refused, match="already means something in rule"):
+        table.propose("Bob", "Harmless.", effects=effects)
+
+
+def test_a_proposal_cannot_end_the_game_but_an_admin_can(table):
+    carry(table, "Enough.", kind="state", effects="end the game")
+    assert "Only a round can end." in table.story
+    table.apply("end the game")
+    assert "The game is over" in table.story
 
 
 def test_a_metaproposal_needs_two_thirds(table):
