@@ -190,3 +190,17 @@ async def test_a_double_tap_spends_once_and_a_later_press_spends_again(server):
     assert await server.value("Bob's square's trapdoors") == "1"
     await server.bob.click(here, "Build a trapdoor, $500")
     assert await server.value("Bob's square's trapdoors") == "2"
+
+
+@pytest.mark.sweep
+async def test_a_tap_that_cannot_be_undone_asks_first(server):
+    await server.begin("nomopoly")
+    await server.ann.admin("apply", effects="Bob gains 6 wounds")
+    asked = await server.bob.click(await server.bob("todo"), "Study Travel…")
+    assert "You choose once" in asked.text
+    await server.bob.click(asked, "Take up Travel")
+    asked = await server.bob.click(await server.bob("here"), "Roll forward")
+    assert "is sure to leave you no distance" in asked.text
+    await server.bob.click(asked, "Roll forward anyway")
+    assert "Bob takes up Travel" in server.said
+    assert "Bob dies" in server.said
