@@ -36,10 +36,8 @@ def amend(
 
     with stopping_with_the_cause():
         book_text, text = rulebooks.text_at(book), check_length(text_of(proposal), MAX_TEXT, escape(proposal.name))
-        try:
+        with Refusal.at(escape(book.name)):
             before = rulebooks.as_book(rulebooks.read_rulebook(book_text))
-        except Refusal as refusal:
-            raise Refusal(f"{escape(book.name)}: {refusal}") from None
         reading = read(text, before)
         after = apply(before, reading.changes)
     printed = rulebooks.as_json(after) if as_json else "\n\n".join(_differences(before, after)) or "No rule changes."

@@ -1,5 +1,7 @@
 """Defines the exceptions that refuse an action, and the limits of a game."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -33,6 +35,15 @@ class Refusal(Exception):
     def __init__(self, text: str, *buttons: "Button") -> None:
         super().__init__(text)
         self.buttons = buttons
+
+    @staticmethod
+    @contextmanager
+    def at(where: str) -> Iterator[None]:
+        """Put a place, such as "Line 3", in front of any refusal that is raised inside the block."""
+        try:
+            yield
+        except Refusal as refusal:
+            raise Refusal(f"{where}: {refusal}") from None
 
 
 class NeedsChoice(Refusal):

@@ -1,17 +1,8 @@
-"""Makes zips and Word documents, as small as Word would accept."""
+"""Makes Word documents, as small as Word would accept."""
 
-import io
-import zipfile
+from tests.harness.archive import zipped
 
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return packed.getvalue()
 
 
 def run(words, look=""):

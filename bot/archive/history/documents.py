@@ -3,7 +3,6 @@
 import dataclasses
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import tzinfo
 from typing import Any
 
@@ -75,20 +74,12 @@ def read(text: str, zone: tzinfo) -> History:
     dated = (cell for _, entry in proposals for key, cell in entry.items() if _HEADINGS.get(_heading(key)) in _DATES)
     day_first = is_day_first(cell for cell in dated if isinstance(cell, str))
     for where, entry in proposals:
-        with _citing(where):
+        with Refusal.at(where):
             history.proposals.append(_proposal(where, entry, zone, day_first))
     for where, entry in versions:
-        with _citing(where):
+        with Refusal.at(where):
             history.versions.append(_version(entry, zone))
     return history
-
-
-@contextmanager
-def _citing(where: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{where}: {refusal}") from None
 
 
 def _note_skipped(history: History, what: str, names: set[str]) -> None:

@@ -66,10 +66,8 @@ def read(text: str) -> QuobotGame:
 
 
 def _load(part: str, text: str) -> Any:
-    try:
+    with Refusal.at(f"In `{part}.json`"):
         return structured.load_json(text)
-    except Refusal as refusal:
-        raise Refusal(f"In `{part}.json`: {refusal}") from None
 
 
 def _within(typed: str, limit: int) -> int:

@@ -19,7 +19,15 @@ from bot.archive.rulebooks.numbering import (
     style_of,
 )
 from bot.archive.rulebooks.outline import ENDS_A_SENTENCE, PLAIN_LEVEL, Line, Outline
-from bot.archive.rulebooks.reading import REPEALED, FoundRule, Reading, line_numbers, renumbered, says_immutable
+from bot.archive.rulebooks.reading import (
+    LONGEST_FIELD,
+    REPEALED,
+    FoundRule,
+    Reading,
+    line_numbers,
+    renumbered,
+    says_immutable,
+)
 from bot.archive.rulebooks.sifting import STRUCK_OUT
 from bot.archive.rulebooks.titles import STATUS, split_title, status_mark
 from bot.text.markdown import shorten
@@ -42,7 +50,6 @@ ODD_NUMBER = re.compile(
     r"|[-−]\d+\b|[IVX]+\. "
 )
 _MARKER = re.compile(r"^(?:[-*+•]|\d+[.)]) +")
-_LONGEST_FIELD = 100
 
 #: The index of the line after each rule, by the index of its first line.
 Spans = dict[int, int]
@@ -126,7 +133,7 @@ def by_numbers(outline: Outline, starts: Starts, spans: Spans) -> Reading:
         rule.tag = "" if re.fullmatch(r"(?:r|rule)[-_]?\d+.*", lines[place].anchor) else lines[place].anchor
         rule.fields = {name.lower(): value for name, value in _FIELD.findall(found.groupdict().get("status") or "")}
         if place in categories:
-            rule.fields["category"] = shorten(outline.plain(lines[categories[place]].text), _LONGEST_FIELD).strip(" :")
+            rule.fields["category"] = shorten(outline.plain(lines[categories[place]].text), LONGEST_FIELD).strip(" :")
         if not rule.text and ENDS_A_SENTENCE.search(title):
             rule.title, rule.text = "", title
         # Programs that go by the whole number find the dotted one in the title.

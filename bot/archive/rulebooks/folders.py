@@ -171,10 +171,8 @@ def _read_chapters(texts: Files, paths: list[str], read_one: Callable[[str], Rea
 def _record(path: str, text: str) -> records.Record:
     numbered = _NUMBERED_NAME.fullmatch(stem := _stem(path))
     said = says_immutable(path.rpartition("/")[0].replace("_", " "))
-    try:
+    with Refusal.at(escape(path)):
         record = records.from_document(text, numbered[1] if numbered else "", immutable=bool(said))
-    except Refusal as refusal:
-        raise Refusal(f"{escape(path)}: {refusal}") from None
     words = re.sub(r"[-_]+", " ", (numbered[2] or "") if numbered else stem).strip()
     record.rule.title = record.rule.title or words[:1].upper() + words[1:]
     record.rule.file, record.name = path, record.name or stem.lower()

@@ -35,7 +35,7 @@ _BULLET = re.compile(r"(?:[-*+•]|[IVX]+\.) +\S")
 
 
 def candidates(outline: Outline) -> list[Candidate]:
-    """Return the readings of a document that has had its lines set aside."""
+    """Return each way to cut a document into rules. Call `sifting.set_aside` on it first."""
     explained = sifting.explained(outline)
     headed = len(prose_sections(outline))
     found = [

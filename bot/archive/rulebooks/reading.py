@@ -9,6 +9,10 @@ from bot.text.refusal import MAX_RULES, Refusal
 
 #: The keys and columns of a file that are kept as a rule's fields.
 FIELDS = ("power", "category", "section", "tags", "keywords", "author", "proposer")
+#: A longer value of a field is cut to this many characters.
+LONGEST_FIELD = 100
+#: These are the ways in which a cell or a key says yes and no.
+YES, NO = {"true", "yes", "y", "1", "x"}, {"false", "no", "n", "0"}
 #: Matches a word for a rule that is no longer in force.
 REPEALED = r"repealed|superseded|superceded|revoked|rescinded|retired|obsolete|defunct|abolished|deprecated"
 #: Matches a number and then a sentence.

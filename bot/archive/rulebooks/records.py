@@ -11,7 +11,18 @@ from bot.archive import markup, structured, web
 from bot.archive.rulebooks.nesting import positions
 from bot.archive.rulebooks.numbering import whole_number
 from bot.archive.rulebooks.outline import Outline
-from bot.archive.rulebooks.reading import FIELDS, REPEALED, FoundRule, Reading, check_count, renumbered, says_immutable
+from bot.archive.rulebooks.reading import (
+    FIELDS,
+    LONGEST_FIELD,
+    NO,
+    REPEALED,
+    YES,
+    FoundRule,
+    Reading,
+    check_count,
+    renumbered,
+    says_immutable,
+)
 from bot.archive.rulebooks.sifting import NO_RULES
 from bot.archive.rulebooks.titles import STATUS
 from bot.text.markdown import echo, escape, listing, one_line, shorten
@@ -27,7 +38,6 @@ _KEYS = {
     "children": ("children", "childtags", "subrules", "s", "sections", "subsections", "clauses"),
 }
 _STATES = ("immutable", "mutable", "ismutable", "isimmutable", "mutability", "type", "kind", "status", "state")
-_YES, _NO = {"true", "yes", "y", "1"}, {"false", "no", "n", "0"}
 _GONE = re.compile(rf"{REPEALED}|rejected|failed|deleted|removed|graveyard|archived?\b", re.IGNORECASE)
 _NUMBERED = re.compile(rf"(?:rule|r)?[-_ #]*?(?<!^-)({NUMBER})(?:/\d+)?\.?", re.IGNORECASE)
 _OPENS_WITH_A_NUMBER = re.compile(rf"(?:rule )?({NUMBER})(?:[.:)]|\s[-–—]|$)\s*(.*)", re.IGNORECASE | re.DOTALL)
@@ -36,7 +46,6 @@ _LOOKS_LIKE_YAML = re.compile(
     r"""(?m)^[ -]*(?:text|content|body|wording|description): |^ *["']?\d+["']?: +[|>"]"""
     r"|^ *- +(?:number|id|title|rule): |\A(?:(?:#.*|---|)\n)*+\w*(?:rules|mutable): *$"
 )
-_LONGEST_FIELD = 100
 
 
 @dataclass
@@ -193,7 +202,7 @@ def _within(group: Record, key: str, value: Any) -> Record:
         elif _GONE.match(words):
             rule.repealed = True
         elif not re.fullmatch(r"[a-z ]*(rules|ruleset|laws|sections|children|data)|Rules|RULES", words):
-            rule.fields = {"category": shorten(one_line(key), _LONGEST_FIELD)}
+            rule.fields = {"category": shorten(one_line(key), LONGEST_FIELD)}
     return Record(rule, "inside")
 
 
@@ -217,7 +226,7 @@ def _record(node: dict[str, Any], name: str, group: Record, skipped: list[str]) 
     own = left.pop("fields")[1] if isinstance(left.get("fields", ("", None))[1], dict) else {}
     for key, value in [*((each, left.pop(each)[1]) for each in FIELDS if each in left), *own.items()]:
         words = ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
-        rule.fields |= {one_line(key).lower(): shorten(one_line(words), _LONGEST_FIELD)} if words else {}
+        rule.fields |= {one_line(key).lower(): shorten(one_line(words), LONGEST_FIELD)} if words else {}
     inner = Record(FoundRule(0, 0, "", "", rule.immutable, repealed=rule.repealed), "inside")
     by_name = "childtags" in left
     children = take("children", list | dict) or []
@@ -241,18 +250,18 @@ def _take_state(rule: FoundRule, left: dict[str, tuple[str, Any]]) -> None:
     said = {key: str(value).lower() for key, (_, value) in left.items() if isinstance(value, str | bool)}
     for key in (each for each in _STATES if each in said):
         asks = says_immutable(key.removeprefix("is"))
-        if asks is not None and said[key] in _YES | _NO:
-            rule.immutable = asks == (said[key] in _YES)
+        if asks is not None and said[key] in YES | NO:
+            rule.immutable = asks == (said[key] in YES)
         elif (immutable := says_immutable(said[key])) is not None:
             rule.immutable = immutable
         elif _GONE.match(said[key]) or said[key] == "inactive":
             rule.repealed = True
         elif said[key] and key in {"status", "state", "type"}:
-            rule.fields[key] = shorten(one_line(str(left[key][1])), _LONGEST_FIELD)
+            rule.fields[key] = shorten(one_line(str(left[key][1])), LONGEST_FIELD)
         del left[key]
     for key, value in said.items():
-        rule.repealed |= key.removeprefix("is") in {"active", "ineffect", "inforce", "enabled"} and value in _NO
-        rule.repealed |= bool(_GONE.match(key.removeprefix("is"))) and value not in {*_NO, ""}
+        rule.repealed |= key.removeprefix("is") in {"active", "ineffect", "inforce", "enabled"} and value in NO
+        rule.repealed |= bool(_GONE.match(key.removeprefix("is"))) and value not in {*NO, ""}
     if isinstance(history := left.get("history", ("", None))[1], list) and history:
         rule.repealed |= re.search(r"(?i)'(?:type|event|action)': 'repeal", str(history[-1])) is not None
 
@@ -297,7 +306,7 @@ def _keep_numbers(records: list[Record], parent: str | None, category: str, read
             continue
         rule.shown, rule.number = record.number, whole_number(record.number)
         rule.parent = Record(rule, record.parent).number or record.parent if record.parent else parent
-        rule.fields = ({"category": shorten(category, _LONGEST_FIELD)} if category else {}) | rule.fields
+        rule.fields = ({"category": shorten(category, LONGEST_FIELD)} if category else {}) | rule.fields
         reading.rules.append(rule)
         _keep_numbers(children, rule.shown, category, reading)
 

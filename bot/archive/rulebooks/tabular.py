@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.amendments.book import NUMBER
 from bot.archive import tables
 from bot.archive.rulebooks.numbering import whole_number
-from bot.archive.rulebooks.reading import FIELDS, REPEALED, FoundRule, Reading, says_immutable
+from bot.archive.rulebooks.reading import FIELDS, NO, REPEALED, YES, FoundRule, Reading, says_immutable
 from bot.archive.rulebooks.sifting import NO_LONGER
 from bot.archive.rulebooks.weighing import Candidate
 from bot.archive.tables import Row, Table, heading_of
@@ -140,8 +140,8 @@ def _rule(row: Row, number: int | None, columns: Columns, headings: list[str], i
         )
     if columns.status is not None:
         status, asks = fold(row.cell(columns.status)), says_immutable(headings[columns.status])
-        if asks is not None and status in {"yes", "y", "true", "1", "x", "no", "n", "false", "0"}:
-            immutable = asks == (status in {"yes", "y", "true", "1", "x"})
+        if asks is not None and status in YES | NO:
+            immutable = asks == (status in YES)
         elif (said := says_immutable(status)) is not None:
             immutable = said
     rule = FoundRule(row.line, number, row.cell(columns.title), row.cell(columns.text), immutable, shown)

@@ -52,7 +52,7 @@ class Unsure(Refusal):
 
 
 def choose(candidates: Iterable[Candidate], way: int | None = None) -> Reading:
-    """Return the weightiest reading, or raise `Unsure` if that is in doubt. `way` picks one by its rank, from 1."""
+    """Return the likeliest reading, or raise `Unsure` if that is in doubt. `way` picks one by its rank, from 1."""
     distinct: dict[frozenset[object], Candidate] = {}
     for each in sorted(candidates, key=lambda each: -each.weight):
         distinct.setdefault(each.starts, each)

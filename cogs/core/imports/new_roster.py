@@ -1,7 +1,6 @@
 """Imports a group's roster: reserves a seat for each player to claim, and gives them what they own."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
@@ -41,7 +40,7 @@ def seat_all(game: Game, listed: Roster, starts: dict[str, Fraction]) -> list[st
     wanted: dict[Player, tuple[Listed, Wanted]] = {}
     unique: dict[Thing, Listed] = {}
     for person, theirs in zip(listed.people, owned, strict=True):
-        with _citing_line_of(person):
+        with Refusal.at(_where(person)):
             player = seat_for(game, person.name, person.user_id)
             game.hooks.settle()
         wanted[player] = person, _amounts(game, listed, person, theirs, quantities, unique)
@@ -92,16 +91,7 @@ def offer_seats(game: Game, seated: list[Player]) -> None:
 
 
 def _where(person: Listed) -> str:
-    return f"{person.counts} {person.line}, {echo(person.name)}: "
-
-
-@contextmanager
-def _citing_line_of(person: Listed) -> Iterator[None]:
-    """Put the person's line number and name in front of any refusal raised inside the block."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{_where(person)}{refusal}") from None
+    return f"{person.counts} {person.line}, {echo(person.name)}"
 
 
 def _is_known(game: Game, name: str) -> bool:
@@ -126,13 +116,13 @@ def _amounts(
     """
     amounts = {quantities[heading]: amount for heading, amount in person.balances.items() if heading in quantities}
     for name, number in owned.items:
-        with listed.skipping(_where(person), "item"):
+        with listed.skipping(f"{_where(person)}: ", "item"):
             single = singulars_of(name)[0] if number > 1 else name
             thing = _find_thing(game, name) or _define_thing(game, single, define_item)
             amounts[thing] = amounts.get(thing, Fraction(0)) + number
     possible: Wanted = {}
     for thing, amount in amounts.items():
-        with listed.skipping(_where(person), "item" if thing.item else "cell"):
+        with listed.skipping(f"{_where(person)}: ", "item" if thing.item else "cell"):
             if thing.floor is not None and amount < thing.floor:
                 raise Refusal(f"{things.the(thing, capital=True)} can't be below {figure(thing.floor)}.")
             if thing.ceiling is not None and amount > thing.ceiling:
@@ -158,20 +148,20 @@ def _hand_out(game: Game, wanted: dict[Player, tuple[Listed, Wanted]], wholly_li
     Unlisted items are taken away first, since a rule may forbid having two things at once.
     """
     for player, (person, amounts) in wanted.items():
-        with _citing_line_of(person):
+        with Refusal.at(_where(person)):
             for thing in possessions(game, player) if player in wholly_listed else ():
                 if thing not in amounts:
                     set_amount(game, player, thing, Fraction(0))
             game.hooks.settle()
     for player, (person, amounts) in wanted.items():
-        with _citing_line_of(person):
+        with Refusal.at(_where(person)):
             for thing, amount in amounts.items():
                 set_amount(game, player, thing, amount)
             game.hooks.settle()
     for player, (person, amounts) in wanted.items():
         for thing, amount in amounts.items():
             if (has := held(game, player, thing)) != amount:
-                with _citing_line_of(person):
+                with Refusal.at(_where(person)):
                     raise Refusal(
                         f"The table gives them {things.counted(thing, amount)}, but with all that it lists, "
                         f"this game's rules leave them {figure(has)}."

@@ -120,10 +120,8 @@ def _define_fields(game: Game, reading: Reading, entries: list[FoundRule]) -> li
         change(game, fields.SETTING, setting)
         game.hooks.settle()
     for found in entries:
-        try:
+        with Refusal.at(f"{reading.counts} {found.line}, a field of rule {found.shown}"):
             found.fields = {fold(name): fields.check(game, fold(name), value) for name, value in found.fields.items()}
-        except Refusal as refusal:
-            raise Refusal(f"{reading.counts} {found.line}, a field of rule {found.shown}: {refusal}") from None
     return [f"The game's rules will have these fields: {escape(setting)}."] if wanted != known else []
 
 

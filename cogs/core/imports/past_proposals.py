@@ -72,13 +72,11 @@ def bring_in(game: Game, found: list[history.PastProposal]) -> list[str]:
         raise Refusal(f"A game can have at most {proposing.MOST_OPEN} proposals open at once.")
     people, made = _People(game), []
     for past in new:
-        try:
+        with Refusal.at(past.where):
             if any(each and each > game.now for each in (past.posted_at, past.decided_at)):
                 raise Refusal("Its date is still to come.")
             with isolation.separate_event(game):
                 made.append((_open if past.status == Status.OPEN and past.author else _record)(game, past, people))
-        except Refusal as refusal:
-            raise Refusal(f"{past.where}: {refusal}") from None
     statuses = listing(f"{number} {status}" for status, number in Counter(each.status for each in made).most_common())
     lines = [f"**{count(len(made), 'proposal')}**" + (f": {statuses}." if made else ".")]
     game.say(f"🗃️ {lines[0]}")

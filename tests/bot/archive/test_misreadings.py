@@ -11,8 +11,7 @@ from bot.archive import history, spreadsheets
 from bot.archive.rosters import read_roster
 from bot.archive.rulebooks import read_rulebook, rulebook_text
 from bot.cli import app
-from tests.harness.archive import RULEBOOKS, upload
-from tests.harness.documents import zipped
+from tests.harness.archive import RULEBOOKS, upload, zipped
 
 #: LibreOffice 7.4 saved these.
 OFFICE = Path(__file__).with_name("office")

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from bot.archive.rulebooks import read_rulebook, rulebook_text
 from bot.cli import app
 from bot.text.refusal import Refusal
-from tests.harness.archive import RULEBOOKS, upload
-from tests.harness.documents import docx, paragraph, run, zipped
+from tests.harness.archive import RULEBOOKS, upload, zipped
+from tests.harness.documents import docx, paragraph, run
 
 WATER, TOOLS, WIN = "Every gardener waters one bed a day.", "Tools go back in the shed.", "The tallest sunflower wins."
 PRICES = "A packet of sunflower seeds costs 3 coins\nA second-hand watering can costs 12 coins\nA gnome costs 40 coins"

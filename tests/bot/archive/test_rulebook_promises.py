@@ -15,7 +15,8 @@ from bot.archive.rulebooks.exported import write_rulebook
 from bot.cli import app
 from bot.text.markdown import one_line, tidy
 from bot.text.refusal import Refusal
-from tests.harness.documents import docx, paragraph, zipped
+from tests.harness.archive import zipped
+from tests.harness.documents import docx, paragraph
 
 #: Each kind of line. It is given its own line's number twice: once as a number, and once in a word.
 LINES = [

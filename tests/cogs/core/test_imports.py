@@ -3,8 +3,8 @@ import re
 import pytest
 
 from bot.text.messages import width
-from tests.harness.archive import RULEBOOKS, upload
-from tests.harness.documents import docx, paragraph, run, zipped
+from tests.harness.archive import RULEBOOKS, upload, zipped
+from tests.harness.documents import docx, paragraph, run
 from tests.harness.server import raw_text, text_of
 from tests.harness.table import Refused
 
