@@ -21,7 +21,7 @@ from bot.engine.furnishings import FORUM
 from bot.engine.templates import Demo
 from bot.engine.timers import Tick
 from bot.offline.channel_list import ChannelList
-from bot.offline.preview import behave_like_discord, hold_clicks
+from bot.offline.preview import behave_like_discord, hold_clicks, watch_for_posts
 from bot.offline.scratch import scratch_url
 from bot.service.find_game import Place
 from bot.text.markdown import span, stamp
@@ -157,21 +157,21 @@ async def _run_clock(
 
     Refreshing the page can lose a click, so the page is refreshed only after a skip or a post that no click caused.
     """
-    last, clock_is_still = time.perf_counter(), hold_clicks(preview)
+    last, clock_is_still, has_news = time.perf_counter(), hold_clicks(preview), watch_for_posts(preview)
     while True:
         clock_is_still.set()
         await asyncio.sleep(0.3)
         clock_is_still.clear()
         # A browser action may be under way, and then this waits for the next tick.
         with suppress(simcord.SetupError):
-            now, skip, requests = time.perf_counter(), min(bot.skip_wanted, ONE_STEP), len(env.http_requests)
+            now, skip = time.perf_counter(), min(bot.skip_wanted, ONE_STEP)
             await env.advance_time(now - last + skip.total_seconds())
             last, bot.skip_wanted = now, bot.skip_wanted - skip
             if skip and not bot.skip_wanted:
                 with env.time_context():
                     arrival = f"🕰️ It is now {stamp(utcnow(), 'F')}."
                 await channel.send(arrival, view=_SkipButtons(bot))
-            if skip or len(env.http_requests) > requests:
+            if skip or has_news():
                 await preview.refresh()
 
 

@@ -5,7 +5,7 @@ The preview has no options for these changes. They use its private names, so sim
 
 import asyncio
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -63,3 +63,16 @@ def hold_clicks(preview: simcord.Preview) -> asyncio.Event:
 
     preview._action = in_turn  # type: ignore[method-assign]
     return clock_is_still
+
+
+def watch_for_posts(preview: simcord.Preview) -> Callable[[], bool]:
+    """Return a function that says whether the bot has made a request since a page was last drawn."""
+    publish, drawn_after = preview._publish, len(preview.env.http_requests)
+
+    def counting(page: Any, **options: Any) -> None:
+        nonlocal drawn_after
+        drawn_after = len(preview.env.http_requests)
+        publish(page, **options)
+
+    preview._publish = counting  # type: ignore[method-assign]
+    return lambda: len(preview.env.http_requests) > drawn_after
