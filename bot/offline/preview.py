@@ -59,6 +59,10 @@ def hold_clicks(preview: simcord.Preview) -> asyncio.Event:
 
     async def in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
         await clock_is_still.wait()
+        # The preview rejects whatever was done before the latest refresh was drawn. Discord would take it.
+        latest = preview._get_page(context_id).revision
+        if isinstance(body, Mapping) and body.get("published_revision") in range(max(latest - 3, 1), latest):
+            body = {**body, "published_revision": latest}
         return await act(context_id, body)
 
     preview._action = in_turn  # type: ignore[method-assign]
