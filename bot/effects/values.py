@@ -97,7 +97,8 @@ def _collect_built_in(game: Game, of: Owner) -> list[Value]:
             values.append(_countdown_value(kind, kind.value[1]))
     if of == "game":
         values += [*_CONSTANTS, *(_setting_value(key, library.settings[key].kind) for key in game.settings.in_play())]
-    return values
+    # The first value with a name is the one that effects mean, so a value that gives way comes after the rest.
+    return sorted(values, key=lambda value: value.gives_way)
 
 
 def present(game: Game, value: Any) -> Any:

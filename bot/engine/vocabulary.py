@@ -59,7 +59,7 @@ class Value:
     narrates: bool = False
     #: Whether lists show it, as the status post and the roster do for values that players' rules define.
     listed: bool = True
-    #: Whether players may still define this name themselves, which then hides this value.
+    #: Whether players or another mechanic may still define this name, which then hides this value.
     gives_way: bool = False
     #: Given the formula being checked, if any, this says why the value can't be read there, or returns None. It is not
     #: asked about a row that is named by its number, so `get` must guard itself too.
