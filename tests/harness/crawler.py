@@ -3,13 +3,16 @@
 import io
 import re
 from collections import Counter
+from unittest import mock
 
 from discord import AppCommandOptionType as Kind
 from PIL import Image
 from simcord.results import ResponseMessage
 
 from bot.chat.rendering import Address
+from bot.engine.actions import Action
 from bot.engine.library import discover
+from bot.service import read_only
 from models import Phase, Player
 from tests.harness.discord_limits import BUTTON, MENU, TEXT_INPUT, walk
 from tests.harness.server import Answer
@@ -21,6 +24,7 @@ LONGEST_OPTION, LARGEST_INTEGER = 6_000, 2**53 - 1
 VISITS = 2
 #: These core commands show what a preset has of its own.
 SHOWCASES = {"help", "me", "todo", "roster", "game status", "rules", "things", "offices", "log", "do", "buy", "use"}
+SHOWCASES |= {"challenge"}
 #: Every suggestion of these options is tried, since each leads to a part of the game that nothing else does.
 DOORS = {("help", "topic"), ("propose", "build"), ("do", "action"), ("admin import", "what")}
 PAY_DAY = "for each player in players; player gains 9 points; end"
@@ -57,17 +61,45 @@ class Crawler:
         self.other = server.person(longest(32, "B"))
         #: How often each command was typed, and how often each kind of component was used.
         self.typed, self.used = Counter(), Counter()
+        #: Every action that ran, including those that a command such as `/challenge` passes on to.
+        self.ran = set()
+        #: The names of the actions whose forms opened.
+        self.forms = set()
         self._limits, self._core_visits = {}, VISITS
 
     async def crawl(self, preset):
         """Crawl all of `blank`. Of another preset, crawl its own commands and those of the core that show its parts."""
-        await self.server.begin(preset, [self.admin, self.other, self.server.bob, self.server.cleo], name=longest(60))
+        perform, open_form = Action.perform, read_only.open_form
+
+        def watched(action, *args):
+            self.ran.add(action)
+            return perform(action, *args)
+
+        def opened(store, place, caller, now, action, typed):
+            form = open_form(store, place, caller, now, action, typed)
+            self.forms.add(action)
+            return form
+
+        with mock.patch.object(Action, "perform", watched), mock.patch.object(read_only, "open_form", opened):
+            await self._crawl(preset)
+
+    async def _crawl(self, preset):
+        await self.admin("game new", preset=preset, name=longest(60))
+        for person in (self.admin, self.other, self.server.bob, self.server.cleo):
+            await person("join")
+        if preset == "blank":
+            await self._move_a_game_in()
+        assert "has begun" in (await self.admin("game start")).text
         if preset == "blank":
             await self._set_the_scene()
         else:
             self._core_visits = 1
-        for person in (self.admin, self.other):
-            await person("propose", title=longest(100), text=longest(LONGEST_OPTION), effects=PAY_DAY)
+        if "axes" in own_parts(preset):
+            await self.admin.admin("apply", effects=f"place <@{self.admin.id}> on 30M")
+            await self._type("challenge", {"player": f"<@{self.other.id}>"})
+        # Not every preset has points to pay.
+        for person, effects in ((self.admin, {"effects": PAY_DAY}), (self.other, {})):
+            await person("propose", title=longest(100), text=longest(LONGEST_OPTION), **effects)
         await self.other("dispute", text=longest(1_000))
         await self._use_the_posts()
         offered = self.admin.member.available_commands(self.server.channel)
@@ -82,6 +114,27 @@ class Crawler:
                     await self._follow(await self.admin.member.context_menu(self.server.channel, menu.name, post))
         await self.server.wait(days=1 if "board" in offered else 8)
         await self._use_the_posts()
+
+    async def _move_a_game_in(self):
+        """Go through the buttons that a game has only before it starts, in an order in which each is there."""
+        admin = self.admin
+        trades = "Players may give and trade what they have. A trade needs the consent of both, and an offer lapses."
+        book = f"Rule 101: Gifts and Trades\n{trades}\n\nRule 102: {longest(100)}\n{longest(3_000)}"
+        roster = f"First,Second,Points\n{longest(32, 'D')},{longest(32, 'E')},3\nWren,Lark,4"
+        await self._walk(await admin("admin import", what="roster", file=("roster.csv", roster.encode())), "choose")
+        preview = await admin("admin import", what="rules", file=("rules.txt", book.encode()))
+        await self._walk(preview, "accept", "match", "accept_matches", "guide", "enforced")
+        await self._walk(await admin("game move-in"), "match", "compare", "decide")
+        await self._type("setup rule", {})
+
+    async def _walk(self, answer, *steps):
+        """Use the button or menu for each of these steps of an import, on the page that the last one led to."""
+        for step in steps:
+            message = answer.messages[-1]
+            found = [each for each in walk(message.components) if f":import.{step}:" in f"{each.get('custom_id')}:"]
+            assert found, f"No {step} in: {answer.text}"
+            self._visit(found[-1]["custom_id"])
+            answer = Answer(await self._press(self.admin.member, message, found[-1]))
 
     async def _set_the_scene(self):
         """Bring about what only some states of a game have buttons for, and use those."""
@@ -100,12 +153,39 @@ class Crawler:
         ]:
             await self._type(path, options)
         await self._use_the_posts()
+        form = await other.click(await other("rule", number=5), "Amend")
+        receipt = await other.submit(form, text=re.sub(r"\d+ hours", "99 hours", form.fields["text"]))
+        for label in ("Change the words only", "Change the setting too"):
+            receipt = await other.click(receipt, label)
+        await self._open_the_rarer_forms()
         for kind, effects in (("enact", PAY_DAY), ("state", "")):
-            posted = await other("propose", kind=kind, text=longest(LONGEST_OPTION), effects=effects)
-            number = int(re.search(r"Proposal (\d+) is posted", posted.text)[1])
+            number = await self._propose(other, kind=kind, text=longest(LONGEST_OPTION), effects=effects)
             await self._type("admin force", {"proposal": number, "result": "pass", "reason": longest(100)})
             await self._use_the_posts()
             await self._type("admin force", {"proposal": number, "result": "fail", "reason": longest(100)})
+
+    async def _open_the_rarer_forms(self):
+        """Open the forms that take a setting, or that an earlier button of the same message would put out of reach."""
+        admin, me = self.admin, f"<@{self.admin.id}>"
+        await admin.admin("apply", effects=f"change voting.mending to 9; disputes are judged by {me}")
+        await self.other("dispute", text=longest(1_000))
+        (dispute, *_) = await admin.options("judge", "dispute")
+        await self._type("judge", {"dispute": dispute})
+        await admin.admin("apply", effects=f'ask {me} "Which?" among numbers(1, 30); end')
+        await self._follow((await admin.click(self.server.post("Which?"), "Another…")).result)
+        number = await self._propose(admin, text=longest(4_000))
+        (timer, *_) = await admin.options("admin timer", "timer", "voting ends")
+        for path in ("mend", "revise"):
+            await self._type(path, {"proposal": number})
+        await self._type("admin timer", {"timer": timer})
+        number = await self._propose(admin, text="Pay day.", effects=PAY_DAY)
+        await admin.admin("force", proposal=number, result="pass")
+        overruled = await admin.admin("force", proposal=number, result="fail")
+        await self._follow((await admin.click(overruled, "Let it stand")).result)
+
+    @staticmethod
+    async def _propose(person, **options):
+        return int(re.search(r"Proposal (\d+) is posted", (await person("propose", **options)).text)[1])
 
     async def _try_command(self, path, parameters):
         """Type a command with its required options, then with each other option, and then with them all."""
@@ -223,11 +303,12 @@ class Crawler:
         return values
 
     def actions_missed(self, preset):
-        """Return the actions of a preset's own parts that no command, button, menu or form was used for."""
+        """Return the actions of a preset's own parts that were never reached, or whose form never was."""
         library, parts = discover(), own_parts(preset)
         mechanics = [each for each in library.mechanics.values() if (None if each.template.core else each.key) in parts]
-        reached = {library.actions.get(kind[1]) for kind in self.used}
+        reached = {library.actions.get(kind[1]) for kind in self.used} | self.ran
         for each in mechanics:
             reached |= {command.action for command in each.commands if self.typed[command.path]}
             reached |= {action for name, action in each.message_commands.items() if self.typed[name]}
-        return [action for each in mechanics for action in each.actions if action not in reached]
+        actions = [action for each in mechanics for action in each.actions]
+        return [each for each in actions if each not in reached or (each.opener and each.name not in self.forms)]

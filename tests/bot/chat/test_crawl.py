@@ -17,10 +17,7 @@ async def test_every_request_of_a_crawl_is_within_discords_limits(server, preset
     crawler = Crawler(server)
     await crawler.crawl(preset)
     assert {each for request in server.env.http_requests for each in breaches(request)} == set()
-    missed = {action.name for action in crawler.actions_missed(preset)}
-    # A few buttons appear only in states of a game that the crawl does not bring about.
-    assert not missed & {command.action.name for command in LIBRARY.commands.values()}
-    assert len(missed) <= len(LIBRARY.actions) // 10, missed
+    assert [action.name for action in crawler.actions_missed(preset)] == []
 
 
 def test_every_mechanic_is_crawled_in_some_preset():
