@@ -38,4 +38,4 @@ def test_the_guide_describes_every_key_of_the_two_formats():
     templates = (MechanicTemplate, RuleTemplate, SettingTemplate, ThingTemplate, Preset, Demo)
     keys = {name for template in templates for name in template.model_fields}
     kinds = set(get_args(SettingTemplate.model_fields["kind"].annotation))
-    assert keys | kinds <= set(re.findall(r"`\[?(\w+)", GUIDE.partition("\n## rules.toml")[2]))
+    assert keys | kinds <= set(re.findall(r"`\[*(\w+)", GUIDE.partition("\n## rules.toml")[2]))

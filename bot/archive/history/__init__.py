@@ -3,11 +3,22 @@
 from datetime import tzinfo
 
 from bot.archive import tables
-from bot.archive.history import agora, documents, quobot
+from bot.archive.history import agora, documents
 from bot.archive.history.agora import AS_TODAY
+from bot.archive.history.quobot import quobot_text, read_quobot
 from bot.archive.history.records import History, PastProposal, PastVersion, Person
 
-__all__ = ["AS_TODAY", "History", "PastProposal", "PastVersion", "Person", "in_rulebook", "quobot", "read"]
+__all__ = [
+    "AS_TODAY",
+    "History",
+    "PastProposal",
+    "PastVersion",
+    "Person",
+    "in_rulebook",
+    "quobot_text",
+    "read",
+    "read_quobot",
+]
 
 
 def read(text: str, zone: tzinfo) -> History:

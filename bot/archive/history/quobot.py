@@ -36,7 +36,7 @@ class QuobotGame:
     history: History
 
 
-def text_of(upload: Upload) -> str:
+def quobot_text(upload: Upload) -> str:
     """Return the parts of the zip that matter, as one JSON text for `read`."""
     if not (upload.data and upload.size <= MAX_UPLOAD and structured.is_zip(upload.data)):
         upload.document(formats="a zip")
@@ -55,8 +55,8 @@ def text_of(upload: Upload) -> str:
     return json.dumps(parts, ensure_ascii=False)
 
 
-def read(text: str) -> QuobotGame:
-    """Read what `text_of` returned. Refuse files that are not as Quobot writes them."""
+def read_quobot(text: str) -> QuobotGame:
+    """Read what `quobot_text` returned. Refuse files that are not as Quobot writes them."""
     try:
         parts = json.loads(text)
         data = {part: _load(part, parts.get(part, "{}")) for part in _PARTS[1:]}

@@ -84,6 +84,7 @@ class PastVersion:
 
     @property
     def stands(self) -> bool:
+        """Return whether the rule was in force after this change."""
         return not self.event.startswith("repealed")
 
 

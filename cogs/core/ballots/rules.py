@@ -174,6 +174,7 @@ def _findable(game: Game, _player: Player | None) -> list[Option]:
     return as_options([*open_proposals(game), *game.state.query(past.order_by(Proposal.id.desc()).limit(1_000))])
 
 
+#: The `Arg` for any proposal, open or decided, given by its number.
 ANY_PROPOSAL = Arg("A proposal's number", find, _findable, option_type="integer")
 #: The `Arg` for a proposal that is still open, given by its number.
 OPEN_PROPOSAL = ANY_PROPOSAL.but(

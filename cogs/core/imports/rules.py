@@ -61,7 +61,7 @@ _KINDS = {
         "A table with headings such as: Number, Author, Text, Result, Yes, No",
         spreadsheets.text_of,
     ),
-    "game": _Kind("a game from Quobot", "Import this game?", "", history.quobot.text_of),
+    "game": _Kind("a game from Quobot", "Import this game?", "", history.quobot_text),
 }
 WHAT = choice("A rulebook, a roster, past proposals and rules, or a whole game from Quobot", *_KINDS)
 PASTED = Arg("The text itself", lambda _, typed: typed, hidden=True)
@@ -99,7 +99,7 @@ def _run_import(
             return _Outcome(_add_history(game, history.read(text, game.zone)))
         if what == "rules":
             return _enact(game, text, reading, keep_ours)
-        found = history.quobot.read(text)
+        found = history.read_quobot(text)
         rules = _enact(game, found.rulebook, None, keep_ours)
         roster = _seat(game, found.roster, found.starts)
         lines = [*rules.lines, "", *_add_history(game, found.history), "", *roster.lines]

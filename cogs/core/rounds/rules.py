@@ -49,6 +49,7 @@ def stored_current(game: Game) -> Round:
 
 
 def a_win_ends_the_round(game: Game) -> bool:
+    """Return whether play goes on after a win, in a new round."""
     return game.settings.text("rounds.win") == "ends the round"
 
 

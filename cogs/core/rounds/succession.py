@@ -70,6 +70,7 @@ def win_the_round(game: Game, win: Win) -> Averted | None:
 
 @rounds.verb("end the round", "end the round", cost=500, words=lambda _: "The round ends.")
 def end_the_round(game: Game) -> None:
+    """Have the round end once this action is over, with no winner unless one is declared meanwhile."""
     if game.phase is Phase.SETUP:
         raise Refusal("A round can't end before the game starts.")
     if reason := _why_it_cannot_end(game):

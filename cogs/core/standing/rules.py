@@ -143,6 +143,7 @@ def win(game: Game, player: Player) -> None:
 
 @standing.verb("{winners} win [the game]", "list(Ann, Bob) win")
 def win_together(game: Game, winners: Annotated[list[Player], "list of player"]) -> None:
+    """Declare these players the winners, leaving out any whose win a rule forbids or replaces."""
     if game.phase is Phase.SETUP:
         raise Refusal("Nobody can win before the game starts.")
     end_with(game, [each for each in dict.fromkeys(winners) if each.seat and _nothing_intervenes(game, each)])

@@ -31,7 +31,7 @@ def test_only_views_drafts_and_private_business_are_out_of_reach():
     private = {each.name for each in library.actions.values() if each.private and each.access is Access.PLAYER}
     drafts = "build_proposal build_step confirm_draft post_as_rule match_figures words_only remove_picture discard"
     others = "repost another_change add_change do fill_in answer veto.ask notify me here hints robot.hand"
-    assert private == set(f"{drafts} {others}".split())
+    assert private == {*drafts.split(), *others.split(), "draft_from_message", "catch_up", "my_questions"}
     assert [each.name for each in library.actions.values() if each.access is Access.ANYONE and not each.private] == [
         "join"
     ]
@@ -260,7 +260,12 @@ def test_a_forbidden_change_cannot_come_by_words_or_a_setting(table):
         {"kind": "amend", "rule": 50, "text": "Tea is at four.", "effects": "forbid when a player leaves"},
     ):
         assert "forbids that" in table.do("Cleo", "propose", **args), args
-    table.adopt(kind="state", effects="change voting.period to 5 hours")
+    warning = table.do("Ann", "propose", kind="state", text="Faster.", effects="change voting.period to 5 hours")
+    assert "forbids that" in warning
+    anyway = int(re.search(r"Proposal (\d+) is posted", table.press("Ann", "Propose it as it is"))[1])
+    table.vote(anyway, Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
+    table.wait_for_result(anyway)
+    assert table.status(anyway) == "passed"
     assert table.ask("voting.period") != "5 hours"
     table.adopt("Short.", effects="forbid when a player leaves")
     assert table.rule(table.book()[-1]) == "Short."

@@ -225,6 +225,7 @@ def test_the_ledger_adds_up_to_what_everyone_holds(lived_in):
 def test_no_cell_of_the_ledger_can_run_as_a_formula(table):
     for name in ("=1+1", "+SUM(A1)", "-2+3", "@cmd", "a;=2"):
         table.do(name, "join")
+        table.apply(f'"{name}" gains 2 points')
         table.apply(f'"{name}" loses 2 points')
         table.do(name, "leave")
     rows = rows_of(table.look(rules.ledger))
