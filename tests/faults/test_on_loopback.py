@@ -88,6 +88,8 @@ async def test_admins_are_told_of_a_long_rate_limit_on_the_commands(stand_in, bo
     stand_in.limit(sync := "PUT /applications/*/guilds/*/commands", 7_200)
     await stand_in.command("admin apply", effects="switch on quatloos", reason="A test")
     await until(lambda: "would not update the slash commands" in stand_in.said)
+    # The first look begins with the new rules, and only a reply's first message is read.
+    await stand_in.command("todo")
     assert "Try again in 2 hours" in await stand_in.command("todo")
     await until(lambda: is_idle(bot))
     assert stand_in.statuses(sync) == [429]

@@ -205,7 +205,8 @@ def _about_a_balance(game: Game, player: Player, thing: Thing | None, before: in
     buttons = _entry_buttons(entry for entry, _ in shown) + _paging_buttons(
         game, turn, [entry for entry, _ in found], before
     )
-    buttons.append(why.share_button(player=_player_argument(player), kind=thing and thing.id, before=before))
+    up_to = shown[0][0].number + 1 if shown else 1
+    buttons.append(why.share_button(player=_player_argument(player), kind=thing and thing.id, before=up_to))
     title = f"{player.name}'s {thing.plural if thing else 'balances and possessions'}"
     return Message("\n\n".join([opening, *steps]), title, buttons=tuple(buttons))
 
