@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from bot.api import Game, Refusal, choice, echo, escape, fold, who
+from bot.api import Game, Refusal, choice, echo, escape, fold, line, who
 from bot.api.effects import Defined, frame_of, isolation, standing_effects
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.rules import (
@@ -36,6 +36,10 @@ LONGEST_NAME = 20
 VARIABLES = {"player": "player", **STILL_OPEN}
 
 
+def _other_names(fields: dict[str, Any]) -> list[str]:
+    return [fold(each) for each in fields.get("also called", "").split(",") if fold(each)]
+
+
 def _check_new_option(game: Game, name: str, fields: dict[str, Any]) -> None:
     word = fold(name)
     own_names = {fold(game.settings.text(f"voting.{each}_word")): each for each in STANDARD}
@@ -45,6 +49,8 @@ def _check_new_option(game: Game, name: str, fields: dict[str, Any]) -> None:
         raise Refusal(f'{echo(name)} is a standard vote. To add to it, write `vote "{standard.capitalize()}"`.')
     if word in game.hooks.ask(NeutralWords()):
         raise Refusal(f"{echo(name)} is already a vote in this game.")
+    if taken := next((each for each in _other_names(fields) if each in own_names | ALIASES), None):
+        raise Refusal(f"{echo(taken)} is a standard vote, so no other vote can be called that.")
     if len(name) > LONGEST_NAME:
         raise Refusal(f"A vote's name can have at most {LONGEST_NAME} characters.")
     if {"counts as", "fallback"} <= fields.keys():
@@ -56,6 +62,7 @@ VOTE = ballots.blueprint(
     handler="when counted",
     variables=VARIABLES,
     fields={
+        "also called": line("Other words for it, with commas between them"),
         "asks for": choice("What the voter must add", A_PLAYER, A_CONDITION),
         "counts as": choice("What it counts as", *STANDARD, NOTHING),
         "fallback": choice("What it counts as if nothing else settles that", *STANDARD, NOTHING),
@@ -71,6 +78,12 @@ def options(game: Game) -> dict[str, Defined]:
     """Return the `vote` blocks of the running rules, by the word that a vote stores. Some may be for standard votes."""
     effects = standing_effects(game)
     return {fold(each.name): each for each in effects.defined if each.blueprint is VOTE and effects.runs(each.rule)}
+
+
+def words_by_name(game: Game) -> dict[str, str]:
+    """Return the word that is stored for each name of the game's own options. A main name beats an `also called`."""
+    own = {word: each for word, each in options(game).items() if word not in STANDARD}
+    return {name: word for word, each in own.items() for name in _other_names(each.fields)} | {key: key for key in own}
 
 
 def asks_for(option: Defined | None) -> str | None:

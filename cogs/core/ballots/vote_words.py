@@ -20,6 +20,7 @@ from cogs.core.ballots.vote_options import (
     asks_for,
     follows,
     options,
+    words_by_name,
 )
 from models import Player, Proposal
 
@@ -69,16 +70,16 @@ def _read_one(game: Game, text: str, proposal: Proposal | None) -> Chosen | None
     word = _plain(with_names(game, text))
     own_names = {_plain(called(game, each, proposal)): each for each in STANDARD}
     # An option comes before the game's name for a standard vote, so that its button can't come to mean another.
-    if word in options(game) and word not in STANDARD:
-        return Chosen(word, (_UNFINISHED if asks_for(options(game)[word]) else Clause(word),))
+    if own := words_by_name(game).get(word):
+        return Chosen(own, (_UNFINISHED if asks_for(options(game)[own]) else Clause(own),))
     if (standard := ALIASES.get(word) or own_names.get(word)) or word in offered(game, proposal):
         if (standard or word) not in offered(game, proposal):
             raise _no_such_vote(game, text, proposal)
         return Chosen(standard or word)
-    for name, option in sorted(options(game).items(), reverse=True):
+    for name, own in sorted(words_by_name(game).items(), reverse=True):
         *start, rest = text.split(" ", len(name.split()))
-        if asks_for(option) == A_PLAYER and fold(" ".join(start)).removesuffix(":") == name:
-            return Chosen(name, (Clause(name, players.named(game, rest).id),))
+        if asks_for(options(game)[own]) == A_PLAYER and fold(" ".join(start)).removesuffix(":") == name:
+            return Chosen(own, (Clause(own, players.named(game, rest).id),))
     return None
 
 
@@ -131,7 +132,8 @@ def read_vote(game: Game, typed: str, proposal: Proposal | None = None) -> Chose
     """Read a vote as typed, or refuse if the game has no such vote. It does not check who may cast it."""
     text = check_length(one_line(typed), LONGEST_VOTE, "A vote")
     conditional = next((word for word, each in options(game).items() if asks_for(each) == A_CONDITION), None)
-    may_fall_back = any(follows(each) and fold(text).startswith(word) for word, each in options(game).items())
+    named = (options(game)[own] for name, own in words_by_name(game).items() if fold(text).startswith(name))
+    may_fall_back = any(map(follows, named))
     if conditional if _IF.search(text) else _OTHERWISE.search(text) and (conditional or may_fall_back):
         # A player's name may have "if" in it.
         with suppress(Refusal):

@@ -110,8 +110,9 @@ def test_a_players_last_vote_counts_and_a_silent_author_is_for(table):
     assert "not a vote in this game" in table.refusal("Dev", "vote", proposal=1, word="abstain")
 
 
-def test_deferring_follows_the_emperor_and_counts_for_neither_side_until_they_vote(table):
-    table.vote(table.propose("Bob"), Cleo="defer")
+@pytest.mark.parametrize("word", ["defer", "DEFERENTIAL", "def"])
+def test_deferring_follows_the_emperor_and_counts_for_neither_side_until_they_vote(table, word):
+    table.vote(table.propose("Bob"), Cleo=word)
     assert votes(table, 1) == (1, 0)
     table.vote(1, Ann="against")
     assert votes(table, 1) == (1, 2)
