@@ -27,6 +27,7 @@ from models.delivery import SeenReactions
 
 #: One post's reactions cause at most this many notices in the channel. Players get any more in their inbox.
 MOST_NOTICES = 5
+_SEVERAL = "You added more than one while the bot was away. Use the buttons."
 _UNSURE = "The bot missed it, and can't tell whether it came before the latest change. Use the buttons."
 
 
@@ -215,22 +216,23 @@ def reconcile(
         ballot = reactions.ballot
         if ballot is None or ballot.objection:
             return []
-        for user_id, emoji in new:
-            # An unseen reaction is known only to be later than the last look.
-            is_newest = row.revision == ballot.revision and row.votes.get(_key(post, user_id)) == ballot.votes.get(
-                user_id
-            )
-            kinds = {base_emoji(each) for one, each in new if one == user_id}
-            several = "You added more than one while the bot was away. Use the buttons." if len(kinds) > 1 else ""
-            reactions.add(user_id, emoji, doubt=several or ("" if is_newest else _UNSURE))
+        # A first vote may be the last one awaited, and close the ballot. So those come after every change of mind.
+        kinds = {user_id: {base_emoji(each) for one, each in new if one == user_id} for user_id, _ in new}
+        changed_mind = {_key(post, user_id) for user_id in kinds if len(kinds[user_id]) == 1}
         for key in [key for key in before.seen if key not in keys and key.split()[0] not in busy]:
             someone, emoji = key.split()
             # If the bot's own reaction has gone too, a moderator cleared them, and no voter took anything back.
             was_cleared = base_emoji(emoji) in {*map(base_emoji, row.own)} - {*map(base_emoji, own)}
-            if was_cleared or f"{someone} " not in users:
+            if was_cleared or f"{someone} " in changed_mind or f"{someone} " not in users:
                 reactions.forget(key)
             else:
                 reactions.remove(users[f"{someone} "], emoji)
+        for user_id, emoji in sorted(new, key=lambda each: ballot.votes.get(each[0], 0) <= 0):
+            # An unseen reaction is known only to be later than the last look.
+            at_last_look = row.revision, row.votes.get(_key(post, user_id))
+            is_newest = at_last_look == (ballot.revision, ballot.votes.get(user_id))
+            several = _SEVERAL if len(kinds[user_id]) > 1 else ""
+            reactions.add(user_id, emoji, doubt=several or ("" if is_newest else _UNSURE))
         # Votes since the snapshot may be later than what Discord showed, so the next look starts from the snapshot.
         row.revision, row.votes, row.own = before.ballot.revision, _votes_of(post, before.ballot), own
         after = reactions.ballot

@@ -78,6 +78,7 @@ class NewGameAndRehome(CommandCog):
         text = (
             "The game is founded. Players take a seat with `/join`, and `/rules` shows the rulebook. "
             "Shape it with `/setup` if you like, then `/game start`. "
+            "`/game furnish` adds a rules channel, roles and more. "
             "To bring in a running game, use `/game move-in`."
         )
         text = "\n⚠️ ".join([text, *notices])

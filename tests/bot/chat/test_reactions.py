@@ -209,3 +209,23 @@ async def test_without_the_history_it_says_so_and_reactions_still_count_as_they_
     assert (await ballot.vote_of(server.bob), ballot.reactions) == ("Yes", {"👍": [server.bob]})
     await ballot.deny()
     assert ballot.reactions == {"👍": [server.bob, None], "👎": [None], "🤷": [None]}
+
+
+@sweep
+@pytest.mark.parametrize("swapped", [True, False])
+async def test_a_change_of_mind_in_an_outage_counts_before_the_last_vote_closes_the_ballot(
+    server, monkeypatch, swapped
+):
+    ballot, (ann, bob, cleo, dev) = (
+        await open_ballot(server, monkeypatch, "change voting.early_close to yes"),
+        server.four,
+    )
+    for person in (ann, bob, cleo):
+        await person.member.react(ballot.post, "👍")
+    await server.env.restart_bot(discord.Client(intents=discord.Intents(guilds=True)))
+    ballot.unseen(dev, "👍")
+    ballot.unseen(bob, "👍", reacted=False)
+    ballot.unseen(bob, "👎", reacted=swapped)
+    await server.restart()
+    assert ("Proposal 1 passes" in server.said, "No (1): Bob" in text_of(ballot.post)) == (swapped, swapped)
+    assert "Yes (3): Ann, Cleo and Dev" in text_of(ballot.post)
