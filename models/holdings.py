@@ -15,7 +15,7 @@ class Thing(GameRow, kw_only=True):
     __tablename__ = "things"
     natural_key = ("key",)
     public_columns = """key name plural item scope rule_id unique tradeable start floor currency price resale written
-        aliases quiet exact distinct ceiling whole rolled_start prices"""
+        aliases quiet exact distinct ceiling whole nearest rolled_start prices"""
 
     key: Mapped[str]
     name: Mapped[str]
@@ -32,6 +32,8 @@ class Thing(GameRow, kw_only=True):
     ceiling: Mapped[Fraction | None] = mapped_column(default=None)
     #: Whether amounts of this quantity are whole numbers.
     whole: Mapped[bool] = mapped_column(default=False, server_default=false())
+    #: Whether a whole quantity is rounded to the nearest, and not down.
+    nearest: Mapped[bool] = mapped_column(default=False, server_default=false())
     #: An expression with dice, which is worked out for each player in place of `start`.
     rolled_start: Mapped[str | None] = mapped_column(default=None)
     #: The prices that `price` and `resale` can't hold, under those two names. Each is a list of alternatives, and an

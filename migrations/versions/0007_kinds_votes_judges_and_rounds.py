@@ -12,6 +12,7 @@ rewindable = True
 
 
 def upgrade() -> None:
+    _let_quantities_round_to_the_nearest()
     _add_verdicts()
     _kinds_of_proposal()
     _richer_votes()
@@ -66,3 +67,7 @@ def _rounds() -> None:
 def _add_verdicts() -> None:
     op.add_column("disputes", sa.Column("verdict", sa.Text(), nullable=False, server_default=""))
     op.add_column("disputes", sa.Column("judge_id", sa.Integer(), nullable=True))
+
+
+def _let_quantities_round_to_the_nearest() -> None:
+    op.add_column("things", sa.Column("nearest", sa.Boolean(), nullable=False, server_default=sa.false()))

@@ -9,7 +9,7 @@ from inspect import signature
 from itertools import takewhile
 
 from bot.effects import costs, values
-from bot.effects.check import conditions, deferred, occasions, questions, schedules, statements
+from bot.effects.check import conditions, deferred, occasions, questions, readings, schedules, statements
 from bot.effects.check.builtin_statements import new_variable
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step, under
@@ -17,7 +17,7 @@ from bot.effects.check.deferred import Waiting
 from bot.effects.check.expressions import expression, holds_for
 from bot.effects.check.schedules import Limit
 from bot.effects.parse.outline import Node
-from bot.effects.parse.syntax import Mistake
+from bot.effects.parse.syntax import Mistake, Phrase
 from bot.effects.run_state import in_standing_rule, must_go_on, run_state
 from bot.effects.values import LIST
 from bot.engine.game import Game
@@ -158,7 +158,7 @@ def _for_each(checker: Checker, node: Node) -> Step:
         raise source.mistake(f"{echo(source.text)} is {values.a(many.type)}, but a list is needed here.")
     key = new_variable(checker, name, many.type.removeprefix(LIST))
     inner = checker.inside({key: many.type.removeprefix(LIST)})
-    test = expression(inner, condition[0], "yes/no") if condition else None
+    test = _loop_test(inner, key, source, many, condition[0]) if condition else None
     body = sequence(inner, node.body)
 
     def run(frame: Frame) -> None:
@@ -175,6 +175,23 @@ def _for_each(checker: Checker, node: Node) -> Step:
     return Step(
         run, under(f"For each {escape(key)} among {many.words}{f', if {test.words}' if test else ''}:", body.words)
     )
+
+
+def _loop_test(checker: Checker, key: str, source: Phrase, many: Expression, condition: Phrase) -> Expression:
+    """Check a loop's `where`. It can call each item by the list's singular too, if that means nothing else."""
+    kind = checker.variables[key]
+    noun = many.noun or values.noun(checker.game, kind)
+    with suppress(Mistake):
+        tree = condition.tree()
+        noun = readings.item_name(checker, source.tree(), tree, noun)
+        if noun in checker.variables and key not in " ".join(condition.words) and readings.uses(tree, noun):
+            problem = f"{echo(noun)} already means something here, so this tests the same thing each time."
+            checker.doubts.append(condition.mistake(f"{problem} Write {echo(key)} for each one in the list."))
+    if noun not in " ".join(condition.words) or readings.type_named(checker, noun):
+        return expression(checker, condition, "yes/no")
+    checker.pin_as_no_player(noun)
+    test = expression(checker.inside({noun: kind}), condition, "yes/no")
+    return replace(test, run=lambda frame: holds_for(test, frame, noun, frame.variables[key]))
 
 
 def check_waiting(checker: Checker, node: Node) -> Waiting:

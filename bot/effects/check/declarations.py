@@ -33,7 +33,7 @@ _FIELD = "[secretly] has [a|an] {name} [, which is|are {kind}] [, starting at|as
 _VARIABLES = (f"the game {_FIELD}", f"each {{owner}} {_FIELD}")
 _DERIVED = ("the game 's {name} is {value}", "each {owner} 's {name} is {value}")
 _NOT_NUMBERS = {"yes", "no", "true", "false", "nobody", "never", *times.UNITS, *map(plural_of, times.UNITS)}
-_BLANKS = {"number": Fraction(0), "yes/no": False, "text": "", times.TIME: times.NEVER, times.LENGTH: Fraction(0)}
+BLANKS = {"number": Fraction(0), "yes/no": False, "text": "", times.TIME: times.NEVER, times.LENGTH: Fraction(0)}
 #: Derived values may use one another, but only so many deep.
 MOST_DERIVED = 20
 
@@ -77,7 +77,7 @@ def claim_name(checker: Checker, phrase: Phrase, owner: Owner, name: str) -> Non
 def read_type(checker: Checker, phrase: Phrase) -> Type:
     """Read the name of a type, such as "a player" or "a list of Ships"."""
     text = re.sub(r"^an? ", "", fold(phrase.text))
-    known = {name: name for name in (*_BLANKS, "player", *map(fold, checker.symbols.titles.get("kind", ())))}
+    known = {name: name for name in (*BLANKS, "player", *map(fold, checker.symbols.titles.get("kind", ())))}
     known |= {name: lent.wider or name for name, lent in checker.game.library.types.items() if fold(name) not in known}
     known |= {"date": times.TIME, "yes or no": "yes/no"}
     pairs = [*known.items(), *((plural_of(name), kind) for name, kind in known.items())]
@@ -132,7 +132,7 @@ def _read_field(checker: Checker, name: str, slots: dict[str, Phrase], *, hidden
     if start is None:
         words = f"{called}, which is {values.a(kind)}" if kind else f"{called}, starting at 0"
         kind = kind or "number"
-        return Field(name, kind, [] if kind.startswith(LIST) else _BLANKS.get(kind), hidden), words
+        return Field(name, kind, [] if kind.startswith(LIST) else BLANKS.get(kind), hidden), words
     if any(token.type == "DICE" for token in start.tokens):
         raise start.mistake("Only a player's public quantity can start with dice. Use `set` to roll this value.")
     inner = checker.inside(dice=None, reads_secrets=False)
@@ -175,7 +175,7 @@ def kind(checker: Checker, node: Node) -> tuple[PieceKind, list[str]]:
     """Check a `kind` block. Return the kind and its description."""
     title = node.head.part(1)
     found, described = PieceKind(title.reading(read_name), []), []
-    taken = {*_BLANKS, values.NOTHING, "game", "player", *checker.game.library.types, *checker.symbols.kinds}
+    taken = {*BLANKS, values.NOTHING, "game", "player", *checker.game.library.types, *checker.symbols.kinds}
     if found.key in taken or found.key.startswith(LIST):
         raise title.mistake(f"{echo(found.name)} already means something else. Choose another name.")
     for line in node.body or ():

@@ -1,7 +1,8 @@
 """Checks a rule's formulas, and the blocks that define something from a mechanic's blueprint, such as `action`."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -24,7 +25,10 @@ from bot.text.names import fold, hint
 from models import Rule
 
 NO_EFFECTS = "no standing effects"
-MOST_INPUTS = 5
+MOST_INPUTS = 10
+_WHOLE = {"whole number", "integer"}
+_RANGE = re.compile(r"(.*?),? (?:from|between) (-?\d+) (?:to|and) (-?\d+)")
+_WHO_LEFT = {"former player", "player or former player"}
 
 
 def is_standing(game: Game, node: Node) -> bool:
@@ -84,11 +88,21 @@ class Input:
     secret: bool = False
     optional: bool = False
     choices: tuple[str, ...] = ()
+    #: This is the type as it was written, if that says more than `type`, as "whole number" and "former player" do.
+    called: str = ""
+    #: The least and the most that a number may be.
+    between: tuple[int, int] | None = None
+
+    @property
+    def blank(self) -> Any:
+        """Return the value that an optional input has when it is left out."""
+        return declarations.BLANKS.get(self.type)
 
     @property
     def words(self) -> str:
         """Describe the input in plain words, such as "a number, in secret"."""
-        kind = listing(map(echo, self.choices), "or") or values.a(self.type)
+        kind = listing(map(echo, self.choices), "or") or values.a(self.called or self.type)
+        kind += " from {} to {}".format(*self.between) if self.between else ""
         return kind + (", in secret" if self.secret else "") + (", if they like" if self.optional else "")
 
 
@@ -205,7 +219,9 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
             lines.append(f"{label.capitalize()}: {found.formulas[label].words}.")
         elif label == "about":
             found.about = value.text
-        elif label == "input" and plan.takes_inputs and len(found.inputs) < MOST_INPUTS:
+        elif label == "input" and plan.takes_inputs:
+            if len(found.inputs) == MOST_INPUTS:
+                raise each.head.mistake(f"There can be at most {MOST_INPUTS} inputs. Split this into two actions.")
             name, given = _input(inner, value)
             found.inputs[name] = given
             lines.append(f"The player gives the {escape(name)}, which is {given.words}.")
@@ -248,6 +264,20 @@ def _condition(checker: Checker, line: Phrase) -> Condition:
     return Condition(checked, saying, checker.exposure.count > secrets)
 
 
+def _with_its_type(checker: Checker, given: Input, kind: Phrase) -> Input:
+    """Fill in an input's type, and whatever narrows it, as in `whole number from 1 to 6`."""
+    text = fold(kind.text)
+    if (found := _RANGE.fullmatch(text)) and found[1] in {"number", *_WHOLE}:
+        text, given = found[1], replace(given, type="number", between=(int(found[2]), int(found[3])))
+        if int(found[2]) > int(found[3]):
+            raise kind.mistake("Put the lower number first.")
+    if text in _WHOLE and text not in checker.symbols.kinds:
+        return replace(given, type="number", called="whole number")
+    if text in _WHO_LEFT and text not in checker.symbols.kinds:
+        return replace(given, type="player", called=text)
+    return given if given.between else replace(given, type=declarations.read_type(checker, kind))
+
+
 def _input(checker: Checker, line: Phrase) -> tuple[str, Input]:
     slots = next(patterns.readings("{name} is {kind}", line), None)
     if slots is None:
@@ -261,10 +291,9 @@ def _input(checker: Checker, line: Phrase) -> tuple[str, Input]:
         choices = tuple(token[1:-1] for token in kind.tokens if token.type == "STRING" and fold(token))
         if not choices or any(token.type == "WORD" and token.lower() != "or" for token in kind.tokens[2:]):
             raise kind.mistake('Put each choice in quotes, as in `one of "red", "blue"`.')
-    found = Input(
-        "text" if choices else declarations.read_type(checker, kind), "secret" in marks, "optional" in marks, choices
-    )
-    if found.type.startswith(values.LIST) or (found.optional and not values.is_row(found.type)):
-        raise kind.mistake("An input is one value, and only a player or a thing can be optional.")
+    found = Input("text", "secret" in marks, "optional" in marks, choices)
+    found = found if choices else _with_its_type(checker, found, kind)
+    if found.type.startswith(values.LIST):
+        raise kind.mistake("An input is one value. For several, use several inputs, or a text and `split`.")
     checker.exposure.count += found.secret
     return declarations.input_name(checker, slots["name"], found.type), found

@@ -13,6 +13,7 @@ from bot.effects.check import commas, dice_notation, functions, interpolation, n
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.readings import is_quoted
+from bot.effects.parse.plain_english import in_signs
 from bot.effects.parse.syntax import Mistake, Phrase, verbatim
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
@@ -63,7 +64,19 @@ def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> 
             and (player := checker.find_player(phrase.text))
         ):
             return name_lookup.fixed_player(player)
+        if found := _in_plain_english(checker, phrase, wanted):
+            return found
         raise
+
+
+def _in_plain_english(checker: Checker, phrase: Phrase, wanted: Type | None) -> Expression | None:
+    """Check an expression that is worded in English, such as `pots are empty`. Return None if it is not one."""
+    owners = ("player", "proposal", "rule", *checker.symbols.kinds) if {"is", "are", "isn"} & {*phrase.words} else ()
+    known = (value for owner in owners for value in checker.symbols.values(owner) if value.type == "yes/no")
+    with suppress(Mistake):
+        if signs := in_signs(phrase, {fold(name) for value in known for name in value.names}):
+            return _TreeChecker(checker, signs).check(signs.tree(), wanted)
+    return None
 
 
 def place(checker: Checker, phrase: Phrase) -> Expression:
@@ -74,7 +87,12 @@ def place(checker: Checker, phrase: Phrase) -> Expression:
 
 def value_of_any_type(checker: Checker, phrase: Phrase) -> Expression:
     """Check an expression of whatever type. Quoted words that name nothing are taken as text."""
-    return _TreeChecker(checker, phrase).check_or_text(phrase.tree(), any_type=True)
+    try:
+        return _TreeChecker(checker, phrase).check_or_text(phrase.tree(), any_type=True)
+    except Mistake:
+        if found := _in_plain_english(checker, phrase, None):
+            return found
+        raise
 
 
 def holds_for(test: Expression, frame: Frame, name: str, item: Any) -> bool:
@@ -254,6 +272,8 @@ class _TreeChecker:
 
     def is_empty(self, node: Tree[Token], kind: Type | None = None) -> bool:
         """Return whether a node is the word `empty`, and not a player's own value of that name and of type `kind`."""
+        if kind == "text" and readings.bare_name(node) == "nothing":
+            return readings.type_named(self.checker, "nothing") == values.NOTHING
         if readings.bare_name(node) != "empty":
             return False
         own = readings.type_named(self.checker, "empty")
@@ -304,6 +324,9 @@ class _TreeChecker:
             raise Refusal(f"`where` picks from a list, and this is {values.a(many.type)}.")
         kind = many.type.removeprefix(LIST)
         name = readings.item_name(self.checker, source, test, many.noun or values.noun(self.game, kind))
+        if name in self.checker.variables and readings.compares_with_itself(test, name):
+            problem = f"After `where`, {echo(name)} means each one in the list, so this compares it with itself."
+            self.checker.doubts.append(self.mistake(test, f"{problem} Put `let me be {name}` first, and use `me`."))
         condition = _TreeChecker(self.checker.inside({name: kind}), self.phrase).check(test, "yes/no")
 
         def pick(frame: Frame) -> list[Any]:

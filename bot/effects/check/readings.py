@@ -117,6 +117,17 @@ def item_name(checker: Checker, source: Any, body: Any, usual: str) -> str:
     return usual
 
 
+def uses(body: Any, name: str) -> bool:
+    """Return whether an expression has this name in it, other than as a function or an attribute."""
+    return any((bare_name(node) or "").removeprefix("the ") == name for node in _operands(body))
+
+
+def compares_with_itself(test: Any, name: str) -> bool:
+    """Return whether a test has a comparison such as `player's x = player's x`, about this name."""
+    sides = (node.children for node in test.find_data("compare"))
+    return any(left == right and uses(left, name) for left, _, right in sides)
+
+
 def _operands(node: Any) -> Iterable[Any]:
     """Yield the names in a tree, but not those of functions or attributes."""
     if node.data == "name":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from bot.effects import kinds
@@ -15,10 +15,10 @@ from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.schedules import LENGTH_OR_CALENDAR
 from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, StandingEffects, checker_for, standing_effects
-from bot.effects.parse import syntax
+from bot.effects.parse import patterns, syntax
 from bot.effects.parse.outline import Node, outline
 from bot.effects.parse.syntax import Mistake
-from bot.effects.run_state import new_run
+from bot.effects.run_state import new_run, run_state
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
 from bot.engine.game import Game
@@ -30,6 +30,10 @@ from bot.text.refusal import OutOfSteps, Refusal
 from models import Rule
 
 MOST_IN_A_RULE, MOST_IN_A_GAME, MOST_CHARACTERS = 60, 500, 200_000
+#: This key in a script's names records that a rule which it enacts holds its standing effects. Older scripts lack it.
+_ENACTS_ITS_HOLDER = " enacts its holder"
+#: Statements that start with these words may make way for a new rule, so they keep their place ahead of it.
+_MAKING_WAY = {"change", "repeal", "renumber", "move", "restore", "transmute"}
 
 
 @dataclass
@@ -86,6 +90,13 @@ def forbidden_in_blocks(game: Game, text: str) -> list[str]:
             found = [] if definitions.is_standing(game, node) else rehearse(game, node.text).forbidden
             reasons += [f"{echo(node.text, 80)} would be skipped. {each}" for each in found]
     return reasons
+
+
+def has_line(game: Game, text: str, pattern: str) -> bool:
+    """Return whether a script has a statement of this pattern outside every block."""
+    with suppress(Refusal):
+        return any(patterns.matches(pattern, node.head) for node in outline(text, game.library.one_liners))
+    return False
 
 
 def standing_part(game: Game, text: str) -> str:
@@ -161,7 +172,10 @@ class _Script:
         if needs_new_rule and not standing:
             raise clearing[0].head.mistake("That goes in an amendment, to take away its rule's standing effects.")
         with lawmaking.citing(game, replace(citation)) as own:
-            own.rule = lawmaking.enact(game, "Standing effects", "") if needs_new_rule else citation.rule
+            if needs_new_rule:
+                own.rule = self._enact_first(own, rest)
+                needs_new_rule = own.rule is None
+            own.rule = lawmaking.enact(game, "Standing effects", "") if needs_new_rule else own.rule
             assert own.rule is not None
             declarations = [node for node in rest if node.body is None and statements.declares(game, node.head)]
             for node in declarations:
@@ -172,6 +186,21 @@ class _Script:
                     self._run_node(node)
         return self.applied
 
+    def _enact_first(self, citation: Citation, nodes: list[Node]) -> Rule | None:
+        """Run the first `enact` of fixed words ahead of its turn, and return its rule. Remove what ran from `nodes`."""
+        first = next((node for node in nodes if node.body is None and node.head.words[0] == "enact"), None)
+        if first is None or not (self.is_new or _ENACTS_ITS_HOLDER in self.applied.names):
+            return None
+        quoted = [token for token in first.head.tokens[1:2] if token.type in {"STRING", "VERBATIM"}]
+        if not quoted or any(token.type == "STRING" and "{" in token for token in first.head.tokens):
+            return None
+        self.applied.names[_ENACTS_ITS_HOLDER] = 0
+        for node in [each for each in nodes[: nodes.index(first)] if each.head.words[0] in _MAKING_WAY] + [first]:
+            known = len(citation.enacted)
+            self._run_node(node)
+            nodes.remove(node)
+        return next((rule for rule in citation.enacted[known:] if not rule.repealed), None)
+
     def _run_node(self, node: Node) -> None:
         checker = replace(checker_for(self.game, self.applied.names), variables=self.types)
         try:
@@ -179,14 +208,12 @@ class _Script:
             if self.is_new:
                 checker.refuse_doubts()
             self.applied.words += step.words
-            self._run_or_note_obstacle(
-                lambda: step.run(self.frame), skippable=node.head.words[0] not in {"let", "create"}
-            )
+            self._run_or_note_obstacle(lambda: step.run(self.frame), node.head.words)
         except OutOfSteps as error:
             raise node.head.mistake(str(error)) from None
 
-    def _run_or_note_obstacle(self, work: Callable[[], None], *, skippable: bool) -> None:
-        if not (self.rehearsal and skippable):
+    def _run_or_note_obstacle(self, work: Callable[[], None], words: tuple[str, ...]) -> None:
+        if not self.rehearsal or words[0] in {"let", "create"}:
             work()
             return
         try:
@@ -195,9 +222,12 @@ class _Script:
         except OutOfSteps:
             raise
         except Refusal as refusal:
-            self.applied.obstacles.append(str(refusal))
             if isinstance(refusal, blocks.Failure) and refusal.is_barred:
                 self.applied.forbidden.append(refusal.cause)
+            elif words[0] == "renumber" or (words[0] == "enact" and ("as", "rule") in pairwise(words)):
+                # Waiting will not free a rule's number, so the proposal would pass and apply nothing.
+                raise
+            self.applied.obstacles.append(str(refusal))
 
     def _install(self, rule: Rule, nodes: list[Node], *, reworded: bool) -> None:
         """Make these nodes the rule's standing effects. With `reworded`, their description becomes its text."""
@@ -230,8 +260,8 @@ class _Script:
         doubts = effects.checkers[rule].doubts if nodes and self.is_new else []
         if refusal := effects.broken.get(rule) or effects.clashes.get(rule) or next(iter(doubts), None):
             raise _relocate_mistake(refusal, nodes)
-        for other in _overridden_by(game, rule) if changed else ():
-            check_bypass(game, other)
+        if changed:
+            _check_overrides(game, rule)
         if self.is_new:
             _check_nothing_is_hidden(rule, before, effects)
         kinds.start_afresh(game, before.declared(), effects.declared())
@@ -256,6 +286,19 @@ def _check_nothing_is_hidden(rule: Rule, before: StandingEffects, after: Standin
     for other in (each for each in before.checkers if each in after.checkers and each is not rule):
         if hidden := new_names & (before.checkers[other].borrowed - after.checkers[other].borrowed):
             raise Refusal(f"{echo(min(hidden))} already means something in rule {other.shown}. Choose another name.")
+
+
+def _check_overrides(game: Game, rule: Rule) -> None:
+    """Refuse if another rule guards what this one overrides. Its own guards arrive with it, and don't stop it."""
+    set_aside = run_state(game).instead_blocks
+    own = {(rule.id, each.node.head.start) for each in standing_effects(game).interventions if each.rule is rule}
+    own -= set_aside
+    set_aside |= own
+    try:
+        for other in _overridden_by(game, rule):
+            check_bypass(game, other)
+    finally:
+        set_aside -= own
 
 
 def _overridden_by(game: Game, rule: Rule) -> list[Rule]:

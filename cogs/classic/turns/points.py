@@ -52,8 +52,8 @@ def reward_the_nays(game: Game, closed: ProposalClosed) -> None:
     points, reward = things.find(game, "points"), game.settings.number("turns.dissent_reward")
     if points and closed.proposal.status == Status.PASSED and not needs_unanimity(game):
         for player in closed.tally.voters(NO):
-            holdings.grant(game, player, points, reward)
-            dissent.say(game, f"{who(player)} gains {amount_of(points, reward)} for voting against it.")
+            if holdings.grant(game, player, points, reward):
+                dissent.say(game, f"{who(player)} gains {amount_of(points, reward)} for voting against it.")
 
 
 @winning.on(Transferred)

@@ -91,6 +91,7 @@ class _Terms:
     ceiling: Fraction | None = None
     roll: str | None = None
     whole: bool = False
+    nearest: bool = False
     #: None leaves a built-in quantity as it is, and makes any other tradable.
     tradable: bool | None = None
     singular: str | None = None
@@ -99,6 +100,7 @@ class _Terms:
 _TERM = re.compile(
     r"(?:^|,|\s)\s*(?:and\s+)?(?:(?P<start>starting (?:at|as|with))|(?P<floor>never below)|(?P<ceiling>never above)"
     r"|(?P<whole>(?:always |in )?whole(?: numbers)?)|(?P<untradable>(?:un|not )trade?able)|(?P<tradable>trade?able)"
+    r"|(?P<nearest>rounded(?: to the nearest(?: whole)?(?: number)?| to nearest)(?! \d))|(?P<down>rounded down)"
     r"|(?P<singular>singular)|(?P<each>rolled for each player))\b",
     re.IGNORECASE,
 )
@@ -117,6 +119,7 @@ def _read_terms(_game: Game, typed: str) -> dict[str, str]:
         or len(terms) < len(found)
         or malformed
         or {"tradable", "untradable"} <= set(terms)
+        or {"nearest", "down"} <= set(terms)
     ):
         raise Refusal(f"I don't understand {echo(typed)}.")
     return terms
@@ -169,7 +172,8 @@ def define_quantity_with_terms(
             floor=number("floor"),
             ceiling=number("ceiling"),
             roll=roll,
-            whole="whole" in terms,
+            whole=bool({"whole", "nearest", "down"} & terms.keys()),
+            nearest="nearest" in terms,
             tradable=False if "untradable" in terms else "tradable" in terms or None,
             singular=read_name(terms["singular"].strip('"“”')) if "singular" in terms else None,
         ),
@@ -198,6 +202,7 @@ def _define_quantity(game: Game, name: str, terms: _Terms) -> None:
     if terms.tradable is not None or thing.key.startswith("own:"):
         thing.tradeable = terms.tradable is not False
     thing.floor, thing.ceiling, thing.whole, thing.rolled_start = terms.floor, terms.ceiling, terms.whole, terms.roll
+    thing.nearest = terms.nearest
     thing.start = things.fitted(thing, terms.start)
     afresh = new or game.record.started_at is None
     clauses = (
@@ -207,6 +212,7 @@ def _define_quantity(game: Game, name: str, terms: _Terms) -> None:
         "" if terms.floor is None else f"never below {figure(terms.floor)}",
         "" if terms.ceiling is None else f"never above {figure(terms.ceiling)}",
         "in whole numbers" if terms.whole else "",
+        "rounded to the nearest" if terms.nearest else "",
         "" if thing.tradeable else "not to be given or traded",
     )
     kept = "" if afresh else " It is already in play, so only newcomers get the starting amount."

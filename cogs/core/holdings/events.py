@@ -10,7 +10,7 @@ from bot.api.effects import interventions
 from cogs.core.holdings import things
 from cogs.core.holdings.market import UseItem
 from cogs.core.holdings.rules import Cause, Transfer, Transferred, held, holdings, shift, transfer
-from cogs.core.holdings.things import ITEM, amount_of
+from cogs.core.holdings.things import ITEM, amount_of, rounded
 from cogs.core.holdings.verbs import Named
 from models import Thing
 
@@ -177,7 +177,9 @@ def keep_whole_and_under_the_ceiling(game: Game, move: Transfer) -> Averted | No
     """Move only as much as a quantity's terms allow. A transfer that a player chose has been refused by then."""
     thing, amount, why = move.thing, move.amount, ""
     if thing.whole and amount.denominator != 1:
-        amount, why = Fraction(int(amount)), "it comes in whole numbers"
+        # It is the balance that is rounded, so a loss of a half takes nothing.
+        is_loss = thing.nearest and move.taker is None
+        amount, why = -rounded(thing, -amount) if is_loss else rounded(thing, amount), "it comes in whole numbers"
     if move.taker and thing.ceiling is not None and amount > (room := thing.ceiling - held(game, move.taker, thing)):
         amount, why = max(room, Fraction(0)), f"nobody has more than {figure(thing.ceiling)}"
     if not why:

@@ -154,9 +154,9 @@ def pay_in_full(
         raise Refusal(f"A rule would let {who(giver)} keep some of {amount_of(thing, amount)}, so nothing moves.")
 
 
-def grant(game: Game, player: Player, thing: Thing, amount: Fraction | int = 1) -> None:
-    """Give the player an amount from the bank, unannounced. Nothing happens if a rule forbids it."""
-    transfer(game, thing, amount, None, player, Cause.RULE)
+def grant(game: Game, player: Player, thing: Thing, amount: Fraction | int = 1) -> bool:
+    """Give the player an amount from the bank, unannounced. If a rule forbids it, do nothing and return False."""
+    return not isinstance(transfer(game, thing, amount, None, player, Cause.RULE), Forbidden)
 
 
 def take(game: Game, player: Player, thing: Thing, amount: Fraction | int = 1) -> Fraction:

@@ -168,9 +168,14 @@ def amount_of(thing: Thing, amount: Fraction | int) -> str:
     return the(thing) if thing.unique and amount == 1 else counted(thing, amount)
 
 
+def rounded(thing: Thing, amount: Fraction) -> Fraction:
+    """Return a whole amount: rounded down, or to the nearest if the thing's terms say so. A half rounds up."""
+    return Fraction(math.floor(amount + Fraction(1, 2) if thing.nearest else amount))
+
+
 def fitted(thing: Thing, balance: Fraction) -> Fraction:
-    """Return the nearest balance that the thing's floor and ceiling allow, rounded down if the thing is whole."""
-    balance = Fraction(math.floor(balance)) if thing.whole else balance
+    """Return the nearest balance that the thing's floor and ceiling allow, rounded if the thing is whole."""
+    balance = rounded(thing, balance) if thing.whole else balance
     balance = balance if thing.ceiling is None else min(balance, thing.ceiling)
     return balance if thing.floor is None else max(balance, thing.floor)
 

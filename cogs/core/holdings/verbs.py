@@ -141,7 +141,8 @@ def _set_held(game: Game, player: Player, amount: Fraction, thing: Thing) -> Non
     check_not_secured(game, thing)
     before = held(game, player, thing)
     # An amount below the floor is left for the transfer to refuse.
-    set_amount(game, player, thing, min(amount, things.fitted(thing, amount)))
+    is_too_low = thing.floor is not None and amount < thing.floor
+    set_amount(game, player, thing, amount if is_too_low else things.fitted(thing, amount))
     if _is_bounded(thing):
         now = figure(held(game, player, thing))
         aside = "" if now == figure(amount) or game.secrets_read else f", as it can't be {figure(amount)}"

@@ -1,7 +1,9 @@
 """Reads what a player types for the inputs of an action that is taken by name."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from bot.api import (
@@ -78,10 +80,33 @@ def _options(game: Game, kind: str, player: Player | None) -> list[Option]:
     ]
 
 
+def _read_number(given: Input, _game: Game, typed: str) -> Fraction:
+    number = read_figure(typed)
+    least, most = given.between or (number, number)
+    if not least <= number <= most or (given.called and number.denominator != 1):
+        raise Refusal(f"That must be {replace(given, secret=False, optional=False).words}.")
+    return number
+
+
+def _people(game: Game, given: Input) -> list[tuple[str, Player]]:
+    """Return those whom an input that allows former players can name, each by name and by mention."""
+    everyone = given.called != "former player"
+    found = [each for each in game.state.all(Player) if (everyone if each.seat else each.human)]
+    return [(name, each) for each in found for name in (each.name, f"<@{each.user_id}>")]
+
+
 def arg_for(given: Input) -> Arg:
     """Return the `Arg` that reads an input and suggests values for it."""
     if given.choices:
         return choice(" or ".join(given.choices), *given.choices)
+    if given.type == "number" and (given.called or given.between):
+        return Arg(replace(given, secret=False, optional=False).words.capitalize(), partial(_read_number, given))
+    if given.called:
+        return Arg(
+            "Their name",
+            lambda game, typed: look_up(typed, _people(game, given), given.called),
+            lambda game, _: [Option(name, name) for name, _ in _people(game, given) if not name.startswith("<@")],
+        )
     return _ARGS_BY_TYPE.get(given.type) or Arg(
         "Its number",
         lambda game, typed: _read_row(game, given.type, typed),

@@ -1,6 +1,5 @@
 """Implements the `action` and `item` blocks, with which players define their own actions and usable items."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -191,7 +190,7 @@ def _take(defined: Defined, game: Game, player: Player, /, **inputs: Any) -> str
 
     given = listing(f"{escape(name)} {shown(name, value)}" for name, value in inputs.items())
     deed = f"takes the action {echo(defined.name)}" + (f", with {given}" if given else "")
-    variables = {"player": player, **dict.fromkeys(defined.inputs), **inputs}
+    variables = {"player": player, **{name: each.blank for name, each in defined.inputs.items()}, **inputs}
     cost = _cost(game, defined, variables)
     deed += f", for {listing(amount_of(*each) for each in cost.items())}" if cost else ""
     return carry_out(game, defined, deed, cost, variables)
@@ -210,7 +209,7 @@ def _cost(game: Game, defined: Defined, variables: dict[str, Any]) -> Bundle:
             raise Refusal("It comes to less than 0.")
     except Refusal as error:
         raise Refusal(f"The cost of {echo(defined.name)} can't be paid (rule {defined.rule.shown}). {error}") from None
-    amount = Fraction(math.floor(amount)) if thing.whole or thing.item else amount
+    amount = things.rounded(thing, amount) if thing.whole or thing.item else amount
     return {thing: amount} if amount else {}
 
 

@@ -120,6 +120,8 @@ def do(game: Game, player: Player, action: Annotated[Action, ACTION], details: D
         and action.name not in game.library.actions
     ):
         name = next(name for name, each in own_actions(game).items() if each.name == action.name)
+        if len(action.parameters) > len("abcde"):
+            raise Refusal(f"That needs: {listing(action.parameters)}. Put them in `details`, with commas between.")
         raise Refusal(f"That needs: {listing(action.parameters)}.", fill_in.form_button("Fill it in", action=name))
     return action.perform(game, player, read_details(action, details, game=game))
 

@@ -35,8 +35,7 @@ def sum_of(amount: Fraction | int) -> str:
 
 def award(game: Game, rule: Scope, player: Player, amount: Fraction, why: str) -> None:
     """Give the player quatloos and announce it, citing `rule`. `why` ends the sentence, as in "for passing"."""
-    if amount:
-        holdings.grant(game, player, money(game), amount)
+    if amount and holdings.grant(game, player, money(game), amount):
         rule.say(game, f"{who(player)} gets {sum_of(amount)} {why}.")
 
 

@@ -1,0 +1,70 @@
+"""Rewrites the English wordings of a test or a sum that have only one meaning, such as `is at least`, into signs.
+
+This is tried only on an expression that makes no sense as it stands, so it changes the meaning of no other.
+"""
+
+import re
+from collections.abc import Container
+
+from bot.effects.parse.syntax import Phrase
+
+_ORDERS = {
+    "at least|no (?:less|fewer) than|(?:greater|more) than or equal to": ">=",
+    "at most|no (?:more|greater) than|(?:less|fewer) than or equal to": "<=",
+    "(?:greater|more|higher) than|above|over": ">",
+    "(?:less|fewer|lower) than|below|under": "<",
+    "exactly|equal to": "=",
+}
+_WORD = r"(?!(?:and|or|not|is|where)\b)[\w']+"
+_NAME = rf"{_WORD}(?: {_WORD}){{0,5}}"
+#: A wording is rewritten only if it is a whole test, since `a + b is even` is not about `b` alone.
+_START, _END = r"(^|[(,] ?|\b(?:and|or|not|where) )", r"(?= ?$| ?[),]| (?:and|or|where)\b)"
+_REWRITES = {
+    r"\b(is|are|does|do)n't\b": r"\1 not",
+    r"\bare\b": "is",
+    r"\bdo(?:es)? not equal\b|\bis not equal to\b": "!=",
+    r"\bequals\b": "=",
+    r"\bis (not )?(?:among|one of)\b": r"is \1in",
+    **{rf"\bis (?:{words})\b": sign for words, sign in _ORDERS.items()},
+    **{rf" ha(?:s|ve) (?:{words}) ([\d.]+) ({_NAME}){_END}": rf"'s \2 {sign} \1" for words, sign in _ORDERS.items()},
+    rf" (?:has|have|owns) an? ({_NAME}){_END}": r"'s \1 >= 1",
+    rf"{_START}({_NAME}) (?:does not contain) ({_NAME}){_END}": r"\1not contains(\2, \3)",
+    rf"{_START}({_NAME}) contains ({_NAME}){_END}": r"\1contains(\2, \3)",
+    rf"{_START}({_NAME}) is even{_END}": r"\1remainder(\2, 2) = 0",
+    rf"{_START}({_NAME}) is odd{_END}": r"\1remainder(\2, 2) = 1",
+    r" plus ": " + ",
+    r" minus ": " - ",
+    r" divided by ": " / ",
+    r"\bno one\b": "nobody",
+    r"\ban? random ((?:active )?player)\b": r"random(\1s)",
+    r"\bfloor\(": "round down(",
+    r"\bceil(?:ing)?\(": "round up(",
+}
+
+
+def in_signs(phrase: Phrase, flags: Container[str]) -> Phrase | None:
+    """Return the phrase as the language writes it, or None if there is nothing to rewrite.
+
+    `flags` are the names of yes/no values, with which `Ann is jailed` means `Ann's jailed`.
+    """
+    quotations: list[str] = []
+    pieces, at = [], phrase.start
+    for token in phrase.tokens:
+        is_quoted = token.type in {"STRING", "VERBATIM", "MENTION"}
+        pieces += [" " * (token.start_pos != at), f"_q{len(quotations)}_" if is_quoted else token.replace("’", "'")]
+        quotations += [token] if is_quoted else []
+        at = token.end_pos or 0
+    text = typed = "".join(pieces)
+    if re.search(r"_q\d+_", phrase.source[phrase.start : phrase.end]):
+        return None
+    for pattern, signs in _REWRITES.items():
+        text = re.sub(pattern, signs, text, flags=re.IGNORECASE)
+    text = re.sub(
+        rf" is (not )?({_NAME}){_END}",
+        lambda found: f"'s {found[2]}{' = no' if found[1] else ''}" if found[2].lower() in flags else found[0],
+        text,
+    )
+    if text == typed:
+        return None
+    source = phrase.source[: phrase.start] + re.sub(r"_q(\d+)_", lambda found: quotations[int(found[1])], text)
+    return Phrase(source, ()).within(phrase.start, len(source))
