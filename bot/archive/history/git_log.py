@@ -1,6 +1,7 @@
 """Works out each rule's past versions from the commits that changed a rulebook's file."""
 
 import json
+import os
 import re
 import subprocess
 from collections import defaultdict
@@ -18,6 +19,15 @@ from bot.text.uploads import Upload
 
 #: Two texts that are this alike, out of 100, are wordings of one rule.
 _ALIKE = 70
+#: A repository's own configuration may name programs for git to run. With these options git asks no file monitor,
+#: checks no signature and redoes no merge. With no protocol allowed, it can't fetch what a partial clone lacks.
+_GIT = "git", "--literal-pathspecs", "-c", "core.fsmonitor=false"
+_LOG = "log", "--no-show-signature", "--diff-merges=first-parent", "--first-parent", "--follow", "--diff-filter=AMRC"
+_NO_FETCHING = {"GIT_ALLOW_PROTOCOL": ""}
+#: Each commit is five fields that end in NUL, which no field can contain.
+_FORMAT = "--format=%H%x00%cI%x00%an%x00%s", "--name-only", "-z", "--root", "--no-relative", "--encoding=UTF-8"
+_COMMIT = re.compile(r"([0-9a-f]{40,64})\0([^\0]*)\0([^\0]*)\0([^\0]*)\0\n([^\0]+)\0")
+#: A rule as one commit has it, with the keys of a history file.
 Version = dict[str, Any]
 
 
@@ -30,8 +40,9 @@ class Commit(NamedTuple):
 
 
 def _git(folder: Path, *arguments: str) -> bytes:
+    command = [*_GIT, "-C", str(folder), *arguments]
     try:
-        return subprocess.run(["git", "-C", folder, *arguments], capture_output=True, check=True).stdout
+        return subprocess.run(command, capture_output=True, check=True, env=os.environ | _NO_FETCHING).stdout
     except FileNotFoundError:
         raise Refusal("This needs git, which is not installed.") from None
     except subprocess.CalledProcessError as error:
@@ -40,26 +51,27 @@ def _git(folder: Path, *arguments: str) -> bytes:
 
 def _commits(file: Path) -> list[Commit]:
     """Return the commits that changed the file on its branch, oldest first, under whatever name it then had."""
-    options = "--follow", "--first-parent", "-m", "--diff-filter=AMRC", "--name-only", "-z", "--no-show-signature"
-    log = _git(file.parent, "log", *options, "--format=%x01%H%x00%cI%x00%an%x00%s", "--", file.name)
-    records = (each.split("\0") for each in log.decode(errors="replace").split("\x01")[1:])
-    if commits := [Commit._make([*fields[:4], fields[4].strip("\n")]) for fields in records if fields[5:]]:
+    log = _git(file.parent, *_LOG, *_FORMAT, "--", file.name).decode(errors="replace")
+    if commits := list(map(Commit._make, _COMMIT.findall(log))):
         return commits[::-1]
     raise Refusal(f"git has no commit of {file.name}.")
 
 
 def as_json(file: Path, notes: list[str]) -> str:
-    """Return the history file for a rulebook that is kept in git. Add a note for each commit that can't be read."""
+    """Return the history file for a rulebook that is kept in git. Note each commit that is unread or doubted."""
     versions: list[Version] = []
     book: dict[str, Version] = {}
-    names = (f"r{number}" for number in count(1))
+    names, was_doubted = (f"r{number}" for number in count(1)), False
     for commit in _commits(file):
-        data = _git(file.parent, "show", f"{commit.hash}:{commit.path}")
+        data = _git(file.parent, "cat-file", "blob", f"{commit.hash}:{commit.path}")
         try:
             reading = read_rulebook(rulebook_text(Upload(commit.path, len(data), data)))
         except Refusal as refusal:
             notes.append(f"Skipped commit {commit.hash[:7]}: {refusal}")
             continue
+        if reading.doubts and not was_doubted:
+            notes.append(f"From commit {commit.hash[:7]}, the file may be misread. {reading.doubts[0]}")
+        was_doubted = bool(reading.doubts)
         cause: Version = {"date": commit.date, "by": commit.author, "note": f"{commit.subject} ({commit.hash[:7]})"}
         if proposal := re.search(r"(?i)\bproposal #?(\d{1,9})\b", commit.subject):
             cause["proposal"] = int(proposal[1])
@@ -76,6 +88,7 @@ def as_json(file: Path, notes: list[str]) -> str:
 
 
 def _event(was: Version, now: Version) -> str | None:
+    """Return the word for what happened to a rule between two commits, or None if nothing did."""
     changed = {key for key in now if was[key] != now[key]} - ({"number"} if now["outline"] else set())
     events = {"text": "amended", "title": "retitled", "number": "renumbered", "parent": "moved", "position": "moved"}
     return next(
@@ -133,6 +146,7 @@ def _same_rules(book: dict[str, Version], reading: Reading) -> dict[str, str]:
     left, same = dict(book), dict[str, str]()
 
     def pair(key: Callable[[Version], Hashable]) -> None:
+        """Match the rules that are still unmatched and that have the same `key` in both commits."""
         waiting = defaultdict(list)
         for name, was in left.items():
             waiting[key(was)].append(name)

@@ -141,4 +141,11 @@ def read_time(typed: str, zone: tzinfo, day_first: bool | None = None) -> dateti
 
 def _offset_in(zone: tzinfo) -> Callable[[str | None, int | None], tzinfo | int]:
     """Return a look-up for dateutil that takes a time with no stated offset to be in `zone`."""
-    return lambda _name, offset: zone if offset is None else offset
+
+    def look_up(name: str | None, offset: int | None) -> tzinfo | int:
+        own_names = (datetime(2020, month, 1, tzinfo=zone).tzname() for month in (1, 7))
+        if offset is None and name and name not in own_names:
+            raise Refusal(f"{echo(name)} is not the game's time zone. Write its offset, as in 2020-03-01 18:00 -05:00.")
+        return zone if offset is None else offset
+
+    return look_up
