@@ -116,15 +116,18 @@ def _searchable(text: str) -> str:
 
 
 def _matching(edition: Edition, search: str) -> list[Entry]:
-    """Return the rules that have all the words. Those that have them in their number, title, tag or fields lead."""
+    """Return the rules that have all the words. In today's book, repealed rules are found too, and come last.
+
+    Those that have the words in their number, title, tag or fields lead the rest.
+    """
     words, found = _searchable(search_form(search)).replace('"', " ").split(), []
-    for entry in edition.book.entries:
+    for entry in (*edition.book.entries, *(() if edition.as_of else edition.gone.entries)):
         about = _searchable(" ".join([f"rule {entry.number}", entry.title, *edition.details(entry)]))
         missing = [word for word in words if word not in about]
         text = _searchable(with_names(edition.game, edition.text(entry))) if missing else ""
         if all(word in text for word in missing):
-            found.append((entry.number not in words, bool(missing), entry))
-    return [entry for *_, entry in sorted(found, key=lambda each: each[:2])]
+            found.append((entry.id not in edition.book.by_id, entry.number not in words, bool(missing), entry))
+    return [entry for *_, entry in sorted(found, key=lambda each: each[:3])]
 
 
 def _text_block(edition: Edition, entry: Entry) -> str:

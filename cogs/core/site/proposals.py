@@ -25,7 +25,7 @@ def card(game: Game, proposal: Proposal) -> Values:
     own = "id", "number", "shown", "name", "title", "status", "kind_name", "tally", "posted_at", "imported", "held_open"
     last_line = proposal.result.rpartition("\n")[2]
     return {name: getattr(proposal, name) for name in own} | {
-        "address": f"proposals/{proposal.number}.html",
+        "address": f"proposals/{proposal.typed.lower().replace(' ', '-')}.html",
         "heading": f"{proposal.capital_name}: {proposal.title}",
         "author": author_of(game, proposal).name,
         "ends": when(game, schedule.ends_at(game, schedule.ballot_of(game, proposal))) if proposal.is_live else "",

@@ -1,5 +1,7 @@
 """Tests the kinds of proposal and the fields that a game's rules define."""
 
+import re
+
 import pytest
 
 from cogs.core.ballots import posts
@@ -62,7 +64,14 @@ def test_a_preview_and_the_site_call_it_by_its_own_number(table, tmp_path):
     assert "points" in preview
     pages = write(table, tmp_path / "site")
     assert "CFJ 1. Tea is a drink." in pages["proposals.html"].text
-    assert "Index: 2" in pages["proposals/-1.html"].text
+    assert "Index: 2" in pages["proposals/cfj-1.html"].text
+    table.vote("CFJ 1", Ann="yes", Bob="yes")
+    table.wait(days=1)
+    write(table, tmp_path / "site")
+    ledger = (tmp_path / "site/ledger.csv").read_text(encoding="utf-8")
+    assert "CFJ 1" in ledger
+    assert not re.search(r"(?i)(proposal|CFJ) -\d", ledger)
+    assert not [path for path in (tmp_path / "site").rglob("*.*") if b"proposals/-" in path.read_bytes()]
 
 
 def test_a_kinds_own_line_goes_before_a_formula_for_the_whole_game(table):

@@ -169,6 +169,15 @@ def test_search_covers_numbers_titles_tags_fields_and_text(outline, search, foun
     assert outline.press("Bob", "Back") == results
 
 
+def test_search_finds_a_repealed_rule_after_those_in_force(table):
+    table.adopt("Scones come with jam.", title="Jam")
+    table.adopt("Scones come with cream.", title="Cream")
+    table.apply("repeal rule 10")
+    assert "10. Jam · repealed" in table.do("Bob", "rules", search="scones")
+    assert list(menu(table)) == ["11 Cream", "10 Jam"]
+    assert "Scones come with jam." in pick(table, "10 Jam")
+
+
 def test_an_earlier_book_has_its_own_tree_numbers_and_fields_and_opens_its_rules_as_they_were(outline):
     outline.apply("change rulebook.fields to power = 1")
     outline.apply("set rule 11.1's power to 2")
