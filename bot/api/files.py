@@ -1,12 +1,12 @@
 """This module has what a mechanic needs to read users' files, or to export and publish a game."""
 
 from bot.archive import history, secrecy, spreadsheets
+from bot.archive.markup import as_markdown
 from bot.archive.possessions import Owned, read_possessions
 from bot.archive.queries import Document, SiteFiles
 from bot.archive.rosters import Listed, Roster, UnclearNames, read_roster
 from bot.archive.rulebooks import FoundRule, Reading, Unsure, read_rulebook, rulebook_text
 from bot.archive.rulebooks.exported import write_rulebook
-from bot.archive.web import as_markdown
 from bot.text.markdown_parser import Line, Run, parse_markdown
 from bot.text.mentions import moment
 

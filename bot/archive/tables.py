@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.archive import web
+from bot.archive.markup import without_markdown
 from bot.text.names import fold
 from bot.text.refusal import Refusal
 
@@ -90,7 +91,7 @@ def only_column(text: str) -> str | None:
 
 
 def _piped_cell(cell: str, is_markdown: bool) -> str:
-    return web.without_markdown(re.sub(r"<br ?/?>", "\n", cell)) if is_markdown else cell.replace("\\|", "|")
+    return without_markdown(re.sub(r"<br ?/?>", "\n", cell)) if is_markdown else cell.replace("\\|", "|")
 
 
 def from_rows(

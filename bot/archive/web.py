@@ -9,8 +9,6 @@ from bot.archive.markup import MARKS, as_markdown, link, without_markdown
 from bot.archive.structured import MOST_LEVELS
 from bot.text.refusal import Refusal
 
-__all__ = ["as_markdown", "is_html", "lines_of", "tables_of", "without_markdown", "without_wiki_markup"]
-
 _BLOCK = re.compile(r"h[1-6r]|[dou]l|t[dhr]|d[dt]|li|p|pre|div|table|article|section|blockquote|center|main|body")
 _UNREAD = frozenset({"script", "style", "title", "template", "noscript", "button", "svg"})
 #: The words of these are given as comments, so that they are listed as skipped.

@@ -101,9 +101,10 @@ def who(named: Named) -> str:
     return f"**{escape(named.name)}**"
 
 
-def listing(words: Iterable[str], last: str = "and") -> str:
-    """Join words as in "a, b and c", with `last` before the final word. It escapes nothing."""
-    *first, final = list(words) or [""]
+def listing(words: Iterable[str], last: str = "and", *, most: int | None = None) -> str:
+    """Join words as in "a, b and c", or past `most` of them as in "a, b and 5 more". It escapes nothing."""
+    every = list(words) or [""]
+    *first, final = every if most is None or len(every) <= most else [*every[:most], f"{len(every) - most} more"]
     return f"{', '.join(first)} {last} {final}" if first else final
 
 

@@ -83,8 +83,8 @@ def read(text: str, zone: tzinfo) -> History:
 
 
 def _note_skipped(history: History, what: str, names: set[str]) -> None:
-    if named := [echo(each, 30) for each in sorted(names)[:12] if each]:
-        history.notes.append(f"Skipped the {what}{'s' if named[1:] else ''} {listing(named)}.")
+    if named := [echo(each, 30) for each in sorted(names) if each]:
+        history.notes.append(f"Skipped the {what}{'s' if named[1:] else ''} {listing(named, most=12)}.")
 
 
 def _are_records(value: Any) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import pairwise
 
 from bot.archive import tables
 from bot.archive.rosters.finding import Block, blocks_in, is_doubtful
@@ -149,13 +150,14 @@ def read_roster(text: str, is_known: Callable[[str], bool], *, names: int | None
         headings = f"The table has its headings on {table.counts.lower()} {header.line}, and no players under them."
         raise Refusal(roster.faults[0].rpartition(" That ")[0] if roster.faults else headings)
     roster.doubts += _doubts(block, roster.people, name, counted)
+    _find_a_total(roster)
     return roster
 
 
 def _doubts(block: Block, people: list[Listed], name: int, counted: dict[int, str]) -> Iterator[str]:
     """Yield a sentence for each sign that these are not the file's players, or not all that it says of them."""
     if odd := [echo(person.name) for person in people if _NO_NAME.search(person.name)]:
-        yield f"These are read as players, but don't look like names: {listing(odd[:5])}."
+        yield f"These are read as players, but don't look like names: {listing(odd, most=5)}."
     if figures := [note for note in block.table.notes if _SKIPS_A_FIGURE.match(note)]:
         yield f"A figure is not read. {figures[0]}"
     # A spreadsheet would have made a number of it, if its comma were the one that the spreadsheet's language expects.
@@ -171,7 +173,22 @@ def _doubts(block: Block, people: list[Listed], name: int, counted: dict[int, st
         each for each in alike if not _TOTAL.fullmatch(heading_of(each)) and not _FOOT.fullmatch(heading_of(each))
     )
     if more := [echo(each, 32) for each in labels if fold(each) not in known]:
-        yield f"Further down, I skip {count(len(more), 'row')} like a player's: {listing(more[:5])}. Import them next."
+        named = listing(more, most=5)
+        yield f"Further down, I skip {count(len(more), 'row')} like a player's: {named}. Import them next."
+
+
+def _find_a_total(roster: Roster) -> None:
+    """Warn of a last row that adds up the others, whatever it is called. If it is also set apart, leave it out."""
+    *others, last = roster.people
+    columns = {heading: [each.balances.get(heading, 0) for each in others] for heading in last.balances}
+    if len(others) < 2 or any(sum(amounts) != last.balances[heading] for heading, amounts in columns.items()):
+        return
+    sums = sum(sum(map(bool, amounts)) > 1 for amounts in columns.values())
+    if sums and last.line - others[-1].line > max(b.line - a.line for a, b in pairwise(others)):
+        roster.people.pop()
+        roster.doubts.append(f"{echo(last.name)} is skipped as a total, since it stands apart and adds up the rest.")
+    elif sums > 1:
+        roster.doubts.append(f"{echo(last.name)} is read as a player, but may be a total: it adds up the rest.")
 
 
 def _choose(blocks: list[Block], names: int | None, roster: Roster) -> tuple[Block, int]:
@@ -182,6 +199,8 @@ def _choose(blocks: list[Block], names: int | None, roster: Roster) -> tuple[Blo
     if is_doubtful(blocks) if names is None else not 0 < names <= len(options):
         raise UnclearNames(roster.columns)
     block, column = options[(names or 1) - 1]
+    if names is None and options[1:] and block.is_mostly_blank(column):
+        raise UnclearNames(roster.columns)
     if names is None and not heads_names(block.header.cell(column)):
         if options[1:]:
             raise UnclearNames(roster.columns)

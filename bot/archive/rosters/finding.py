@@ -53,10 +53,14 @@ class Block:
             for column, heading in enumerate(self.header.cells)
             if _are_names([row.cell(column) for row in rows]) and not heads_possessions(heading)
         ]
-        if self.table.separator == "list" and all(is_amount(row.cell(0)) for row in rows):
+        if self.table.separator == "list" and all(is_amount(row.cell(0)) or len(row.cell(0)) > 32 for row in rows):
             return []
         headed.sort(key=lambda column: all(row.cell(column).isdecimal() for row in rows))
         return list(dict.fromkeys([*headed, *worded]))
+
+    def is_mostly_blank(self, column: int) -> bool:
+        cells = [row.cell(column) for row in self._sample() if len(row.filled) > 1]
+        return cells.count("") * 2 > len(cells)
 
     def _sample(self) -> Iterator[Row]:
         rows = self.table.rows[self.place + 1 : self.place + 12]
@@ -79,7 +83,8 @@ class Block:
             kind = 0 if is_wide and len(following.cells) > 1 and not _is_title(self.table, self.place) else 4
         else:
             kind = 2
-        return self.is_sidelined, kind, not is_wide, _is_title(self.table, self.place)
+        is_under_prose = self.table.separator == "list" and len(self.title.split()) > 12
+        return self.is_sidelined, kind, is_under_prose, not is_wide, _is_title(self.table, self.place)
 
     def turned(self, rows: list[Row]) -> "Block":
         """Return a table whose players are across the top as one that has a row for each."""
@@ -142,8 +147,10 @@ def blocks_in(text: str) -> list[Block]:
         found = list(tables.readings(text))
         if text.count("\n") < _MOST_LINES_OF_PROSE:
             found = [each for each in found if each.separator != "  "]
-            found += [aligned.table_of(text), *islice(lists.tables_of(text), _MOST_TABLES)]
+            paired = [each for table in found for each in lists.of_pairs(table)]
+            found = paired or [*found, aligned.table_of(text), *islice(lists.tables_of(text), _MOST_TABLES)]
     blocks = [block for table in found for block in islice(_blocks_of(table), _MOST_TABLES) if block.columns]
+    blocks = blocks or [block for table in lists.of_headings(text) if (block := Block(table, 0)).columns]
     if not blocks:
         raise Refusal(
             "I find no column of players in that. Give the table a row of headings, such as: Player, Points, Items."
@@ -162,10 +169,18 @@ def blocks_in(text: str) -> list[Block]:
 def is_doubtful(blocks: list[Block]) -> bool:
     """Return whether the best of these is a list that may not be the roster, such as one of moderators."""
     best = blocks[0]
-    if best.table.separator not in {"list", "records"} or ROSTER_TITLE.search(best.title):
+    if best.table.separator not in {"list", "records"}:
         return False
-    is_bare = best.table.separator == "list" and len(best.header.cells) == 1
-    return bool(blocks[1:]) or (is_bare and bool(best.title))
+    if ROSTER_TITLE.search(best.title):
+        # A longer list that is headed Players, and that has none of these names, has as good a claim.
+        rivals = (_first_cells(each) for each in blocks[1:] if heads_names(each.title) and not each.is_sidelined)
+        return any(len(each) > len(_first_cells(best)) and each.isdisjoint(_first_cells(best)) for each in rivals)
+    is_slight = best.table.separator == "list" and (len(best.header.cells) == 1 or len(best.table.rows) == 2)
+    return bool(blocks[1:]) or (is_slight and bool(best.title))
+
+
+def _first_cells(block: Block) -> set[str]:
+    return {fold(row.cell(0)) for row in block.table.rows[1:]}
 
 
 def _blocks_of(table: Table) -> Iterator[Block]:
@@ -174,7 +189,9 @@ def _blocks_of(table: Table) -> Iterator[Block]:
         return
     for place, row in enumerate(table.rows):
         is_first = place == 0 or len(table.rows[place - 1].filled) < 2
-        if _heads_names(row) or (is_first and _heads_amounts(row, _next_filled(table, place))):
+        # In a grid, the corner above the names is often left empty.
+        is_a_grid = table.separator == "|" and len(row.filled) == len(row.cells) - 1 > 1 and not row.cells[0]
+        if _heads_names(row) or (is_first and (is_a_grid or _heads_amounts(row, _next_filled(table, place)))):
             yield Block(table, place)
 
 

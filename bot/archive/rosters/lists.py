@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from bot.archive import web
+from bot.archive.markup import without_markdown
 from bot.archive.rosters.words import FIGURE, QUANTITIES, ROSTER_TITLE, SIDELINED, heads_names, heads_possessions
 from bot.archive.tables import RULED, Row, Table
 from bot.text.markdown import echo
@@ -15,7 +16,7 @@ from bot.text.refusal import MAX_PLAYERS, MAX_THINGS, Refusal
 BULLET = re.compile(r"\s*(?:[-*+•·–]|\d{1,3}[.)])\s+")
 _HEADING = re.compile(r"(#{1,6}|={2,6}) *(.*[^\s=#])[\s=#]*")
 _AFTER_THE_NAME = re.compile(r"\s*(?:[,;=\t]|:(?!\S*\))|\.{3,}|\s[-–—]\s|\s\(|\s{2})\s*|\s+(?:has|with)\s+(?=\d)")
-_BETWEEN_DETAILS = re.compile(r"\s*(?:[;|\t]|,(?!\d{3}\b)|\s[-–—/]\s|\sand\s(?=\d))\s*")
+_BETWEEN_DETAILS = re.compile(r"\s*(?:[;|\t]|,(?!\d{3}\b)|\s(?:[-–—]|//?)(?:\s|$)|\sand\s(?=\d))\s*")
 _WORDS = r"[^\W\d][\w' -]*"
 _AMOUNT_FIRST = re.compile(rf"({FIGURE.pattern})(?: ?({_WORDS}))?")
 _LABEL_FIRST = re.compile(rf"({_WORDS}?) ?(?:[:=] ?(.*)| ({FIGURE.pattern}))")
@@ -96,6 +97,28 @@ def table_of(people: list[Person], title: str, separator: str = "list", counts: 
     return table
 
 
+def of_pairs(table: Table) -> Iterator[Table]:
+    """Yield a table with no headings as a list, if its rows differ in length and are all like "Ann,gold,3,wool,1"."""
+    rows = [row for row in table.rows if row.filled]
+    shapes = {"".join("9" if FIGURE.fullmatch(cell) else "a" for cell in row.filled) for row in rows}
+    if len(shapes - {"a"}) > 1 and all(re.fullmatch("a(a9)*", each) for each in shapes):
+        people = [Person(row.line, row.filled[0]) for row in rows]
+        for person, row in zip(people, rows, strict=True):
+            person.values.update(zip(row.filled[1::2], row.filled[2::2], strict=True))
+        if all(len(person.values) == len(row.filled) // 2 for person, row in zip(people, rows, strict=True)):
+            yield table_of(people, "Players")
+
+
+def of_headings(text: str) -> Iterator[Table]:
+    """Yield the short headings of a page that is titled Players or the like, since each may be somebody's name."""
+    lines = enumerate(text.split("\n"), 1)
+    found = [(number, each[2]) for number, line in lines if (each := _HEADING.fullmatch(line[:200]))]
+    people = [Person(number, without_markdown(words)) for number, words in found if not ROSTER_TITLE.search(words)]
+    is_titled = any(heads_names(each) for each in re.findall(r"(?m)^(?:title:|[#=]+) *([^\n=]+)", text[:500]))
+    if is_titled and people and all(len(each.name.split()) < 4 and not SIDELINED.search(each.name) for each in people):
+        yield table_of(people, "The headings")
+
+
 def _same_label(label: str | int) -> str | int:
     return fold(label).removesuffix("s") if isinstance(label, str) else label
 
@@ -152,20 +175,26 @@ def _as_one_person(line: int, title: str, items: list[Person]) -> Person | None:
 def _lists_in(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str, list[Person]]]:
     """Yield each list's items, with the heading or the line above it and that line's number."""
     title, people, depth = (0, ""), list[Person](), 0
-    heading, has_bullets = title, False
+    heading, has_bullets, is_under_a_name = title, False, False
     for number, line in lines:
         if RULED.fullmatch(line):
             continue
         bullet, marked = BULLET.match(line) or re.match(r"\*+(?=[^*]+$)", line), _HEADING.fullmatch(line[:200])
-        words = web.without_markdown(web.without_wiki_markup(line[bullet.end() if bullet else 0 :][:1_000])).strip()
+        typed = line[bullet.end() if bullet else 0 :][:1_000].replace("`", "")
+        words = without_markdown(web.without_wiki_markup(typed)).strip()
         indent = len(line) - len(line.lstrip(" \t")) + (len(bullet[0]) if bullet and set(bullet[0]) == {"*"} else 0)
+        if bullet and (name := _HEADING.fullmatch(words[:200])):
+            words = name[2]
+        # A bullet may be a heading too, as in "- ## Ann". The lines under it are then about her, indented or not.
+        is_under_a_name = bool(name) if bullet else is_under_a_name and not marked
         person = person_in(number, words)
-        looks_listed = bullet or (person.values and not person.remarks) or re.fullmatch(r"\D{1,32} -?[\d.,]*\d", words)
+        is_figured = person.values and not person.remarks and len(person.name.split()) < 5
+        looks_listed = bullet or is_figured or re.fullmatch(r"\D{1,32} -?[\d.,]*\d", words)
         # Lines such as "Ann - Points: 12" may each be followed by others that are about that player.
         labels = _labels(people[0]) if people and not has_bullets else set()
         is_item = _labels(person) & labels if labels else looks_listed or (_labels(person) and _LABELLED.search(words))
         is_title = marked or (len(words.split()) < 4 and (ROSTER_TITLE.search(words) or SIDELINED.search(words)))
-        if people and indent > depth + (not bullet) and not marked:
+        if people and not marked and (indent > depth + (not bullet) or (is_under_a_name and not bullet)):
             people[-1].add(words)
         elif labels and not is_item and not is_title:
             people[-1].remarks.append(words)
@@ -175,7 +204,7 @@ def _lists_in(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str, list
             depth = indent
         else:
             yield from [(*title, people)] if people else []
-            own = number, web.without_markdown(marked[2]) if marked else words.rstrip(":")
+            own = number, without_markdown(marked[2].partition(" {#")[0]) if marked else words.rstrip(":")
             # A sentence between a heading and its list does not replace the heading.
             heading = own if marked else (0, "") if people else heading
             title, people = heading if heading[1] and len(words.split()) > 4 else own, []

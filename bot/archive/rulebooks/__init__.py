@@ -37,9 +37,8 @@ def read_rulebook(text: str, way: int | None = None) -> Reading:
     Raise `Unsure` if somebody must choose how to read it, and then pass the number of their choice as `way`.
     """
     files = folders.files_of(text)
-    if files is None:
-        return _checked(_read_one(text, way))
-    return _checked(choose(folders.candidates(files, _read_one), way))
+    reading = _read_one(text, way) if files is None else choose(folders.candidates(files, _read_one), way)
+    return _checked(reading, may_renumber=way is not None)
 
 
 def _read_one(text: str, way: int | None = None) -> Reading:
@@ -91,7 +90,7 @@ def _repeats(number: int) -> str:
     return f"{count(number, 'rule')} appear{ending} twice, and count{ending} once."
 
 
-def _checked(reading: Reading) -> Reading:
+def _checked(reading: Reading, *, may_renumber: bool) -> Reading:
     """Return the reading tidied and nested, without repeats. Refuse one that is empty or beyond a game's limits."""
     kept: dict[str, FoundRule] = {}
     notes, doubts, gone, repeats = [], [], [], 0
@@ -102,15 +101,22 @@ def _checked(reading: Reading) -> Reading:
             gone.append(f"{escape(rule.shown)} ({reading.where(rule).replace('Line', 'line')})")
         elif not rule.text and not rule.is_section:
             doubts.append(f"{where} has no text, and is left out.")
-        elif (first := kept.get(rule.shown)) and first.text not in {"", rule.title}:
-            if first.text.split() != rule.text.split():
-                earlier = f"in {reading.where(first)}" if first.file else f"on {reading.where(first).lower()}"
-                raise Refusal(f"{where} is also {earlier}, with other words. Renumber one, or take it out.")
-            repeats += 1
         elif rule.shown.isdecimal() and rule.number > HIGHEST_NUMBER:
             raise Refusal(f"{where} has too high a number: the limit is {HIGHEST_NUMBER:,}.")
         elif len(rule.text) > MAX_TEXT:
             raise Refusal(f"{where} has {len(rule.text):,} characters; the limit is {MAX_TEXT:,}.")
+        elif (first := kept.get(rule.shown)) and first.text not in {"", rule.title}:
+            if first.text.split() == rule.text.split():
+                repeats += 1
+                continue
+            earlier = f"in {reading.where(first)}" if first.file else f"on {reading.where(first).lower()}"
+            clash, spare = f"{where} is also {earlier}, with other words.", _spare_number(rule, reading, kept)
+            if not spare:
+                raise Refusal(f"{clash} Renumber one, or take it out.")
+            if not may_renumber:
+                raise Unsure(f"{clash} Renumber one, or take it out.", [f"Keep both, and number the later one {spare}"])
+            doubts.append(f"{clash} The later one is numbered {spare}.")
+            kept[spare] = replace(rule, shown=spare, title=shorten(rule.title, MAX_TITLE))
         else:
             if len(rule.title) > MAX_TITLE:
                 notes.append(f"{where} has its title cut to {MAX_TITLE} characters.")
@@ -137,6 +143,20 @@ def _checked(reading: Reading) -> Reading:
     reading.notes[:0] = notes
     reading.doubts += [*doubts, *([] if reading.is_export else doubts_about(rules))]
     return replace(reading, rules=rules, entries=entries, is_outline=is_outline)
+
+
+def _spare_number(rule: FoundRule, reading: Reading, kept: dict[str, FoundRule]) -> str:
+    """Return a number such as 109a for a second rule 109, or "" if the clash looks like more than a slip.
+
+    Where many numbers clash, the file probably holds two versions of the book.
+    """
+    numbers = [each.shown for each in reading.rules if not each.repealed]
+    is_a_slip = (len(numbers) - len(set(numbers))) * 5 <= len(numbers)
+    is_flat = rule.shown.isdecimal() and not any(each.startswith(f"{rule.shown}.") for each in numbers)
+    if reading.is_export or not is_a_slip or not is_flat or any(each.parent == rule.shown for each in reading.rules):
+        return ""
+    lettered = (f"{rule.shown}{letter}" for letter in "abc")
+    return next((each for each in lettered if each not in numbers and each not in kept), "")
 
 
 def _says_it_is_gone(rule: FoundRule) -> bool:

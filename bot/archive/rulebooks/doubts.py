@@ -1,6 +1,7 @@
 """Checks the rules that were read for the signs that a misreading leaves, whatever the file's format was."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from bot.archive.rulebooks.reading import REPEALED, FoundRule
@@ -32,6 +33,9 @@ def doubts_about(rules: list[FoundRule]) -> Iterator[str]:
         yield f"Rule {longest.shown} has most of the book's text, so it may be several rules."
     if len(brief := [rule for rule in rules if len(rule.text) < 25 and rule.text[-1] != "."]) * 2 > len(rules) > 3:
         yield f"Most of the rules are only a few words, such as {echo(brief[0].text)}. They may be contents or names."
+    title, alike = Counter(rule.title for rule in rules).most_common(1)[0]
+    if title and alike * 2 > len(rules) > 3:
+        yield f"Most of the rules have the same title, {echo(title)}. It may be a label within each rule."
     if len(dated := [rule for rule in rules if _OF_HISTORY.search(rule.text)]) * 2 > len(rules) > 2:
         yield f"The history of {_named(dated)} seems to be in the text."
     if gone := [rule for rule in rules if _OF_REPEAL.search(rule.text)]:
@@ -49,13 +53,13 @@ def _start_of_another(rule: FoundRule, numbers: set[str]) -> str:
         number, starts_a_line = int(found["number"]), rule.text[found.start() - 1 : found.start()] in {"", "\n"}
         is_next = rule.shown.isdecimal() and number == rule.number + 1
         is_alike = starts_a_line and (found["named"] or (rule.number >= 100 and 100 <= number < rule.number + 500))
-        # An item that follows the one before it is part of a list.
-        if (is_next or is_alike) and str(number) not in numbers and number - 1 not in seen:
+        # An item that follows the one before it is part of a list, unless it is too high for any list.
+        is_suspect = starts_a_line and 100 < number < 1000 if number - 1 in seen else is_next or is_alike
+        if is_suspect and str(number) not in numbers:
             return rule.text[found.start() :][:100]
         seen.add(number)
     return ""
 
 
 def _named(rules: list[FoundRule]) -> str:
-    more = [f"{len(rules) - 5} more"] if rules[5:] else []
-    return f"{'rules' if rules[1:] else 'rule'} {listing([*(rule.shown for rule in rules[:5]), *more])}"
+    return f"{'rules' if rules[1:] else 'rule'} {listing((rule.shown for rule in rules), most=5)}"

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 
 from bot.amendments.book import NUMBER, TAG, Book
+from bot.archive.markup import as_markdown
 from bot.archive.rulebooks.numbering import whole_number
 from bot.archive.rulebooks.reading import FoundRule, Reading, check_count
-from bot.archive.web import as_markdown
 from bot.text.markdown import echo
 from bot.text.refusal import Refusal
 

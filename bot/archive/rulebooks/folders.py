@@ -11,6 +11,7 @@ from bot.amendments.book import NUMBER, number_order
 from bot.archive import structured
 from bot.archive.rulebooks import records
 from bot.archive.rulebooks.reading import REPEALED, Reading, says_immutable
+from bot.archive.rulebooks.settling import Record, settle
 from bot.archive.rulebooks.weighing import Candidate, Unsure
 from bot.text.markdown import count, echo, escape, listing
 from bot.text.refusal import Refusal
@@ -137,7 +138,7 @@ def _read_shelf(texts: Files, paths: list[str], read_one: Callable[[str], Readin
     paths = sorted(paths, key=order)
     if len(paths) <= _MOST_CHAPTERS and (chapters := _read_chapters(texts, paths, read_one)):
         return chapters
-    reading = records.settle([_record(path, texts[path]) for path in paths], Reading())
+    reading = settle([_record(path, texts[path]) for path in paths], Reading())
     # A keeper who lists the rules in force in an index may leave a repealed rule's file behind, unmarked.
     for path in (each for each in texts if _stem(each).lower() in {"index", "contents", "summary"}):
         in_force, listed = [rule for rule in reading.rules if not rule.repealed], set(re.findall(NUMBER, texts[path]))
@@ -168,7 +169,7 @@ def _read_chapters(texts: Files, paths: list[str], read_one: Callable[[str], Rea
     return whole if len({rule.shown for rule in whole.rules}) == len(whole.rules) > len(paths) else None
 
 
-def _record(path: str, text: str) -> records.Record:
+def _record(path: str, text: str) -> Record:
     numbered = _NUMBERED_NAME.fullmatch(stem := _stem(path))
     said = says_immutable(path.rpartition("/")[0].replace("_", " "))
     with Refusal.at(escape(path)):

@@ -28,6 +28,7 @@ from bot.archive.rulebooks.reading import FoundRule, Reading, check_count, says_
 from bot.archive.rulebooks.sifting import prose_sections
 from bot.archive.rulebooks.weighing import Candidate
 from bot.text.markdown import count, echo, shorten
+from bot.text.refusal import MAX_RULES
 
 #: These are the degrees of trust. Each is enough above the next that readings which keep as much are not close.
 _NESTED, _CERTAIN, _LIKELY, _UNNUMBERED, _UNLIKELY = 1.0, 0.85, 0.7, 0.4, 0.1
@@ -52,7 +53,7 @@ def candidates(outline: Outline) -> list[Candidate]:
         found += [loose] if len(loose.starts) > 1 else [_by_bullets(outline, trust, explained)]
     else:
         found.append(_by_items(outline, trust, explained))
-    return found
+    return found if any(each.starts and each.weight for each in found) else _by_paragraphs(outline, explained)
 
 
 def _ways_to_number(outline: Outline, headed: int) -> Iterator[tuple[Style, Starts, float]]:
@@ -196,6 +197,25 @@ def _by_bullets(outline: Outline, trust: float, explained: set[int]) -> Candidat
     return _candidate(
         count(len(spans), "bullet"), trust * (1 < are_sentences * 2 > len(places) > 1), outline, spans, explained, read
     )
+
+
+def _by_paragraphs(outline: Outline, explained: set[int]) -> list[Candidate]:
+    """Offer each paragraph as a rule, if there are several. Any prose can be read so, so somebody must confirm it."""
+    lines = outline.lines
+    places = [
+        place
+        for place, line in enumerate(lines)
+        if line.is_text and place not in explained and line.text[0].strip() and not (place and lines[place - 1].is_text)
+    ]
+    spans = {
+        place: next((each for each in range(place + 1, limit) if _ends_an_item(outline, each)), limit)
+        for place, limit in pairwise([*places, len(lines)])
+        if (place + 1 < limit and lines[place + 1].is_text) or ENDS_A_SENTENCE.search(lines[place].text)
+    }
+    read = partial(cutting.by_position, outline, {place: str(n) for n, place in enumerate(spans, 1)}, spans)
+    found = _candidate(f"{count(len(spans), 'paragraph')}, each as a rule", _UNLIKELY, outline, spans, explained, read)
+    found.doubt = "I find no rules in that, since it has no numbers or headings."
+    return [found] if 2 < len(spans) <= MAX_RULES else []
 
 
 def _ends_an_item(outline: Outline, place: int) -> bool:

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
-from bot.amendments.book import NUMBER, TAG
+from bot.amendments.book import NUMBER
 from bot.archive import markup, structured, web
-from bot.archive.rulebooks.nesting import positions
-from bot.archive.rulebooks.numbering import whole_number
 from bot.archive.rulebooks.outline import Outline
 from bot.archive.rulebooks.reading import (
     FIELDS,
@@ -20,12 +18,12 @@ from bot.archive.rulebooks.reading import (
     FoundRule,
     Reading,
     check_count,
-    renumbered,
     says_immutable,
 )
+from bot.archive.rulebooks.settling import NUMBERED, Record, flattened, settle
 from bot.archive.rulebooks.sifting import NO_RULES
 from bot.archive.rulebooks.titles import STATUS
-from bot.text.markdown import echo, escape, listing, one_line, shorten
+from bot.text.markdown import echo, listing, one_line, shorten
 from bot.text.refusal import Refusal
 
 #: The keys that may hold each part of a rule, in order of preference, without case, spaces or a leading "rule".
@@ -39,31 +37,12 @@ _KEYS = {
 }
 _STATES = ("immutable", "mutable", "ismutable", "isimmutable", "mutability", "type", "kind", "status", "state")
 _GONE = re.compile(rf"{REPEALED}|rejected|failed|deleted|removed|graveyard|archived?\b", re.IGNORECASE)
-_NUMBERED = re.compile(rf"(?:rule|r)?[-_ #]*?(?<!^-)({NUMBER})(?:/\d+)?\.?", re.IGNORECASE)
 _OPENS_WITH_A_NUMBER = re.compile(rf"(?:rule )?({NUMBER})(?:[.:)]|\s[-–—]|$)\s*(.*)", re.IGNORECASE | re.DOTALL)
 _FRONT_MATTER = re.compile(r"(?m)^--- *\n((?:[\w ]+:.*\n)(?:(?:[\w ]+:.*|[ \t#].*|- .*|)\n)*+)--- *$")
 _LOOKS_LIKE_YAML = re.compile(
     r"""(?m)^[ -]*(?:text|content|body|wording|description): |^ *["']?\d+["']?: +[|>"]"""
     r"|^ *- +(?:number|id|title|rule): |\A(?:(?:#.*|---|)\n)*+\w*(?:rules|mutable): *$"
 )
-
-
-@dataclass
-class Record:
-    """A record is what a file says of one rule, before its number is settled."""
-
-    rule: FoundRule
-    #: What the file calls it: a number, or else a name that becomes its tag.
-    name: str = ""
-    parent: str | None = None
-    #: Its subrules, each as a record or by its name.
-    children: list["Record | str"] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)
-
-    @property
-    def number(self) -> str | None:
-        found = _NUMBERED.fullmatch(self.name.lower())
-        return re.sub(r"\d+", lambda digits: str(int(digits[0])), found[1]) if found else None
 
 
 def load(text: str) -> Any:
@@ -95,7 +74,7 @@ def read(text: str) -> Reading | None:
         return None
     skipped: list[str] = []
     found = list(_walk(data, "", Record(FoundRule(0, 0, "", "")), skipped))
-    for position, record in enumerate(_flattened(found), 1):
+    for position, record in enumerate(flattened(found), 1):
         record.rule.line = position
     reading = settle(found, Reading(counts="Entry"))
     reading.notes += [f"Skipped what is under {listing([echo(key) for key in skipped])}."] if skipped else []
@@ -179,7 +158,7 @@ def _holders_of_rules(node: dict[str, Any]) -> list[str]:
     are_rules = sum(isinstance(each, dict) and _is_a_rule(each, is_whole=False) for each in inner.values()) > 1
     of_rules = [key for key in inner if re.search(r"(?i)rules|mutable|sections|laws|children", key)]
     is_rules_alone = any(_key(key) in {*_KEYS["children"], "set", "mutable", "mutablerules"} for key in of_rules)
-    if not of_rules or any(_NUMBERED.fullmatch(key) for key in node):
+    if not of_rules or any(NUMBERED.fullmatch(key) for key in node):
         return list(node)
     return of_rules if is_rules_alone and not (are_rules and len(inner) > 3) else list(inner)
 
@@ -211,7 +190,7 @@ def _record(node: dict[str, Any], name: str, group: Record, skipped: list[str]) 
 
     def take(part: str, kinds: Any = str) -> Any:
         for each in (each for each in _KEYS[part] if each in left and isinstance(left[each][1], kinds | None)):
-            if each or (part == "number") == bool(_NUMBERED.fullmatch(left[each][1] or "")):
+            if each or (part == "number") == bool(NUMBERED.fullmatch(left[each][1] or "")):
                 return left.pop(each)[1]
         return None
 
@@ -264,79 +243,3 @@ def _take_state(rule: FoundRule, left: dict[str, tuple[str, Any]]) -> None:
         rule.repealed |= bool(_GONE.match(key.removeprefix("is"))) and value not in {*NO, ""}
     if isinstance(history := left.get("history", ("", None))[1], list) and history:
         rule.repealed |= re.search(r"(?i)'(?:type|event|action)': 'repeal", str(history[-1])) is not None
-
-
-def _flattened(records: list[Record]) -> Iterator[Record]:
-    for record in records:
-        yield record
-        yield from _flattened([each for each in record.children if isinstance(each, Record)])
-
-
-def settle(records: list[Record], reading: Reading) -> Reading:
-    """Add the records to the reading as rules, with their own numbers if they have them, and by position if not."""
-    every = list(_flattened(records))
-    check_count(len(every))
-    # A program may have written whole numbers as floats.
-    if all(each.name.endswith(".0") for each in every):
-        for each in every:
-            each.name, each.parent = each.name.removesuffix(".0"), each.parent and each.parent.removesuffix(".0")
-    numbers = [each.number for each in every if each.number and each.rule.text and not each.rule.repealed]
-    # In a tree, numbers that repeat are counted within each parent, or are a database's.
-    is_tree = any(each.number and each.children for each in every)
-    if numbers and not (is_tree and len(set(numbers)) < len(numbers)):
-        _keep_numbers(records, None, "", reading)
-    else:
-        _number_by_position(records, every, reading)
-    if unread := list(dict.fromkeys(key for each in every for key in each.unread)):
-        reading.notes.append(f"Skipped these parts of the rules: {listing([echo(key) for key in unread[:30]])}.")
-    return reading
-
-
-def _keep_numbers(records: list[Record], parent: str | None, category: str, reading: Reading) -> None:
-    for record in records:
-        rule, children = record.rule, [each for each in record.children if isinstance(each, Record)]
-        if record.number is None and rule.text:
-            problem = f"{echo(record.name)} is no rule number" if record.name else "the rule has no number"
-            raise Refusal(f"{reading.where(rule)}: {problem}. Give each rule a number such as 101, 2.1 or 10a.")
-        if record.number is None:
-            said = says_immutable(rule.title)
-            for child in children if said is not None else []:
-                child.rule.immutable = bool(said)
-            _keep_numbers(children, parent, rule.title if rule.title and said is None else category, reading)
-            continue
-        rule.shown, rule.number = record.number, whole_number(record.number)
-        rule.parent = Record(rule, record.parent).number or record.parent if record.parent else parent
-        rule.fields = ({"category": shorten(category, LONGEST_FIELD)} if category else {}) | rule.fields
-        reading.rules.append(rule)
-        _keep_numbers(children, rule.shown, category, reading)
-
-
-def _number_by_position(records: list[Record], every: list[Record], reading: Reading) -> None:
-    named = {each.name: each for each in every if each.name}
-    claimed = {child for each in every for child in each.children if isinstance(child, str)}
-    for record in (each for each in records if each.parent in named and each.name not in claimed):
-        named[record.parent or ""].children.append(record)
-    ordered: dict[int, tuple[int, Record]] = {}
-    waiting = [(1, each) for each in reversed(records) if each.parent not in named and each.name not in claimed]
-    while waiting:
-        depth, record = waiting.pop()
-        if id(record) not in ordered:
-            ordered[id(record)] = depth, record
-            children = (named.get(each) if isinstance(each, str) else each for each in reversed(record.children))
-            waiting += [(depth + bool(record.rule.title or record.rule.text), each) for each in children if each]
-    if lost := [each for each in every if id(each) not in ordered]:
-        raise Refusal(f"{reading.where(lost[0].rule)}: {escape(lost[0].name)} is under itself.")
-    # The root of a tree has no words of its own.
-    kept = [(depth, each) for depth, each in ordered.values() if each.rule.title or each.rule.text]
-    reading.rules += [replace(each.rule, shown=each.name or "?") for _, each in kept if each.rule.repealed]
-    kept = [(depth, each) for depth, each in kept if not each.rule.repealed]
-    for (_, record), shown in zip(kept, positions([depth for depth, _ in kept]), strict=True):
-        rule, is_tag = record.rule, re.fullmatch(TAG, record.name)
-        rule.shown, rule.number, rule.is_section = shown, len(reading.rules) + 1, True
-        rule.tag, rule.title = (
-            rule.tag or (record.name if is_tag else ""),
-            rule.title or ("" if is_tag or record.number else record.name),
-        )
-        reading.rules.append(rule)
-    had = next((each.name for _, each in kept if re.search(r"^-?\d|^[IVX]+$", each.name)), "")
-    reading.notes.append(renumbered(had))

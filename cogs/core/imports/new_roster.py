@@ -56,7 +56,7 @@ def seat_all(game: Game, listed: Roster, starts: dict[str, Fraction]) -> list[st
     game.say("\n".join(summary))
     offer_seats(game, list(wanted))
     remarks = list(dict.fromkeys(echo(remark, 30) for theirs in owned for remark in theirs.remarks))
-    skipped = [f"Skipped the {'remarks' if remarks[1:] else 'remark'} {listing(remarks[:8])}."] if remarks else []
+    skipped = [f"Skipped the {'remarks' if remarks[1:] else 'remark'} {listing(remarks, most=8)}."] if remarks else []
     warnings = [f"⚠️ {fault}" for fault in listed.faults or ()]
     notes = [*skipped, *listed.notes] or ([] if warnings else ["Nothing was skipped."])
     return [f"**{count(len(wanted), 'player')}**", *warnings, *summary, "", *notes]

@@ -30,7 +30,7 @@ _MOST_PEOPLE = 10 * MAX_PLAYERS
 
 
 class _People:
-    """This finds the player whom each name means, and makes one with no seat for someone whom only history knows."""
+    """This class finds the player whom a name means. Someone who is named only in history is added with no seat."""
 
     def __init__(self, game: Game) -> None:
         self._game, self._found = game, dict[history.Person, Player]()
@@ -88,9 +88,6 @@ def bring_in(game: Game, found: list[history.PastProposal]) -> list[str]:
 def _notes(
     game: Game, new: list[history.PastProposal], made: list[Proposal], people: _People, had: int
 ) -> Iterable[str]:
-    def some(named: list[Player]) -> str:
-        return listing([*map(who, named[:12]), *([f"{len(named) - 12} more"] if named[12:] else [])])
-
     if dated := [each.posted_at for each in new if each.posted_at]:
         yield f"They run from {stamp(min(dated), 'D')} to {stamp(max(dated), 'D')}."
     if any(each.decided_elsewhere for each in made):
@@ -102,13 +99,13 @@ def _notes(
             f"If they pass, the bot applies {len(live) - by_hand}, and {by_hand} need an admin's help."
         )
     if orphans := [str(each.number) for each in new if each.status == Status.OPEN and not each.author]:
-        yield f"⚠️ An open proposal with no author is void: {shorten(listing(orphans), 200)}."
+        yield f"⚠️ An open proposal with no author is void: {listing(orphans, most=12)}."
     if any(vote.weight != 1 for each in new if each.status == Status.OPEN for vote in each.votes):
         yield "⚠️ Votes on open proposals weigh what this game's rules say, not what the file does."
     if people.newly_seated:
-        yield f"⚠️ Open proposals need seats for {some(people.newly_seated)}, who had none."
+        yield f"⚠️ Open proposals need seats for {listing(map(who, people.newly_seated), most=12)}, who had none."
     if unseated := [each for each in people.unseated if not each.seat]:
-        yield f"Named only in the past, and given no seat: {some(unseated)}."
+        yield f"Named only in the past, and given no seat: {listing(map(who, unseated), most=12)}."
     if had:
         yield f"Skipped {had} that the game has imported already."
 

@@ -6,7 +6,7 @@ from itertools import accumulate, repeat
 
 from rapidfuzz import fuzz
 
-from bot.api import MAX_RULES, Game, Refusal, count, fold, listing, restructuring, shorten, stamp
+from bot.api import MAX_RULES, Game, Refusal, count, fold, listing, restructuring, stamp
 from bot.api.files import history
 from models import Rule, RuleVersion
 
@@ -79,11 +79,12 @@ def bring_in(game: Game, versions: list[history.PastVersion]) -> list[str]:
         lines.append(f"For {unknown:,} of them only the fact of the change is known, and not the text.")
     lines += [f"The game gains {count(len(new), 'repealed rule')}, which `/rules` can show."] if new else []
     lines += [f"This replaces {count(len(replaced), 'version')} from an earlier import."] if replaced else []
-    lines += [f"⚠️ Skipped the past of rules that the game lacks: {shorten(listing(missing), 300)}."] if missing else []
+    lines += [f"⚠️ Skipped the past of rules that the game lacks: {listing(missing, most=30)}."] if missing else []
     return lines
 
 
 def _is_the_same(rows: list[RuleVersion], versions: list[history.PastVersion], today: RuleVersion | None) -> bool:
+    """Return whether an earlier import already stored these versions of a rule."""
     return len(rows) == len(versions) and all(
         (row.shown, row.at, row.stands, row.reason, row.mover, row.proposal, row.wording)
         == (past.number, past.at, past.stands, past.note, past.by, past.proposal, _wording(past, today))
@@ -93,6 +94,7 @@ def _is_the_same(rows: list[RuleVersion], versions: list[history.PastVersion], t
 
 
 def _is_in_place(row: RuleVersion, past: history.PastVersion, rules: dict[str, Rule]) -> bool:
+    """Return whether a stored version has the parent and the position that the file gives it, if it gives any."""
     parent = rules.get(past.parent or "")
     return past.position is None or (row.position, row.parent_id) == (past.position, parent.id if parent else None)
 

@@ -6,8 +6,6 @@ from cogs.core.rulebook import agreement
 from cogs.core.rulebook.rules import several
 from models import Rule
 
-_MOST_NAMED = 12
-
 
 def summary(reading: Reading) -> list[str]:
     """Return how many rules were read, and the first and the last of them."""
@@ -63,8 +61,7 @@ class Before:
         moves = [f"{self._numbers[rule]} as {rule.shown}" for rule in others]
         if not moves:
             return []
-        more = [f"{len(moves) - _MOST_NAMED} more"] if moves[_MOST_NAMED:] else []
-        renumbers = f"renumbers {'rules' if moves[1:] else 'rule'} {listing([*moves[:_MOST_NAMED], *more])}"
+        renumbers = f"renumbers {'rules' if moves[1:] else 'rule'} {listing(moves, most=12)}"
         # An outline announces its new numbers by itself.
         if not self._game.record.outline:
             self._game.say(f"To make way, the game {renumbers}.")

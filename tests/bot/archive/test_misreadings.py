@@ -3,14 +3,16 @@
 import json
 from datetime import UTC
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 from typer.testing import CliRunner
 
 from bot.archive import history, spreadsheets
-from bot.archive.rosters import read_roster
-from bot.archive.rulebooks import read_rulebook, rulebook_text
+from bot.archive.rosters import UnclearNames, read_roster
+from bot.archive.rulebooks import Unsure, read_rulebook, rulebook_text
 from bot.cli import app
+from bot.text.refusal import Refusal
 from tests.harness.archive import RULEBOOKS, upload, zipped
 
 #: LibreOffice 7.4 saved these.
@@ -53,8 +55,10 @@ def seats(content):
         (f"101. {WATER}\n\n102.\n\n103. {WIN}", "rule 102 has no text"),
         ("# Garden\n\nLet us play.", "only one heading"),
         (json.dumps({"rules": [{"id": 1, "text": WIN}], "more": [WATER * 20]}), "Most of the file's words"),
+        (f"## Verdict\n{WIN}\n" * 4, "the same title, “Verdict”"),
+        (f"## Beds\n101) dig\n102) sow\n## Tea\n{WIN}\n## Shed\n{TOOLS}\n## Cake\n{WIN}".replace("10", "| 10"), "102)"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_a_rulebook_that_may_be_misread_is_doubted(content, sign):
     assert sign in "\n".join(book(content).doubts)
@@ -90,6 +94,26 @@ def test_a_rulebook_that_is_easy_to_misread_is_read_rightly(content, rules):
     assert texts(content) == rules
 
 
+def test_a_number_that_is_used_twice_by_a_slip_is_asked_about_and_then_lettered():
+    slip = "".join(f"{number}. {WATER}\n" for number in range(101, 106)) + f"103. {WIN}"
+    with pytest.raises(Unsure, match=r"(?s)rule 103 is also on line 3.*1\. Keep both, and number the later one 103a"):
+        book(slip)
+    reading = read_rulebook(slip, 1)
+    assert {rule.shown: rule.text for rule in reading.rules if "103" in rule.shown} == {"103": WATER, "103a": WIN}
+    assert "numbered 103a" in reading.doubts[0]
+    with pytest.raises(Refusal, match="Renumber one"):
+        read_rulebook(f"101. {WATER}\n102. {WIN}\n101. {TOOLS}\n102. {WATER}", 1)
+
+
+def test_paragraphs_with_no_numbers_become_rules_only_if_somebody_says_so():
+    prose = f"{WATER}\n\nThe jobs are:\n\tdigging\n\n\tsowing\n\n{WIN}\n\nThanks for reading"
+    with pytest.raises(Unsure, match="3 paragraphs, each as a rule"):
+        book(prose)
+    reading = read_rulebook(prose, 1)
+    assert [rule.text.split()[-1] for rule in reading.rules] == ["day.", "sowing", "wins."]
+    assert "Thanks for reading" in reading.notes[-1]
+
+
 def test_a_file_that_the_index_omits_is_left_out_with_a_warning():
     files = {f"rules/{number}.md": WATER for number in range(101, 108)}
     reading = book(zipped(files | {"index": "".join(f"- {number}\n" for number in range(101, 107))}))
@@ -122,11 +146,49 @@ def test_a_roster_that_is_easy_to_misread_is_read_rightly(content):
         ("Player,Points,Land\nAnn,12,3 of 8 beds\nBob,7,2 of 8 beds", "“Land” has figures, but is skipped"),
         ("Player,Points\nAnn,12\n\nInactive players,Points\nBob,7", "I skip 1 row like a player's: “Bob”"),
         (json.dumps({"Sheet": [["Player", "Gold"], ["Ann", "1,234"]]}), "“1,234” is read as 1234"),
+        ("Player,Points,Gold\nAnn,12,1\nBob,7,2\nBank,19,3", "“Bank” is read as a player, but may be a total"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_roster_that_may_be_misread_is_doubted(content, sign):
     assert sign in "\n".join(roster(content).doubts)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Ann,gold,3,wool,1\nBob,wool,2\nCy", {"Ann": [3, 1], "Bob": [0, 2], "Cy": [0, 0]}),
+        ("- ## Ann\n`Gold: 3` // 1 `Kite`\n- ## Bob\n`Gold: 4` //", {"Ann": [3, 1], "Bob": [4, 0]}),
+        ("Player  Gold\nAnn     3\nBob     4\n\nIncome  7", {"Ann": [3], "Bob": [4]}),
+        ("Player  Gold\nAnn     3\nBob     4\nCy      7", {"Ann": [3], "Bob": [4], "Cy": [7]}),
+        ("Made: 3 May 16\n\n| | R | G |\n|-|-|-|\n| Ann | R | |\n| Bob | | G |", {"Ann": [], "Bob": []}),
+        ("## Players\nThe list of our players (Game 4), as in Rule 3.\n1. Ann\n2. Bob", {"Ann": [], "Bob": []}),
+    ],
+    ids=["pairs", "headed bullets", "a total by another name", "no total", "an empty corner", "a sentence first"],
+)
+def test_a_roster_in_a_groups_own_layout_is_read(content, expected):
+    assert seats(content) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "answer"),
+    [
+        ("# Players\n## Ann\nI like games.\n## Bob\nSo do I.\n## Cy\nHello.", 1),
+        ("Name,Owner,Speed\nZephyr,Ann,1\n,Bob,2\n,Cy,4", 2),
+    ],
+    ids=["headings", "mostly blank"],
+)
+def test_names_that_may_not_be_the_players_are_asked_about(content, answer):
+    with pytest.raises(UnclearNames, match=rf"{answer}\. .*: Ann, Bob, Cy"):
+        roster(content)
+    assert [each.name for each in read_roster(content, lambda _: False, names=answer).people] == ["Ann", "Bob", "Cy"]
+
+
+def test_a_time_in_another_zone_is_not_taken_for_the_games_own():
+    past, zone = "Number,Result,Decided\n1,passed,2020-03-01 18:00 {}", ZoneInfo("America/New_York")
+    assert [history.read(past.format(name), zone).proposals[0].decided_at.hour for name in ("EST", "UTC")] == [23, 18]
+    with pytest.raises(Refusal, match="“PST” is not the game's time zone"):
+        history.read(past.format("PST"), zone)
 
 
 def test_a_table_beside_the_roster_gives_nobody_its_figures():
@@ -171,3 +233,12 @@ def test_a_spreadsheet_is_read_as_an_office_program_saves_it(kind):
     }
     proposals = history.read(spreadsheets.text_of(upload(past)), UTC).proposals
     assert [f"{each.posted_at:%F %R}" for each in proposals] == ["2026-03-01 12:00", "2026-03-02 14:30"]
+
+
+async def test_both_rules_with_one_number_enter_the_game_once_the_admin_agrees(server):
+    await server.ann("game new")
+    slip = "".join(f"{number}. {WATER}\n" for number in range(101, 106)) + f"103. {WIN}"
+    question = await server.ann("admin import", what="rules", file=("rules.txt", slip.encode()))
+    await server.ann.click(await server.ann.pick(question, "Keep both"), "Import")
+    assert WIN in (await server.ann("rule", name="103a")).text
+    assert WATER in (await server.ann("rule", number=103)).text
