@@ -239,6 +239,6 @@ async def test_both_rules_with_one_number_enter_the_game_once_the_admin_agrees(s
     await server.ann("game new")
     slip = "".join(f"{number}. {WATER}\n" for number in range(101, 106)) + f"103. {WIN}"
     question = await server.ann("admin import", what="rules", file=("rules.txt", slip.encode()))
-    await server.ann.click(await server.ann.pick(question, "Keep both"), "Import")
+    await server.ann.click(await server.ann.pick(question, "Keep both, and number the later one 103a"), "Import")
     assert WIN in (await server.ann("rule", name="103a")).text
     assert WATER in (await server.ann("rule", number=103)).text
