@@ -32,6 +32,13 @@ _REWRITES = {
     rf"{_START}({_NAME}) contains ({_NAME}){_END}": r"\1contains(\2, \3)",
     rf"{_START}({_NAME}) is even{_END}": r"\1remainder(\2, 2) = 0",
     rf"{_START}({_NAME}) is odd{_END}": r"\1remainder(\2, 2) = 1",
+    rf"{_START}({_NAME}) (not )?in ({_NAME}){_END}": r"\1\2 is \3in \4",
+    # Dice are left out, since they would be thrown twice.
+    rf"{_START}(?!\d*d\d)({_NAME}) is between (-?[\d.]+) and (-?[\d.]+){_END}": r"\1(\2 >= \3 and \2 <= \4)",
+    rf"\bis (not )?vacant{_END}": r"is \1nobody",
+    rf"\bis (not )?active{_END}": r"is \1in active players",
+    rf"{_START}half of ({_NAME}){_END}": r"\1\2 / 2",
+    rf"{_START}([\d.]+%) of ({_NAME}){_END}": r"\1\2 * \3",
     r" plus ": " + ",
     r" minus ": " - ",
     r" divided by ": " / ",
@@ -40,6 +47,14 @@ _REWRITES = {
     r"\bfloor\(": "round down(",
     r"\bceil(?:ing)?\(": "round up(",
 }
+
+
+def _with_flags(text: str, flags: Container[str]) -> str:
+    return re.sub(
+        rf" is (not )?({_NAME}){_END}",
+        lambda found: f"'s {found[2]}{' = no' if found[1] else ''}" if found[2].lower() in flags else found[0],
+        text,
+    )
 
 
 def in_signs(phrase: Phrase, flags: Container[str]) -> Phrase | None:
@@ -57,13 +72,11 @@ def in_signs(phrase: Phrase, flags: Container[str]) -> Phrase | None:
     text = typed = "".join(pieces)
     if re.search(r"_q\d+_", phrase.source[phrase.start : phrase.end]):
         return None
+    # A value that players named, such as `active`, goes before any wording of the language's own.
+    text = _with_flags(text, flags)
     for pattern, signs in _REWRITES.items():
         text = re.sub(pattern, signs, text, flags=re.IGNORECASE)
-    text = re.sub(
-        rf" is (not )?({_NAME}){_END}",
-        lambda found: f"'s {found[2]}{' = no' if found[1] else ''}" if found[2].lower() in flags else found[0],
-        text,
-    )
+    text = _with_flags(text, flags)
     if text == typed:
         return None
     source = phrase.source[: phrase.start] + re.sub(r"_q(\d+)_", lambda found: quotations[int(found[1])], text)

@@ -76,8 +76,13 @@ def test_english_wordings_with_one_meaning_are_understood(table):
         "Ann's points is odd and 4 is even and Ann is one of players",
         "floor(7 divided by 2) plus 1 = ceil(3.5)",
         "count(players where player is jailed) = 1",
+        "Ann in players and Ann not in former players and Ann is active and not Ann is vacant",
+        "Ann's points is between 1 and 3 and not Ann's points is between 4 and 5",
+        "(half of Ann's points) + (50% of Ann's points) = 3",
     ]
     assert [each for each in truths if table.ask(f"if({each}, 1, 0)") != 1] == []
+    with pytest.raises(Refused):
+        table.apply("let hit be 1d6 is between 2 and 4")
 
 
 def test_inputs_can_be_many_optional_whole_or_in_a_range(table):

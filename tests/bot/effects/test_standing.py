@@ -321,7 +321,7 @@ def test_a_rule_cannot_read_votes_that_are_still_secret(hats, head):
         ("each player gains 1 point", "for each player in players"),
         ("action Meditate\nwhen taken\nend\nend", 'Line 1, column 1: .*`action "Meditate"`'),
         ("proposals pass if ayes > nays", "`proposal's ayes`"),
-        ("if Ann's points is greater than 3\nend", "Compare with `>`"),
+        ("if Ann's points greater than 3\nend", "Compare with `>`"),
         ("each player's vote is 2", "vote weighs"),
         ("the game has pot, never above 20", "To cap this value"),
         ('kind "Ship"; end; let ship be 3; if yes; create a Ship; end', "already a number"),
