@@ -82,6 +82,11 @@ def complete(game: Game, as_of: datetime) -> Export:
     """Return an export of the game with all its secrets."""
     game.state.flush()
     record, tables = _fetch(game.state.session.connection(), Base.metadata, game.record.id)
+    # Whoever held the hash of a forgotten player's id could test ids against it, so an export only marks the seat.
+    changes = (change for entry in tables["journal"] for change in entry["detail"].get("changes", ()))
+    for player in (*tables["players"], *(change[3] for change in changes if change[0] == "players")):
+        if player.get("fingerprint"):
+            player["fingerprint"] = "withheld"
     return Export(schema_revision=database.revisions()[0], public=False, as_of=as_of, game=record, tables=tables)
 
 

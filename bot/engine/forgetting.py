@@ -1,4 +1,4 @@
-"""Has a game forget a person, and knows a forgotten player who comes back, so that they gain nothing by it."""
+"""Makes a game forget a person, and recognises a forgotten player who rejoins, so that they get no fresh start."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -24,9 +24,9 @@ class Forgetting(Fact):
     player: Player
 
 
-def is_known(game: Game, user_id: int) -> bool:
-    """Return whether the user's id is anywhere in the game as it was last stored."""
-    return bool(games_holding(game.state.session.connection(), user_id, [game.record.id]))
+def is_known(game: Game, wanted: int | str) -> bool:
+    """Return whether a user's id, or some text, is anywhere in the game as it was last stored."""
+    return bool(games_holding(game.state.session.connection(), wanted, [game.record.id]))
 
 
 def forget(game: Game, user_id: int, name: str = "") -> str:
@@ -39,7 +39,9 @@ def forget(game: Game, user_id: int, name: str = "") -> str:
         game.hooks.report(Forgetting(player))
         game.hooks.settle()
     taken = {fold(each.name) for each in game.state.all(Player)} | {fold(n.name) for n in game.state.all(MentionName)}
-    called = next(each for number in count(1) if fold(each := f"Anonymous{number}") not in taken)
+    unworn = (each for number in count(1) if fold(each := f"Anonymous{number}") not in taken)
+    # Effects remember whom each name meant, so a name that the game has ever used could merge two players in them.
+    called = next(each for each in unworn if not is_known(game, each))
     stand_in = StandIn(user_id, NOBODY + game.state.last_id + 1, called)
     game.state.add(MentionName(mention=f"<@{stand_in.user_id}>", name=called))
     if player:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import Connection
 from sqlalchemy.orm import Session, configure_mappers
 
 from bot.engine import furnishings, timers
@@ -20,6 +21,7 @@ from bot.engine.narration import ForgetElsewhere, to_outbox
 from bot.storage import database, erasure
 from bot.storage.gateway import gateway
 from bot.storage.state import State
+from bot.text.markdown import escape, listing
 from models import GameRecord, JournalEntry, OutboxItem
 
 log = logging.getLogger(__name__)
@@ -179,7 +181,7 @@ class Store:
             game = opened[0]
             self.flush(game)
             for each in written.erasures:
-                erasure.erase(session.connection(), game.record, each)
+                self._erase(session.connection(), game.record, each)
             try:
                 session.commit()
             finally:
@@ -203,6 +205,14 @@ class Store:
                 self.observer(game, written.entries)
             finally:
                 session.commit()
+
+    def _erase(self, connection: Connection, record: GameRecord, wanted: erasure.Erasure) -> None:
+        """Erase a person, and tell the players which rules that has reworded, so that none changes unseen."""
+        if reworded := erasure.erase(connection, record, wanted):
+            rules = f"{'rules' if reworded[1:] else 'rule'} {listing(map(escape, reworded))}"
+            text = f"**{wanted.stand_in.name}** has taken the place of that person's name in {rules}."
+            gateway(OutboxItem, connection).insert(connection, [outbox_row(record.id, "message", {"text": text})])
+            self._written.has_posts = True
 
     def _cache(self, game: Game, *, background: bool) -> None:
         is_new = game.record.id not in self._cached

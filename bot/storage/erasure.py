@@ -5,11 +5,9 @@ An erasure is not journalled, and it rewrites the journal's earlier values too, 
 """
 
 import hashlib
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, cast
 
 from sqlalchemy import (
     JSON,
@@ -25,15 +23,10 @@ from sqlalchemy import (
     update,
 )
 
-from bot.storage.stand_in import LAW, StandIn, is_ordinary, spellings
-from bot.text.markdown import unescape
-from bot.text.names import fold
+from bot.storage.past_names import PastNames, Row
+from bot.storage.stand_in import StandIn
 from models import Base, Draft, GameRecord, JournalEntry, MentionName, OutboxItem, Phase, Player, StoredPicture
-from models.games import NOBODY
 
-Row = dict[str, Any]
-#: This is how the log names an admin, who need not have a seat.
-_ADMIN = re.compile(r"^🛠️ Admin \*\*((?:\\.|[^*\\])+)\*\*", re.MULTILINE)
 #: `scribe verify` hashes a purpose, which never names a player.
 _UNTOUCHED = {("dice_counters", "purpose"), ("games", "seed"), ("games", "timezone"), ("pictures", "name")}
 #: Delivery needs these to take the person's roles back, and drops the id from them once it has tried.
@@ -72,12 +65,12 @@ def _columns(table: Table) -> list[str]:
     return [column.name for column in kinds if (table.name, column.name) not in _UNTOUCHED]
 
 
-def games_holding(connection: Connection, user_id: int, game_ids: list[int]) -> list[int]:
-    """Return those of these games that have the user's id anywhere."""
+def games_holding(connection: Connection, wanted: int | str, game_ids: list[int]) -> list[int]:
+    """Return those of these games that have a user's id, or some text in any case, anywhere in their rows."""
     found: set[int] = set()
     for table in _tables():
         game_id = table.c["id" if table.name == "games" else "game_id"]
-        if has_it := [table.c[name].cast(Text).contains(str(user_id)) for name in _columns(table)]:
+        if has_it := [table.c[name].cast(Text).icontains(str(wanted)) for name in _columns(table)]:
             found.update(connection.scalars(select(game_id).distinct().where(game_id.in_(game_ids), or_(*has_it))))
     return sorted(found)
 
@@ -87,9 +80,12 @@ def delete_game(connection: Connection, game_id: int) -> None:
         connection.execute(delete(table).where(_of_game(table, game_id)))
 
 
-def erase(connection: Connection, record: GameRecord, erasure: Erasure) -> None:
-    """Put the stand-in in the person's place throughout a game, and delete what was private to them."""
-    _Eraser(connection, record, erasure).run()
+def erase(connection: Connection, record: GameRecord, erasure: Erasure) -> list[str]:
+    """Put the stand-in in the person's place throughout a game, and delete what was private to them.
+
+    Return the numbers of the rules in force whose text had the person's name.
+    """
+    return _Eraser(connection, record, erasure).run()
 
 
 class _Eraser:
@@ -100,37 +96,32 @@ class _Eraser:
         self._private_to = {model.__tablename__: model.private_to for model in models if model.private_to}
         #: The ids of their private rows, present or removed.
         self._private: set[int] = set()
-        #: Each name that they have had, with the highest row id from before they took it.
-        self._names: dict[str, int] = {}
-        self._others: set[str] = set()
-        self._player: Row | None = None
-        #: The earlier values of their `Player` rows from while those were theirs, as (entry number, row id).
-        self._own_changes: set[tuple[int, int]] = set()
+        self._names = PastNames(self._rows, self._user_id, erasure.name)
+        self._player = self._names.player
 
-    def run(self) -> None:
-        self._find_names()
+    def run(self) -> list[str]:
         self._delete_private_rows()
-        stand_in, namesakes = self._stand_in()
-        # A name that someone else has had too is replaced only in what this person did.
-        in_own_entries = stand_in.also_called(namesakes)
+        stand_in, reworded = self._names.give_to(self._erasure.stand_in), set[int]()
         for table in _tables():
-            for row in self._rows(table):
-                if table.name == JournalEntry.__tablename__:
-                    new = self._entry(in_own_entries if row["actor_id"] == self._user_id else stand_in, row)
-                else:
-                    new = self._values(stand_in, table.name, row)
+            for row in self._rows(table.name):
+                is_entry = table.name == JournalEntry.__tablename__
+                new = self._entry(stand_in, row) if is_entry else self._values(stand_in, table.name, row)
                 if changed := {name: value for name, value in new.items() if value != row[name]}:
                     its_key = (column == row[column.name] for column in table.primary_key)
                     self._connection.execute(update(table).where(*its_key).values(changed))
+                if table.name == "rule_versions" and changed.keys() & {"title", "wording"}:
+                    reworded.add(row["id"])
         if self._player:
             its_row = Player.game_id == self._record.id, Player.id == self._player["id"]
             self._connection.execute(
                 update(Player).where(*its_row).values(fingerprint=fingerprint(self._record, self._user_id))
             )
+        rules = (row for row in self._rows("rules") if row["version_id"] in reworded and not row["repealed"])
+        return [row["label"] or str(row["number"]) for row in rules]
 
-    def _rows(self, table: Any) -> Iterator[Row]:
+    def _rows(self, name: str) -> Iterator[Row]:
         """Yield a game's rows of a table in order, a batch at a time, since a journal may not fit in memory."""
-        table = cast(Table, getattr(table, "__table__", table))
+        table = Base.metadata.tables[name]
         wanted = (column for column in table.c if not isinstance(column.type, LargeBinary))
         rows = select(*wanted).where(_of_game(table, self._record.id)).order_by(*table.primary_key)
         if table.name != JournalEntry.__tablename__:
@@ -140,60 +131,6 @@ class _Eraser:
         while batch := self._connection.execute(rows.where(table.c.number > last).limit(2_000)).mappings().all():
             yield from map(dict, batch)
             last = batch[-1]["number"]
-
-    def _find_names(self) -> None:
-        """Go back through the journal to learn who had which name, since a seat may have changed hands."""
-        players = {row["id"]: row for row in self._rows(Player)}
-        self._player = next((dict(row) for row in players.values() if row["user_id"] == self._user_id), None)
-        history, highest = list[tuple[int, int, int, Row]](), 0
-        for entry in self._rows(JournalEntry):
-            if entry["actor_id"] == self._user_id:
-                for name in _ADMIN.findall(entry["story"])[:1]:
-                    self._names.setdefault(unescape(name), highest)
-            changes = entry["detail"].get("changes", ())
-            history += [(entry["number"], highest, each[1], each[3]) for each in changes if each[0] == "players"]
-            highest = max([highest, *(each[1] for each in changes if each[2] == "added")])
-        for row in players.values():
-            self._note_name(row, highest)
-        for number, before, row_id, earlier in reversed(history):
-            row = players.setdefault(row_id, {"id": row_id})
-            self._note_name(row, before)
-            row |= earlier
-            self._note_name(row, before)
-            if self._is_theirs(row):
-                self._own_changes.add((number, row_id))
-        known = (row["name"] for row in self._rows(MentionName) if row["mention"] == f"<@{self._user_id}>")
-        for name in filter(None, (*known, self._erasure.name)):
-            self._names.setdefault(name, highest)
-
-    def _is_theirs(self, player: Row) -> bool:
-        """Return whether a `Player` row, as it once stood, is the person, or a seat that was being kept for them."""
-        is_their_row = self._player is not None and player["id"] == self._player["id"]
-        return player.get("user_id") == self._user_id or (is_their_row and (player["user_id"] or 0) >= NOBODY)
-
-    def _note_name(self, player: Row, since: int) -> None:
-        if self._is_theirs(player):
-            self._names[player["name"]] = min(since, self._names.get(player["name"], since))
-        elif player.get("user_id"):
-            self._others.add(player["name"])
-
-    def _stand_in(self) -> tuple[StandIn, set[str]]:
-        """Return the stand-in with the person's names sorted by how they are replaced, and those that others share."""
-        others = set(map(fold, self._others))
-        namesakes = {name for name in self._names if fold(name) in others}
-        distinctive = {name for name in self._names.keys() - namesakes if not is_ordinary(name)}
-        patterns = {name: spellings([name]) for name in distinctive}
-        for table, columns in LAW.items():
-            for row in self._rows(Base.metadata.tables[table]):
-                # A word that the law had first, or that is a thing's name, is not the person's to take away.
-                text = "\n".join(str(row[column]) for column in columns)
-                earlier = (name for name in distinctive if row["id"] <= self._names[name] or table == "things")
-                if not row.get("imported"):
-                    distinctive -= {name for name in earlier if patterns[name].search(text)}
-        ordinary = self._names.keys() - distinctive - namesakes
-        return replace(
-            self._erasure.stand_in, distinctive=distinctive, ordinary=ordinary, others=self._others
-        ), namesakes
 
     def _is_private(self, table: str, values: Row) -> bool:
         if table == "hidden_values" and self._player and self._player["seat"] and self._record.phase != Phase.ENDED:
@@ -205,12 +142,12 @@ class _Eraser:
     def _delete_private_rows(self) -> None:
         game_id, execute, pictures = self._record.id, self._connection.execute, set[str]()
         for table in (Base.metadata.tables[name] for name in self._private_to):
-            for row in self._rows(table):
+            for row in self._rows(table.name):
                 if self._is_private(table.name, row):
                     execute(delete(table).where(*(column == row[column.name] for column in table.primary_key)))
                     self._private.add(row.get("id", 0))
                     pictures.add(row.get("picture", ""))
-        for entry in self._rows(JournalEntry):
+        for entry in self._rows(JournalEntry.__tablename__):
             for name, row_id, _, earlier in entry["detail"].get("changes", ()):
                 if self._is_private(name, earlier):
                     self._private.add(row_id)
@@ -218,7 +155,7 @@ class _Eraser:
                     pictures.add(earlier.get("picture", ""))
         unposted = StoredPicture.game_id == game_id, ~StoredPicture.published
         execute(delete(StoredPicture).where(*unposted, StoredPicture.name.in_(pictures)))
-        letters = (row for row in self._rows(OutboxItem) if row["kind"] == "dm")
+        letters = (row for row in self._rows(OutboxItem.__tablename__) if row["kind"] == "dm")
         theirs = [row["id"] for row in letters if row["payload"]["user_id"] == self._user_id]
         execute(delete(OutboxItem).where(OutboxItem.id.in_(theirs)))
 
@@ -240,9 +177,12 @@ class _Eraser:
     def _entry(self, stand_in: StandIn, entry: Row) -> Row:
         detail: Row = {}
         touched = (each[1] for each in entry["detail"].get("changes", ()))
-        is_private = any(row in self._private or (entry["number"], row) in self._own_changes for row in touched)
-        if not (is_private or "asides" in entry["detail"] or stand_in.may_be_in(entry)):
+        own_changes, is_own = self._names.own_changes, entry["actor_id"] == self._user_id
+        is_private = any(row in self._private or (entry["number"], row) in own_changes for row in touched)
+        if not (is_own or is_private or "asides" in entry["detail"] or stand_in.may_be_in(entry)):
             return {}
+        if is_own:
+            entry = entry | {"story": stand_in.as_actor(entry["story"], self._names.held_at(entry["number"]))}
         for key, value in entry["detail"].items():
             if key == "changes":
                 detail[key] = [
@@ -258,4 +198,4 @@ class _Eraser:
         return self._values(stand_in, "journal", entry | {"detail": {}}) | {"detail": detail}
 
     def _earlier(self, stand_in: StandIn, number: int, table: str, row_id: int, values: Row) -> Row:
-        return self._values(stand_in, table, values, is_theirs=(number, row_id) in self._own_changes)
+        return self._values(stand_in, table, values, is_theirs=(number, row_id) in self._names.own_changes)

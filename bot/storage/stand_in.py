@@ -1,17 +1,11 @@
-"""Rewrites a stored value so that a stand-in's id and name take the place of a person's.
-
-People choose their own names, so a name may be a word of the rules or a value that the bot stores, such as "open".
-Replacing that everywhere would amend the game. Such a name is replaced only where the bot wrote it as a name.
-"""
+"""Rewrites a stored value so that a stand-in's id and name take the place of a person's."""
 
 import json
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from importlib.resources import files
-from pathlib import Path
-from typing import Any, Self
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from bot.text.markdown import escape
 from bot.text.names import fold
@@ -26,21 +20,7 @@ LAW = {
     "settings": ("value",),
 }
 #: In these columns, a whole value is somebody's name.
-_NAMING = {("rule_versions", "mover"), ("disputes", "ruled_by"), ("disputes", "superseded")}
-
-
-@cache
-def _words_of_the_bot() -> frozenset[str]:
-    """Return every word in the bot's own source, which includes each keyword and each value that it stores."""
-    paths = (path for package in ("bot", "cogs", "models") for path in Path(str(files(package))).rglob("*"))
-    texts = (path.read_text(encoding="utf-8") for path in paths if path.suffix in {".py", ".toml", ".lark"})
-    return frozenset(word for text in texts for word in re.findall(r"[^\W_]+", text.casefold()))
-
-
-def is_ordinary(name: str) -> bool:
-    """Return whether a name is made only of figures, very short words, and words that the bot itself uses."""
-    words = re.findall(r"[^\W_]+", fold(name))
-    return all(len(word) < 3 or re.fullmatch(r"d?\d.*", word) or word in _words_of_the_bot() for word in words)
+CREDITS = {("rule_versions", "mover"), ("disputes", "ruled_by"), ("disputes", "superseded")}
 
 
 def spellings(names: Iterable[str]) -> re.Pattern[str]:
@@ -60,13 +40,16 @@ class StandIn:
     name: str
     #: The person's names that are replaced wherever they stand.
     distinctive: Collection[str] = ()
-    #: Those that are replaced only where the bot wrote them as names.
+    #: Those that are replaced only where the bot wrote them as names: in bold, and in `CREDITS`.
     ordinary: Collection[str] = ()
     #: Other people's names, which are kept even if one of the person's is part of them.
     others: Collection[str] = ()
 
-    def also_called(self, names: Iterable[str]) -> Self:
-        return replace(self, ordinary={*self.ordinary, *names})
+    def as_actor(self, story: str, names: Iterable[str]) -> str:
+        """Return the story of the person's own action with the first bold use of each name replaced, which is them."""
+        for name in {*names} - {*self.distinctive, *self.ordinary}:
+            story = story.replace(f"**{escape(name)}**", f"**{self.name}**", 1)
+        return story
 
     def may_be_in(self, value: object) -> bool:
         """Return False if `rewrite` would surely change nothing in the value. This is much quicker."""
@@ -82,7 +65,7 @@ class StandIn:
     def rewrite(self, table: str, column: str, value: Any) -> Any:
         """Return a column's value, which may be JSON, with the stand-in in the person's place."""
         match value:
-            case str() if (table, column) in _NAMING and value in {*self.ordinary, *self.distinctive}:
+            case str() if (table, column) in CREDITS and value in {*self.ordinary, *self.distinctive}:
                 return self.name
             case str():
                 return self._in_text(value, is_law=column in LAW.get(table, ()))
@@ -104,8 +87,8 @@ class StandIn:
     def _for_name(self, found: re.Match[str]) -> str:
         if not self._own_names.fullmatch(found[0]):
             return found[0]
-        # A name that is stored as a key is in lower case, and must stay so.
-        is_key = found[0] == found.string and found[0] == fold(found[0])
+        # A key that holds the name is in lower case, and must stay so.
+        is_key = found.string == fold(found.string)
         return self.name.lower() if is_key or (found[0].islower() and found[0] not in self.distinctive) else self.name
 
     @cached_property

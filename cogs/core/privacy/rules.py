@@ -20,8 +20,8 @@ This erases you from **every game in this server**, and nobody can undo it.
 - Your Discord id and your names give way to a stand-in's. Your proposals, votes and moves stay, under that name.
 - Your drafts and private notices are deleted, and your roles are taken back.
 
-**What stays:** posts already in Discord, the host's backups, and exports. If your name is also an ordinary word, it \
-stays wherever somebody typed it.
+**What stays:** posts already in Discord, the host's backups, and exports. If your name is also an ordinary word or a \
+term of the game, it stays wherever somebody typed it.
 
 A game that you played keeps a one-way hash of your id. If you join it again, you take the stand-in's place and \
 record, as a returning player."""
@@ -37,7 +37,7 @@ def forget(
         return Message(_WARNING, "Be forgotten?", buttons=(forget.button("Forget me", "bad", user=caller.user_id),))
     game.lines.append(forgetting.ForgetElsewhere(caller.user_id, caller.name))
     if not forgetting.is_known(game, caller.user_id):
-        return "This game holds nothing of yours, and now no other in this server does."
+        return "No game in this server holds your id now."
     lately = JournalEntry.action == forget.name, JournalEntry.at > game.now - timedelta(hours=1)
     recent = select(func.count()).where(JournalEntry.game_id == game.record.id, *lately)
     if game.state.session.execute(recent).scalar_one() >= MOST_IN_AN_HOUR:

@@ -14,6 +14,7 @@ from bot.archive.publishing import publish
 from bot.chat.client import ScribeBot
 from bot.engine.actions import Caller
 from bot.storage import database
+from bot.storage.erasure import fingerprint
 from cogs.core.privacy import rules as privacy
 from cogs.core.roster import rules as roster
 from models import Base, GameRecord, Player
@@ -159,6 +160,122 @@ def test_a_name_that_is_a_word_of_the_game_or_anothers_amends_nothing(table, nam
     assert not found(everything_in(table.store))
 
 
+def words_of(table):
+    """Return the rows that hold the law and the rulings."""
+    kept = "rule_versions", "proposals", "disputes", "traits", "teams", "things"
+    return sorted(row for row in everything_in(table.store) if row.startswith(kept))
+
+
+@pytest.mark.parametrize(
+    "effects",
+    [
+        "each player has a zorkmid, starting at 3",
+        'each player has a motto, starting at ""\nwhen a player votes\n  set player\'s motto to "Zorkmid"\nend',
+        'each player has a zorkmid, starting at 3\nwhen a player votes\n  "Zorkmid" gains 1 point\nend',
+    ],
+)
+def test_a_nickname_that_effects_later_use_as_a_term_stays_in_them(table, effects):
+    rename(table, "Zorkmid")
+    table.do("Z", "join")
+    table.adopt("A zorkmid is precious.", effects=effects)
+    before = words_of(table)
+    forget(table)
+    assert words_of(table) == before
+    assert "Anonymous1 joins the game" in table.story
+
+
+def test_a_nickname_worn_in_advance_or_afterwards_strikes_nothing_from_the_law_or_the_record(table):
+    table.do("Bob", "dispute", text="Is a frobnitz **Lawful**?")
+    rename(table, "Usufruct")
+    table.do("Z", "join")
+    rename(table, NAMES[0])
+    table.adopt("Usufruct is forbidden.")
+    for name in ("Frobnitz", "Lawful", "Usufruct"):
+        rename(table, name)
+    before = [row.replace(NAMES[0], "Anonymous1") for row in words_of(table)]
+    forget(table)
+    assert words_of(table) == before
+    assert not found(everything_in(table.store))
+
+
+def test_a_figure_as_a_nickname_changes_no_throw_in_the_log(table):
+    rename(table, "1000")
+    table.do("Z", "join")
+    for who in ("Bob", "Z"):
+        table.do(who, "roll", dice="1d1+999")
+    before = table.story.count("1000")
+    forget(table)
+    assert table.story.count("1000") == before - 2
+    assert "Anonymous1 rolls" in table.story
+
+
+def test_the_name_of_another_admin_or_one_that_begins_with_theirs_is_kept(table):
+    table.people["Y"], table.people["X"] = Caller(ID + 1, "Ysolde", manages_server=True), Caller(ID + 2, "Zebulon Pike")
+    table.do("X", "join")
+    table.do("Y", "admin.apply", effects='enact "Zebulon Pike pours." titled "Tea"', reason="Thirst")
+    rename(table, "Ysolde")
+    table.do("Z", "join")
+    rename(table, "Zebulon")
+    table.do("Bob", "dispute", text="May Zebulon pour?")
+    forget(table)
+    assert "Admin Ysolde" in table.story
+    assert "Zebulon Pike pours" in table.rule(table.book()[-1])
+    assert not found(everything_in(table.store), ["zebulon(?! pike)", "may zebulon"])
+
+
+def test_a_common_first_name_goes_from_a_rule_and_the_players_are_told_which(table):
+    table.adopt("Cleo pours.", effects='when a player votes\n  Cleo gains 1 point\n  announce "Cleo is paid"\nend')
+    table.propose("Ann", "Cake.", effects="Cleo gains 1 point")
+    forget(table, "Cleo")
+    assert not found(everything_in(table.store), ["cleo"])
+    assert found(everything_in(table.store), [f"name in rule {table.book()[-1]}."])
+
+
+def test_a_stand_in_takes_no_name_that_a_rule_knows_another_player_by(table):
+    bob = table.people["Bob"]
+    table.people["Bob"] = Caller(bob.user_id, "Anonymous1")
+    table.do("Bob", "roster")
+    table.adopt(effects="when a player rolls dice\n  Anonymous1 gains 1 point\nend")
+    table.people["Bob"] = bob
+    table.do("Bob", "roster")
+    assert "Anonymous2" in forget(table, "Cleo")
+
+
+def test_no_export_has_a_hash_that_an_id_could_be_tested_against(table, scribe, tmp_path):
+    before = table.last_entry
+    rename(table, NAMES[0])
+    table.do("Z", "join")
+    forget(table)
+    with table.store.read(table.game_id, table.now) as game:
+        its_hash = fingerprint(game.record, ID)
+    for _ in range(2):
+        assert found(everything_in(table.store), [its_hash])
+        assert scribe(table.url, "export", "game.json", "--force").exit_code == 0
+        assert not found(bytes_in([tmp_path / "game.json"]), [its_hash])
+        table.undo_after(before)
+
+
+def test_neither_an_admin_nor_a_rule_nor_their_button_forgets_someone_else(table):
+    assert "nobody can undo it" in table.do("Ann", "forget", user=table.people["Bob"].user_id)
+    with pytest.raises(Refused):
+        table.apply('Bob does "forget"')
+    assert "Anonymous" not in table.story
+
+
+async def test_a_running_bot_takes_the_roles_back_after_the_host_forgets_someone(server, monkeypatch, scribe):
+    zeb, look = server.person("Zebulon"), Furnished(server, monkeypatch)
+    await server.begin("blank", [server.ann, zeb])
+    await server.ann("game furnish", part="roles")
+    role = look.role("Player")
+    assert role.id in look.guild.members[zeb.id].role_ids
+    assert "taken their roles back" in scribe(server.url, "forget", "--user", str(zeb.id), "--yes").output
+    # A heartbeat that follows the last within seconds of real time is taken for a skip ahead, and does nothing.
+    server.env.bot.scheduler._last_beat -= 60
+    await server.wait(minutes=5)
+    assert role.id not in look.guild.members[zeb.id].role_ids
+    assert not found(everything_in(server.env.bot.store), [str(zeb.id), "zebulon"])
+
+
 def test_coming_back_after_being_forgotten_gains_no_more_than_after_leaving(new_table):
     had = []
     for go in (forget, lambda table: table.do("Z", "leave")):
@@ -238,7 +355,7 @@ async def test_the_command_reaches_roles_the_rules_channel_and_an_ended_game(ser
     assert "You are forgotten" in (await zeb.click(await zeb("forget"), "Forget me")).text
     assert (role.id in look.guild.members[zeb.id].role_ids) != may_manage_roles
     assert not found([*everything_in(server.env.bot.store), *look.texts("nomic-rules")], [str(zeb.id), "zebulon"])
-    assert "holds nothing of yours" in (await zeb.click(await zeb("forget"), "Forget me")).text
+    assert "No game in this server holds your id" in (await zeb.click(await zeb("forget"), "Forget me")).text
     assert not found(everything_in(server.env.bot.store), [str(zeb.id), "zebulon"])
 
 
