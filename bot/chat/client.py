@@ -87,7 +87,7 @@ class ScribeBot(commands.Bot):
         self.dispatcher = Dispatcher(context, self.publisher)
         self.syncer: CommandSyncer = CommandSyncer(self, service, threads, context.limiter, self.dispatcher)
         self.scheduler: Scheduler = Scheduler(
-            service, threads, self.flood_control, self.missing_servers, self.dispatcher
+            service, threads, self.flood_control, self.missing_servers, self.dispatcher, self._database_claim.renew
         )
         self.handler = InteractionHandler(service, threads, self.flood_control, self.scheduler, self.dispatcher)
         self._reactions = ReactionReceiver(context, self.dispatcher)
@@ -97,8 +97,9 @@ class ScribeBot(commands.Bot):
         )
         self.command_cogs: list[CommandCog] = [
             *(MechanicCog(each, service.library, self.handler) for each in service.library.mechanics.values()),
-            NewGameAndRehome(service, threads, self.dispatcher, self.handler),
+            founding := NewGameAndRehome(service, threads, self.dispatcher, self.handler),
         ]
+        self.add_dynamic_items(founding.zone_button)
 
     async def setup_hook(self) -> None:
         await self.threads.write(self._database_claim.take)

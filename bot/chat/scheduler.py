@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
@@ -49,7 +50,9 @@ class Scheduler(Cog):
         flood_control: FloodControl,
         missing_servers: MissingServers,
         dispatcher: Dispatcher,
+        renew_lock: Callable[[], None],
     ) -> None:
+        self._renew_lock = renew_lock
         self._timers, self._outages, self._threads = service.timers, service.outages, threads
         self._flood_control, self._missing_servers, self._dispatcher = flood_control, missing_servers, dispatcher
         # By default a job that is a second late is thrown away.
@@ -173,6 +176,7 @@ class Scheduler(Cog):
             return
         try:
             self._outages.heartbeat(utcnow())
+            self._renew_lock()
         except Exception:
             self._outages.begin_outage(utcnow())
             log.exception("Could not record a heartbeat")

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, text
+from sqlalchemy.exc import SQLAlchemyError
 
 from bot.service.shards import Shard
 from bot.storage import database
@@ -61,11 +62,29 @@ def claim(file: Path, timeout: float | None = None) -> sqlite3.Connection:
     return lock
 
 
-def claim_shard(url: str, shard: Shard, own: Collection[Shard] = ()) -> ExitStack:
-    """Lock a shard of a PostgreSQL database until the returned stack is closed. `own` are this process's other shards.
+class ShardLock:
+    """This locks a shard of a PostgreSQL database until it is closed. `own` are this process's other shards.
 
     The lock belongs to a transaction that stays open, which works through a pooler too. It holds up no vacuum.
     """
+
+    def __init__(self, url: str, shard: Shard, own: Collection[Shard] = ()) -> None:
+        self._url, self._shard = url, shard
+        self._connection, self._held = _claim_shard(url, shard, own)
+
+    def renew(self) -> None:
+        """Take the lock again if the server has dropped its connection. Raise `DatabaseAway` if another has it now."""
+        try:
+            self._connection.execute(text("SELECT 1"))
+        except SQLAlchemyError:
+            self.close()
+            self._connection, self._held = _claim_shard(self._url, self._shard)
+
+    def close(self) -> None:
+        self._held.close()
+
+
+def _claim_shard(url: str, shard: Shard, own: Collection[Shard] = ()) -> tuple[Connection, ExitStack]:
     with ExitStack() as stack, database.naming_failures():
         engine = database.connect(url, writes=True)
         stack.callback(engine.dispose)
@@ -91,7 +110,7 @@ def claim_shard(url: str, shard: Shard, own: Collection[Shard] = ()) -> ExitStac
                 f"Another Nomic Scribe is running on this database with a SHARD_COUNT of {min(counts)}, "
                 f"and this one's is {shard.count}. Stop them all to change the count."
             )
-        return stack.pop_all()
+        return connection, stack.pop_all()
 
 
 def _try_shard(connection: Connection, shard: Shard, after: float) -> bool:

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from bot.operating import backups, locks
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 #: A claim is on a SQLite file, or on one shard of a PostgreSQL database.
 _Subject = Path | tuple[str, Shard]
 # The bots of one process share a lock, since a new bot may start before the old one has stopped.
-_claims: dict[_Subject, sqlite3.Connection | ExitStack] = {}
+_claims: dict[_Subject, sqlite3.Connection | locks.ShardLock] = {}
 _holders: Counter[_Subject] = Counter()
 _claims_lock = threading.Lock()
 
@@ -36,7 +36,7 @@ class DatabaseClaim:
         if file is None:
             bring_up_to_date(self._url)
             own = [each[1] for each in list(_claims) if isinstance(each, tuple) and each[0] == self._url]
-            self._hold((self._url, self._shard), lambda: locks.claim_shard(self._url, self._shard, own))
+            self._hold((self._url, self._shard), lambda: locks.ShardLock(self._url, self._shard, own))
             return
         # This raises for an unusable database before a lock file is made beside it.
         database.revision_of(self._url)
@@ -47,13 +47,22 @@ class DatabaseClaim:
             self.release()
             raise
 
-    def _hold(self, subject: _Subject, lock: Callable[[], sqlite3.Connection | ExitStack]) -> None:
+    def _hold(self, subject: _Subject, lock: Callable[[], sqlite3.Connection | locks.ShardLock]) -> None:
         with _claims_lock:
             if self._claimed is None:
                 if subject not in _claims:
                     _claims[subject] = lock()
                 _holders[subject] += 1
                 self._claimed = subject
+
+    def renew(self) -> None:
+        """Lock the shard again if a restart of PostgreSQL has freed it. A failure is only logged."""
+        with _claims_lock:
+            if self._claimed and isinstance(lock := _claims[self._claimed], locks.ShardLock):
+                try:
+                    lock.renew()
+                except DatabaseUnusable as error:
+                    log.warning("Could not lock this shard again: %s", error)
 
     def release(self) -> None:
         """Give up the claim. It is safe to call this twice, or without `take`."""

@@ -24,6 +24,15 @@ _OFFSET = re.compile(r"(?:etc/)?(?:utc|gmt)? ?([+−-]) ?(\d\d?)(?::?(\d\d))?")
 _WINTER_ONLY = {"est", "mst"}
 
 
+class MisleadingZone(Refusal):
+    """This refuses a zone that would not keep a place's time. `places` are the zones that were probably meant."""
+
+    def __init__(self, typed: str, fault: str) -> None:
+        self.places = _places_meant_by(typed)[:3]
+        offered = listing((f"`{name}`" for name in self.places), "or") or "one like `Europe/London`"
+        super().__init__(f"{echo(typed)} {fault}. Name the place whose clocks you keep: {offered}.")
+
+
 @cache
 def _places() -> dict[str, list[tuple[str, timedelta | None]]]:
     """Return each place's abbreviation and offset in January and in July of this year, with the common places first."""
@@ -55,13 +64,11 @@ def read_game_zone(typed: str) -> str:
     offset = _OFFSET.fullmatch(wanted)
     if offset and int(offset[2]) + int(offset[3] or 0) == 0:
         return "UTC"
-    places = listing((f"`{name}`" for name in _places_meant_by(typed)[:3]), "or") or "one like `Europe/London`"
-    advice = f"Name the place whose clocks you keep: {places}."
     # Whoever spells out Etc/GMT+5 wants a clock that never changes, and knows that its sign is backwards.
     if offset and not (is_known and wanted.startswith("etc/")):
-        raise Refusal(f"{echo(typed)} is an offset, which would not follow summer time. {advice}")
+        raise MisleadingZone(typed, "is an offset, which would not follow summer time")
     if wanted in _WINTER_ONLY:
-        raise Refusal(f"{echo(typed)} has no summer time, so it would be an hour off all summer. {advice}")
+        raise MisleadingZone(typed, "has no summer time, so it would be an hour off all summer")
     if not is_known and _places_meant_by(typed):
-        raise Refusal(f"{echo(typed)} does not say when the clocks change. {advice}")
+        raise MisleadingZone(typed, "does not say when the clocks change")
     return read_zone(typed)

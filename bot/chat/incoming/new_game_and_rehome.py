@@ -1,7 +1,9 @@
 """Receives `/game new` and `/game rehome`. They are typed where there is no game, so they can't be actions in one."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
+from typing import Any, Self
 
 import discord
 from discord import Interaction, Permissions, app_commands
@@ -22,11 +24,11 @@ from bot.service import server_issues
 from bot.service.find_game import Place, games_run_by
 from bot.service.game_service import GameService
 from bot.service.outbox import Home
-from bot.text.markdown import escape, listing
+from bot.text.markdown import escape, listing, one_line
 from bot.text.mentions import spelled_out
 from bot.text.names import fold, look_up, value_of_label
 from bot.text.refusal import Refusal
-from bot.text.zones import suggest_zones
+from bot.text.zones import MisleadingZone, suggest_zones
 
 
 class NewGameAndRehome(CommandCog):
@@ -37,6 +39,20 @@ class NewGameAndRehome(CommandCog):
     ) -> None:
         super().__init__(service.library.groups)
         self._service, self._threads, self._dispatcher, self._handler = service, threads, dispatcher, handler
+        answer, found = handler.answer, self._found
+
+        # discord.py makes the instances of a dynamic item itself, so only a closure can give them this cog.
+        class ZoneButton(discord.ui.DynamicItem[discord.ui.Button[Any]], template=r"zone:[^:]*:[^:]+"):
+            @classmethod
+            async def from_custom_id(cls, _interaction: Any, item: Any, _match: re.Match[str], /) -> Self:
+                return cls(item)
+
+            async def callback(self, interaction: discord.Interaction[Any]) -> None:
+                _, preset, zone = self.custom_id.split(":")
+                name = (interaction.message and interaction.message.embeds[0].footer.text) or ""
+                await answer(interaction, partial(found, interaction, preset, zone, name))
+
+        self.zone_button = ZoneButton
 
     def build_commands(self) -> Iterator[tuple[str, SlashCommand]]:
         new = SlashCommand(name="new", description="Found a game in this channel", callback=self._new)
@@ -73,7 +89,11 @@ class NewGameAndRehome(CommandCog):
         async with self._handler.deferred(interaction):
             name = spelled_out(name, await names_in(interaction, [name]))
             asked = place, caller_of(interaction), preset or "blank", timezone, name
-            notices = await self._threads.write(self._found_with_issues, observed, *asked)
+            try:
+                notices = await self._threads.write(self._found_with_issues, observed, *asked)
+            except MisleadingZone as refusal:
+                await self._offer_places(interaction, refusal, preset, name)
+                return
         self._dispatcher.wake()
         text = (
             "The game is founded. Players take a seat with `/join`, and `/rules` shows the rulebook. "
@@ -88,6 +108,17 @@ class NewGameAndRehome(CommandCog):
                 f"and give `/game new` one of these:\n{self._service.describe_presets()}"
             )
         await self._handler.replies.send_text(interaction, text)
+
+    async def _offer_places(self, interaction: Interaction, refusal: MisleadingZone, preset: str, name: str) -> None:
+        """Refuse a zone, with a button that founds the game in each place. The footer keeps the game's name."""
+        preset = preset and look_up(preset, ((each, each) for each in self._service.library.presets), "preset")
+        view = discord.ui.View(timeout=None)
+        for zone in refusal.places:
+            view.add_item(self.zone_button(discord.ui.Button(label=zone, custom_id=f"zone:{preset}:{zone}")))
+        embed = discord.Embed(description=str(refusal)).set_footer(text=one_line(name) or None)
+        # A view that is still listening would be kept in memory for good.
+        view.stop()
+        await interaction.edit_original_response(embed=embed, view=view)
 
     def _found_with_issues(
         self, observed: server_issues.Observed, place: Place, caller: Caller, preset: str, zone: str, name: str

@@ -9,6 +9,7 @@ import pytest
 from dotenv import main as dotenv
 from sqlalchemy import inspect, make_url
 
+from bot.archive import exports, restoring
 from bot.storage import database
 from bot.storage.urls import for_psycopg
 from bot.text.refusal import Refusal
@@ -50,7 +51,22 @@ def test_a_zone_that_keeps_the_time_it_names_is_accepted(typed, hours):
 
 async def test_game_new_offers_new_york_for_est(server):
     assert next(iter(await server.ann.options("game new", "timezone", "EST"))) == "America/New_York"
-    assert "an hour off all summer" in (await server.ann("game new", timezone="EST")).text
+    refused = await server.ann("game new", timezone="EST", preset="Hats", name="Tea: *for* two")
+    assert "an hour off all summer" in refused.text
+    await server.restart()
+    assert "The game is founded" in (await server.ann.click(refused, "America/New_York")).text
+    with server.env.bot.store.read(1, datetime.now(UTC)) as game:
+        assert (game.record.timezone, game.record.preset) == ("America/New_York", "hats")
+        assert game.record.name == "Tea: *for* two"
+
+
+def test_a_game_that_the_release_founded_in_est_plays_on_and_moves(table, new_table, scribe):
+    execute(table.url, "UPDATE games SET timezone = 'EST'")
+    table.restart()
+    table.adopt("Tea is at five.")
+    export = exports.read(scribe(table.url, "export").encode())
+    assert export.game["timezone"] == "EST"
+    assert not restoring.restore(new_table("blank").store, export, 2, 20).notes
 
 
 @pytest.mark.parametrize(

@@ -123,6 +123,31 @@ def test_a_second_process_with_the_same_shard_or_another_count_is_refused_until_
     assert in_charge(python(TAKES_CHARGE, url, 1, 2)) == [True]
 
 
+@pytest.mark.process
+@on_postgres
+def test_a_shard_is_locked_again_after_the_server_drops_its_connection(new_url, python, caplog):
+    def drop_connections():
+        waiting = "datname = current_database() AND state = 'idle in transaction'"
+        execute(url, f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {waiting}")
+
+    claim = DatabaseClaim(url := new_url())
+    claim.take()
+    claim.renew()
+    drop_connections()
+    claim.renew()
+    assert in_charge(python(TAKES_CHARGE, url)) == [False]
+    drop_connections()
+    other = python(TAKES_CHARGE, url)
+    assert in_charge(other) == [True]
+    claim.renew()
+    assert "Another Nomic Scribe is running" in caplog.text
+    other.kill()
+    other.wait()
+    claim.renew()
+    assert in_charge(python(TAKES_CHARGE, url)) == [False]
+    claim.release()
+
+
 def test_a_migration_waits_for_the_older_bot_to_stop_and_for_a_backup(table, upgrade, scribe, tmp_path):
     before = every_row(table.url)
     upgrade("UPDATE games SET name = 'Changed'")
