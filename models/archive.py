@@ -38,10 +38,13 @@ class Seed(GameRow, kw_only=True):
     __tablename__ = "seeds"
     journalled = False
     public_columns = "first_entry digest revealed"
+    secret_columns = ("retired",)
 
     first_entry: Mapped[int]
     digest: Mapped[str]
     revealed: Mapped[str | None] = mapped_column(default=None)
+    #: The seed itself, from when a restore replaced it until it is revealed.
+    retired: Mapped[str | None] = mapped_column(default=None)
 
 
 class Post(Base, kw_only=True):
@@ -55,6 +58,28 @@ class Post(Base, kw_only=True):
     channel_id: Mapped[DiscordId]
     first_entry: Mapped[int]
     last_entry: Mapped[int]
+
+
+class StoredPosting(Base, kw_only=True):
+    """This is the net change that one journal entry made to one holding. It is derived, so no export has it."""
+
+    __tablename__ = "postings"
+    __table_args__ = (
+        Index(None, "game_id", "owner_id", "thing_id", "entry", "place"),
+        Index(None, "game_id", "owner_id", "quiet", "entry", "place"),
+        {"sqlite_with_rowid": False},
+    )
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    entry: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    #: Its order among the entry's postings.
+    place: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    owner_id: Mapped[int]
+    thing_id: Mapped[int]
+    change: Mapped[Fraction]
+    balance: Mapped[Fraction]
+    #: Whether the entry is a timer's that announced nothing.
+    quiet: Mapped[bool]
 
 
 class Arrival(Base, kw_only=True):

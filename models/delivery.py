@@ -162,6 +162,15 @@ class Departure(Base, kw_only=True):
     checked_at: Mapped[datetime]
 
 
+class OfflineServer(Base, kw_only=True):
+    """This records since when Discord has had a server offline, so that a restart does not forget it."""
+
+    __tablename__ = "offline_servers"
+
+    guild_id: Mapped[DiscordId] = mapped_column(primary_key=True, autoincrement=False)
+    since: Mapped[datetime]
+
+
 class Heartbeat(Base, kw_only=True):
     __tablename__ = "heartbeat"
 

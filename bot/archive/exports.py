@@ -40,7 +40,17 @@ from models.base import Exact, UTCDateTime
 FORMAT, VERSION = "nomic-scribe game", 1
 #: These tables and columns belong to one bot and its channels rather than to the game, so no export has them.
 _LOCAL_TABLES = frozenset(
-    {"outbox", "cards", "posts", "arrivals", "pending_imports", "troubles", "long_arguments", "seen_reactions"}
+    {
+        "outbox",
+        "cards",
+        "posts",
+        "arrivals",
+        "pending_imports",
+        "troubles",
+        "long_arguments",
+        "seen_reactions",
+        "postings",
+    }
 )
 _LOCAL_COLUMNS = frozenset({"id", "revision", "next_due"})
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

@@ -46,7 +46,7 @@ def _match_seeds(export: Export, own_seed: str | None, typed: Sequence[str], dig
     rows = export.rows("seeds")
     if not rows:
         raise Refusal("The export holds no promise about its dice.")
-    findings = Findings([Promise(row["first_entry"], row["digest"], row["revealed"]) for row in rows])
+    findings = Findings([Promise(row["first_entry"], row["digest"], row["revealed"] or row["retired"]) for row in rows])
     findings.promises[-1].seed = own_seed or findings.promises[-1].seed
     by_digest = {promise.digest: promise for promise in findings.promises}
     for seed in typed:

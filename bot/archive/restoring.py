@@ -16,6 +16,7 @@ from bot.engine.events import SecretsDropped
 from bot.engine.game import Game
 from bot.engine.lifecycle import check_channel_free, is_anothers
 from bot.service.store import Store
+from bot.storage import postings
 from bot.storage.state import Missing
 from bot.text import images
 from bot.text.markdown import escape, listing
@@ -49,6 +50,7 @@ def restore(store: Store, export: Export, server: int | None = None, channel: in
         _leave_others_furnishings(game, moved=record.guild_id != int(export.game["guild_id"]))
         _check_against_the_journal(export)
         _check_the_pictures(export)
+        _index_the_journal(game)
         with _refusing_missing_rows():
             _check_it_can_be_played(game)
             if export.public:
@@ -118,6 +120,13 @@ def _check_against_the_journal(export: Export) -> None:
             raise damaged(
                 f"tables.{table}", f"the row with id {row_id} is gone, though the game never removed it{_ADVICE}"
             )
+
+
+def _index_the_journal(game: Game) -> None:
+    try:
+        postings.rebuild(game.state.session.connection(), game.record.id)
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+        raise damaged("tables.journal", f"its changes do not lead to the holdings{_ADVICE}") from None
 
 
 def _check_the_pictures(export: Export) -> None:

@@ -72,7 +72,9 @@ class ScribeBot(commands.Bot):
         # Each part is given the parts that were built before it. The lambdas are the only calls in the other direction.
         self.threads = threads = DatabaseThreads(on_outage=lambda: self.scheduler.note_database_failure())
         self.flood_control = FloodControl()
-        self.missing_servers = MissingServers(on_back_online=lambda: self.scheduler.wake())
+        self.missing_servers = MissingServers(
+            self, service.outages, threads, on_back_online=lambda: self.scheduler.wake()
+        )
         self.publisher = SitePublisher(service, site_folder)
         context = DeliveryContext(
             self,

@@ -166,6 +166,9 @@ class Scheduler(Cog):
             with suppress(DBAPIError):
                 if self._heartbeat.current_loop and not self._disconnected_at:
                     await self._dispatcher.notice_other_processes()
+        # discord.py dates each beat from the last, so a clock that was set back would stop them for as long.
+        if not skipping and (self._heartbeat.next_iteration or utcnow()) - utcnow() > 2 * HEARTBEAT:
+            self._heartbeat.restart()
 
     @_heartbeat.after_loop
     async def _last_heartbeat(self) -> None:

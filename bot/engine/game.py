@@ -29,11 +29,11 @@ from bot.engine.narration import (
     public_story,
     routine_keys,
 )
-from bot.storage import journal
+from bot.storage import journal, postings
 from bot.storage.state import State
 from bot.text.markdown import who
 from bot.text.messages import Button, Message
-from models import InboxLine, Phase, Player
+from models import Holding, InboxLine, Phase, Player
 
 if TYPE_CHECKING:
     from bot.engine.lawmaking import Citation
@@ -347,6 +347,11 @@ class Game:
                     "undone": False,
                 }
             )
+            self.entries[-1]["postings"] = postings.of_entry(self.entries[-1], self._holding)
+
+    def _holding(self, row_id: int) -> postings.Row | None:
+        row = self.state.get(Holding, row_id)
+        return row and {"owner_id": row.owner_id, "thing_id": row.thing_id, "amount": row.amount}
 
     def finish_action(self, first_change: int) -> None:
         """Handle the queued and deferred facts, and then `ActionOver` if anything changed after `first_change`."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import BigInteger, func, literal, select
 
-from bot.engine import lawmaking, seeds, timers
+from bot.engine import lawmaking, seeds, timers, wrong_clock
 from bot.engine.events import CardsOutdated, EndGame, Founding, GameEnded, GameStarted, Interrupted, StartGame, Winners
 from bot.engine.hooks import Forbidden
 from bot.engine.templates import Preset
@@ -13,7 +13,7 @@ from bot.engine.timers import Waits
 from bot.text.markdown import echo, escape, span
 from bot.text.names import hint
 from bot.text.refusal import Refusal
-from models import Furnishing, GameRecord, Phase, Timer
+from models import Furnishing, GameRecord, Phase, Timer, TraitValue
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 OUTAGE = timedelta(minutes=10)
 #: An appointment that falls this soon after an outage counts as missed, since nobody had time to keep it.
 NOTICE = timedelta(hours=12)
+#: `scribe restore` leaves its notes to the bot as traits of the game, since a backup of any schema has that table.
+#: The first asks for a new seed. The second, with a series' prefix after it, holds the highest number that was seen.
+RESTORED, NUMBER_SEEN = "restored from a backup", "highest number seen "
 
 
 def opening_rules(library: "Library", preset: Preset) -> dict[str, int | str]:
@@ -123,6 +126,22 @@ def end(game: "Game", why: str, *, won: bool = False, forced: bool = False) -> N
     game.hooks.report(GameEnded())
 
 
+def reseed_if_restored(game: "Game") -> None:
+    """Draw a new seed after a restore, since the old one would repeat the dice that were thrown after the backup."""
+    if mark := game.state.find(TraitValue, RESTORED, 0):
+        # This is outside the entry, so that a rewind does not bring the mark back.
+        game.state.remove(mark)
+        with game.entry("restore"):
+            game.say("🔏 The dice have a new seed since the restore, so that nobody knows what they will show.")
+            seeds.retire(game)
+
+
+def highest_number_seen(game: "Game", prefix: str = "") -> int:
+    """Return the highest number of a proposal that a restore may have lost, in the series with this prefix, or 0."""
+    seen = game.state.find(TraitValue, NUMBER_SEEN + prefix.lower(), 0)
+    return int(seen.value) if seen else 0
+
+
 def uncredited_since(game: "Game", since: datetime) -> datetime:
     """Return when the uncredited part of an outage began, so that no time is credited twice."""
     return max(since, game.record.forgiven_until or since)
@@ -134,7 +153,10 @@ def credit_outage(game: "Game", since: datetime) -> None:
     Timers that wait on nobody are left as they are, and fire late.
     """
     since = uncredited_since(game, since)
-    if game.phase is Phase.RUNNING and game.now - since > OUTAGE:
+    if game.phase is not Phase.RUNNING or game.now - since <= OUTAGE:
+        return
+    since = wrong_clock.follow_return(game, since)
+    if game.now - since > OUTAGE:
         with game.entry("outage"):
             _extend_deadlines(game, since)
         timers.sum_up_if_caught_up(game)

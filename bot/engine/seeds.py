@@ -44,9 +44,13 @@ def promise(game: "Game") -> None:
 
 
 def reveal(game: "Game") -> None:
-    """Post the current seed, and record that it is known. This does nothing in a trial."""
+    """Post the current seed and any retired ones, and record that they are known. This does nothing in a trial."""
     # Whoever previews a proposal that would end the game sees what is said here.
     if not game.in_trial:
+        for earlier in game.state.all(Seed):
+            if earlier.retired:
+                earlier.revealed, earlier.retired = earlier.retired, None
+                game.say(f"🔏 Before a restore, the seed was `{earlier.revealed}`.")
         in_use(game).revealed = game.record.seed
         game.say(f"🔏 The seed was `{game.record.seed}`. `scribe verify` checks every roll of an export against it.")
 
@@ -55,6 +59,14 @@ def replace(game: "Game", seed: str) -> None:
     """Switch to another seed, and post its hash."""
     adopt(game, seed)
     promise(game)
+
+
+def retire(game: "Game") -> None:
+    """Switch to a new seed. The old one is kept secret until the game ends, since it dealt what is still hidden."""
+    old = in_use(game)
+    old.retired = game.record.seed
+    game.say(f"The old seed, whose SHA-256 is `{old.digest}`, is shown when the game ends.")
+    replace(game, fresh())
 
 
 def replace_if_revealed(game: "Game") -> None:

@@ -273,8 +273,11 @@ def set_aside(game: "Game", timer: Timer, error: Exception) -> None:
 def postpone(game: "Game", timer: Timer, delay: timedelta) -> None:
     """Delay a timer by the time that its clock stood still. A weekly repeat keeps its day, and skips what it missed."""
     kind = game.library.timers[timer.kind]
-    if kind.every and isinstance(game.settings.value(kind.every), WeekTime):
-        if timer.due <= game.clock and timer.failure is None:
+    if kind.every and isinstance(weekly := game.settings.value(kind.every), WeekTime):
+        if delay < timedelta():
+            # The host's clock went back. The nearest such day is taken, so that a week is not paid twice.
+            timer.due = weekly.after(max(timer.due + delay - timedelta(weeks=0.5), game.clock), game.zone)
+        elif timer.due <= game.clock and timer.failure is None:
             kind.repeat(game)
     else:
         timer.due += delay

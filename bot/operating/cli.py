@@ -89,12 +89,17 @@ def backup(
 
 
 @app.command()
-def restore(file: Annotated[Path, typer.Argument(help="A file that `scribe backup` wrote.")]) -> None:
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `scribe backup` wrote.")],
+    moving: Annotated[
+        bool, typer.Option("--moving", help="No bot has run since the backup, so keep the seeds and the numbering.")
+    ] = False,
+) -> None:
     """Replace the whole database with a backup, keeping a copy of what it replaces. Stop the bot first."""
     from bot.operating import recovery
 
     with database_url() as url:
-        recovered = recovery.restore(url, file)
+        recovered = recovery.restore(url, file, moving=moving)
     typer.echo(f"Restored {count(recovered.games, 'game')} from {file}. Start the bot, and it will tell the players.")
     if recovered.replaced:
         typer.echo(f"The database that this replaced is kept as {recovered.replaced}")

@@ -49,7 +49,7 @@ def _copy_table(source: Connection, original: Table, target: Connection, copy: T
         {name: each if _is_sqlite(target) else cast(each, JSON) for name, each in texts.items()}
     )
     for rows in source.execute(reading.execution_options(yield_per=_ROWS_AT_ONCE)).mappings().partitions():
-        target.execute(writing, [{name: _in_utc(value) for name, value in row.items()} for row in rows])
+        target.execute(writing, [{name: in_utc(value) for name, value in row.items()} for row in rows])
     read, written = (
         side.scalar(select(func.count()).select_from(table)) for side, table in ((source, original), (target, copy))
     )
@@ -57,7 +57,7 @@ def _copy_table(source: Connection, original: Table, target: Connection, copy: T
         raise DatabaseUnusable(f"The table `{copy.name}` has {read} rows, but its copy has {written}.")
 
 
-def _in_utc(value: Any) -> Any:
+def in_utc(value: Any) -> Any:
     """Convert a datetime to UTC. SQLite stores UTC with no zone, and PostgreSQL answers in the server's zone."""
     if isinstance(value, datetime):
         return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)

@@ -6,16 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, Row, Table, delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from bot.operating import backups, locks
+from bot.engine.lifecycle import NUMBER_SEEN, RESTORED
+from bot.operating import backups, locks, losses
 from bot.operating.copying import copy_rows, tables_in
 from bot.service.shards import Heartbeats
 from bot.service.store import outbox_row
 from bot.storage import database
 from bot.storage.database import DatabaseAway, DatabaseDamaged, DatabaseForeign, DatabaseNewer, DatabaseUnusable
+from bot.text.markdown import stamp
 from models import Phase
 
 #: Questions and drafts posted since the backup have buttons that hold their ids. No new row may get one of those.
@@ -39,10 +42,11 @@ class Recovered:
     replaced: Path | None
 
 
-def restore(url: str, backup: Path) -> Recovered:
+def restore(url: str, backup: Path, *, moving: bool = False) -> Recovered:
     """Replace the database with the backup, either wholly or not at all.
 
-    The backup's schema is kept, so a restore also undoes an upgrade.
+    The backup's schema is kept, so a restore also undoes an upgrade. With `moving`, the host vouches that
+    nothing has happened since the backup, so the seeds and the numbering go on as they were.
     """
     file = database.file_of(url)
     revision = _revision_of_backup(backup)
@@ -54,10 +58,10 @@ def restore(url: str, backup: Path) -> Recovered:
                 backups.copy_to(database.url_of(backup), draft)
         except DatabaseDamaged as damage:
             raise _damaged(backup, damage) from None
-        with database.naming_failures(), database.migration_connection(database.url_of(draft)) as connection:
-            games = _prepare_for_play(connection)
         with locks.maintenance_lock(url):
             _check_replaceable(url)
+            with database.naming_failures(), database.migration_connection(database.url_of(draft)) as connection:
+                games = _prepare_for_play(connection, None if moving else url)
             return Recovered(games, _replace_file(url, file, draft) if file else _replace_tables(url, draft, revision))
 
 
@@ -88,12 +92,13 @@ def _revision_of_backup(backup: Path) -> str:
     return revision
 
 
-def _prepare_for_play(connection: Connection) -> int:
+def _prepare_for_play(connection: Connection, replaced_url: str | None) -> int:
     """Reset what the backup remembers of Discord, and queue a notice for the players. Return how many games it has.
 
-    Discord has changed since the backup was made, so its commands and cards must be sent again.
+    Discord has changed since the backup was made, so its commands and cards must be sent again. `replaced_url` is None
+    if nothing is lost.
     """
-    tables = tables_in(connection, "games", "outbox", "command_syncs", "cards", "arrivals")
+    tables = tables_in(connection, "games", "outbox", "command_syncs", "cards", "arrivals", "traits")
     games, outbox = tables["games"], tables["outbox"]
     connection.execute(delete(tables["command_syncs"]))
     connection.execute(update(tables["cards"]).values(digest=""))
@@ -101,18 +106,42 @@ def _prepare_for_play(connection: Connection) -> int:
     records = connection.execute(select(games)).all()
     with Session(connection) as session:
         beats = Heartbeats(session)
-    for game in (each for each in records if each.phase != Phase.ENDED):
-        notice = (
-            f"⚠️ The host restored this game from a backup. It stands as it did after action #{game.last_entry}: "
-            "anything done since then must be done again. `/log` shows what was kept."
-        )
+    live = {game: beats.last_for(game.guild_id) or datetime.now(UTC) for game in records if game.phase != Phase.ENDED}
+    lost = _losses(live, losses.Games(connection), replaced_url) if replaced_url else {}
+    for game, since in live.items():
+        notice = "The host moved this game to another database. Nothing was lost."
+        if loss := lost.get(game):
+            notice = (
+                f"⚠️ The host restored this game from a backup of {stamp(since)}. It stands as it did after action "
+                f"#{game.last_entry}: anything done since then must be done again. `/log` shows what was kept."
+            )
+            notice = "\n- ".join([notice, *loss.lines])
+            _leave_notes(connection, tables["traits"], game, loss)
         connection.execute(insert(outbox).values(outbox_row(game.id, "message", {"text": notice})))
         # The bot treats the game like an import: the time since counts as an outage, and its posts are redrawn.
         if (arrivals := tables.get("arrivals")) is not None:
-            since = beats.last_for(game.guild_id) or datetime.now(UTC)
             connection.execute(insert(arrivals).prefix_with("OR IGNORE").values(game_id=game.id, since=since))
             connection.execute(update(games).where(games.c.id == game.id).values(next_due=game.created_at))
     return len(records)
+
+
+def _losses(live: dict[Row[Any], datetime], backup: losses.Games, replaced_url: str) -> dict[Row[Any], losses.Loss]:
+    """Return what each game loses. It is guessed if the database that is replaced is empty or too damaged to read."""
+    with suppress(DatabaseUnusable, LookupError, ValueError), database.naming_failures():
+        if database.revision_of(replaced_url):
+            with database.snapshot(replaced_url) as connection:
+                replaced = losses.Games(connection)
+                return {game: losses.of_game(game, since, backup, replaced) for game, since in live.items()}
+    return {game: losses.of_game(game, since, backup, None) for game, since in live.items()}
+
+
+def _leave_notes(connection: Connection, traits: Table, game: Row[Any], loss: losses.Loss) -> None:
+    """Ask the bot for a new seed, and tell it which numbers not to use. The rows take the last of the skipped ids."""
+    notes = {RESTORED: "True"} | {NUMBER_SEEN + prefix: str(number) for prefix, number in loss.numbers_seen.items()}
+    connection.execute(delete(traits).where(traits.c.game_id == game.id, traits.c.name.in_(notes)))
+    for place, (name, value) in enumerate(notes.items()):
+        row = {"game_id": game.id, "id": game.last_id - place, "name": name, "owner_id": 0, "value": value}
+        connection.execute(insert(traits).values(row))
 
 
 def _check_replaceable(url: str) -> None:

@@ -10,11 +10,11 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from bot.engine import lifecycle
+from bot.engine import lifecycle, wrong_clock
 from bot.engine.events import CardsOutdated
 from bot.engine.game import Game
 from bot.engine.lifecycle import OUTAGE
@@ -24,6 +24,7 @@ from bot.service.store import Store
 from bot.storage.gateway import gateway
 from models import GameRecord, Heartbeat, PartChoice, Phase
 from models.archive import Arrival
+from models.delivery import OfflineServer
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ log = logging.getLogger(__name__)
 class OutageTracker:
     """This class detects outages.
 
-    Only the writer thread may use it, except for `begin_outage` and `forget_last_heartbeat`.
+    Only the writer thread may use it, except for `begin_outage`, `forget_last_heartbeat` and `offline_servers`.
     """
 
     def __init__(self, store: Store, shard: Shard) -> None:
@@ -49,11 +50,26 @@ class OutageTracker:
         """
         with Session(self._store.reader) as session:
             beats = Heartbeats(session)
+        self._follow_clock_back(now)
+        offline = self.offline_servers()
         for game_id, guild_id in self._running_games():
             if (last := beats.last_for(guild_id)) and now - last > OUTAGE:
-                self._update_game(game_id, now, partial(lifecycle.credit_outage, since=last))
+                since = min(last, offline.get(guild_id, last))
+                self._update_game(game_id, now, partial(lifecycle.credit_outage, since=since))
         self._end_outage(now)
         self.just_started = False
+
+    def offline_servers(self) -> dict[int, datetime]:
+        """Return since when each server is stored as being offline, by its id."""
+        with Session(self._store.reader) as session:
+            return {each.guild_id: each.since for each in session.scalars(select(OfflineServer))}
+
+    def store_offline(self, guild_id: int, since: datetime | None) -> None:
+        """Record since when Discord has had a server offline, or with None, that it no longer has."""
+        with Session(self._store.writer) as session, session.begin():
+            session.execute(delete(OfflineServer).where(OfflineServer.guild_id == guild_id))
+            if since:
+                session.add(OfflineServer(guild_id=guild_id, since=since))
 
     def begin_outage(self, now: datetime) -> None:
         """Note that an outage began at `now`, unless one is already under way."""
@@ -81,6 +97,10 @@ class OutageTracker:
         # A long gap on both clocks means that the process was frozen, or that its machine slept.
         if last and time.time() - last[1] > OUTAGE.total_seconds() and now - last[0] > OUTAGE:
             self.outage_since = last[0]
+        # Both clocks are asked, since `now` alone may be that of an action which has waited.
+        if last and last[1] - time.time() > OUTAGE.total_seconds() and last[0] - now > OUTAGE:
+            self._follow_clock_back(now)
+            self._store_heartbeat(now)
         if self.outage_since is None:
             return
         if now - self.outage_since <= OUTAGE:
@@ -108,6 +128,13 @@ class OutageTracker:
             running = connection.execute(here.where(GameRecord.phase == Phase.RUNNING, self._shard.games, *conditions))
             return [(game_id, guild_id) for game_id, guild_id in running]
 
+    def _follow_clock_back(self, now: datetime) -> None:
+        dated_ahead = select(GameRecord.id).where(wrong_clock.dated_after(now), self._shard.games)
+        with self._store.reader.connect() as connection:
+            ahead = connection.scalars(dated_ahead.where(GameRecord.id.not_in(select(Arrival.game_id)))).all()
+        for game_id in ahead:
+            self._update_game(game_id, now, wrong_clock.follow_back)
+
     def _update_game(self, game_id: int, now: datetime, update: Callable[[Game], None]) -> None:
         try:
             with self._store.write(game_id, now, background=True) as game:
@@ -128,7 +155,7 @@ class OutageTracker:
 
 
 def resume_if_imported(game: Game) -> None:
-    """If the game was just imported, credit the time that its move took as an outage, and redraw its posts.
+    """If the game was just imported or restored, credit the time that its move took as an outage, and redraw its posts.
 
     An import leaves its game overdue, so that this is the first thing to happen to it.
     """
@@ -137,6 +164,8 @@ def resume_if_imported(game: Game) -> None:
     arrived = arrivals.select(connection, {"game_id": game.record.id})
     if not arrived:
         return
+    wrong_clock.follow_back(game)
+    lifecycle.reseed_if_restored(game)
     lifecycle.credit_outage(game, arrived[0]["since"])
     with game.entry("outage"):
         game.refresh_commands()

@@ -23,6 +23,7 @@ from bot.storage.gateway import gateway
 from bot.storage.state import State
 from bot.text.markdown import escape, listing
 from models import GameRecord, JournalEntry, OutboxItem
+from models.archive import StoredPosting
 
 log = logging.getLogger(__name__)
 
@@ -157,6 +158,8 @@ class Store:
         game.state.flush()
         if game.entries:
             gateway(JournalEntry, connection).insert(connection, game.entries)
+        if postings := [posting for entry in game.entries for posting in entry["postings"]]:
+            gateway(StoredPosting, connection).insert(connection, postings)
         if posts := _posts_of(game):
             gateway(OutboxItem, connection).insert(connection, posts)
             self._written.has_posts = True

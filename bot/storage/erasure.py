@@ -102,7 +102,7 @@ class _Eraser:
     def run(self) -> list[str]:
         self._delete_private_rows()
         stand_in, reworded = self._names.give_to(self._erasure.stand_in), set[int]()
-        for table in _tables():
+        for table in filter(_columns, _tables()):
             for row in self._rows(table.name):
                 is_entry = table.name == JournalEntry.__tablename__
                 new = self._entry(stand_in, row) if is_entry else self._values(stand_in, table.name, row)

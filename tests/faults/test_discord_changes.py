@@ -255,6 +255,31 @@ async def test_no_vote_closes_while_discord_has_the_server_offline(server, fault
     assert "Proposal 1 is defeated" in server.said
 
 
+@pytest.mark.parametrize("down", [0, 60])
+async def test_a_restart_just_after_the_server_goes_offline_lets_no_deadline_run(server, faults, down):
+    await server.wait(hours=71, minutes=57)
+    await faults.take_the_server_offline()
+    await server.wait(minutes=5)
+    await faults.restart_while_offline(minutes=down)
+    await server.wait(hours=3)
+    await faults.bring_the_server_back()
+    await server.wait(minutes=2)
+    assert "Discord had this server offline" in server.said
+    assert "is defeated" not in server.said
+    await server.wait(minutes=2)
+    assert "Proposal 1 is defeated" in server.said
+
+
+async def test_a_server_that_went_offline_while_the_bot_was_down_lets_no_deadline_run(server, faults):
+    await server.wait(hours=71, minutes=57)
+    await faults.restart_while_offline()
+    await server.wait(hours=3)
+    await faults.bring_the_server_back()
+    assert "is defeated" not in server.said
+    await server.wait(minutes=4)
+    assert "Proposal 1 is defeated" in server.said
+
+
 async def test_a_server_that_is_offline_for_a_moment_is_not_paused(server, faults):
     await server.wait(hours=71, minutes=55)
     await faults.take_the_server_offline()

@@ -5,8 +5,10 @@ import fnmatch
 import json
 from collections import Counter
 from datetime import timedelta
+from unittest.mock import patch
 
 import discord
+from discord.state import ConnectionState
 from simcord.backend import serializers
 from simcord.backend.errors import BackendError
 from simcord.backend.models import Overwrite
@@ -130,6 +132,16 @@ class DiscordFaults:
         """Restart the bot without its server. The simulator would otherwise show it a server that it has left."""
         guild = self.backend.guilds.pop(self.server.guild.id)
         await self.server.restart()
+        self.backend.guilds[guild.id] = guild
+
+    async def restart_while_offline(self, **down):
+        """Restart the bot, and list its server as unavailable in READY, as Discord does and the simulator does not."""
+        guild = self.backend.guilds.pop(self.server.guild.id)
+        parse_ready, listed = ConnectionState.parse_ready, {"guilds": [{"id": str(guild.id), "unavailable": True}]}
+        await self.env.restart_bot(discord.Client(intents=discord.Intents(guilds=True)))
+        await self.server.wait(**down)
+        with patch.object(ConnectionState, "parse_ready", lambda state, data: parse_ready(state, data | listed)):
+            await self.server.restart()
         self.backend.guilds[guild.id] = guild
 
     async def until(self, condition):

@@ -14,6 +14,7 @@ from bot.api import (
     check_phase,
     count,
     echo,
+    lifecycle,
     listing,
     one_line,
     plain_words,
@@ -269,12 +270,13 @@ def _next_number(game: Game, kind_name: str) -> tuple[int, str]:
     """Return the `number` and the `label` of the next proposal of this kind."""
     every, prefix = game.state.select(Proposal), kinds.line(game, kind_name, "numbered")
     serial = 1 + sum(each.serial for each in kinds.in_series(prefix, game, most=1)) if prefix else 1
+    serial = max(serial, lifecycle.highest_number_seen(game, prefix or "") + 1)
     if prefix and kinds.line(game, kind_name, "own count", True):
         lowest = game.state.query(every.where(Proposal.number < 0).order_by(Proposal.number).limit(1))
         return lowest[0].number - 1 if lowest else -1, f"{prefix} {serial}"
     highest = game.state.query(every.order_by(Proposal.number.desc()).limit(1))
     least = game.settings.whole("proposals.first_number"), *game.hooks.ask(NewProposalNumber())
-    number = max(highest[0].number + 1 if highest else 1, serial, *least)
+    number = max(highest[0].number + 1 if highest else 1, serial, lifecycle.highest_number_seen(game) + 1, *least)
     return number, prefix and f"{prefix} {number}"
 
 

@@ -1,18 +1,19 @@
-"""Reads every change to the players' holdings back from the journal."""
+"""Reads the changes to the players' holdings."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Text, cast, select
+from sqlalchemy import ColumnElement, select, tuple_
+from sqlalchemy.orm import defer
 
 from bot.api import Game
-from models import Holding, JournalEntry, Player, Thing
-from models.archive import Rewind
+from models import JournalEntry, Player, Thing
+from models.archive import Rewind, StoredPosting
 
-_BATCH_SIZE = 200
+#: A page of `/why` needs only the first batch. Each batch after it is twice as large, up to the second figure.
+_FIRST_BATCH, _LARGEST_BATCH = 16, 512
 
 
 class Posting(NamedTuple):
@@ -29,41 +30,28 @@ class Posting(NamedTuple):
         return self.entry.at
 
 
-def postings(game: Game, since: int = 0) -> Iterator[Posting]:
+def postings(game: Game, since: int = 0, *only: ColumnElement[bool], oldest_first: bool = False) -> Iterator[Posting]:
     """Yield the postings from entry number `since` on, newest first, leaving out rewinds and what they undid.
 
-    The journal stores only the values from before each change, so this works back from the current holdings.
+    Narrow them with conditions on `StoredPosting`. They are read as they are asked for.
     """
-    rows: dict[int, dict[str, Any]] = {
-        row.id: {"owner_id": row.owner_id, "thing_id": row.thing_id, "amount": row.amount}
-        for row in game.state.all(Holding)
-    }
-    rewinds = {each.entry for each in game.state.all(Rewind)}
-    for entry in _entries_with_holdings(game, since):
-        sums: dict[tuple[int, int], list[Fraction]] = defaultdict(lambda: [Fraction(0), Fraction(0)])
-        for table, row_id, what, earlier in entry.detail.get("changes", ()):
-            if table != Holding.__tablename__:
-                continue
-            after = rows.pop(row_id, None)
-            if what != "added":
-                rows[row_id] = (after or {}) | earlier
-            for side, row in enumerate((rows.get(row_id), after)):
-                if row:
-                    sums[row["owner_id"], row["thing_id"]][side] += Fraction(row["amount"])
-        if entry.undone or entry.number in rewinds:
-            continue
-        for (owner_id, thing_id), (before, now) in reversed(sums.items()):
-            if before != now and (player := game.state.get(Player, owner_id)):
-                yield Posting(entry, player, game.state.need(Thing, thing_id), now - before, now)
-
-
-def _entries_with_holdings(game: Game, since: int) -> Iterator[JournalEntry]:
-    touching = select(JournalEntry).where(
-        JournalEntry.game_id == game.record.id,
-        JournalEntry.number >= since,
-        cast(JournalEntry.detail, Text).contains(f'"{Holding.__tablename__}"'),
+    its_entry = (JournalEntry.game_id == StoredPosting.game_id) & (JournalEntry.number == StoredPosting.entry)
+    rewinds, key = {each.entry for each in game.state.all(Rewind)}, (StoredPosting.entry, StoredPosting.place)
+    wanted = select(JournalEntry, *StoredPosting.__table__.c).select_from(StoredPosting).join(JournalEntry, its_entry)
+    wanted = wanted.where(StoredPosting.game_id == game.record.id, ~JournalEntry.undone, *only)
+    wanted = wanted.order_by(*(each if oldest_first else each.desc() for each in key)).options(
+        defer(JournalEntry.detail)
     )
-    newest, before = touching.order_by(JournalEntry.number.desc()).limit(_BATCH_SIZE), game.record.last_entry + 1
-    while batch := game.state.session.scalars(newest.where(JournalEntry.number < before)).all():
-        yield from batch
-        before = batch[-1].number
+    unread, size = wanted.where(StoredPosting.entry >= since) if since else wanted, _FIRST_BATCH
+    while True:
+        batch = game.state.session.execute(unread.limit(size)).all()
+        for row in batch:
+            if row.entry < since:
+                return
+            if row.entry not in rewinds and (player := game.state.get(Player, row.owner_id)):
+                yield Posting(row[0], player, game.state.need(Thing, row.thing_id), row.change, row.balance)
+        if len(batch) < size:
+            return
+        last = batch[-1].entry, batch[-1].place
+        unread = wanted.where(tuple_(*key) > last if oldest_first else tuple_(*key) < last)
+        size = min(2 * size, _LARGEST_BATCH)

@@ -36,7 +36,7 @@ from cogs.core.rulebook.rules import label
 from cogs.core.status.rules import Shortcuts
 from cogs.core.why.working import cause_of, dice_of, fit, in_brief, rules_of
 from models import Card, JournalEntry, Player, Proposal, Thing
-from models.archive import Post
+from models.archive import Post, StoredPosting
 
 explanations = Mechanic.load(__name__)
 
@@ -151,7 +151,7 @@ def _signed(posting: Posting) -> str:
 
 def _about_an_entry(game: Game, caller: Caller, entry: JournalEntry) -> Message:
     reader, rules = game.player_of(caller), rules_of(game, entry)
-    moved = [each for each in postings(game, entry.number) if each.entry.number == entry.number][::-1]
+    moved = list(postings(game, 0, StoredPosting.entry == entry.number, oldest_first=True))
     asides = (text for player_id, text in entry.detail.get("asides", ()) if reader and player_id == reader.id)
     parts = [
         f"{stamp(entry.at)}, by {cause_of(game, entry)}.{' **A rewind has undone it.**' if entry.undone else ''}",
@@ -182,14 +182,10 @@ def _player_argument(player: Player) -> str:
     return f"<@{player.user_id}>" if player.user_id else player.name
 
 
-def _is_unannounced_timer(entry: JournalEntry) -> bool:
-    return not entry.story and entry.action.startswith("timer ")
-
-
 def _about_a_balance(game: Game, player: Player, thing: Thing | None, before: int) -> Message:
-    mine = (each for each in postings(game) if each.player is player and each.entry.number < before)
     # When no item is named, unannounced timers are left out, or an hourly gain would bury everything else.
-    wanted = (each for each in mine if (each.thing is thing if thing else not _is_unannounced_timer(each.entry)))
+    which = StoredPosting.thing_id == thing.id if thing else ~StoredPosting.quiet
+    wanted = postings(game, 0, StoredPosting.owner_id == player.id, which, StoredPosting.entry < before)
     by_entry = groupby(wanted, lambda each: each.entry)
     found = [(entry, list(moved)[::-1]) for entry, moved in islice(by_entry, _STEPS + 1)]
     named, shown = re.compile(re.escape(who(player))), found[:_STEPS]
@@ -213,7 +209,9 @@ def _about_a_balance(game: Game, player: Player, thing: Thing | None, before: in
 
 def _about_a_proposal(game: Game, proposal: Proposal, before: int) -> Message:
     name = proposal.label or f"[Pp]roposal {proposal.number}"
-    telling = JournalEntry.story.regexp_match(f"{name}([^0-9]|$)")
+    # The plain search spares SQLite a call into Python for nearly every entry.
+    plain = JournalEntry.story.contains(proposal.label or f"roposal {proposal.number}")
+    telling = plain & JournalEntry.story.regexp_match(f"{name}([^0-9]|$)")
     entries = spoken(game).where(telling, ~JournalEntry.undone, JournalEntry.number < before)
     found = list(game.state.session.scalars(entries.limit(_STEPS + 1)))
     named = re.compile(rf"{name}\b")

@@ -47,8 +47,9 @@ async def test_a_restored_game_tells_its_players_forgives_the_gap_and_reuses_no_
     assert server.said.count("The host restored this game from a backup") == 1
     assert server.said.count("The bot was away for 5 days") == 1
     assert "Bob" not in server.card("Proposal").embeds[0].description
-    assert "Proposal 2 is posted" in (await server.cleo("propose", title="New", text="Soup at six.")).text
-    assert "for an earlier proposal 2" in (await server.dev.click(lost, "Yes")).text
+    assert "Proposals lost, whose numbers are not used again: 2 “Lost”." in server.said
+    assert "Proposal 3 is posted" in (await server.cleo("propose", title="New", text="Soup at six.")).text
+    assert "no proposal 2" in (await server.dev.click(lost, "Yes")).text
     assert every_row(server.url)["votes"] == {}
     await server.dev.click(kept, "Yes")
     ((_, vote_id),) = every_row(server.url)["votes"]
@@ -60,7 +61,7 @@ def test_a_backup_moves_a_game_to_an_empty_database_of_either_kind(table, scribe
     execute(table.url, "DELETE FROM outbox")
     before = every_row(table.url)
     scribe(table.url, "backup", "game.db")
-    assert "Restored 1 game" in scribe(empty_url, "restore", "game.db")
+    assert "Restored 1 game" in scribe(empty_url, "restore", "game.db", "--moving")
     after = every_row(empty_url)
     assert {name for name in before if before[name] != after[name]} == {"games", "outbox", "arrivals"}
     old, new = before["games"][1,], after["games"][1,]
