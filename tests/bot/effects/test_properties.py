@@ -161,7 +161,7 @@ def exercise(game):
         except Refusal:
             continue
     for office in game.state.all(Office):
-        tenure.pass_it_on(game, office.id)
+        tenure.choose_a_successor(game, office.id)
     for period in game.state.all(Period):
         rules.end_on_time(game, period.id)
     for prompt in prompts.in_play(game):
