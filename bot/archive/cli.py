@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
@@ -83,7 +83,7 @@ def export(
     from sqlalchemy import select
 
     from bot.archive import exports, secrecy
-    from bot.archive.publishing import replace_file
+    from bot.archive.publishing import replacing
     from bot.archive.queries import Document
     from bot.service.shards import Heartbeats
     from models.archive import Arrival
@@ -93,19 +93,24 @@ def export(
             raise Refusal(f"{file} is not a file. Give a name such as game.json, or none for standard output.")
         if file and file.exists() and not force:
             raise Refusal(f"{file} exists. Choose another name, or replace it with --force.")
-        with store.read(choose_game(store, game), datetime.now(UTC)) as chosen:
+        has_secrets = what is What.GAME and not public
+        with store.read(choose_game(store, game), datetime.now(UTC)) as chosen, ExitStack() as opened:
+            to: IO[bytes] | gzip.GzipFile = (
+                opened.enter_context(replacing(file, 0o600 if has_secrets else 0o666)) if file else sys.stdout.buffer
+            )
+            if file and file.suffix == ".gz":
+                to = opened.enter_context(gzip.GzipFile("", "wb", 6, to))
             if what is What.GAME:
                 session = chosen.state.session
                 since = session.scalar(select(Arrival.since).where(Arrival.game_id == chosen.record.id))
                 as_of = since or Heartbeats(session).last_for(chosen.record.guild_id) or chosen.now
-                data = (secrecy.public if public else exports.complete)(chosen, as_of).to_bytes()
+                (secrecy.public_stream if public else exports.stream)(chosen, as_of).write(to)
             else:
-                data = chosen.hooks.ask(Document("rules" if what is What.RULES else "ledger"))[0].encode()
+                chosen.hooks.ask(
+                    Document("rules" if what is What.RULES else "ledger", lambda text: to.write(text.encode()))
+                )
         if file is None:
-            sys.stdout.buffer.write(data)
             return
-        has_secrets = what is What.GAME and not public
-        replace_file(file, gzip.compress(data) if file.suffix == ".gz" else data, 0o600 if has_secrets else 0o666)
         warning = " It holds the game's secrets: keep it from the players." if has_secrets else ""
         typer.echo(f"Wrote {file}.{warning}")
 

@@ -2,14 +2,17 @@
 
 import base64
 import gzip
+import io
 import json
 import re
 import zlib
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import IO, Any, Literal, NamedTuple
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 from sqlalchemy import (
@@ -54,8 +57,10 @@ _LOCAL_TABLES = frozenset(
 )
 _LOCAL_COLUMNS = frozenset({"id", "revision", "next_due"})
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_ROWS_AT_ONCE = 100
 
 Row = dict[str, Any]
+Rows = Callable[[], Iterator[Row]]
 
 
 class Export(BaseModel):
@@ -77,27 +82,49 @@ class Export(BaseModel):
         return self.tables.get(table, [])
 
     def to_bytes(self, *, compressed: bool = False) -> bytes:
-        """Return the export as JSON, with a row to a line so that two exports are easy to compare."""
-        head = json.dumps(self.model_dump(mode="json", exclude={"tables"}), ensure_ascii=False, indent=1)
-        tables = ",\n".join(f'  "{name}": [{_lines(rows)}]' for name, rows in self.tables.items())
-        data = f'{head[:-2]},\n "tables": {{\n{tables}\n }}\n}}\n'.encode()
-        return gzip.compress(data, 6, mtime=0) if compressed else data
+        """Return the export as JSON."""
+        file = io.BytesIO()
+        Stream(self, {name: rows.__iter__ for name, rows in self.tables.items()}).write(file)
+        return gzip.compress(file.getvalue(), 6, mtime=0) if compressed else file.getvalue()
 
 
-def _lines(rows: list[Row]) -> str:
-    return ",".join(f"\n   {json.dumps(row, ensure_ascii=False)}" for row in rows) + "\n  " if rows else ""
+class Stream(NamedTuple):
+    """A stream is an export whose rows are read as they are written, so that a long game needs no more memory."""
+
+    #: Everything but the tables.
+    head: Export
+    #: For each table, a function that reads its rows. Call it only while the game is open.
+    tables: dict[str, Rows]
+
+    def whole(self) -> Export:
+        return self.head.model_copy(update={"tables": {name: list(rows()) for name, rows in self.tables.items()}})
+
+    def write(self, file: IO[bytes] | gzip.GzipFile) -> None:
+        """Write the export as JSON, with a row to a line so that two exports are easy to compare."""
+        head = json.dumps(self.head.model_dump(mode="json", exclude={"tables"}), ensure_ascii=False, indent=1)
+        file.write(f'{head[:-2]},\n "tables": {{\n'.encode())
+        encode_row, before_table = json.JSONEncoder(ensure_ascii=False).encode, ""
+        for name, rows in self.tables.items():
+            file.write(f'{before_table}  "{name}": ['.encode())
+            before_table, before_row = ",\n", ""
+            for row in rows():
+                file.write(f"{before_row}\n   {encode_row(row)}".encode())
+                before_row = ","
+            file.write(b"\n  ]" if before_row else b"]")
+        file.write(b"\n }\n}\n")
+
+
+def stream(game: Game, as_of: datetime) -> Stream:
+    """Return an export of the game with all its secrets, with its rows yet to be read."""
+    game.state.flush()
+    record, tables = _fetch(game.state.session.connection(), Base.metadata, game.record.id)
+    head = Export(schema_revision=database.revisions()[0], public=False, as_of=as_of, game=record, tables={})
+    return Stream(head, tables)
 
 
 def complete(game: Game, as_of: datetime) -> Export:
     """Return an export of the game with all its secrets."""
-    game.state.flush()
-    record, tables = _fetch(game.state.session.connection(), Base.metadata, game.record.id)
-    # Whoever held the hash of a forgotten player's id could test ids against it, so an export only marks the seat.
-    changes = (change for entry in tables["journal"] for change in entry["detail"].get("changes", ()))
-    for player in (*tables["players"], *(change[3] for change in changes if change[0] == "players")):
-        if player.get("fingerprint"):
-            player["fingerprint"] = "withheld"
-    return Export(schema_revision=database.revisions()[0], public=False, as_of=as_of, game=record, tables=tables)
+    return stream(game, as_of).whole()
 
 
 def read(data: bytes) -> Export:
@@ -156,7 +183,7 @@ def upgraded(export: Export) -> Export:
         database.migrate(url)
         with database.migration_connection(url) as connection:
             record, tables = _fetch(connection, _reflect(connection), 1)
-    return export.model_copy(update={"schema_revision": newest, "game": record, "tables": tables})
+            return Stream(export.model_copy(update={"schema_revision": newest, "game": record}), tables).whole()
 
 
 def game_columns(export: Export, games: Table) -> Row:
@@ -192,14 +219,17 @@ def _game_tables(schema: MetaData) -> dict[str, Table]:
     return {name: table for name, table in tables if "game_id" in table.c and name not in _LOCAL_TABLES}
 
 
-def _fetch(connection: Connection, schema: MetaData, game_id: int) -> tuple[Row, dict[str, list[Row]]]:
-    def rows(table: Table, key: str, left_out: frozenset[str]) -> list[Row]:
+def _fetch(connection: Connection, schema: MetaData, game_id: int) -> tuple[Row, dict[str, Rows]]:
+    def rows(table: Table, key: str = "game_id", left_out: frozenset[str] = frozenset({"game_id"})) -> Iterator[Row]:
         columns = [column for column in table.c if column.name not in left_out]
-        found = connection.execute(select(*columns).where(table.c[key] == game_id).order_by(*table.primary_key))
-        return [{each.name: encode(each, value) for each, value in zip(columns, row, strict=True)} for row in found]
+        at_once = 1 if any(isinstance(each.type, LargeBinary) for each in columns) else _ROWS_AT_ONCE
+        wanted = select(*columns).where(table.c[key] == game_id).order_by(*table.primary_key)
+        with connection.execute(wanted.execution_options(yield_per=at_once)) as found:
+            for row in found:
+                yield {each.name: encode(each, value) for each, value in zip(columns, row, strict=True)}
 
     (record,) = rows(schema.tables["games"], "id", _LOCAL_COLUMNS)
-    return record, {name: rows(each, "game_id", frozenset({"game_id"})) for name, each in _game_tables(schema).items()}
+    return record, {name: partial(rows, each) for name, each in _game_tables(schema).items()}
 
 
 def encode(column: ColumnElement[Any], value: Any) -> Any:

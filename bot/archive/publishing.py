@@ -1,10 +1,13 @@
 """Writes a game's site into a folder, which may hold the host's own files too."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from typing import IO
 
 from bot.archive.queries import SiteFiles
 from bot.service.store import Store
@@ -98,10 +101,21 @@ def _remove(folder: Path, names: set[str]) -> None:
 
 
 def replace_file(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """Write a file atomically, so that no reader sees half of it."""
+    with replacing(path, mode) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path, mode: int) -> Iterator[IO[bytes]]:
+    """Open a file to be written atomically, so that no reader sees half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
     draft.unlink(missing_ok=True)
     draft.touch(mode)
-    draft.write_bytes(content)
+    try:
+        with draft.open("wb") as file:
+            yield file
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
     draft.replace(path)

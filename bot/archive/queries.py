@@ -12,6 +12,8 @@ class Document(Query[str]):
     """Answer with the text of a document: the rulebook as Markdown, or the ledger as CSV."""
 
     which: Literal["rules", "ledger"]
+    #: If this is given, pass it the text piece by piece, in place of answering.
+    write: Callable[[str], object] | None = None
 
 
 @dataclass(frozen=True)

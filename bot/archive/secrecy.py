@@ -1,12 +1,14 @@
 """Makes the public export of a game, which has only what the models declare in `public_columns`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import MISSING, fields
 from datetime import datetime
+from functools import cache, partial
 from typing import Any
 
 from bot.archive import exports
-from bot.archive.exports import Export, Row
+from bot.archive.exports import Export, Row, Rows, Stream
 from bot.engine import seeds
 from bot.engine.dice import SECRET
 from bot.engine.game import Game
@@ -25,24 +27,35 @@ def _may_show(game: Game, purpose: str) -> bool:
 
 def public(game: Game, as_of: datetime) -> Export:
     """Return an export of the game without its secrets. `as_of` is when a bot last ran the game."""
-    export = exports.complete(game, as_of)
-    export.public, tables = True, export.tables
+    return public_stream(game, as_of).whole()
+
+
+def public_stream(game: Game, as_of: datetime) -> Stream:
+    """Return what `public` does, with its rows yet to be read."""
+    head, stored = exports.stream(game, as_of)
     models = {mapper.class_.__tablename__: mapper.class_ for mapper in Base.registry.mappers}
     shown = {name: model for name, model in models.items() if _public_columns(model)}
-    hidden = (name for name, model in models.items() if name not in shown and issubclass(model, GameRow))
-    _withhold_rows(game, tables, {row["id"] for name in hidden for row in export.rows(name)})
-    (export.game,) = _redact(game, GameRecord, [export.game])
-    export.tables = {name: _redact(game, shown[name], rows) if name in shown else [] for name, rows in tables.items()}
-    _withhold_unseen_names(export)
-    return export
+    hidden = (name for name in stored if name not in shown and issubclass(models[name], GameRow))
+    withhold = _row_secrets(game, stored, {row["id"] for name in hidden for row in stored[name]()})
+
+    def rows(name: str) -> Iterator[Row]:
+        if name in shown:
+            kept = filter(None, map(withhold.get(name, dict), stored[name]()))
+            redacted = _redact(game, shown[name], kept)
+            yield from _only_seen(redacted, tables) if name == "mention_names" else redacted
+
+    tables: dict[str, Rows] = {name: partial(rows, name) for name in stored}
+    head.public, (head.game,) = True, _redact(game, GameRecord, [head.game])
+    return Stream(head, tables)
 
 
-def _withhold_unseen_names(export: Export) -> None:
-    """Remove the names of those whom only a secret mentions, such as a draft."""
-    if names := export.rows("mention_names"):
-        texts = (repr(row) for table in ("proposals", "rule_versions", "journal") for row in export.rows(table))
+def _only_seen(names: Iterable[Row], tables: dict[str, Rows]) -> list[Row]:
+    """Return the names without those of people whom only a secret mentions, such as a draft."""
+    if names := list(names):
+        texts = (repr(row) for table in ("proposals", "rule_versions", "journal") for row in tables[table]())
         seen = {mention for text in texts for mention in mentions_in(text)}
-        export.tables["mention_names"] = [row for row in names if row["mention"] in seen]
+        return [row for row in names if row["mention"] in seen]
+    return []
 
 
 def _public_columns(model: type[Base]) -> set[str]:
@@ -51,40 +64,51 @@ def _public_columns(model: type[Base]) -> set[str]:
     return declared | {"id"} if declared and issubclass(model, GameRow) else declared
 
 
-def _withhold_rows(game: Game, tables: dict[str, list[Row]], hidden_ids: set[int]) -> None:
-    """Remove what is secret in only some rows of a table, which a declaration about columns can't express."""
-    sealed = {row["id"] for row in tables["proposals"] if row["secret"] and row["status"] == "open"}
-    tables["votes"] = [row for row in tables["votes"] if row["proposal_id"] not in sealed]
-    tables["proposals"] = [row | {"kills": []} if row["id"] in sealed else row for row in tables["proposals"]]
-    shown = {row["picture"] for row in tables["proposals"]}
-    tables["pictures"] = [row for row in tables["pictures"] if row["name"] in shown]
-    tables["traits"] = [row for row in tables["traits"] if row["owner_id"] not in hidden_ids]
-    tables["timers"] = [row for row in tables["timers"] if row["subject_id"] not in hidden_ids]
-    tables["dice_counters"] = [row for row in tables["dice_counters"] if _may_show(game, row["purpose"])]
-    for timer in tables["timers"]:
-        if game.library.timers[timer["kind"]].draw:
-            timer["due"] = None
-    for prompt in tables["prompts"]:
+def _row_secrets(game: Game, stored: dict[str, Rows], hidden_ids: set[int]) -> dict[str, Callable[[Row], Row | None]]:
+    """Return, for each table in which only some rows have secrets, a function that withholds them or the whole row."""
+    sealed = {row["id"] for row in stored["proposals"]() if row["secret"] and row["status"] == "open"}
+    pictures = {row["picture"] for row in stored["proposals"]()}
+
+    def timer(row: Row) -> Row | None:
+        if row["subject_id"] in hidden_ids:
+            return None
+        return row | {"due": None} if game.library.timers[row["kind"]].draw else row
+
+    def prompt(row: Row) -> Row:
         # An answer that took effect when it was given must not be asked for again.
-        if prompt["open"] and game.library.prompts[prompt["kind"]].on_answer:
-            prompt["asked"] = [each for each in prompt["asked"] if str(each) not in prompt["answers"]]
-    # If an entry said nothing, even who acted is a secret.
-    tables["journal"] = [
-        entry if entry["story"] else entry | {"action": "", "actor_id": None}
-        for entry in tables["journal"]
-        if entry["story"] or _public_detail(game, entry["detail"])
-    ]
+        if row["open"] and game.library.prompts[row["kind"]].on_answer:
+            row["asked"] = [each for each in row["asked"] if str(each) not in row["answers"]]
+        return row
+
+    def entry(row: Row) -> Row | None:
+        if row["story"]:
+            return row
+        # If an entry said nothing, even who acted is a secret.
+        return row | {"action": "", "actor_id": None} if _public_detail(game, row["detail"]) else None
+
+    return {
+        "votes": lambda row: None if row["proposal_id"] in sealed else row,
+        "proposals": lambda row: row | {"kills": []} if row["id"] in sealed else row,
+        "pictures": lambda row: row if row["name"] in pictures else None,
+        "traits": lambda row: None if row["owner_id"] in hidden_ids else row,
+        "dice_counters": lambda row: row if _may_show(game, row["purpose"]) else None,
+        "timers": timer,
+        "prompts": prompt,
+        "journal": entry,
+    }
 
 
-def _redact(game: Game, model: type[Base], rows: list[Row]) -> list[Row]:
+def _redact(game: Game, model: type[Base], rows: Iterable[Row]) -> Iterator[Row]:
     """Replace the value of each column that is not public with its public part, its default, or else None."""
-    for name in rows[0].keys() - _public_columns(model) if rows else ():
-        default, public_part = _default_of(model, name), _PUBLIC_PARTS.get((model, name))
-        for row in rows:
-            row[name] = public_part(game, row[name]) if public_part else default
-    return rows
+    public_columns = _public_columns(model)
+    for row in rows:
+        for name in row.keys() - public_columns:
+            public_part = _PUBLIC_PARTS.get((model, name))
+            row[name] = public_part(game, row[name]) if public_part else copy(_default_of(model, name))
+        yield row
 
 
+@cache
 def _default_of(model: type[Base], column: str) -> Any:
     required = (each.name for each in fields(model) if each.init and each.default is each.default_factory is MISSING)
     return exports.encode(model.__table__.c[column], getattr(model(**dict.fromkeys(required)), column))
@@ -92,8 +116,9 @@ def _default_of(model: type[Base], column: str) -> Any:
 
 def _public_detail(game: Game, detail: dict[str, Any]) -> dict[str, Any]:
     """Return what may be shown of a journal entry's detail: its dice, its topics, and what it did to holdings."""
+    shown = _public_columns(Holding)
     changes = [
-        [table, row_id, what, {name: value for name, value in earlier.items() if name in _public_columns(Holding)}]
+        [table, row_id, what, {name: value for name, value in earlier.items() if name in shown}]
         for table, row_id, what, earlier in detail.get("changes", ())
         if table == Holding.__tablename__
     ]

@@ -11,13 +11,15 @@ T = TypeVar("T")
 
 
 class DatabaseThreads:
-    """This class owns one writer thread and two readers. It calls `on_outage` when the database is away or full."""
+    """This class owns one writer thread and some readers. It calls `on_outage` when the database is away or full."""
 
     def __init__(self, on_outage: Callable[[], None]) -> None:
         self._on_outage = on_outage
         # With one writer, actions run one after another and have no lock to wait on.
         self._writer = ThreadPoolExecutor(1, "writer")
         self._readers = ThreadPoolExecutor(2, "reader")
+        # Forms and autocomplete have three seconds, so they must not wait behind an export.
+        self._history_readers = ThreadPoolExecutor(2, "history")
 
     async def write(self, work: Callable[..., T], *args: Any) -> T:
         return await self._run(self._writer, work, *args)
@@ -25,9 +27,13 @@ class DatabaseThreads:
     async def read(self, work: Callable[..., T], *args: Any) -> T:
         return await self._run(self._readers, work, *args)
 
+    async def read_history(self, work: Callable[..., T], *args: Any) -> T:
+        return await self._run(self._history_readers, work, *args)
+
     def shutdown(self) -> None:
         self._writer.shutdown()
         self._readers.shutdown()
+        self._history_readers.shutdown()
 
     async def _run(self, threads: ThreadPoolExecutor, work: Callable[..., T], *args: Any) -> T:
         try:

@@ -221,6 +221,8 @@ class Action:
     is_view: bool = False
     #: Whether its reply has a Share button. Only a view's can; see `Scope.view`.
     shareable: bool = False
+    #: Whether it only reads, and may read much, so that it runs on a snapshot and holds up nobody's action.
+    reads_history: bool = False
 
     def __post_init__(self) -> None:
         if self.parameters:

@@ -189,16 +189,20 @@ class Scope:
 
         return register
 
-    def view(self, name: str, description: str, *, shareable: bool = False) -> Callable[[Callable[..., Reply]], Action]:
+    def view(
+        self, name: str, description: str, *, shareable: bool = False, reads_history: bool = False
+    ) -> Callable[[Callable[..., Reply]], Action]:
         """Register an action that only shows something. Anyone may take it in any phase, so it receives a `Caller`.
 
         With `shareable`, its reply has a Share button, which posts what it would show to someone with no seat.
+        With `reads_history`, it runs on a snapshot, beside the players' actions. It can then make no trial.
         """
         declare = self.action(name, description, access=Access.ANYONE, phases=ANY_PHASE, weight=0.1, private=True)
 
         def register(run: Callable[..., Reply]) -> Action:
             action = declare(run)
             action.is_view, action.shareable = True, shareable
+            action.reads_history = reads_history
             return action
 
         return register

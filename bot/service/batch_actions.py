@@ -37,6 +37,8 @@ class Request:
     typed: Typed
     #: The name of each person, role and channel that the arguments mention, by mention.
     names: Mapping[str, str] = field(default_factory=dict)
+    #: The answer, if it has been read from a snapshot. The writer then only adds the caller's notices.
+    read: Answer | None = None
 
     def can_share_commit(self, first: "Request", game_id: int) -> bool:
         """Return whether this is the same action as `first`, clearly in the same game, with no outage in between.
@@ -144,7 +146,9 @@ class ActionBatcher:
                 return
             game.now = request.now
             try:
-                answer = run_action.act(game, request.caller, request.name, request.typed, request.place, request.names)
+                answer = run_action.act(
+                    game, request.caller, request.name, request.typed, request.place, request.names, request.read
+                )
                 if request.name in game.library.actions and game.library.actions[request.name].is_view:
                     views.append(Outcome(game.record.id, *answer, game.record.next_due))
                 self._store.flush(game)

@@ -1,16 +1,38 @@
-"""Answers the requests that only read a game: opening a form, and autocomplete. Any thread may call these."""
+"""Answers the requests that only read a game: views of history, forms and autocomplete. Any thread may call these."""
 
 from datetime import datetime
 
 from bot.engine.actions import Caller, Option, Typed
 from bot.engine.suggestions import options_for, with_values
 from bot.service import long_arguments
+from bot.service.batch_actions import Request
 from bot.service.find_game import Place, find_game
-from bot.service.run_action import action_named
+from bot.service.run_action import Answer, action_named, answer
 from bot.service.store import Store
+from bot.storage.state import Missing, ReadOnly
 from bot.text.messages import Form
 from bot.text.names import search_form
 from bot.text.refusal import Refusal
+
+
+class TimersDue(Exception):
+    """A game's timers must fire before it is read."""
+
+    def __init__(self, game_id: int) -> None:
+        self.game_id = game_id
+
+
+def view(store: Store, request: Request) -> Answer | None:
+    """Answer an action that `reads_history` from a snapshot, or return None if it turns out to need the writer."""
+    try:
+        with store.read(find_game(store, request.place), request.now) as game:
+            if game.record.next_due is not None and game.record.next_due <= request.now:
+                raise TimersDue(game.record.id)
+            read = answer(game, request.caller, request.name, request.typed, request.place, {})
+            return read if game.state.is_sound and not game.lines else None
+    except (ReadOnly, Refusal, Missing):
+        # The writer explains a game that is not there.
+        return None
 
 
 def open_form(store: Store, place: Place, caller: Caller, now: datetime, name: str, typed: Typed) -> tuple[int, Form]:

@@ -26,10 +26,24 @@ def action_named(game: Game, name: str) -> Action:
     return game.library.actions[name]
 
 
-def act(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names: Mapping[str, str]) -> Answer:
-    """Run the action called `name` as one journal entry. A refusal undoes the action, and becomes the reply."""
+def act(
+    game: Game,
+    caller: Caller,
+    name: str,
+    typed: Typed,
+    place: Place,
+    names: Mapping[str, str],
+    read: Answer | None = None,
+) -> Answer:
+    """Run the action called `name`, unless its answer was `read` from a snapshot, and add the caller's notices."""
     players.update_from_caller(game, caller)
     furnishings.notice_lost_roles(game, caller.user_id, caller.role_ids)
+    messages, refused = read or answer(game, caller, name, typed, place, names)
+    return Answer(_with_inbox(game, caller, messages), refused)
+
+
+def answer(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names: Mapping[str, str]) -> Answer:
+    """Run the action called `name` as one journal entry. A refusal undoes the action, and becomes the reply."""
     first_line = len(game.lines)
     try:
         with game.entry(name, caller.user_id):
@@ -41,13 +55,13 @@ def act(game: Game, caller: Caller, name: str, typed: Typed, place: Place, names
             typed = suggestions.with_values(game, action, caller, long_arguments.expand(game, typed))
             reply = action.perform(game, actor, typed)
     except Refusal as refusal:
-        return Answer(_with_inbox(game, caller, [Message(str(refusal), buttons=refusal.buttons)]), refused=True)
+        return Answer([Message(str(refusal), buttons=refusal.buttons)], refused=True)
     if not reply:
         # Whether anything changed unannounced may be a secret.
         unannounced = f"You took the action “{game.library.action_names[action]}”. It had nothing to announce."
         reply = receipt(game.lines[first_line:]) or unannounced
     messages = _with_share_button(action, typed, as_messages(reply)) if action.shareable else as_messages(reply)
-    return Answer(_with_inbox(game, caller, messages), refused=False)
+    return Answer(messages, refused=False)
 
 
 def _with_share_button(action: Action, typed: Typed, messages: list[Message]) -> list[Message]:

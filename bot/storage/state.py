@@ -37,6 +37,10 @@ class Change(NamedTuple):
     before: Any = None
 
 
+class ReadOnly(RuntimeError):
+    """Code tried to change a snapshot."""
+
+
 class Missing(LookupError):
     """A row that the game needs does not exist."""
 
@@ -273,7 +277,8 @@ class State:
 
     def _record_change(self, change: Change) -> None:
         if self.readonly:
-            raise RuntimeError(f"{type(change.row).__name__} was changed while only reading")
+            self.is_sound = False
+            raise ReadOnly(f"{type(change.row).__name__} was changed while only reading")
         self.work += _CHANGE
         self.changes.append(change)
         self._drop_memos(type(change.row))

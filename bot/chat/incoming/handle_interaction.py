@@ -58,7 +58,7 @@ class InteractionHandler:
     ) -> None:
         self._store, self._threads, self._flood_control = service.store, threads, flood_control
         self._scheduler, self._dispatcher = scheduler, dispatcher
-        self._queue = ActionQueue(service.actions, threads)
+        self._queue = ActionQueue(service, threads)
         self.replies = ReplySender(flood_control)
 
     async def answer(self, interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:

@@ -218,7 +218,7 @@ def one_line_about(game: Game, proposal: Proposal) -> str:
     return f"{start}: {proposal.status}" + (f", {proposal.tally}" if proposal.tally else "")
 
 
-@ballots.view("proposals", "List the proposals, or read one whole", shareable=True)
+@ballots.view("proposals", "List the proposals, or read one whole", shareable=True, reads_history=True)
 def proposals(
     game: Game,
     caller: Caller,

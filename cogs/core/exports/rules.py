@@ -4,8 +4,10 @@ import csv
 import gzip
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from itertools import chain
+from tempfile import TemporaryFile
 from typing import Annotated
 
 from bot.api import (
@@ -62,7 +64,7 @@ def _number_cell(amount: Fraction) -> str:
 
 def ledger(game: Game) -> str:
     """Return every change to the players' holdings as CSV, oldest first."""
-    return ledger_from(ledger_row(game, each) for each in reversed(list(postings(game))))
+    return "".join(_document(game, "ledger"))
 
 
 def ledger_row(game: Game, posting: Posting) -> list[str]:
@@ -76,18 +78,43 @@ def ledger_row(game: Game, posting: Posting) -> list[str]:
 
 def ledger_from(rows: Iterable[list[str]]) -> str:
     """Return rows from `ledger_row` as CSV, under their headings."""
-    file = io.StringIO()
+    return "".join(_csv_lines(rows))
+
+
+def _csv_lines(rows: Iterable[list[str]]) -> Iterator[str]:
     # The byte order mark tells Excel that this is UTF-8.
-    file.write("\ufeff")
-    table = csv.writer(file)
-    table.writerow(["entry", "time (UTC)", "player", "thing", "change", "balance", "what happened"])
-    table.writerows(rows)
-    return file.getvalue()
+    yield "\ufeff"
+    line = io.StringIO()
+    for row in chain([["entry", "time (UTC)", "player", "thing", "change", "balance", "what happened"]], rows):
+        csv.writer(line).writerow(row)
+        yield line.getvalue()
+        line.truncate(line.seek(0))
+
+
+def _document(game: Game, which: str) -> Iterable[str]:
+    """Return the text of the rulebook or the ledger, in pieces that are made as they are read."""
+    if which == "rules":
+        return [rulebook(game)]
+    return _csv_lines(ledger_row(game, each) for each in postings(game, oldest_first=True))
 
 
 @exports.answers(Document)
 def write_up(game: Game, query: Document) -> Iterable[str]:
-    yield rulebook(game) if query.which == "rules" else ledger(game)
+    if query.write is None:
+        yield "".join(_document(game, query.which))
+    else:
+        for piece in _document(game, query.which):
+            query.write(piece)
+
+
+def _packed(write: Callable[[gzip.GzipFile], object]) -> tuple[bytes, int]:
+    """Compress what `write` writes. Return it, or no bytes if Discord would not take it, and its size."""
+    with TemporaryFile() as file:
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) as packing:
+            write(packing)
+        size = file.tell()
+        file.seek(0)
+        return file.read() if size <= LARGEST_FILE else b"", size
 
 
 @exports.admin("export", "Download the game, its rulebook or its ledger, without secrets", ANY_PHASE)
@@ -98,25 +125,27 @@ def export(
     name += f"-{game.now.astimezone(game.zone):%Y-%m-%d}"
     about = _ABOUT[what]
     if what == "game":
-        whole = secrecy.public(game, game.now)
-        name, data = f"{name}.json.gz", whole.to_bytes(compressed=True)
-        if len(data) > LARGEST_FILE and whole.rows("pictures"):
-            whole.tables["pictures"] = []
-            data = whole.to_bytes(compressed=True)
+        whole = secrecy.public_stream(game, game.now)
+        name, (data, size) = f"{name}.json.gz", _packed(whole.write)
+        if not data and any(whole.tables["pictures"]()):
+            whole.tables["pictures"] = lambda: iter(())
+            data, size = _packed(whole.write)
             about += "\n⚠️ Its pictures are left out to fit Discord's limit. The host's `scribe export` has them."
-    elif what == "rules":
-        name, data = f"{name}-rules.md", rulebook(game).encode()
     else:
-        name, data = f"{name}-ledger.csv", ledger(game).encode()
-    if len(data) > LARGEST_FILE and what != "game":
-        name, data = f"{name}.gz", gzip.compress(data)
-    if len(data) > LARGEST_FILE:
+        name += "-rules.md" if what == "rules" else "-ledger.csv"
+        data, size = _packed(lambda file: file.writelines(map(str.encode, _document(game, what))))
+        plain = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST_FILE + 1)
+        name, data = (name, plain) if len(plain) <= LARGEST_FILE else (f"{name}.gz", data)
+    if size > LARGEST_FILE:
         raise Refusal(
-            f"That has {len(data):,} bytes even when compressed, which is more than Discord takes. "
+            f"That has {size:,} bytes even when compressed, which is more than Discord takes. "
             f"Ask the bot's host for it: `scribe export --game {game.record.id} --what {what} --public`."
         )
     others = (export.button(each.capitalize(), what=each) for each in _ABOUT if each != what)
     return Message(about, file=(name, data), buttons=tuple(others))
+
+
+export.reads_history = True
 
 
 @exports.on(SecretsDropped, Order.FIRST)

@@ -60,7 +60,7 @@ def _has_words(search: str) -> ColumnElement[bool]:
     return found
 
 
-@game_log.view("log", "Read what has happened, newest first", shareable=True)
+@game_log.view("log", "Read what has happened, newest first", shareable=True, reads_history=True)
 def log(
     game: Game,
     caller: Caller,

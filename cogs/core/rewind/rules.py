@@ -164,6 +164,9 @@ def preview_rewind(game: Game, _caller: Caller, to: Annotated[JournalEntry | Non
     return Message("\n\n".join([*parts, "\n".join(_warnings(game, to))]), f"Rewind to #{to.number}?", "bad", buttons)
 
 
+preview_rewind.reads_history = True
+
+
 def _check_nothing_is_new(game: Game, to: JournalEntry, seen: int) -> None:
     if first_of(game, spoken(game).where(JournalEntry.number > min(seen, game.record.last_entry))):
         again = preview_rewind.button("Preview it again", to=to.number)

@@ -64,7 +64,12 @@ def _outcome(game: Game, shown: Round) -> str:
     return f"{stamp(shown.began_at, 'D')} to {stamp(shown.ended_at, 'D')}, {won}"
 
 
-@rounds.view("rounds", "See the roll of winners, or a past round's standings, book and proposals", shareable=True)
+@rounds.view(
+    "rounds",
+    "See the roll of winners, or a past round's standings, book and proposals",
+    shareable=True,
+    reads_history=True,
+)
 def show_rounds(
     game: Game,
     _caller: Caller,
@@ -105,7 +110,7 @@ def _round_page(game: Game, shown: Round, page: int) -> Message:
     return replace(message, buttons=(*message.buttons, *buttons))
 
 
-@rounds.view("round_proposals", "List the proposals of a round")
+@rounds.view("round_proposals", "List the proposals of a round", reads_history=True)
 def round_proposals(
     game: Game,
     caller: Caller,

@@ -268,7 +268,7 @@ def ruling_form(game: Game, _caller: Caller, typed: Typed) -> Form:
     return Form(f"Rule on dispute {dispute.number}", fields, ruling.name, {"dispute": str(dispute.number)})
 
 
-@rulebook.view("disputes", "Read the disputes and their rulings", shareable=True)
+@rulebook.view("disputes", "Read the disputes and their rulings", shareable=True, reads_history=True)
 def disputes(game: Game, _caller: Caller, page: Page = 1) -> Message:
     blocks = [_describe(game, each) for each in reversed(game.state.all(Dispute))]
     return paged("Disputes", blocks or ["There have been none."], page, disputes.pager(), gap="\n\n")

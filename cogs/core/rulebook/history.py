@@ -3,10 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sqlalchemy import func
+
 from bot.api import Game, echo, escape, stamp
 from cogs.core.rulebook import difference
 from cogs.core.rulebook.editions import Edition, text_of
 from models import Rule, RuleVersion
+
+#: A rule's page compares this many versions, and has a button for those before them.
+VERSIONS_SHOWN = 10
 
 
 class Step(NamedTuple):
@@ -21,6 +26,30 @@ class Step(NamedTuple):
     notes: list[str]
     #: Whether its text differs from that of the version before.
     has_new_text: bool
+
+
+class Stretch(NamedTuple):
+    """A stretch is the part of a rule's history that one screen shows."""
+
+    steps: list[Step]
+    #: How many newer versions there are, and how many in all.
+    skipped: int
+    total: int
+
+
+def stretch(edition: Edition, rule: Rule, skipped: int) -> Stretch:
+    """Return the newest steps of a rule's history after skipping some, or its newest of all if there are too few."""
+    state = edition.game.state
+    mine = state.select(RuleVersion).where(
+        RuleVersion.rule_id == rule.id, RuleVersion.id <= edition.versions[rule.id].id
+    )
+    total = state.session.scalar(mine.with_only_columns(func.count())) or 0
+    skipped = skipped if 0 <= skipped < total else 0
+    # One more is read, to compare the oldest with.
+    versions = state.query(mine.order_by(RuleVersion.id.desc()).offset(skipped).limit(VERSIONS_SHOWN + 1))
+    earlier = total - skipped - len(versions)
+    found = steps(edition, versions[::-1])[:VERSIONS_SHOWN]
+    return Stretch([each._replace(number=each.number + earlier) for each in found], skipped, total)
 
 
 def steps(edition: Edition, versions: Sequence[RuleVersion]) -> list[Step]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
 from dateutil import parser as dates
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, func
 
 from bot.api import Arg, Game, Refusal, echo, fold
 from models import Proposal, Round, RuleVersion
@@ -14,7 +14,7 @@ from models import Proposal, Round, RuleVersion
 
 @dataclass(frozen=True)
 class Moment:
-    """A moment in the game's past has a name to show, such as "turn 4", and the rule versions that existed by then."""
+    """A moment in the game's past has a name to show, such as "turn 4", and versions, of which a rule's last stood."""
 
     words: str
     versions: list[RuleVersion]
@@ -41,12 +41,16 @@ def end_of_round(game: Game, number: int) -> Moment:
 
 
 def _moment(game: Game, words: str, by_then: ColumnElement[bool]) -> Moment:
-    return Moment(words, game.state.query(game.state.select(RuleVersion).where(by_then).order_by(RuleVersion.id)))
+    every = game.state.select(RuleVersion)
+    latest = every.with_only_columns(func.max(RuleVersion.id)).where(by_then).group_by(RuleVersion.rule_id)
+    first = latest.with_only_columns(RuleVersion.rule_id).order_by(func.min(RuleVersion.id))
+    found = {each.rule_id: each for each in game.state.query(every.where(RuleVersion.id.in_(latest)))}
+    return Moment(words, [found[rule_id] for rule_id in game.state.session.scalars(first)])
 
 
 def _after_imported(game: Game, proposal: Proposal) -> Moment:
     """Return the moment when an imported proposal was decided, or later if the record has its changes later."""
-    imported = _moment(game, proposal.name, RuleVersion.imported.is_(True)).versions
+    imported = game.state.query(game.state.select(RuleVersion).where(RuleVersion.imported).order_by(RuleVersion.id))
     until = max(
         [proposal.decided_at or proposal.posted_at, *(each.at for each in imported if each.proposal == proposal.number)]
     )

@@ -25,9 +25,10 @@ from bot.api import (
     paged,
     search_form,
     straighten,
+    whole,
     with_names,
 )
-from cogs.core.rulebook import contents, rule_page
+from cogs.core.rulebook import contents, history, rule_page
 from cogs.core.rulebook.contents import Part
 from cogs.core.rulebook.editions import Edition, heading_of, quoted
 from cogs.core.rulebook.moments import MOMENT, Moment
@@ -42,7 +43,7 @@ _MOST_BUTTONS = 6
 _Address = Annotated[str, replace(line("Which part of the contents", 20), hidden=True)]
 
 
-@rulebook.view("rules", "Read or search the rulebook, today's or an earlier one")
+@rulebook.view("rules", "Read or search the rulebook, today's or an earlier one", reads_history=True)
 def rules(
     game: Game,
     _caller: Caller,
@@ -158,7 +159,7 @@ def _every_rule(game: Game, _player: object) -> Iterable[Option]:
             yield Option(str(game.law.handle(each)), f"{option_label(each)} (not in force)")
 
 
-@rulebook.view("rule", "Read one rule, with its rulings and every earlier version", shareable=True)
+@rulebook.view("rule", "Read one rule, with its rulings and every earlier version", shareable=True, reads_history=True)
 def rule(
     game: Game,
     _caller: Caller,
@@ -168,22 +169,30 @@ def rule(
     as_of: Annotated[Moment | None, replace(MOMENT, hidden=True)] = None,
     links: Page = 1,
     choice: Annotated[Rule | None, replace(RULE, hidden=True)] = None,
+    skip: Annotated[int, whole("How many of the newest versions to skip", hidden=True)] = 0,
 ) -> Message:
     """Show one rule's page. To link to it, post `rule.button(label, number=game.law.handle(rule))`."""
     if number and name and number is not name:
         raise Refusal(f"`number` is rule {number.shown}, and `name` is rule {name.shown}. Give only one of them.")
     wanted, edition = choice or number or name, Edition(game, as_of)
-    return _rule_screen(edition, wanted, page, links) if wanted else _contents_screen(edition, "")
+    return _rule_screen(edition, wanted, page, links, skip=skip) if wanted else _contents_screen(edition, "")
 
 
-def _rule_screen(edition: Edition, shown: Rule, page: int = 1, links: int = 1, back: Button | None = None) -> Message:
+def _rule_screen(
+    edition: Edition, shown: Rule, page: int = 1, links: int = 1, back: Button | None = None, skip: int = 0
+) -> Message:
     if shown.id not in edition.versions:
         raise Refusal(f"Rule {shown.shown} had not been enacted{edition.when}.")
     as_of = {"as_of": edition.as_of.words} if edition.as_of else {}
-    turn = rule.pager(number=-shown.id, **as_of)
+    past, turn_history = history.stretch(edition, shown, skip), rule.pager(number=-shown.id, **as_of)
+    turn = rule.pager(number=-shown.id, skip=past.skipped or None, **as_of)
     title = heading_of(edition.entry(shown.id)) + (f",{edition.when}" if as_of else "")
-    message = paged(title, rule_page.blocks(edition, shown), page, turn, gap="\n\n")
+    message = paged(title, rule_page.blocks(edition, shown, past), page, turn, gap="\n\n")
     buttons, linked = list(message.buttons), rule_page.links(edition, shown)
+    if past.skipped:
+        buttons.append(turn_history("Newer versions", skip=max(past.skipped - history.VERSIONS_SHOWN, 0) or None))
+    if (seen := past.skipped + len(past.steps)) < past.total:
+        buttons.append(turn_history("Older versions", skip=seen))
     start = max(links - 1, 0) * MENU_LIMIT
     choices = linked[start : start + MENU_LIMIT] or linked[:MENU_LIMIT]
     if linked[MENU_LIMIT:]:
@@ -193,6 +202,6 @@ def _rule_screen(edition: Edition, shown: Rule, page: int = 1, links: int = 1, b
     else:
         buttons += edition.game.hooks.ask(RuleButtons(shown))
     buttons += filter(None, [back, rules.pager(**as_of)("Contents")])
-    buttons.append(rule.share_button(number=-shown.id, page=page, **as_of))
+    buttons.append(rule.share_button(number=-shown.id, page=page, skip=past.skipped or None, **as_of))
     menu = Menu("Go to a related rule", rule.name, as_of, tuple(choices)) if choices else None
     return replace(message, buttons=tuple(buttons), menu=menu)

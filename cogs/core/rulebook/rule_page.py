@@ -7,11 +7,14 @@ from bot.api.effects import as_list, standing_effects
 from cogs.core.rulebook import agreement, contents, difference, disputes, history
 from cogs.core.rulebook.editions import Edition, quoted, text_of
 from cogs.core.rulebook.rules import label
-from models import Rule, RuleVersion
+from models import Rule
 
 
-def blocks(edition: Edition, rule: Rule) -> Iterator[str]:
+def blocks(edition: Edition, rule: Rule, shown: history.Stretch) -> Iterator[str]:
     """Yield the page's paragraphs. A page of the past has only what the rule's versions record."""
+    if shown.skipped:
+        yield from _history(edition, rule, shown)
+        return
     game, entry, version = edition.game, edition.entry(rule.id), edition.versions[rule.id]
     lines = [
         parents_line(edition, entry),
@@ -32,7 +35,7 @@ def blocks(edition: Edition, rule: Rule) -> Iterator[str]:
     else:
         yield from _automation(game, rule)
         yield from disputes.rulings_on(game, rule)
-    yield from _history(edition, rule)
+    yield from _history(edition, rule, shown)
 
 
 def parents_line(edition: Edition, entry: Entry) -> str:
@@ -134,13 +137,10 @@ def settings_lines(game: Game, rule: Rule) -> Iterator[str]:
             yield f"**{title}:** " + ", ".join(f"`{key}` {escape(game.settings.text(key))}" for key in keys)
 
 
-def _history(edition: Edition, rule: Rule) -> Iterator[str]:
-    state, latest = edition.game.state, edition.versions[rule.id]
-    mine = state.select(RuleVersion).where(RuleVersion.rule_id == rule.id, RuleVersion.id <= latest.id)
-    steps = history.steps(edition, state.query(mine.order_by(RuleVersion.id)))
-    heading = f"**History**: {count(len(steps), 'version')}, newest first"
-    yield f"{heading}\n{history.renumbered_since(edition, latest)}".strip()
-    for number, event, version, previous, notes, has_new_text in steps:
+def _history(edition: Edition, rule: Rule, shown: history.Stretch) -> Iterator[str]:
+    heading = f"**History**: {count(shown.total, 'version')}, newest first"
+    yield f"{heading}\n{history.renumbered_since(edition, edition.versions[rule.id])}".strip()
+    for number, event, version, previous, notes, has_new_text in shown.steps:
         lines = [f"**Version {number}: {event}** {history.authority(version)}", *notes]
         if has_new_text:
             lines.append(set_off(difference.marked(text_of(previous), text_of(version), markdown=version.markdown)))

@@ -99,7 +99,9 @@ WHOEVER = Arg(
 RESULT = Arg("Something that happened: its number in /log, or a link to its post", _read_result, _recent)
 
 
-@explanations.view("why", "See the actions, dice and rules behind a result or a balance", shareable=True)
+@explanations.view(
+    "why", "See the actions, dice and rules behind a result or a balance", shareable=True, reads_history=True
+)
 def why(
     game: Game,
     caller: Caller,

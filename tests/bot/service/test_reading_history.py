@@ -1,0 +1,145 @@
+"""A page costs what is on it, however long the game's history, and is read without holding up anyone's action."""
+
+import sys
+import threading
+import tracemalloc
+from types import SimpleNamespace
+
+import pytest
+from sqlalchemy import event
+
+from bot.archive import exports, secrecy
+from bot.archive.queries import Document
+from bot.service import read_only
+from bot.service.batch_actions import Request
+from bot.storage import postings
+from tests.harness.databases import every_row, execute, on_sqlite
+from tests.harness.table import plain
+
+
+def read(table, action, **typed):
+    request = Request(table.place, table.person("Ann"), table.now, action, {k: str(v) for k, v in typed.items()})
+    answer = read_only.view(table.store, request)
+    assert not answer.refused, answer.messages
+    return plain(answer.messages)
+
+
+def cost(table, action, **typed):
+    """Return how many calls Python makes for a page, and how many hundred steps SQLite takes."""
+    read(table, action, **typed)
+    calls, steps = [], []
+
+    def count_steps(connection, *_):
+        connection.set_progress_handler(lambda: steps.append(None), 100)
+
+    event.listen(table.store.reader, "checkout", count_steps)
+    sys.setprofile(lambda *_: calls.append(None))
+    try:
+        read(table, action, **typed)
+    finally:
+        sys.setprofile(None)
+        event.remove(table.store.reader, "checkout", count_steps)
+    return len(calls), len(steps)
+
+
+def amend(table, times):
+    for _ in range(times):
+        table.admin("edit", rule=table.book()[-1], text=f"Tea is served at {table.last_entry}, with cake and jam.")
+
+
+@on_sqlite
+def test_ten_times_the_history_makes_no_page_dearer(table):
+    table.admin("enact", text="Tea is served.")
+    table.apply("Bob gains 5 points")
+    first = table.last_entry
+    table.apply("every 1 hour; Cleo gains 1 point; end")
+    table.wait(hours=30)
+    number = table.book()[-2]
+    pages = [
+        ("why", {"result": first}),
+        ("why", {"player": "Bob", "item": "points"}),
+        ("why", {"player": "Cleo", "item": "points"}),
+        ("why", {"player": "Cleo"}),
+        ("log", {}),
+        ("rule", {"number": number}),
+        ("rules", {"as_of": "turn 0"}),
+    ]
+
+    def costs(hours, versions):
+        table.wait(hours=hours)
+        for _ in range(versions):
+            table.admin("edit", rule=number, text=f"Tea is served at {table.last_entry}, with cake.")
+        return [cost(table, action, **typed) for action, typed in pages]
+
+    short, long = costs(0, 11), costs(270, 99)
+    for page, (calls, steps), (later_calls, later_steps) in zip(pages, short, long, strict=True):
+        assert later_calls < 1.2 * calls, page
+        # Counting a rule's versions, or finding those of a past day, takes a few steps for each.
+        assert later_steps < 1.2 * steps + (60 if page[0].startswith("rule") else 3), page
+
+
+def test_older_versions_of_a_rule_are_a_button_away(table):
+    table.admin("enact", text="Tea is served.")
+    amend(table, 11)
+    newest = table.do("Bob", "rule", number=table.book()[-1])
+    assert ("12 versions" in newest, "Version 3:" in newest, "Version 2:" in newest) == (True, True, False)
+    older = table.press("Bob", "Older versions")
+    assert ("Version 3:" in older, "Version 2: amended" in older, "Version 1: enacted" in older) == (False, True, True)
+    assert table.press("Bob", "Newer versions") == newest
+
+
+def test_the_postings_that_play_stores_are_those_that_an_import_or_an_upgrade_works_out(hats):
+    start = hats.last_entry
+    hats.apply("Bob gains 5 quatloos; Cleo gains 2 quatloos; Cleo loses 2 quatloos")
+    hats.wait(days=8)
+    hats.undo_after(start)
+    hats.apply("Dev gains 7 quatloos")
+    hats.do("Dev", "leave")
+    stored = every_row(hats.url)["postings"]
+    execute(hats.url, "DELETE FROM postings")
+    with hats.store.writer.begin() as connection:
+        postings.rebuild(connection, hats.game_id)
+    assert len(stored) > 3
+    assert every_row(hats.url)["postings"] == stored
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("what", ["complete", "public", "ledger"])
+def test_an_export_of_ten_times_the_history_needs_no_more_memory(table, what):
+    nowhere = SimpleNamespace(write=len)
+    write = {
+        "complete": lambda game: exports.stream(game, game.now).write(nowhere),
+        "public": lambda game: secrecy.public_stream(game, game.now).write(nowhere),
+        "ledger": lambda game: game.hooks.ask(Document("ledger", len)),
+    }[what]
+
+    def peak(hours):
+        table.wait(hours=hours)
+        with table.store.read(table.game_id, table.now) as game:
+            write(game)
+            tracemalloc.start()
+            write(game)
+            _, most = tracemalloc.get_traced_memory()
+            tracemalloc.stop()
+        return most
+
+    table.apply("every 1 hour; for each p in players; p gains 1 point; end; end")
+    assert peak(250) * 1.3 > peak(2_250)
+
+
+async def test_history_is_read_off_the_writer_and_comes_with_the_readers_notices(server, monkeypatch):
+    await server.begin("blank")
+    threads, library = {}, server.bots[-1].store.library
+    commands = {"log": "log", "why": "why", "rules": "rules", "proposals": "proposals", "admin export": "export"}
+    for name in commands.values():
+
+        def run(*args, name=name, run=library.actions[name].run, **values):
+            threads[name] = threading.current_thread().name.partition("_")[0]
+            return run(*args, **values)
+
+        monkeypatch.setattr(library.actions[name], "run", run)
+    await server.ann.admin("apply", effects='tell Bob "The tea is cold."')
+    assert (await server.bob("log")).text.startswith("The log\n📬")
+    for command in commands:
+        await server.ann(command)
+    assert threads == dict.fromkeys(commands.values(), "history")
