@@ -169,10 +169,16 @@ def simulate(
 
 
 @app.command()
-def bench(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def bench(
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Exit with 1 if a goal is missed.")] = False,
+) -> None:
     """Measure speed against the smallest bot that could take a vote. It takes ten minutes, and 1 GB of disk."""
     _require_demo_extra("bench")
-    from bot.offline.bench import measure
+    from bot.offline.bench import goals, measure
 
     figures = asyncio.run(measure(tell=lambda news: typer.echo(f"{news}…", err=True)))
     typer.echo(json.dumps(figures) if as_json else "\n".join(f"{name:<24}{value}" for name, value in figures.items()))
+    if check and (missed := goals.missed(figures)):
+        typer.echo("\n".join(missed), err=True)
+        raise typer.Exit(1)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.offline.bench import scenes
+from bot.offline.bench import history, scenes
 from bot.offline.bench.apart import SeparateProcess
 from bot.offline.bench.plan import FULL, Plan
 from bot.offline.bench.saves import play_and_save
@@ -28,6 +28,11 @@ async def measure(plan: Plan = FULL, tell: Callable[[str], None] = lambda _: Non
         figures = await scene(f"Playing {plan.year} days", play_and_save)
         figures |= await scene("Moving in that game", scenes.moves)
         figures |= await scene("Catching up", scenes.catching_up)
+        figures |= await scene("Reading its history", history.reading)
+        young, old = [
+            await scene(f"Exporting {days} days", history.exporting, days) for days in (plan.year // 10, plan.year)
+        ]
+        figures |= {"export_rss_ratio": old[key] / young[key] for key in old}
         few = await scene(f"Voting among {plan.games // 10:,} games", scenes.few_games)
         figures |= await scene(f"Voting among {plan.games:,} games, and as their timers fall due", scenes.many_games)
         figures |= await scene("Weighing the process", scenes.memory)

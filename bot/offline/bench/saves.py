@@ -45,7 +45,7 @@ def _play(preset: str, folder: Path, ages: set[int]) -> None:
 def play_and_save(plan: Plan, folder: Path) -> dict[str, float]:
     """Save the games that the scenes need, and return how many megabytes a game grows in a year."""
     figures = {}
-    for preset, ages in ((PRESET, {plan.history // 10, plan.history}), ("blank", set())):
+    for preset, ages in ((PRESET, {plan.history // 10, plan.history, plan.year // 10}), ("blank", set())):
         _play(preset, folder, {0, plan.year, *ages})
         founded, old = (save_of(folder, age, preset).stat().st_size for age in (0, plan.year))
         figures[f"{preset}_mb_a_year"] = (old - founded) / MEGABYTE * 365 / plan.year

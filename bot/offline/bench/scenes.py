@@ -160,7 +160,7 @@ async def _bursts(plan: Plan, stage: Stage, servers: list[GameServer], process: 
     return {"burst_ratio": median(crowded), "burst_ms": median(seconds[:-1]) * 1000, "scattered_burst_ratio": scattered}
 
 
-def _peak_memory() -> Figures:
+def peak_memory() -> Figures:
     if sys.platform == "win32":
         return {}
     import resource
@@ -198,4 +198,4 @@ async def memory(plan: Plan, folder: Path) -> Figures:
         sweep = time.perf_counter() - started
         if (woken := len({game for name, game in stage.done if name.startswith("timer ")})) != plan.games:
             raise Miscounted(f"the timers of {woken} games of {plan.games} fired")
-    return {"hourly_timers_s": sweep} | _peak_memory()
+    return {"hourly_timers_s": sweep} | peak_memory()
