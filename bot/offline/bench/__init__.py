@@ -32,7 +32,7 @@ async def measure(plan: Plan = FULL, tell: Callable[[str], None] = lambda _: Non
         young, old = [
             await scene(f"Exporting {days} days", history.exporting, days) for days in (plan.year // 10, plan.year)
         ]
-        figures |= {"export_rss_ratio": old[key] / young[key] for key in old}
+        figures |= {"export_rss_ratio": old["rss_mb"] / young["rss_mb"]} if old else {}
         few = await scene(f"Voting among {plan.games // 10:,} games", scenes.few_games)
         figures |= await scene(f"Voting among {plan.games:,} games, and as their timers fall due", scenes.many_games)
         figures |= await scene("Weighing the process", scenes.memory)

@@ -13,7 +13,7 @@ from models import JournalEntry, Player, Thing
 from models.archive import Rewind, StoredPosting
 
 #: A page of `/why` needs only the first batch. Each batch after it is twice as large, up to the second figure.
-_FIRST_BATCH, _LARGEST_BATCH = 16, 512
+_FIRST_BATCH, _LARGEST_BATCH = 16, 128
 
 
 class Posting(NamedTuple):

@@ -124,7 +124,7 @@ def test_an_export_of_ten_times_the_history_needs_no_more_memory(table, what):
         return most
 
     table.apply("every 1 hour; for each p in players; p gains 1 point; end; end")
-    assert peak(250) * 1.3 > peak(2_250)
+    assert peak(220) * 1.3 > peak(1_980)
 
 
 async def test_history_is_read_off_the_writer_and_comes_with_the_readers_notices(server, monkeypatch):
