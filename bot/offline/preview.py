@@ -25,6 +25,19 @@ _SENDS_EVERY_PICK = """) {
 #: The preview asks for suggestions only once a key is typed.
 _ON_FOCUS = """const current = String(field.value || "");"""
 _ASKS_ON_FOCUS = f"{_ON_FOCUS} if (!current) queryAutocomplete(option, current);"
+#: The preview silently drops whatever is done while it waits for suggestions, so that is tried again until they come.
+_DROPS_WHILE_BUSY = """if (pending || (uncertain && kind !== "close")) {"""
+_WAITS_FOR_SUGGESTIONS = f"""if (pending?.queryIntent && !pageAction(kind)) {{
+  setTimeout(dispatch, 50, kind, extra, metadata);
+  return;
+}}
+{_DROPS_WHILE_BUSY}"""
+#: Each of these scripts of the preview has one passage replaced.
+_REPLACED = {
+    "/commands.js": (_ON_FOCUS, _ASKS_ON_FOCUS),
+    "/select-drafts.js": (_SENDS_A_NEW_PICK, _SENDS_EVERY_PICK),
+    "/actions.js": (_DROPS_WHILE_BUSY, _WAITS_FOR_SUGGESTIONS),
+}
 #: Our own files, by the preview's file that they are appended to.
 _APPENDED = {"/app.js": ("show_replies.js", "channel_list.js"), "/preview.css": ("channel_list.css",)}
 
@@ -41,10 +54,8 @@ def behave_like_discord() -> None:
         response = await serve(server, request)
         for name in _APPENDED.get(request.path, ()):
             response.text += "\n" + files(__package__).joinpath(name).read_text(encoding="utf-8")
-        if request.path == "/commands.js":
-            response.text = response.text.replace(_ON_FOCUS, _ASKS_ON_FOCUS)
-        elif request.path == "/select-drafts.js":
-            response.text = response.text.replace(_SENDS_A_NEW_PICK, _SENDS_EVERY_PICK)
+        if request.path in _REPLACED:
+            response.text = response.text.replace(*_REPLACED[request.path])
         return response
 
     PreviewServer._static = with_our_script  # type: ignore[method-assign, assignment]

@@ -102,3 +102,19 @@ def test_on_a_phone_the_demo_has_a_rules_channel_threads_and_dms_and_opens_on_th
         page.route("**/api/action", arrive_late, times=1)
         visitor.presses("Skip a day")
         page.get_by_role("alert").get_by_text("That was not completed").wait_for()
+
+
+@pytest.mark.browser
+def test_a_command_that_is_sent_while_its_suggestions_are_on_their_way_is_not_lost():
+    with running_demo() as url, visiting(url) as visitor:
+        page, held = visitor.page, []
+        visitor.sees("This is a demo")
+        page.locator("#channel-composer-input").fill("/hat take")
+        page.route("**/api/action", lambda route: held.append(route), times=1)
+        with page.expect_request("**/api/action") as asked:
+            page.locator("#command-picker-listbox").get_by_text("/hat take", exact=True).click()
+        assert asked.value.post_data_json["kind"] == "autocomplete_command"
+        page.locator("[role=combobox]:focus").fill("green")
+        page.keyboard.press("Enter")
+        held[0].continue_()
+        visitor.sees("You bought the Green Hat")
