@@ -162,14 +162,14 @@ class PastNames:
         """Yield each story, and each present or earlier value of a journalled row, in which the pattern is found."""
         models = (mapper.class_ for mapper in Base.registry.mappers)
         tables = {each.__tablename__ for each in models if getattr(each, "journalled", False)} - {"players"} | {"games"}
-        # For each row, the entry that last wrote each column. The key "" has the entry that added the row.
+        # For each row, the entry that last wrote each column. The key "" has the one that added it, if not the first.
         written: defaultdict[tuple[str, int], dict[str, int]] = defaultdict(dict)
 
         def found_in(table: str, row_id: int, row: Row) -> Iterator[_Writing]:
             when = written[table, 0 if table == "games" else row_id]
             for column, value in row.items() if table in tables else ():
                 if (text := _text_of(value)) and pattern.search(text):
-                    yield _Writing(when.get(column, when.get("", 0)), table, column, text, row)
+                    yield _Writing(when.get(column, when.get("", 1)), table, column, text, row)
 
         for entry in self._rows("journal"):
             if pattern.search(entry["story"]):

@@ -340,7 +340,7 @@ def test_where_leaving_is_forbidden_the_stand_in_keeps_the_seat_for_them_alone(h
 @pytest.mark.parametrize("may_manage_roles", [True, False])
 async def test_the_command_reaches_roles_the_rules_channel_and_an_ended_game(server, monkeypatch, may_manage_roles):
     zeb, look = server.person("Zebulon", roles=[server.managers]), Furnished(server, monkeypatch)
-    await zeb("game new", preset="blank")
+    await zeb("game new", preset="blank", name="Zebulon's Nomic")
     await zeb("game start")
     await zeb.admin("end")
     await server.begin("blank", [server.ann, zeb])
