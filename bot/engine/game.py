@@ -351,7 +351,7 @@ class Game:
 
     def _holding(self, row_id: int) -> postings.Row | None:
         row = self.state.get(Holding, row_id)
-        return row and {"owner_id": row.owner_id, "thing_id": row.thing_id, "amount": row.amount}
+        return {"owner_id": row.owner_id, "thing_id": row.thing_id, "amount": row.amount} if row else None
 
     def finish_action(self, first_change: int) -> None:
         """Handle the queued and deferred facts, and then `ActionOver` if anything changed after `first_change`."""
