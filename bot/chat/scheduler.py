@@ -155,7 +155,8 @@ class Scheduler(Cog):
         too_soon = self._heartbeat.current_loop > 0 and time.perf_counter() - self._last_beat < 10
         # The beats that a sleeping machine missed also come in a rush, but with the clock standing still.
         skipping = too_soon and utcnow() - self._last_beat_at > HEARTBEAT / 2
-        self._heartbeat.change_interval(seconds=(_HEARTBEAT_WHILE_SKIPPING if skipping else HEARTBEAT).total_seconds())
+        interval = _HEARTBEAT_WHILE_SKIPPING if skipping else HEARTBEAT
+        self._heartbeat.change_interval(seconds=interval.total_seconds())
         if skipping:
             self._outages.forget_last_heartbeat()
         elif not too_soon:
@@ -167,7 +168,7 @@ class Scheduler(Cog):
                 if self._heartbeat.current_loop and not self._disconnected_at:
                     await self._dispatcher.notice_other_processes()
         # discord.py dates each beat from the last, so a clock that was set back would stop them for as long.
-        if not skipping and (self._heartbeat.next_iteration or utcnow()) - utcnow() > 2 * HEARTBEAT:
+        if (self._heartbeat.next_iteration or utcnow()) - utcnow() > interval + HEARTBEAT:
             self._heartbeat.restart()
 
     @_heartbeat.after_loop

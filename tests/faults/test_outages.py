@@ -42,6 +42,16 @@ def world_events(table, since):
     ]
 
 
+async def test_the_heartbeat_goes_on_after_the_clock_is_set_back(server):
+    await server.begin("blank")
+    beat = server.bots[-1].scheduler._heartbeat
+    # This is how the loop stands when the clock that it last read was a year fast.
+    beat._next_iteration += timedelta(days=365)
+    await server.wait(minutes=5)
+    assert beat.is_running()
+    assert beat.next_iteration - server.env.now() < timedelta(hours=3)
+
+
 async def test_a_weeks_outage_is_one_post_and_costs_nobody_anything(server):
     await server.begin("everything")
     await server.ann.admin("apply", effects="lay Money-taking on 2; every day; Bob gains 1 quatloo; end")

@@ -27,6 +27,7 @@ from bot.api import (
     stamp,
     when,
     who,
+    whole,
     width,
 )
 from cogs.core.ballots import pictures, schedule, summary, tally
@@ -57,7 +58,7 @@ _BODY_ROOM, _VOTES_ROOM = 2_300, 800
 #: Warnings may take this much of the room for the body.
 _WARNINGS_ROOM = 1_200
 _TONES: dict[str, Tone] = {Status.OPEN: "open", Status.PASSED: "good", Status.DEFEATED: "bad", Status.VETOED: "bad"}
-_RECENT = 200
+_RECENT = 15
 
 
 THREADS = ballots.part(
@@ -224,19 +225,22 @@ def proposals(
     caller: Caller,
     number: Annotated[Proposal | None, ANY_PROPOSAL.but("The one to read")] = None,
     page: Page = 1,
+    before: Annotated[int | None, whole("The id of the proposal to list back from", hidden=True)] = None,
 ) -> Message:
     """List the proposals or show one. To link to one, post `proposals.button(label, number=number)`."""
     if number:
         return _page(game, number, game.player_of(caller))
-    live = open_proposals(game)
+    live = [] if before else open_proposals(game)
     decided = game.state.select(Proposal).where(Proposal.status != Status.OPEN).order_by(Proposal.id.desc())
-    past = game.state.query(decided.limit(_RECENT))
-    lines = [one_line_about(game, each) for each in live] or ["None is open. `/propose` makes one."]
-    lines += ["\n**Decided**", *(one_line_about(game, each) for each in past)] if past else []
-    lines += ["Older ones open by number."] if len(past) == _RECENT else []
-    shown = paged(f"Proposals: {len(live)} open", lines, page, proposals.pager())
+    decided = decided.where(Proposal.id < max(0, min(before, game.state.last_id + 1))) if before else decided
+    past = game.state.query(decided.limit(_RECENT + 1))
+    lines = [one_line_about(game, each) for each in live] or ([] if before else ["None is open. `/propose` makes one."])
+    lines += ["\n**Decided**", *(one_line_about(game, each) for each in past[:_RECENT])] if past or before else []
+    shown = paged(f"Proposals: {len(open_proposals(game))} open", lines, page, proposals.pager(before=before))
+    turns = [proposals.pager()("Newest")] if before else []
+    turns += [proposals.pager()("Older", before=past[_RECENT - 1].id)] if past[_RECENT:] else []
     openers = (proposals.button(f"Open {each.shown}", "open", number=each.number) for each in live[:20])
-    return replace(shown, buttons=(*shown.buttons, *openers))
+    return replace(shown, buttons=(*shown.buttons, *turns, *openers))
 
 
 @ballots.answers(ProposalPage)

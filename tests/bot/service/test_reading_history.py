@@ -88,6 +88,16 @@ def test_older_versions_of_a_rule_are_a_button_away(table):
     assert table.press("Bob", "Newer versions") == newest
 
 
+def test_every_decided_proposal_is_listed_fifteen_at_a_time(table):
+    for each in range(16):
+        table.do("Bob", "withdraw", proposal=table.propose("Bob", title=f"Tea{each}!"))
+    newest = table.do("Bob", "proposals")
+    assert (newest.count("Tea"), "Tea0!" in newest) == (15, False)
+    older = table.press("Bob", "Older")
+    assert (older.count("Tea"), "Tea0!" in older) == (1, True)
+    assert table.press("Bob", "Newest") == newest
+
+
 def test_the_postings_that_play_stores_are_those_that_an_import_or_an_upgrade_works_out(hats):
     start = hats.last_entry
     hats.apply("Bob gains 5 quatloos; Cleo gains 2 quatloos; Cleo loses 2 quatloos")
