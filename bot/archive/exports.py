@@ -119,7 +119,24 @@ def stream(game: Game, as_of: datetime) -> Stream:
     game.state.flush()
     record, tables = _fetch(game.state.session.connection(), Base.metadata, game.record.id)
     head = Export(schema_revision=database.revisions()[0], public=False, as_of=as_of, game=record, tables={})
+    players, entries = tables["players"], tables["journal"]
+    tables["players"] = lambda: map(_without_fingerprint, players())
+    tables["journal"] = lambda: map(_without_earlier_fingerprints, entries())
     return Stream(head, tables)
+
+
+def _without_fingerprint(player: Row) -> Row:
+    # Whoever held the hash of a forgotten player's id could test ids against it, so an export only marks the seat.
+    if player.get("fingerprint"):
+        player["fingerprint"] = "withheld"
+    return player
+
+
+def _without_earlier_fingerprints(entry: Row) -> Row:
+    for table, _, _, earlier in entry["detail"].get("changes", ()):
+        if table == "players":
+            _without_fingerprint(earlier)
+    return entry
 
 
 def complete(game: Game, as_of: datetime) -> Export:
