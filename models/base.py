@@ -85,6 +85,11 @@ class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=Fals
     }
 
 
+def models_by_table() -> dict[str, type[Base]]:
+    """Return every model that has been imported, by the name of its table."""
+    return {mapper.class_.__tablename__: mapper.class_ for mapper in Base.registry.mappers}
+
+
 class _QuickRead:
     """This replaces a column's attribute. It has no `__set__`, so Python skips it once a row holds the value.
 

@@ -1,4 +1,4 @@
-"""This table holds the cases before judges, which at first only the Classic game had."""
+"""This table holds the cases before judges, in a game of any preset."""
 
 from sqlalchemy.orm import Mapped, mapped_column
 

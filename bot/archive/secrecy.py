@@ -14,6 +14,7 @@ from bot.engine.dice import SECRET
 from bot.engine.game import Game
 from bot.text.mentions import mentions_in
 from models import Base, GameRecord, GameRow, Holding, JournalEntry, Phase
+from models.base import models_by_table
 
 
 def shown_dice(game: Game, detail: dict[str, Any]) -> list[list[Any]]:
@@ -33,7 +34,7 @@ def public(game: Game, as_of: datetime) -> Export:
 def public_stream(game: Game, as_of: datetime) -> Stream:
     """Return what `public` does, with its rows yet to be read."""
     head, stored = exports.stream(game, as_of)
-    models = {mapper.class_.__tablename__: mapper.class_ for mapper in Base.registry.mappers}
+    models = models_by_table()
     shown = {name: model for name, model in models.items() if _public_columns(model)}
     hidden = (name for name in stored if name not in shown and issubclass(models[name], GameRow))
     withhold = _row_secrets(game, stored, {row["id"] for name in hidden for row in stored[name]()})

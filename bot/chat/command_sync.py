@@ -102,7 +102,10 @@ class CommandSyncer(Cog):
             )
 
     def _games(self, guild_id: int, told: bool) -> list[int]:
-        """Return the unfinished games of one server, or of all, that have been told of its failure or have not."""
+        """Return the unfinished games of a server, or with `GLOBAL`, of the whole shard.
+
+        With `told`, these are the games that have an issue about this sync failing. Otherwise they are the others.
+        """
         has_issue = exists().where(
             ServerIssue.game_id == GameRecord.id, ServerIssue.kind == IssueKind.UNSYNCED, ServerIssue.about == guild_id
         )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class _Origin:
     #: The channel's mention and its name after a "#". It is empty for what a timer, a rule or an admin does.
     names: tuple[str, ...] = ()
-    #: The id of the very channel or thread, and whether both the person and the bot may post there.
+    #: The id of the thread, or else of the channel, and whether both the person and the bot may post there.
     spot: tuple[int, bool] = (0, False)
 
 

@@ -13,7 +13,7 @@ from bot.engine.timers import Waits
 from bot.text.markdown import echo, escape, span
 from bot.text.names import hint
 from bot.text.refusal import Refusal
-from models import Furnishing, GameRecord, Phase, Timer, TraitValue
+from models import Furnishing, GameRecord, Phase, TraitValue
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
@@ -164,7 +164,7 @@ def credit_outage(game: "Game", since: datetime) -> None:
 
 def _extend_deadlines(game: "Game", since: datetime) -> None:
     away, game.record.forgiven_until = game.now - since, game.now
-    running = [timer for timer in game.state.all(Timer) if timer.asleep_since is None and timer.due > since]
+    running = [timer for timer in timers.awake(game) if timer.due > since]
     waits = {timer: game.library.timers[timer.kind].waits for timer in running}
     # One subject's appointments move together, so that a ballot can't close before its own deadline.
     missed = {
@@ -188,9 +188,8 @@ def _stop_clock(game: "Game", phase: Phase) -> None:
 def _run_clock(game: "Game") -> None:
     stood_still = game.now - game.clock
     game.record.stopped_at, game.record.phase = None, Phase.RUNNING.value
-    for timer in game.state.all(Timer):
-        if timer.asleep_since is None:
-            timers.postpone(game, timer, stood_still)
+    for timer in timers.awake(game):
+        timers.postpone(game, timer, stood_still)
     game.hooks.report(CardsOutdated())
 
 

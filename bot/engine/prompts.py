@@ -28,7 +28,7 @@ class _Asked(list[int]):
     """These are the ids of the prompts that this action has asked, including any that were undone."""
 
     def gather(self, game: "Game", prompt: Prompt) -> int | None:
-        """Add a new prompt, and return its `gathered_with`."""
+        """Add a new prompt. Return the id of the first prompt on the post that it shares, or None if it has its own."""
         still_open = {each.id for each in game.state.all(Prompt)}
         self[:] = [*(each for each in self if each in still_open), prompt.id][: MOST_POSTED + 1]
         return self[MOST_POSTED] if len(self) > MOST_POSTED else None

@@ -11,7 +11,6 @@ from bot.engine import timers
 from bot.engine.events import CardsOutdated
 from bot.engine.hooks import Query
 from bot.text.messages import Button
-from models import Timer
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
@@ -61,10 +60,8 @@ class ReactionBallots(Query[ReactionBallot]):
 def hold_ballots_open(game: "Game") -> None:
     """Put off the ballots that would close before their missed reactions are read. They keep their order."""
     until, kinds = game.now + TIME_TO_READ, game.library.timers
-    awake = (each for each in game.state.all(Timer) if each.asleep_since is None and each.due < until)
-    closing = sorted(
-        (each for each in awake if kinds[each.kind].tick is timers.Tick.BALLOT), key=partial(timers.sort_key, game)
-    )
+    closing = [each for each in timers.awake(game) if each.due < until and kinds[each.kind].tick is timers.Tick.BALLOT]
+    closing.sort(key=partial(timers.sort_key, game))
     if closing and any(not each.objection for each in game.hooks.ask(ReactionBallots())):
         with game.entry("outage"):
             for place, timer in enumerate(closing):

@@ -165,6 +165,11 @@ def upcoming(game: "Game") -> Timer | None:
     return game.state.memo("upcoming", (Timer,), lambda: _earliest(game))
 
 
+def awake(game: "Game") -> list[Timer]:
+    """Return the timers that are not asleep, including any that have failed."""
+    return [timer for timer in game.state.all(Timer) if timer.asleep_since is None]
+
+
 def _can_fire(timer: Timer) -> bool:
     return timer.asleep_since is None and timer.failure is None
 

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, func, select
 from bot.engine import timers
 from bot.engine.events import CardsOutdated, Interrupted
 from bot.text.markdown import span
-from models import GameRecord, JournalEntry, Phase, Timer
+from models import GameRecord, JournalEntry, Phase
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
@@ -46,7 +46,7 @@ def follow_back(game: "Game") -> None:
     # Timers that were still catching up had reached an earlier time than the rest.
     reached = min(latest, first.due) if (first := timers.upcoming(game)) else latest
     with game.entry(_SET_BACK):
-        for timer in _awake(game):
+        for timer in timers.awake(game):
             timers.postpone(game, timer, min(now - (ahead if timer.due >= ahead else reached), timedelta()))
         game.alert(
             f"The host's clock went back by {span(ahead - now)}. Deadlines keep the time that they had left."
@@ -65,16 +65,12 @@ def follow_return(game: "Game", since: datetime) -> datetime:
     if left_at is None or not since + SLACK < left_at <= game.now:
         return since
     with game.entry("clock put right"):
-        for timer in _awake(game):
+        for timer in timers.awake(game):
             timers.postpone(game, timer, left_at - since)
         game.record.forgiven_until = left_at
         game.say("The host's clock is right again. Deadlines keep the time that they had left.")
         _tell_mechanics(game)
     return left_at
-
-
-def _awake(game: "Game") -> list[Timer]:
-    return [timer for timer in game.state.all(Timer) if timer.asleep_since is None]
 
 
 def _tell_mechanics(game: "Game") -> None:

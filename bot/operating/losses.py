@@ -116,6 +116,5 @@ def _named(proposal: Row[Any]) -> str:
 
 
 def _line(heading: str, items: Iterable[str]) -> list[str]:
-    listed = list(items)
-    more = [f"{len(listed) - _MOST_LISTED} more"] if listed[_MOST_LISTED:] else []
-    return [f"{heading}: {listing([*listed[:_MOST_LISTED], *more])}."] if listed else []
+    listed = listing(items, most=_MOST_LISTED)
+    return [f"{heading}: {listed}."] if listed else []

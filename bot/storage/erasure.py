@@ -26,6 +26,7 @@ from sqlalchemy import (
 from bot.storage.past_names import PastNames, Row
 from bot.storage.stand_in import StandIn
 from models import Base, Draft, GameRecord, JournalEntry, MentionName, OutboxItem, Phase, Player, StoredPicture
+from models.base import models_by_table
 
 #: `scribe verify` hashes a purpose, which never names a player.
 _UNTOUCHED = {("dice_counters", "purpose"), ("games", "seed"), ("games", "timezone"), ("pictures", "name")}
@@ -54,8 +55,8 @@ def _tables() -> list[Table]:
     return [table for table in Base.metadata.sorted_tables if "game_id" in table.c or table.name == "games"]
 
 
-def _of_game(table: Table, game_id: int) -> ColumnElement[bool]:
-    return table.c["id" if table.name == "games" else "game_id"] == game_id
+def _game_id(table: Table) -> ColumnElement[int]:
+    return table.c["id" if table.name == "games" else "game_id"]
 
 
 @cache
@@ -69,7 +70,7 @@ def games_holding(connection: Connection, wanted: int | str, game_ids: list[int]
     """Return those of these games that have a user's id, or some text in any case, anywhere in their rows."""
     found: set[int] = set()
     for table in _tables():
-        game_id = table.c["id" if table.name == "games" else "game_id"]
+        game_id = _game_id(table)
         if has_it := [table.c[name].cast(Text).icontains(str(wanted)) for name in _columns(table)]:
             found.update(connection.scalars(select(game_id).distinct().where(game_id.in_(game_ids), or_(*has_it))))
     return sorted(found)
@@ -77,7 +78,7 @@ def games_holding(connection: Connection, wanted: int | str, game_ids: list[int]
 
 def delete_game(connection: Connection, game_id: int) -> None:
     for table in reversed(_tables()):
-        connection.execute(delete(table).where(_of_game(table, game_id)))
+        connection.execute(delete(table).where(_game_id(table) == game_id))
 
 
 def erase(connection: Connection, record: GameRecord, erasure: Erasure) -> list[str]:
@@ -92,8 +93,7 @@ class _Eraser:
     def __init__(self, connection: Connection, record: GameRecord, erasure: Erasure) -> None:
         self._connection, self._record, self._erasure = connection, record, erasure
         self._user_id = erasure.stand_in.real_id
-        models = (mapper.class_ for mapper in Base.registry.mappers)
-        self._private_to = {model.__tablename__: model.private_to for model in models if model.private_to}
+        self._private_to = {table: model.private_to for table, model in models_by_table().items() if model.private_to}
         #: The ids of their private rows, present or removed.
         self._private: set[int] = set()
         self._names = PastNames(self._rows, self._user_id, erasure.name)
@@ -123,7 +123,7 @@ class _Eraser:
         """Yield a game's rows of a table in order, a batch at a time, since a journal may not fit in memory."""
         table = Base.metadata.tables[name]
         wanted = (column for column in table.c if not isinstance(column.type, LargeBinary))
-        rows = select(*wanted).where(_of_game(table, self._record.id)).order_by(*table.primary_key)
+        rows = select(*wanted).where(_game_id(table) == self._record.id).order_by(*table.primary_key)
         if table.name != JournalEntry.__tablename__:
             yield from map(dict, self._connection.execute(rows).mappings().all())
             return

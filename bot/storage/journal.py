@@ -12,8 +12,8 @@ from sqlalchemy.orm import Session
 
 from bot.storage.state import ADDED, REMOVED, Change
 from bot.text.refusal import Refusal
-from models import Base, GameRecord, GameRow
-from models.base import Exact, UTCDateTime
+from models import GameRecord, GameRow
+from models.base import Exact, UTCDateTime, models_by_table
 
 _UPGRADED = "That can't be undone: an upgrade of the bot {} since. Choose a later action."
 
@@ -21,8 +21,7 @@ _UPGRADED = "That can't be undone: an upgrade of the bot {} since. Choose a late
 @cache
 def _models() -> dict[str, Any]:
     """Return the journalled models, by the name of their table."""
-    classes = (mapper.class_ for mapper in Base.registry.mappers)
-    return {model.__tablename__: model for model in classes if getattr(model, "journalled", False)}
+    return {table: model for table, model in models_by_table().items() if getattr(model, "journalled", False)}
 
 
 def _encode(value: Any) -> Any:

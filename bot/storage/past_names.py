@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from bot.storage.stand_in import CREDITS, LAW, StandIn, spellings
 from bot.text.markdown import escape, unescape
 from bot.text.names import fold
-from models import Base
+from models.base import models_by_table
 from models.games import NOBODY
 
 Row = dict[str, Any]
@@ -160,8 +160,8 @@ class PastNames:
 
     def _writings(self, pattern: re.Pattern[str]) -> Iterator[_Writing]:
         """Yield each story, and each present or earlier value of a journalled row, in which the pattern is found."""
-        models = (mapper.class_ for mapper in Base.registry.mappers)
-        tables = {each.__tablename__ for each in models if getattr(each, "journalled", False)} - {"players"} | {"games"}
+        journalled = {table for table, model in models_by_table().items() if getattr(model, "journalled", False)}
+        tables = journalled - {"players"} | {"games"}
         # For each row, the entry that last wrote each column. The key "" has the one that added it, if not the first.
         written: defaultdict[tuple[str, int], dict[str, int]] = defaultdict(dict)
 

@@ -9,7 +9,7 @@ from typing import Any
 from bot.amendments.book import NUMBER, TAG
 from bot.archive import tables
 from bot.archive.history.records import History, PastProposal, PastVersion, PastVote, Person, is_day_first, read_time
-from bot.archive.rosters import records as documents
+from bot.archive.rosters.records import document_in, tables_of
 from bot.archive.rosters.words import NOTHING
 from bot.archive.tables import Table, heading_of
 from bot.text.markdown import echo, listing, one_line, shorten, tidy
@@ -60,14 +60,14 @@ Entries = list[tuple[str, dict[str, Any]]]
 
 def read(text: str, zone: tzinfo) -> History:
     """Read a history, or refuse and name the line at fault. A time with no stated offset is in `zone`."""
-    document, history = documents.document_in(text), History()
+    document, history = document_in(text), History()
     if isinstance(document, list) and all(isinstance(each, dict) for each in document):
         document = {"proposals": document}
     if isinstance(document, dict) and any(map(_are_records, map(document.get, ("proposals", "versions")))):
         proposals, versions = (_entries(document, key) for key in ("proposals", "versions"))
         _note_skipped(history, "key", set(document) - {"proposals", "versions"})
     else:
-        found = tables.readings(text) if document is None else documents.tables_of(document)
+        found = tables.readings(text) if document is None else tables_of(document)
         proposals, versions = _rows_of(found), []
     _note_skipped(history, "column", {key for _, entry in proposals for key in entry if _heading(key) not in _HEADINGS})
     _note_skipped(history, "key", {key for _, entry in versions for key in entry} - _VERSION_KEYS)

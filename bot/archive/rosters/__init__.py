@@ -77,7 +77,7 @@ class Roster:
 
     @contextmanager
     def skipping(self, where: str, what: str = "cell") -> Iterator[None]:
-        """Note a refusal that is raised inside the block and go on, or raise it again with `where` in front."""
+        """Put `where` in front of a refusal from the block. Add it to `faults` and go on, or raise `Impossible`."""
         try:
             yield
         except Refusal as refusal:
@@ -206,7 +206,8 @@ def _choose(blocks: list[Block], names: int | None, roster: Roster) -> tuple[Blo
             raise UnclearNames(roster.columns)
         roster.notes.append(f"No column is headed Player or Name. The names are read from {echo(roster.columns[0])}.")
     roster.notes += block.table.notes[:MOST_SKIPPED]
-    roster.notes += [f"And {len(more)} more like those." for more in [block.table.notes[MOST_SKIPPED:]] if more]
+    if more := block.table.notes[MOST_SKIPPED:]:
+        roster.notes.append(f"And {len(more)} more like those.")
     # A later table of the same text is noted by `Block.body`.
     unread = [each for each in blocks if each.table is not block.table or each.place < block.place]
     for other in unread[:MOST_SKIPPED]:

@@ -27,6 +27,7 @@ from bot.text.markdown import echo, listing, one_line, shorten
 from bot.text.refusal import Refusal
 
 #: The keys that may hold each part of a rule, in order of preference, without case, spaces or a leading "rule".
+#: So "" stands for the key "rule", and "s" for "rules".
 _KEYS = {
     "number": ("number", "num", "no", "nr", "id", "", "index"),
     "title": ("title", "name", "heading", "summary"),

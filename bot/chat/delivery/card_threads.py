@@ -13,7 +13,7 @@ from bot.service.outbox import Delivery
 from bot.text.messages import Message
 from models import Card
 
-#: A thread is put away by Discord after this many minutes of silence, which is the most that it allows.
+#: Discord archives a thread after this many minutes of silence, which is the most that it allows.
 A_WEEK: Final = 10_080
 
 

@@ -6,7 +6,6 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
-from typing import Any
 
 import discord
 from discord.utils import snowflake_time, utcnow
@@ -237,10 +236,10 @@ class DeliveryWorker:
                 queues.setdefault(delivery.queue, []).append(delivery)
         for queue, deliveries in queues.items():
             self._cards_under_way[queue] = {delivery.card for delivery in deliveries}
-            self._start(
-                queue,
-                partial(self._furnish if isinstance(queue, PartQueue) else self._send_in_order, queue, deliveries),
-            )
+            if isinstance(queue, PartQueue):
+                self._start(queue, partial(self._furnish, queue, deliveries))
+            else:
+                self._start(queue, partial(self._send_in_order, queue, deliveries))
         if (notice_due or self._notifier.has_members_to_check) and NOTICES not in conditions.blocked:
             self._start(NOTICES, partial(self._notify_admins, batch.home))
 
@@ -248,7 +247,7 @@ class DeliveryWorker:
         await self._notifier.run(home)
         self._backoff.reset(NOTICES)
 
-    async def _furnish(self, queue: Any, deliveries: list[Delivery]) -> None:
+    async def _furnish(self, queue: PartQueue, deliveries: list[Delivery]) -> None:
         self._visited.add(queue.part)
         try:
             await self._furnisher.run(queue.part, deliveries)
