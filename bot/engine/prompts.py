@@ -48,6 +48,8 @@ class PromptKind:
     on_finish: OnFinish | None = None
     #: This returns the buttons for a prompt's post, in place of one for each option.
     buttons: Callable[["Game", Prompt], tuple[Button, ...]] | None = None
+    #: This returns whether a prompt stays open until its deadline, even once everyone has answered.
+    runs_full_time: Callable[["Game", Prompt], bool] | None = None
 
     def __post_init__(self) -> None:
         self.deadline.fires(lambda game, prompt_id: finish(game, game.state.need(Prompt, prompt_id)))
@@ -147,9 +149,16 @@ def answer(game: "Game", prompt: Prompt, player: Player, typed: str) -> str:
     show(game, prompt)
     if kind.on_answer:
         kind.on_answer(game, prompt, player, choice)
-    if prompt.open and not waiting(game, prompt):
-        finish(game, prompt)
+    _finish_if_complete(game, prompt)
     return choice
+
+
+def _finish_if_complete(game: "Game", prompt: Prompt) -> None:
+    runs_full_time = game.library.prompts[prompt.kind].runs_full_time
+    is_complete = prompt.open and not waiting(game, prompt) and not (runs_full_time and runs_full_time(game, prompt))
+    # `runs_full_time` withdraws a prompt whose question no longer makes sense.
+    if is_complete and prompt.open:
+        finish(game, prompt)
 
 
 def excuse(game: "Game", prompt: Prompt, player: Player) -> None:
@@ -157,8 +166,7 @@ def excuse(game: "Game", prompt: Prompt, player: Player) -> None:
     if prompt.open and player in waiting(game, prompt):
         prompt.asked = [each for each in prompt.asked if each != player.id]
         show(game, prompt)
-        if not waiting(game, prompt):
-            finish(game, prompt)
+        _finish_if_complete(game, prompt)
 
 
 def withdraw(game: "Game", prompt: Prompt) -> None:

@@ -17,6 +17,7 @@ from bot.engine.mentions import with_names
 from bot.engine.traits import Type
 from bot.text.markdown import echo, escape, listing, quote, shorten
 from bot.text.names import fold
+from bot.text.parsing import bounded
 
 
 def new_variable(checker: Checker, name: Phrase, kind: Type) -> str:
@@ -56,8 +57,10 @@ def _assign(frame: Frame, target: Expression, new: Any, story: Callable[[str], s
 
 def _read_set(checker: Checker, target: Phrase, value: Phrase) -> Step:
     where = _settable(checker, target)
-    new = expression(checker, value, where.type)
+    return _setting(where, expression(checker, value, where.type))
 
+
+def _setting(where: Expression, new: Expression) -> Step:
     def run(frame: Frame) -> None:
         before, after = where.run(frame), new.run(frame)
 
@@ -70,7 +73,26 @@ def _read_set(checker: Checker, target: Phrase, value: Phrase) -> Step:
     return Step(run, [sentence(f"{where.words} becomes {new.words}")])
 
 
+def _read_increase(checker: Checker, amount: Phrase, target: Phrase, sign: int) -> Step | None:
+    """Check `add 5 to pot`, or `remove 5 from pot` if `sign` is -1. Return None if the target is not a number."""
+    where = _settable(checker, target)
+    if where.type != "number":
+        return None
+    # The target is worked out more than once, so it may throw no dice.
+    old, change = expression(checker.inside(dice=None), target), expression(checker, amount, "number")
+    owner = max((at for at, word in enumerate(target.words) if word == "'s"), default=0)
+    if owner and expression(checker, target.part(0, owner)).type == "player":
+        # Rules hear a gain and can forbid it, which is not so for `set`. The author must choose.
+        raise target.mistake("For a player's own number, write it like `Ann gains 5 points` or `Ann loses 5 points`.")
+    words = f"{old.words} {'+' if sign > 0 else '−'} " + (change.words if len(amount) == 1 else f"({change.words})")
+    return _setting(
+        where, Expression("number", lambda frame: bounded(old.run(frame) + sign * change.run(frame)), words)
+    )
+
+
 def _read_add(checker: Checker, item: Phrase, target: Phrase) -> Step:
+    if increase := _read_increase(checker, item, target, 1):
+        return increase
     where = _settable(checker, target, a_list=True)
     new = expression(checker, checker.someone(item), where.type.removeprefix(LIST))
 
@@ -83,6 +105,8 @@ def _read_add(checker: Checker, item: Phrase, target: Phrase) -> Step:
 
 
 def _read_remove(checker: Checker, item: Phrase, target: Phrase) -> Step:
+    if decrease := _read_increase(checker, item, target, -1):
+        return decrease
     where = _settable(checker, target, a_list=True)
     old = expression(checker, item, where.type.removeprefix(LIST))
 

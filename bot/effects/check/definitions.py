@@ -92,6 +92,8 @@ class Input:
     called: str = ""
     #: The least and the most that a number may be.
     between: tuple[int, int] | None = None
+    #: The player who takes the action may not name themselves.
+    not_oneself: bool = False
 
     @property
     def blank(self) -> Any:
@@ -102,6 +104,7 @@ class Input:
     def words(self) -> str:
         """Describe the input in plain words, such as "a number, in secret"."""
         kind = listing(map(echo, self.choices), "or") or values.a(self.called or self.type)
+        kind = "another player" if self.not_oneself else kind
         kind += " from {} to {}".format(*self.between) if self.between else ""
         return kind + (", in secret" if self.secret else "") + (", if they like" if self.optional else "")
 
@@ -273,6 +276,8 @@ def _with_its_type(checker: Checker, given: Input, kind: Phrase) -> Input:
             raise kind.mistake("Put the lower number first.")
     if text in _WHOLE and text not in checker.symbols.kinds:
         return replace(given, type="number", called="whole number")
+    if text in {"another player", "other player"} and text not in checker.symbols.kinds:
+        return replace(given, type="player", not_oneself=True)
     if text in _WHO_LEFT and text not in checker.symbols.kinds:
         return replace(given, type="player", called=text)
     return given if given.between else replace(given, type=declarations.read_type(checker, kind))

@@ -13,7 +13,7 @@ from bot.effects.check import commas, dice_notation, functions, interpolation, n
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.readings import is_quoted
-from bot.effects.parse.plain_english import in_signs
+from bot.effects.parse.plain_english import LACKING, in_signs
 from bot.effects.parse.syntax import Mistake, Phrase, verbatim
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
@@ -73,9 +73,11 @@ def _in_plain_english(checker: Checker, phrase: Phrase, wanted: Type | None) -> 
     """Check an expression that is worded in English, such as `pots are empty`. Return None if it is not one."""
     owners = ("player", "proposal", "rule", *checker.symbols.kinds) if {"is", "are", "isn"} & {*phrase.words} else ()
     known = (value for owner in owners for value in checker.symbols.values(owner) if value.type == "yes/no")
-    with suppress(Mistake):
-        if signs := in_signs(phrase, {fold(name) for value in known for name in value.names}):
-            return _TreeChecker(checker, signs).check(signs.tree(), wanted)
+    flags = {fold(name) for value in known for name in value.names}
+    for lacking in LACKING if "no" in phrase.words else LACKING[:1]:
+        with suppress(Mistake):
+            if signs := in_signs(phrase, flags, lacking):
+                return _TreeChecker(checker, signs).check(signs.tree(), wanted)
     return None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -14,7 +15,7 @@ from bot.effects.check.matching import first_that_reads, not_understood, slot_ki
 from bot.effects.events import Happened, PieceChanged, load_record, save_record
 from bot.effects.parse import patterns
 from bot.effects.parse.outline import Node
-from bot.effects.parse.syntax import Phrase
+from bot.effects.parse.syntax import Mistake, Phrase
 from bot.effects.waiting import standing
 from bot.engine.actions import Act, Acted, Arg
 from bot.engine.channels import NOWHERE, read_channel
@@ -87,11 +88,35 @@ def occasion(
                 yield partial(read, event, slots)
         yield from _deed_readings(checker, phrase, use)
 
-    found = first_that_reads(readings())
+    try:
+        found = first_that_reads(readings())
+    except Mistake:
+        # An action has its own reasons for being out of reach.
+        if not any(_deed_readings(checker, phrase, use)):
+            _refuse_if_out_of_reach(checker, phrase, use)
+        raise
     if found is None:
+        _refuse_if_out_of_reach(checker, phrase, use)
         known = event_examples(game, events)
         raise not_understood(phrase, {pattern: f"when {words}" for pattern, words in known.items()}, "event")
     return _with_quoted_names(checker, found, block, use) if block else found
+
+
+def _refuse_if_out_of_reach(checker: Checker, phrase: Phrase, use: str) -> None:
+    """Refuse a `forbid` or an `instead` whose event does exist, but can't be stopped in that way."""
+
+    def is_among(events: list[Event]) -> bool:
+        with suppress(Mistake):
+            return bool(occasion(checker, phrase, events))
+        return False
+
+    if use == "instead" and is_among(attempts(checker.game)):
+        raise phrase.mistake(f"{echo(phrase.text)} can be forbidden, but not replaced. Write `forbid when`.")
+    if use in {"forbid", "instead"} and is_among(checker.game.library.events):
+        raise phrase.mistake(
+            f"{echo(phrase.text)} can be heard with `when`, but not forbidden or replaced. "
+            "`/help topic:words` lists what a rule can forbid."
+        )
 
 
 def _deed_readings(checker: Checker, phrase: Phrase, use: str) -> Iterator[Callable[[], Occasion]]:

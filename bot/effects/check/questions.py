@@ -26,7 +26,10 @@ _EXAMPLES = {
 }
 _CLAUSES = {
     "ask": '`within 1 day`, `until voting closes`, `default "…"`, `among players`, `for a number`, `for text`',
-    "poll": '`within 1 day`, `until voting closes`, `default "…"`, `among players`, `ending early if …`',
+    "poll": (
+        '`within 1 day`, `for the full 3 days`, `until voting closes`, `default "…"`, `among players`, '
+        "`ending early if …`"
+    ),
 }
 CheckSequence = Callable[[Checker, list[Node] | None], Step]
 
@@ -44,6 +47,8 @@ class Question:
     typed: Type | None = None
     default: str | None = None
     wait: Expression | None = None
+    #: Such a poll is not counted before `wait` is over just because everyone has voted.
+    full_time: bool = False
     until: Occasion | None = None
     early: Expression | None = None
     #: In a secret question, who answered what is never announced.
@@ -139,6 +144,8 @@ def _read_clause(checker: Checker, node: Node, found: Question, clause: Phrase, 
     word, rest = clause.words[0], clause.after(1, "its value")
     if word == "within":
         found.wait = schedules.length(checker, rest)
+    elif found.poll and clause.words[:3] in {("for", "the", "full"), ("for", "a", "full")}:
+        found.wait, found.full_time = schedules.length(checker, clause.after(3, "a length of time")), True
     elif word == "until":
         found.until = occasions.occasion(checker, rest)
     elif word == "default":
@@ -168,7 +175,7 @@ def _heading(found: Question) -> str:
         f"choosing among {found.among.words}" if found.among else "",
         f"with {values.a(found.typed)}" if found.typed else "",
         "in secret" if found.secret else "",
-        f"within {found.wait.words}" if found.wait else "",
+        f"{'for the full' if found.full_time else 'within'} {found.wait.words}" if found.wait else "",
         f"by the time that {found.until.words} again" if found.until else "",
         f"ending early if {found.early.words}" if found.early else "",
         f"silence meaning {echo(found.default, 80)}" if found.default else "",

@@ -119,7 +119,10 @@ def read_period(text: str, *, by_calendar: bool = False) -> Period:
 
     A plain "month" or "year" is a length of time unless `by_calendar` is true.
     """
-    text = fold(text)
+    text = re.sub(r"\b(?:12 )?(?:noon|midday)\b", "12:00", fold(text))
+    text = re.sub(r"^day at (?:12 )?midnight\b", "day at 00:00", text)
+    if "midnight" in text.split():
+        raise Refusal("Midnight could be either end of that day. Write 00:00 for its start, or 23:59 for its end.")
     if zoned := re.fullmatch(r"(.+(?:\d|[ap]m)) (utc|gmt|[a-z]+/[a-z /]+)", text):
         return replace(read_period(zoned[1]), zone=read_zone(zoned[2]))
     if (by_calendar or text not in LENGTH_OR_CALENDAR) and (dated := read_calendar_time(text)):

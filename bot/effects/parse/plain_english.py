@@ -19,6 +19,8 @@ _WORD = r"(?!(?:and|or|not|is|where)\b)[\w']+"
 _NAME = rf"{_WORD}(?: {_WORD}){{0,5}}"
 #: A wording is rewritten only if it is a whole test, since `a + b is even` is not about `b` alone.
 _START, _END = r"(^|[(,] ?|\b(?:and|or|not|where) )", r"(?= ?$| ?[),]| (?:and|or|where)\b)"
+#: `Ann has no …` is one of these tests, according to whether it names a number, a list or a single thing.
+LACKING = ("<= 0", "is empty", "is nothing")
 _REWRITES = {
     r"\b(is|are|does|do)n't\b": r"\1 not",
     r"\bare\b": "is",
@@ -57,10 +59,11 @@ def _with_flags(text: str, flags: Container[str]) -> str:
     )
 
 
-def in_signs(phrase: Phrase, flags: Container[str]) -> Phrase | None:
+def in_signs(phrase: Phrase, flags: Container[str], lacking: str) -> Phrase | None:
     """Return the phrase as the language writes it, or None if there is nothing to rewrite.
 
-    `flags` are the names of yes/no values, with which `Ann is jailed` means `Ann's jailed`.
+    `flags` are the names of yes/no values, with which `Ann is jailed` means `Ann's jailed`. `lacking` is the one of
+    `LACKING` that `has no` is to mean.
     """
     quotations: list[str] = []
     pieces, at = [], phrase.start
@@ -76,6 +79,7 @@ def in_signs(phrase: Phrase, flags: Container[str]) -> Phrase | None:
     text = _with_flags(text, flags)
     for pattern, signs in _REWRITES.items():
         text = re.sub(pattern, signs, text, flags=re.IGNORECASE)
+    text = re.sub(rf" (?:has|have|owns) no ({_NAME}){_END}", rf"'s \1 {lacking}", text, flags=re.IGNORECASE)
     text = _with_flags(text, flags)
     if text == typed:
         return None

@@ -59,6 +59,14 @@ def end_early(game: Game, prompt: Prompt, _player: Player, _choice: str) -> None
             prompts.finish(game, prompt)
 
 
+def _runs_full_time(game: Game, prompt: Prompt) -> bool:
+    _, asked, _ = _load(game, prompt)
+    return bool(asked and asked.full_time)
+
+
+question.runs_full_time = _runs_full_time
+
+
 @typed_question.finished
 @question.finished
 def act_on_the_answers(game: Game, prompt: Prompt) -> None:

@@ -139,9 +139,11 @@ def settle(
         raise Refusal("That question is closed.")
     waiting = prompts.waiting(game, prompt)
     if not answer:
-        with correcting(game, caller, f"ends the wait for {everyone(waiting)}", reason):
+        with correcting(game, caller, f"ends the wait for {everyone(waiting) if waiting else 'a side vote'}", reason):
             prompts.finish(game, prompt)
         return
+    if not waiting:
+        raise Refusal("Everyone has answered. Leave out `answer` to count it now.")
     if player is None and len(waiting) > 1:
         raise Refusal(f"That waits on {everyone(waiting)}. Name the `player`.")
     player = player or waiting[0]

@@ -118,6 +118,7 @@ def parts_of_a_proposal(_game: Game) -> Iterable[Value]:
     yield Value(("title",), "text", lambda _, proposal: proposal.title)
     yield Value(("text",), "text", lambda _, proposal: proposal.text)
     yield Value(("age",), times.LENGTH, _age)
+    yield Value(("decided",), times.TIME, _decided, gives_way=True)
     yield Value(("open",), "yes/no", lambda _, proposal: proposal.is_live)
     yield Value(("passed",), "yes/no", lambda _, proposal: proposal.status == Status.PASSED)
     for names, status in ((("failed", "defeated"), Status.DEFEATED), (("withdrawn",), Status.WITHDRAWN)):
@@ -126,6 +127,12 @@ def parts_of_a_proposal(_game: Game) -> Iterable[Value]:
 
 def _has_status(status: Status, _game: Game, proposal: Proposal) -> bool:
     return proposal.status == status
+
+
+def _decided(_game: Game, proposal: Proposal) -> Fraction:
+    """Return when the proposal passed or failed, or `never` if it has done neither."""
+    was_counted = proposal.status in {Status.PASSED, Status.DEFEATED}
+    return times.of_moment(proposal.decided_at) if was_counted and proposal.decided_at else times.NEVER
 
 
 def _age(game: Game, proposal: Proposal) -> Fraction:

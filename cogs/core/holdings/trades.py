@@ -14,6 +14,7 @@ from bot.api import (
     Option,
     Order,
     Refusal,
+    channels,
     echo,
     figure,
     fold,
@@ -244,6 +245,7 @@ def conclude(game: Game, prompt: Prompt) -> None:
         return
     _check_allowed(game, offerer, partner)
     gives, gets = _load_side(game, deal.gives), _load_side(game, deal.gets)
+    _check_not_forbidden(game, offerer, partner, gives, gets)
     # Both sides are checked first, since an `instead` block may throw dice as the first arrives.
     _check_side(game, offerer, partner, gives, gets)
     _check_side(game, partner, offerer, gets, gives)
@@ -253,6 +255,20 @@ def conclude(game: Game, prompt: Prompt) -> None:
         f"🤝 {who(partner)} accepts {_describe(gives)} from {who(offerer)}, for {_describe(gets)}.",
         ping=[offerer],
     )
+
+
+def _check_not_forbidden(game: Game, offerer: Player, partner: Player, gives: Side, gets: Side) -> None:
+    """Refuse to complete an offer that a rule would forbid if it were made now."""
+    if gets or len(gives) != 1:
+        act = trade.act(game, offerer, player=partner, give=list(gives.items()), get=list(gets.items()))
+    else:
+        [(item, amount)] = gives.items()
+        act = give.act(game, offerer, player=partner, item=item, amount=amount)
+    # The offer was made in its proper channel, and its buttons are in the game's.
+    with channels.from_no_channel(game):
+        reason = game.hooks.objection(act)
+    if reason:
+        raise Refusal(reason)
 
 
 def call_off(game: Game, deal: Trade) -> None:

@@ -1,6 +1,6 @@
 """Posts the prompts that any mechanic asks, and takes the players' answers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from random import Random
 from typing import Annotated
@@ -84,7 +84,11 @@ def _what_is_left(game: Game, prompt: Prompt) -> str:
         return "That closes the question."
     due = game.library.prompts[prompt.kind].deadline.due(game, prompt)
     terms = f" until {timers.when(game, due)}" if due else ""
-    return f"Waiting for {_name_or_count(prompts.waiting(game, prompt))}{terms}."
+    return f"{_waiting_for(prompts.waiting(game, prompt), _name_or_count)}{terms}."
+
+
+def _waiting_for(waiting: list[Player], name: Callable[[list[Player]], str]) -> str:
+    return f"Waiting for {name(waiting)}" if waiting else "Everyone has answered. It is not counted"
 
 
 def _name_or_count(waiting: list[Player]) -> str:
@@ -128,9 +132,9 @@ def prompt_post(game: Game, prompt_id: int) -> Message:
         return Message(f"{prompt.question}\n-# {'Suspended' if prompt.open else 'Closed'}.")
     waiting, due = prompts.waiting(game, prompt), kind.deadline.due(game, prompt)
     terms = f" until {timers.when(game, due)}" if due else ""
-    silence = f" Silence counts as {escape(prompt.default)}." if due and prompt.default else ""
+    silence = f" Silence counts as {escape(prompt.default)}." if due and waiting and prompt.default else ""
     return Message(
-        f"{prompt.question}\nWaiting for {everyone(waiting)}{terms}.{silence}",
+        f"{prompt.question}\n{_waiting_for(waiting, everyone)}{terms}.{silence}",
         buttons=kind.buttons(game, prompt) if kind.buttons else _buttons(prompt),
         ping=tuple(player.user_id for player in waiting if player.user_id),
     )

@@ -33,7 +33,7 @@ from bot.api import (
     prompts,
     who,
 )
-from bot.api.effects import events, interventions, times, variables
+from bot.api.effects import events, in_standing_rule, interventions, times, variables
 from models import Player, Prompt, Timer, TraitValue
 
 roster = Mechanic.load(__name__)
@@ -74,6 +74,13 @@ class Leaving(Fact):
 @dataclass(frozen=True)
 class Left(Fact):
     """A player has left. Their seat, holdings, traits and timers are gone, but for those that await their return."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class GoInactive(Attempt):
+    """A player is about to become inactive, because their time has run out or a standing rule says so."""
 
     player: Player
 
@@ -300,7 +307,18 @@ def mark_active(game: Game, player: Player) -> None:
 @idling.fires
 def time_out(game: Game, player_id: int) -> None:
     """Make the player inactive, along with anyone else who is due at this instant, so that one line names them all."""
-    go_inactive(game, [each for each in humans(game) if each.id == player_id or idling.due(game, each) == game.now])
+    idle = [each for each in humans(game) if each.id == player_id or idling.due(game, each) == game.now]
+    spared = [each for each in idle if _is_spared(game, each)]
+    for player in spared:
+        mark_active(game, player)
+    go_inactive(game, [each for each in idle if each not in spared])
+
+
+def _is_spared(game: Game, player: Player) -> bool:
+    """Return whether a rule forbids this player to go inactive, and announce it if so."""
+    if reason := None if player.inactive else game.hooks.objection(GoInactive(player)):
+        game.say(f"{who(player)} does not go inactive. {reason}")
+    return bool(reason)
 
 
 def go_inactive(game: Game, idle: list[Player]) -> None:
@@ -366,10 +384,15 @@ def _set_inactive(game: Game, player: Player, inactive: bool) -> None:
     inactivity.require(game)
     if not player.human:
         raise Refusal("A virtual player is never inactive.")
-    if inactive:
-        go_inactive(game, [player])
-    else:
+    if not inactive:
         mark_active(game, player)
+    elif not (in_standing_rule(game) and _is_spared(game, player)):
+        go_inactive(game, [player])
+
+
+@inactivity.verb("{player} goes inactive", "Bob goes inactive")
+def make_inactive(game: Game, player: Player) -> None:
+    _set_inactive(game, player, True)
 
 
 @roster.values("player")
@@ -405,6 +428,7 @@ def _that_person(_game: Game, join: Join) -> dict[str, str | bool]:
 @roster.event("a player is seated", Joined, player="player")
 @roster.event("a player joins [the game]", Joined, player="player")
 @roster.event("a player leaves [the game]", Leaving, Order.USUAL, player="player")
+@interventions.forbiddable(inactivity, "a player goes inactive", GoInactive, player="player")
 @inactivity.event("a player goes inactive", WentInactive, player="player")
-def _that_player(_game: Game, fact: Joined | Leaving | WentInactive) -> dict[str, Player]:
+def _that_player(_game: Game, fact: Joined | Leaving | GoInactive | WentInactive) -> dict[str, Player]:
     return {"player": fact.player}

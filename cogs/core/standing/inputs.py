@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.api import (
     ANY_PLAYER,
+    OTHER_PLAYER,
     Action,
     Arg,
     Game,
@@ -30,6 +31,7 @@ from cogs.core.holdings.items import ANY_ITEM
 from cogs.core.holdings.things import ITEM
 from models import Piece, Player
 
+_ANOTHER_PLAYER = OTHER_PLAYER.but("Another player's name")
 _ARGS_BY_TYPE = {
     "player": ANY_PLAYER.but("A player's name"),
     ITEM: ANY_ITEM,
@@ -101,6 +103,8 @@ def arg_for(given: Input) -> Arg:
         return choice(" or ".join(given.choices), *given.choices)
     if given.type == "number" and (given.called or given.between):
         return Arg(replace(given, secret=False, optional=False).words.capitalize(), partial(_read_number, given))
+    if given.not_oneself:
+        return _ANOTHER_PLAYER
     if given.called:
         return Arg(
             "Their name",
@@ -154,7 +158,7 @@ def read_details(action: Action, details: str, *, in_order: bool = False, game: 
     optional = [parameters[name].arg for name in unnamed[text + 1 :] if name not in after]
     if text == 0 and not after:
         # A text that stands alone may end by addressing a player, as in "Farewell, Bob".
-        optional = [arg for arg in optional if arg is not _ARGS_BY_TYPE["player"]]
+        optional = [arg for arg in optional if arg not in (_ARGS_BY_TYPE["player"], _ANOTHER_PLAYER)]
     last = parts[end - 1].strip() if end <= len(parts) else ""
     ends_in_a_value = (game and any(_fits(game, arg, last) for arg in optional)) or any(
         parameters[name].arg.free_text for name in after

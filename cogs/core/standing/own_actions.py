@@ -188,6 +188,9 @@ def _take(defined: Defined, game: Game, player: Player, /, **inputs: Any) -> str
             return "in secret"
         return echo(value) if isinstance(value, str) else values.show(game, defined.inputs[name].type, value)
 
+    for name, value in inputs.items():
+        if defined.inputs[name].not_oneself and value is player:
+            raise Refusal(f"Name someone other than yourself as {echo(name)}.")
     given = listing(f"{escape(name)} {shown(name, value)}" for name, value in inputs.items())
     deed = f"takes the action {echo(defined.name)}" + (f", with {given}" if given else "")
     variables = {"player": player, **{name: each.blank for name, each in defined.inputs.items()}, **inputs}

@@ -399,6 +399,16 @@ def test_a_hiatus_stops_proposals_and_dynastic_actions_but_not_votes_or_calls_fo
     assert (status(table, number), table.has("Dev", "gold")) == ("passed", 3)
 
 
+def test_a_hiatus_holds_up_a_trade_that_was_offered_before_it(table):
+    table.apply("each player has gold, starting at 5")
+    table.do("Dev", "trade", player="Bob", give="2 gold", get="1 gold")
+    make(table, "DoV")
+    with pytest.raises(Refused, match="There is a hiatus"):
+        table.answer(Bob="Accept")
+    table.answer(Bob="Decline")
+    assert table.has("Dev", "gold") == 5
+
+
 @pytest.mark.sweep
 def test_a_hiatus_stops_items_and_gifts_and_dynastic_timers_wait_for_its_end(table):
     cake = 'item "Cake"; cost: 1 gold; sells for: 1 gold; when used; player gains 1 gold; end; end'
