@@ -109,16 +109,6 @@ def fields_of_a_rule(game: Game) -> Iterable[Value]:
     for name, default in defaults(game).items():
         kind, get = ("number", _as_number) if _is_numeric(default) else ("text", _as_text)
         yield Value((name,), kind, partial(get, name, default), partial(_assign, name))
-    # A game that has a field of this name keeps it.
-    if "section" not in defaults(game):
-        yield Value(("section",), "rule", _section, gives_way=True)
-
-
-def _section(game: Game, rule: Rule) -> Rule:
-    """Return the top-level rule that this one is under, or the rule itself if it is at the top."""
-    while parent := game.state.get(Rule, rule.parent_id or 0):
-        rule = parent
-    return rule
 
 
 def _senior_field(game: Game) -> str | None:
