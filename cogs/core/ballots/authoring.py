@@ -262,7 +262,7 @@ def _post(
     except Refusal as refusal:
         return _not_posted(draft, refusal)
     rehearsal, number = prepared.rehearsal, proposal.number
-    ends = when(game, schedule.ends_at(game, schedule.ballot_of(game, proposal)))
+    ends = when(game, schedule.voting_ends(game, proposal))
     lines = [f"{proposal.capital_name} is {'revised' if draft.revises else 'posted'}. Voting ends {ends}."]
     lines += [f"⚠️ As the game stands, its effects would fail. {each}" for each in rehearsal.checked.obstacles[:3]]
     lines += [f"⚠️ {each}" for each in proposal.notes]

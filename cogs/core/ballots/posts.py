@@ -215,7 +215,7 @@ def one_line_about(game: Game, proposal: Proposal) -> str:
     if proposal.is_live and proposal.held_open:
         return f"{start}, held open"
     if proposal.is_live:
-        return f"{start}, until {when(game, schedule.ends_at(game, schedule.ballot_of(game, proposal)))}"
+        return f"{start}, until {when(game, schedule.voting_ends(game, proposal))}"
     return f"{start}: {proposal.status}" + (f", {proposal.tally}" if proposal.tally else "")
 
 

@@ -65,12 +65,17 @@ def check_may_propose(game: Game, author: Player, kind_name: str = "") -> None:
     if reason := game.hooks.objection(Propose(author, kind_name)):
         raise Refusal(reason)
     kinds.check_may_make(game, author, kind_name)
-    if len(open_proposals(game)) >= MOST_OPEN:
+    check_room_to_open(game)
+    _check_authors_limit(game, author, kind_name)
+
+
+def check_room_to_open(game: Game, more: int = 1) -> None:
+    """Refuse if opening this many more proposals would take the game past `MOST_OPEN`."""
+    if len(open_proposals(game)) + more > MOST_OPEN:
         raise Refusal(f"A game can have at most {MOST_OPEN} proposals open at once.")
-    _check_room_for_another(game, author, kind_name)
 
 
-def _check_room_for_another(game: Game, author: Player, kind_name: str) -> None:
+def _check_authors_limit(game: Game, author: Player, kind_name: str) -> None:
     """Refuse a player who has too many proposals. A kind with its own `per player:` line is counted apart."""
 
     def counted_with(name: str) -> str | None:
@@ -269,9 +274,10 @@ def _default_title(game: Game, kind: ProposalKind, rule: Rule | None, text: str,
 def _next_number(game: Game, kind_name: str) -> tuple[int, str]:
     """Return the `number` and the `label` of the next proposal of this kind."""
     every, prefix = game.state.select(Proposal), kinds.line(game, kind_name, "numbered")
-    serial = 1 + sum(each.serial for each in kinds.in_series(prefix, game, most=1)) if prefix else 1
-    serial = max(serial, lifecycle.highest_number_seen(game, prefix or "") + 1)
+    latest = kinds.in_series(prefix, game, most=1) if prefix else []
+    serial = 1 + max(latest[0].serial if latest else 0, lifecycle.highest_number_seen(game, prefix or ""))
     if prefix and kinds.line(game, kind_name, "own count", True):
+        # A series with its own count is stored under negative numbers, and so uses up none of the ordinary ones.
         lowest = game.state.query(every.where(Proposal.number < 0).order_by(Proposal.number).limit(1))
         return lowest[0].number - 1 if lowest else -1, f"{prefix} {serial}"
     highest = game.state.query(every.order_by(Proposal.number.desc()).limit(1))
@@ -303,11 +309,17 @@ def _stand_in(game: Game, author: Player, kind_name: str, revised: Proposal | No
 
 
 def _new_proposal(game: Game, author: Player, kind_name: str) -> Proposal:
-    proposal, ballot = _blank(game, author, kind_name), schedule.ballot_for_new_proposal(game, kind_name)
-    proposal.ballot_id, proposal.secret = ballot.id, settings_for(game, proposal).flag("voting.secret")
-    ballot.proposal_ids = [*ballot.proposal_ids, game.state.add(proposal).id]
+    proposal = _blank(game, author, kind_name)
+    put_on_a_ballot(game, proposal)
     kinds.count_one_made(game, author, kind_name)
     return proposal
+
+
+def put_on_a_ballot(game: Game, proposal: Proposal) -> None:
+    """Save a new proposal, on the ballot that its kind calls for. Its votes are secret if the rules now say so."""
+    ballot = schedule.ballot_for_new_proposal(game, proposal.kind_name)
+    proposal.ballot_id, proposal.secret = ballot.id, settings_for(game, proposal).flag("voting.secret")
+    ballot.proposal_ids = [*ballot.proposal_ids, game.state.add(proposal).id]
 
 
 def _start_over(game: Game, author: Player, proposal: Proposal) -> None:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from bot.api import Absent, Fact, Game, Refusal
+from bot.api import Absent, Fact, Game
 from cogs.core.ballots import kinds, proposing, schedule, timing
 from cogs.core.ballots.procedure import settings_for
-from cogs.core.ballots.rules import CARD, UNCOUNTED, Status, author_of, ballots, open_proposals
+from cogs.core.ballots.rules import CARD, UNCOUNTED, Status, author_of, ballots
 from models import Player, Proposal, Vote
 
 
@@ -34,8 +34,7 @@ def reopen(game: Game, proposal: Annotated[Proposal, UNCOUNTED]) -> None:
         raise Absent(f"The author of {proposal.name} has left the game.")
     if reason := kinds.missing(game, proposal.kind_name):
         raise Absent(reason)
-    if len(open_proposals(game)) >= proposing.MOST_OPEN:
-        raise Refusal(f"A game can have at most {proposing.MOST_OPEN} proposals open at once.")
+    proposing.check_room_to_open(game)
     votes = game.state.query(game.state.select(Vote).where(Vote.proposal_id == proposal.id).order_by(Vote.id))
     voters = [player for vote in votes if (player := game.state.need(Player, vote.player_id)).seat]
     for vote in votes:

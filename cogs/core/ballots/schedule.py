@@ -61,6 +61,11 @@ def ends_at(game: Game, ballot: Ballot) -> datetime:
     return due
 
 
+def voting_ends(game: Game, proposal: Proposal) -> datetime:
+    """Return when voting on an open proposal ends."""
+    return ends_at(game, ballot_of(game, proposal))
+
+
 def end_at(game: Game, ballot: Ballot, due: datetime) -> None:
     """Set when voting on the ballot ends, and move its reminder to match."""
     end_timer(ballot).start(game, ballot, due)
@@ -188,7 +193,7 @@ def yet_to_vote(game: Game, proposal: Proposal) -> list[Player]:
 def remind(game: Game, ballot_id: int) -> None:
     for proposal in on_ballot(game, ballot_id):
         if late := yet_to_vote(game, proposal):
-            ends = when(game, ends_at(game, ballot_of(game, proposal)))
+            ends = when(game, voting_ends(game, proposal))
             word, *others = {resolution.default_of_silence(game, each, proposal) for each in late}
             price = f" Silence counts as {tally.shown(game, word, proposal)}." if word and not others else ""
             game.say(f"⏰ {proposal.capital_name} closes {ends}. Yet to vote: {everyone(late)}.{price}", ping=late)

@@ -229,6 +229,12 @@ def vote_form(game: Game, player: Player, typed: Typed) -> Form:
     return Form(f"Vote on {proposal.name}", tuple(fields), vote.name, carried)
 
 
+def _retract(game: Game, proposal: Proposal, earlier: Vote) -> None:
+    """Delete a vote, and remember its voter so that voting again is not reported as their first vote."""
+    proposal.retractors = sorted({*proposal.retractors, earlier.player_id})
+    game.state.remove(earlier)
+
+
 @ballots.action("unvote", "Take back your vote on a proposal", weight=0.3, says="retracts a vote [on {proposal}]")
 def unvote(
     game: Game, player: Player, proposal: Annotated[Proposal, OPEN_PROPOSAL], made_for: ShownId = None
@@ -240,8 +246,7 @@ def unvote(
         raise Refusal(f"You have no vote on {proposal.name} to take back.")
     if reason := why_final(game, player, proposal, earlier):
         raise Refusal(reason)
-    game.state.remove(earlier)
-    proposal.retractors = sorted({*proposal.retractors, player.id})
+    _retract(game, proposal, earlier)
     game.show(CARD, proposal.id)
     roster.mark_active(game, player)
     if not proposal.secret:
@@ -253,14 +258,12 @@ def unvote(
 
 @ballots.on(roster.Leaving, Order.FIRST)
 def void_a_leavers_votes(game: Game, leaving: roster.Leaving) -> None:
-    """Delete a leaver's votes, but for final ones, which `votes_on` leaves out for as long as they are away."""
+    """Delete a leaver's votes, except final ones. `votes_on` leaves those out for as long as the player is away."""
     player = leaving.player
     for proposal in open_proposals(game):
-        if (earlier := game.state.find(Vote, proposal.id, player.id)) and not why_final(
-            game, player, proposal, earlier
-        ):
-            game.state.remove(earlier)
-            proposal.retractors = sorted({*proposal.retractors, player.id})
+        earlier = game.state.find(Vote, proposal.id, player.id)
+        if earlier and not why_final(game, player, proposal, earlier):
+            _retract(game, proposal, earlier)
 
 
 @ballots.on(roster.Joined)

@@ -20,7 +20,6 @@ from bot.api import (
 from bot.api.effects import isolation
 from bot.api.files import history
 from cogs.core.ballots import drafts, instructions, proposing, schedule, tally, votes
-from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import CARD, Cast, ProposalKind, Status, Tally, open_proposals
 from cogs.core.imports import new_roster
 from models import Draft, Player, Proposal
@@ -67,9 +66,7 @@ def bring_in(game: Game, found: list[history.PastProposal]) -> list[str]:
             f"{clash.where}: this game has a proposal {clash.number} of its own. Take it out, or renumber it."
         )
     new = sorted((each for each in found if each.number not in had), key=lambda each: each.number)
-    live = [each for each in new if each.status == Status.OPEN and each.author]
-    if len(live) + len(open_proposals(game)) > proposing.MOST_OPEN:
-        raise Refusal(f"A game can have at most {proposing.MOST_OPEN} proposals open at once.")
+    proposing.check_room_to_open(game, len([each for each in new if each.status == Status.OPEN and each.author]))
     people, made = _People(game), []
     for past in new:
         with Refusal.at(past.where):
@@ -149,19 +146,18 @@ def _record(game: Game, past: history.PastProposal, people: _People) -> Proposal
 
 def _open(game: Game, past: history.PastProposal, people: _People) -> Proposal:
     author = people.seated(past.author or _UNKNOWN)
-    content, ballot = _content(game, past, author), schedule.ballot_for_new_proposal(game, "")
+    content = _content(game, past, author)
     proposal = Proposal(
         number=past.number,
         author_id=author.id,
-        ballot_id=ballot.id,
+        ballot_id=0,
         imported=True,
         kind=content.kind,
         secret=False,
         posted_at=past.posted_at or game.now,
     )
     proposing.copy_content(content, proposal)
-    proposal.secret = settings_for(game, proposal).flag("voting.secret")
-    ballot.proposal_ids = [*ballot.proposal_ids, game.state.add(proposal).id]
+    proposing.put_on_a_ballot(game, proposal)
     for vote in past.votes:
         votes.cast(game, people.seated(vote.voter), proposal, vote.word)
     game.show(CARD, proposal.id)

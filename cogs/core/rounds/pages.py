@@ -18,7 +18,6 @@ from bot.api import (
     count,
     escape,
     everyone,
-    figure,
     listing,
     paged,
     read_whole,
@@ -29,7 +28,7 @@ from bot.api import (
 from cogs.core.ballots.posts import one_line_about, proposals
 from cogs.core.rounds import record
 from cogs.core.rounds.language import is_between_rounds, is_in_hiatus
-from cogs.core.rounds.rules import current, every_round, is_played_in_rounds, label, rounds, winners_of
+from cogs.core.rounds.rules import current, every_round, is_played_in_rounds, label, rounds, title_of, winners_of
 from cogs.core.rounds.succession import hiatus_in_words
 from cogs.core.rulebook.pages import rules
 from cogs.core.status.rules import Headlines, Shortcuts
@@ -44,14 +43,10 @@ def _numbered(game: Game, typed: str) -> Round:
     raise Refusal(f"There is no round {number}. This is round {current(game).number}.")
 
 
-def _title(shown: Round) -> str:
-    return f"Round {shown.number}" + (f": {shown.name}" if shown.name else "")
-
-
 ROUND = Arg(
     "The one to read",
     _numbered,
-    lambda game, _: [Option(str(each.number), _title(each)) for each in reversed(every_round(game))],
+    lambda game, _: [Option(str(each.number), title_of(each)) for each in reversed(every_round(game))],
     option_type="integer",
 )
 
@@ -90,7 +85,7 @@ def show_rounds(
         f"🏆 {who(player)}: {'rounds' if won[1:] else 'round'} {listing(str(each.number) for each in won)}"
         for player, won in record.roll_of_winners(game)
     ]
-    choices = tuple(Choice(str(each.number), shorten(_title(each), 100)) for each in newest_first)
+    choices = tuple(Choice(str(each.number), shorten(title_of(each), 100)) for each in newest_first)
     blocks = [*lines, *(["\n**Roll of winners**", *roll] if roll else [])]
     return paged("Rounds", blocks, page, show_rounds.pager(), menu=Menu("Open a round", show_rounds.name, {}, choices))
 
@@ -98,10 +93,10 @@ def show_rounds(
 def _round_page(game: Game, shown: Round, page: int) -> Message:
     outcome = _outcome(game, shown)
     lines = [f"{outcome[0].upper()}{outcome[1:]}.", f"\n**{'Final standings' if shown.ended_at else 'Standings'}**"]
-    for player, amounts, notes in record.standings_of(game, shown):
-        has = escape(", ".join([*(f"{name}: {figure(amount)}" for name, amount in amounts.items()), *notes]))
+    for standing in record.standings_of(game, shown):
+        player, has = standing.player, escape(", ".join(standing.in_words()))
         lines.append(f"{'🏆 ' if player.id in shown.winner_ids else ''}{who(player)}{f' · {has}' if has else ''}")
-    message = paged(_title(shown), lines, page, show_rounds.pager(number=shown.number))
+    message = paged(title_of(shown), lines, page, show_rounds.pager(number=shown.number))
     buttons = (
         rules.button("Its rules", as_of=f"round {shown.number}" if shown.ended_at else None),
         round_proposals.pager(number=shown.number)("Its proposals"),
@@ -123,7 +118,7 @@ def round_proposals(
     made = record.proposals_of(game, number)
     choices = tuple(Choice(str(each.number), shorten(f"{each.shown}: {each.title}", 100)) for each in made)
     message = paged(
-        f"{_title(number)}: {count(len(made), 'proposal')}",
+        f"{title_of(number)}: {count(len(made), 'proposal')}",
         [one_line_about(game, each) for each in made] or ["None was made."],
         page,
         round_proposals.pager(number=number.number),

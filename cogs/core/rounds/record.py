@@ -4,7 +4,7 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from bot.api import Game, players, unescape
+from bot.api import Game, figure, players, unescape
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import held
 from cogs.core.offices.tenure import held_by
@@ -23,6 +23,10 @@ class Standing(NamedTuple):
     amounts: dict[str, Fraction]
     #: Their offices, and the public values that rules gave them, as in "motto: Onward".
     notes: list[str]
+
+    def in_words(self) -> list[str]:
+        """Return each amount, as in "points: 3", followed by the notes."""
+        return [*(f"{name}: {figure(amount)}" for name, amount in self.amounts.items()), *self.notes]
 
 
 def _standings_now(game: Game) -> list[Standing]:

@@ -63,6 +63,11 @@ def winners_of(game: Game, won: Round) -> list[Player]:
     return [game.state.need(Player, each) for each in won.winner_ids]
 
 
+def title_of(shown: Round) -> str:
+    """Return a round's heading as plain text, such as "Round 2: Pirates"."""
+    return f"Round {shown.number}" + (f": {shown.name}" if shown.name else "")
+
+
 def label(shown: Round) -> str:
     """Return a round's number and name as Markdown, such as `2, “Pirates”`."""
     return f"{shown.number}" + (f", {echo(shown.name, 100)}" if shown.name else "")

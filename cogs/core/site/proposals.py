@@ -28,7 +28,7 @@ def card(game: Game, proposal: Proposal) -> Values:
         "address": f"proposals/{proposal.typed.lower().replace(' ', '-')}.html",
         "heading": f"{proposal.capital_name}: {proposal.title}",
         "author": author_of(game, proposal).name,
-        "ends": when(game, schedule.ends_at(game, schedule.ballot_of(game, proposal))) if proposal.is_live else "",
+        "ends": when(game, schedule.voting_ends(game, proposal)) if proposal.is_live else "",
         "forced": unescape(last_line) if not proposal.is_live and _FORCED.fullmatch(last_line) else "",
     }
 

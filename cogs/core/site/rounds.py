@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
 
-from bot.api import Game, figure, listing
+from bot.api import Game, listing
 from cogs.core.rounds import record
-from cogs.core.rounds.rules import every_round, is_played_in_rounds, winners_of
+from cogs.core.rounds.rules import every_round, is_played_in_rounds, title_of, winners_of
 from cogs.core.site import book
 from cogs.core.site.page import Page, Values, digest
 from models import Round, RuleVersion
@@ -19,7 +19,7 @@ def cards(game: Game) -> list[Values]:
         {
             "number": each.number,
             "address": f"rounds/{each.number}.html",
-            "title": f"Round {each.number}" + (f": {each.name}" if each.name else ""),
+            "title": title_of(each),
             "began_at": each.began_at,
             "ended_at": each.ended_at,
             "winners": listing(player.name for player in winners_of(game, each)),
@@ -50,12 +50,8 @@ def pages(game: Game, rounds: list[Values], versions: list[RuleVersion], proposa
 
 def _standings(game: Game, shown: Round) -> list[Values]:
     return [
-        {
-            "name": player.name,
-            "won": player.id in shown.winner_ids,
-            "has": [*(f"{name}: {figure(amount)}" for name, amount in amounts.items()), *notes],
-        }
-        for player, amounts, notes in record.standings_of(game, shown)
+        {"name": each.player.name, "won": each.player.id in shown.winner_ids, "has": each.in_words()}
+        for each in record.standings_of(game, shown)
     ]
 
 

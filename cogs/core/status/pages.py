@@ -35,13 +35,14 @@ from cogs.core.ballots.rules import author_of, open_proposals
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import held, possessions
 from cogs.core.roster.rules import Statuses, idling, join
+from cogs.core.rulebook.disputes import unsettled
 from cogs.core.rulebook.pages import rules
 from cogs.core.standing.own_actions import own_actions
 from cogs.core.standing.rules import own_values
 from cogs.core.status.rules import AboutMe, Headlines, Shortcuts, StatusLines, game_status, start
 from cogs.core.todo.pages import todo
 from cogs.core.todo.rules import notify
-from models import Dispute, Phase, Player, Proposal
+from models import Phase, Player, Proposal
 
 _TONES: dict[Phase, Tone] = {Phase.SETUP: "open", Phase.RUNNING: "good", Phase.PAUSED: "plain", Phase.ENDED: "bad"}
 #: The status post has at most this many lines of each list, and has the roster only while that is this short.
@@ -77,10 +78,6 @@ def _soon(game: Game, due: datetime) -> str:
     return stamp(due, "R") if game.phase is Phase.RUNNING else when(game, due)
 
 
-def _ends(game: Game, proposal: Proposal) -> datetime:
-    return schedule.ends_at(game, schedule.ballot_of(game, proposal))
-
-
 def _headline(game: Game) -> str:
     match game.phase:
         case Phase.SETUP:
@@ -90,7 +87,10 @@ def _headline(game: Game) -> str:
         case Phase.ENDED:
             return f"**Over.** {game.record.ending}"
     coming = [
-        (_ends(game, each), "the ballot closes" if schedule.ballot_of(game, each).weekly else f"{each.name} closes")
+        (
+            schedule.voting_ends(game, each),
+            "the ballot closes" if schedule.ballot_of(game, each).weekly else f"{each.name} closes",
+        )
         for each in open_proposals(game)
         if not each.held_open
     ]
@@ -105,15 +105,14 @@ def _headline(game: Game) -> str:
 
 def _what_is_open(game: Game) -> str:
     def line(proposal: Proposal) -> str:
-        ending = "held open" if proposal.held_open else f"closes {_soon(game, _ends(game, proposal))}"
+        ending = "held open" if proposal.held_open else f"closes {_soon(game, schedule.voting_ends(game, proposal))}"
         return f"**{proposal.shown}** {echo(proposal.title, 30)} by {who(author_of(game, proposal))}, {ending}"
 
-    live = sorted(open_proposals(game), key=lambda each: _ends(game, each))
+    live = sorted(open_proposals(game), key=lambda each: schedule.voting_ends(game, each))
     lines = [f"**{count(len(live), 'open proposal')}**", _fit(list(map(line, live)), 900, "proposals")] if live else []
     if not live and game.phase is Phase.RUNNING:
         lines = ["No proposal is open. `/propose` makes one."]
-    disputes = sum(each.ruling is None for each in game.state.all(Dispute))
-    others = {"question": len(prompts.in_play(game)), "dispute": disputes}
+    others = {"question": len(prompts.in_play(game)), "dispute": len(unsettled(game))}
     if game.phase is not Phase.ENDED and (also := [count(many, what) for what, many in others.items() if many]):
         lines.append(f"Also open: {listing(also)}.")
     return "\n".join(lines)
