@@ -56,7 +56,7 @@ def close(game: Game, caller: Caller, reason: Reason, proposal: ProposalOrNextBa
     with correcting(
         game,
         caller,
-        f"closes {f'{proposal.name}' if proposal else 'the ballot'} now",
+        f"closes {proposal.name if proposal else 'the ballot'} now",
         reason,
         credited=False,
     ):

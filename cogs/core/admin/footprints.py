@@ -164,7 +164,7 @@ def _other_marks(game: Game, row: Any, was: dict[str, Any], changed: Iterable[An
         case Thing():
             yield Mark("other", 0, f"the terms of {row.plural}")
         case Proposal():
-            yield Mark("other", 0, f"{row.name}")
+            yield Mark("other", 0, row.name)
         case _ if not isinstance(row, (*_BOOKKEEPING, Pending)):
             yield Mark("other", 0, f"the game's {row.__tablename__.replace('_', ' ')}")
 

@@ -44,8 +44,8 @@ def _find(game: Game, number: int) -> Proposal | None:
         return None
 
 
-ballots.lend_type("proposal", Proposal, lambda _, proposal: f"{proposal.name}", wider=UNCOUNTED, numbered=_find)
-ballots.lend_type(UNCOUNTED, Proposal, lambda _, proposal: f"{proposal.name}")
+ballots.lend_type("proposal", Proposal, lambda _, proposal: proposal.name, wider=UNCOUNTED, numbered=_find)
+ballots.lend_type(UNCOUNTED, Proposal, lambda _, proposal: proposal.name)
 #: A list of past proposals holds only so many of the latest.
 _RECENT, _MOST = 50, 500
 _DECIDED = [Status.PASSED, Status.DEFEATED]

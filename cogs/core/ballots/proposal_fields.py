@@ -136,6 +136,7 @@ def _provide(game: Game, name: str, lines: dict[str, Any]) -> Iterable[tuple[str
         raise Refusal("Only a number, text, or a yes or no can have a `default:`.")
     if field.type == "number" and not lines.get("required") and lines.get("asked", True):
         field.checked(field.default(game))
+    # Reading the default refuses one that the field can't have.
     field.default(game)
     # An expression can't have a hyphen in a name without quotes.
     value = Value((name, name.replace("-", ""), name.replace("-", " ")), field.type, field.get, field.set, listed=False)

@@ -21,7 +21,7 @@ _FORMULAS_OF_THE_COUNT = (
     resolution.SILENT_YES,
     resolution.SILENT_NO,
 )
-#: A vote changes only these kinds of row, and should not cost a count of every other open proposal.
+#: Casting a vote changes only these kinds of row. Such an action need not recount the other open proposals.
 _ROUTINE = (Vote, Player, Timer, GameRecord, Draft)
 
 

@@ -110,8 +110,9 @@ def line_of(game: Game, option: Defined | None, label: str, player: Player, prop
 
 def objection(game: Game, option: Defined | None, player: Player, proposal: Proposal) -> str | None:
     """Return why an option's `only if` lines bar the player from it on this proposal, or None."""
-    for each in option.conditions if option else ():
-        assert option is not None
+    if option is None:
+        return None
+    for each in option.conditions:
         work_out = partial(isolation.worked_out, game, option.rule, variables=variables_for(game, player, proposal))
         if not work_out(each.test):
             saying = each.saying and work_out(each.saying)
@@ -120,7 +121,7 @@ def objection(game: Game, option: Defined | None, player: Player, proposal: Prop
 
 
 def kill_if_it_does(game: Game, word: str, player: Player, proposal: Proposal) -> bool:
-    """Mark the proposal as killed if the vote for this word that the player has just cast kills it. Return whether."""
+    """Return whether the vote that the player has just cast kills the proposal, and if so record that it did."""
     option = options(game).get(word)
     if not (option and line_of(game, option, "kills", player, proposal)):
         return False

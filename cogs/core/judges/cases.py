@@ -90,7 +90,7 @@ def questions_on(game: Game, dispute: Dispute) -> list[Prompt]:
 
 
 def open_without_a_judge(game: Game, dispute: Dispute, passed_over: Sequence[int] = ()) -> Judgment:
-    """Open a case for a ruling that no player gave, so that it can be appealed like any other."""
+    """Open a case that a vote, an admin or the default verdict decides. Its ruling can be appealed like any other."""
     return game.state.add(Judgment(dispute_id=dispute.id, judge_id=0, passed_over=list(passed_over)))
 
 
@@ -121,15 +121,18 @@ def stop_waiting_for_an_admin(game: Game, ruled: Ruled) -> None:
 
 
 def put_before(game: Game, dispute: Dispute, panel: Panel | None, passed_over: Sequence[int]) -> None:
-    """Open a case before a judge or a vote, or with no panel call an admin."""
+    """Open a case before a judge or a vote. If `panel` is None, call an admin instead."""
     if panel is None:
         game.alert(f"Nobody is left to judge dispute {dispute.number}, so it needs an admin: `/admin ruling`.")
         _wait_for_an_admin(game, dispute)
         return
     admin_deadline.cancel(game, dispute)
     game.hooks.step(50)
-    sitting = [] if panel.is_vote else [panel.players[0].id]
-    game.state.add(Judgment(dispute_id=dispute.id, judge_id=sum(sitting), passed_over=[*passed_over, *sitting]))
+    if panel.is_vote:
+        open_without_a_judge(game, dispute, passed_over)
+    else:
+        judge_id = panel.players[0].id
+        game.state.add(Judgment(dispute_id=dispute.id, judge_id=judge_id, passed_over=[*passed_over, judge_id]))
     within, verdicts = rules.length(game, rules.DUE, dispute), disputes.verdicts(game, dispute)
     about = f"dispute {dispute.number}{f' (rule {panel.rule.shown})' if panel.rule else ''}"
     about += f": {echo(shorten(one_line(dispute.question), 300), 300)}"

@@ -1,8 +1,9 @@
 """Lends the effects language the values of rounds, and keeps track of whether there is a hiatus."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from bot.api import ActionOver, CardsOutdated, Fact, Game, Order, Refusal, Value
@@ -59,7 +60,7 @@ def follow_the_hiatus(game: Game, _over: ActionOver) -> None:
 
 
 class _Changes(set[bool]):
-    """A hiatus begins and ends at most once in an action, so a condition that undoes itself comes to rest."""
+    """This holds the `began` of each `HiatusChanged` in an action. Each comes once, so no condition loops for ever."""
 
 
 @rounds.event("a|the hiatus begins|starts", HiatusChanged)
@@ -94,18 +95,13 @@ def _rounds_won(game: Game, player: Player) -> Fraction:
 
 @rounds.values("game")
 def values_of_the_round(_game: Game) -> Iterable[Value]:
-    def value(name: str, kind: str, get: Any, assign: Any = None) -> Value:
-        return Value((name,), kind, get, assign, listed=False, gives_way=True)
-
-    yield replace(
-        value("round", "number", lambda game, _: Fraction(current(game).number), _renumber),
-        names=("round", "round number"),
-    )
-    yield value("round name", "text", lambda game, _: current(game).name, _rename)
-    yield value("round began", times.TIME, lambda game, _: times.of_moment(current(game).began_at))
-    yield value("last winners", "list of player", _last_winners)
-    yield value("hiatus", "yes/no", lambda game, _: is_in_hiatus(game))
-    yield value("between rounds", "yes/no", lambda game, _: is_between_rounds(game))
+    value = partial(Value, listed=False, gives_way=True)
+    yield value(("round", "round number"), "number", lambda game, _: Fraction(current(game).number), _renumber)
+    yield value(("round name",), "text", lambda game, _: current(game).name, _rename)
+    yield value(("round began",), times.TIME, lambda game, _: times.of_moment(current(game).began_at))
+    yield value(("last winners",), "list of player", _last_winners)
+    yield value(("hiatus",), "yes/no", lambda game, _: is_in_hiatus(game))
+    yield value(("between rounds",), "yes/no", lambda game, _: is_between_rounds(game))
 
 
 @rounds.values("player")

@@ -130,14 +130,14 @@ def _await_the_next(game: Game, ended: Round) -> None:
     next_round.cancel(game)
     if ended.next_name is not None or game.phase is Phase.ENDED:
         return
-    match game.settings.text("rounds.next"):
-        case "at once":
-            ended.next_name = ""
-        case "after a hiatus":
-            next_round.start(game, None, game.settings.duration("rounds.hiatus"))
-            game.say(f"⏸️ {hiatus_in_words(game)}")
-        case _:
-            game.say(f"⏸️ {hiatus_in_words(game)}")
+    begins = game.settings.text("rounds.next")
+    if begins == "at once":
+        # Any name, even an empty one, has `change_rounds` begin the next round.
+        ended.next_name = ""
+        return
+    if begins == "after a hiatus":
+        next_round.start(game, None, game.settings.duration("rounds.hiatus"))
+    game.say(f"⏸️ {hiatus_in_words(game)}")
 
 
 def hiatus_in_words(game: Game) -> str:

@@ -14,7 +14,7 @@ from models import Proposal, Round, RuleVersion
 
 @dataclass(frozen=True)
 class Moment:
-    """A moment in the game's past has a name to show, such as "turn 4", and versions, of which a rule's last stood."""
+    """A moment in the game's past has a name, such as "turn 4". Each rule then stood as its last in `versions`."""
 
     words: str
     versions: list[RuleVersion]
@@ -77,6 +77,7 @@ def read_moment(game: Game, typed: str) -> Moment:
         )
         proposals = game.state.query(game.state.select(Proposal).where(named))
         if not proposals and found[1] != "proposal":
+            # It is no proposal's label, so refuse it as a mistyped date if it is not a date either.
             _read_date(typed[:40])
         if proposals and proposals[0].decided_elsewhere:
             return _after_imported(game, proposals[0])

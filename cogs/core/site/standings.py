@@ -27,6 +27,8 @@ Row = list[Any]
 
 
 class Ledger:
+    """This makes the ledger's files and the page of charts, reusing the postings that the last update kept."""
+
     def __init__(self, game: Game, site: SiteFiles) -> None:
         self._game, self._site = game, site
         self._highest_id = max((each.id for each in (*game.state.all(Player), *game.state.all(Thing))), default=0)
