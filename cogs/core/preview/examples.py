@@ -10,7 +10,7 @@ from cogs.core.holdings.rules import Transfer, Transferred, held
 from cogs.core.preview.rules import Example, Examples, Play, previews
 from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.own_actions import ACTION, ITEM
-from cogs.core.tools.rules import fill_in
+from cogs.core.tools.rules import INPUT_KEYS, fill_in
 
 
 def _example_input(game: Game, query: Examples, given: Input) -> str:
@@ -35,7 +35,7 @@ def take_an_action(game: Game, query: Examples) -> Iterable[Example]:
         if all(typed[name] or given.optional for name, given in action.inputs.items()):
             inputs = listing(f"{escape(name)} {echo(value)}" for name, value in typed.items() if value)
             move = Play(
-                query.player, fill_in, {"action": action.name, **dict(zip("abcde", typed.values(), strict=False))}
+                query.player, fill_in, {"action": action.name, **dict(zip(INPUT_KEYS, typed.values(), strict=False))}
             )
             where = f" in {channel.shown}" if (channel := action.fields.get("channel")) else ""
             deed = f"{who(query.player)} does {echo(action.name)}{where}"

@@ -120,7 +120,7 @@ def do(game: Game, player: Player, action: Annotated[Action, ACTION], details: D
         and action.name not in game.library.actions
     ):
         name = next(name for name, each in own_actions(game).items() if each.name == action.name)
-        if len(action.parameters) > len("abcde"):
+        if len(action.parameters) > len(INPUT_KEYS):
             raise Refusal(f"That needs: {listing(action.parameters)}. Put them in `details`, with commas between.")
         raise Refusal(f"That needs: {listing(action.parameters)}.", fill_in.form_button("Fill it in", action=name))
     return action.perform(game, player, read_details(action, details, game=game))
@@ -133,6 +133,8 @@ def _random_own_action(game: Game, _player: Player, random: Random) -> dict[str,
 
 
 Input = Annotated[str, line("One of its inputs", 100)]
+#: These are the names of the parameters of `fill_in`, one for each field that a form has room for.
+INPUT_KEYS = "abcde"
 
 
 @tools.action("fill_in", "Take an action that players made, from its form", private=True)
@@ -160,5 +162,5 @@ def inputs_form(game: Game, player: Player, typed: Typed) -> Form:
         return Field(key, label.capitalize(), required=required, hint=hint, limit=100, choices=offered if fits else ())
 
     name = str(typed["action"])
-    inputs = zip("abcde", ACTION.read(game, name).parameters.items(), strict=False)
+    inputs = zip(INPUT_KEYS, ACTION.read(game, name).parameters.items(), strict=False)
     return Form(name, tuple(field(key, *each) for key, each in inputs), fill_in.name, {"action": name})
