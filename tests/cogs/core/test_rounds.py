@@ -77,7 +77,7 @@ def test_a_built_in_race_is_not_won_again_with_the_last_rounds_score(new_table, 
     table.apply(IN_ROUNDS)
     table.apply(f"Bob gains 200 {thing}")
     table.apply(f"Bob gains 1 {thing}")
-    assert (table.ask("round"), table.ask("Bob's rounds won"), table.has("Bob", thing)) == (2, 1, 1)
+    assert (table.ask("round number"), table.ask("Bob's rounds won"), table.has("Bob", thing)) == (2, 1, 1)
 
 
 def test_a_full_book_ends_a_round_of_hats_but_too_few_players_end_the_game(new_table):
