@@ -80,7 +80,7 @@ def collect(store: Store, game_id: int, now: datetime, conditions: Conditions) -
     """
     with ExitStack() as reading:
         try:
-            game = reading.enter_context(store.read(game_id, now))
+            game = reading.enter_context(store.snapshots.read(game_id, now))
         except Missing:
             return None
         batch = Batch(Home(game.record.guild_id, channels_of(game)))

@@ -75,7 +75,7 @@ def find_post(store: Store, now: datetime, guild_id: int, message_id: int, emoji
     if found is None:
         return None
     post = _post_of(Card(**found._asdict()))
-    with store.read(post.game_id, now) as game:
+    with store.snapshots.read(post.game_id, now) as game:
         ballots = game.hooks.ask(ReactionBallots(post.card))
         return post if any(each.button_for(emoji) for each in ballots) else None
 

@@ -25,7 +25,7 @@ class TimersDue(Exception):
 def view(store: Store, request: Request) -> Answer | None:
     """Answer an action that `reads_history` from a snapshot, or return None if it turns out to need the writer."""
     try:
-        with store.read(find_game(store, request.place), request.now) as game:
+        with store.snapshots.read(find_game(store, request.place), request.now) as game:
             if game.record.next_due is not None and game.record.next_due <= request.now:
                 raise TimersDue(game.record.id)
             read = answer(game, request.caller, request.name, request.typed, request.place, {})
@@ -37,7 +37,7 @@ def view(store: Store, request: Request) -> Answer | None:
 
 def open_form(store: Store, place: Place, caller: Caller, now: datetime, name: str, typed: Typed) -> tuple[int, Form]:
     """Return the game's id and the form of the action called `name`."""
-    with store.read(find_game(store, place), now) as game:
+    with store.snapshots.read(find_game(store, place), now) as game:
         action = action_named(game, name)
         if action.opener is None:
             raise Refusal("That button no longer opens a form.")
@@ -51,7 +51,7 @@ def suggest(
 ) -> list[Option]:
     """Return the values for one parameter that match what is typed so far. `others` holds the other arguments."""
     try:
-        with store.read(find_game(store, place), now) as game:
+        with store.snapshots.read(find_game(store, place), now) as game:
             action = action_named(game, name)
             action.actor(game, caller)
             offered = options_for(game, action, caller, parameter, with_values(game, action, caller, others))

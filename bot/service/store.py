@@ -18,11 +18,12 @@ from bot.engine import furnishings, timers
 from bot.engine.game import Game
 from bot.engine.library import Library
 from bot.engine.narration import ForgetElsewhere, to_outbox
+from bot.service.snapshots import Rows, Snapshots
 from bot.storage import database, erasure
 from bot.storage.gateway import gateway
 from bot.storage.state import State
 from bot.text.markdown import escape, listing
-from models import GameRecord, JournalEntry, OutboxItem
+from models import GameRecord, GameRow, JournalEntry, OutboxItem
 from models.archive import StoredPosting
 
 log = logging.getLogger(__name__)
@@ -52,6 +53,8 @@ class _Written:
 
     entries: list[dict[str, Any]] = field(default_factory=list)
     has_posts: bool = False
+    rows: Rows = field(default_factory=set)
+    revisions: int = 0
     erasures: list[erasure.Erasure] = field(default_factory=list)
     elsewhere: list[ForgetElsewhere] = field(default_factory=list)
 
@@ -65,6 +68,8 @@ class Store:
         self.library = library
         self.writer = database.connect(url, writes=True, durable=durable)
         self.reader = database.connect(url, writes=False)
+        #: Reads that happen at every vote or keystroke go through this.
+        self.snapshots = Snapshots(self.reader, library)
         #: If set, this is called after each commit with the game and its new journal entries.
         self.observer: Callable[[Game, list[dict[str, Any]]], None] | None = None
         #: These games have new outbox items. The dispatcher empties the set.
@@ -90,6 +95,7 @@ class Store:
         self._next_purge = began + 50 * max(took - 0.25, 5 if self.purge_is_owed else 0)
 
     def drop_cached_games(self) -> None:
+        self.snapshots.clear()
         while self._cached:
             self._cached.popitem()[1].state.unload()
 
@@ -151,8 +157,11 @@ class Store:
         """Write all that has happened, without committing. The next action sees the game as if it were committed."""
         record, session = game.record, game.state.session
         connection = session.connection()
-        if game.state.changes or game.entries:
+        erasures = [line for line in game.lines if isinstance(line, erasure.Erasure)]
+        if game.state.changes or game.entries or erasures:
             record.revision += 1
+            self._written.revisions += 1
+            self._written.rows |= {(type(row), row.id) for row, _, _ in game.state.changes if isinstance(row, GameRow)}
             record.last_id = game.state.last_id
             self.update_next_due(game)
         game.state.flush()
@@ -166,7 +175,7 @@ class Store:
         session.flush()
         session.expire_all()
         self._written.entries += game.entries
-        self._written.erasures += [line for line in game.lines if isinstance(line, erasure.Erasure)]
+        self._written.erasures += erasures
         self._written.elsewhere += [line for line in game.lines if isinstance(line, ForgetElsewhere)]
         game.entries, game.lines = [], []
         game.state.mark_saved()
@@ -199,8 +208,11 @@ class Store:
         if written.erasures:
             # The rows in memory are from before the erasure.
             self._cached.pop(game_id, None)
+            self.snapshots.clear()
             self.purge_is_owed = True
         else:
+            revision = game.record.revision
+            self.snapshots.note_commit(game.record.id, revision - written.revisions, revision, written.rows)
             self._cache(game, background=background)
         self.purge_if_due()
         if self.observer and not written.erasures:

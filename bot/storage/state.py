@@ -4,7 +4,7 @@ Rule code works on plain lists: a table loads on first use, and nothing is writt
 history. The record of changes supplies the journal, and is also how part of a transaction is undone.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar, cast
@@ -80,6 +80,10 @@ class State:
         #: twice.
         self._evicted: WeakValueDictionary[tuple[type[GameRow], int], Any] = WeakValueDictionary()
         self._indexes: dict[type[GameRow], dict[Any, Any]] = {}
+        #: These are the rows of some tables by the first column of their natural key, and then by id.
+        self._groups: dict[type[GameRow], dict[Any, dict[int, Any]]] = {}
+        #: These rows in the tables may be history, so that saving need not look at the rest.
+        self._may_be_history: set[GameRow] = set()
         self._removed: set[int] = set()
         self._memos: dict[Hashable, Any] = {}
         self._memos_by_model: dict[type, set[Hashable]] = {}
@@ -109,6 +113,17 @@ class State:
             self._indexes[model] = dict(zip(map(_key_reader(model), rows), rows, strict=True))
         row: R | None = self._indexes[model].get(key if len(key) > 1 else key[0])
         return row if row is None or model.live_when is None or row.is_live else None
+
+    def group(self, model: type[R], value: object) -> list[R]:
+        """Return the rows in play whose `natural_key` starts with this value, oldest first."""
+        if model not in self._groups:
+            groups: dict[Any, dict[int, Any]] = {}
+            for row in self._table(model).values():
+                groups.setdefault(getattr(row, model.natural_key[0]), {})[row.id] = row
+            self._groups[model] = groups
+        found = [row for _, row in sorted(self._groups[model].get(value, {}).items()) if row.is_live]
+        self.work += _LOOK_UP + len(found)
+        return found
 
     def pairs(self, model: type[GameRow], key: str, value: str) -> dict[Any, Any]:
         """Return one text column by another, without loading rows. Use it for a large table that seldom changes."""
@@ -210,16 +225,50 @@ class State:
         """Forget the changes, once all are written, and drop history so that memory holds only what is in play."""
         self.changes.clear()
         self._removed.clear()
-        for model, table in self._tables.items():
-            if model.history_only or model.live_when is not None:
-                for row in [row for row in table.values() if not row.is_live]:
-                    self._evicted[model, row.id] = table.pop(row.id)
-                    self._indexes.pop(model, None)
+        for row in self._may_be_history:
+            if not row.is_live and (table := self._table(model := type(row))).get(row.id) is row:
+                self._evicted[model, row.id] = table.pop(row.id)
+                self._drop_indexes(model)
+        self._may_be_history.clear()
+
+    def catch_up(self, session: Session, record: GameRecord, rows: Iterable[tuple[type[GameRow], int]]) -> None:
+        """Make a read-only state current in a new session, given its record there and the rows changed since.
+
+        Rows are updated in place, because memos that are still good may refer to them.
+        """
+        self.session, self.last_id = session, record.last_id
+        vars(self.record).update({name: getattr(record, name) for name in record.column_names})
+        stored: list[GameRow] = []
+        for model, row_id in rows:
+            self._drop_memos(model)
+            if model in self._tables:
+                stored += (found := [model.from_stored(each, self._watcher) for each in self._fetch(model, id=row_id)])
+                if not found and (gone := self._tables[model].get(row_id)):
+                    self._delete(gone)
+        for row in stored:
+            model = type(row)
+            known = self._tables[model].get(row.id) or self._evicted.get((model, row.id)) or row
+            if any(getattr(known, name) != getattr(row, name) for name in model.natural_key):
+                self._drop_indexes(model)
+            vars(known).update(vars(row))
+            self._adopt(known)
+            self._may_be_history.add(known)
+        self.work, self._buffer = 0, WriteBuffer()
+        self.mark_saved()
+
+    def drop_all_memos(self) -> None:
+        self._memos.clear()
+        self._memos_by_model.clear()
 
     def unload(self) -> None:
         """Free the rows at once. They refer back to this state, so they would otherwise wait for a full collection."""
-        for loaded in (self._tables, self._indexes, self._memos, self._memos_by_model):
+        for loaded in (self._tables, self._indexes, self._groups, self._may_be_history):
             loaded.clear()
+        self.drop_all_memos()
+
+    def _drop_indexes(self, model: type[GameRow]) -> None:
+        self._indexes.pop(model, None)
+        self._groups.pop(model, None)
 
     def _table(self, model: type[GameRow]) -> dict[int, Any]:
         if model not in self._tables:
@@ -243,6 +292,10 @@ class State:
         if row.id in table:
             return
         row.watch(self._watcher)
+        if not row.is_live:
+            self._may_be_history.add(row)
+        if model in self._groups:
+            self._groups[model].setdefault(getattr(row, model.natural_key[0]), {})[row.id] = row
         out_of_order = row.is_live and row.id < next(reversed(table), 0)
         table[row.id] = row
         if out_of_order:
@@ -259,6 +312,8 @@ class State:
         del self._table(type(row))[row.id]
         if index := self._indexes.get(type(row)):
             index.pop(_key_reader(type(row))(row), None)
+        if groups := self._groups.get(type(row)):
+            del groups[getattr(row, row.natural_key[0])][row.id]
         self._removed.add(row.id)
         self._buffer.removed(row)
 
@@ -272,7 +327,9 @@ class State:
             if row.id not in self._removed and self._table(type(row)).get(row.id, row) is row:
                 self._buffer.assigned(row, column, before)
             if column in row.natural_key:
-                self._indexes.pop(type(row), None)
+                self._drop_indexes(type(row))
+            if row.live_when and column == row.live_when[0]:
+                self._may_be_history.add(row)
         self._record_change(Change(row, column, before))
 
     def _record_change(self, change: Change) -> None:

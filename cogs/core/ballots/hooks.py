@@ -56,7 +56,9 @@ class Tally:
     def total(self, word: str) -> Fraction:
         """Return the weight of all the votes for this word. The total for `YES` includes the bonus votes."""
         bonus = sum((weight for _, weight in self.bonus if word == YES), Fraction(0))
-        return sum((vote.weight for vote in self.votes if vote.word == word), bonus)
+        weights = [vote.weight for vote in self.votes if vote.word == word]
+        # Adding fractions is slow, and nearly every weight is whole.
+        return bonus + sum(each.numerator if each.denominator == 1 else each for each in weights)
 
     def voters(self, word: str) -> list[Player]:
         """Return the players who voted this word, in the order in which they voted."""

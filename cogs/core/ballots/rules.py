@@ -130,7 +130,7 @@ def about(game: Game, proposal: Proposal) -> dict[str, Any]:
 def votes_on(game: Game, proposal: Proposal) -> list[Vote]:
     """Return the votes on an open proposal, in the order cast. Don't show their words if `proposal.secret` is set."""
     gone = _former_player_ids(game)
-    return [vote for vote in game.state.all(Vote) if vote.proposal_id == proposal.id and vote.player_id not in gone]
+    return [vote for vote in game.state.group(Vote, proposal.id) if vote.player_id not in gone]
 
 
 def _former_player_ids(game: Game) -> set[int]:
