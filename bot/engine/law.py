@@ -54,6 +54,8 @@ class Law:
     def __init__(self, game: "Game") -> None:
         self._game = game
         self._state = game.state
+        #: How often the book has been listed or searched, which shows whether a result may depend on any rule at all.
+        self.searches = 0
 
     @property
     def in_force(self) -> frozenset[str]:
@@ -72,6 +74,7 @@ class Law:
     @property
     def tree(self) -> list[Branch[Rule]]:
         """Return the rules in force in reading order, each with where it stands."""
+        self.searches += 1
 
         def arrange() -> list[Branch[Rule]]:
             return rule_tree.arrange({rule.id: rule for rule in self._state.all(Rule)}, self.stands)
@@ -85,6 +88,7 @@ class Law:
     @property
     def contents(self) -> Book:
         """Return the rules in force as plain values, without their text."""
+        self.searches += 1
 
         def gather() -> Book:
             entries = (rule_tree.entry_of(branch, branch.row.immutable, branch.row.version_id) for branch in self.tree)
@@ -107,6 +111,7 @@ class Law:
 
     def find(self, typed: str) -> Rule:
         """Return the rule with this number, title, %tag or `handle`, or refuse. A rule in force is preferred."""
+        self.searches += 1
         if re.fullmatch(r"-\d{1,9}", typed):
             if rule := self._state.get(Rule, -int(typed)):
                 return rule

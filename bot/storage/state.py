@@ -4,7 +4,9 @@ Rule code works on plain lists: a table loads on first use, and nothing is writt
 history. The record of changes supplies the journal, and is also how part of a transaction is undone.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar, cast
@@ -74,6 +76,9 @@ class State:
         #: This counts the rows that are read and changed, so that effects can be charged for them. Loading a table and
         #: building a memo are left out, so that the count never depends on what happens to be cached.
         self.work = 0
+        #: This rises for a model whenever one of its rows changes, and also when a change is undone.
+        self.edits = Counter[type]()
+        self._models_read: set[type] | None = None
         self._buffer = WriteBuffer()
         self._tables: dict[type[GameRow], dict[int, Any]] = {}
         #: Rows of history that were dropped from the tables but are still referred to, so that no row is in memory
@@ -108,17 +113,18 @@ class State:
     def find(self, model: type[R], *key: object) -> R | None:
         """Return the row in play whose `natural_key` columns have these values, or None."""
         self.work += _LOOK_UP
+        rows = self._table(model).values()
         if model not in self._indexes:
-            rows = self._table(model).values()
             self._indexes[model] = dict(zip(map(_key_reader(model), rows), rows, strict=True))
         row: R | None = self._indexes[model].get(key if len(key) > 1 else key[0])
         return row if row is None or model.live_when is None or row.is_live else None
 
     def group(self, model: type[R], value: object) -> list[R]:
         """Return the rows in play whose `natural_key` starts with this value, oldest first."""
+        rows = self._table(model).values()
         if model not in self._groups:
             groups: dict[Any, dict[int, Any]] = {}
-            for row in self._table(model).values():
+            for row in rows:
                 groups.setdefault(getattr(row, model.natural_key[0]), {})[row.id] = row
             self._groups[model] = groups
         found = [row for _, row in sorted(self._groups[model].get(value, {}).items()) if row.is_live]
@@ -195,6 +201,8 @@ class State:
 
     def memo(self, key: Any, sources: tuple[type, ...], build: Callable[[], T]) -> T:
         """Return the result of `build`, cached under `key` until a row of one of the `sources` models changes."""
+        if self._models_read is not None:
+            self._models_read.update(sources)
         value: T = self._memos.get(key, _UNKNOWN)
         if value is _UNKNOWN:
             work = self.work
@@ -203,6 +211,15 @@ class State:
             for model in sources:
                 self._memos_by_model.setdefault(model, set()).add(key)
         return value
+
+    @contextmanager
+    def noting_reads(self) -> Iterator[set[type]]:
+        """Yield a set that collects the models which the block reads, directly or through a memo. Don't nest it."""
+        self._models_read = set()
+        try:
+            yield self._models_read
+        finally:
+            self._models_read = None
 
     def revert(self, mark: int) -> None:
         """Undo every change after the first `mark` of `changes`."""
@@ -271,6 +288,8 @@ class State:
         self._groups.pop(model, None)
 
     def _table(self, model: type[GameRow]) -> dict[int, Any]:
+        if self._models_read is not None:
+            self._models_read.add(model)
         if model not in self._tables:
             live = dict([model.live_when]) if model.live_when else {}
             stored = [] if model.history_only else self._fetch(model, **live)
@@ -341,5 +360,6 @@ class State:
         self._drop_memos(type(change.row))
 
     def _drop_memos(self, model: type) -> None:
+        self.edits[model] += 1
         for key in self._memos_by_model.pop(model, ()):
             self._memos.pop(key, None)

@@ -60,6 +60,8 @@ def suggest_zones(typed: str) -> list[str]:
 def read_game_zone(typed: str) -> str:
     """Return the zone for a new game. Refuse one that would not keep the time that it seems to, and offer places."""
     wanted = fold(typed[:100])
+    if wanted == "utc":
+        return "UTC"
     is_known = any(fold(name) == wanted or fold(name).endswith(f"/{wanted}") for name in zone_names())
     offset = _OFFSET.fullmatch(wanted)
     if offset and int(offset[2]) + int(offset[3] or 0) == 0:

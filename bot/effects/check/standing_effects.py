@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from bot.effects.check import blocks, declarations, definitions
+from bot.effects.check.basis import Basis
 from bot.effects.check.checker import Checker, Exposure
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Decider, Defined
@@ -70,12 +71,9 @@ class StandingEffects(Symbols):
         """Describe a rule's standing effects in plain words, as lines in the order of their source."""
         return [line for _, lines in sorted(self._words.get(rule, {}).items()) for line in lines]
 
-    def compile(self) -> None:
-        """Check every rule's effects: declarations first, then derived values, definitions and the rest."""
+    def compile(self, rules: list[Rule]) -> None:
+        """Check these rules' effects: declarations first, then derived values, definitions and the rest."""
         game, nodes = self._game, list[tuple[Rule, Node]]()
-        rules = by_precedence([rule for rule in game.law.book() if rule.scripted])
-        with game.hooks.counting_apart():
-            rules.sort(key=lambda rule: (not rule.immutable, -sum(game.hooks.ask(Seniority(rule)))))
         for rule in rules:
             version = game.law.version(rule)
             self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule, reads_secrets=True)
@@ -185,19 +183,46 @@ class StandingEffects(Symbols):
 
 
 def standing_effects(game: Game) -> StandingEffects:
-    """Return the game's checked standing effects, which are cached until one of the `SOURCES` changes.
+    """Return the game's checked standing effects, which are cached until something that the check read changes.
 
     A mechanic that calls this during the check, to read one of its phrases, gets what has been checked so far.
     """
     kept: list[StandingEffects] = game.state.memo("standing effects", SOURCES, list)
     if not kept:
         kept.append(StandingEffects(game))
+        work = game.state.work
         try:
-            kept[0].compile()
+            kept[0] = _check_or_reuse(game, kept[0])
         except Exception:
             kept.clear()
             raise
+        # What effects are charged must not depend on whether a check was needed.
+        game.state.work = work
     return kept[0]
+
+
+def _check_or_reuse(game: Game, fresh: StandingEffects) -> StandingEffects:
+    """Return the last check if nothing that it read has changed, and otherwise `fresh`, checked."""
+    if not any(rule.scripted for rule in game.state.all(Rule)):
+        fresh.complete = True
+        return fresh
+    rules = by_precedence([rule for rule in game.law.book() if rule.scripted])
+    with game.hooks.counting_apart():
+        rules.sort(key=lambda rule: (not rule.immutable, -sum(game.hooks.ask(Seniority(rule)))))
+    last: list[tuple[StandingEffects, Basis, object]] = game.state.memo("last check of effects", (), list)
+    for effects, basis, seen in last:
+        if basis.as_it_stands(game, rules) == seen:
+            return effects
+    last.clear()
+    searches, clock_reads = game.law.searches, game.clock_reads
+    with game.state.noting_reads() as models:
+        fresh.compile(rules)
+    if game.clock_reads == clock_reads:
+        # A mistake's advice may name any rule.
+        whole_book = game.law.searches > searches or bool(fresh.broken)
+        basis = Basis(tuple(models - {Rule, RuleVersion}), whole_book, {each.rule for each in fresh.defined})
+        last.append((fresh, basis, basis.as_it_stands(game, rules)))
+    return fresh
 
 
 def checker_for(game: Game, names: dict[str, int] | None = None, *, dice: str | None = "effects") -> Checker:

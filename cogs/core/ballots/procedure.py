@@ -12,9 +12,9 @@ class Procedure(Settings):
 
     def __init__(self, game: Game, kind_name: str = "") -> None:
         super().__init__(game)
-        #: The text of each setting that the kind overrides, by key.
-        self.own = kinds.own_settings(game, kind_name)
         self._kind = kinds.called(game, kind_name)
+        #: The text of each setting that the kind overrides, by key.
+        self.own = kinds.own_settings(game, kind_name) if self._kind else {}
 
     def text(self, key: str) -> str:
         return self.own[key] if key in self.own else super().text(key)

@@ -6,7 +6,7 @@ That happens when a condition comes true, a voter's weight changes, or an office
 from contextlib import suppress
 
 from bot.api import ActionOver, Game, Order, Refusal
-from bot.api.effects import isolation, speaks, watching
+from bot.api.effects import isolation, speaks, standing_effects, watching
 from cogs.core.ballots import franchise, language, resolution, tally
 from cogs.core.ballots.rules import CARD, Cast, ballots, open_proposals, votes_on
 from cogs.core.ballots.vote_options import options
@@ -27,7 +27,9 @@ _ROUTINE = (Vote, Player, Timer, GameRecord, Draft)
 
 @ballots.on(ActionOver, Order.FINALLY)
 def redraw_changed_tallies(game: Game, _over: ActionOver) -> None:
-    if game.in_trial or not (options(game) or any(speaks(game, each) for each in _FORMULAS_OF_THE_COUNT)):
+    if game.in_trial or not standing_effects(game).checkers:
+        return
+    if not (options(game) or any(speaks(game, each) for each in _FORMULAS_OF_THE_COUNT)):
         return
     is_routine = all(isinstance(each.row, _ROUTINE) and each.what != "inactive" for each in game.state.changes)
     voted_on = {each.row.proposal_id for each in game.state.changes if isinstance(each.row, Vote)}

@@ -68,7 +68,8 @@ def _plain(word: str) -> str:
 def _read_one(game: Game, text: str, proposal: Proposal | None) -> Chosen | None:
     """Read a vote that has no condition. Return None if it starts with none of the game's words."""
     word = _plain(with_names(game, text))
-    own_names = {_plain(called(game, each, proposal)): each for each in STANDARD}
+    settings = settings_for(game, proposal)
+    own_names = {_plain(settings.text(f"voting.{each}_word")): each for each in STANDARD}
     # An option comes before the game's name for a standard vote, so that its button can't come to mean another.
     if own := words_by_name(game).get(word):
         return Chosen(own, (_UNFINISHED if asks_for(options(game)[own]) else Clause(own),))

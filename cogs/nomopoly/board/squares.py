@@ -109,8 +109,8 @@ def width(game: Game) -> int:
 
 def cell(game: Game, number: int) -> tuple[int, int]:
     """Return the row and column of a number, counted from 0 at the bottom left. Rows alternate in direction."""
-    row, along = divmod(number - 1, width(game))
-    return row, width(game) - 1 - along if row % 2 else along
+    row, along = divmod(number - 1, columns := width(game))
+    return row, columns - 1 - along if row % 2 else along
 
 
 def row_of(game: Game, square: Square) -> int:
@@ -123,22 +123,26 @@ def column_of(game: Game, square: Square) -> int:
     return cell(game, square.number)[1]
 
 
-def _first_met(game: Game, square: Square, step: tuple[int, int]) -> Square:
+def _first_met(game: Game, square: Square, *steps: tuple[int, int]) -> list[Square]:
+    """Return the first square met in each direction, which is given as a step in rows and columns."""
     grid = game.state.memo(
         ("grid", square.board),
         (Square, Setting),
         lambda: {cell(game, each.number): each for each in of(game, square.board)},
     )
-    rows, (row, column) = row_of(game, of(game, square.board)[-1]) + 1, cell(game, square.number)
-    while True:
-        row, column = (row + step[0]) % rows, (column + step[1]) % width(game)
-        if (row, column) in grid:
-            return grid[row, column]
+    rows, columns, start = row_of(game, of(game, square.board)[-1]) + 1, width(game), cell(game, square.number)
+    met = []
+    for up, along in steps:
+        place = start
+        while (place := ((place[0] + up) % rows, (place[1] + along) % columns)) not in grid:
+            pass
+        met.append(grid[place])
+    return met
 
 
 def towards(game: Game, square: Square, heading: str) -> Square:
     """Return the first square met in one of the `HEADINGS`, skipping gaps and wrapping round the board's edges."""
-    return _first_met(game, square, HEADINGS[heading])
+    return _first_met(game, square, HEADINGS[heading])[0]
 
 
 def bordering(game: Game, square: Square) -> list[Square]:
@@ -152,7 +156,7 @@ def neighbours(game: Game) -> dict[int, list[int]]:
     return game.state.memo(
         "neighbours",
         (Square, Setting),
-        lambda: {each.id: [_first_met(game, each, step).id for step in steps] for each in of(game)},
+        lambda: {each.id: [met.id for met in _first_met(game, each, *steps)] for each in of(game)},
     )
 
 
