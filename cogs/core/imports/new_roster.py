@@ -11,6 +11,7 @@ from cogs.core.holdings import things
 from cogs.core.holdings.defining import define_item, define_quantity
 from cogs.core.holdings.rules import held, possessions, set_amount
 from cogs.core.roster import rules as roster
+from cogs.core.roster.inactivity import go_inactive
 from models import Player, Rule, Switch, Thing
 
 Wanted = dict[Thing, Fraction]
@@ -48,7 +49,7 @@ def seat_all(game: Game, listed: Roster, starts: dict[str, Fraction]) -> list[st
     roster.number_seats([*rest, *wanted] if all(each.inactive for each in listed.people) else [*wanted, *rest])
     _hand_out(game, wanted, [player for player, theirs in zip(wanted, owned, strict=True) if theirs.is_whole])
     if roster.inactivity.in_force(game):
-        roster.go_inactive(game, [player for player, (person, _) in wanted.items() if person.inactive and player.human])
+        go_inactive(game, [player for player, (person, _) in wanted.items() if person.inactive and player.human])
     summary = [_summary_line(game, player, amounts) for player, (_, amounts) in wanted.items()]
     new = [things.name(thing) for thing in things.in_play(game) if thing not in known]
     if new:

@@ -1,4 +1,4 @@
-"""Seats and unseats players, and keeps track of who is active."""
+"""Seats and unseats players, and marks them active. `inactivity` deals with those who go quiet."""
 
 import json
 from collections.abc import Iterable
@@ -23,17 +23,14 @@ from bot.api import (
     Query,
     Refusal,
     Scope,
-    SettingChanged,
-    Value,
     Waits,
-    everyone,
     fold,
     forgetting,
     players,
     prompts,
     who,
 )
-from bot.api.effects import events, in_standing_rule, interventions, times, variables
+from bot.api.effects import events, times, variables
 from models import Player, Prompt, Timer, TraitValue
 
 roster = Mechanic.load(__name__)
@@ -74,13 +71,6 @@ class Leaving(Fact):
 @dataclass(frozen=True)
 class Left(Fact):
     """A player has left. Their seat, holdings, traits and timers are gone, but for those that await their return."""
-
-    player: Player
-
-
-@dataclass(frozen=True)
-class GoInactive(Attempt):
-    """A player is about to become inactive, because their time has run out or a standing rule says so."""
 
     player: Player
 
@@ -304,59 +294,6 @@ def mark_active(game: Game, player: Player) -> None:
     idling.start(game, player, game.settings.duration("inactivity.period"))
 
 
-@idling.fires
-def time_out(game: Game, player_id: int) -> None:
-    """Make the player inactive, along with anyone else who is due at this instant, so that one line names them all."""
-    idle = [each for each in humans(game) if each.id == player_id or idling.due(game, each) == game.now]
-    spared = [each for each in idle if _is_spared(game, each)]
-    for player in spared:
-        mark_active(game, player)
-    go_inactive(game, [each for each in idle if each not in spared])
-
-
-def _is_spared(game: Game, player: Player) -> bool:
-    """Return whether a rule forbids this player to go inactive, and announce it if so."""
-    if reason := None if player.inactive else game.hooks.objection(GoInactive(player)):
-        game.say(f"{who(player)} does not go inactive. {reason}")
-    return bool(reason)
-
-
-def go_inactive(game: Game, idle: list[Player]) -> None:
-    for player in idle:
-        idling.cancel(game, player)
-    if idle := [player for player in idle if not player.inactive]:
-        inactivity.say(
-            game, f"{everyone(idle)} {'are' if idle[1:] else 'is'} inactive until their next vote or proposal."
-        )
-    for player in idle:
-        player.inactive = True
-        game.hooks.report(WentInactive(player))
-
-
-@inactivity.on_start
-def start_the_clocks(game: Game) -> None:
-    # A player whom an imported roster lists as inactive stays so.
-    for player in active_humans(game):
-        mark_active(game, player)
-
-
-@inactivity.on_stop
-def make_everyone_active(game: Game, _for_good: bool) -> None:
-    for player in humans(game):
-        player.inactive = False
-
-
-@inactivity.on(SettingChanged)
-def apply_the_new_period(game: Game, changed: SettingChanged) -> None:
-    """Move each running inactivity timer, so that it keeps its start and has the new length."""
-    if changed.key != "inactivity.period":
-        return
-    longer_by = game.settings.duration(changed.key) - game.library.settings[changed.key].read(changed.before)
-    for player in humans(game):
-        if due := idling.due(game, player):
-            idling.start(game, player, max(due + longer_by - game.clock, timedelta(0)))
-
-
 @roster.on(GameStarted, Order.FIRST)
 def count_founders_as_equals(game: Game, _started: GameStarted) -> None:
     for player in players.seated(game):
@@ -373,62 +310,8 @@ def activity_statuses(game: Game, query: Statuses) -> Iterable[str]:
             yield trait.name
 
 
-def _move_seat(game: Game, player: Player, place: Fraction) -> None:
-    others = [each for each in players.seated(game) if each is not player]
-    if place.denominator != 1 or not 1 <= place <= len(others) + 1:
-        raise Refusal(f"Seats run from 1 to {len(others) + 1}.")
-    number_seats([*others[: int(place) - 1], player, *others[int(place) - 1 :]])
-
-
-def _set_inactive(game: Game, player: Player, inactive: bool) -> None:
-    inactivity.require(game)
-    if not player.human:
-        raise Refusal("A virtual player is never inactive.")
-    if not inactive:
-        mark_active(game, player)
-    elif not (in_standing_rule(game) and _is_spared(game, player)):
-        go_inactive(game, [player])
-
-
-@inactivity.verb("{player} goes inactive", "Bob goes inactive")
-def make_inactive(game: Game, player: Player) -> None:
-    _set_inactive(game, player, True)
-
-
-@roster.values("player")
-def seat_values(_game: Game) -> Iterable[Value]:
-    yield Value(("next player",), "player", lambda game, player: following(game, player)[0])
-    yield Value(("seat",), "number", lambda _, player: Fraction(player.seat), _move_seat)
-    yield Value(("inactive",), "yes/no", lambda _, player: player.inactive, _set_inactive)
-
-
 @roster.invariant
 def seats_count_from_one(game: Game) -> Iterable[str]:
     seats = [player.seat for player in players.seated(game)]
     if seats != list(range(1, len(seats) + 1)):
         yield f"the seats are numbered {seats}"
-
-
-@roster.values("game")
-def lists_of_players(_game: Game) -> Iterable[Value]:
-    yield Value(("players", "everyone"), "list of player", lambda game, _: players.seated(game))
-    yield Value(("active players",), "list of player", lambda game, _: active_humans(game))
-    yield Value(
-        ("former players",),
-        "list of player",
-        lambda game, _: [each for each in game.state.all(Player) if each.seat is None and each.human],
-    )
-
-
-@interventions.forbiddable(roster, "a player joins [the game]", Join, name="text", returning="yes/no")
-def _that_person(_game: Game, join: Join) -> dict[str, str | bool]:
-    return {"name": join.name, "returning": join.returning}
-
-
-@roster.event("a player is seated", Joined, player="player")
-@roster.event("a player joins [the game]", Joined, player="player")
-@roster.event("a player leaves [the game]", Leaving, Order.USUAL, player="player")
-@interventions.forbiddable(inactivity, "a player goes inactive", GoInactive, player="player")
-@inactivity.event("a player goes inactive", WentInactive, player="player")
-def _that_player(_game: Game, fact: Joined | Leaving | GoInactive | WentInactive) -> dict[str, Player]:
-    return {"player": fact.player}
