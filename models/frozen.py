@@ -32,8 +32,8 @@ class FrozenDict(dict[str, Any]):
         return dict, (dict(self),)
 
 
-#: Most stored lists are empty, and sharing one keeps loading a game quick.
-_EMPTY = FrozenList()
+#: Most stored lists and dicts are empty, and sharing one keeps loading a game quick.
+_EMPTY, _EMPTY_DICT = FrozenList(), FrozenDict()
 
 
 def freeze(value: Any) -> Any:
@@ -41,5 +41,5 @@ def freeze(value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         return FrozenList(map(freeze, value)) if value else _EMPTY
     if isinstance(value, dict):
-        return FrozenDict(zip(value, map(freeze, value.values()), strict=True))
+        return FrozenDict(zip(value, map(freeze, value.values()), strict=True)) if value else _EMPTY_DICT
     return value

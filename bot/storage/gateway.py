@@ -76,7 +76,7 @@ def _equal(columns: Iterable[Column[Any]]) -> list[Any]:
 
 
 def _quick_when_empty(read: Converter) -> Converter:
-    return lambda stored: [] if stored == "[]" else read(stored)
+    return lambda stored: [] if stored == "[]" else {} if stored == "{}" else read(stored)
 
 
 class Gateway:

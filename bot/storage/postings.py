@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import JSON, Boolean, Connection, column, insert, select, table
@@ -28,7 +29,7 @@ def of_entry(entry: Mapping[Any, Any], after: Callable[[int], Row | None]) -> li
         now = after(row_id)
         for side, row in enumerate((None if what == "added" else (now or {}) | earlier, now)):
             if row:
-                sums[row["owner_id"], row["thing_id"]][side] += Fraction(row["amount"])
+                sums[row["owner_id"], row["thing_id"]][side] += _amount(row["amount"])
     shared = {"game_id": entry["game_id"], "entry": entry["number"]}
     shared["quiet"] = not entry["story"] and entry["action"].startswith("timer ")
     return [
@@ -55,6 +56,13 @@ def rebuild(connection: Connection, game_id: int) -> None:
         if rows:
             connection.execute(insert(_POSTINGS), rows)
         unread = newest.where(_JOURNAL.c.number < batch[-1]["number"])
+
+
+@lru_cache(maxsize=4096)
+def _amount(stored: Fraction | str) -> Fraction | int:
+    """Read an amount, as an integer if it is whole. Every timer pays for this, and fractions are slow."""
+    amount = Fraction(stored)
+    return amount.numerator if amount.denominator == 1 else amount
 
 
 def _changes(entry: Mapping[Any, Any]) -> Iterable[list[Any]]:

@@ -51,8 +51,9 @@ def check_conditions(game: Game, _over: ActionOver) -> None:
     if game.phase in {Phase.SETUP, Phase.ENDED}:
         return
     run_state(game).condition_rounds += 1
-    with separate_event(game):
-        _run_newly_true(game)
+    if standing_effects(game).triggers or runtime.listening(game, ActionOver):
+        with separate_event(game):
+            _run_newly_true(game)
 
 
 def _run_newly_true(game: Game) -> None:

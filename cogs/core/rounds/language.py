@@ -10,7 +10,7 @@ from bot.api import ActionOver, CardsOutdated, Fact, Game, Order, Refusal, Value
 from bot.api.effects import decide, speaks, times, watching
 from cogs.core.rounds.rules import Stage, current, every_round, rounds, stored_current, winners_of
 from cogs.core.rounds.succession import read_name
-from models import Phase, Player
+from models import Phase, Player, Round
 
 HIATUS = rounds.formula(
     "there is a hiatus if|while {value}", "there is a hiatus while count(active players) < 3", "yes/no"
@@ -28,7 +28,8 @@ class HiatusChanged(Fact):
 
 
 def is_between_rounds(game: Game) -> bool:
-    return current(game).stage == Stage.OVER
+    # Every action asks this, and `current` would make up a first round for a game that has stored none.
+    return bool(game.state.all(Round)) and current(game).stage == Stage.OVER
 
 
 def is_in_hiatus(game: Game) -> bool:
