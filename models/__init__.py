@@ -27,5 +27,6 @@ __all__ = [
     "GameRecord", "GameRow", "Heartbeat", "Hold", "Holding", "InboxLine", "JournalEntry", "Judgment", "Lot",
     "MentionName", "OutboxItem", "PartChoice", "Pending", "Phase", "Piece", "Player", "Prompt", "Proposal", "Round",
     "Rule", "RuleVersion", "ServerIssue", "Setting", "StoredPicture", "Switch", "Term", "Thing", "Timer", "Trade",
-    "TraitValue", "Usage", "Veto", "Vote", "Watched", "archive", "nomopoly", "offices",
+    "TraitValue", "Usage", "Veto", "Vote", "Watched",
+    "archive", "nomopoly", "offices",
 ]  # fmt: skip

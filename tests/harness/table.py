@@ -152,11 +152,14 @@ class Table:
     def phase(self):
         return self.look(lambda game: game.phase)
 
-    def propose(self, who, text="", **args):
-        """Make a proposal, and return its number."""
+    def propose(self, who, text="", *, despite=None, **args):
+        """Make a proposal, and return its number. With `despite`, expect that warning, and post it all the same."""
         reply = self.do(
             who, "propose", text=text or ("" if args.keys() & {"find", "file"} else f"A rule of {self.now}."), **args
         )
+        if despite:
+            assert despite in reply, reply
+            reply = self.press(who, "Propose it as it is")
         posted = re.search(r"Proposal (\d+) is posted", reply)
         if not posted:
             raise Refused(reply)

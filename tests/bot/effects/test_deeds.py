@@ -240,7 +240,7 @@ def test_each_rule_change_is_heard_and_forbidden_to_all_but_an_admin(table, chan
     before = table.book(), table.do("Ann", "rule", number=50)
     table.do("Bob", "roll")
     assert "forbids that" in table.story
-    table.adopt(kind="state", effects=effects)
+    table.adopt(kind="state", effects=effects, despite="forbids that")
     assert (table.book(), table.do("Ann", "rule", number=50), points(table)) == (*before, [0, 0, 1, 0])
     table.apply(effects)
     assert table.has("Dev", "points") == 1
@@ -260,12 +260,7 @@ def test_a_forbidden_change_cannot_come_by_words_or_a_setting(table):
         {"kind": "amend", "rule": 50, "text": "Tea is at four.", "effects": "forbid when a player leaves"},
     ):
         assert "forbids that" in table.do("Cleo", "propose", **args), args
-    warning = table.do("Ann", "propose", kind="state", text="Faster.", effects="change voting.period to 5 hours")
-    assert "forbids that" in warning
-    anyway = int(re.search(r"Proposal (\d+) is posted", table.press("Ann", "Propose it as it is"))[1])
-    table.vote(anyway, Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
-    table.wait_for_result(anyway)
-    assert table.status(anyway) == "passed"
+    table.adopt(kind="state", effects="change voting.period to 5 hours", despite="forbids that")
     assert table.ask("voting.period") != "5 hours"
     table.adopt("Short.", effects="forbid when a player leaves")
     assert table.rule(table.book()[-1]) == "Short."
