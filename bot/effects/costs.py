@@ -50,7 +50,7 @@ def paid(game: Game, run: Callable[..., T], *arguments: Any) -> T:
 def charge_for_lawmaking(game: Game, first_change: int) -> None:
     """If the law has changed since `state.changes[first_change]`, charge for the new texts and for the whole book.
 
-    After any such change the book is indexed again, and all of its standing effects are checked again.
+    After any such change the book is indexed again, and all of its standing effects may be checked again.
     """
     rows = {change.row for change in game.state.changes[first_change:] if isinstance(change.row, _LAW)}
     if rows:

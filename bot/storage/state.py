@@ -274,6 +274,7 @@ class State:
         self.mark_saved()
 
     def drop_all_memos(self) -> None:
+        """Have every memo built again when it is next asked for."""
         self._memos.clear()
         self._memos_by_model.clear()
 
