@@ -51,8 +51,8 @@ def test_every_action_is_heard_forbidden_and_performed_or_says_why_not(new_table
             game.hooks.steps = 0
             scripts.rehearse(game, effects)
 
-    with table.store.write(table.game_id, table.now) as game:
-        for name, deed in known.items():
+    for name, deed in known.items():
+        with table.store.write(table.game_id, table.now) as game:
             subject = "an admin" if deed.by_admin else "a player"
             words = " ".join(re.sub(r"\|\w+|\[.*?\]", "", deeds.heard_as(deed)[0]).split())
             forms = {

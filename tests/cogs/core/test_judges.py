@@ -231,7 +231,7 @@ async def test_judges_recuse_rule_and_are_overruled_by_buttons_and_commands(serv
 
 @pytest.mark.sweep
 def test_random_play_reaches_every_part_of_judging(new_url, monkeypatch):
-    for name, weight in {"dispute": 2, "judge": 2, "recuse": 1, "overrule": 2}.items():
+    for name, weight in {"dispute": 2, "judge": 2, "recuse": 2, "overrule": 2}.items():
         monkeypatch.setattr(discover().actions[name], "weight", weight)
     database.migrate(url := new_url())
     with closing(Store(url, discover(), durable=False)) as store:
@@ -239,6 +239,11 @@ def test_random_play_reaches_every_part_of_judging(new_url, monkeypatch):
         played.play(1)
         typed = {"effects": MANUAL.replace("7 days", "1 day") + "repeal rule 5", "reason": "A test"}
         assert played.perform(played.people[0], "admin.apply", typed) is None
-        summary = played.play(25)
-    assert {"judge", "recuse", "overrule", "answer"} <= set(summary.done)
-    assert {"judges.hearing", "judges.poll", "turns.appeal"} <= set(summary.timers)
+        actions, timers = {"judge", "recuse", "overrule", "answer"}, {"judges.hearing", "judges.poll", "turns.appeal"}
+        # Any new action shifts the random choices, so play goes on until it has reached them all.
+        for _ in range(12):
+            summary = played.play(10)
+            if actions <= set(summary.done) and timers <= set(summary.timers):
+                break
+    assert actions <= set(summary.done)
+    assert timers <= set(summary.timers)
