@@ -47,8 +47,13 @@ _FILES = {
 }
 
 
-@imports.admin("import.guide", "Move a running game in, step by step", SETUP, private=True)
+@imports.admin("import.guide", "Move a running game in, step by step", private=True)
 def guide(game: Game, _caller: Caller) -> Message:
+    if game.phase is not Phase.SETUP:
+        raise Refusal(
+            "This guide is for a game that has yet to start. `/admin import` still brings in a rulebook or a roster. "
+            "To start afresh, use `/admin end` and then `/game new`."
+        )
     return _steps(game, "")
 
 

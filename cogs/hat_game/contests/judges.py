@@ -104,6 +104,11 @@ def throw_again(game: Game, _dropped: SecretsDropped) -> None:
         ask_for_throws(game, contest)
 
 
+def _throws_of(contest: Contest) -> list[str]:
+    """Return what each side's throw or silence counts as, the challenger's first."""
+    return [each.removeprefix(_SILENT) for each in contest.throws]
+
+
 def _what_they_did(player: Player, thrown: str, verb: str) -> str:
     if thrown.startswith(_SILENT):
         return f"{who(player)}'s silence counts as {thrown.removeprefix(_SILENT)}"
@@ -116,7 +121,7 @@ def announce(game: Game, contest: Contest, announcer: str) -> None:
     if game.in_trial:
         game.say(f"The contest for {things.the(prize)} would be announced.")
         return
-    first, second = (each.removeprefix(_SILENT) for each in contest.throws)
+    first, second = _throws_of(contest)
     sides = zip((challenger, defender), contest.throws, strict=True)
     shown = " and ".join(
         _what_they_did(player, thrown, "sealed" if contest.call else "threw") for player, thrown in sides
@@ -196,5 +201,5 @@ def sealed_throws(game: Game, _query: Secrets) -> Iterable[Secret]:
     for contest in live(game):
         if contest.throws:
             challenger, defender, prize = parties(game, contest)
-            thrown = f"{who(challenger)}: {contest.throws[0]}\n{who(defender)}: {contest.throws[1]}"
-            yield Secret(f"throws for the {prize.name}", thrown)
+            first, second = _throws_of(contest)
+            yield Secret(f"throws for the {prize.name}", f"{who(challenger)}: {first}\n{who(defender)}: {second}")

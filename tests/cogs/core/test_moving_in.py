@@ -160,3 +160,7 @@ def test_a_new_round_keeps_a_book_that_moved_in_unless_the_admin_says_otherwise(
     table.do("Ann", "import", what="rules", text="101. Tea is at five.")
     table.press("Ann", "Import")
     assert table.look(lambda game: [rule.shown for rule in rules_to_repeal(game)]) == ["101"]
+
+
+def test_the_guide_sends_a_game_under_way_to_the_import_command(table):
+    assert "`/admin import`" in table.refusal("Ann", "import.guide", reason="A test")
