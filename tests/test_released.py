@@ -40,6 +40,10 @@ def test_a_game_of_each_preset_is_stored_for_the_first_release():
     assert len(list(RELEASED.glob("0003/*.db.gz"))) == 5
 
 
+def test_every_preset_has_a_stored_game():
+    assert {file.name.removesuffix(".db.gz") for file in RELEASED.glob("*/*.db.gz")} == set(discover().presets)
+
+
 def load(stored, url, tmp_path):
     """Load a stored game, and return its rows. On PostgreSQL they go into tables that its release's migrations made."""
     file = database.file_of(url) or tmp_path / "released.db"
