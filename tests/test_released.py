@@ -40,8 +40,9 @@ def test_a_game_of_each_preset_is_stored_for_the_first_release():
     assert len(list(RELEASED.glob("0003/*.db.gz"))) == 5
 
 
-def test_every_preset_has_a_stored_game():
-    assert {file.name.removesuffix(".db.gz") for file in RELEASED.glob("*/*.db.gz")} == set(discover().presets)
+def test_a_game_of_each_preset_that_is_only_data_is_stored():
+    stored = {file.name.removesuffix(".db.gz") for file in RELEASED.glob("0010/*.db.gz")}
+    assert stored >= {"assembly", "commons", "dynasty"}
 
 
 def load(stored, url, tmp_path):

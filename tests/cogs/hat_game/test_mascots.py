@@ -54,5 +54,5 @@ def test_switched_off_they_keep_their_things_but_free_the_hats(hats):
 
 
 def test_a_debt_to_one_who_is_switched_off_waits(hats):
-    hats.apply("Ann gains 1 red hat; Ann owes 1 red hat to Daffy; switch off mascots")
+    hats.apply("Ann gains 1 big ball; Ann owes 1 big ball to Daffy; switch off mascots")
     assert "not outstanding" in hats.refusal("Ann", "debt.pay", debt=1)

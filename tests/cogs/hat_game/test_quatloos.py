@@ -164,8 +164,8 @@ def test_seizing_what_the_debtor_lacks_fines_the_creditor_and_the_debt_stands(hu
 
 def test_a_debt_can_be_cancelled_and_its_number_is_not_reused(hats):
     hats.apply("Ann owes 3 quatloos to Bob")
-    hats.apply("cancel debt 1; Cleo owes 1 dart to Bob")
-    assert hats.options("Bob", "debt.seize", "debt") == {"2": "Cleo owes Bob the Dart (debt 2, by decree)"}
+    hats.apply("cancel debt 1; Cleo owes 1 big ball to Bob")
+    assert hats.options("Bob", "debt.seize", "debt") == {"2": "Cleo owes Bob the Big Ball (debt 2, by decree)"}
 
 
 @pytest.mark.clause("quatloos.9")
