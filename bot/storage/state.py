@@ -268,7 +268,9 @@ class State:
             if any(getattr(known, name) != getattr(row, name) for name in model.natural_key):
                 self._drop_indexes(model)
             vars(known).update(vars(row))
-            self._adopt(known)
+            # History at the end of a table would hide from `_adopt` that the next row is out of order.
+            if known.is_live:
+                self._adopt(known)
             self._may_be_history.add(known)
         self.work, self._buffer = 0, WriteBuffer()
         self.mark_saved()

@@ -9,7 +9,7 @@ from bot.service.store import Store
 from bot.storage.gateway import Gateway
 from bot.text.refusal import Refusal
 from cogs.core.ballots.rules import CARD, numbered
-from models import Base, GameRow, Player, Rule
+from models import Base, GameRow, Player, Proposal, Rule
 
 MODELS = [each.class_ for each in Base.registry.mappers if issubclass(each.class_, GameRow)]
 
@@ -94,6 +94,19 @@ def test_a_snapshot_follows_a_rewind_that_brings_a_proposal_back(table):
     assert post_of(table, number) == before
     with table.store.snapshots.read(table.game_id, table.now) as game:
         assert len(game.state.all(Rule)) == len(table.book())
+
+
+def test_a_proposal_that_comes_back_keeps_its_place_when_an_older_one_changes_with_it(table):
+    for author in ("Ann", "Bob", "Cleo"):
+        table.propose(author)
+    table.do("Ann", "withdraw", proposal=1)
+    table.do("Bob", "withdraw", proposal=2)
+    post_of(table, 3)
+    with table.store.write(table.game_id, table.now) as game:
+        numbered(game, 1).title, numbered(game, 2).status = "Renamed", "open"
+        table.store.observer = None
+    with table.store.snapshots.read(table.game_id, table.now) as game:
+        assert [each.number for each in game.state.all(Proposal)] == [2, 3]
 
 
 @pytest.mark.parametrize(("preset", "days"), [("hats", 8), pytest.param("everything", 4, marks=pytest.mark.sweep)])
