@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import sqlite3
 from contextlib import closing, suppress
 from datetime import datetime
 from functools import partial
@@ -118,3 +119,23 @@ async def test_the_bot_upgrades_a_released_database_posts_what_it_owed_and_takes
     post = await server.env.bot.get_partial_messageable(server.channel.id).send(view=button)
     await server.env.settle()
     assert "Your vote on proposal" in (await player.click(post, "Old")).text
+
+
+@pytest.mark.parametrize(
+    ("table", "edit"), [("holdings", list.clear), ("journal", lambda rows: rows[0].update(detail=[]))]
+)
+def test_a_released_export_that_was_damaged_by_hand_is_refused_with_the_place(new_url, table, edit):
+    stored = json.loads(gzip.decompress((RELEASED / "0004" / "hats.export.json.gz").read_bytes()))
+    edit(stored["tables"][table])
+    with pytest.raises(Refusal, match=f"damaged at `tables.{table}"):
+        Imported(new_url(), json.dumps(stored).encode(), {})
+
+
+@pytest.mark.sweep
+def test_a_released_database_is_upgraded_though_its_host_deleted_holdings_by_hand(tmp_path):
+    file = tmp_path / "released.db"
+    file.write_bytes(gzip.decompress((RELEASED / "0004" / "hats.db.gz").read_bytes()))
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.execute("DELETE FROM holdings")
+    database.migrate(database.url_of(file))
+    assert database.revision_of(database.url_of(file)) == database.revisions()[0]

@@ -197,7 +197,11 @@ def upgraded(export: Export) -> Export:
             games = schema.tables["games"]
             connection.execute(insert(games).values(id=1, revision=0, **game_columns(export, games)))
             put_rows(connection, schema, export, 1)
-        database.migrate(url)
+        try:
+            database.migrate(url)
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+            # A migration reads the journal's changes, which have not been checked yet.
+            raise damaged("tables.journal", "its changes can't be read") from error
         with database.migration_connection(url) as connection:
             record, tables = _fetch(connection, _reflect(connection), 1)
             return Stream(export.model_copy(update={"schema_revision": newest, "game": record}), tables).whole()

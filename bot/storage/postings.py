@@ -12,6 +12,7 @@ Row = dict[str, Any]
 
 HOLDINGS = "holdings"
 _BATCH_SIZE = 1_000
+_NEEDED = frozenset({"owner_id", "thing_id", "amount"})
 # A migration calls `rebuild`, so the columns are named here and not taken from today's models.
 _JOURNAL = table("journal", *map(column, ("game_id", "number", "action", "story")), column("detail", JSON))
 _HOLDINGS = table(HOLDINGS, *map(column, ("game_id", "id", "owner_id", "thing_id", "amount")))
@@ -28,7 +29,8 @@ def of_entry(entry: Mapping[Any, Any], after: Callable[[int], Row | None]) -> li
     for row_id, what, earlier in _changes(entry):
         now = after(row_id)
         for side, row in enumerate((None if what == "added" else (now or {}) | earlier, now)):
-            if row:
+            # A holding that was deleted by hand is known only in part, and must not stop a database's upgrade.
+            if row and row.keys() >= _NEEDED:
                 sums[row["owner_id"], row["thing_id"]][side] += _amount(row["amount"])
     shared = {"game_id": entry["game_id"], "entry": entry["number"]}
     shared["quiet"] = not entry["story"] and entry["action"].startswith("timer ")
