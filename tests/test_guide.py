@@ -21,12 +21,12 @@ def test_the_guides_mechanic_plays(tmp_path):
 @pytest.mark.sweep
 def test_the_whole_guide_leaves_a_project_that_passes_lint(tmp_path):
     pytest.importorskip("importlinter", reason="`make lint` installs it")
-    reader, layers = Walkthrough(tmp_path), GUIDE.index("## 6. ")
+    reader, layers, formats = Walkthrough(tmp_path), GUIDE.index("## 6. "), GUIDE.index("\n## rules.toml")
     reader.follow(GUIDE[:layers])
     with pytest.raises(AssertionError, match=r"(?s)BROKEN.*cogs\.house\.tea"):
         reader.run("lint-imports")
 
-    printed = reader.follow(GUIDE[layers:])
+    printed = reader.follow(GUIDE[layers:formats])
     assert re.findall(r"(\d+) passed", printed) == ["3", "1"]
     assert re.search(r"(?m)^tea\.pour +[1-9]", printed), "random players never poured"
     assert "### `/tea pour`" in reader.read("docs/reference/commands.md")

@@ -173,8 +173,8 @@ def _doubts(block: Block, people: list[Listed], name: int, counted: dict[int, st
         each for each in alike if not _TOTAL.fullmatch(heading_of(each)) and not _FOOT.fullmatch(heading_of(each))
     )
     if more := [echo(each, 32) for each in labels if fold(each) not in known]:
-        named = listing(more, most=5)
-        yield f"Further down, I skip {count(len(more), 'row')} like a player's: {named}. Import them next."
+        rows, named = count(len(more), "row"), listing(more, most=5)
+        yield f"Further down, I skip {rows} like a player's: {named}. If those are players too, import them next."
 
 
 def _find_a_total(roster: Roster) -> None:

@@ -53,5 +53,7 @@ def postings(game: Game, since: int = 0, *only: ColumnElement[bool], oldest_firs
         if len(batch) < size:
             return
         last = batch[-1].entry, batch[-1].place
+        # This batch is let go before the next is read, so that only one is in memory.
+        del batch
         unread = wanted.where(tuple_(*key) > last if oldest_first else tuple_(*key) < last)
         size = min(2 * size, _LARGEST_BATCH)

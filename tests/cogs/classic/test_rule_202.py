@@ -181,8 +181,8 @@ def test_rule_202_goes_through_its_26_versions_by_vote(new_table):
     assert "suspended" not in game.story
     assert "out of step" not in game.story
     pages = [game.do("Bob", "rule", number=202)]
-    while "Next" in [button.label for button in game.last[0].buttons]:
-        pages.append(game.press("Bob", "Next"))
+    while onward := [each.label for each in game.last[0].buttons if each.label in {"Next", "Older versions"}]:
+        pages.append(game.press("Bob", onward[0]))
     assert len(pages) > 1
     shown = "\n".join(pages)
     assert re.findall(r"Version (\d+):", shown) == [str(number) for number in range(26, 0, -1)]
