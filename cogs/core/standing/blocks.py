@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from bot.api import Absent, Blueprint, Game, fold, look_up
 from bot.api.effects import Defined, standing_effects
-from models.offices import Office, Period
+from models.offices import Office, Period, Team
 
-Row = TypeVar("Row", Office, Period)
+Row = TypeVar("Row", Office, Period, Team)
 
 
 def declarer(model: type[Row]) -> Callable[[Game, str, dict[str, Any]], None]:

@@ -27,7 +27,7 @@ from bot.api import (
 from bot.api.effects import LIST, frame_of, in_standing_rule, isolation, standing_effects, variables
 from cogs.core.roster.rules import Leaving, Left, Statuses
 from cogs.core.standing import secrets
-from cogs.core.standing.blocks import definitions, in_effect, is_titled, key_named
+from cogs.core.standing.blocks import declarer, definitions, in_effect, is_titled, key_named
 from cogs.core.status.rules import AboutMe
 from models import Player
 from models.offices import Team
@@ -67,15 +67,11 @@ class LeftTeam(Fact):
     team: Team
 
 
-def _declare(game: Game, name: str, _fields: dict[str, Any]) -> None:
-    (game.state.find(Team, fold(name)) or game.state.add(Team(key=fold(name), name=name))).name = name
-
-
 TEAM = teams.blueprint(
     "team",
     handler="when joined",
     variables={"player": "player", "team": TYPE},
-    declare=_declare,
+    declare=declarer(Team),
     lends=lambda name: [Value((name,), TYPE, lambda game, _: game.state.find(Team, fold(name)), listed=False)],
 )
 
