@@ -1,4 +1,6 @@
 import functools
+import hashlib
+import itertools
 import logging
 import os
 import shutil
@@ -10,6 +12,7 @@ from hypothesis import HealthCheck, settings
 from sqlalchemy import Dialect, Engine, create_engine, event, make_url, text
 
 from bot import create_bot
+from bot.engine import seeds
 from bot.engine.library import discover
 from bot.storage import database
 from bot.tuning import tune_the_interpreter
@@ -149,8 +152,10 @@ def hats(new_table):
 
 
 @pytest.fixture
-async def server(new_url):
-    """Yield the real bot on a simulated Discord, with no game yet."""
+async def server(new_url, monkeypatch):
+    """Yield the real bot on a simulated Discord, with no game yet. Its games throw the same dice in every run."""
+    numbers = itertools.count()
+    monkeypatch.setattr(seeds, "fresh", lambda: hashlib.sha256(b"%d" % next(numbers)).hexdigest())
     url = new_url()
     bots = [create_bot(url)]
     # Under the outbox's first retry, or the simulator would wait for that in real time.

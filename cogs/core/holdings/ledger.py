@@ -5,7 +5,7 @@ from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select, tuple_
+from sqlalchemy import ColumnElement, Integer, bindparam, select, tuple_
 from sqlalchemy.orm import defer
 
 from bot.api import Game
@@ -42,18 +42,21 @@ def postings(game: Game, since: int = 0, *only: ColumnElement[bool], oldest_firs
     wanted = wanted.order_by(*(each if oldest_first else each.desc() for each in key)).options(
         defer(JournalEntry.detail)
     )
-    unread, size = wanted.where(StoredPosting.entry >= since) if since else wanted, _FIRST_BATCH
+    # The statement for the later batches is built once, since each that is built leaves garbage behind.
+    last = tuple_(bindparam("last_entry", type_=Integer), bindparam("last_place", type_=Integer))
+    wanted = wanted.limit(bindparam("size", type_=Integer))
+    later = wanted.where(tuple_(*key) > last if oldest_first else tuple_(*key) < last)
+    unread, given = wanted.where(StoredPosting.entry >= since) if since else wanted, {"size": _FIRST_BATCH}
     while True:
-        batch = game.state.session.execute(unread.limit(size)).all()
+        batch = game.state.session.execute(unread, given).all()
         for row in batch:
             if row.entry < since:
                 return
             if row.entry not in rewinds and (player := game.state.get(Player, row.owner_id)):
                 yield Posting(row[0], player, game.state.need(Thing, row.thing_id), row.change, row.balance)
-        if len(batch) < size:
+        if len(batch) < given["size"]:
             return
-        last = batch[-1].entry, batch[-1].place
+        size = min(2 * given["size"], _LARGEST_BATCH)
+        unread, given = later, {"size": size, "last_entry": batch[-1].entry, "last_place": batch[-1].place}
         # This batch is let go before the next is read, so that only one is in memory.
         del batch
-        unread = wanted.where(tuple_(*key) > last if oldest_first else tuple_(*key) < last)
-        size = min(2 * size, _LARGEST_BATCH)

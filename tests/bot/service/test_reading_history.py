@@ -126,12 +126,15 @@ def test_an_export_of_ten_times_the_history_needs_no_more_memory(table, what):
     def peak(hours):
         table.wait(hours=hours)
         with table.store.read(table.game_id, table.now) as game:
-            write(game)
+            # The first run fills Python's own pools of spare objects, which would otherwise count as growth.
             tracemalloc.start()
+            write(game)
+            before, _ = tracemalloc.get_traced_memory()
+            tracemalloc.reset_peak()
             write(game)
             _, most = tracemalloc.get_traced_memory()
             tracemalloc.stop()
-        return most
+        return most - before
 
     table.apply("every 1 hour; for each p in players; p gains 1 point; end; end")
     assert peak(220) * 1.3 > peak(1_980)
