@@ -135,8 +135,11 @@ def test_shards_play_side_by_side_and_changing_their_number_is_no_outage(league)
         lives = league.run_shards(shards, after=6 * MINUTE, rounds=2, seed=seed)
         assert [life.exit_code for life in lives] == [0] * len(shards)
         for life, shard in zip(lives, shards, strict=True):
-            posted_in = {each.path.split("/")[2] for each in life.noted("request") if each.path.startswith("/channels")}
-            assert posted_in == {str(club.channel.id) for club in league.served_by(shard)}
+            paths = [each.path.split("/") for each in life.noted("request") if each.path.startswith("/channels")]
+            channels = [league.world.backend.channels[int(path[2])] for path in paths]
+            # A proposal's result also goes to its thread, which counts as the channel that it hangs from.
+            posted_in = {each.parent_id if each.is_thread else each.id for each in channels}
+            assert posted_in == {club.channel.id for club in league.served_by(shard)}
 
     assert forgiven(league) == [0, 0]
     counts = audit(league)
