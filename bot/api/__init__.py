@@ -93,6 +93,7 @@ from bot.engine.server_health import channels_of, current_issues, describe_issue
 from bot.engine.templates import PresetRule, SettingTemplate, Strict
 from bot.engine.timers import Tick, TimerKind, Waits, when
 from bot.engine.traits import Owner, Trait
+from bot.engine.versions import REFERENCES_UPDATED
 from bot.engine.vocabulary import Blueprint, Event, Formula, Value, Verb
 from bot.engine.wording import PLACEHOLDER, Span, figures_for, lay_out, render
 from bot.storage.state import ADDED, REMOVED
@@ -187,6 +188,7 @@ __all__ = [
     "PAGE",
     "PLACEHOLDER",
     "REACTIONS",
+    "REFERENCES_UPDATED",
     "REMOVED",
     "RUNNING",
     "SECRET",

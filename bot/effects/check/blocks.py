@@ -1,5 +1,6 @@
 """Checks blocks: `if` and `for each`, which run at once, and `when`, `every`, `after`, `ask` and `poll`, which wait."""
 
+import re
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
@@ -16,7 +17,7 @@ from bot.effects.check.compiled import Expression, Frame, Step, under
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.expressions import expression, holds_for
 from bot.effects.check.schedules import Limit
-from bot.effects.parse.outline import Node
+from bot.effects.parse.outline import Node, addresses_a_rule
 from bot.effects.parse.syntax import Mistake, Phrase
 from bot.effects.run_state import in_standing_rule, must_go_on, run_state
 from bot.effects.values import LIST
@@ -24,6 +25,8 @@ from bot.engine.game import Game
 from bot.engine.lawmaking import Barred
 from bot.text.markdown import echo, escape, span
 from bot.text.refusal import Absent, OutOfSteps, Refusal
+
+_OWN_REPEAL = re.compile(r"when (this rule (is|'s) repealed|a rule is repealed( ,)? if rule (is|=) this rule)")
 
 
 class Failure(Refusal):
@@ -149,6 +152,8 @@ def _if(checker: Checker, node: Node) -> Step:
 
 
 def _for_each(checker: Checker, node: Node) -> Step:
+    if addresses_a_rule(node.head):
+        raise node.head.mistake("`for rule` stands outside every other block.")
     name, *rest = node.head.after(2, "a name and a list").split("in", most=1)
     if not rest:
         raise node.head.mistake("Write it like `for each voter in proposal's voters`.")
@@ -202,6 +207,11 @@ def check_waiting(checker: Checker, node: Node) -> Waiting:
 def split_limit(checker: Checker, nodes: list[Node] | None) -> tuple[Limit | None, list[Node]]:
     """Return a block's `limit:`, if it has one, and its other nodes."""
     limits = [node for node in nodes or () if node.head.words[:2] == ("limit", ":")]
+    if limits[1:]:
+        advice = (
+            'Only one `limit:` would count. Write the other like `only if now - last time("Name", player) >= 1 day`.'
+        )
+        checker.doubts.append(limits[-1].head.mistake(advice))
     limit = limits[-1].head.after(2, "a limit").reading(partial(schedules.read_limit, checker)) if limits else None
     return limit, [node for node in nodes or () if node not in limits]
 
@@ -210,6 +220,11 @@ def _when(checker: Checker, node: Node) -> Waiting:
     when = schedules.read_when(node.head)
     if when.saying:
         raise when.saying.mistake("`saying` goes only with `forbid when`.")
+    if checker.top and checker.rule and _OWN_REPEAL.fullmatch(" ".join(node.head.words)):
+        advice = (
+            "A rule's effects stop as it is repealed, so this would never run. Put it in another rule, and name this"
+        )
+        checker.doubts.append(node.head.mistake(f'{advice} one: `when a rule is repealed, if rule is rule "Tea"`.'))
     occasion, watch = conditions.event_or_condition(checker, when.event, node)
     inner = checker.inside(occasion.event.variables)
     condition = expression(inner, when.condition, "yes/no") if when.condition else None
@@ -226,11 +241,12 @@ def _when(checker: Checker, node: Node) -> Waiting:
     unit = "turn" if turns and turns.words == "1" else "turns"
     within = f"{turns.words} {unit}" if turns else span(when.length) if when.length else ""
     whose = "for each player" if "player" in occasion.event.variables else "in the whole game"
+    whose = "" if limit and limit.is_shared else whose
     words = [
         f"{'The next time that' if when.once else 'Whenever'} {occasion.words}",
         f"within {within}" if within else "",
         f"if {condition.words}" if condition else "",
-        f"at most {limit.words} {whose}" if limit else "",
+        f"at most {limit.words} {whose}".strip() if limit else "",
     ]
     heading = ", ".join(filter(None, words)) + ":"
     return Waiting(under(heading, body.words), body, occasion, when, condition, limit, turns=turns, watch=watch)
@@ -266,13 +282,15 @@ def wide_sense_key(node: Node) -> str:
 
 
 def intervention(checker: Checker, node: Node) -> Waiting:
-    """Check a `forbid when …` statement or an `instead when …` block."""
-    head, forbids = node.head, node.head.words[0] == "forbid"
+    """Check a `forbid when …` or `allow when …` statement, or an `instead when …` block."""
+    head, forbids = node.head, node.head.words[0] != "instead"
     if "when" not in head.words[1:3]:
         raise head.mistake(f"Write it like `{head.words[0]} when a player gains points, if amount > 5`.")
     when = schedules.read_when(head.part(head.words.index("when")))
-    if when.limited or (when.saying and not forbids):
-        raise head.mistake("After the event may come `if …`" + (', and `saying "…"`.' if forbids else "."))
+    if when.limited or (when.saying and head.words[0] != "forbid"):
+        raise head.mistake(
+            "After the event may come `if …`" + (', and `saying "…"`.' if head.words[0] == "forbid" else ".")
+        )
     known = [each for each in occasions.attempts(checker.game) if forbids or each.replaceable]
     occasion = occasions.occasion(checker, when.event, known, block=node)
     caveat = occasion.event.caveat
@@ -283,6 +301,9 @@ def intervention(checker: Checker, node: Node) -> Waiting:
     test = inner.inside(dice=None, reads_secrets=not forbids)
     condition = expression(test, when.condition, "yes/no") if when.condition else None
     case = occasion.words + caveat + (f", if {condition.words}" if condition else "")
+    if head.words[0] == "allow":
+        words = f"It is allowed that {case}, despite a `forbid` in any rule that is neither stronger nor guarded."
+        return Waiting([words], occasion=occasion, condition=condition)
     if forbids:
         saying = expression(test, when.saying, "text") if when.saying else None
         return Waiting([f"It is not allowed that {case}."], occasion=occasion, condition=condition, saying=saying)

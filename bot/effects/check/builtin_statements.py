@@ -18,6 +18,7 @@ from bot.engine.traits import Type
 from bot.text.markdown import echo, escape, listing, quote, shorten
 from bot.text.names import fold
 from bot.text.parsing import bounded
+from bot.text.refusal import Refusal
 
 
 def new_variable(checker: Checker, name: Phrase, kind: Type) -> str:
@@ -208,6 +209,26 @@ def _read_trigger(checker: Checker, name: Phrase, given: Phrase | None = None) -
     return Step(run, [f"{echo(event.name)} happens{f', with {about}' if about else ''}."])
 
 
+def _read_proviso(checker: Checker, test: Phrase) -> Step:
+    """Check a proposal's own `only if`. It does its work earlier, through `scripts.unmet_proviso`."""
+    if is_a_dependency(test):
+        raise Unreadable(test.mistake("A mechanic reads this."), -1)
+    if not checker.top or checker.variables.keys() & set(test.words):
+        raise test.mistake("`only if` belongs to a whole proposal or a definition. Here, write `if …` and `end`.")
+    condition = expression(checker.inside(dice=None), test, "yes/no")
+
+    def run(frame: Frame) -> None:
+        if getattr(frame.game.citation, "subject", None) is None:
+            raise Refusal("Only a proposal can have this line. Write `if …` and `end`.")
+
+    return Step(run, [f"If it passes, it takes effect only if {condition.words}."])
+
+
+def is_a_dependency(test: Phrase) -> bool:
+    """Return whether the words after `only if` are like `proposal 12 passes`, which is no expression."""
+    return test.words[0] == "proposal" and test.words[-1] in {"passes", "fails"} and "'s" not in test.words
+
+
 #: This maps each pattern to an example and to the function that checks it.
 STATEMENTS: dict[str, tuple[str, Callable[..., Step]]] = {
     "set {target} to {value}": ("set Ann's points to 49", _read_set),
@@ -219,5 +240,6 @@ STATEMENTS: dict[str, tuple[str, Callable[..., Step]]] = {
     "clear {target}": ("clear volunteers", _read_clear),
     "announce {text}": ('announce "Ann has {Ann\'s points} points."', _read_announce),
     "{player} does {action} [with {details}]": ('Ann does "Tickle" with "Bob"', orders.read_does),
+    "only if {test}": ("only if count(players) >= 3", _read_proviso),
     "trigger {name} [with {given}]": ("trigger Harvest with Ann, 3", _read_trigger),
 }

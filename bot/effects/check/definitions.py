@@ -44,7 +44,8 @@ def is_standing(game: Game, node: Node) -> bool:
 
 
 def is_forbidding(line: Phrase) -> bool:
-    return line.words[0] == "forbid"
+    """Return whether the line is a `forbid`, or an `allow` that makes an exception to one."""
+    return line.words[0] == "forbid" or line.words[:2] == ("allow", "when")
 
 
 def is_formula(game: Game, line: Phrase) -> bool:
@@ -98,7 +99,7 @@ class Input:
     @property
     def blank(self) -> Any:
         """Return the value that an optional input has when it is left out."""
-        return declarations.BLANKS.get(self.type)
+        return [] if self.type.startswith(values.LIST) else declarations.BLANKS.get(self.type)
 
     @property
     def words(self) -> str:
@@ -240,6 +241,11 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
             handler = [f"one `{plan.handler}` block"] if plan.handler else []
             allowed = listing([*(f"`{label}:`" for label in labels), "`only if`", *handler])
             raise each.head.mistake(f"That doesn't belong here. It can have {allowed}.")
+    if plan.word == "item" and found.body is None and (found.limit or found.conditions):
+        advice = (
+            "An item's `limit:` and `only if` are about using it. To restrict buying, write `forbid when a player buys`"
+        )
+        checker.doubts.append(title.mistake(f"{advice}, or sell it through an action."))
     open_inputs = {name: each.type for name, each in found.inputs.items() if not each.secret}
     if plan.takes_inputs:
         checker.symbols.open_inputs[fold(found.name)] = open_inputs
@@ -298,7 +304,5 @@ def _input(checker: Checker, line: Phrase) -> tuple[str, Input]:
             raise kind.mistake('Put each choice in quotes, as in `one of "red", "blue"`.')
     found = Input("text", "secret" in marks, "optional" in marks, choices)
     found = found if choices else _with_its_type(checker, found, kind)
-    if found.type.startswith(values.LIST):
-        raise kind.mistake("An input is one value. For several, use several inputs, or a text and `split`.")
     checker.exposure.count += found.secret
     return declarations.input_name(checker, slots["name"], found.type), found

@@ -339,6 +339,11 @@ class _TreeChecker:
     def call(self, _node: Tree[Token], name: Tree[Token], *given: Tree[Token], wanted: Type | None) -> Expression:
         function = functions.named(self.text(name))
         nodes = commas.arguments(self.checker, self.phrase, given, functions.arity(function))
+        ends = [read_number(str(each.children[0])) for each in nodes if each.data == "number"]
+        if function == "random" and len(nodes) == len(ends) == 2 and ends[1] - ends[0] > 1:
+            both = ", ".join(map(self.text, nodes))
+            advice = f"For any number between them, write `random(numbers({both}))`. For one of the two, use `list`."
+            self.checker.doubts.append(self.mistake(name, advice))
         texts = readings.text_arguments(self.checker, function, nodes, wanted)
         return functions.call(self.checker, function, [_Argument(self, each, each in texts) for each in nodes])
 

@@ -126,7 +126,7 @@ _TOTALS = ("sum", "highest", "lowest", "average")
 #: These are the names of all of the language's functions.
 NAMES = (
     *("count", "random", *_TOTALS, "list", "first", "last", "nth", "distinct", "shuffled", "ranked"),
-    *("if", "last time", "times", "word", *_PLAIN),
+    *("if", "exists", "last time", "times", "word", *_PLAIN),
 )
 _ALIASES = {"max": "highest", "min": "lowest", "total": "sum", "mod": "remainder", "unique": "distinct"}
 
@@ -164,6 +164,8 @@ def call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
         whose = arguments[1].check("player") if arguments[1:] else None
         return occasions.recall(checker, arguments[0].quoted(), whose, counting=name == "times")
     first = arguments[0].check()
+    if name == "exists":
+        return _call_exists(first, arguments)
     if name == "ranked" or (name in _TOTALS and first.type.startswith(LIST) and len(arguments) == 2):
         return _call_with_measure(checker, name, first, arguments)
     if name == "random" and first.type.startswith(LIST) and len(arguments) == 2:
@@ -201,6 +203,19 @@ def _call_nth(name: str, arguments: list[Argument]) -> Expression:
         return among[int(number) - 1] if number <= len(among) else None
 
     return Expression(kind, run, f"{noun} {place.words} of {many.words}")
+
+
+def _call_exists(row: Expression, arguments: list[Argument]) -> Expression:
+    if arguments[1:] or not values.is_row(row.type):
+        raise Refusal('`exists` takes one rule, proposal or thing, as in `exists(rule "Tea")`.')
+
+    def run(frame: Frame) -> bool:
+        try:
+            return not getattr(values.present(frame.game, row.run(frame)), "repealed", False)
+        except Absent:
+            return False
+
+    return Expression("yes/no", run, f"{row.words} exists")
 
 
 def _call_if(arguments: list[Argument]) -> Expression:

@@ -54,7 +54,7 @@ def occasion(
     `block` is the block that the phrase opens, whose quoted names of actions and the like are checked too.
     """
     game, events = checker.game, events or checker.game.library.events
-    use = block.head.words[0] if block else "when"
+    use = block.head.words[0].replace("allow", "forbid") if block else "when"
     if "outside" in phrase.words[2:-1] and phrase.words[phrase.words.index("outside") + 1] in {"#", "<"}:
         what, where = phrase.split("outside", most=1)
         inner, channel = occasion(checker, what, events, block=block), where.reading(partial(read_channel, game))

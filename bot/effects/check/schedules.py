@@ -1,6 +1,7 @@
 """Reads the phrases that say when and how often a block runs: lengths of time, periods, limits and `when` clauses."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -25,6 +26,14 @@ from models import GameRow, Usage
 SHORTEST_PERIOD, SHORTEST_WAIT = timedelta(minutes=10), timedelta(minutes=1)
 #: Effects from the first release use these words for 30 and 365 days, and later ones for the calendar's.
 LENGTH_OR_CALENDAR = {"month", "year"}
+#: Each function numbers the calendar's periods of one unit. Day 1 was a Monday, so that is when weeks begin.
+_CALENDAR: dict[str, Callable[[datetime], int]] = {
+    "day": datetime.toordinal,
+    "week": lambda at: (at.toordinal() - 1) // 7,
+    "month": lambda at: at.year * 12 + at.month,
+    "quarter": lambda at: at.year * 4 + (at.month - 1) // 3,
+    "year": lambda at: at.year,
+}
 
 
 def read_length(text: str, shortest: timedelta = SHORTEST_WAIT) -> timedelta:
@@ -150,14 +159,17 @@ class Limit:
     per: timedelta | str
     #: For a period that the game's rules define, this gives the number of the current one.
     counter: Expression | None = None
+    #: Everyone's uses count together.
+    is_shared: bool = False
 
     @property
     def words(self) -> str:
         """Return the limit in plain words, such as "once in 7 days"."""
         times = "once" if self.times == 1 else count(self.times, "time")
+        shared = " for all players together" if self.is_shared else ""
         if isinstance(self.per, timedelta):
-            return f"{times} in {span(self.per)}"
-        return f"{times} {'each' if self.counter else 'a'} {escape(self.per)}"
+            return f"{times} in {span(self.per)}{shared}"
+        return f"{times} {'each' if self.counter else 'a'} {escape(self.per)}{shared}"
 
     def objection(self, game: Game, key: str, owner: GameRow | None) -> str | None:
         """Return why the limit bars another use, or None. Uses are counted by key and owner (None for the game)."""
@@ -175,14 +187,14 @@ class Limit:
             *self._marks(game, key, owner),
             self._current_period(game) if self.counter or self.per == "turn" else int(game.clock.timestamp()),
         ]
-        owner_id = owner.id if owner else 0
+        owner_id = owner.id if owner and not self.is_shared else 0
         (
             game.state.find(Usage, key, owner_id) or game.state.add(Usage(key=key, owner_id=owner_id, marks=[]))
         ).marks = marks
 
     def _marks(self, game: Game, key: str, owner: GameRow | None) -> list[int]:
         """Return the uses that still count, each as a timestamp or as the number of its turn or period."""
-        usage = game.state.find(Usage, key, owner.id if owner else 0)
+        usage = game.state.find(Usage, key, owner.id if owner and not self.is_shared else 0)
         marks = usage.marks if usage else []
         if isinstance(self.per, timedelta):
             return [mark for mark in marks if mark > int((game.clock - self.per).timestamp())]
@@ -194,6 +206,8 @@ class Limit:
 
 def read_limit(checker: Checker, text: str) -> Limit:
     """Read a limit such as "1 per week", "twice per turn" or "1 per Season", where Season is the game's own period."""
+    if shared := re.fullmatch(r"(.+?),? (?:in all|in total|shared)", fold(text)):
+        return replace(read_limit(checker, shared[1]), is_shared=True)
     found = re.fullmatch(r"(once|twice|[1-9][0-9]{0,2})(?: times?)? (?:per|an?|every|in) (.+)", fold(text))
     if not found:
         raise Refusal(f"{echo(text)} is not a limit. Write one like `1 per week`, `3 per turn` or `1 per game`.")
@@ -201,6 +215,10 @@ def read_limit(checker: Checker, text: str) -> Limit:
     if found[2] in {"turn", "game"}:
         return Limit(most, found[2])
     period = checker.symbols.value("game", found[2])
+    if period is None and (unit := re.fullmatch(rf"(?:calendar|game) ({'|'.join(_CALENDAR)})", found[2])):
+        number_of = _CALENDAR[unit[1]]
+        counter = Expression("number", lambda frame: number_of(frame.game.clock.astimezone(frame.game.zone)), "")
+        return Limit(most, f"calendar {unit[1]}", counter)
     if period is None or period.hidden:
         return Limit(most, read_length(found[2]))
     number = checker.symbols.value(period.type, "number") if values.is_row(period.type) else None

@@ -39,6 +39,7 @@ _ADVICE = {
     r"^set (the )?(voting|quorum|threshold)\b": "A setting is changed like `change voting.period to 2 days`.",
     r"^(appoint|elect|make)\b": "To fill an office, write `Ann becomes Speaker` or `hold an election for Speaker`.",
     r"^tell\b[^\"“]*$": "Put what to tell them in quotes.",
+    r"^(?!each player has).*\bnever below\b": "To give this value a floor, use `highest(…, 0)` wherever it is set.",
     r"^(?!each player has).*\bnever above\b": "To cap this value, use `lowest(…, 20)` wherever a rule sets it.",
     r"^each player has [^,]*,(?!.*which)": (
         "A quantity's terms are `starting at`, `never below`, `never above`, `whole`, `untradable` and `singular`."

@@ -36,10 +36,15 @@ class Node:
         return self.head.source[self.head.start : self.end]
 
 
+def addresses_a_rule(line: Phrase) -> bool:
+    """Return whether a line is like `for rule 12`, which opens a block of that rule's standing effects."""
+    return line.words[:2] == ("for", "rule") or line.words == ("for", "the", "new", "rule")
+
+
 def _opens_block(line: Phrase, verbs: frozenset[str]) -> bool:
     named = len(line) == 2 and line.tokens[0].type == "WORD" and line.tokens[1].type == "STRING"
     defines = named and line.words[0] not in _ONE_LINERS | verbs
-    return line.words[0] in _OPENERS or line.words[:2] == ("for", "each") or defines
+    return line.words[0] in _OPENERS or line.words[:2] == ("for", "each") or addresses_a_rule(line) or defines
 
 
 @lru_cache(maxsize=512)

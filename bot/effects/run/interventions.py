@@ -1,4 +1,4 @@
-"""Runs `forbid when` and `instead when`, with which players' rules forbid or replace an attempt."""
+"""Runs `forbid when`, `allow when` and `instead when`, with which players' rules forbid or replace an attempt."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,14 +9,15 @@ from bot.effects.check.standing_effects import Trigger, standing_effects
 from bot.effects.run.isolation import guarded, worked_out
 from bot.effects.run_state import run_state
 from bot.effects.waiting import standing
-from bot.engine.events import ChangeRule
+from bot.engine.events import ChangeRule, Seniority
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Order
+from bot.engine.lawmaking import BYPASSED
 from bot.engine.mechanic import Scope
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
 from bot.text.markdown import escape
-from models import Phase
+from models import Phase, Rule
 
 Bind = TypeVar("Bind", bound=Callable[..., dict[str, Any] | None])
 
@@ -61,7 +62,7 @@ def _place(block: Trigger) -> tuple[int, int]:
 
 
 def _matching_blocks(game: Game, attempt: Attempt, word: str) -> Iterator[tuple[Trigger, dict[str, Any]]]:
-    """Yield each `forbid` or `instead` block that applies to the attempt, with its variables.
+    """Yield each `forbid`, `allow` or `instead` block that applies to the attempt, with its variables.
 
     A block that is already running is left out, so that one which doubles a gain can simply say `gains`.
     """
@@ -82,9 +83,23 @@ def _matching_blocks(game: Game, attempt: Attempt, word: str) -> Iterator[tuple[
 
 def _objection(game: Game, attempt: Attempt) -> str | None:
     for each, variables in _matching_blocks(game, attempt, "forbid"):
+        if any(_beats(game, permit.rule, each.rule, attempt) for permit, _ in _matching_blocks(game, attempt, "allow")):
+            continue
         reason = each.block.saying and worked_out(game, each.rule, each.block.saying, variables)
         return f"Rule {each.rule.shown} forbids that. {escape(reason) if reason else each.block.words[0]}"
     return None
+
+
+def _beats(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bool:
+    """Return whether one rule's `allow` sets aside another's `forbid`.
+
+    Between equals it does, unless that would get round a guard: then the other rule could not have been amended either.
+    """
+    own, other = ((rule.immutable, sum(game.hooks.ask(Seniority(rule)))) for rule in (allowing, forbidding))
+    if allowing is forbidding or own != other:
+        return own >= other
+    guards = (ChangeRule(forbidding, change) for change in ("amended", BYPASSED))
+    return not isinstance(attempt, ChangeRule) and not any(game.hooks.objection(each) for each in guards)
 
 
 def would_be_replaced(game: Game, attempt: Attempt) -> bool:

@@ -1,7 +1,8 @@
 """Sets off standing effects and waiting blocks when an event happens or a timer is due."""
 
 from datetime import timedelta
-from functools import partial
+from fractions import Fraction
+from functools import cache, partial
 from typing import Any
 
 from bot.effects import events, waiting
@@ -13,7 +14,7 @@ from bot.effects.check.schedules import Limit
 from bot.effects.check.standing_effects import SOURCES, standing_effects
 from bot.effects.parse.outline import outline
 from bot.effects.run import post_limit
-from bot.effects.run.isolation import decide, guarded, suspend
+from bot.effects.run.isolation import decide, guarded, speaks, suspend
 from bot.effects.run_state import Culprit, run_state
 from bot.effects.waiting import alarm, standing
 from bot.engine import prompts
@@ -33,6 +34,9 @@ TIMERS_WAIT = standing.formula(
     "a rule's timers wait while hiatus",
     "yes/no",
     rule="rule",
+)
+TIMER_ORDER = standing.formula(
+    "timers run in order of {value}", "timers run in order of rule's number", "number", rule="rule"
 )
 
 
@@ -192,7 +196,7 @@ def _offer_event(game: Game, row: Pending, fact: Fact) -> None:
 @alarm.fires
 def run_due_block(game: Game, row_id: int) -> None:
     """Run an `every` or `after` block whose timer is due, or drop a `when` block whose time has run out."""
-    row = game.state.need(Pending, row_id)
+    row = _first_in_order(game, game.state.need(Pending, row_id))
     rule = game.state.get(Rule, row.rule_id or 0)
     if rule and row.kind != "when" and any(holds for _, holds, _ in decide(game, TIMERS_WAIT, rule=rule)):
         alarm.start(game, row, timedelta(hours=1))
@@ -210,6 +214,24 @@ def run_due_block(game: Game, row_id: int) -> None:
     TIMED_RUNS.use(game, f"timed:{row.rule_id}", None)
     with post_limit.limit_posts(game):
         run_waiting(game, row, block.body, variables)
+
+
+def _first_in_order(game: Game, fired: Pending) -> Pending:
+    """Return the due block that the rules put first. If that is not the one whose timer fired, they swap places."""
+    if not speaks(game, TIMER_ORDER):
+        return fired
+    due = [fired, *(row for row in game.state.all(Pending) if alarm.due(game, row) == game.clock)]
+
+    @cache
+    def place(rule_id: int | None) -> Fraction:
+        rule = game.state.get(Rule, rule_id or 0)
+        return next((value for _, value, _ in (decide(game, TIMER_ORDER, rule=rule) if rule else ())), Fraction(0))
+
+    first = min(due, key=lambda row: (place(row.rule_id), row.id))
+    if first is not fired:
+        alarm.cancel(game, first)
+        alarm.start(game, fired, game.clock)
+    return first
 
 
 def _stop_timers(game: Game, row: Pending) -> None:

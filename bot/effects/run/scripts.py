@@ -7,16 +7,17 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import Any
 
-from bot.effects import kinds
+from bot.effects import kinds, values
 from bot.effects.authority import check_bypass
 from bot.effects.check import blocks, definitions, readings, statements
+from bot.effects.check.builtin_statements import is_a_dependency
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.schedules import LENGTH_OR_CALENDAR
 from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, StandingEffects, checker_for, standing_effects
 from bot.effects.parse import patterns, syntax
-from bot.effects.parse.outline import Node, outline
+from bot.effects.parse.outline import Node, addresses_a_rule, outline
 from bot.effects.parse.syntax import Mistake
 from bot.effects.run_state import new_run, run_state
 from bot.engine import lawmaking
@@ -26,7 +27,7 @@ from bot.engine.lawmaking import Citation
 from bot.engine.traits import Type
 from bot.text.markdown import echo, unescape
 from bot.text.names import fold
-from bot.text.refusal import OutOfSteps, Refusal
+from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models import Rule
 
 MOST_IN_A_RULE, MOST_IN_A_GAME, MOST_CHARACTERS = 60, 500, 200_000
@@ -97,6 +98,22 @@ def has_line(game: Game, text: str, pattern: str) -> bool:
     with suppress(Refusal):
         return any(patterns.matches(pattern, node.head) for node in outline(text, game.library.one_liners))
     return False
+
+
+def unmet_proviso(game: Game, text: str, names: dict[str, int] | None = None) -> str | None:
+    """Return the first of a proposal's `only if` conditions that is false, in words. Call this before any change.
+
+    A condition about something that is not there is false.
+    """
+    lines = (node.head for node in outline(text, game.library.one_liners) if node.body is None)
+    for test in (line.part(2) for line in lines if line.words[:2] == ("only", "if") and line.words[2:]):
+        if not is_a_dependency(test):
+            checked = expression(checker_for(game, dict(names or {}), dice=None), test, "yes/no")
+            with suppress(Absent):
+                if checked.run(Frame(game)):
+                    continue
+            return checked.words
+    return None
 
 
 def standing_part(game: Game, text: str) -> str:
@@ -204,6 +221,9 @@ class _Script:
     def _run_node(self, node: Node) -> None:
         checker = replace(checker_for(self.game, self.applied.names), variables=self.types)
         try:
+            if addresses_a_rule(node.head):
+                self._address(node, expression(checker.inside(dice=None), node.head.part(1), "rule"))
+                return
             step = blocks.check_node(checker, node)
             if self.is_new:
                 checker.refuse_doubts()
@@ -211,6 +231,22 @@ class _Script:
             self._run_or_note_obstacle(lambda: step.run(self.frame), node.head.words)
         except OutOfSteps as error:
             raise node.head.mistake(str(error)) from None
+
+    def _address(self, block: Node, which: Expression) -> None:
+        """Make the contents of a `for rule 12` block that rule's standing effects."""
+        game, holder = self.game, self.applied.rule
+        rule = block.head.reading(lambda _: values.present(game, which.run(self.frame)))
+        block.head.reading(lambda _: lawmaking.check_changeable(rule))
+        standing = [node for node in block.body or () if definitions.is_standing(game, node)]
+        with lawmaking.citing(game, replace(game.citation or Citation(), rule=rule)):
+            for node in (each for each in block.body or () if each not in standing):
+                if node.body is not None or not statements.declares(game, node.head):
+                    raise node.head.mistake("This happens only once, so put it after the `end` of `for rule`.")
+                self._run_node(node)
+            if not rule.scripted:
+                self.applied.words.append(f"Rule {rule.shown} gets these standing effects:")
+            self._install(rule, standing, reworded=False)
+        self.applied.rule = holder
 
     def _run_or_note_obstacle(self, work: Callable[[], None], words: tuple[str, ...]) -> None:
         if not self.rehearsal or words[0] in {"let", "create"}:
@@ -315,7 +351,7 @@ def _wide_sense_keys(nodes: list[Node]) -> set[str]:
     return readings.text_keys(node.text for node in nodes) | {
         blocks.wide_sense_key(node)
         for node in nodes
-        if node.head.words[0] in {"instead", "forbid"}
+        if node.head.words[0] in {"instead", "forbid", "allow"}
         or (node.word == "every" and fold(node.head.words[-1]) in LENGTH_OR_CALENDAR)
     }
 

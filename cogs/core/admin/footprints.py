@@ -1,4 +1,4 @@
-"""Records what a proposal changed as it is applied, so that an admin can reverse it. Nothing secret is recorded."""
+"""Records what a proposal changed as it is applied, so that it can be reversed. Nothing secret is recorded."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -45,9 +45,8 @@ class Mark(NamedTuple):
 
 @admin.on(ChangesMade)
 def record_the_footprint(game: Game, made: ChangesMade) -> None:
-    if not game.in_trial:
-        earlier = footprint_of(game, made.proposal, until=made.last_id)
-        made.proposal.footprint = [list(mark) for mark in (*earlier, *trace(game, made.first_change, made.book))]
+    earlier = footprint_of(game, made.proposal, until=made.last_id)
+    made.proposal.footprint = [list(mark) for mark in (*earlier, *trace(game, made.first_change, made.book))]
 
 
 def footprint_of(game: Game, proposal: Proposal, until: int | None = None) -> list[Mark]:

@@ -99,6 +99,7 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
     thrown = len(game.dice.thrown)
     with game.trial():
         with lawmaking.citing(game, citation):
+            unmet = scripts.unmet_proviso(game, content.effects)
             checked = _make(game, content, citation, None, lambda: scripts.rehearse(game, content.effects))
         game.hooks.settle()
         warned = list(warnings)
@@ -106,6 +107,7 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
             later = guards.forbidden_later(game, content.effects)
         rehearsal = Rehearsal(checked, followed=citation.followed, is_forbidden=bool(checked.forbidden or later))
         rehearsal.notes = [*later, *_about_figures(game, citation, rehearsal, settings, out_of_step), *warned]
+        rehearsal.notes += [f"As the game stands it would have no effect, since it needs: {unmet}."] if unmet else []
         rehearsal.difference = comparison.between(before, comparison.Snapshot.of(game)) if before else ""
         if rehearsal.difference and game.dice.thrown[thrown:]:
             rehearsal.notes.append("Dice are rolled if it passes. What they decide in the difference is only a sample.")
@@ -179,6 +181,12 @@ def carry_out(game: Game, proposal: Proposal) -> None:
     guards.check_content(game, proposal, content)
     kind = kinds.called(game, proposal.kind_name)
     is_only_a_statement = bool(kind and kind.body) or kinds.may_change(game, proposal.kind_name) == kinds.NOTHING
+    with lawmaking.citing(game, citation_for(game, proposal)):
+        unmet = scripts.unmet_proviso(game, content.effects, proposal.names)
+    if unmet:
+        game.say(said := f"{proposal.capital_name} has no effect, since it needs: {unmet}.")
+        proposal.result += f"\n{said}"
+        return
     with game.savepoint():
         proposal.trouble, proposal.applied, proposal.footprint = None, True, []
         if content.listed or not content.changes:

@@ -183,7 +183,7 @@ def _words_guide(game: Game) -> Iterator[str]:
         "`every month on day 15 at 12:00`, `every year on 1 March`."
     )
     yield "**An action's cost** can be worked out, without dice or secrets: `cost: 5 + 2 * turn points`."
-    yield f"**What a rule can forbid**\n{_events(game, 'forbid when', attempts)}"
+    yield f"**What a rule can forbid**, or except with `allow when`\n{_events(game, 'forbid when', attempts)}"
     yield f"**What it can replace**\n{_events(game, 'instead when', [each for each in attempts if each.replaceable])}"
     yield (
         "**Actions**, which can follow `when`, and a player's also `forbid when`. Use these words, or a name as in "

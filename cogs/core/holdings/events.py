@@ -11,6 +11,7 @@ from cogs.core.holdings import things
 from cogs.core.holdings.market import UseItem
 from cogs.core.holdings.rules import Cause, Transfer, Transferred, held, holdings, shift, transfer
 from cogs.core.holdings.things import ITEM, amount_of, rounded
+from cogs.core.holdings.trades import Swap, Swapped
 from cogs.core.holdings.verbs import Named
 from models import Thing
 
@@ -125,6 +126,12 @@ _replace("gains {thing} from a|another player", _from_the_bank(_receipt), payer=
 _replace("loses {thing}", _to_the_bank, " (but not by spending or giving)")
 _replace("pays {thing}", _payment, payee="player")
 _replace("gives|trades {thing}", _gift, payee="player")
+
+
+@interventions.forbiddable(holdings, "a trade is made|accepted|completed", Swap, player="player", target="player")
+@holdings.event("a trade is made|accepted|completed", Swapped, player="player", target="player")
+def _traders(_game: Game, swap: Swap | Swapped) -> dict[str, Any]:
+    return {"player": swap.offerer, "target": swap.partner}
 
 
 @holdings.replaces(Transfer, Order.LAST)

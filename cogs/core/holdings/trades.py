@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from typing import Annotated
@@ -9,6 +10,8 @@ from typing import Annotated
 from bot.api import (
     OTHER_PLAYER,
     Arg,
+    Attempt,
+    Fact,
     Game,
     LawChanged,
     Option,
@@ -41,6 +44,22 @@ ACCEPT, DECLINE = "Accept", "Decline"
 
 trading = holdings.rules["trading"]
 offer = holdings.prompt("offer", "An offer to trade lapses")
+
+
+@dataclass(frozen=True)
+class Swap(Attempt):
+    """Two players are about to exchange what they agreed. A gift is no swap."""
+
+    offerer: Player
+    partner: Player
+
+
+@dataclass(frozen=True)
+class Swapped(Fact):
+    """Two players have exchanged what they agreed."""
+
+    offerer: Player
+    partner: Player
 
 
 def _split_list(typed: str) -> list[str]:
@@ -249,12 +268,16 @@ def conclude(game: Game, prompt: Prompt) -> None:
     # Both sides are checked first, since an `instead` block may throw dice as the first arrives.
     _check_side(game, offerer, partner, gives, gets)
     _check_side(game, partner, offerer, gets, gives)
+    if gets:
+        game.hooks.insist(Swap(offerer, partner))
     _hand_over(game, offerer, partner, gives, gets)
     _hand_over(game, partner, offerer, gets, {})
     game.say(
         f"🤝 {who(partner)} accepts {_describe(gives)} from {who(offerer)}, for {_describe(gets)}.",
         ping=[offerer],
     )
+    if gets:
+        game.hooks.report(Swapped(offerer, partner))
 
 
 def _check_not_forbidden(game: Game, offerer: Player, partner: Player, gives: Side, gets: Side) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from bot.api import Arg, Game, Refusal, echo, escape, listing, who
-from bot.api.effects import Defined, Input, Occasion
+from bot.api.effects import LIST, Defined, Input, Occasion
 from cogs.core.holdings import market, things, trades
 from cogs.core.holdings.rules import Transfer, Transferred, held
 from cogs.core.preview.rules import Example, Examples, Play, previews
@@ -15,6 +16,7 @@ from cogs.core.tools.rules import INPUT_KEYS, fill_in
 
 def _example_input(game: Game, query: Examples, given: Input) -> str:
     """Return something to type for an input, or "" if the game has nothing that fits."""
+    given = replace(given, type=given.type.removeprefix(LIST))
     arg: Arg = arg_for(given)
     if given.type == "player":
         return query.other.name

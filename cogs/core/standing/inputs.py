@@ -31,6 +31,7 @@ from cogs.core.holdings.items import ANY_ITEM
 from cogs.core.holdings.things import ITEM
 from models import Piece, Player
 
+_MOST_LISTED = 100
 _ANOTHER_PLAYER = OTHER_PLAYER.but("Another player's name")
 _ARGS_BY_TYPE = {
     "player": ANY_PLAYER.but("A player's name"),
@@ -97,8 +98,26 @@ def _people(game: Game, given: Input) -> list[tuple[str, Player]]:
     return [(name, each) for each in found for name in (each.name, f"<@{each.user_id}>")]
 
 
+def _read_list(one: Input, game: Game, typed: str) -> list[Any]:
+    """Read values with commas between them. An item can have a count, and any other row is listed only once."""
+    found = []
+    for part in filter(None, map(str.strip, typed.split(","))):
+        counted = re.fullmatch(r"([0-9]{1,3}) (.+)", part) if one.type == ITEM else None
+        found += [arg_for(one).read(game, counted[2] if counted else part)] * (int(counted[1]) if counted else 1)
+        if found[_MOST_LISTED:]:
+            break
+    if not 1 <= len(found) <= _MOST_LISTED:
+        raise Refusal(f"List from 1 to {_MOST_LISTED}, with commas between.")
+    return list(dict.fromkeys(found)) if values.is_row(one.type) and one.type != ITEM else found
+
+
 def arg_for(given: Input) -> Arg:
     """Return the `Arg` that reads an input and suggests values for it."""
+    if given.type.startswith(values.LIST):
+        one = Input(given.type.removeprefix(values.LIST))
+        return Arg(
+            f"{values.a(given.type).capitalize()}, with commas between", partial(_read_list, one), free_text=True
+        )
     if given.choices:
         return choice(" or ".join(given.choices), *given.choices)
     if given.type == "number" and (given.called or given.between):

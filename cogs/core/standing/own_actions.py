@@ -106,7 +106,7 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
     out of steps is suspended. If that cost the player nothing, their reply is returned in place of None.
     """
     player, mark, paid = variables["player"], game.reveal_mark(), False
-    note_typed(game, *variables.values())
+    note_typed(game, *(one for each in variables.values() for one in (each if isinstance(each, list) else [each])))
     if (channel := defined.fields.get("channel")) and channel.is_elsewhere(game):
         raise Refusal(f"{echo(defined.name)} can be done only in {channel.shown} (rule {defined.rule.shown}).")
 
