@@ -162,9 +162,10 @@ def _other_marks(game: Game, row: Any, was: dict[str, Any], changed: Iterable[An
             yield from (Mark("other", 0, f"the game's {each}") for each in columns if each in {"phase", "turn"})
         case Thing():
             yield Mark("other", 0, f"the terms of {row.plural}")
-        case Proposal():
+        # A proposal notes the rule that it becomes, which is no change to the game.
+        case Proposal() if columns != ["rule_id"]:
             yield Mark("other", 0, row.name)
-        case _ if not isinstance(row, (*_BOOKKEEPING, Pending)):
+        case _ if not isinstance(row, (*_BOOKKEEPING, Pending, Proposal)):
             yield Mark("other", 0, f"the game's {row.__tablename__.replace('_', ' ')}")
 
 

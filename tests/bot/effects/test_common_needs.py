@@ -34,6 +34,7 @@ def test_a_proposal_can_depend_on_the_one_that_it_annuls(table):
         table.vote(number, Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
     table.wait_for_result(second)
     assert (table.status(first), table.status(second), table.has("Bob", "points")) == ("void", "passed", 0)
+    assert "Not put back" not in table.story
     assert table.ask('count(rules where contains(rule\'s text, "Tea is at"))') == 0
 
 
