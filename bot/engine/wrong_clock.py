@@ -6,7 +6,7 @@ A clock that jumps ahead can't be told from an outage. It shows only later, as a
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, select
 
 from bot.engine import timers
 from bot.engine.events import CardsOutdated, Interrupted
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 #: A clock that goes back by no more than this changes nothing.
 SLACK = timedelta(minutes=10)
-_SET_BACK = "clock set back"
+_SET_BACK, _PUT_RIGHT = "clock set back", "clock put right"
 #: A clock that was set back is looked for among this many of the latest entries.
 _RECENT = 1_000
 
@@ -45,12 +45,13 @@ def follow_back(game: "Game") -> None:
         return
     # Timers that were still catching up had reached an earlier time than the rest.
     reached = min(latest, first.due) if (first := timers.upcoming(game)) else latest
-    with game.entry(_SET_BACK):
+    advice = _advice(game)
+    # A clock that was seen to jump ahead is right now, so it is not expected to return.
+    with game.entry(_PUT_RIGHT if advice else _SET_BACK):
         for timer in timers.awake(game):
             timers.postpone(game, timer, min(now - (ahead if timer.due >= ahead else reached), timedelta()))
         game.alert(
-            f"The host's clock went back by {span(ahead - now)}. Deadlines keep the time that they had left."
-            + _advice(game)
+            f"The host's clock went back by {span(ahead - now)}. Deadlines keep the time that they had left." + advice
         )
         _tell_mechanics(game)
 
@@ -60,11 +61,13 @@ def follow_return(game: "Game", since: datetime) -> datetime:
 
     The game has been through that time already, so every timer skips it.
     """
-    set_back = _last_set_back(game)
-    left_at = _time_of(game, set_back - 1) if set_back else None
-    if left_at is None or not since + SLACK < left_at <= game.now:
+    change = _last_change(game)
+    if change is None or change.action != _SET_BACK or (left_at := _time_of(game, change.number - 1)) is None:
         return since
-    with game.entry("clock put right"):
+    # A clock that is put right jumps at least as far as it went back. A shorter gap is an outage.
+    if not since + SLACK < left_at <= game.now or game.now - since + SLACK < left_at - change.at:
+        return since
+    with game.entry(_PUT_RIGHT):
         for timer in timers.awake(game):
             timers.postpone(game, timer, left_at - since)
         game.record.forgiven_until = left_at
@@ -83,17 +86,18 @@ def _time_of(game: "Game", number: int) -> datetime | None:
     return game.state.session.scalar(its_time)
 
 
-def _last_set_back(game: "Game", among: int = _RECENT) -> int:
+def _last_change(game: "Game", among: int = _RECENT) -> JournalEntry | None:
     recent = JournalEntry.game_id == game.record.id, JournalEntry.number > game.record.last_entry - among
-    numbers = select(func.max(JournalEntry.number)).where(*recent, JournalEntry.action == _SET_BACK)
-    return game.state.session.scalar(numbers) or 0
+    changes = select(JournalEntry).where(*recent, JournalEntry.action.in_([_SET_BACK, _PUT_RIGHT]))
+    return game.state.session.scalar(changes.order_by(JournalEntry.number.desc()).limit(1))
 
 
 def _advice(game: "Game") -> str:
     """Return a sentence on how to undo what a fast clock did, if its jump was taken for an outage."""
+    change = _last_change(game, among=game.record.last_entry)
     in_the_future = select(JournalEntry).where(
         JournalEntry.game_id == game.record.id,
-        JournalEntry.number > _last_set_back(game, among=game.record.last_entry),
+        JournalEntry.number > (change.number if change else 0),
         JournalEntry.at > game.now + SLACK,
         ~JournalEntry.undone,
     )

@@ -95,3 +95,19 @@ def test_a_game_that_an_earlier_release_left_with_long_votes_is_mended_at_the_ne
     table.restart()
     table.wait(days=3)
     assert table.status(number) != "open"
+
+
+def test_an_outage_that_spans_the_time_that_a_fast_clock_had_shown_is_only_an_outage(table):
+    table.apply("after 3 hours; Bob gains 1 point; end")
+    jump(table, timedelta(hours=2))
+    jump(table, timedelta(hours=-2))
+    jump(table, timedelta(hours=4))
+    assert ("clock is right again" in table.story, "The bot was away for 4 hours" in table.story) == (False, True)
+    assert table.has("Bob", "points") == 1
+
+
+def test_an_outage_too_short_to_make_up_for_a_clock_that_went_back_is_only_an_outage(table):
+    jump(table, timedelta(hours=-2))
+    table.wait(hours=1)
+    jump(table, timedelta(minutes=90))
+    assert ("clock is right again" in table.story, "The bot was away" in table.story) == (False, True)
