@@ -84,8 +84,10 @@ def _row_secrets(game: Game, stored: dict[str, Rows], hidden_ids: set[int]) -> d
     def entry(row: Row) -> Row | None:
         if row["story"]:
             return row
-        # If an entry said nothing, even who acted is a secret.
-        return row | {"action": "", "actor_id": None} if _public_detail(game, row["detail"]) else None
+        # If an entry said nothing, even who acted is a secret. `/why` shows only whether a timer changed a balance.
+        shown = _public_detail(game, row["detail"])
+        action = "timer " if "changes" in shown and row["action"].startswith("timer ") else ""
+        return row | {"action": action, "actor_id": None} if shown else None
 
     return {
         "votes": lambda row: None if row["proposal_id"] in sealed else row,

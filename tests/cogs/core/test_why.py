@@ -2,6 +2,7 @@ import re
 
 from bot.engine.dice import SECRET
 from bot.text.messages import width
+from tests.harness.archive import Imported, as_json, public_export
 from tests.harness.server import Answer
 from tests.harness.table import plain
 
@@ -39,6 +40,15 @@ def test_hourly_mana_does_not_bury_a_players_other_gains(new_table):
     boards.wait(hours=8)
     assert "+$77" in boards.do("Bob", "why")
     assert boards.do("Bob", "why", item="mana").count("It was not announced") == 5
+
+
+def test_nor_does_it_in_a_game_that_was_restored_from_a_public_export(new_table, new_url):
+    boards = new_table("nomopoly")
+    boards.apply("Bob gains 77 money")
+    boards.wait(hours=8)
+    export = public_export(boards)
+    assert {each["action"] for each in as_json(export)["tables"]["journal"] if not each["story"]} <= {"", "timer "}
+    assert "+$77" in Imported(new_url(), export, boards.people).do("Bob", "why")
 
 
 def test_a_proposal_leads_back_to_its_votes_but_not_to_secret_ones(table):
