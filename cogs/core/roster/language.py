@@ -62,3 +62,8 @@ def _that_person(_game: Game, join: Join) -> dict[str, str | bool]:
 @inactivity.event("a player goes inactive", WentInactive, player="player")
 def _that_player(_game: Game, fact: Joined | Leaving | GoInactive | WentInactive) -> dict[str, Player]:
     return {"player": fact.player}
+
+
+@roster.event("a newcomer joins [the game]", Joined, player="player")
+def _that_newcomer(_game: Game, joined: Joined) -> dict[str, Player] | None:
+    return None if joined.returning else {"player": joined.player}

@@ -18,6 +18,14 @@ def test_a_negative_balance_is_resumed_and_a_positive_one_is_lost(table):
     assert "On record, should they rejoin: -50 points" in table.story.replace("−", "-")
 
 
+def test_a_newcomers_bonus_is_paid_once_and_a_fee_for_joining_every_time(table):
+    table.apply("when a newcomer joins; player gains 7 points; end; when a player joins; player loses 1 point; end")
+    table.do("Eve", "join")
+    assert table.has("Eve", "points") == 6
+    rejoin(table, "Eve")
+    assert table.has("Eve", "points") == -1
+
+
 def test_the_players_own_statuses_and_limits_are_resumed(table):
     table.apply(
         "each player has strikes, untradable; each player has cell, which is a text;"
