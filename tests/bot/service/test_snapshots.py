@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.api.effects import standing_effects
 from bot.engine.library import discover
 from bot.offline.simulation import Simulation
 from bot.service.game_service import GameService
@@ -128,3 +129,19 @@ def test_a_snapshot_has_the_same_rows_as_a_fresh_one_throughout_random_play(new_
     played.play(days)
     store.close()
     assert len(compared) > 20
+
+
+@pytest.mark.parametrize("name", ["RED", "Crimson"])
+def test_a_snapshot_describes_effects_with_a_teams_new_name(table, name):
+    def words(read):
+        with read(table.game_id, table.now) as game:
+            checked = standing_effects(game)
+            return [line for rule in game.law.book() for line in checked.words(rule)]
+
+    rules = 'team "{0}"; end\nevery day; Bob joins {0}; tell {0} "Hello"; end'
+    table.apply(rules.format("Red"))
+    assert "Red" in words(table.store.snapshots.read)[-1]
+    table.admin("attach", rule=table.book()[-1], effects=rules.format(name))
+    after = words(table.store.snapshots.read)
+    assert (name in after[-1], "Red" in "".join(after)) == (True, False)
+    assert after == words(table.store.read)
