@@ -47,6 +47,14 @@ def undone_at(game: "Game", number: int) -> ColumnElement[bool]:
     return or_(*skipped)
 
 
+def within_reach(game: "Game", number: int) -> ColumnElement[bool]:
+    """Return a SQL condition for the stretch of the journal in which a rewind to `number` undoes or restores."""
+    for rewind in reversed(game.state.all(Rewind)):
+        if rewind.entry > number:
+            number = min(number, rewind.to)
+    return JournalEntry.number > number
+
+
 def go_back(game: "Game", number: int) -> None:
     """Restore every row to how it stood after entry `number`. Call this before the action changes anything else."""
     details = _details_after(game, number)
@@ -68,8 +76,9 @@ def finish(game: "Game") -> None:
         if card.subject_id in touched:
             game.show(card.kind, card.subject_id)
     game.refresh_commands()
-    undone = undone_at(game, game.state.all(Rewind)[-1].to)
-    changing = JournalEntry.game_id == game_id, JournalEntry.undone != undone
+    to = game.state.all(Rewind)[-1].to
+    undone = undone_at(game, to)
+    changing = JournalEntry.game_id == game_id, within_reach(game, to), JournalEntry.undone != undone
     first = session.scalar(select(func.min(JournalEntry.number)).where(*changing))
     if first is None:
         return

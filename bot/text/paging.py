@@ -123,11 +123,14 @@ def paged(
     *,
     gap: str = "\n",
     menu: Menu | None = None,
+    counted: bool = True,
 ) -> Message:
     """Return one page of `blocks`, counted from 1, with buttons for the pages before and after it.
 
     `turn(label, page=...)` makes each button; pass `action.pager()`. Blocks are joined by `gap`, and only a block that
     is longer than a page is cut. A `menu` has a choice for each block, and a page offers the choices of its own blocks.
+
+    Without `counted`, the pages' total is left out, so that a generator's later blocks need not be made.
     """
     pages, choices, drawn = [""], [list[Choice]()], 0.0
     for index, block in enumerate(blocks):
@@ -140,9 +143,11 @@ def paged(
                 drawn = more
             pages[-1] += (gap if pages[-1] else "") + piece
             choices[-1] += [each for each in menu.choices[index : index + 1] if each not in choices[-1]] if menu else []
+        if not counted and len(pages) > max(page, 1):
+            break
     page = max(1, min(page, len(pages)))
     buttons = [turn("Previous", page=page - 1)] if page > 1 else []
     buttons += [turn("Next", page=page + 1)] if page < len(pages) else []
-    footer = f"\n\nPage {page} of {len(pages)}" if len(pages) > 1 else ""
+    footer = f"\n\nPage {page}{f' of {len(pages)}' if counted else ''}" if len(pages) > 1 else ""
     menu = replace(menu, choices=tuple(choices[page - 1])) if menu and choices[page - 1] else None
     return Message(pages[page - 1] + footer, title=title, buttons=tuple(buttons), menu=menu)

@@ -119,7 +119,7 @@ def holder(game: Game, thing: Thing) -> Player | None:
 
 def possessions(game: Game, player: GameRow) -> list[Thing]:
     """Return the items in play that the holder has, in alphabetical order. Quantities are left out."""
-    owned = (game.state.need(Thing, row.thing_id) for row in game.state.all(Holding) if row.owner_id == player.id)
+    owned = (game.state.need(Thing, row.thing_id) for row in game.state.group(Holding, player.id))
     items = (thing for thing in owned if thing.item and things.find(game, thing.key))
     return sorted(items, key=lambda thing: thing.name.casefold())
 

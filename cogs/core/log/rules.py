@@ -28,6 +28,7 @@ from bot.api import (
     whole,
 )
 from cogs.core.log.journal import spoken
+from cogs.core.log.searching import FURTHER, search_back
 from models import JournalEntry, Player
 
 game_log = Mechanic.load(__name__)
@@ -88,9 +89,7 @@ def log(
         key, names = meant[0].key, [action.name for each in meant for action in each.actions]
         spoke = JournalEntry.topics.contains(f" {key} ") | JournalEntry.action.startswith(f"timer {key}.")
         entries = entries.where(spoke | JournalEntry.action.in_(names))
-    if before:
-        entries = entries.where(JournalEntry.number < min(before, game.record.last_entry + 1))
-    found = game.state.session.scalars(entries.limit(_MOST_ENTRIES + 1)).all()
+    found, stopped_at, notice = search_back(game, entries, _MOST_ENTRIES + 1, before)
 
     blocks: list[str] = []
     for entry in found[:_MOST_ENTRIES]:
@@ -104,5 +103,9 @@ def log(
     whom = player and (f"<@{player.user_id}>" if player.user_id else player.name)
     turn = log.pager(player=whom, search=search or None, square=square or None, mechanic=mechanic or None)
     buttons = [turn("Newest")] if before else []
-    buttons += [turn("Older", before=found[len(blocks) - 1].number)] if len(found) > len(blocks) else []
+    if len(found) > len(blocks):
+        buttons.append(turn("Older", before=found[len(blocks) - 1].number))
+    elif stopped_at:
+        blocks.append(notice)
+        buttons.append(turn(FURTHER, before=stopped_at))
     return Message("\n\n".join(blocks) or "Nothing matches.", "The log", buttons=tuple(buttons))

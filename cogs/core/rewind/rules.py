@@ -56,11 +56,13 @@ def _numbered(game: Game, number: int) -> JournalEntry:
 
 
 def _targets(game: Game, _player: object) -> Iterable[Option]:
-    recent = spoken(game).where(JournalEntry.at >= _earliest(game)).limit(_MOST_SUGGESTED)
+    # The dates are checked here, since the database would go on looking for recent ones to the start of the journal.
+    recent, earliest = spoken(game).limit(_MOST_SUGGESTED), _earliest(game)
     columns = JournalEntry.number, JournalEntry.at, JournalEntry.undone, JournalEntry.story
     for number, at, undone, story in game.state.session.execute(recent.with_only_columns(*columns)):
-        mark = " (undone)" if undone else ""
-        yield Option(str(number), f"#{number} {at.astimezone(game.zone):%d %b %H:%M}{mark} {gist(story, 200, game)}")
+        if at >= earliest:
+            label = f"#{number} {at.astimezone(game.zone):%d %b %H:%M}{' (undone)' if undone else ''}"
+            yield Option(str(number), f"{label} {gist(story, 200, game)}")
 
 
 TARGET = Arg("The last action to keep; leave this out to undo just the latest", _read_target, _targets)
@@ -117,13 +119,14 @@ def _warnings(game: Game, to: JournalEntry) -> list[str]:
 
 def _neighbours(game: Game, to: JournalEntry) -> list[Button]:
     """Return buttons that preview a rewind to the public entries just before and just after `to`."""
-    standing = spoken(game).where(~JournalEntry.undone, JournalEntry.at >= _earliest(game))
+    standing = spoken(game).where(~JournalEntry.undone)
     later = standing.where(JournalEntry.number > to.number, JournalEntry.number < game.record.last_entry)
     beside = {
         "Earlier": first_of(game, standing.where(JournalEntry.number < to.number)),
         "Later": first_of(game, _oldest_first(later)),
     }
-    return [preview_rewind.pager(to=entry.number)(label) for label, entry in beside.items() if entry]
+    allowed = {label: entry for label, entry in beside.items() if entry and entry.at >= _earliest(game)}
+    return [preview_rewind.pager(to=entry.number)(label) for label, entry in allowed.items()]
 
 
 def _before_the_latest(game: Game) -> JournalEntry:
@@ -151,9 +154,9 @@ def _oldest_first(entries: Select[JournalEntry]) -> Select[JournalEntry]:
 def preview_rewind(game: Game, _caller: Caller, to: Annotated[JournalEntry | None, TARGET] = None) -> Message:
     to = to or _before_the_latest(game)
     _check_target(game, to)
-    goes = rewinding.undone_at(game, to.number)
-    undoing, undone = _count_and_list(game, spoken(game).where(goes, ~JournalEntry.undone))
-    redoing, redone = _count_and_list(game, spoken(game).where(~goes, JournalEntry.undone))
+    goes, reached = rewinding.undone_at(game, to.number), spoken(game).where(rewinding.within_reach(game, to.number))
+    undoing, undone = _count_and_list(game, reached.where(goes, ~JournalEntry.undone))
+    redoing, redone = _count_and_list(game, reached.where(~goes, JournalEntry.undone))
     parts = [f"The game goes back to {stamp(to.at)}, {_describe_point(game, to)}."]
     if undoing:
         parts.append("\n".join([f"**This undoes {count(undoing, 'action')}:**", *undone]))

@@ -270,8 +270,9 @@ def ruling_form(game: Game, _caller: Caller, typed: Typed) -> Form:
 
 @rulebook.view("disputes", "Read the disputes and their rulings", shareable=True, reads_history=True)
 def disputes(game: Game, _caller: Caller, page: Page = 1) -> Message:
-    blocks = [_describe(game, each) for each in reversed(game.state.all(Dispute))]
-    return paged("Disputes", blocks or ["There have been none."], page, disputes.pager(), gap="\n\n")
+    raised = game.state.all(Dispute)
+    blocks = (_describe(game, each) for each in reversed(raised)) if raised else ["There have been none."]
+    return paged("Disputes", blocks, page, disputes.pager(), gap="\n\n", counted=False)
 
 
 def can_be_settled(game: Game) -> bool:

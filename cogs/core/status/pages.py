@@ -1,5 +1,6 @@
 """Shows the status post, the roster and a player's own page."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
@@ -171,16 +172,23 @@ def status(game: Game, _caller: Caller) -> Message:
     return status_post(game, 0)
 
 
+def _whole_roster(game: Game) -> Iterable[str]:
+    seated = players.seated(game)
+    yield from (_roster_line(game, player) for player in seated)
+    if not seated:
+        yield "Nobody has joined yet. `/join` takes a seat."
+    if others := game.hooks.ask(StatusLines()):
+        yield from (" ", *others)
+
+
 @game_status.view("roster", "See every player, with their possessions and status", shareable=True)
 def roster(
     game: Game, _caller: Caller, page: Page = 1, only: Annotated[Player | None, replace(ANY_PLAYER, hidden=True)] = None
 ) -> Message:
     if only:
         return Message(_roster_line(game, only), only.name)
-    seated, others = players.seated(game), game.hooks.ask(StatusLines())
-    lines = [_roster_line(game, player) for player in seated] or ["Nobody has joined yet. `/join` takes a seat."]
-    shown = paged("", [*lines, *([" ", *others] if others else [])], page, roster.pager())
-    return replace(shown, title=f"The roster: {count(len(seated), 'player')}")
+    title = f"The roster: {count(len(players.seated(game)), 'player')}"
+    return paged(title, _whole_roster(game), page, roster.pager(), counted=False)
 
 
 @game_status.action("me", "See your seat, possessions and status", phases=ANY_PHASE, weight=0.1, personal=True)

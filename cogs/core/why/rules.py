@@ -1,7 +1,7 @@
 """Shows `/why`: the chain of actions, dice and rules behind a result or a balance."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import groupby, islice
 from typing import Annotated
 
@@ -31,6 +31,7 @@ from cogs.core.holdings.ledger import Posting, postings
 from cogs.core.holdings.rules import held
 from cogs.core.holdings.things import THING
 from cogs.core.log.journal import first_of, gist, spoken
+from cogs.core.log.searching import FURTHER, first_entry_at, search_back
 from cogs.core.rulebook import pages
 from cogs.core.rulebook.rules import label
 from cogs.core.status.rules import Shortcuts
@@ -41,6 +42,8 @@ from models.archive import Post, StoredPosting
 explanations = Mechanic.load(__name__)
 
 _STEPS, _MOST_SHOWN = 5, 20
+#: A proposal's page starts this many entries after its result, to take in what came of it.
+_AFTERMATH = 1_000
 _LINK = re.compile(r"https://\S+/channels/\d+/\d+/(\d{1,19})")
 
 
@@ -112,7 +115,7 @@ def why(
     before: Annotated[int | None, whole("The entry to read back from", hidden=True)] = None,
     kind: Annotated[int | None, whole("The id of the quantity or item", hidden=True)] = None,
 ) -> Message:
-    item, before = item or game.state.get(Thing, kind or 0), min(before or 2**31, game.record.last_entry + 1)
+    item = item or game.state.get(Thing, kind or 0)
     if sum(map(bool, (result, proposal, item or player))) > 1:
         raise Refusal("Ask about one thing at a time: a `result`, a `proposal`, or a `player`'s `item`.")
     if isinstance(subject := result or proposal, Proposal):
@@ -124,7 +127,7 @@ def why(
             else _list_entries(game, "That post", subject)
         )
     if owner := player or game.player_of(caller):
-        return _about_a_balance(game, owner, item, before)
+        return _about_a_balance(game, owner, item, min(before or 2**31, game.record.last_entry + 1))
     if item:
         raise Refusal("You are not a player, so name the `player` whose balance you mean.")
     return _list_entries(game, "The latest actions", game.state.session.scalars(spoken(game).limit(_STEPS)).all())
@@ -153,7 +156,7 @@ def _signed(posting: Posting) -> str:
 
 def _about_an_entry(game: Game, caller: Caller, entry: JournalEntry) -> Message:
     reader, rules = game.player_of(caller), rules_of(game, entry)
-    moved = list(postings(game, 0, StoredPosting.entry == entry.number, oldest_first=True))
+    moved = list(postings(game, entry.number, StoredPosting.entry <= entry.number))[::-1]
     asides = (text for player_id, text in entry.detail.get("asides", ()) if reader and player_id == reader.id)
     parts = [
         f"{stamp(entry.at)}, by {cause_of(game, entry)}.{' **A rewind has undone it.**' if entry.undone else ''}",
@@ -200,29 +203,45 @@ def _about_a_balance(game: Game, player: Player, thing: Thing | None, before: in
     if not thing:
         steps.append("-# Name an `item` to see what timers changed unannounced, too.")
     turn = why.pager(player=_player_argument(player), kind=thing and thing.id)
-    buttons = _entry_buttons(entry for entry, _ in shown) + _paging_buttons(
-        game, turn, [entry for entry, _ in found], before
-    )
+    buttons = _entry_buttons(entry for entry, _ in shown)
+    buttons += [turn("Newest")] if before <= game.record.last_entry else []
+    buttons += [turn("Older", before=shown[-1][0].number)] if found[_STEPS:] else []
     up_to = shown[0][0].number + 1 if shown else 1
     buttons.append(why.share_button(player=_player_argument(player), kind=thing and thing.id, before=up_to))
     title = f"{player.name}'s {thing.plural if thing else 'balances and possessions'}"
     return Message("\n\n".join([opening, *steps]), title, buttons=tuple(buttons))
 
 
-def _about_a_proposal(game: Game, proposal: Proposal, before: int) -> Message:
+def _life_of(game: Game, proposal: Proposal) -> range:
+    """Return the numbers of the entries from a proposal's making to its aftermath, or more if either can't be found."""
+    # Revising or reopening a proposal redates it, so its making is then placed by an earlier one's.
+    dated = select(Proposal.posted_at).where(
+        Proposal.game_id == game.record.id, Proposal.id <= proposal.id, Proposal.revision == 0, ~Proposal.imported
+    )
+    made = first_entry_at(game, game.state.session.scalar(dated.order_by(Proposal.id.desc()).limit(1)))
+    last = game.record.last_entry
+    decided = first_entry_at(game, proposal.decided_at) or last
+    return range(made if made and made <= decided else 1, min(decided + _AFTERMATH, last) + 1)
+
+
+def _about_a_proposal(game: Game, proposal: Proposal, before: int | None) -> Message:
     name = proposal.label or f"[Pp]roposal {proposal.number}"
     # The plain search spares SQLite a call into Python for nearly every entry.
     plain = JournalEntry.story.contains(proposal.label or f"roposal {proposal.number}")
-    telling = plain & JournalEntry.story.regexp_match(f"{name}([^0-9]|$)")
-    entries = spoken(game).where(telling, ~JournalEntry.undone, JournalEntry.number < before)
-    found = list(game.state.session.scalars(entries.limit(_STEPS + 1)))
-    named = re.compile(rf"{name}\b")
-    opening = f"{echo(proposal.title, 100)}: **{proposal.status}**."
-    steps = [in_brief(game, entry, about=named) for entry in found[:_STEPS]]
-    buttons = _entry_buttons(found[:_STEPS]) + _paging_buttons(game, why.pager(proposal=proposal.number), found, before)
-    return Message("\n\n".join([opening, *steps]), f"{proposal.capital_name}, newest first", buttons=tuple(buttons))
-
-
-def _paging_buttons(game: Game, turn: Callable[..., Button], found: list[JournalEntry], before: int) -> list[Button]:
-    buttons = [turn("Newest")] if before <= game.record.last_entry else []
-    return buttons + ([turn("Older", before=found[_STEPS - 1].number)] if found[_STEPS:] else [])
+    telling = spoken(game).where(plain, JournalEntry.story.regexp_match(f"{name}([^0-9]|$)"), ~JournalEntry.undone)
+    life, last = _life_of(game, proposal), game.record.last_entry
+    found, stopped_at, notice = search_back(game, telling, _STEPS + 1, before, life)
+    named, turn = re.compile(rf"{name}\b"), why.pager(proposal=proposal.number)
+    parts, buttons = [f"{echo(proposal.title, 100)}: **{proposal.status}**."], _entry_buttons(found[:_STEPS])
+    if not before and life.stop <= last:
+        parts.append("-# This ends soon after its result. It may have been mentioned since.")
+        buttons.append(turn("Later mentions", before=last + 1))
+    elif before and before <= last:
+        buttons.append(turn("Newest", before=last + 1 if life.stop <= last else None))
+    parts += [in_brief(game, entry, about=named) for entry in found[:_STEPS]]
+    if found[_STEPS:]:
+        buttons.append(turn("Older", before=found[_STEPS - 1].number))
+    elif stopped_at:
+        parts.append(notice)
+        buttons.append(turn(FURTHER, before=stopped_at))
+    return Message("\n\n".join(parts), f"{proposal.capital_name}, newest first", buttons=tuple(buttons))

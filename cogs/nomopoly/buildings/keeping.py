@@ -169,15 +169,22 @@ def show_the_buildings(game: Game, _query: Marks) -> Iterable[Mark]:
         )
 
 
-@buildings.view("building.list", "List the buildings, and what each kind costs")
-def list_them(game: Game, _caller: Caller, page: Page = 1) -> Message:
-    lines = [f"{squares.name(estate.square_of(game, each))}: {describe(game, each)}" for each in estate.every(game)]
-    lines = [*(lines or ["Nothing is built yet."]), "\n**What can be built**"]
+def _built_and_buildable(game: Game) -> Iterable[str]:
+    built = estate.every(game)
+    for each in built:
+        yield f"{squares.name(estate.square_of(game, each))}: {describe(game, each)}"
+    if not built:
+        yield "Nothing is built yet."
+    yield "\n**What can be built**"
     for kind in estate.kinds(game).values():
         if kind.cost is not None:
             cost = " + ".join(amount_of(*each) for each in kind.cost.items()) or "free"
-            lines.append(f"{escape(kind.plan.name)}, {cost}: {escape(kind.plan.about)}")
-    return paged("Buildings", lines, page, list_them.pager())
+            yield f"{escape(kind.plan.name)}, {cost}: {escape(kind.plan.about)}"
+
+
+@buildings.view("building.list", "List the buildings, and what each kind costs")
+def list_them(game: Game, _caller: Caller, page: Page = 1) -> Message:
+    return paged("Buildings", _built_and_buildable(game), page, list_them.pager(), counted=False)
 
 
 @buildings.answers(AboutMe)

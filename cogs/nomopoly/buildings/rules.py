@@ -194,7 +194,8 @@ def label(building: Building) -> str:
 
 def inmates(game: Game, building: Building) -> list[Pawn]:
     """Return the pieces that are inside the building."""
-    return [pawn for pawn in pawns.in_play(game) if pawn.inside_id == building.id]
+    inside = (pawn for pawn in game.state.all(Pawn) if pawn.inside_id == building.id)
+    return [pawn for pawn in inside if pawns.KINDS[pawn.kind].scope.in_force(game)]
 
 
 def room_in(game: Game, building: Building) -> int:

@@ -46,7 +46,13 @@ climbing.subject = lambda game, bill_id: _where(game, game.state.need(Bill, bill
 
 
 def _growing(game: Game, tree: Tree) -> list[Bill]:
-    return [bill for bill in game.state.all(Bill) if bill.tree_id == tree.id]
+    def by_tree() -> dict[int, list[Bill]]:
+        found: dict[int, list[Bill]] = {}
+        for bill in game.state.all(Bill):
+            found.setdefault(bill.tree_id, []).append(bill)
+        return found
+
+    return game.state.memo("bills by tree", (Bill,), by_tree).get(tree.id, [])
 
 
 def _worth(game: Game, step: int = -1) -> int:

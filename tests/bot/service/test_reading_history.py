@@ -1,8 +1,11 @@
 """A page costs what is on it, however long the game's history, and is read without holding up anyone's action."""
 
+import re
 import sys
 import threading
 import tracemalloc
+from datetime import timedelta
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +16,8 @@ from bot.archive.queries import Document
 from bot.service import read_only
 from bot.service.batch_actions import Request
 from bot.storage import postings
+from cogs.core.log import searching
+from cogs.core.why import rules as why
 from tests.harness.databases import every_row, execute, on_sqlite
 from tests.harness.table import plain
 
@@ -30,7 +35,7 @@ def cost(table, action, **typed):
     calls, steps = [], []
 
     def count_steps(connection, *_):
-        connection.set_progress_handler(lambda: steps.append(None), 100)
+        connection.set_progress_handler(partial(steps.append, None), 1)
 
     event.listen(table.store.reader, "checkout", count_steps)
     sys.setprofile(lambda *_: calls.append(None))
@@ -39,7 +44,7 @@ def cost(table, action, **typed):
     finally:
         sys.setprofile(None)
         event.remove(table.store.reader, "checkout", count_steps)
-    return len(calls), len(steps)
+    return len(calls), len(steps) / 100
 
 
 def amend(table, times):
@@ -50,11 +55,14 @@ def amend(table, times):
 @on_sqlite
 def test_ten_times_the_history_makes_no_page_dearer(table):
     table.admin("enact", text="Tea is served.")
-    table.apply("Bob gains 5 points")
+    # This makes more postings than are read in one batch.
+    kinds = "tea", "jam", "milk", "rice", "salt"
+    table.apply("; ".join(f"each player has {kind}" for kind in kinds))
+    table.apply("Bob gains 5 points; " + "; ".join(f"for each p in players; p gains 1 {kind}; end" for kind in kinds))
     first = table.last_entry
     table.apply("every 1 hour; Cleo gains 1 point; end")
     table.wait(hours=30)
-    number = table.book()[-2]
+    number = table.book()[-3]
     pages = [
         ("why", {"result": first}),
         ("why", {"player": "Bob", "item": "points"}),
@@ -76,6 +84,116 @@ def test_ten_times_the_history_makes_no_page_dearer(table):
         assert later_calls < 1.2 * calls, page
         # Counting a rule's versions, or finding those of a past day, takes a few steps for each.
         assert later_steps < 1.2 * steps + (60 if page[0].startswith("rule") else 3), page
+
+
+@pytest.fixture
+def short_stretches(monkeypatch):
+    monkeypatch.setattr(searching, "FIRST_STRETCH", 20)
+    monkeypatch.setattr(searching, "LATER_STRETCH", 50)
+    monkeypatch.setattr(why, "_AFTERMATH", 5)
+
+
+@on_sqlite
+def test_ten_times_the_history_makes_no_search_and_no_rewinds_preview_dearer(table, short_stretches):
+    first = table.adopt("There shall be tea.")
+    table.apply('every 1 hour; announce "Bong."; end')
+    pages = [
+        ("log", {"search": "nobody said this"}),
+        ("log", {"search": "nobody said this", "before": 10**6}),
+        ("log", {"player": "Dev"}),
+        ("log", {"mechanic": "teams"}),
+        ("why", {"proposal": first}),
+        ("rewind", {}),
+    ]
+
+    def costs(hours):
+        table.wait(hours=hours)
+        return [cost(table, action, **typed) for action, typed in pages]
+
+    for page, (calls, steps), (later_calls, later_steps) in zip(pages, costs(60), costs(540), strict=True):
+        assert later_calls < 1.25 * calls, page
+        assert later_steps < 1.2 * steps + 3, page
+
+
+def test_a_search_says_how_far_back_it_went_until_it_has_read_everything(table, short_stretches):
+    table.apply('announce "The kettle is on."; every 1 hour; announce "Bong."; end')
+    table.wait(hours=60)
+    assert f"No match yet. This goes back only to {table.now - timedelta(hours=19):%-d %B %Y}." in table.do(
+        "Bob", "log", search="kettle"
+    )
+    assert "The kettle is on." in table.press("Bob", "Search further back")
+    table.wait(hours=50)
+    pages = [table.do("Bob", "log", search="cake"), *(table.press("Bob", "Search further back") for _ in range(2))]
+    assert [("No match yet" in each, "Nothing matches" in each) for each in pages] == [(1, 0), (1, 0), (0, 1)]
+
+
+def test_the_pages_of_a_search_have_every_match_once(table, short_stretches):
+    table.apply('every 1 hour; announce "Bong."; end; every 3 hours; announce "Ding."; end')
+    table.wait(hours=150)
+    page = pages = table.do("Bob", "log", search="ding.")
+    while "goes back only" in page or page.count("`#") == 20:
+        page = table.press("Bob", "Search further back" if "goes back only" in page else "Older")
+        pages += page
+    shown = [int(number) for number in re.findall(r"`#(\d+)`", pages)]
+    assert shown == [each.number for each in reversed(table.entries()) if "Ding." in each.story]
+
+
+def test_an_old_proposal_is_followed_from_its_result_back_past_its_revision(table, short_stretches):
+    table.apply('every 3 hours; announce "Bong."; end')
+    table.propose("Cleo")
+    table.wait(hours=1)
+    number = table.propose("Bob", title="Tea")
+    made = table.last_entry
+    table.wait(hours=4)
+    table.do("Bob", "revise", proposal=number, text="There shall be more tea.")
+    table.do("Bob", "withdraw", proposal=number)
+    table.wait(days=5)
+    table.apply(f'announce "Remember proposal {number}."')
+    page = table.do("Ann", "why", proposal=number)
+    assert ("withdraws" in page, f"#{made}" in page, "Remember" in page, "goes back only" in page) == (1, 1, 0, 0)
+    assert "Remember" in table.press("Ann", "Later mentions")
+
+
+def test_a_proposal_is_found_in_a_journal_whose_dates_are_out_of_order(table):
+    table.apply('every 1 hour; announce "Bong."; end')
+    table.outage(days=3)
+    table.outage(days=-3)
+    number = table.propose("Bob", title="Tea")
+    made = table.last_entry
+    table.do("Bob", "withdraw", proposal=number)
+    page = table.do("Ann", "why", proposal=number)
+    assert ("withdraws" in page, f"#{made}" in page) == (True, True)
+
+
+def test_a_rewind_into_an_abandoned_history_marks_all_that_it_changes(table):
+    def say(word):
+        table.apply(f'announce "{word}!"')
+        return table.last_entry
+
+    def rewind(to):
+        table.admin("rewind", to=to, seen=table.last_entry)
+        return re.findall(
+            r"^(?:> )?(\w+)!$", "\n".join(each.story for each in table.entries() if not each.undone), re.M
+        )
+
+    one, two = say("One"), say("Two")
+    assert rewind(one) == ["One"]
+    three = say("Three")
+    assert rewind(two) == ["One", "Two"]
+    assert rewind(three) == ["One", "Three"]
+
+
+@on_sqlite
+def test_ten_times_the_disputes_make_their_page_no_dearer_and_the_oldest_is_still_there(table):
+    def calls(more):
+        for _ in range(more):
+            table.do("Bob", "dispute", text="What is tea? " * 100)
+        return cost(table, "disputes")[0]
+
+    assert calls(3) * 1.2 > calls(27)
+    assert "Dispute 30" in table.do("Bob", "disputes")
+    assert "Dispute 28" in table.press("Bob", "Next")
+    assert "Dispute 1," in table.do("Bob", "disputes", page=99)
 
 
 def test_older_versions_of_a_rule_are_a_button_away(table):
