@@ -56,6 +56,7 @@ def test_killing_the_bot_at_random_moments_loses_nothing_and_repeats_nothing(new
         places = {PLACES.get(each, "in the bot's bookkeeping") for each in life.last_doing}
         places |= set() if life.noted("connected") else {"while starting"}
         counts.update(["kills", *(f"kills {place}" for place in places or ["between tasks"])])
+        life.forget_requests()
 
     assert league.run(after=MINUTE, rounds=0).exit_code == 0
     counts.update(audit(league))

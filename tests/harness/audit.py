@@ -5,10 +5,12 @@ must have its state, its journal and its announcements.
 """
 
 import re
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise, zip_longest
+from operator import attrgetter
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -98,9 +100,15 @@ class _Audit:
         self.every_card_is_current()
 
     def _match_entries_to_asks(self):
+        by_actor, time_of = defaultdict(list), attrgetter("at")
+        for ask in sorted(self.asks, key=time_of):
+            by_actor[self.club.members[ask.name].id].append(ask)
+
         def latest_ask(entry):
-            theirs = (ask for ask in reversed(self.asks) if self.club.members[ask.name].id == entry.actor_id)
-            return next(ask for ask in theirs if ask.at <= entry.at)
+            theirs = by_actor[entry.actor_id]
+            earlier = bisect_right(theirs, entry.at, key=time_of)
+            assert earlier, f"Nobody asked for entry {entry.number}"
+            return theirs[earlier - 1]
 
         acted = [entry for entry in self.entries if entry.actor_id and entry.at > self.league.began]
         applied = {entry.number: latest_ask(entry) for entry in acted}

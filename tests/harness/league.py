@@ -2,7 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
-from functools import partial
+from functools import cache, partial
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from simcord.results import ResponseMessage
 from bot.chat.rendering import Address
 from bot.engine.actions import Caller
 from bot.engine.library import discover
+from bot.offline.scratch import scratch_service
 from bot.service.find_game import Place
 from bot.service.game_service import GameService
 from bot.service.shards import ALONE
@@ -96,6 +98,7 @@ class League:
         return self.run_shards([ALONE], after=after, rounds=rounds, seed=seed, aim=aim)[0]
 
     def run_shards(self, shards, *, after, rounds, seed=0, aim=None):
+        _warm_up()
         self.world.backend.advance_clock(after.total_seconds())
         play = partial(self._play, rounds=rounds, random=Random(seed))
         lives = [Life(self.world, self.url, play, shard, aim) for shard in shards]
@@ -133,9 +136,9 @@ class League:
         await stage.settle()
 
     async def _ask(self, stage, club, name, random):
-        member, buttons = club.members[name], self._vote_buttons(club)
+        member = club.members[name]
         action, typed = _a_move(club, name, random)
-        if buttons and random.random() < 0.4:
+        if random.random() < 0.4 and (buttons := self._vote_buttons(club)):
             message, custom_id = random.choice(buttons)
             _, _, action, typed = Address.read(custom_id)
             sending = member.click(ResponseMessage(self.env, message), custom_id=custom_id)
@@ -151,11 +154,22 @@ class League:
         return [
             (message, button["custom_id"])
             for message in self.world.backend.messages[club.channel.id].values()
-            if not message.is_ephemeral
+            if message.components and not message.is_ephemeral
             for row in message.components
             for button in row["components"]
             if button.get("custom_id", "").startswith(f"run:{club.game_id}:vote:")
         ]
+
+
+@cache
+def _warm_up():
+    """Play briefly on a spare database, so that each fork inherits the patterns and statements that this compiles."""
+    league, random = League(None), Random(0)
+    with scratch_service() as service:
+        league.found(service.store.writer.url.render_as_string())
+        later = league.began + timedelta(hours=5)
+        for club, name in product(league.clubs, NAMES * 2):
+            service.perform(club.place, club.caller(name), later, *_a_move(club, name, random))
 
 
 def _a_move(club, name, random):

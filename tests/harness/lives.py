@@ -27,6 +27,7 @@ from bot.chat.client import ScribeBot
 from bot.chat.database_threads import DatabaseThreads
 from bot.engine import lifecycle
 from bot.engine.game import Game
+from bot.tuning import tune_the_interpreter
 from tests.harness.lasting import Request
 
 #: Each way, so that there is a moment when Discord has a post and the bot has yet to hear so.
@@ -85,6 +86,10 @@ class Life:
             while True:
                 assert self._listening.poll(PATIENCE), f"The bot hangs in {self.last_doing}"
                 yield self._listening.recv()
+
+    def forget_requests(self):
+        """Drop the requests once they are replayed, since a large parent is slow to fork."""
+        self.notes = [note for note in self.notes if note[0] != "request"]
 
     def noted(self, kind):
         return [what for each, what in self.notes if each == kind]
@@ -147,6 +152,7 @@ class Stage(logging.Handler):
         return None
 
     async def run(self, url, play):
+        tune_the_interpreter()
         logging.getLogger().handlers = [self]
         self._serving = asyncio.current_task()
         self._watch()
