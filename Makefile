@@ -15,7 +15,7 @@ sweeps: .venv/.test
 	$(BIN)/pytest -n auto -q -m sweep
 
 soak: .venv/.test
-	$(BIN)/pytest -n auto -q tests/soak/long_games.py
+	$(BIN)/pytest -n auto --maxschedchunk 1 -q tests/soak/long_games.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

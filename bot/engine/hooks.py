@@ -184,8 +184,9 @@ class Hooks:
         """Run the handlers of all queued facts now, depth first. It keeps its own stack, so a long chain is safe."""
         stack: list[tuple[Fact, Iterator[Hook]]] = []
         while self.agenda or stack:
-            stack += [(fact, iter(self._handlers("on", fact))) for fact in reversed(self.agenda)]
-            self.agenda.clear()
+            while self.agenda:
+                fact = self.agenda.pop()
+                stack.append((fact, iter(self._handlers("on", fact))))
             fact, handlers = stack[-1]
             hook = None if fact.is_stale(self._game) else next(handlers, None)
             if hook is None:
@@ -204,11 +205,10 @@ class Hooks:
         return answers
 
     def _handlers(self, role: Role, event: object) -> list[Hook]:
-        game = self._game
-
-        def arrange() -> list[Hook]:
+        game, key = self._game, (role, type(event))
+        arranged: dict[tuple[Role, type], list[Hook]] = game.state.memo("handlers", (Rule, Switch), dict)
+        if key not in arranged:
             ranks = game.law.ranks
-            hooks = [hook for hook in game.library.hooks.get((role, type(event)), ()) if hook.scope.key in ranks]
-            return in_order(sorted(hooks, key=lambda hook: ranks[hook.scope.key]))
-
-        return game.state.memo((role, type(event)), (Rule, Switch), arrange)
+            hooks = [hook for hook in game.library.hooks.get(key, ()) if hook.scope.key in ranks]
+            arranged[key] = in_order(sorted(hooks, key=lambda hook: ranks[hook.scope.key]))
+        return arranged[key]

@@ -42,6 +42,7 @@ def _has_glyph(family: str, character: str) -> bool:
     return bytes(font.getmask(character)) != bytes(font.getmask("\U0010ffff"))
 
 
+@lru_cache(maxsize=8_192)
 def _family_for(letters: str) -> str | None:
     return next((family for family in _FAMILIES if all(_has_glyph(family, each) for each in letters)), None)
 

@@ -125,9 +125,8 @@ def named(game: Game, typed: str) -> Thing:
         _SOURCES,
         lambda: with_plurals((each, thing) for thing in in_play(game) for each in names(thing)),
     )
-    known = known + [
-        (f"{article} {each}", thing) for each, thing in known if rest and article.lower() in {"the", "a", "an"}
-    ]
+    if rest and article.lower() in {"the", "a", "an"}:
+        known = known + [(f"{article} {each}", thing) for each, thing in known]
     return look_up(typed, known, "quantity or item", by_word=True)
 
 

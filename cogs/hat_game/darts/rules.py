@@ -14,7 +14,7 @@ from cogs.core.todo.rules import Todo
 from cogs.hat_game.contests.rules import Challenge, ChallengeTerms, Terms
 from cogs.hat_game.hats.powers import Aim, ball
 from cogs.hat_game.hats.rules import is_hat, knock_off, worn_by
-from models import Player
+from models import Player, Proposal
 
 darts = Mechanic.load(__name__)
 gun, healing = darts.rules["gun"], darts.rules["healing"]
@@ -47,8 +47,12 @@ def _shot_variables(_game: Game, shot: Shot) -> dict[str, Player]:
 
 
 def _was_defeated(game: Game, player: Player) -> bool:
-    latest = latest_by(game, player)
-    return latest is not None and latest.status in {Status.DEFEATED, Status.VETOED}
+    def look() -> bool:
+        latest = latest_by(game, player)
+        return latest is not None and latest.status in {Status.DEFEATED, Status.VETOED}
+
+    # This takes a query, and every list of what is on sale asks.
+    return game.state.memo(("was defeated", player.id), (Proposal,), look)
 
 
 def _has(game: Game, player: Player, key: str) -> bool:

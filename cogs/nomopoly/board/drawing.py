@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -60,14 +61,19 @@ def _token_colour(player: Player) -> str:
     return _TOKENS[((player.seat or 1) - 1) % len(_TOKENS)]
 
 
+@cache
+def _read_shape(shape: str) -> tuple[str, str, list[tuple[float, ...]], list[str]]:
+    """Return the kind, the colour, the points and the remaining words of one of a glyph's shapes."""
+    kind, colour, *rest = shape.split()
+    points = [tuple(map(float, each.split(","))) for each in rest if "," in each]
+    return kind, colour, points, [each for each in rest if "," not in each]
+
+
 def _icon(picture: Picture, glyph: Glyph, left: float, top: float, size: float, letters: str, tint: str) -> None:
     unit = size / 20
-    for shape in glyph.shapes:
-        kind, colour, *rest = shape.split()
+    for kind, colour, points, extra in map(_read_shape, glyph.shapes):
         colour = tint if colour == "tint" else colour
-        pairs = [each.split(",") for each in rest if "," in each]
-        at = [each for x, y in pairs for each in (left + float(x) * unit, top + float(y) * unit)]
-        extra = [each for each in rest if "," not in each]
+        at = [each for x, y in points for each in (left + x * unit, top + y * unit)]
         if kind == "text":
             words = " ".join(extra[1:]) or legible(letters)
             height = float(extra[0]) * unit * min(1, 2.4 / max(len(words), 1))
