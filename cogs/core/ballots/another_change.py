@@ -19,7 +19,7 @@ from bot.api import (
     render,
 )
 from cogs.core.ballots import authoring, drafts, kinds, proposing
-from cogs.core.ballots.authoring import Hidden
+from cogs.core.ballots.parameters import Hidden
 from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import AnotherChange, AuthorButtons, ProposalKind, ballots, numbered
 from cogs.core.rulebook.amending import find_and_replace

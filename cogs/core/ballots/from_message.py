@@ -5,7 +5,8 @@ from typing import Annotated
 
 from bot.api import ANY_PHASE, MAX_TEXT, Game, Message, Refusal, line, prose, quote, split, with_names
 from cogs.core.ballots import drafts, pictures
-from cogs.core.ballots.authoring import File, discard, propose, repost
+from cogs.core.ballots.authoring import discard, propose, repost
+from cogs.core.ballots.parameters import File
 from cogs.core.ballots.rules import ballots
 from models import Draft, Player
 

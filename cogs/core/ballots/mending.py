@@ -9,8 +9,8 @@ from rapidfuzz.distance import OSA
 
 from bot.api import Button, Field, Form, Game, Refusal, Typed, changes, count, line, who
 from cogs.core.ballots import drafts, instructions, proposing, summary
-from cogs.core.ballots.authoring import Mine
 from cogs.core.ballots.content import is_listed
+from cogs.core.ballots.parameters import Mine
 from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import CARD, OPEN_PROPOSAL, AuthorButtons, ballots, numbered, open_proposals, votes_on
 from cogs.core.rulebook.amending import find_and_replace
