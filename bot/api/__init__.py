@@ -82,13 +82,14 @@ from bot.engine.law import Settings
 from bot.engine.lawmaking import Citation
 from bot.engine.library import Library
 from bot.engine.lifecycle import check_channel_free
-from bot.engine.mechanic import Command, Mechanic, Scope
+from bot.engine.mechanic import Command, Mechanic
 from bot.engine.mentions import plain_words, with_names
 from bot.engine.narration import STATUS_CARD, Counted, public_story, receipt
 from bot.engine.numbering import OUT_OF_SEQUENCE
 from bot.engine.players import ANY_PLAYER, OTHER_PLAYER
 from bot.engine.reactions import REACTIONS, ReactionBallot, ReactionBallots, base_emoji
 from bot.engine.rule_tree import book_of
+from bot.engine.scope import Scope
 from bot.engine.server_health import channels_of, current_issues, describe_issue
 from bot.engine.templates import PresetRule, SettingTemplate, Strict
 from bot.engine.timers import Tick, TimerKind, Waits, when

@@ -21,7 +21,7 @@ from models import Phase, Player, Rule
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
-    from bot.engine.mechanic import Scope
+    from bot.engine.scope import Scope
 
 #: An action's arguments as they were typed or attached, by the parameter's name.
 Typed = Mapping[str, str | Upload]

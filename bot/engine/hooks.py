@@ -11,7 +11,7 @@ from models import Rule, Switch
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
-    from bot.engine.mechanic import Scope
+    from bot.engine.scope import Scope
 
 T = TypeVar("T")
 Role = Literal["answers", "forbids", "replaces", "on"]

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from bot.amendments.book import Book, number_order
 from bot.engine import rule_tree, terms
-from bot.engine.mechanic import Scope
 from bot.engine.rule_tree import Branch
+from bot.engine.scope import Scope
 from bot.engine.versions import current_versions
 from bot.engine.wording import figures_for, render
 from bot.text.parsing import Threshold, WeekTime

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from bot.amendments.changes import Place
 from bot.engine import numbering, prompts, timers
 from bot.engine.events import AddMutableRule, CardsOutdated, ChangeRule, LawChanged, RuleChangeMade, SettingChanged
-from bot.engine.mechanic import Mechanic, Scope
+from bot.engine.mechanic import Mechanic
 from bot.engine.mentions import with_names
 from bot.engine.numbering import HIGHEST_NUMBER, Spot
+from bot.engine.scope import Scope
 from bot.engine.versions import Citation, current_versions, record
 from bot.text.markdown import listing, one_line
 from bot.text.refusal import MAX_RULES, MAX_TEXT, MAX_TITLE, Refusal, check_length

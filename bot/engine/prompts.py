@@ -14,7 +14,7 @@ from models import GameRow, Player, Prompt
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
-    from bot.engine.mechanic import Scope
+    from bot.engine.scope import Scope
 
 #: The name of the card that shows a prompt. Its subject is the prompt's id.
 CARD = "prompt"

@@ -20,7 +20,7 @@ from models import GameRow, Phase, Player, Timer
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
-    from bot.engine.mechanic import Scope
+    from bot.engine.scope import Scope
 
 log = logging.getLogger(__name__)
 HOUR = timedelta(hours=1)

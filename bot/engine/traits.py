@@ -8,7 +8,7 @@ from models import GameRow, Player, TraitValue
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
-    from bot.engine.mechanic import Scope
+    from bot.engine.scope import Scope
 
 T = TypeVar("T")
 #: The name of a type: "number", "yes/no", "text", "player", one from `Scope.lend_type`, or "list of" any of these.

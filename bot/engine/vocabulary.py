@@ -15,7 +15,7 @@ from models import GameRow
 
 if TYPE_CHECKING:
     from bot.engine.game import Game
-    from bot.engine.mechanic import Scope
+    from bot.engine.scope import Scope
 
 
 @dataclass(frozen=True, eq=False)

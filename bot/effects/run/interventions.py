@@ -13,7 +13,7 @@ from bot.engine.events import ChangeRule, Seniority
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Order
 from bot.engine.lawmaking import BYPASSED
-from bot.engine.mechanic import Scope
+from bot.engine.scope import Scope
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
 from bot.text.markdown import escape

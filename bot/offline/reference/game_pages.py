@@ -10,7 +10,8 @@ from bot.chat.client import ScribeBot
 from bot.engine.actions import ANY_PHASE, NOT_ENDED, Access, Action
 from bot.engine.library import Library
 from bot.engine.lifecycle import opening_rules
-from bot.engine.mechanic import Mechanic, Scope
+from bot.engine.mechanic import Mechanic
+from bot.engine.scope import Scope
 from bot.engine.wording import figures_for, render
 from bot.offline.reference.markup import link, literal, table
 from bot.text.markdown import code, listing, set_off
