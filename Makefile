@@ -3,7 +3,7 @@ BIN := .venv/bin
 # mwparserfromhell has no wheel for the newest Pythons. This lets it install without a C compiler.
 export WITH_EXTENSION ?= optional
 
-.PHONY: run test sweeps soak lint
+.PHONY: run test sweeps soak mutants lint
 
 run: .venv/.demo
 	@$(BIN)/scribe run --or-demo
@@ -16,6 +16,11 @@ sweeps: .venv/.test
 
 soak: .venv/.test
 	$(BIN)/pytest -n auto --maxschedchunk 1 -q tests/soak/long_games.py
+
+SEED ?= 1
+COUNT ?= 100
+mutants: .venv/.mutants
+	$(BIN)/python -m tests.soak.mutants --seed $(SEED) --count $(COUNT)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -30,6 +35,7 @@ $(BIN)/pip:
 .venv/.demo: EXTRAS := demo
 .venv/.test: EXTRAS := demo,test
 .venv/.dev: EXTRAS := demo,test,dev,postgres
-.venv/.demo .venv/.test .venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/.mutants: EXTRAS := demo,test,mutants
+.venv/.demo .venv/.test .venv/.dev .venv/.mutants: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	@touch $@

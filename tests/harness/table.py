@@ -95,6 +95,11 @@ class Table:
             else self.do(who, button.action, **button.args)
         )
 
+    @property
+    def labels(self):
+        """Return the labels of the last reply's buttons."""
+        return [button.label for message in self.last for button in message.buttons]
+
     def form(self, who, action, /, **args):
         typed = {name: str(value) for name, value in args.items()}
         return read_only.open_form(self.store, self.place, self.person(who), self.now, action, typed)[1]
@@ -238,6 +243,12 @@ class Table:
     def story(self):
         """Return all that has been said in public."""
         return unescape("\n".join(entry.story for entry in self.entries() if entry.story))
+
+    def breaches(self, damage):
+        """Return what the invariants would say after `damage(game)`, which is then undone."""
+        with self.store.write(self.game_id, self.now) as game, game.trial():
+            damage(game)
+            return [each for scope, check in game.library.invariants if scope.in_force(game) for each in check(game)]
 
     def outbox(self, kind):
         """Return the payloads of the outbox's items of one kind, oldest first."""

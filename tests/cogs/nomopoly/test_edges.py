@@ -1,0 +1,186 @@
+"""What happens at the limits of Nomopoly's rules, and in the corners that ordinary play seldom reaches."""
+
+from datetime import timedelta
+
+import pytest
+
+from bot.engine import players
+from cogs.nomopoly.board import pawns, purse
+from cogs.nomopoly.shops.star import STAR
+from cogs.nomopoly.words.rules import choose_a_word, vocabulary
+from models.nomopoly import Building, Enchantment, LaidCard, RetiredWord, SecretWord
+from tests.harness.scenes import ASIDE, hours_to_wait
+
+
+@pytest.mark.clause("rares.14")
+def test_a_stopwatch_stops_every_way_of_moving_and_of_using_an_item(world):
+    game = world("rares", "forest", "transit", "gangs", "robot", "spells")
+    game.apply("set Ann's hours stopped to 1; Ann gains 1 Red Paint")
+    for action, args in {
+        **{each: {} for each in ("move", "walk", "trapdoor.climb", "bus", "chop", "disembark", "spell.sacrifice")},
+        "gang.graffiti": {"colour": "red"},
+        "robot.place": {"card": "Smile"},
+        "cast": {"spell": "Plane Shift"},
+        "use": {"item": "Red Paint"},
+    }.items():
+        assert "A Stopwatch stops you" in game.refusal("Ann", action, **args), action
+    assert ("turn is ready" in game.do("Ann", "todo"), "stopped" in game.do("Ann", "roster")) == (False, True)
+    game.do("Ann", "build", building="Small Warehouse")
+
+
+@pytest.mark.clause("transit.4", "transit.5")
+def test_a_passenger_uses_nothing_that_depends_on_the_square_and_a_train_with_no_track_waits(world):
+    game = world("rares", "transit", "shops")
+    game.apply("place Ann on 2; Ann gains 1 Warp Bubble; Ann gains 1 Jetpack; Ann gains 1 Red Paint")
+    game.use("Ann", "Train Ticket")
+    game.apply("Ann gains 1 Train Ticket")
+    for item in ("Warp Bubble", "Jetpack", "Red Paint", "Train Ticket"):
+        assert "A passenger can't" in game.refusal("Ann", "use", item=item), item
+    assert "Get off the train" in game.buttons("Ann")
+    assert "The A-train has no track, and waits" in game.told(lambda: game.apply("change trains.track to 40, 41"))
+    assert game.where("A-train") == "no square"
+    game.apply("change trains.track to 7, 41")
+    assert (game.where("A-train"), game.where("M-train")) == ("#7", "#7 (M)")
+
+
+@pytest.mark.clause("board.54")
+def test_lowering_the_laps_to_win_lets_the_player_with_the_most_win(boards):
+    game = boards("board")
+    game.apply("Ann gains 3 laps; Bob gains 5 laps; Cleo gains 4 laps; change lap_win.laps to 6")
+    assert game.phase == "running"
+    game.apply("change lap_win.laps to 3")
+    assert "Bob wins, by reaching 3 laps" in game.story
+
+
+@pytest.mark.clause("board.21", "board.22")
+def test_a_streak_grows_by_one_a_turn_until_it_is_long_enough(boards):
+    game = boards("board", settings={"home_straight.streak": "4", "turns.dice": "1"})
+    game.apply("place Ann on 31")
+    for streak in (1, 2, 3):
+        assert f"a streak of {streak}" in game.turn("Ann", 1)
+    assert ("earns $1000" in game.turn("Ann", 1), game.where("Ann"), game.ask("Ann's streak")) == (True, "#30", 0)
+    game.apply("place Ann on 31; set Ann's streak to 9")
+    assert "earns $1000" in game.turn("Ann", 1)
+
+
+@pytest.mark.clause("board.19")
+def test_effects_take_whole_numbers_from_nothing_up_to_their_limits(world):
+    game = world("forest", "jekyll", "robot", start=False)
+    assert "Until then, change `boards.squares`" in game.bad("add a square")
+    game.do("Ann", "start")
+    game.apply("plant a tree on 1")
+    for effects, most in {
+        "put {} Logs on 7": 1000,
+        "set Ann's square's trapdoors to {}": 1000,
+        "the tree on 1 bears {} ripe bills": 1000,
+        "set Ann's potions to {}": 100,
+    }.items():
+        game.apply(f"{effects.format(0)}; {effects.format(most)}")
+        assert f"from 0 to {most:,}." in game.bad(effects.format(most + 1))
+    assert "from 0 to 100." in game.bad("Ann draws 101 cards")
+    assert "Removed from #7: 400 Logs." in game.told(lambda: game.apply("remove 400 Logs from 7"))
+    game.apply("set Ann's hours to wait to 2; Ann gains 1 Ax; change chopping.saving to 3 hours; Ann gains 4 Axes")
+    game.do("Ann", "chop")
+    assert hours_to_wait(game, "Ann") == 2 + 25 - 15
+
+
+@pytest.mark.clause("words.1", "words.2", "words.4")
+def test_an_admins_word_has_up_to_forty_hints_and_a_hint_goes_only_to_one_who_lacks_it(boards):
+    game = boards("words", "paint", start=False)
+    assert "once the game has started" in game.refusal("Ann", "world.word", word="quince", reason="A test")
+    game.do("Ann", "start")
+    hints = [f"Clue {number}" for number in range(1, 42)]
+    assert "at most 40" in game.refusal("Ann", "world.word", word="quince", hints=";".join(hints), reason="A test")
+    game.do("Ann", "world.word", word="quince", hints=";".join(hints[:40]), reason="A test")
+    game.apply("Bob jumps to 3; Bob jumps to 3; Bob jumps to 3; Cleo jumps to 3")
+    assert "Hint 3 to the secret word: Clue 3" in game.do("Bob", "me")
+    assert "Hint 1. Clue 1\nHint 2. Clue 2\nHint 3. Clue 3\nA proposal" in game.do("Bob", "hints")
+    assert ["My hints" in game.buttons(name) for name in game.roster()] == [False, True, True, False]
+    assert "no use for hint 1" in game.refusal("Bob", "trade", player="Cleo", give="Hint 1", get="$1")
+    game.do("Bob", "leave", sure=True)
+    game.do("Bob", "join")
+    assert "You have none" in game.do("Bob", "hints")
+
+
+@pytest.mark.clause("words.5", "words.6")
+def test_once_every_word_is_retired_the_oldest_comes_back(boards):
+    def retire_them_all(state):
+        for word in reversed(vocabulary()):
+            state.state.add(RetiredWord(word=word))
+        choose_a_word(state)
+        return state.state.all(SecretWord)[0].word
+
+    game = boards("words")
+    game.roll(secret_word=[1])
+    assert game.change(retire_them_all) == vocabulary()[-1]
+
+
+@pytest.mark.clause("pastimes.5", "pastimes.7")
+def test_each_pattern_is_the_cells_that_its_name_says(world):
+    game = world("pastimes", names=["Ann"], dice={"bingo": [1] * 25})
+
+    def needed(shape, *marked):
+        game.do("Ann", "world.bingo", shape=shape, reason="A test")
+        game.apply("; ".join(["Ann gains 0 money", *(f"mark {each} for Ann" for each in marked)]))
+        game.do("Ann", "bingo.cards")
+        cells = [int(each[:-1]) for each in game.last[0].picture.alt.rstrip(".").split(", ")[1:]]
+        game.apply("; ".join(["Ann gains 0 money", *(f"unmark {each} for Ann" for each in marked)]))
+        return cells
+
+    assert (needed("four corners"), needed("B1 d3 E5")) == ([1, 5, 21, 25], [2, 14, 25])
+    assert needed("full house") == list(range(1, 26))
+    assert (needed("diagonal", 1), needed("diagonal", 5)) == ([7, 13, 19, 25], [9, 13, 17, 21])
+    assert (needed("line", 17, 18), needed("line", 4, 14)) == ([16, 19, 20], [9, 19, 24])
+
+
+@pytest.mark.clause("pastimes.9")
+def test_a_card_repeats_squares_only_when_there_are_too_few(world):
+    game = world("pastimes", names=["Ann"], settings={"boards.squares": "5"}, dice={"bingo": [1] * 25})
+    game.do("Ann", "bingo.cards")
+    numbers = [shape[2] for shape in game.last[0].picture.shapes if shape[0] == "text" and shape[3] == 42]
+    assert "".join(numbers) == "12345" * 5
+
+
+@pytest.mark.clause("police.1", "police.4", "police.7", "gangs.13")
+def test_an_arrest_needs_a_station_with_room_and_thinner_strips_a_lone_graffito(world):
+    game = world("police").disband()
+    game.enlist(Ann="green")
+    assert "No Police Station has room" in game.bad("arrest Ann's twin")
+    game.apply("spray a blue Shark on 1; build a Police Station on 20M for Bob")
+    assert "The Shark on #1 is gone" in game.use("Ann", "Paint Thinner")
+    game.apply("arrest Ann's twin")
+    assert (game.twin("Ann"), game.due_in("police.sentence")) == ("#20 (M)", timedelta(days=7))
+
+
+def test_each_invariant_notices_its_own_kind_of_damage(world):
+    game = world("shops", "gangs", "robot", "spells", "rares", dice=ASIDE)
+    game.apply("build a House on 5 for Ann; build a House on 6 for Ann; Ann keeps up Mana Shield; lay Up on 7")
+
+    def piece(state, name):
+        return pawns.named(state, name)
+
+    def copy_the_spell(state):
+        spell = state.state.all(Enchantment)[0]
+        state.state.add(Enchantment(spell=spell.spell, caster_id=spell.caster_id, square_id=None))
+
+    def hoard(state):
+        for key in ("coin", "clogs"):
+            purse.stock(state, players.named(state, "Bob"), key, 1)
+
+    def hand_to_ann(state, name):
+        piece(state, name).owner_id = players.named(state, "Ann").id
+
+    for words, damage in {
+        "on a square that is gone": lambda state: setattr(piece(state, "Ann"), "adrift", True),
+        "pieces don't match": lambda state: hand_to_ann(state, "Dev"),
+        "twins don't match": lambda state: hand_to_ann(state, "Dev's twin"),
+        "the twins don't": lambda state: pawns.remove(state, piece(state, "Ann's twin")),
+        "2 Stars": lambda state: STAR.create(state, "A"),
+        "0 Stars": lambda state: pawns.remove(state, piece(state, "Star")),
+        "share a name": lambda state: setattr(state.state.all(Building)[0], "name", "house 2"),
+        "has no square": lambda state: setattr(state.state.all(Building)[0], "square_id", 999_999),
+        "a card has no square": lambda state: setattr(state.state.all(LaidCard)[0], "square_id", 999_999),
+        "runs twice": copy_the_spell,
+        "more than one rare item": hoard,
+    }.items():
+        assert words in " ".join(game.breaches(damage)), words
