@@ -15,7 +15,7 @@ def test_everyone_sees_whose_turn_it_is_and_only_the_mover_is_asked_to_move(clas
     due = stamp(classic.now + timedelta(hours=72))
     assert (f"Turn 7: Bob to move, by {due}" in classic.story, classic.story.count("Over to Bob.")) == (True, 2)
     assert f"Turn 7, round 2: Bob is to move by {due}" in classic.do("Ann", "status")
-    assert [line for line in classic.do("Ann", "roster").split("\n") if "mover" in line][0].startswith("`2` Bob")
+    assert [line[:7] for line in classic.do("Ann", "roster").split("\n") if "mover" in line] == ["`2` Bob"]
     assert ["your turn to propose" in classic.do(name, "todo") for name in ("Ann", "Bob")] == [False, True]
     assert "Turn 6 is over" in classic.refusal("Bob", "pass", turn=6)
     classic.wait(hours=47, minutes=59)
