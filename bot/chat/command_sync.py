@@ -204,11 +204,11 @@ class CommandSyncer(Cog):
             return {row.guild_id: row.digest for row in session.scalars(select(CommandSync))}
 
     def _forget_digests(self) -> None:
-        with self._store.writer.begin() as connection:
-            connection.execute(delete(CommandSync))
+        with self._store.transaction() as session:
+            session.execute(delete(CommandSync))
 
     def _store_digest(self, guild_id: int, digest: str) -> None:
-        with Session(self._store.writer) as session, session.begin():
+        with self._store.transaction() as session:
             session.merge(CommandSync(guild_id=guild_id, digest=digest))
 
 

@@ -2,27 +2,28 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from bot.chat.writer import Lane, Writer
 from bot.engine.game import Game
 
 T = TypeVar("T")
 
 
 class DatabaseThreads:
-    """This class owns one writer thread and some readers. It calls `on_outage` when the database is away or full."""
+    """This class owns the writer and some readers. It calls `on_outage` when the database is away or full."""
 
     def __init__(self, on_outage: Callable[[], None]) -> None:
         self._on_outage = on_outage
-        # With one writer, actions run one after another and have no lock to wait on.
-        self._writer = ThreadPoolExecutor(1, "writer")
+        self._writer = Writer()
         self._readers = ThreadPoolExecutor(2, "reader")
         # Forms and autocomplete have three seconds, so they must not wait behind an export.
         self._history_readers = ThreadPoolExecutor(2, "history")
 
-    async def write(self, work: Callable[..., T], *args: Any) -> T:
-        return await self._run(self._writer, work, *args)
+    async def write(self, work: Callable[..., T], *args: Any, server: int | None = None) -> T:
+        """Run work that writes. Name the `server` if a player is waiting, so that it can pass others' slow work."""
+        return await self._run(Lane(self._writer, server), work, *args)
 
     async def read(self, work: Callable[..., T], *args: Any) -> T:
         return await self._run(self._readers, work, *args)
@@ -35,7 +36,7 @@ class DatabaseThreads:
         self._readers.shutdown()
         self._history_readers.shutdown()
 
-    async def _run(self, threads: ThreadPoolExecutor, work: Callable[..., T], *args: Any) -> T:
+    async def _run(self, threads: Executor, work: Callable[..., T], *args: Any) -> T:
         try:
             return await asyncio.get_running_loop().run_in_executor(threads, work, *args)
         except Exception as error:

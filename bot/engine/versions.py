@@ -99,6 +99,6 @@ def record(
 
 def current_versions(game: "Game") -> list[RuleVersion]:
     """Return the latest version of every rule, repealed or not, in order of number. It takes one query."""
-    latest = [rule.version_id for rule in game.state.all(Rule)]
-    versions = game.state.query(game.state.select(RuleVersion).where(RuleVersion.id.in_(latest)))
+    latest = [rule.version_id for rule in game.state.all(Rule) if rule.version_id]
+    versions = game.state.need_all(RuleVersion, latest)
     return sorted(versions, key=lambda version: number_order(version.shown))

@@ -15,6 +15,7 @@ from bot.service.fire_timers import TimerRunner
 from bot.service.outages import OutageTracker
 from bot.service.run_action import Answer
 from bot.service.store import Store
+from bot.storage.late_lock import Overtaken
 from bot.storage.state import Missing
 from bot.text.messages import Message
 from bot.text.refusal import Refusal
@@ -63,7 +64,7 @@ class Outcome:
 
 @dataclass(eq=False)
 class QueuedRequest:
-    """A request waits for the writer thread, which fills in its outcome."""
+    """A request waits for the writer, which fills in its outcome."""
 
     request: Request
     outcome: Outcome | Exception | None = None
@@ -74,7 +75,7 @@ class _BatchFailed(Exception):
 
 
 class ActionBatcher:
-    """This class runs requests and commits them. Only the writer thread may use it."""
+    """This class runs requests and commits them. Only one thread at a time may use it for each server."""
 
     def __init__(self, store: Store, outages: OutageTracker, timers: TimerRunner) -> None:
         self._store, self._outages, self._timers = store, outages, timers
@@ -102,12 +103,15 @@ class ActionBatcher:
             self._outages.credit_outage(first.now)
             while True:
                 try:
-                    with self._store.write(game_id, first.now) as game:
+                    with self._store.write(game_id, first.now, lock_late=True) as game:
                         self._run_in_order(game, requests, answers, unsaved)
+                except Overtaken:
+                    answers, unsaved = [], []
+                    continue
                 except _BatchFailed:
                     requests, answers = requests[: len(answers)], []
                     continue
-                self._forget_elsewhere(first.now)
+                self._forget_elsewhere(first.place.guild_id, first.now)
                 if answers:
                     return [Outcome(game_id, *each, game.record.next_due) for each in answers]
                 self._timers.catch_up(game_id, first.now, background=False)
@@ -118,16 +122,16 @@ class ActionBatcher:
             is_gone = isinstance(error, Missing) and error.model is GameRecord
             return [Refusal("The host has deleted that game.") if is_gone else error] * max(len(answers), 1)
 
-    def _forget_elsewhere(self, now: datetime) -> None:
-        while self._store.to_forget:
-            done, person = self._store.to_forget.pop()
+    def _forget_elsewhere(self, guild_id: int, now: datetime) -> None:
+        while self._store.to_forget.get(guild_id):
+            done, person = self._store.to_forget[guild_id].pop()
             others = (GameRecord.guild_id == done.guild_id) & (GameRecord.id != done.id)
             games = forgetting.games_holding(self._store, person.user_id, others)
             forgetting.forget_in(self._store, games, person.user_id, now, person.name)
 
     def _game_at(self, place: Place) -> int:
         # A game's server never changes, so a button for a game in memory needs no look-up.
-        if place.game_id is not None and self._store.cached_guild_id(place.game_id) == place.guild_id:
+        if place.game_id is not None and self._store.cached.guild_id(place.game_id) == place.guild_id:
             return place.game_id
         return find_game(self._store, place)
 

@@ -10,6 +10,7 @@ from bot.engine.game import Game
 from bot.service.outages import OutageTracker, resume_if_imported
 from bot.service.shards import Shard
 from bot.service.store import Store
+from bot.storage.late_lock import Overtaken
 from models import GameRecord
 
 #: This many timers fire in one transaction. A flush for each timer would cost several times as much.
@@ -33,10 +34,13 @@ class TimerRunner:
         self._outages.credit_outage(now)
         for size in (BATCH, 1):
             try:
-                with self._store.write(game_id, now, background=background) as game:
+                with self._store.write(game_id, now, background=background, lock_late=True) as game:
                     resume_if_imported(game)
                     timers.fire_overdue(game, size)
                     self._store.update_next_due(game)
+                return
+            except Overtaken:
+                # Whatever is still overdue is found by the caller's next look.
                 return
             except Exception as error:
                 # The database refused a row. Only firing one timer at a time shows which of them wrote it.

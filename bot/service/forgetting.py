@@ -4,7 +4,6 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, delete, select, true
-from sqlalchemy.orm import Session
 
 from bot.engine import forgetting
 from bot.service.shards import Shard
@@ -46,7 +45,8 @@ def drop_forgotten_holders(store: Store, game_id: int, now: datetime, part: str,
 
 def delete_games(store: Store, game_ids: Collection[int]) -> None:
     """Delete all that the database has of these games, and of any server that is left with none."""
-    with store.writer.begin() as connection:
+    with store.transaction() as session:
+        connection = session.connection()
         for game_id in game_ids:
             connection.execute(select(GameRecord.id).where(GameRecord.id == game_id).with_for_update())
             erasure.delete_game(connection, game_id)
@@ -60,7 +60,7 @@ def delete_games(store: Store, game_ids: Collection[int]) -> None:
 
 def expired_games(store: Store, shard: Shard, present: Collection[int], now: datetime, kept: timedelta) -> list[int]:
     """Note which of the games' servers the bot is not in, and return the games of those it left over `kept` ago."""
-    with Session(store.writer) as session, session.begin():
+    with store.transaction() as session:
         games = session.execute(select(GameRecord.id, GameRecord.guild_id).where(shard.games)).all()
         departed = {row.guild_id: row for row in session.scalars(select(Departure)) if shard.serves(row.guild_id)}
         for guild_id in departed.keys() & present:

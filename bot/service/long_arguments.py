@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from sqlalchemy import delete
-from sqlalchemy.orm import Session
 
 from bot.engine.actions import Typed
 from bot.engine.game import Game
@@ -21,7 +20,7 @@ ByKey = dict[str, dict[str, str]]
 
 def save(store: Store, game_id: int, now: datetime, by_key: Mapping[str, dict[str, str]], public: bool) -> None:
     """Store arguments under their keys, and delete any game's that have expired."""
-    with Session(store.writer) as session, session.begin():
+    with store.transaction() as session:
         session.execute(delete(LongArguments).where(LongArguments.expires_at < now))
         for key, arguments in by_key.items():
             known = session.get(LongArguments, (game_id, key))

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from threading import RLock
 
 from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.exc import DBAPIError
@@ -30,13 +31,12 @@ log = logging.getLogger(__name__)
 
 
 class OutageTracker:
-    """This class detects outages.
-
-    Only the writer thread may use it, except for `begin_outage`, `forget_last_heartbeat` and `offline_servers`.
-    """
+    """This class detects outages. Any thread may use it."""
 
     def __init__(self, store: Store, shard: Shard) -> None:
         self._store, self._shard = store, shard
+        #: No action may pass one that is still crediting the games with an outage.
+        self._crediting = RLock()
         self.outage_since: datetime | None = None
         #: The process has started, and has yet to credit the games for the time that it was down.
         self.just_started = False
@@ -48,16 +48,17 @@ class OutageTracker:
 
         Call this at start-up, before any timer fires.
         """
-        with Session(self._store.reader) as session:
-            beats = Heartbeats(session)
-        self._follow_clock_back(now)
-        offline = self.offline_servers()
-        for game_id, guild_id in self._running_games():
-            if (last := beats.last_for(guild_id)) and now - last > OUTAGE:
-                since = min(last, offline.get(guild_id, last))
-                self._update_game(game_id, now, partial(lifecycle.credit_outage, since=since))
-        self._end_outage(now)
-        self.just_started = False
+        with self._crediting:
+            with Session(self._store.reader) as session:
+                beats = Heartbeats(session)
+            self._follow_clock_back(now)
+            offline = self.offline_servers()
+            for game_id, guild_id in self._running_games():
+                if (last := beats.last_for(guild_id)) and now - last > OUTAGE:
+                    since = min(last, offline.get(guild_id, last))
+                    self._update_game(game_id, now, partial(lifecycle.credit_outage, since=since))
+            self._end_outage(now)
+            self.just_started = False
 
     def offline_servers(self) -> dict[int, datetime]:
         """Return since when each server is stored as being offline, by its id."""
@@ -66,7 +67,7 @@ class OutageTracker:
 
     def store_offline(self, guild_id: int, since: datetime | None) -> None:
         """Record since when Discord has had a server offline, or with None, that it no longer has."""
-        with Session(self._store.writer) as session, session.begin():
+        with self._store.transaction() as session:
             session.execute(delete(OfflineServer).where(OfflineServer.guild_id == guild_id))
             if since:
                 session.add(OfflineServer(guild_id=guild_id, since=since))
@@ -81,8 +82,9 @@ class OutageTracker:
 
     def heartbeat(self, now: datetime) -> None:
         """Credit any outage, and record that the bot is alive."""
-        self.credit_outage(now)
-        self._store_heartbeat(now)
+        with self._crediting:
+            self._credit_outage(now)
+            self._store_heartbeat(now)
         self._store.purge_if_due()
 
     def credit_outage(self, now: datetime) -> None:
@@ -91,6 +93,10 @@ class OutageTracker:
         Call this before a timer fires or a player acts. It raises if there is time to credit and the database is still
         away.
         """
+        with self._crediting:
+            self._credit_outage(now)
+
+    def _credit_outage(self, now: datetime) -> None:
         if self.just_started:
             self.credit_downtime(now)
         last = self._last_heartbeat
@@ -149,7 +155,7 @@ class OutageTracker:
         if last:
             # `now` may be that of an action which has waited for hours behind a frozen database.
             machine_time = min(machine_time, last[1] + (now - last[0]).total_seconds())
-        with Session(self._store.writer) as session, session.begin():
+        with self._store.transaction() as session:
             session.merge(Heartbeat(id=self._shard.heartbeat_id, at=now))
         self.outage_since, self._last_heartbeat = None, (now, machine_time)
 

@@ -8,7 +8,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, exists, func, insert, select, update
-from sqlalchemy.orm import Session
 
 from bot.engine import stored_pictures
 from bot.service.shards import Shard
@@ -122,7 +121,7 @@ def list_homes(store: Store, shard: Shard, guild_id: int | None) -> list[tuple[i
 
 def record(store: Store, delivery: Delivery, done: bool) -> None:
     """Store a delivery's progress, and delete its items if it is done. This is safe to repeat if the database fails."""
-    with Session(store.writer) as session, session.begin():
+    with store.transaction() as session:
         for post in delivery.sent:
             session.merge(post)
         connection = session.connection()
@@ -164,8 +163,8 @@ def forget_thread(store: Store, guild_id: int, thread_id: int) -> int | None:
     its_card = update(_cards).where(
         _cards.c.game_id.in_(here), (_cards.c.message_id == thread_id) | (_cards.c.channel_id == thread_id)
     )
-    with store.writer.begin() as connection:
-        game_id: int | None = connection.scalar(its_card.values(furnished=False).returning(_cards.c.game_id))
+    with store.transaction() as session:
+        game_id: int | None = session.scalar(its_card.values(furnished=False).returning(_cards.c.game_id))
     return game_id
 
 

@@ -4,11 +4,11 @@ import logging
 import secrets
 import sqlite3
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
+from threading import RLock
 from typing import Any
 
 from sqlalchemy import Connection
@@ -18,18 +18,16 @@ from bot.engine import furnishings, timers
 from bot.engine.game import Game
 from bot.engine.library import Library
 from bot.engine.narration import ForgetElsewhere, to_outbox
+from bot.service.game_cache import GameCache
 from bot.service.snapshots import Rows, Snapshots
-from bot.storage import database, erasure
-from bot.storage.gateway import gateway
+from bot.storage import database, erasure, late_lock
+from bot.storage.gateway import bound_first, gateway
 from bot.storage.state import State
 from bot.text.markdown import escape, listing
 from models import GameRecord, GameRow, JournalEntry, OutboxItem
 from models.archive import StoredPosting
 
 log = logging.getLogger(__name__)
-
-#: Loading a game costs several times what a vote does, so the most recently played stay in memory, at about 1 MB each.
-GAMES_KEPT = 32
 
 
 def outbox_row(game_id: int, kind: str, payload: dict[str, Any]) -> dict[str, Any]:
@@ -47,9 +45,24 @@ def _posts_of(game: Game) -> list[dict[str, Any]]:
     return posts
 
 
+def _erase(connection: Connection, record: GameRecord, wanted: erasure.Erasure) -> bool:
+    """Erase a person, and post which rules that has reworded, so that none changes unseen. Return whether it has."""
+    if reworded := erasure.erase(connection, record, wanted):
+        rules = f"{'rules' if reworded[1:] else 'rule'} {listing(map(escape, reworded))}"
+        text = f"**{wanted.stand_in.name}** has taken the place of that person's name in {rules}."
+        gateway(OutboxItem, connection).insert(connection, [outbox_row(record.id, "message", {"text": text})])
+    return bool(reworded)
+
+
+def _lock_game(connection: Connection, game_id: int) -> int | None:
+    """Lock a game's row, and return its revision, or None if it is gone."""
+    revision: int | None = gateway(GameRecord, connection).lock(connection, {"id": game_id}, "revision")
+    return revision
+
+
 @dataclass
 class _Written:
-    """This records what the current transaction has flushed so far."""
+    """This records what a transaction has flushed so far."""
 
     entries: list[dict[str, Any]] = field(default_factory=list)
     has_posts: bool = False
@@ -60,7 +73,7 @@ class _Written:
 
 
 class Store:
-    """A store opens games in one database. Only one thread may call `write` and `create`; any thread may `read`."""
+    """A store opens games in one database. Any thread may use it, and each game has one writer at a time."""
 
     def __init__(self, url: str, library: Library, *, durable: bool = True) -> None:
         # Rows that are loaded without the ORM would never set this off.
@@ -74,10 +87,12 @@ class Store:
         self.observer: Callable[[Game, list[dict[str, Any]]], None] | None = None
         #: These games have new outbox items. The dispatcher empties the set.
         self.games_with_new_posts: set[int] = set()
-        self._cached: OrderedDict[int, Game] = OrderedDict()
-        self._written = _Written()
-        #: These people have been forgotten by one game, and have yet to be by the others in its server.
-        self.to_forget: list[tuple[GameRecord, ForgetElsewhere]] = []
+        self.cached = GameCache()
+        self._is_sqlite = self.writer.dialect.name == "sqlite"
+        #: Our threads wait here for SQLite's write lock, since its own waiting polls, and gives up after five seconds.
+        self._write_lock: AbstractContextManager[Any] = RLock() if self._is_sqlite else nullcontext()
+        #: By server, these people have been forgotten by one game, and have yet to be by the others.
+        self.to_forget: dict[int, list[tuple[GameRecord, ForgetElsewhere]]] = {}
         #: Whether something has been erased whose bytes may still be in the database's file.
         self.purge_is_owed = False
         self._next_purge = 0.0
@@ -88,7 +103,8 @@ class Store:
         if not self.purge_is_owed or (began < self._next_purge and not at_once):
             return
         try:
-            self.purge_is_owed = not database.purge(self.writer)
+            with self._write_lock:
+                self.purge_is_owed = not database.purge(self.writer)
         except sqlite3.Error as error:
             log.warning("Could not yet rid the database's file of what was erased: %s", error)
         took = time.perf_counter() - began
@@ -96,8 +112,7 @@ class Store:
 
     def drop_cached_games(self) -> None:
         self.snapshots.clear()
-        while self._cached:
-            self._cached.popitem()[1].state.unload()
+        self.cached.clear()
 
     def close(self) -> None:
         self.purge_if_due(at_once=True)
@@ -106,10 +121,16 @@ class Store:
         self.reader.dispose()
 
     @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        """Open a session for writing rows that are no part of a game's state. Commit when the block ends."""
+        with self._write_lock, Session(self.writer) as session, session.begin():
+            yield session
+
+    @contextmanager
     def create(self, record: GameRecord, now: datetime) -> Iterator[Game]:
         """Insert a new game and open it. Commit when the block ends."""
         session = self._session()
-        with self._committing(session) as opened:
+        with self._write_lock, self._committing(session) as opened:
             session.add(record)
             session.flush()
             session.expunge(record)
@@ -117,22 +138,30 @@ class Store:
             yield opened[0]
 
     @contextmanager
-    def write(self, game_id: int, now: datetime, *, background: bool = False) -> Iterator[Game]:
+    def write(
+        self, game_id: int, now: datetime, *, background: bool = False, lock_late: bool = False
+    ) -> Iterator[Game]:
         """Open a game under its row lock, and commit when the block ends.
 
         A cached game is used only if no other process has written to it since. A game that is opened for `background`
-        work goes to the end of the cache that is dropped first, so that games which people are playing stay in memory.
+        work goes to the end of the cache that is dropped first. With `lock_late`, other games can write to a SQLite
+        file until this one first does, but the caller must start again after `Overtaken`.
         """
-        game = self._cached.get(game_id)
-        session = game.state.session if game else self._session()
-        with self._committing(session, game_id, background=background) as opened:
-            connection = session.connection()
-            revision = gateway(GameRecord, connection).lock(connection, {"id": game_id}, "revision")
-            if game is None or game.record.revision != revision:
-                game = Game(self.library, State.load(session, game_id), now)
-            game.now = now
-            opened.append(game)
-            yield game
+        with self.cached.borrow(game_id) as game, ExitStack() as held:
+            session, options = game.state.session if game else self._session(), None
+            # The simulator reads a game between its actions, which begins the next transaction.
+            if lock_late and self._is_sqlite and not session.in_transaction():
+                lock = late_lock.LateLock(self._write_lock, lambda again: _lock_game(again, game_id) == revision)
+                options = {late_lock.OPTION: held.enter_context(lock)}
+            else:
+                held.enter_context(self._write_lock)
+            with self._committing(session, game_id, background=background) as opened:
+                revision = _lock_game(session.connection(execution_options=options), game_id)
+                if game is None or game.record.revision != revision:
+                    game = Game(self.library, State.load(session, game_id), now)
+                game.now = now
+                opened.append(game)
+                yield game
 
     @contextmanager
     def read(self, game_id: int, now: datetime) -> Iterator[Game]:
@@ -141,11 +170,6 @@ class Store:
             state = State.load(session, game_id, readonly=True)
             yield Game(self.library, state, now)
             state.unload()
-
-    def cached_guild_id(self, game_id: int) -> int | None:
-        """Return the id of a game's server, or None if the game is not in memory."""
-        game = self._cached.get(game_id)
-        return game.record.guild_id if game else None
 
     @staticmethod
     def update_next_due(game: Game) -> None:
@@ -156,29 +180,28 @@ class Store:
     def flush(self, game: Game) -> None:
         """Write all that has happened, without committing. The next action sees the game as if it were committed."""
         record, session = game.record, game.state.session
-        connection = session.connection()
+        connection, written = session.connection(), session.info[_Written]
         erasures = [line for line in game.lines if isinstance(line, erasure.Erasure)]
         if game.state.changes or game.entries or erasures:
             record.revision += 1
-            self._written.revisions += 1
-            self._written.rows |= {(type(row), row.id) for row, _, _ in game.state.changes if isinstance(row, GameRow)}
+            written.revisions += 1
+            written.rows |= {(type(row), row.id) for row, _, _ in game.state.changes if isinstance(row, GameRow)}
             record.last_id = game.state.last_id
             self.update_next_due(game)
-        game.state.flush()
-        if game.entries:
-            gateway(JournalEntry, connection).insert(connection, game.entries)
-        if postings := [posting for entry in game.entries for posting in entry["postings"]]:
-            gateway(StoredPosting, connection).insert(connection, postings)
-        if posts := _posts_of(game):
-            gateway(OutboxItem, connection).insert(connection, posts)
-            self._written.has_posts = True
+        posts, postings = _posts_of(game), [posting for entry in game.entries for posting in entry["postings"]]
+        with bound_first(connection):
+            game.state.flush()
+            for model, rows in (JournalEntry, game.entries), (StoredPosting, postings), (OutboxItem, posts):
+                if rows:
+                    gateway(model, connection).insert(connection, rows)
+            game.state.mark_saved()
+        written.has_posts |= bool(posts)
         session.flush()
         session.expire_all()
-        self._written.entries += game.entries
-        self._written.erasures += erasures
-        self._written.elsewhere += [line for line in game.lines if isinstance(line, ForgetElsewhere)]
+        written.entries += game.entries
+        written.erasures += erasures
+        written.elsewhere += [line for line in game.lines if isinstance(line, ForgetElsewhere)]
         game.entries, game.lines = [], []
-        game.state.mark_saved()
 
     def _session(self) -> Session:
         return Session(self.writer, autoflush=False)
@@ -187,13 +210,13 @@ class Store:
     def _committing(self, session: Session, game_id: int = 0, *, background: bool = False) -> Iterator[list[Game]]:
         """Commit the game that the block appends to the yielded list. After any failure, drop it from the cache."""
         opened: list[Game] = []
-        self._written = written = _Written()
+        session.info[_Written] = written = _Written()
         try:
             yield opened
             game = opened[0]
             self.flush(game)
             for each in written.erasures:
-                self._erase(session.connection(), game.record, each)
+                written.has_posts |= _erase(session.connection(), game.record, each)
             try:
                 session.commit()
             finally:
@@ -201,38 +224,23 @@ class Store:
                 if written.has_posts:
                     self.games_with_new_posts.add(game.record.id)
         except BaseException:
-            self._cached.pop(game_id, None)
+            self.cached.forget(game_id)
             session.close()
             raise
-        self.to_forget += [(game.record, each) for each in written.elsewhere]
+        for person in written.elsewhere:
+            self.to_forget.setdefault(game.record.guild_id, []).append((game.record, person))
         if written.erasures:
             # The rows in memory are from before the erasure.
-            self._cached.pop(game_id, None)
+            self.cached.forget(game_id)
             self.snapshots.clear()
             self.purge_is_owed = True
         else:
             revision = game.record.revision
             self.snapshots.note_commit(game.record.id, revision - written.revisions, revision, written.rows)
-            self._cache(game, background=background)
+            self.cached.keep(game, background=background)
         self.purge_if_due()
         if self.observer and not written.erasures:
             try:
                 self.observer(game, written.entries)
             finally:
                 session.commit()
-
-    def _erase(self, connection: Connection, record: GameRecord, wanted: erasure.Erasure) -> None:
-        """Erase a person, and tell the players which rules that has reworded, so that none changes unseen."""
-        if reworded := erasure.erase(connection, record, wanted):
-            rules = f"{'rules' if reworded[1:] else 'rule'} {listing(map(escape, reworded))}"
-            text = f"**{wanted.stand_in.name}** has taken the place of that person's name in {rules}."
-            gateway(OutboxItem, connection).insert(connection, [outbox_row(record.id, "message", {"text": text})])
-            self._written.has_posts = True
-
-    def _cache(self, game: Game, *, background: bool) -> None:
-        is_new = game.record.id not in self._cached
-        if is_new and len(self._cached) >= GAMES_KEPT:
-            self._cached.popitem(last=False)[1].state.unload()
-        self._cached[game.record.id] = game
-        if is_new or not background:
-            self._cached.move_to_end(game.record.id, last=not background)

@@ -19,6 +19,8 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, 
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
+from bot.storage import late_lock
+from bot.storage.driver import as_outage, run_in_driver
 from bot.storage.urls import for_psycopg
 
 SCRIPTS = files("migrations")
@@ -35,8 +37,6 @@ _TIMEOUTS = {
 }
 #: How long a writer waits for a game's lock, and how long an idle transaction may keep one.
 LOCK_WAIT, FROZEN_AFTER = "10s", "30s"
-#: The server ended an idle transaction, or has become a read-only standby. The driver reports both as internal errors.
-_ALSO_OUTAGES = frozenset({"25P03", "25006"})
 _NO_SUCH_SCHEMA = "3F000"
 _TEMPORARY_ERRORS = frozenset({sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR})
 
@@ -96,16 +96,6 @@ def url_of(file: Path) -> str:
     return URL.create("sqlite", database=str(file)).render_as_string()
 
 
-def as_outage(error: BaseException, statement: str | None) -> OperationalError | None:
-    """Return an `OperationalError` for an outage that the driver reports as something else, or else None.
-
-    The error marks its connection as unusable.
-    """
-    if getattr(error, "sqlstate", None) not in _ALSO_OUTAGES:
-        return None
-    return OperationalError(statement, None, error, connection_invalidated=True)
-
-
 def _postgres(url: str, purpose: str, isolation: str) -> Engine:
     parsed = _parse(url)
     settings: dict[str, Any] = {name: value for name, value in _TIMEOUTS.items() if name not in parsed.query}
@@ -162,7 +152,14 @@ def connect(url: str, *, writes: bool, foreign_keys: bool = True, durable: bool 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # The driver's own default starts no transaction until the first write, which loses updates.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        run_in_driver(connection, "BEGIN IMMEDIATE" if writes and not late_lock.of(connection) else "BEGIN")
+
+    if writes:
+
+        @event.listens_for(engine, "before_cursor_execute")
+        def lock_if_writing(connection: Connection, _cursor: Any, statement: str, *_details: Any) -> None:
+            if not statement.startswith(("SELECT", "PRAGMA")):
+                late_lock.before_writing(connection)
 
     return engine
 

@@ -4,22 +4,38 @@
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import repeat
 from operator import itemgetter
 from typing import Any, cast
 
 from sqlalchemy import JSON, Column, Connection, Dialect, Table, bindparam, delete, insert, select, update
-from sqlalchemy.engine.interfaces import DBAPICursor
-from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.elements import ClauseElement
 
-from bot.storage.database import as_outage
+from bot.storage import late_lock
+from bot.storage.driver import run_in_driver
 from models import Base
 
 Values = Mapping[str, Any]
 Converter = Callable[[Any], Any]
+
+_waiting: ContextVar[list[tuple[str, list[Any]]] | None] = ContextVar("waiting", default=None)
+
+
+@contextmanager
+def bound_first(connection: Connection) -> Iterator[None]:
+    """Hold back the block's writes until it ends, so that their values are converted before the write lock is taken."""
+    waiting: list[tuple[str, list[Any]]] = []
+    token = _waiting.set(waiting)
+    try:
+        yield
+    finally:
+        _waiting.reset(token)
+    for sql, bound in waiting:
+        late_lock.before_writing(connection)
+        run_in_driver(connection, sql, *bound)
 
 
 class Statement:
@@ -34,34 +50,15 @@ class Statement:
         self._writers = [(place, write) for place, write in enumerate(writers) if write]
 
     def run(self, connection: Connection, *rows: Values) -> None:
-        with self._cursor(connection) as cursor:
-            if len(rows) == 1:
-                cursor.execute(self._sql, self._bind(rows[0]))
+        if bound := [self._bind(values) for values in rows]:
+            if (waiting := _waiting.get()) is not None:
+                waiting.append((self._sql, bound))
             else:
-                cursor.executemany(self._sql, [self._bind(values) for values in rows])
+                late_lock.before_writing(connection)
+                run_in_driver(connection, self._sql, *bound)
 
     def fetch(self, connection: Connection, values: Values) -> Sequence[Any]:
-        with self._cursor(connection) as cursor:
-            cursor.execute(self._sql, self._bind(values))
-            return cursor.fetchall()
-
-    @contextmanager
-    def _cursor(self, connection: Connection) -> Iterator[DBAPICursor]:
-        """Open a cursor of the driver's own, and raise its errors as SQLAlchemy would. It begins no transaction.
-
-        SQLAlchemy's own result is avoided because describing one costs as much as reading a small table.
-        """
-        dialect, driver = connection.dialect, connection.connection
-        try:
-            with closing(driver.cursor()) as cursor:
-                yield cursor
-        except dialect.loaded_dbapi.Error as error:
-            outage = as_outage(error, self._sql)
-            if lost := bool(outage) or dialect.is_disconnect(error, driver, None):
-                connection.invalidate(error)
-            raise outage or DBAPIError.instance(
-                self._sql, None, error, dialect.loaded_dbapi.Error, connection_invalidated=lost, dialect=dialect
-            ) from error
+        return run_in_driver(connection, self._sql, self._bind(values))
 
     def _bind(self, values: Values) -> Any:
         # The picker takes one value too many, so that it gives a tuple even for a single parameter.

@@ -5,7 +5,7 @@ history. The record of changes supplies the journal, and is also how part of a t
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from operator import attrgetter
@@ -14,7 +14,9 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
+from sqlalchemy.sql.util import find_tables
 
+from bot.storage import late_lock
 from bot.storage.gateway import gateway
 from bot.storage.write_buffer import WriteBuffer
 from models import GameRecord, GameRow
@@ -30,6 +32,8 @@ _UNKNOWN: Any = object()
 #: This much `State.work` counts as one step. Listing a row is 1, and the rest are in proportion to their time.
 WORK_PER_STEP = 25
 _LOOK_UP, _CHANGE, _QUERY, _QUERIED_ROW = 2, 10, 2_000, 100
+#: A query that needs more rows written than this keeps them, since writing them for each query would be too slow.
+_MOST_TAKEN_BACK = 500
 
 
 class Change(NamedTuple):
@@ -81,6 +85,8 @@ class State:
         self._models_read: set[type] | None = None
         self._buffer = WriteBuffer()
         self._tables: dict[type[GameRow], dict[int, Any]] = {}
+        #: Rows have come back into these tables out of order. Sorting after each would make a long undo quadratic.
+        self._unsorted: set[type[GameRow]] = set()
         #: Rows of history that were dropped from the tables but are still referred to, so that no row is in memory
         #: twice.
         self._evicted: WeakValueDictionary[tuple[type[GameRow], int], Any] = WeakValueDictionary()
@@ -105,7 +111,7 @@ class State:
 
     def all(self, model: type[R]) -> list[R]:
         """Return the rows of a table that are in play, oldest first."""
-        rows = self._table(model).values()
+        rows = self._in_order(model)
         found = list(rows) if model.live_when is None else [row for row in rows if row.is_live]
         self.work += len(found)
         return found
@@ -113,8 +119,9 @@ class State:
     def find(self, model: type[R], *key: object) -> R | None:
         """Return the row in play whose `natural_key` columns have these values, or None."""
         self.work += _LOOK_UP
-        rows = self._table(model).values()
+        self._table(model)
         if model not in self._indexes:
+            rows = self._in_order(model)
             self._indexes[model] = dict(zip(map(_key_reader(model), rows), rows, strict=True))
         row: R | None = self._indexes[model].get(key if len(key) > 1 else key[0])
         return row if row is None or model.live_when is None or row.is_live else None
@@ -165,13 +172,39 @@ class State:
     def query(self, statement: Select[R]) -> list[R]:
         """Return the rows that a statement from `select` finds, history included.
 
-        This writes all pending changes first, so keep it out of code that runs for each world event.
+        This first writes the pending changes to the tables that it reads, so keep it out of code that runs for each
+        world event.
         """
-        self.flush()
-        model = statement.column_descriptions[0]["entity"]
-        found = [self._row_from(model, dict(each)) for each in self.session.connection().execute(statement).mappings()]
+        connection = self.session.connection()
+        pending = self._buffer and self._buffer.part_in(find_tables(statement))
+        if (lock := late_lock.of(connection)) and self.is_sound and 0 < len(pending) <= _MOST_TAKEN_BACK:
+            # Keeping the changes would keep the write lock too, and every other game would wait for this action.
+            self.is_sound = False
+            pending.write(connection)
+            try:
+                found = self._load(statement)
+            finally:
+                lock.give_back(connection)
+                self.is_sound = True
+        else:
+            if pending or not self.is_sound:
+                self.flush()
+            found = self._load(statement)
         self.work += _QUERY + _QUERIED_ROW * len(found)
         return found
+
+    def need_all(self, model: type[R], row_ids: Collection[int]) -> list[R]:
+        """Return the rows with these ids, as `need` does, but with one query at most. It writes no pending change."""
+        table, work = self._table(model), self.work
+        if absent := [each for each in row_ids if each not in table and each not in self._removed]:
+            self._load(self.select(model).where(model.id.in_(absent)))
+        found = [self.need(model, each) for each in row_ids]
+        self.work = work + _QUERY + _QUERIED_ROW * len(found)
+        return found
+
+    def _load(self, statement: Select[R]) -> list[R]:
+        model = statement.column_descriptions[0]["entity"]
+        return [self._row_from(model, dict(each)) for each in self.session.connection().execute(statement).mappings()]
 
     def flush(self) -> None:
         """Write the pending changes to the database, without committing them."""
@@ -235,7 +268,7 @@ class State:
 
     def sort_tables(self) -> None:
         """Sort each table by id. Call this after rows have come back into play from history, which is in no order."""
-        self._tables = {model: dict(sorted(table.items())) for model, table in self._tables.items()}
+        self._unsorted.update(self._tables)
         self._indexes.clear()
 
     def mark_saved(self) -> None:
@@ -299,6 +332,13 @@ class State:
             self._tables[model] = {values["id"]: model.from_stored(values, self._watcher) for values in stored}
         return self._tables[model]
 
+    def _in_order(self, model: type[GameRow]) -> Collection[Any]:
+        table = self._table(model)
+        if model in self._unsorted:
+            table = self._tables[model] = dict(sorted(table.items()))
+            self._unsorted.remove(model)
+        return table.values()
+
     def _fetch(self, model: type[GameRow], **where: object) -> list[dict[str, Any]]:
         connection = self.session.connection()
         return gateway(model, connection).select(connection, {"game_id": self.record.id, **where})
@@ -318,10 +358,9 @@ class State:
             self._may_be_history.add(row)
         if model in self._groups:
             self._groups[model].setdefault(getattr(row, model.natural_key[0]), {})[row.id] = row
-        out_of_order = row.is_live and row.id < next(reversed(table), 0)
+        if row.is_live and row.id < next(reversed(table), 0):
+            self._unsorted.add(model)
         table[row.id] = row
-        if out_of_order:
-            self._tables[model] = dict(sorted(table.items()))
         if model in self._indexes:
             self._indexes[model][_key_reader(model)(row)] = row
 

@@ -1,10 +1,11 @@
 """Tracks how a game's rows in memory differ from the database's, and writes that difference."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, FromClause
 
 from bot.storage.gateway import Values, gateway
 from models import GameRecord, GameRow
@@ -25,10 +26,16 @@ class WriteBuffer:
     """A write buffer collects the rows that were added, removed or changed since it was last written."""
 
     def __init__(self) -> None:
-        self._rows: dict[tuple[type[Row], int], _Difference] = {}
+        self._rows: dict[type[Row], dict[int, _Difference]] = defaultdict(dict)
 
-    def __bool__(self) -> bool:
-        return bool(self._rows)
+    def __len__(self) -> int:
+        return sum(map(len, self._rows.values()))
+
+    def part_in(self, tables: Collection[FromClause]) -> "WriteBuffer":
+        """Return a buffer with the differences in these tables. Writing it leaves them pending in this one."""
+        part = WriteBuffer()
+        part._rows.update({model: rows for model, rows in self._rows.items() if model.__table__ in tables})
+        return part
 
     def added(self, row: GameRow) -> None:
         difference = self._of(row, stored=False)
@@ -47,8 +54,8 @@ class WriteBuffer:
         added: dict[type[Row], list[Values]] = defaultdict(list)
         removed: dict[type[Row], list[Values]] = defaultdict(list)
         changed: dict[tuple[type[Row], tuple[str, ...]], list[Values]] = defaultdict(list)
-        for (model, _), difference in self._rows.items():
-            values, before = vars(difference.row), difference.before
+        for difference in (each for rows in self._rows.values() for each in rows.values()):
+            model, values, before = type(difference.row), vars(difference.row), difference.before
             if difference.gone:
                 if difference.stored:
                     removed[model].append(values)
@@ -65,7 +72,7 @@ class WriteBuffer:
         self._rows.clear()
 
     def _of(self, row: Row, *, stored: bool) -> _Difference:
-        key = type(row), row.id
-        if key not in self._rows:
-            self._rows[key] = _Difference(row, stored)
-        return self._rows[key]
+        rows = self._rows[type(row)]
+        if row.id not in rows:
+            rows[row.id] = _Difference(row, stored)
+        return rows[row.id]

@@ -183,12 +183,12 @@ class Stage(logging.Handler):
             self._connected.set()
             await asyncio.Event().wait()
 
-        def watched_write(threads, work, *args):
+        def watched_write(threads, work, *args, server=None):
             def noting():
                 with self._doing(getattr(work, "__name__", "write").lstrip("_")):
                     return work(*args)
 
-            return write(threads, noting)
+            return write(threads, noting, server=server)
 
         def watched_advance(seconds):
             self.note("clock", clock.elapsed + seconds)

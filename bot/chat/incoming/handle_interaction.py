@@ -26,6 +26,7 @@ from bot.engine.actions import Action, Option
 from bot.engine.game import Game
 from bot.service import long_arguments, read_only
 from bot.service.batch_actions import Request
+from bot.service.find_game import Place
 from bot.service.game_service import GameService
 from bot.text.refusal import Refusal
 from bot.text.uploads import Upload
@@ -97,7 +98,7 @@ class InteractionHandler:
                 # Painting a board is work too, so it is done in the person's turn.
                 parts = await render_outcome(interaction, outcome)
                 for part in parts:
-                    await self._save_arguments(outcome.game_id, part.to_store)
+                    await self._save_arguments(place, outcome.game_id, part.to_store)
             self._scheduler.wake_by(outcome.next_due)
             # The reply goes first, but a reply that is stuck must not hold up the announcement.
             afterwards.callback(asyncio.get_running_loop().call_later(HEAD_START, self._dispatcher.wake).cancel)
@@ -140,13 +141,14 @@ class InteractionHandler:
         to_store: long_arguments.ByKey = {}
         await interaction.response.send_modal(modal_of(form, found, to_store))
         # The form can't wait for the writer. Its submission will queue behind this.
-        await self._save_arguments(found, to_store)
+        await self._save_arguments(place, found, to_store)
 
-    async def _save_arguments(self, game_id: int, to_store: long_arguments.ByKey) -> None:
+    async def _save_arguments(self, place: Place, game_id: int, to_store: long_arguments.ByKey) -> None:
         """Save what did not fit in a custom id. If that fails, the reply must still go, and its button will refuse."""
         try:
             if to_store:
-                await self._threads.write(long_arguments.save, self._store, game_id, utcnow(), to_store, False)
+                asked = self._store, game_id, utcnow(), to_store, False
+                await self._threads.write(long_arguments.save, *asked, server=place.guild_id)
         except Exception as error:
             if not Game.is_outage(error):
                 raise

@@ -90,7 +90,7 @@ class NewGameAndRehome(CommandCog):
             name = spelled_out(name, await names_in(interaction, [name]))
             asked = place, caller_of(interaction), preset or "blank", timezone, name
             try:
-                notices = await self._threads.write(self._found_with_issues, observed, *asked)
+                notices = await self._threads.write(self._found_with_issues, observed, *asked, server=place.guild_id)
             except MisleadingZone as refusal:
                 await self._offer_places(interaction, refusal, preset, name)
                 return

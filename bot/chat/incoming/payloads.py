@@ -117,6 +117,6 @@ async def download(attachment: discord.Attachment) -> Upload:
             async with asyncio.timeout(LONGEST_FETCH):
                 upload = replace(upload, data=await attachment.read())
     if upload.looks_like_a_picture:
-        # Decoding a photograph on the writer thread would hold up every game.
+        # Decoding a photograph on the writer would hold up the game.
         await asyncio.get_running_loop().run_in_executor(PAINTER, lambda: upload.checked_picture)
     return upload

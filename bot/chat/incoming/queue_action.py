@@ -1,4 +1,4 @@
-"""Queues actions for the writer thread, where those that wait together can share a commit."""
+"""Queues actions for the writer, where those that wait together can share a commit."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from bot.service.run_action import Answer
 
 
 class ActionQueue:
-    """Only the event loop changes the queues, and only the writer thread fills in the outcomes."""
+    """Only the event loop changes the queues, and only the writer fills in the outcomes."""
 
     def __init__(self, service: GameService, threads: DatabaseThreads) -> None:
         self._service, self._threads = service, threads
@@ -26,7 +26,7 @@ class ActionQueue:
         queue = self._queues.setdefault(guild_id, [])
         queue.append(queued)
         try:
-            return await self._threads.write(self._service.actions.perform_queued, queued, queue)
+            return await self._threads.write(self._service.actions.perform_queued, queued, queue, server=guild_id)
         finally:
             queue.remove(queued)
             if not queue:
@@ -37,4 +37,5 @@ class ActionQueue:
             try:
                 return await self._threads.read_history(read_only.view, self._service.store, request)
             except read_only.TimersDue as due:
-                await self._threads.write(self._service.timers.catch_up, due.game_id, request.now)
+                catch_up = self._service.timers.catch_up
+                await self._threads.write(catch_up, due.game_id, request.now, server=request.place.guild_id)

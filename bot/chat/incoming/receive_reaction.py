@@ -1,6 +1,7 @@
 """Receives reactions, and passes on those that are votes on a ballot."""
 
 import logging
+from functools import partial
 
 import discord
 from discord.ext.commands import Cog
@@ -37,7 +38,8 @@ class ReactionReceiver(Cog):
                 if post := await self._find_post(event.guild_id, event.message_id, emoji):
                     channel_name = getattr(context.client.get_channel(post.parent_id), "name", "")
                     what = post, channel_name, event.user_id, emoji, event.event_type == "REACTION_ADD"
-                    if due := await context.threads.write(reactions.apply, context.service, utcnow(), *what):
+                    apply = partial(reactions.apply, context.service, utcnow(), *what)
+                    if due := await context.threads.write(apply, server=event.guild_id):
                         context.wake_scheduler_by(due)
                     self._dispatcher.wake()
         except Exception as error:

@@ -24,8 +24,9 @@ from bot.offline.bench.stage import GameServer, Stage, staged
 from bot.offline.bench.stopwatch import HORIZON, Burst
 from bot.offline.scratch import scratch_service
 from bot.offline.simulation import START, Simulation
+from bot.service.game_cache import GAMES_KEPT
 from bot.service.game_service import GameService
-from bot.service.store import GAMES_KEPT, Store
+from bot.service.store import Store
 from bot.tuning import tune_the_interpreter
 
 Figures = dict[str, float]

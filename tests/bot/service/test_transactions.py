@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from bot.service import store
+from bot.service import game_cache
 from bot.service.find_game import Place
 from bot.service.game_service import GameService
 from bot.service.store import Store
@@ -92,9 +92,9 @@ def test_an_upgrade_to_a_template_does_not_amend_a_running_game(table, monkeypat
 
 
 def test_other_games_timers_do_not_push_a_played_game_out_of_memory(table, monkeypatch):
-    monkeypatch.setattr(store, "GAMES_KEPT", 2)
+    monkeypatch.setattr(game_cache, "GAMES_KEPT", 2)
     others = [table.service.found(Place(2, each), table.person("Ann"), table.now, "blank", "UTC") for each in range(3)]
     table.do("Bob", "roll")
     for game_id in others:
         table.service.timers.catch_up(game_id, table.now)
-    assert [table.store.cached_guild_id(each) for each in (table.game_id, *others)] == [1, None, None, 2]
+    assert [table.store.cached.guild_id(each) for each in (table.game_id, *others)] == [1, None, None, 2]
