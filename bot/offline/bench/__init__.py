@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.offline.bench import history, scenes
+from bot.offline.bench import history, neighbour, scenes
 from bot.offline.bench.apart import SeparateProcess
 from bot.offline.bench.plan import FULL, Plan
 from bot.offline.bench.saves import play_and_save
@@ -33,6 +33,7 @@ async def measure(plan: Plan = FULL, tell: Callable[[str], None] = lambda _: Non
             await scene(f"Exporting {days} days", history.exporting, days) for days in (plan.year // 10, plan.year)
         ]
         figures |= {"export_rss_ratio": old["rss_mb"] / young["rss_mb"]} if old else {}
+        figures |= await scene("Voting beside a game at its limits", neighbour.voting_next_door)
         few = await scene(f"Voting among {plan.games // 10:,} games", scenes.few_games)
         figures |= await scene(f"Voting among {plan.games:,} games, and as their timers fall due", scenes.many_games)
         figures |= await scene("Weighing the process", scenes.memory)

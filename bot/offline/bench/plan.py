@@ -15,6 +15,9 @@ class Plan:
     #: This many games take votes one by one, and as many take each burst. Every player votes.
     voting: int = 25
     rounds: int = 5
+    #: The game at its limits has this many players, and this many rules once its ballot has closed.
+    crowd: int = 200
+    rules: int = 2_000
 
 
 FULL = Plan()

@@ -22,7 +22,7 @@ HORIZON = 2
 class Burst:
     """A burst holds interactions that have been made, and keeps them from the bot until it is released."""
 
-    def __init__(self, stopwatch: "Stopwatch", held: list[Callable[[], None]]) -> None:
+    def __init__(self, stopwatch: "Stopwatch", held: dict[int, Callable[[], None]]) -> None:
         self._stopwatch, self._held = stopwatch, held
         self._loop = asyncio.get_running_loop()
         self._began, self._unanswered = 0.0, len(held)
@@ -34,8 +34,9 @@ class Burst:
         self._loop.call_soon_threadsafe(self._arrive)
 
     def _arrive(self) -> None:
-        self._began, self._stopwatch.on_reply = time.perf_counter(), self._count_a_reply
-        for arrive in self._held:
+        self._began = time.perf_counter()
+        self._stopwatch.on_reply |= dict.fromkeys(self._held, self._count_a_reply)
+        for arrive in self._held.values():
             arrive()
 
     def _count_a_reply(self) -> None:
@@ -48,8 +49,9 @@ class Stopwatch:
     def __init__(self, env: simcord.Env) -> None:
         self._env, self._settle = env, env._settle_internal
         self._polling = True
-        self._held: list[Callable[[], None]] | None = None
-        self.on_reply: Callable[[], None] = lambda: None
+        self._held: dict[int, Callable[[], None]] | None = None
+        #: This has what to call when an interaction is answered, by its id.
+        self.on_reply: dict[int, Callable[[], None]] = {}
         env._settle_internal = self._settle_until_idle  # type: ignore[method-assign]
         # The simulator searches a list of these for each callback, and comparing them would be a sixth of a burst.
         _runtime._CallbackRecord.__eq__ = object.__eq__  # type: ignore[method-assign]
@@ -81,11 +83,12 @@ class Stopwatch:
             if self._held is None:
                 parse(data)
             else:
-                self._held.append(partial(copy_context().run, parse, data))
+                self._held[int(data["id"])] = partial(copy_context().run, parse, data)
 
         async def reply(*args: Any, **kwargs: Any) -> Any:
             sent = await send(*args, **kwargs)
-            self.on_reply()
+            if count := self.on_reply.pop(args[0].id, None):
+                count()
             return sent
 
         parsers["INTERACTION_CREATE"], Interaction.edit_original_response = arrive, reply  # type: ignore[method-assign]
@@ -96,7 +99,7 @@ class Stopwatch:
 
     async def hold(self, user_actions: Iterable[UserAction]) -> Burst:
         """Perform the actions, and return their interactions as a burst that the bot has yet to see."""
-        held = self._held = []
+        held = self._held = {}
         with self.unsettled():
             for user_action in user_actions:
                 await user_action()

@@ -11,7 +11,7 @@ from bot.offline.bench.plan import Plan
 
 @pytest.mark.process
 async def test_a_small_benchmark_gives_every_figure():
-    figures = await measure(Plan(year=10, games=40, voting=1, rounds=1))
+    figures = await measure(Plan(year=10, games=40, voting=1, rounds=1, crowd=12, rules=230))
     assert list(figures)[:6] == ["vote_ratio", "move_ratio", "timer_ratio", "growth_ratio", "burst_ratio", "rss_mb"]
     assert {
         "board_ms",
