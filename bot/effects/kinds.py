@@ -11,12 +11,13 @@ from bot.effects.values import LIST
 from bot.effects.variables import Field
 from bot.engine.game import Game
 from bot.engine.vocabulary import Value
-from bot.text.markdown import plural_of, regular_plural_of, who
+from bot.text.markdown import escape, plural_of, regular_plural_of, who
 from bot.text.names import fold
 from bot.text.refusal import Refusal
 from models import Piece, Player
 
-MAX_PIECES = 500
+#: A `where` with a few tests can just go through this many things in one run. Players are warned at `_NEARLY_FULL`.
+MAX_PIECES, _NEARLY_FULL = 2_000, 1_500
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,20 @@ def _field_value(field: Field) -> Value:
 
 def create(game: Game, kind: PieceKind, owner: Player | None) -> Piece:
     """Make and announce a piece. Its number has never been used for this kind."""
-    if len(kind.all(game)) >= MAX_PIECES:
-        raise Refusal(f"There can be at most {MAX_PIECES} things of one kind.")
+    held, plural = len(kind.all(game)), escape(kind.plurals[0])
+    if held >= MAX_PIECES:
+        raise Refusal(
+            f"There can be at most {MAX_PIECES:,} {plural}. A rule can `destroy` those that are done with, "
+            f"or test `count({plural})` before it makes one."
+        )
     made = variables.as_value(Field(f"made:{kind.key}", "number", Fraction(0)))
     number = made.get(game, None) + 1
     assert made.set is not None
     made.set(game, None, number)
     piece = game.state.add(Piece(kind=kind.key, number=int(number), owner_id=owner.id if owner else None))
     game.say(f"{values.show(game, kind.key, piece)} is made{f' for {who(owner)}' if owner else ''}.")
+    if held + 1 == _NEARLY_FULL:
+        game.say(f"⚠️ There are now {_NEARLY_FULL:,} {plural}. No rule can make more than {MAX_PIECES:,}.")
     game.hooks.report(PieceChanged(piece, made=True))
     return piece
 

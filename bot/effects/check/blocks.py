@@ -11,7 +11,7 @@ from itertools import takewhile
 
 from bot.effects import costs, values
 from bot.effects.check import conditions, deferred, occasions, questions, readings, schedules, statements
-from bot.effects.check.builtin_statements import new_variable
+from bot.effects.check.builtin_statements import ListFilled, new_variable
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step, under
 from bot.effects.check.deferred import Waiting
@@ -24,9 +24,11 @@ from bot.effects.values import LIST
 from bot.engine.game import Game
 from bot.engine.lawmaking import Barred
 from bot.text.markdown import echo, escape, span
+from bot.text.names import fold
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 
 _OWN_REPEAL = re.compile(r"when (this rule (is|'s) repealed|a rule is repealed( ,)? if rule (is|=) this rule)")
+_REWARD = re.compile(r'^[^"“]*\b(gains?|gets)\b|\b(pays?|gives)\b.* to (the )?player$|^create .* for (the )?player\b')
 
 
 class Failure(Refusal):
@@ -43,7 +45,10 @@ class _BlockStopped(Exception):
 
 def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
     """Check nodes that run one after another, and return them as one step."""
-    steps = [check_node(checker, node) for node in nodes or ()]
+    steps = []
+    for node in nodes or ():
+        infer_empty_list(checker, node, nodes or [])
+        steps.append(check_node(checker, node))
 
     def run(frame: Frame) -> None:
         with suppress(_BlockStopped):
@@ -51,6 +56,19 @@ def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
                 step.run(frame)
 
     return Step(run, [line for step in steps for line in step.words])
+
+
+def infer_empty_list(checker: Checker, node: Node, block: list[Node]) -> None:
+    """If the node is like `let seen be list()`, give its variable the type of what the block first puts into it."""
+    words = node.head.words
+    if words[0] != "let" or words[-4:] != ("be", "list", "(", ")") or len(words) < 6 or checker.empty_list:
+        return
+    key = fold(node.head.part(1, -4).text).removeprefix("the ")
+    if key not in checker.variables:
+        try:
+            sequence(checker.aside().inside(lenient=True, empty_list=key), block[block.index(node) :])
+        except ListFilled as filled:
+            checker.variables[key] = filled.kind
 
 
 def _check_statement_or_block(checker: Checker, node: Node) -> Step:
@@ -230,6 +248,11 @@ def _when(checker: Checker, node: Node) -> Waiting:
     condition = expression(inner, when.condition, "yes/no") if when.condition else None
     limit, rest = split_limit(checker, node.body)
     body = sequence(inner, rest)
+    if occasion.event.pattern == "a player joins [the game]" and not (limit or when.once) and _rewards_anyone(node):
+        checker.cautions.append(
+            "`when a player joins` also runs for someone who leaves and rejoins, so its reward can be had again and "
+            "again. To give it once, write `when a newcomer joins`."
+        )
     turns = None
     # A block that is already waiting has had its turns worked out, perhaps from a setting that has since gone.
     if when.turns is not None and not (checker.lenient and checker.top):
@@ -250,6 +273,13 @@ def _when(checker: Checker, node: Node) -> Waiting:
     ]
     heading = ", ".join(filter(None, words)) + ":"
     return Waiting(under(heading, body.words), body, occasion, when, condition, limit, turns=turns, watch=watch)
+
+
+def _rewards_anyone(node: Node) -> bool:
+    """Return whether a block gives something out, other than under a test of whether its player has joined before."""
+    if node.body is None:
+        return bool(_REWARD.search(" ".join(node.head.words)))
+    return "first joined" not in fold(node.head.text) and any(map(_rewards_anyone, [*node.body, *node.branches]))
 
 
 def _every(checker: Checker, node: Node) -> Waiting:

@@ -21,6 +21,13 @@ from bot.text.parsing import bounded
 from bot.text.refusal import Refusal
 
 
+class ListFilled(Exception):
+    """A look ahead has found the first statement that puts something into `Checker.empty_list`."""
+
+    def __init__(self, kind: Type) -> None:
+        self.kind = kind
+
+
 def new_variable(checker: Checker, name: Phrase, kind: Type) -> str:
     """Return the key for a local variable. Refuse a name that is not plain words, or that has another type."""
     key = fold(name.text).removeprefix("the ")
@@ -56,8 +63,22 @@ def _assign(frame: Frame, target: Expression, new: Any, story: Callable[[str], s
         game.lines.insert(said, game.lines.pop())
 
 
+def _fill_empty_list(checker: Checker, target: Phrase, kind: Type) -> None:
+    """Note the type of list that a statement makes of a variable which is still `list()`."""
+    key = fold(target.text).removeprefix("the ")
+    if kind == values.EMPTY_LIST or not kind.startswith(LIST) or kind.startswith(LIST * 2):
+        return
+    if checker.empty_list is None:
+        raise target.mistake("I can't tell what this list will hold. Start from a list that has something in it.")
+    if key == checker.empty_list:
+        raise ListFilled(kind)
+    checker.variables[key] = kind
+
+
 def _read_set(checker: Checker, target: Phrase, value: Phrase) -> Step:
     where = _settable(checker, target)
+    if where.type == values.EMPTY_LIST:
+        _fill_empty_list(checker, target, expression(checker, value).type)
     return _setting(where, expression(checker, value, where.type))
 
 
@@ -95,6 +116,8 @@ def _read_add(checker: Checker, item: Phrase, target: Phrase) -> Step:
     if increase := _read_increase(checker, item, target, 1):
         return increase
     where = _settable(checker, target, a_list=True)
+    if where.type == values.EMPTY_LIST:
+        _fill_empty_list(checker, target, LIST + value_of_any_type(checker, item).type)
     new = expression(checker, checker.someone(item), where.type.removeprefix(LIST))
 
     def run(frame: Frame) -> None:
@@ -134,10 +157,10 @@ def _read_let(checker: Checker, name: Phrase, value: Phrase) -> Step:
     given = value_of_any_type(checker, value)
     if given.type == values.NOTHING:
         raise value.mistake("Give it a value, so that I know what kind of thing it is.")
-    if value.words == ("list", "(", ")"):
-        raise value.mistake("I can't tell what this list will hold. Start from a list that has something in it.")
-    key = new_variable(checker, name, given.type)
-    checker.variables[key] = given.type
+    known = checker.variables.get(fold(name.text).removeprefix("the "), "")
+    kind = known if given.type == values.EMPTY_LIST and known.startswith(LIST) else given.type
+    key = new_variable(checker, name, kind)
+    checker.variables[key] = kind
 
     def run(frame: Frame) -> None:
         frame.variables[key] = given.run(frame)

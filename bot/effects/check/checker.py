@@ -52,6 +52,10 @@ class Checker:
     formula: Formula | None = None
     #: These mistakes are in wording that has two readings. New effects are refused for one, and stored effects run on.
     doubts: list[Refusal] = field(default_factory=list)
+    #: The author of new effects is warned of these, which are allowed but seldom meant.
+    cautions: list[str] = field(default_factory=list)
+    #: While this is set, the check only looks ahead for what is put into the empty list of this name.
+    empty_list: str | None = None
     #: This holds the `Value.get` of each attribute that the effects name.
     attributes: set[object] = field(default_factory=set)
     #: These are the folded names of the built-in values that the effects use and that a declaration could hide.
@@ -97,7 +101,7 @@ class Checker:
 
     def aside(self) -> "Checker":
         """Return a checker for trying out a reading, which leaves no name pinned and no secret counted."""
-        return replace(self, names=dict(self.names), exposure=Exposure())
+        return replace(self, names=dict(self.names), exposure=Exposure(), doubts=[], cautions=[])
 
     def player_id(self, name: str) -> int | None:
         """Return the id of the player with this name, and remember it. Return None or 0 if it is no player's."""

@@ -46,6 +46,17 @@ class Expression:
 
 
 @dataclass(frozen=True)
+class NamedFormula:
+    """A rule has named an expression that takes inputs, as in `define gap(a, b) as abs(a - b)`."""
+
+    name: str
+    inputs: dict[str, Type]
+    gives: Type
+    #: Given the game and each input's value by its name, this returns the result.
+    work_out: Callable[[Game, dict[str, Any]], Any]
+
+
+@dataclass(frozen=True)
 class Step:
     """A step is a checked statement or block, with a function that carries it out in a frame."""
 

@@ -8,9 +8,10 @@ from functools import partial
 from typing import Any
 
 from bot.effects import times, values, variables
+from bot.effects.check import functions
 from bot.effects.check.builtin_statements import new_variable
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Frame
+from bot.effects.check.compiled import Expression, Frame, NamedFormula
 from bot.effects.check.expressions import expression, value_of_any_type
 from bot.effects.check.matching import first_that_reads
 from bot.effects.events import OwnEvent
@@ -32,6 +33,7 @@ from bot.text.refusal import Refusal, check_length
 _FIELD = "[secretly] has [a|an] {name} [, which is|are {kind}] [, starting at|as {start}]"
 _VARIABLES = (f"the game {_FIELD}", f"each {{owner}} {_FIELD}")
 _DERIVED = ("the game 's {name} is {value}", "each {owner} 's {name} is {value}")
+_NAMED_FORMULA = re.compile(r"define( \w+)+ \( [\w ,]+ \) as .+", re.DOTALL)
 _NOT_NUMBERS = {"yes", "no", "true", "false", "nobody", "never", *times.UNITS, *map(plural_of, times.UNITS)}
 BLANKS = {"number": Fraction(0), "yes/no": False, "text": "", times.TIME: times.NEVER, times.LENGTH: Fraction(0)}
 #: Derived values may use one another, but only so many deep.
@@ -120,7 +122,14 @@ def is_variable(line: Phrase) -> bool:
 
 def is_derived(line: Phrase) -> bool:
     """Return whether the line declares a derived value, such as `each player's worth is player's points * 2`."""
+    if is_named_formula(line):
+        return True
     return line.words[0] in {"the", "each"} and any(patterns.matches(pattern, line) for pattern in _DERIVED)
+
+
+def is_named_formula(line: Phrase) -> bool:
+    """Return whether the line is like `define gap(a, b) as abs(a - b)`."""
+    return line.words[0] == "define" and bool(_NAMED_FORMULA.fullmatch(" ".join(line.words)))
 
 
 def _read_field(checker: Checker, name: str, slots: dict[str, Phrase], *, hidden: bool) -> tuple[Field, str]:
@@ -233,6 +242,50 @@ def event(checker: Checker, node: Node) -> tuple[OwnEvent, list[str]]:
     ]
 
 
+def _value_or_text(checker: Checker, phrase: Phrase) -> Expression:
+    """Check an expression. A lone quotation that names nothing is text."""
+    try:
+        return expression(checker, phrase)
+    except Mistake:
+        if len(phrase) > 1 or phrase.tokens[0].type != "STRING":
+            raise
+        return value_of_any_type(checker, phrase)
+
+
+def _work_out(value: Expression, game: Game, inputs: dict[str, Any]) -> Any:
+    """Evaluate a derived value or a named formula, which may be built on others."""
+    state = run_state(game)
+    state.derived_depth += 1
+    try:
+        if state.derived_depth > MOST_DERIVED:
+            raise Refusal(f"Values can be built on one another at most {MOST_DERIVED} deep.")
+        return value.run(Frame(game, inputs))
+    except RecursionError:
+        raise Refusal("These values are too long to be built on one another so deep.") from None
+    finally:
+        state.derived_depth -= 1
+
+
+def named_formula(checker: Checker, line: Phrase) -> tuple[NamedFormula, list[str]]:
+    """Check a line like `define gap(a, b is a player) as …`. An input is a number unless it says otherwise."""
+    opening, closing = line.words.index("("), line.words.index(")")
+    title, inner = line.part(1, opening), checker.inside(dice=None, reads_secrets=False)
+    name = title.reading(read_name)
+    taken = title.mistake(f"{echo(name)} already means something else. Choose another name.")
+    if fold(name) in checker.symbols.formulas:
+        raise taken
+    if functions.is_built_in(name):
+        checker.doubts.append(taken)
+    for each in line.part(opening + 1, closing).split(","):
+        called, *kind = each.split("is", most=1)
+        usual = "player" if called.words == ("player",) else "number"
+        input_name(inner, called, read_type(checker, kind[0]) if kind else usual)
+    value = _value_or_text(inner, line.part(closing + 2))
+    inputs = listing(f"{values.a(kind)} (the {escape(key)})" for key, kind in inner.variables.items())
+    formula = NamedFormula(name, inner.variables, value.type, partial(_work_out, value))
+    return formula, [f"Given {inputs}, the formula {echo(name)} is {value.words}."]
+
+
 def derived(checker: Checker, line: Phrase) -> tuple[OwnedValues, list[str]]:
     """Check a derived value's declaration. Return its value for each type that has it, and its description."""
 
@@ -245,21 +298,14 @@ def derived(checker: Checker, line: Phrase) -> tuple[OwnedValues, list[str]]:
             noun = values.noun(checker.game, owners[0])
             inner = checker.inside({noun: owners[0]} if owner else {}, dice=None, reads_secrets=False)
             try:
-                given = expression(inner, value)
+                given = _value_or_text(inner, value)
                 break
             except Mistake:
                 if not (owners := owners[1:]):
                     raise
 
         def get(game: Game, whose: Any) -> Any:
-            state = run_state(game)
-            state.derived_depth += 1
-            try:
-                if state.derived_depth > MOST_DERIVED:
-                    raise Refusal(f"Values can be built on one another at most {MOST_DERIVED} deep.")
-                return given.run(Frame(game, {noun: whose}))
-            finally:
-                state.derived_depth -= 1
+            return _work_out(given, game, {noun: whose})
 
         words = f"{_owner_words(checker, owners[0])}'s {escape(called)} is always {given.words}."
         return [(each, Value((called,), given.type, get)) for each in owners], [words]

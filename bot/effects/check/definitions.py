@@ -203,7 +203,11 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
     plan, title = blueprint_of(checker.game, node), node.head.part(1)
     found = Defined(plan, title.reading(read_name), rule, fields_of(checker.game, node))
     if other := next((each for each in earlier if each.key == found.key), None):
-        raise title.mistake(f"Rule {other.rule.shown} already defines that {plan.word}.")
+        cure = (
+            f" To change it, put all of that rule's standing effects between `for rule {other.rule.shown}` and `end`."
+        )
+        problem = f"Rule {other.rule.shown} already defines that {plan.word}."
+        raise title.mistake(problem if other.rule is rule else problem + cure)
     found.limit, rest = blocks.split_limit(checker, node.body)
     if found.limit and not plan.takes_a_limit:
         raise title.mistake(f"{values.a(plan.word).capitalize()} has no `limit:`. Put one on an action.")

@@ -14,7 +14,7 @@ from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.readings import is_quoted
 from bot.effects.parse.plain_english import LACKING, in_signs
-from bot.effects.parse.syntax import Mistake, Phrase, verbatim
+from bot.effects.parse.syntax import SHORT, Mistake, Phrase, verbatim
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
 from bot.engine.traits import Type
@@ -54,6 +54,8 @@ _PRECEDENCE = {"or": 1, "and": 2, "compare": 4, "among": 4, "+": 5, "-": 5, "*":
 
 def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> Expression:
     """Check a phrase as an expression. If `wanted` is given, refuse an expression of any other type."""
+    # A statement may be parsed once for each way to read it.
+    checker.game.hooks.step(len(phrase) // 4 if len(phrase) > SHORT else 0)
     try:
         return _TreeChecker(checker, phrase).check(phrase.tree(), wanted)
     except Mistake:
@@ -71,6 +73,10 @@ def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> 
 
 def _in_plain_english(checker: Checker, phrase: Phrase, wanted: Type | None) -> Expression | None:
     """Check an expression that is worded in English, such as `pots are empty`. Return None if it is not one."""
+    if quoted := readings.with_names_quoted(checker, phrase):
+        phrase = quoted
+        with suppress(Mistake):
+            return _TreeChecker(checker, phrase).check(phrase.tree(), wanted)
     owners = ("player", "proposal", "rule", *checker.symbols.kinds) if {"is", "are", "isn"} & {*phrase.words} else ()
     known = (value for owner in owners for value in checker.symbols.values(owner) if value.type == "yes/no")
     flags = {fold(name) for value in known for name in value.names}
@@ -83,8 +89,14 @@ def _in_plain_english(checker: Checker, phrase: Phrase, wanted: Type | None) -> 
 
 def place(checker: Checker, phrase: Phrase) -> Expression:
     """Check the target of a statement such as `set`. The target may be a secret even where secrets can't be read."""
-    tree = phrase.tree()
-    return _TreeChecker(checker, phrase, written=tree).check(tree)
+    try:
+        tree = phrase.tree()
+        found = _TreeChecker(checker, phrase, written=tree).check(tree)
+    except Mistake:
+        if quoted := readings.with_names_quoted(checker, phrase):
+            return place(checker, quoted)
+        raise
+    return found
 
 
 def value_of_any_type(checker: Checker, phrase: Phrase) -> Expression:
@@ -147,7 +159,7 @@ class _TreeChecker:
         self.game.hooks.step()
         quoted = is_quoted(node)
         try:
-            if quoted and wanted == "text":
+            if quoted and (wanted == "text" or (not wanted and readings.has_braces(self.checker, node))):
                 found = self.text_value(node)
             elif node.data == "call":
                 found = self.call(node, *node.children, wanted=wanted)
@@ -337,6 +349,9 @@ class _TreeChecker:
         return Expression(many.type, pick, f"{many.words} for which {condition.words}", noun=many.noun)
 
     def call(self, _node: Tree[Token], name: Tree[Token], *given: Tree[Token], wanted: Type | None) -> Expression:
+        if formula := self.checker.symbols.formulas.get(fold(self.text(name))):
+            inputs = commas.arguments(self.checker, self.phrase, given, len(formula.inputs))
+            return functions.call_named_formula(formula, [_Argument(self, each) for each in inputs])
         function = functions.named(self.text(name))
         nodes = commas.arguments(self.checker, self.phrase, given, functions.arity(function))
         ends = [read_number(str(each.children[0])) for each in nodes if each.data == "number"]

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from bot.effects import costs, texts, times, values
 from bot.effects.check import occasions, weighted_draw
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame
+from bot.effects.check.compiled import Expression, Frame, NamedFormula
 from bot.effects.parse.syntax import Phrase
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
@@ -18,7 +18,7 @@ from bot.effects.variables import LONGEST_LIST
 from bot.engine.dice import SECRET
 from bot.engine.game import Game
 from bot.engine.traits import Type
-from bot.text.markdown import listing
+from bot.text.markdown import escape, listing
 from bot.text.names import fold, look_up, straighten
 from bot.text.parsing import WEEKDAYS, bounded
 from bot.text.refusal import Absent, Refusal
@@ -136,6 +136,10 @@ def named(typed: str) -> str:
     return look_up(typed, [*((each, each) for each in NAMES), *_ALIASES.items()], "function")
 
 
+def is_built_in(name: str) -> bool:
+    return fold(name) in {*NAMES, *_ALIASES}
+
+
 def arity(name: str) -> int | None:
     """Return how many arguments a function takes, or None if that varies."""
     return len(_PLAIN[name].takes) if name in _PLAIN else {"if": 3, "nth": 2, "word": 2}.get(name)
@@ -180,6 +184,17 @@ def _call_plain(name: str, function: _PlainFunction, arguments: list[Argument]) 
     return function.of(*(each.check(kind) for each, kind in zip(arguments, function.takes, strict=True)))
 
 
+def call_named_formula(formula: NamedFormula, arguments: list[Argument]) -> Expression:
+    """Check a call to a formula that a rule defines."""
+
+    def run(game: Game, *given: Any) -> Any:
+        return formula.work_out(game, dict(zip(formula.inputs, given, strict=True)))
+
+    words = f"{escape(formula.name)}({', '.join('{}' for _ in formula.inputs)})"
+    function = _PlainFunction(tuple(formula.inputs.values()), formula.gives, words, run)
+    return _call_plain(formula.name, function, arguments)
+
+
 def _call_nth(name: str, arguments: list[Argument]) -> Expression:
     """Check `nth(2, players)` or `word(2, proposal's title)`, with the arguments in either order."""
     usage = Refusal("Write it like `nth(2, players)` or `word(2, proposal's title)`.")
@@ -222,9 +237,11 @@ def _call_if(arguments: list[Argument]) -> Expression:
     if len(arguments) != 3:
         raise Refusal("`if` takes a test and two values, as in `if(turn > 10, 60, 100)`.")
     test, first = arguments[0].check("yes/no"), arguments[1].check()
-    second = arguments[2].check(first.type)
+    second = arguments[2].check(None if first.type == values.EMPTY_LIST else first.type)
+    if first.type == values.EMPTY_LIST and not second.type.startswith(LIST):
+        raise Refusal(f"`if` gives one kind of value, and these are a list and {values.a(second.type)}.")
     return Expression(
-        first.type,
+        second.type,
         lambda frame: (first if test.run(frame) else second).run(frame),
         f"{first.words} if {test.words}, and otherwise {second.words}",
     )
@@ -277,6 +294,7 @@ def _call_on_list(checker: Checker, name: str, given: list[Expression]) -> Expre
     if not one_list and ((len(given) == 1 and name != "list") or len(kinds) > 1 or first.type.startswith(LIST)):
         raise Refusal(f"`{name}` takes a list, such as `players`, or several values of one kind.")
     kind, words = first.type.removeprefix(LIST), listing(each.words for each in given)
+    kind = "number" if first.type == values.EMPTY_LIST and name in _TOTALS else kind
 
     def items(frame: Frame) -> list[Any]:
         found: list[Any] = first.run(frame) if one_list else [each.run(frame) for each in given]

@@ -14,6 +14,8 @@ from bot.text.names import fold
 from bot.text.refusal import OutOfSteps, Refusal
 
 _NEEDS_QUOTES = re.compile(r"[^\w .]|\b(\d|(and|or|not|is|where)\b)")
+_SPLITS_A_NAME = re.compile(r"\w ?- ?\w|\w (and|or|not|is|where)\b|\b(and|or|not|is|where) \w")
+_QUOTATION = r'\{\{\{.*?\}\}\}|["“„][^"“”]*["”“]'
 #: Each of these functions gives back some of the values that it is given.
 _CHOOSERS = {"if", "list", "random", "first", "last", "shuffled", "distinct"}
 
@@ -25,6 +27,38 @@ def is_quoted(node: Any) -> bool:
 def bare_name(node: Any) -> str | None:
     """Return a node's folded words if it is a name without quotes, or else None."""
     return fold(" ".join(node.children)) if node.data == "name" and not is_quoted(node) else None
+
+
+def has_braces(checker: Checker, node: Any) -> bool:
+    """Return whether a quotation has a value in braces, and so is text. Only a player's name can look the same."""
+    if "{" not in node.children[0] or checker.find_player(fold(node.children[0])):
+        return False
+    checker.pin_as_no_player(node.children[0])
+    return True
+
+
+def with_names_quoted(checker: Checker, phrase: syntax.Phrase) -> syntax.Phrase | None:
+    """Put quotes round each name that a rule declared and that needs them, such as `salt and pepper` or `land-x`.
+
+    Return None if there is no such name. Try this only on a phrase that makes no sense as it stands.
+    """
+    if not _SPLITS_A_NAME.search(" ".join(phrase.words)):
+        return None
+    symbols = checker.symbols
+    known = (value for owner in {"player", *symbols.own_values} for value in symbols.values(owner))
+    names = {name for value in known for name in value.names if _SPLITS_A_NAME.search(name.lower())}
+    typed = phrase.source[phrase.start : phrase.end]
+    found = [re.escape(name) for name in sorted(names, key=len, reverse=True) if name.lower() in typed.lower()]
+    if not found:
+        return None
+    text = re.sub(
+        rf"{_QUOTATION}|\b({'|'.join(found)})\b",
+        lambda each: f'"{each[1]}"' if each[1] else each[0],
+        typed,
+        flags=re.IGNORECASE | re.DOTALL,
+    )
+    source = phrase.source[: phrase.start] + text
+    return None if text == typed else syntax.Phrase(source, ()).within(phrase.start, len(source))
 
 
 def type_named(checker: Checker, typed: str, *, quoted: bool = False) -> Type | None:

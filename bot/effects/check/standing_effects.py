@@ -160,6 +160,10 @@ class StandingEffects(Symbols):
         return words
 
     def _derive(self, checker: Checker, rule: Rule, node: Node) -> list[str]:
+        if declarations.is_named_formula(node.head):
+            formula, words = declarations.named_formula(checker, node.head)
+            self.formulas[fold(formula.name)] = formula
+            return words
         provided, words = declarations.derived(checker, node.head)
         self._add_values(rule, provided)
         return words

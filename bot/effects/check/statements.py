@@ -25,8 +25,18 @@ from bot.text.refusal import OutOfSteps, Refusal
 
 def check(checker: Checker, statement: Phrase) -> Step:
     """Match a statement to a built-in statement or a mechanic's verb, and check its slots."""
+
+    def attempt(reading: Callable[[], Step]) -> Step:
+        # What is doubtful in a reading that fails says nothing about the one that succeeds.
+        known = len(checker.doubts)
+        try:
+            return reading()
+        except (Mistake, Unreadable):
+            del checker.doubts[known:]
+            raise
+
     try:
-        step = first_that_reads(_readings(checker, statement))
+        step = first_that_reads(partial(attempt, each) for each in _readings(checker, statement))
     except Mistake as mistake:
         if not blames_a_little_word(mistake):
             raise

@@ -1,7 +1,7 @@
 """Holds the names that effects can use in one game: values, kinds, events and the titles of blocks."""
 
 from bot.effects import values
-from bot.effects.check.compiled import Occasion
+from bot.effects.check.compiled import NamedFormula, Occasion
 from bot.effects.events import OwnEvent
 from bot.effects.kinds import PieceKind
 from bot.engine.game import Game
@@ -27,6 +27,7 @@ class Symbols:
         #: before any block is checked.
         self.titles: dict[str, list[str]] = {}
         self.events: dict[str, OwnEvent] = {}
+        self.formulas: dict[str, NamedFormula] = {}
         #: These are the types of the inputs that are not secret, by the folded name of the block that takes them.
         self.open_inputs: dict[str, dict[str, Type]] = {}
         #: Some rule asks `last time` or `times` about each of these built-in events, so they alone are recorded.

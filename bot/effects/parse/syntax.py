@@ -16,8 +16,11 @@ from bot.text.refusal import MAX_EFFECTS, OutOfSteps, Refusal, check_length
 
 T = TypeVar("T")
 
-#: This limit on a statement keeps every tree shallow, and the search for its verb short.
-MAX_TOKENS = 150
+#: This limit on a statement keeps the search for its verb short.
+MAX_TOKENS = 400
+#: An expression of up to `SHORT` tokens is shallow enough for Python's stack. A longer one may nest `MAX_DEPTH` deep.
+SHORT, MAX_DEPTH = 150, 50
+_NAME_A_PART = "Name a part of it with `let`, or with a formula such as `define gap(a, b) as abs(a - b)`."
 _UNFINISHED = {",", "(", "and", "or"}
 _FENCE = re.compile(r"\A\s*(?:```(?:[a-z]*[^\S\n]*\n)?(?P<block>.*?)```|`(?P<inline>[^`]*)`)\s*\Z", re.DOTALL)
 
@@ -132,7 +135,7 @@ class Phrase:
     def tree(self) -> Tree[Token]:
         """Parse the phrase as an expression. Positions in the tree count from the start of the phrase."""
         try:
-            return _expression(self.source[self.start : self.end].replace("\n", " "))
+            tree = _expression(self.source[self.start : self.end].replace("\n", " "))
         except UnexpectedInput as error:
             if isinstance(error, UnexpectedToken) and error.token.type == "$END":
                 raise Mistake(self.source, self.end, "This stops too soon: a value or a “)” is missing.") from None
@@ -141,6 +144,16 @@ class Phrase:
             raise Mistake(
                 self.source, offset, f"I did not expect {found}. If it is in a name, quote the name."
             ) from None
+        if len(self) > SHORT and _depth(tree) > MAX_DEPTH:
+            raise self.mistake(f"This has more than {MAX_DEPTH} operations one inside another. {_NAME_A_PART}")
+        return tree
+
+
+def _depth(tree: Tree[Token]) -> int:
+    depth, level = 0, [tree]
+    while level := [child for node in level for child in node.children if isinstance(child, Tree)]:
+        depth += 1
+    return depth
 
 
 def verbatim(fenced: str) -> str:
@@ -188,7 +201,7 @@ def statements(text: str) -> list[Phrase]:
             tokens.pop()
         phrase = Phrase(source, tuple(tokens))
         if len(phrase) > MAX_TOKENS:
-            raise phrase.mistake(f"A statement can have at most {MAX_TOKENS} words and signs. Split this one.")
+            raise phrase.mistake(f"A statement can have at most {MAX_TOKENS} words and signs. {_NAME_A_PART}")
         if stray := next((token for token in tokens if token in {'"', "“", "”"}), None):
             raise Mistake(source, stray.start_pos or 0, "This quotation mark has no partner on its line.")
         if ("{", "{", "{") in zip(phrase.words, phrase.words[1:], phrase.words[2:], strict=False):

@@ -33,6 +33,9 @@ from models import Rule
 MOST_IN_A_RULE, MOST_IN_A_GAME, MOST_CHARACTERS = 60, 500, 200_000
 #: This key in a script's names records that a rule which it enacts holds its standing effects. Older scripts lack it.
 _ENACTS_ITS_HOLDER = " enacts its holder"
+#: This key records the same of the one rule whose text its statements amend.
+_AMENDS_ITS_HOLDER = " amends its holder"
+_AMENDING = {"reword", "append", "replace", "insert", "delete"}
 #: Statements that start with these words may make way for a new rule, so they keep their place ahead of it.
 _MAKING_WAY = {"change", "repeal", "renumber", "move", "restore", "transmute"}
 
@@ -51,6 +54,8 @@ class Applied:
     rule: Rule | None = None
     #: These are the obstacles in which a rule forbids a change to a rule, each without its place.
     forbidden: list[str] = field(default_factory=list)
+    #: These warn the author of a new script about effects that are allowed but seldom meant.
+    cautions: list[str] = field(default_factory=list)
 
 
 def as_list(lines: list[str]) -> str:
@@ -65,7 +70,10 @@ def apply(game: Game, text: str, names: dict[str, int] | None = None) -> Applied
     that `game.citation` is enacting or amending, or else into a new rule.
     """
     with game.savepoint(), new_run(game):
-        return _Script(game, text, names, rehearsal=False).run()
+        applied = _Script(game, text, names, rehearsal=False).run()
+        for caution in applied.cautions:
+            game.say(f"⚠️ {caution}")
+        return applied
 
 
 def rehearse(game: Game, text: str) -> Applied:
@@ -169,12 +177,13 @@ class _Script:
         self.applied = Applied(dict(names or {}))
         #: A script that comes with its names was accepted earlier, and stored.
         self.is_new = names is None
+        self.one_offs = [node for node in self.nodes if not definitions.is_standing(game, node)]
         self.frame = Frame(game)
         self.types: dict[str, Type] = {}
 
     def run(self) -> Applied:
         game = self.game
-        standing = [node for node in self.nodes if definitions.is_standing(game, node)]
+        standing = [node for node in self.nodes if node not in self.one_offs]
         clearing = [node for node in self.nodes if node.head.words == tuple(definitions.NO_EFFECTS.split())]
         rest = [node for node in self.nodes if node not in standing + clearing]
         if self.is_new:
@@ -190,7 +199,7 @@ class _Script:
             raise clearing[0].head.mistake("That goes in an amendment, to take away its rule's standing effects.")
         with lawmaking.citing(game, replace(citation)) as own:
             if needs_new_rule:
-                own.rule = self._enact_first(own, rest)
+                own.rule = self._enact_first(own, rest) or self._amend_first(rest, standing)
                 needs_new_rule = own.rule is None
             own.rule = lawmaking.enact(game, "Standing effects", "") if needs_new_rule else own.rule
             assert own.rule is not None
@@ -218,15 +227,50 @@ class _Script:
             nodes.remove(node)
         return next((rule for rule in citation.enacted[known:] if not rule.repealed), None)
 
+    def _amend_first(self, nodes: list[Node], standing: list[Node]) -> Rule | None:
+        """Run edits of fixed words ahead of their turn, and return their rule if there is just one.
+
+        Remove what ran from `nodes`.
+        """
+        game, edits = self.game, [node for node in nodes if node.body is None and node.head.words[0] in _AMENDING]
+        if not (edits and (self.is_new or _AMENDS_ITS_HOLDER in self.applied.names)):
+            return None
+        earlier = nodes[: nodes.index(edits[-1]) + 1]
+        if (
+            any(node.head.words[0] == "enact" or addresses_a_rule(node.head) for node in nodes)
+            or any(node.head.words[0] in {"let", "create"} for node in earlier)
+            or any("this" in node.head.words or "throughout" in node.head.words for node in edits)
+            or any(token.type == "STRING" and "{" in token for node in edits for token in node.head.tokens)
+        ):
+            return None
+        self.applied.names[_AMENDS_ITS_HOLDER] = 0
+        amended: set[Rule] = set()
+        for node in (each for each in earlier if each in edits or each.head.words[0] in _MAKING_WAY):
+            before = {rule: rule.version_id for rule in game.law.book()} if node in edits else {}
+            self._run_node(node)
+            nodes.remove(node)
+            amended.update(rule for rule, version in before.items() if rule.version_id != version)
+        if len(amended) != 1 or (rule := amended.pop()).repealed:
+            return None
+        old = set(map(blocks.wide_sense_key, outline(game.law.version(rule).effects, game.library.one_liners)))
+        if self.is_new and old and old.isdisjoint(map(blocks.wide_sense_key, standing)):
+            raise standing[0].head.mistake(
+                f"This would replace the standing effects of rule {rule.shown}, which is amended here. If you mean "
+                f"that, put it between `for rule {rule.shown}` and `end`. If not, repeat them or `enact` a rule for it."
+            )
+        return rule
+
     def _run_node(self, node: Node) -> None:
         checker = replace(checker_for(self.game, self.applied.names), variables=self.types)
         try:
             if addresses_a_rule(node.head):
                 self._address(node, expression(checker.inside(dice=None), node.head.part(1), "rule"))
                 return
+            blocks.infer_empty_list(checker, node, self.one_offs)
             step = blocks.check_node(checker, node)
             if self.is_new:
                 checker.refuse_doubts()
+                self.applied.cautions += checker.cautions
             self.applied.words += step.words
             self._run_or_note_obstacle(lambda: step.run(self.frame), node.head.words)
         except OutOfSteps as error:
@@ -300,6 +344,7 @@ class _Script:
             _check_overrides(game, rule)
         if self.is_new:
             _check_nothing_is_hidden(rule, before, effects)
+            self.applied.cautions += effects.checkers[rule].cautions[:1] if nodes else []
         kinds.start_afresh(game, before.declared(), effects.declared())
         words = effects.words(rule)
         if had_some and changed:

@@ -107,6 +107,7 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
             later = guards.forbidden_later(game, content.effects)
         rehearsal = Rehearsal(checked, followed=citation.followed, is_forbidden=bool(checked.forbidden or later))
         rehearsal.notes = [*later, *_about_figures(game, citation, rehearsal, settings, out_of_step), *warned]
+        rehearsal.notes += checked.cautions
         rehearsal.notes += [f"As the game stands it would have no effect, since it needs: {unmet}."] if unmet else []
         rehearsal.difference = comparison.between(before, comparison.Snapshot.of(game)) if before else ""
         if rehearsal.difference and game.dice.thrown[thrown:]:

@@ -203,7 +203,9 @@ def _words_guide(game: Game) -> Iterator[str]:
         "**Lists:** `list(1, 2)`, `list()`, `… is empty`, `proposal's voters where voter is not Ann`, "
         '`random(list("Meadow", "Swamp"), list(3, 1))` (a draw with weights).'
     )
-    yield f"**Functions:** {', '.join(functions.NAMES)}. `/ask` works out any expression."
+    yield "**A formula of your own:** `define gap(a, b) as abs(a - b)`, `define worth(one is a player) as …`."
+    named = (escape(each.name) for each in law.formulas.values())
+    yield f"**Functions:** {', '.join([*functions.NAMES, *named])}. `/ask` works out any expression."
 
 
 def _settings_guide(game: Game) -> Iterator[str]:

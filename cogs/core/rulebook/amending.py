@@ -57,11 +57,16 @@ class Amendment:
 def find_and_replace(text: str, find: str, replacement: str) -> str:
     """Return `text` with `find` replaced, or refuse unless `find` appears exactly once.
 
-    The search ignores line breaks and kinds of quotation mark. It ignores case too if nothing matches otherwise.
+    The search ignores line breaks and kinds of quotation mark. If nothing matches otherwise, it ignores case too, and
+    then the spaces beside signs, which `split` trims.
     """
-    pattern = r"\s+".join(re.escape(word) for word in find.split())
-    pattern = re.sub('["“”]', '["“”]', re.sub("['‘’]", "['‘’]", pattern))
-    places = list(re.finditer(pattern, text)) or list(re.finditer(pattern, text, re.IGNORECASE))
+    exact = r"\s+".join(re.escape(word) for word in find.split())
+    loose = r"\s*".join(
+        r"\s+".join(map(re.escape, part.split())) for part in re.split(r"([^\w\s])", find) if part.strip()
+    )
+    exact, loose = (re.sub('["“”]', '["“”]', re.sub("['‘’]", "['‘’]", each)) for each in (exact, loose))
+    searches = (list(re.finditer(pattern, text)) for pattern in (exact, f"(?i){exact}", loose))
+    places = next(filter(None, searches), [])
     if not places:
         raise Refusal(f"The text has no {echo(find)} in it.")
     if len(places) > 1:

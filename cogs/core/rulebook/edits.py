@@ -179,6 +179,34 @@ def replace_throughout(game: Game, old: str, new: str) -> None:
     _make(game, changes.ReplaceThroughout(old=_words(old), new=new))
 
 
+@dataclass(frozen=True)
+class _DeletePassages:
+    """This deletes every passage that runs from one marker to the next closing one, with the markers."""
+
+    opening: str
+    closing: str
+
+    def edit(self, text: str) -> str:
+        kept, (before, _, rest) = "", text.partition(self.opening)
+        while self.closing in rest:
+            text = rest.partition(self.closing)[2]
+            kept += before.removesuffix(" ") if not text[:1].isalnum() else before
+            before, _, rest = text.partition(self.opening)
+        return (kept + text).strip()
+
+
+@rulebook.verb(
+    "delete from {opening} to {closing} everywhere in {rule}",
+    'delete from "(" to ")" everywhere in rule 12',
+    cost=_COST,
+)
+def delete_passages(game: Game, opening: str, closing: str, rule: Rule) -> None:
+    change, said, text = _DeletePassages(_words(opening), _words(closing)), len(game.lines), game.law.text(rule)
+    game.hooks.step(len(text) // 100 + text.count(opening))
+    if _nonblank(change.edit(text)) != text:
+        game.lines.insert(said, Message(changing.edit(game, rule, change, amending.seen_version(game, rule))))
+
+
 @rulebook.verb("insert {text} before {before} in {rule}", 'insert "hot" before "tea" in rule 12', cost=_COST)
 @rulebook.verb("insert {text} after {after} in {rule}", 'insert "or coffee" after "tea" in rule 12', cost=_COST)
 def insert(game: Game, text: str, rule: Rule, before: str | None = None, after: str | None = None) -> None:
