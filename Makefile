@@ -19,8 +19,9 @@ soak: .venv/.test
 
 SEED ?= 1
 COUNT ?= 100
+PATIENCE ?= 30
 mutants: .venv/.mutants
-	$(BIN)/python -m tests.soak.mutants --seed $(SEED) --count $(COUNT)
+	$(BIN)/python -m tests.soak.mutants --seed $(SEED) --count $(COUNT) --patience $(PATIENCE)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -10,6 +10,7 @@ import compileall
 import difflib
 import importlib
 import io
+import itertools
 import multiprocessing
 import os
 import random
@@ -35,16 +36,21 @@ CORE = (
     "lists_of_changes", "pictures", "preview", "proposal_*", "queues_*", "rejoining", "renumbering_*", "reversal",
     "rounds", "todo", "vote_options",
 )  # fmt: skip
+#: These tests read what runs on import, so they reach no line themselves. Every mutant meets them.
+DECLARATIONS = "tests/cogs/test_declarations.py"
 TESTS = (
-    *(f"tests/cogs/{name}" for name in ("hat_game", "classic", "nomopoly", "presets", "test_random_players.py")),
+    *(f"tests/cogs/{name}" for name in ("hat_game", "classic", "nomopoly", "presets")),
+    "tests/cogs/test_random_players.py",
+    DECLARATIONS,
     *(str(path) for name in CORE for path in sorted(Path("tests/cogs/core").glob(f"test_{name}.py"))),
     "tests/bot/effects/real/test_winning_and_voting.py",
+    "tests/bot/effects/test_common_needs.py",
     "tests/bot/effects/test_history.py",
 )
 #: These are imported once, before any fork. None of them imports a mechanic.
 SLOW_TO_IMPORT = ("bot.api.effects", "bot.api.files", "bot.chat.client", "alembic.command", "hypothesis", "simcord")
 #: Most mutants die in the first few tests, and collecting the rest takes longer than running those.
-FIRST_FEW = 8
+FIRST_FEW = 16
 
 
 def in_a_fork(work):
@@ -74,7 +80,7 @@ class Recorder:
 def record():
     recorder = Recorder()
     with recorder.tracer.collect():
-        failed = pytest.main(["-q", *TESTS], [recorder])
+        failed = pytest.main(["-q", "--disable-warnings", *TESTS], [recorder])
     recorder.tracer.save()
     return failed
 
@@ -141,18 +147,21 @@ def tests_reaching(path, line, traced, seconds):
     for number, tests in by_line.items():
         for test in tests:
             interest[test] += 1 / len(tests) / (5 + abs(number - line))
-    return sorted(reaching - {""}, key=lambda test: ((1 + seconds[test]) / interest[test], test))
+    nearest = sorted(reaching - {""}, key=lambda test: ((1 + seconds[test]) / interest[test], test))
+    return [*(test for test in seconds if test.startswith(DECLARATIONS)), *nearest]
 
 
-def judge(sample):
-    """Try each mutant, print those that survive, and return how many met each fate."""
+def judge(sample, patience):
+    """Give each mutant up to `patience` seconds of tests, print the survivors, and count each fate."""
     traced = coverage.CoverageData()
     traced.read()
     costs = (line.split(" ", 1) for line in Path("seconds").read_text().splitlines())
     seconds = {test: float(cost) for cost, test in costs}
     fates = Counter()
     for number, (path, line, operator, occurrence) in enumerate(sample, 1):
-        source, tests = path.read_text(), tests_reaching(path, line, traced, seconds)
+        source, reaching = path.read_text(), tests_reaching(path, line, traced, seconds)
+        spent = itertools.accumulate(map(seconds.get, reaching))
+        tests = [test for test, so_far in zip(reaching, spent, strict=True) if so_far <= patience]
         mutant = mutate_code(source, operator, occurrence)
         path.write_text(mutant)
         compileall.compile_file(path, force=True, quiet=2)
@@ -162,7 +171,9 @@ def judge(sample):
         compileall.compile_file(path, force=True, quiet=2)
         fate = "survived" if survived else "killed"
         fates[fate] += 1
-        print(f"{number}. {fate}: {path}:{line}, {type(operator).__name__}, reached by {len(tests)} tests")
+        print(
+            f"{number}. {fate}: {path}:{line}, {type(operator).__name__}, against {len(tests)} of {len(reaching)} tests"
+        )
         if survived:
             print(*list(difflib.unified_diff(source.split("\n"), mutant.split("\n"), n=2))[3:], sep="\n", flush=True)
         else:
@@ -174,6 +185,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, required=True)
+    parser.add_argument("--patience", type=float, required=True, help="the most seconds of tests for one mutant")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as copy:
         shutil.copytree(".", copy, ignore=shutil.ignore_patterns(".*", "*.db*"), dirs_exist_ok=True)
@@ -184,7 +196,7 @@ def main():
         if not in_a_fork(record):
             sys.exit("The tests must pass before anything is mutated.")
         mutants = list(every_mutant())
-        fates = judge(random.Random(options.seed).sample(mutants, options.count))
+        fates = judge(random.Random(options.seed).sample(mutants, options.count), options.patience)
     print(f"Of {len(mutants)} mutants, seed {options.seed} drew {options.count}.")
     print(f"{fates['killed']} were killed, and {fates['survived']} survived.")
 

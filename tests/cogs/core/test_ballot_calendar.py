@@ -47,6 +47,8 @@ def test_each_series_counts_on_by_one_and_a_closed_proposal_is_found_by_any_numb
         -4,
     ]
     assert "For Plea 2 or Gripe 2, pick it" in table.refusal("Ann", "vote", proposal=2, word="yes")
+    assert table.refusal("Ann", "vote", proposal=3, word="yes").endswith("For Plea 3, pick it from the option's list.")
+    assert "For Plea 1 or Gripe 1, pick it" in table.refusal("Ann", "vote", proposal=1, word="yes")
     table.wait(days=3)
     assert table.look(lambda game: numbered(game, 70001).text) == "Text 4x."
     assert sorted(table.options("Ann", "proposals", "number")) == ["-1", "-2", "-3", "-4", "-5"]

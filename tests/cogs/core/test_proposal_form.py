@@ -74,3 +74,51 @@ def test_plain_orders_become_effects_and_a_sentence_about_nobody_is_a_remark(boo
     book.press("Bob", "Propose these changes")
     book.admin("force", proposal=1, result="pass")
     assert [each + 3 for each in book.everyones("points")] == [0, 2, 0, 0, 1]
+
+
+def test_each_kind_of_change_asks_for_what_it_needs_and_no_more(book):
+    book.propose("Bob", "Pie is round.")
+    book.press("Bob", "Add another change")
+    forms = {label: book.press("Bob", label) for label in book.labels}
+    assert {label: [(each.name, each.required) for each in form.fields] for label, form in forms.items()} == {
+        "New rule": [("name", False), ("text", True), ("place", False)],
+        "Replace words": [("rule", True), ("words", True), ("text", True)],
+        "Add to a rule": [("rule", True), ("text", True)],
+        "Retitle": [("rule", True), ("name", True)],
+        "Move": [("rule", True), ("place", True)],
+        "Set a field": [("rule", True), ("name", True), ("words", True)],
+        "Transmute": [("rule", True)],
+        "Repeal": [("rule", True)],
+        "In my own words": [("text", True)],
+    }
+    limits = [each.limit for label in ("Move", "Set a field") for each in forms[label].fields]
+    assert (limits, forms["New rule"].fields[2].limit) == ([120, 150, 120, 30, 100], 150)
+    book.submit("Bob", forms["New rule"], name="Cake", text="Cake is soft.", place="after rule 50")
+    assert "titled “Cake” after rule 50:" in fields(book.press("Bob", "Edit"))["text"][1]
+
+
+def test_the_next_change_is_offered_only_where_a_revision_could_make_it(book):
+    book.apply('proposal "Wish"; may change: nothing; end; proposal "Decree"; may change: the game; end')
+    offered = []
+    for kind in ("new rule", "Wish", "Decree"):
+        book.do("Bob", "propose", kind=kind, text="Let it rain.")
+        offered.append("Add another change" in book.labels)
+    for revisions in ("until the first vote", "never"):
+        book.apply(f"change voting.revisions to {revisions}")
+        book.propose("Bob", "Let it snow.")
+        offered.append("Add another change" in book.labels)
+    assert offered == [True, False, False, True, False]
+    assert [list(fields(book.form("Bob", "propose", kind=kind))) for kind in ("Wish", "Decree")] == [
+        *(["title", "text", "file"], ["title", "text", "effects", "file"])
+    ]
+
+
+def test_a_list_of_changes_can_be_made_to_change_the_words_only_and_back(hats):
+    hats.do("Bob", "propose", text="In rule 8, replace “10” with “12”.\n\nGive Cleo 2 quatloos.")
+    hats.press("Bob", "Propose these changes")
+    assert "already changes the setting too" in hats.refusal("Bob", "match_figures", proposal=1)
+    hats.do("Bob", "words_only", proposal=1)
+    assert hats.labels[0] == "Change the setting too"
+    assert "already changes only the words" in hats.refusal("Bob", "words_only", proposal=1)
+    hats.admin("force", proposal=1, result="pass")
+    assert (hats.ask("veto.price"), hats.has("Cleo"), "12" in hats.rule(8)) == (10, 2, True)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from cogs.core.ballots import proposing
+from cogs.core.ballots import enactment, proposing, resolution
 from cogs.core.ballots.drafts import drafts_of
 from cogs.core.ballots.rules import numbered
-from models import Ballot, Player, Vote
+from models import Ballot, Player, Rule, Vote
 from tests.harness.table import Refused
 
 
@@ -214,3 +214,32 @@ def test_each_invariant_notices_its_own_kind_of_damage(hats):
         "no weekly ballot": lambda game: setattr(game.state.all(Ballot)[0], "collecting", False),
     }.items():
         assert words in " ".join(hats.breaches(damage)), words
+
+
+def test_only_the_first_warnings_are_listed_and_the_rest_are_counted(table):
+    table.apply("each player has gems, never below 0")
+    table.do("Bob", "propose", kind="state", effects="; ".join(["Ann gains 1 / Ann's gems points"] * 5))
+    assert table.last[0].text.count("its effects would fail") == 3
+    assert table.do("Ann", "proposals", number=1).count("this would have failed") == 2
+
+
+def test_a_big_book_limits_how_many_changes_a_proposal_may_make(table, monkeypatch):
+    table.apply("; ".join(f'enact "Rule {each}x." as rule {each}' for each in range(50, 73)))
+    rules = table.look(lambda game: len(game.state.all(Rule)))
+    monkeypatch.setattr(enactment, "_MOST_WORK", 22 * rules + 5)
+    for last, refused in ((71, False), (72, True)):
+        reply = table.do("Bob", "propose", text="\n\n".join(f"Repeal rule {each}." for each in range(50, last + 1)))
+        assert ("at most 22 changes" in reply) == refused
+
+
+def test_a_voters_condition_has_300_steps_and_5_more_for_each_player(table, monkeypatch):
+    budgets, evaluate = set(), resolution.isolation.evaluate_apart
+
+    def watched(game, condition, variables, steps):
+        budgets.add(steps)
+        return evaluate(game, condition, variables, steps)
+
+    monkeypatch.setattr(resolution.isolation, "evaluate_apart", watched)
+    table.apply('vote "Maybe"; asks for: a condition; end')
+    table.vote(table.propose("Bob"), Ann="yes if Ann's seat = 1")
+    assert budgets == {320}

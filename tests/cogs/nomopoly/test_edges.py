@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bot.engine import players
-from cogs.nomopoly.board import pawns, purse
+from cogs.nomopoly.board import pawns, purse, reshaping
 from cogs.nomopoly.shops.star import STAR
 from cogs.nomopoly.words.rules import choose_a_word, vocabulary
 from models.nomopoly import Building, Enchantment, LaidCard, RetiredWord, SecretWord
@@ -184,3 +184,57 @@ def test_each_invariant_notices_its_own_kind_of_damage(world):
         "more than one rare item": hoard,
     }.items():
         assert words in " ".join(game.breaches(damage)), words
+
+
+@pytest.mark.clause("board.45")
+def test_a_board_grows_up_to_its_limit_and_an_odd_number_of_squares_is_laid_out_whole(world, monkeypatch):
+    monkeypatch.setattr(reshaping, "MOST_SQUARES", 10)
+    game = world("board", settings={"boards.squares": "7"})
+    game.apply("add 1 square; add 2 squares; destroy 4; destroy 5; destroy 6")
+    assert "at most 10 squares" in game.bad("add 4 squares")
+    assert "New on both boards: #4, #5 and #6." in game.told(lambda: game.apply("add 3 squares"))
+
+
+@pytest.mark.clause("board.54")
+def test_a_new_round_starts_the_race_for_laps_again(boards):
+    game = boards("board")
+    game.apply("change rounds.win to ends the round; Ann gains 3 laps")
+    game.apply("Bob gains 25 laps")
+    assert (game.phase, game.has("Bob", "laps")) == ("running", 0)
+
+
+@pytest.mark.clause("board.47", "board.49", "board.57")
+def test_a_landmark_is_drawn_among_the_squares_that_exist_and_an_exile_waits_for_a_square(world):
+    game = world("pastimes", names=["Ann"], settings={"boards.squares": "5", "fishing.hole_highest": "9"})
+    assert game.thrown("landmark") == [5]
+    game.repeal("board.armageddon")
+    game.apply("; ".join(f"destroy {each}" for each in range(1, 6)))
+    game.wait(hours=100)
+    assert game.due_in("board.exile") == timedelta(hours=1)
+
+
+@pytest.mark.clause("sky.5", "sky.9", "sky.12")
+def test_a_paint_ball_names_what_it_splashes_and_each_dirty_square_has_a_button(world):
+    game = world("sky", "paint")
+    game.roll(paint_ball=[1, 9], splashes=[30, 56], splashed=[1, 1, 1, 1, 1, 1])
+    assert game.told(lambda: game.apply("a paint ball strikes 9")).endswith("A ball of red paint strikes #9.")
+    assert "A ball of thinner strikes #9, and splashes #" in game.told(lambda: game.apply("a paint ball strikes 9"))
+    game.apply("a snowball strikes 2; a snowball strikes 12; melt the snow")
+    assert [each for each in game.buttons("Ann") if "Clean" in each] == ["Clean #12, for $500", "Clean #2, for $500"]
+    assert list(game.options("Ann", "clean", "square").values()) == ["#12", "#2"]
+
+
+@pytest.mark.clause("spells.1", "spells.4", "spells.5")
+def test_upkeep_takes_the_last_of_the_mana_and_each_realm_says_how_to_leave_it(world):
+    game = world("spells", "shops")
+    game.apply("Bob keeps up Terrorism; set Bob's mana to 0.5; Cleo keeps up Terrorism; set Cleo's mana to 0.4")
+    game.fire("spells.hourly", terrorism=[200])
+    assert [("Terrorism" in game.do(name, "me"), game.has(name, "mana") * 10) for name in ("Bob", "Cleo")] == [
+        *((True, 0), (False, 14))
+    ]
+    for realm in ("Travel", "Creation", "Destruction"):
+        warning = game.refusal("Ann", "realm", name=realm, ask=True)
+        assert (warning.startswith(f"{realm} allows its own"), "Changing Mindset" in warning) == (True, True)
+    assert "won't be able to cast your way out" in game.refusal("Ann", "realm", name="Barbarism", ask=True)
+    game.apply("Ann gains 300 mana; change path_finding.dice to 2; set Ann's path found to yes")
+    assert "adds 2 dice" in game.do("Ann", "me")
