@@ -42,8 +42,8 @@ def test_rules_cannot_hear_or_forbid_work_on_a_draft_or_a_look_at_ones_own_thing
 def test_effects_reach_the_traits_that_the_rules_speak_of_and_none_of_the_bookkeeping():
     lent = {each.name for each in declared("traits") if each.lent}
     assert {name for name in lent if not name.endswith((" armed", " number")) and not name.startswith("can ")} == {
-        "aboard a train", "bald", "bus on offer", "debts so far", "doubled mana gains", "has fished", "hurt", "last hat",
-        "path found", "round", "sponsor", "star on offer", "streak", "turns taken", "vandalism", "wanted",
+        "aboard a train", "bald", "bus on offer", "debts so far", "doubled mana gains", "has fished", "hurt",
+        "last hat", "path found", "round", "sponsor", "star on offer", "streak", "turns taken", "vandalism", "wanted",
         "wind forward",
     }  # fmt: skip
     shown = {each.name for each in declared("traits") if each.shown}
