@@ -16,8 +16,8 @@ from bot.text.names import fold
 from bot.text.refusal import Refusal
 from models import Piece, Player
 
-#: A `where` with a few tests can just go through this many things in one run. Players are warned at `_NEARLY_FULL`.
-MAX_PIECES, _NEARLY_FULL = 2_000, 1_500
+#: Players are warned well before the limit, since a `where` over all of a kind may run out of steps first.
+MAX_PIECES, _NEARLY_FULL = 2_000, 1_000
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,10 @@ def create(game: Game, kind: PieceKind, owner: Player | None) -> Piece:
     piece = game.state.add(Piece(kind=kind.key, number=int(number), owner_id=owner.id if owner else None))
     game.say(f"{values.show(game, kind.key, piece)} is made{f' for {who(owner)}' if owner else ''}.")
     if held + 1 == _NEARLY_FULL:
-        game.say(f"⚠️ There are now {_NEARLY_FULL:,} {plural}. No rule can make more than {MAX_PIECES:,}.")
+        game.say(
+            f"⚠️ There are now {_NEARLY_FULL:,} {plural}. There can be {MAX_PIECES:,}, but a rule that searches them "
+            "all may run out of steps before then. A table, such as `the game has terrain(x, y)`, needs no search."
+        )
     game.hooks.report(PieceChanged(piece, made=True))
     return piece
 

@@ -17,6 +17,8 @@ from models.standing import HiddenValue
 LONGEST_LIST, LONGEST_TEXT, MOST_CHARACTERS = 500, 2_000, 20_000
 #: The stored name of each variable that a rule declares starts with this.
 OWN = "own:"
+#: Tables are declared with this in place of a type of owner. The space keeps it apart from any kind's name.
+TABLE = " table"
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,11 @@ def forget_secrets(game: Game, owner: GameRow) -> None:
 def forget(game: Game, name: str, of: Owner) -> bool:
     """Put a variable of this type of owner back to its starting value. Return whether anything was saved for it."""
     saved: list[TraitValue | HiddenValue] = [*game.state.all(TraitValue), *game.state.all(HiddenValue)]
-    saved = [row for row in saved if row.name == _key(name) and _is_of_type(game, row.owner_id, of)]
+    if of == TABLE:
+        prefix = cell_prefix(name)
+        saved = [row for row in saved if row.name.startswith(prefix)]
+    else:
+        saved = [row for row in saved if row.name == _key(name) and _is_of_type(game, row.owner_id, of)]
     for row in saved:
         game.state.remove(row)
     return bool(saved)
@@ -92,6 +98,11 @@ def _is_of_type(game: Game, owner_id: int, of: Owner) -> bool:
 
 def _key(name: str) -> str:
     return OWN + fold(name)
+
+
+def cell_prefix(name: str) -> str:
+    """Return how the stored name of each of a table's cells starts. The count of its cells is saved under this."""
+    return f"{_key(name)}@"
 
 
 def as_value(field: Field) -> Value:

@@ -103,7 +103,7 @@ def _read_increase(checker: Checker, amount: Phrase, target: Phrase, sign: int) 
     # The target is worked out more than once, so it may throw no dice.
     old, change = expression(checker.inside(dice=None), target), expression(checker, amount, "number")
     owner = max((at for at, word in enumerate(target.words) if word == "'s"), default=0)
-    if owner and expression(checker, target.part(0, owner)).type == "player":
+    if owner and target.words[-1] != ")" and expression(checker, target.part(0, owner)).type == "player":
         # Rules hear a gain and can forbid it, which is not so for `set`. The author must choose.
         raise target.mistake("For a player's own number, write it like `Ann gains 5 points` or `Ann loses 5 points`.")
     words = f"{old.words} {'+' if sign > 0 else '−'} " + (change.words if len(amount) == 1 else f"({change.words})")

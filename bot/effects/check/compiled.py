@@ -47,13 +47,15 @@ class Expression:
 
 @dataclass(frozen=True)
 class NamedFormula:
-    """A rule has named an expression that takes inputs, as in `define gap(a, b) as abs(a - b)`."""
+    """A rule has named an expression or a table that takes inputs, as in `define gap(a, b) as abs(a - b)`."""
 
     name: str
     inputs: dict[str, Type]
     gives: Type
     #: Given the game and each input's value by its name, this returns the result.
     work_out: Callable[[Game, dict[str, Any]], Any]
+    #: A table has this too. Given also a new value, it sets that cell and returns the cell's name.
+    assign: Callable[[Game, dict[str, Any], Any], str] | None = None
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,9 @@ from functools import partial
 from typing import Any
 
 from bot.effects import times, values, variables
-from bot.effects.check import functions
 from bot.effects.check.builtin_statements import new_variable
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame, NamedFormula
+from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.expressions import expression, value_of_any_type
 from bot.effects.check.matching import first_that_reads
 from bot.effects.events import OwnEvent
@@ -89,7 +88,7 @@ def read_type(checker: Checker, phrase: Phrase) -> Type:
     return LIST + found if text.startswith(LIST) else found
 
 
-def _variable_slots(line: Phrase) -> dict[str, Phrase] | None:
+def variable_slots(line: Phrase) -> dict[str, Phrase] | None:
     found = (slots for pattern in _VARIABLES for slots in patterns.readings(pattern, line))
     return next(found, None) if "has" in line.words else None
 
@@ -107,7 +106,7 @@ def is_variable(line: Phrase) -> bool:
 
     A plain number that each player has is not a variable but a quantity, which can be given and traded.
     """
-    slots = _variable_slots(line)
+    slots = variable_slots(line)
     if slots is None or "owner" not in slots or slots["owner"].words != ("player",):
         return slots is not None
     start = slots.get("start")
@@ -132,7 +131,7 @@ def is_named_formula(line: Phrase) -> bool:
     return line.words[0] == "define" and bool(_NAMED_FORMULA.fullmatch(" ".join(line.words)))
 
 
-def _read_field(checker: Checker, name: str, slots: dict[str, Phrase], *, hidden: bool) -> tuple[Field, str]:
+def read_field(checker: Checker, name: str, slots: dict[str, Phrase], *, hidden: bool) -> tuple[Field, str]:
     """Check a variable's type and starting value. Return its field and its description."""
     kind, start = read_type(checker, slots["kind"]) if "kind" in slots else None, slots.get("start")
     if not hidden and _name_suggests_secret(slots["name"]):
@@ -171,10 +170,10 @@ def _owner_words(checker: Checker, owner: Owner) -> str:
 
 def variable(checker: Checker, line: Phrase) -> tuple[OwnedValues, list[str]]:
     """Check a variable's declaration. Return its value for each type that has it, and its description."""
-    slots = _variable_slots(line)
+    slots = variable_slots(line)
     assert slots is not None
     owners = _owners(checker, slots.get("owner"))
-    found, words = _read_field(checker, read_new_name(checker, slots["name"], *owners), slots, hidden=_is_hidden(line))
+    found, words = read_field(checker, read_new_name(checker, slots["name"], *owners), slots, hidden=_is_hidden(line))
     return [(owner, variables.as_value(found)) for owner in owners], [
         f"{_owner_words(checker, owners[0])} has {words}."
     ]
@@ -202,7 +201,7 @@ def kind(checker: Checker, node: Node) -> tuple[PieceKind, list[str]]:
         name = slots["name"].reading(read_name)
         if fold(name) in {"owner", "number", *(fold(each.name) for each in found.fields)}:
             raise slots["name"].mistake(f"It already has {echo(name)}.")
-        field, words = _read_field(checker, name, slots, hidden=_is_hidden(line.head))
+        field, words = read_field(checker, name, slots, hidden=_is_hidden(line.head))
         found.fields.append(field)
         described.append(words)
     for owner in ("game", "player"):
@@ -242,7 +241,7 @@ def event(checker: Checker, node: Node) -> tuple[OwnEvent, list[str]]:
     ]
 
 
-def _value_or_text(checker: Checker, phrase: Phrase) -> Expression:
+def value_or_text(checker: Checker, phrase: Phrase) -> Expression:
     """Check an expression. A lone quotation that names nothing is text."""
     try:
         return expression(checker, phrase)
@@ -252,7 +251,7 @@ def _value_or_text(checker: Checker, phrase: Phrase) -> Expression:
         return value_of_any_type(checker, phrase)
 
 
-def _work_out(value: Expression, game: Game, inputs: dict[str, Any]) -> Any:
+def work_out(value: Expression, game: Game, inputs: dict[str, Any]) -> Any:
     """Evaluate a derived value or a named formula, which may be built on others."""
     state = run_state(game)
     state.derived_depth += 1
@@ -264,26 +263,6 @@ def _work_out(value: Expression, game: Game, inputs: dict[str, Any]) -> Any:
         raise Refusal("These values are too long to be built on one another so deep.") from None
     finally:
         state.derived_depth -= 1
-
-
-def named_formula(checker: Checker, line: Phrase) -> tuple[NamedFormula, list[str]]:
-    """Check a line like `define gap(a, b is a player) as …`. An input is a number unless it says otherwise."""
-    opening, closing = line.words.index("("), line.words.index(")")
-    title, inner = line.part(1, opening), checker.inside(dice=None, reads_secrets=False)
-    name = title.reading(read_name)
-    taken = title.mistake(f"{echo(name)} already means something else. Choose another name.")
-    if fold(name) in checker.symbols.formulas:
-        raise taken
-    if functions.is_built_in(name):
-        checker.doubts.append(taken)
-    for each in line.part(opening + 1, closing).split(","):
-        called, *kind = each.split("is", most=1)
-        usual = "player" if called.words == ("player",) else "number"
-        input_name(inner, called, read_type(checker, kind[0]) if kind else usual)
-    value = _value_or_text(inner, line.part(closing + 2))
-    inputs = listing(f"{values.a(kind)} (the {escape(key)})" for key, kind in inner.variables.items())
-    formula = NamedFormula(name, inner.variables, value.type, partial(_work_out, value))
-    return formula, [f"Given {inputs}, the formula {echo(name)} is {value.words}."]
 
 
 def derived(checker: Checker, line: Phrase) -> tuple[OwnedValues, list[str]]:
@@ -298,14 +277,14 @@ def derived(checker: Checker, line: Phrase) -> tuple[OwnedValues, list[str]]:
             noun = values.noun(checker.game, owners[0])
             inner = checker.inside({noun: owners[0]} if owner else {}, dice=None, reads_secrets=False)
             try:
-                given = _value_or_text(inner, value)
+                given = value_or_text(inner, value)
                 break
             except Mistake:
                 if not (owners := owners[1:]):
                     raise
 
         def get(game: Game, whose: Any) -> Any:
-            return _work_out(given, game, {noun: whose})
+            return work_out(given, game, {noun: whose})
 
         words = f"{_owner_words(checker, owners[0])}'s {escape(called)} is always {given.words}."
         return [(each, Value((called,), given.type, get)) for each in owners], [words]

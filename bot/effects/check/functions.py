@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Protocol
 
@@ -153,7 +153,7 @@ def part_of_text(text: Expression, typed: str) -> Expression | None:
 def call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
     """Check a call to the function with this name."""
     if name in _PLAIN:
-        return _call_plain(name, _PLAIN[name], arguments)
+        return _PLAIN[name].of(*_plain_arguments(name, _PLAIN[name], arguments))
     if not arguments:
         if name != "list":
             raise Refusal(f"`{name}` needs something between its brackets.")
@@ -178,21 +178,28 @@ def call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
     return _call_on_list(checker, name, [first, *rest])
 
 
-def _call_plain(name: str, function: _PlainFunction, arguments: list[Argument]) -> Expression:
+def _plain_arguments(name: str, function: _PlainFunction, arguments: list[Argument]) -> list[Expression]:
     if len(arguments) != len(function.takes):
         raise Refusal(f"`{name}` takes {listing(map(values.a, function.takes))}.")
-    return function.of(*(each.check(kind) for each, kind in zip(arguments, function.takes, strict=True)))
+    return [each.check(kind) for each, kind in zip(arguments, function.takes, strict=True)]
 
 
 def call_named_formula(formula: NamedFormula, arguments: list[Argument]) -> Expression:
-    """Check a call to a formula that a rule defines."""
+    """Check a call to a formula or a table that a rule defines."""
 
     def run(game: Game, *given: Any) -> Any:
         return formula.work_out(game, dict(zip(formula.inputs, given, strict=True)))
 
     words = f"{escape(formula.name)}({', '.join('{}' for _ in formula.inputs)})"
     function = _PlainFunction(tuple(formula.inputs.values()), formula.gives, words, run)
-    return _call_plain(formula.name, function, arguments)
+    given = _plain_arguments(formula.name, function, arguments)
+
+    def assign(frame: Frame, new: Any) -> str:
+        assert formula.assign is not None
+        place = {name: each.run(frame) for name, each in zip(formula.inputs, given, strict=True)}
+        return formula.assign(frame.game, place, new)
+
+    return replace(function.of(*given), assign=assign if formula.assign else None)
 
 
 def _call_nth(name: str, arguments: list[Argument]) -> Expression:

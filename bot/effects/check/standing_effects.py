@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from bot.effects.check import blocks, declarations, definitions
+from bot.effects.check import blocks, declarations, definitions, named_formulas
 from bot.effects.check.basis import Basis
 from bot.effects.check.checker import Checker, Exposure
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Decider, Defined
 from bot.effects.check.symbols import Symbols
 from bot.effects.parse.outline import Node, outline
+from bot.effects.variables import TABLE
 from bot.engine.events import Seniority
 from bot.engine.game import Game
 from bot.engine.law import by_precedence
@@ -144,6 +145,9 @@ class StandingEffects(Symbols):
         elif node.word == "event":
             event, words = declarations.event(checker, node)
             self.events[fold(event.name)] = event
+        elif not node.word and named_formulas.is_table(node.head):
+            whole, words = named_formulas.table(checker, node.head)
+            self._add_values(rule, [(TABLE, whole)])
         elif not node.word:
             provided, words = declarations.variable(checker, node.head)
             self._add_values(rule, provided)
@@ -161,9 +165,7 @@ class StandingEffects(Symbols):
 
     def _derive(self, checker: Checker, rule: Rule, node: Node) -> list[str]:
         if declarations.is_named_formula(node.head):
-            formula, words = declarations.named_formula(checker, node.head)
-            self.formulas[fold(formula.name)] = formula
-            return words
+            return named_formulas.formula(checker, node.head)
         provided, words = declarations.derived(checker, node.head)
         self._add_values(rule, provided)
         return words

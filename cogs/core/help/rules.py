@@ -203,7 +203,7 @@ def _words_guide(game: Game) -> Iterator[str]:
         "**Lists:** `list(1, 2)`, `list()`, `… is empty`, `proposal's voters where voter is not Ann`, "
         '`random(list("Meadow", "Swamp"), list(3, 1))` (a draw with weights).'
     )
-    yield "**A formula of your own:** `define gap(a, b) as abs(a - b)`, `define worth(one is a player) as …`."
+    yield "**A formula of your own:** `define gap(a, b) as abs(a - b)`, and a table: `the game has terrain(x, y)`."
     named = (escape(each.name) for each in law.formulas.values())
     yield f"**Functions:** {', '.join([*functions.NAMES, *named])}. `/ask` works out any expression."
 

@@ -180,7 +180,9 @@ def _is_named_in_the_book(game: Game, thing: Thing) -> bool:
 def _reset_values(game: Game) -> Iterable[str]:
     """Put the values that rules declare back to their starting ones. A thing's or a proposal's stay with it."""
     effects = standing_effects(game)
-    stored = ((of, value) for of in ("game", "player", "rule") for value in effects.own_values.get(of, ()))
+    stored = (
+        (of, value) for of in ("game", "player", "rule", variables.TABLE) for value in effects.own_values.get(of, ())
+    )
     for of, value in stored:
         # Whether a secret had been set is a secret too.
         if not _keeps(game, "values", *value.names) and (variables.forget(game, value.names[0], of) or value.hidden):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.effects import kinds
+from bot.effects import kinds, tables
 from bot.effects.run import scripts
 
 CLAIM = 'enact "Claim 1 point." titled "Claims" as rule 50; action "Claim"; when taken; player gains 1 point; end; end'
@@ -59,6 +59,33 @@ def test_formulas_that_double_the_work_or_pile_up_are_refused(table):
     assert "20,000 steps" in table.refusal("Ann", "ask", question="f18(1)")
     table.apply("define g0(a) as a\n" + "\n".join(f"define g{n + 1}(a) as {'-' * 100}g{n}(a)" for n in range(18)))
     assert "so deep" in table.refusal("Ann", "ask", question="g18(1)")
+
+
+def test_a_table_keeps_a_value_for_each_choice_of_its_inputs(table):
+    table.apply(
+        'the game has terrain(x, y), starting at "empty"; the game has debt(player, why is text)\n'
+        'set terrain(1, -2) to "grass"; add 2 to debt(Ann, "Tea"); add 3 to debt(Ann, "TEA")\n'
+        "add 1 to debt(Bob, Ann's name)"
+    )
+    table.restart()
+    assert [table.ask(f"terrain({place})") for place in ("1, -2", "-2, 1")] == ["grass", "empty"]
+    assert [table.ask(f"debt({of})") for of in ('Ann, "tea"', 'Bob, "tea"', 'Bob, "Ann"')] == [5, 0, 1]
+    assert "terrain(1, −2): now grass (was empty)" in table.story.replace("-", "−")
+    assert "A table is public" in refusal(table, "the game secretly has mines(x, y)")
+    assert "read but not set" in refusal(table, "define twice(a) as 2 * a; set twice(1) to 3")
+
+
+def test_a_table_is_bounded_and_starts_afresh_with_its_rule_or_a_round(table, monkeypatch):
+    monkeypatch.setattr(tables, "MOST_CELLS", 2)
+    table.apply('enact "Map." as rule 50; the game has heat(x); set heat(1) to 1; set heat(2) to 2; set heat(2) to 3')
+    assert "at most 2 values" in refusal(table, "set heat(3) to 1")
+    table.apply("set heat(1) to 0; set heat(3) to 4")
+    assert table.ask("sum(numbers(1, 3), heat(number))") == 7
+    table.apply("repeal rule 50")
+    table.apply("the game has heat(x); set heat(8) to 1; set heat(9) to 1")
+    assert table.ask("sum(numbers(1, 9), heat(number))") == 2
+    table.apply("change rounds.win to ends the round; change rounds.keeps to rules; end the round")
+    assert table.ask("heat(9)") == 0
 
 
 def test_a_declared_name_can_hold_a_word_of_the_language(table):
