@@ -114,10 +114,8 @@ class Watched:
 
     @classmethod
     def from_stored(cls, values: dict[str, Any], watcher: Watcher | None = None) -> Self:
-        """Make a row that the ORM knows nothing of. It takes `values` as its own `__dict__`."""
+        """Make a row that the ORM knows nothing of. It takes `values`, with its JSON frozen, as its `__dict__`."""
         row = object.__new__(cls)
-        for name in cls.json_columns:
-            values[name] = freeze(values[name])
         values["_watcher"] = watcher
         object.__setattr__(row, "__dict__", values)
         return row

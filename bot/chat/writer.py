@@ -36,13 +36,16 @@ class Writer:
         self._changed = Condition()
         self._waiting: deque[_Job] = deque()
         self._running: list[_Job] = []
+        self._workers = 0
 
     def submit(self, work: Callable[[], T], server: int | None = None) -> Future[T]:
         """Queue a job. It can't be cancelled, so whether it happens never depends on what it was waiting behind."""
         job = _Job(work, server)
         job.result.set_running_or_notify_cancel()
         with self._changed:
-            self._threads.submit(self._work)
+            if self._workers < THREADS:
+                self._threads.submit(self._work)
+                self._workers += 1
             self._waiting.append(job)
         return job.result
 
@@ -72,6 +75,7 @@ class Writer:
                         self._changed.notify_all()
                     return job
                 self._changed.wait(SLOW / 2)
+            self._workers -= 1
             return None
 
     def _may_start(self) -> _Job | None:

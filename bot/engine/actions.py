@@ -295,9 +295,9 @@ class Action:
         values = {}
         for name, (arg, required) in self.parameters.items():
             given = typed.get(name, "")
-            if not isinstance(given, str) or tidy(given):
+            if not isinstance(given, str) or (given := tidy(given)):
                 try:
-                    values[name] = arg.read(game, tidy(given) if isinstance(given, str) else given)
+                    values[name] = arg.read(game, given)
                 except TooLong as excess:
                     raise TooLong(excess.what or f"`{name}`", excess.limit, excess.length) from None
             elif required:

@@ -6,6 +6,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from itertools import repeat
 from operator import itemgetter
 from typing import Any, cast
@@ -17,6 +18,7 @@ from sqlalchemy.sql.elements import ClauseElement
 from bot.storage import late_lock
 from bot.storage.driver import run_in_driver
 from models import Base
+from models.frozen import freeze
 
 Values = Mapping[str, Any]
 Converter = Callable[[Any], Any]
@@ -72,8 +74,20 @@ def _equal(columns: Iterable[Column[Any]]) -> list[Any]:
     return [column == bindparam(column.name, type_=column.type) for column in columns]
 
 
-def _quick_when_empty(read: Converter) -> Converter:
-    return lambda stored: [] if stored == "[]" else {} if stored == "{}" else read(stored)
+def _reader(column: Column[Any], dialect: Dialect) -> Converter | None:
+    """Return a function that converts a whole column of the driver's values, or None if they need no conversion."""
+    read = column.type.dialect_impl(dialect).result_processor(dialect, None)
+    if isinstance(column.type, JSON):
+        if read is None:
+            return partial(map, freeze)
+        parse = read
+        read = lambda stored: freeze(parse(stored))  # noqa: E731
+
+    def convert(stored: Sequence[Any]) -> Iterator[Any]:
+        # Most columns hold a few values many times over. Rows can share them, since none can be changed in place.
+        return map({each: read(each) for each in set(stored)}.__getitem__, stored)
+
+    return convert if read else None
 
 
 class Gateway:
@@ -84,20 +98,14 @@ class Gateway:
         self._key = list(self._table.primary_key)
         self._made: dict[tuple[Any, ...], Statement] = {}
         self._columns = tuple(column.name for column in self._table.columns)
-        readers = {each.name: each.type.dialect_impl(dialect).result_processor(dialect, None) for each in self._table.c}
-        self._readers: list[tuple[str, Converter]] = [
-            (name, _quick_when_empty(read) if isinstance(self._table.c[name].type, JSON) else read)
-            for name, read in readers.items()
-            if read
-        ]
+        self._readers = [(place, read) for place, each in enumerate(self._table.c) if (read := _reader(each, dialect))]
 
     def select(self, connection: Connection, where: Values) -> list[dict[str, Any]]:
-        """Return the rows whose columns equal `where`, in order of primary key."""
-        rows = list(map(dict, map(zip, repeat(self._columns), self.columns_of(connection, self._columns, where))))
-        for name, read in self._readers:
-            for row in rows:
-                row[name] = read(row[name])
-        return rows
+        """Return the rows whose columns equal `where`, in order of primary key. Their JSON values are read-only."""
+        columns = list(zip(*self.columns_of(connection, self._columns, where), strict=True))
+        for place, read in self._readers if columns else ():
+            columns[place] = read(columns[place])
+        return list(map(dict, map(zip, repeat(self._columns), zip(*columns, strict=True))))
 
     def columns_of(self, connection: Connection, columns: tuple[str, ...], where: Values) -> Sequence[Any]:
         """Return some columns of the rows that match `where`, as tuples of the driver's unconverted values."""

@@ -20,6 +20,7 @@ from bot.storage import late_lock
 from bot.storage.gateway import gateway
 from bot.storage.write_buffer import WriteBuffer
 from models import GameRecord, GameRow
+from models.frozen import freeze
 
 R = TypeVar("R", bound=GameRow)
 T = TypeVar("T")
@@ -345,7 +346,7 @@ class State:
 
     def _row_from(self, model: type[R], values: dict[str, Any]) -> R:
         known = self._table(model).get(values["id"]) or self._evicted.get((model, values["id"]))
-        row: R = known or model.from_stored(values)
+        row: R = known or model.from_stored(values | {name: freeze(values[name]) for name in model.json_columns})
         self._adopt(row)
         return row
 

@@ -29,6 +29,8 @@ def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
 
     A run of accents takes time in the square of its length, so long text is done in pieces, cut at spaces if possible.
     """
+    if text.isascii():
+        return text
     return "".join(unicodedata.normalize(form, piece) for piece in re.findall(r"(?s).{1,200}(?!\S)|.{200}", text))
 
 

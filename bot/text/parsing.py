@@ -50,6 +50,8 @@ def read_figure(text: str) -> Fraction:
 
 def read_whole(text: str) -> int:
     """Read a whole number, which may start with "#", or refuse."""
+    if text.isascii() and text.isdigit() and len(text) < 10:
+        return int(text)
     number = read_number(text.strip().removeprefix("#"))
     if number.denominator != 1:
         raise Refusal(f"{echo(text)} is not a whole number.")

@@ -36,7 +36,8 @@ async def names_in(interaction: Interaction, texts: Iterable[str]) -> dict[str, 
                 names[mention] = (await guild.fetch_member(unknown[mention])).display_name
 
     # A form or a file comes with no names, and without the members intent the cache has next to none.
-    await asyncio.gather(*map(fetch, list(unknown)[:MOST_FETCHED]))
+    if unknown:
+        await asyncio.gather(*map(fetch, list(unknown)[:MOST_FETCHED]))
     return names
 
 
