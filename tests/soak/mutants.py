@@ -40,7 +40,9 @@ CORE = (
 DECLARATIONS = "tests/cogs/test_declarations.py"
 TESTS = (
     *(f"tests/cogs/{name}" for name in ("hat_game", "classic", "nomopoly", "presets")),
+    "tests/cogs/test_lengths.py",
     "tests/cogs/test_random_players.py",
+    "tests/cogs/test_reloading.py",
     DECLARATIONS,
     *(str(path) for name in CORE for path in sorted(Path("tests/cogs/core").glob(f"test_{name}.py"))),
     "tests/bot/effects/real/test_winning_and_voting.py",

@@ -248,3 +248,12 @@ def test_each_invariant_notices_its_own_kind_of_damage(hats):
         "Bob has 1/2 quatloos": lambda game: setattr(holding(game, "quatloos"), "amount", Fraction(1, 2)),
     }.items():
         assert words in " ".join(hats.breaches(damage)), words
+
+
+@pytest.mark.clause("hats.7", "weekly.7")
+def test_the_black_hat_is_named_only_where_it_makes_the_quorum(hats):
+    hats.apply("Bob gains 1 black hat")
+    for turnout, author in enumerate(("Ann", "Cleo", "Dev"), 1):
+        hats.vote(hats.propose(author), **dict.fromkeys(("Bob", "Cleo", "Dev")[:turnout], "yeah"))
+    hats.end_the_week()
+    assert ["gives quorum" in hats.do("Ann", "proposals", number=each) for each in (1, 2, 3)] == [True, False, False]

@@ -238,3 +238,12 @@ def test_upkeep_takes_the_last_of_the_mana_and_each_realm_says_how_to_leave_it(w
     assert "won't be able to cast your way out" in game.refusal("Ann", "realm", name="Barbarism", ask=True)
     game.apply("Ann gains 300 mana; change path_finding.dice to 2; set Ann's path found to yes")
     assert "adds 2 dice" in game.do("Ann", "me")
+
+
+@pytest.mark.clause("spells.21", "board.16")
+def test_a_jump_on_the_spot_is_no_leaving_but_a_whole_lap_is(world):
+    game = world("spells", "shops", settings={"boards.squares": "2"})
+    game.apply("Bob keeps up Terrorism; Bob jumps to 1")
+    assert "Terrorism" in game.do("Bob", "me")
+    game.apply("Bob moves 2 squares forward")
+    assert "Terrorism" not in game.do("Bob", "me")

@@ -273,3 +273,12 @@ def test_an_action_that_lacks_an_amount_or_a_square_offers_those_that_would_work
     assert choices(game, "Ann", "use", item="Bucket of Sand") == ["#9", "#16", "#8", "#4", "#10"]
     game.apply("place Bob on 4; Bob gains 1 Jetpack")
     assert choices(game, "Bob", "use", item="Jetpack") == ["#3", "#3 (M)", "#2", "#2 (M)"]
+
+
+def test_here_explains_only_the_spells_buildings_and_cards_that_it_offers(boards):
+    game = boards("spells", "buildings")
+    game.apply("set Ann's money to 300; Ann gains 30 mana; put 1 Warp Bubble on 1")
+    explained = game.do("Ann", "here").split("\n\n")[-1].split("\n")
+    assert sorted(line.partition(":")[0] for line in explained) == ["- House, $250", "- Mana Shield, 30 ME"]
+    assert game.do("Ann", "here", menu="cast").split("\n")[1:] == [each for each in explained if "Shield" in each]
+    assert "You have $300" in game.do("Ann", "here", menu="walk")
