@@ -77,9 +77,9 @@ def _equal(columns: Iterable[Column[Any]]) -> list[Any]:
 def _reader(column: Column[Any], dialect: Dialect) -> Converter | None:
     """Return a function that converts a whole column of the driver's values, or None if they need no conversion."""
     read = column.type.dialect_impl(dialect).result_processor(dialect, None)
+    if read is None:
+        return partial(map, freeze) if isinstance(column.type, JSON) else None
     if isinstance(column.type, JSON):
-        if read is None:
-            return partial(map, freeze)
         parse = read
         read = lambda stored: freeze(parse(stored))  # noqa: E731
 
@@ -87,7 +87,8 @@ def _reader(column: Column[Any], dialect: Dialect) -> Converter | None:
         # Most columns hold a few values many times over. Rows can share them, since none can be changed in place.
         return map({each: read(each) for each in set(stored)}.__getitem__, stored)
 
-    return convert if read else None
+    # PostgreSQL gives times in its own zone, where two that are an hour apart compare equal as summer time ends.
+    return convert if dialect.name == "sqlite" else partial(map, read)
 
 
 class Gateway:

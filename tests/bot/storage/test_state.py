@@ -1,10 +1,13 @@
 """Whatever is done to a game's rows in memory, the database ends up holding the same."""
 
+from datetime import UTC, datetime
 from random import Random
+
+from sqlalchemy import text
 
 from bot.storage import journal
 from bot.storage.state import State
-from models import Vote
+from models import Player, Vote
 
 
 def values_of(row):
@@ -63,3 +66,14 @@ def test_memory_and_the_database_agree_after_any_order_of_changes(table):
             assert [row.id for row in stored.all(Vote)] == sorted(in_play)
             for row in game.state.query(game.state.select(Vote))[3:]:
                 game.state.remove(row)
+
+
+def test_the_two_half_past_ones_of_an_autumn_night_load_as_different_times(table):
+    times = [datetime(2026, 11, 1, hour, 30, tzinfo=UTC) for hour in (5, 6, 5, 6)]
+    with table.store.write(table.game_id, table.now) as game:
+        for player, time in zip(game.state.all(Player), times, strict=True):
+            player.joined_at = time
+    with table.store.read(table.game_id, table.now) as game:
+        if game.state.session.connection().dialect.name == "postgresql":
+            game.state.session.execute(text("SET LOCAL TIME ZONE 'America/New_York'"))
+        assert [player.joined_at for player in game.state.all(Player)] == times
