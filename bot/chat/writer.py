@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from threading import Condition
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ class _Job:
     work: Callable[[], Any]
     server: int | None
     result: Future[Any] = field(default_factory=Future)
+    number: int = field(default_factory=count().__next__)
     began: float = 0.0
 
 
@@ -29,6 +31,7 @@ class Writer:
     """Jobs run one at a time, since threads that take turns with Python's lock are slower than one thread.
 
     A job that names a server is the exception. It starts beside slow jobs, unless an earlier one is for that server.
+    Any other job waits for all earlier ones, but not for those that passed it, or it might never get its turn.
     """
 
     def __init__(self) -> None:
@@ -79,10 +82,13 @@ class Writer:
             return None
 
     def _may_start(self) -> _Job | None:
+        first = self._waiting[0]
         if not self._running:
-            return self._waiting[0]
+            return first
         if time.perf_counter() - self._running[-1].began < SLOW:
             return None
+        if first.server is None and all(each.number > first.number for each in self._running):
+            return first
         busy = {None, *(each.server for each in self._running)}
         return next((each for each in self._waiting if each.server not in busy), None)
 

@@ -10,6 +10,7 @@ from bot.engine.events import CardsOutdated, EndGame, Founding, GameEnded, GameS
 from bot.engine.hooks import Forbidden
 from bot.engine.templates import Preset
 from bot.engine.timers import Waits
+from bot.storage import late_lock
 from bot.text.markdown import echo, escape, span
 from bot.text.names import hint
 from bot.text.refusal import Refusal
@@ -195,8 +196,9 @@ def _run_clock(game: "Game") -> None:
 
 def check_channel_free(game: "Game", channel_id: int) -> None:
     """Refuse if another game of this server that has not ended uses the channel."""
-    if game.state.session.connection().dialect.name == "postgresql":
-        # No row stands for the channel, so two processes would otherwise each find it free.
+    # No row stands for the channel, so without a lock two processes would each find it free.
+    late_lock.before_writing(connection := game.state.session.connection())
+    if connection.dialect.name == "postgresql":
         game.state.session.execute(select(func.pg_advisory_xact_lock(literal(channel_id, BigInteger))))
     others = select(GameRecord.id).where(
         GameRecord.guild_id == game.record.guild_id,

@@ -20,7 +20,7 @@ ByKey = dict[str, dict[str, str]]
 
 def save(store: Store, game_id: int, now: datetime, by_key: Mapping[str, dict[str, str]], public: bool) -> None:
     """Store arguments under their keys, and delete any game's that have expired."""
-    with store.transaction() as session:
+    with store.transaction(game_id) as session:
         session.execute(delete(LongArguments).where(LongArguments.expires_at < now))
         for key, arguments in by_key.items():
             known = session.get(LongArguments, (game_id, key))

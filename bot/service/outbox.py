@@ -121,7 +121,8 @@ def list_homes(store: Store, shard: Shard, guild_id: int | None) -> list[tuple[i
 
 def record(store: Store, delivery: Delivery, done: bool) -> None:
     """Store a delivery's progress, and delete its items if it is done. This is safe to repeat if the database fails."""
-    with store.transaction() as session:
+    row = delivery.sent[0] if delivery.sent else delivery.posted
+    with store.transaction(row.game_id if row else None) as session:
         for post in delivery.sent:
             session.merge(post)
         connection = session.connection()

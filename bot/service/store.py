@@ -121,9 +121,13 @@ class Store:
         self.reader.dispose()
 
     @contextmanager
-    def transaction(self) -> Iterator[Session]:
-        """Open a session for writing rows that are no part of a game's state. Commit when the block ends."""
-        with self._write_lock, Session(self.writer) as session, session.begin():
+    def transaction(self, game_id: int | None = None) -> Iterator[Session]:
+        """Open a session for writing rows that are no part of a game's state. Commit when the block ends.
+
+        Name the game if a new row refers to it. On PostgreSQL that row would wait for the game's lock, and time out.
+        """
+        turn = nullcontext() if game_id is None else self.cached.borrow(game_id)
+        with turn, self._write_lock, Session(self.writer) as session, session.begin():
             yield session
 
     @contextmanager

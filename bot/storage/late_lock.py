@@ -37,18 +37,20 @@ class LateLock(ExitStack):
         self._gate, self._is_unchanged, self.is_taken = gate, is_unchanged, False
 
     def take(self, connection: Connection) -> None:
+        # The snapshot goes first, since a purge holds the gate while it waits for every snapshot to end.
+        run_in_driver(connection, "ROLLBACK")
         self.enter_context(self._gate)
         self.is_taken = True
         self._begin_again(connection, "BEGIN IMMEDIATE")
 
     def give_back(self, connection: Connection) -> None:
         """Undo whatever has been written, and go back to reading from a snapshot."""
+        run_in_driver(connection, "ROLLBACK")
         self._begin_again(connection, "BEGIN")
         self.is_taken = False
         self.close()
 
     def _begin_again(self, connection: Connection, begin: str) -> None:
-        run_in_driver(connection, "ROLLBACK")
         run_in_driver(connection, begin)
         if not self._is_unchanged(connection):
             raise Overtaken
