@@ -62,3 +62,15 @@ def test_switched_back_on_the_turns_go_on_from_where_they_were(classic):
 def test_the_highest_score_wins_and_equal_scores_share_the_win(classic):
     classic.apply("set Ann's points to 101; set Bob's points to 102; set Cleo's points to 102")
     assert "Bob and Cleo share the win, with 102 points" in classic.story
+
+
+@pytest.mark.clause("turns.3")
+def test_the_mover_is_pinged_by_the_post_and_not_by_their_own_list(classic):
+    classic.do("Ann", "pass")
+    assert classic.outbox("message")[-1]["ping"] == [classic.people["Bob"].user_id]
+    classic.wait(hours=10)
+    due = classic.do("Bob", "todo")
+    assert not any(message.ping for message in classic.last)
+    classic.apply("switch off turns")
+    classic.apply("switch on turns")
+    assert classic.do("Bob", "todo").endswith(due)

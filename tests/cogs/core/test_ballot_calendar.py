@@ -52,6 +52,9 @@ def test_each_series_counts_on_by_one_and_a_closed_proposal_is_found_by_any_numb
     table.wait(days=3)
     assert table.look(lambda game: numbered(game, 70001).text) == "Text 4x."
     assert sorted(table.options("Ann", "proposals", "number")) == ["-1", "-2", "-3", "-4", "-5"]
+    table.do("Bob", "propose", kind="plea", text="Again.")
+    table.admin("force", proposal="Plea 4", result="pass")
+    assert table.options("Ann", "proposals", "number")["-6"] == "Plea 4: Again."
     assert "no proposal 2147483648" in table.refusal("Ann", "proposals", number=2**31)
 
 
@@ -146,3 +149,29 @@ def test_a_post_has_at_most_fifteen_votes_and_a_form_suits_the_vote_that_it_is_f
     assert "at most 30" in table.refusal("Ann", "vote", proposal=1, word="x" * 31)
     with pytest.raises(Refused, match="at most 200"):
         table.do("Ann", "vote", proposal=1, word="no", comment="y" * 201)
+
+
+def test_rules_hear_a_pass_and_a_defeat_apart(table):
+    table.apply(
+        "when a proposal passes; proposer gains 1 point; end; when a proposal fails; proposer loses 5 points; end"
+    )
+    table.vote(table.propose("Ann"), Ann="yes")
+    table.wait_for_result(table.propose("Bob", "Two."))
+    assert table.everyones("points") == [1, -5, 0, 0]
+
+
+def test_a_proposal_held_past_its_weekly_ballot_takes_no_other_with_it(hats):
+    hats.apply("voting stays open if proposal's number = 1")
+    hats.propose("Ann")
+    hats.end_the_week()
+    hats.propose("Bob")
+    hats.wait(days=1)
+    assert (hats.status(1), hats.status(2)) == ("open", "open")
+    hats.end_the_week()
+    assert (hats.status(1), hats.status(2)) == ("open", "defeated")
+
+
+def test_a_text_and_effects_that_disagree_on_a_figure_are_refused_either_way(hats):
+    for price in (11, 13):
+        reply = hats.do("Bob", "propose", rule=8, find="10", replace="12", effects=f"change veto.price to {price}")
+        assert "Make them agree" in reply

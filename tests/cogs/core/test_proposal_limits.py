@@ -136,6 +136,8 @@ def test_a_vote_has_at_most_five_alternatives_and_each_must_be_able_to_count(tab
     def chain(length):
         return ", otherwise ".join([*(f"yes if Ann's seat = {each + 2}" for each in range(length - 1)), "no"])
 
+    for word, example in (("Endorse", "`Endorse Ann`"), ("Maybe", "`yes if Ann is in")):
+        assert example in table.refusal("Ann", "vote", proposal=1, word=word)
     assert "it counts as No" in table.do("Ann", "vote", proposal=1, word=chain(5))
     assert "at most 5 alternatives" in table.refusal("Ann", "vote", proposal=1, word=chain(6))
     assert "not a vote that can have a condition" in table.refusal("Ann", "vote", proposal=1, word="banana if yes")

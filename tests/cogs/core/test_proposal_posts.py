@@ -174,3 +174,40 @@ def test_a_message_becomes_a_draft_and_only_the_start_of_a_long_one_is_quoted(ta
     assert "Proposal 1 is posted" in table.press("Bob", "Propose it")
     with pytest.raises(Refused, match="Only its author"):
         table.do("Ann", "withdraw", proposal=1)
+
+
+def test_a_cut_post_shows_the_start_and_the_list_opens_the_first_twenty(table):
+    table.propose("Bob", "Start. " + "word " * 500 + "End.")
+    assert ("Start." in post(table, 1).text, "End." in post(table, 1).text) == (True, False)
+    for number in range(20):
+        table.propose("Bob", f"Rule {number}x.")
+    table.do("Ann", "proposals")
+    assert [each for each in table.labels if each.startswith("Open")] == [f"Open {each}" for each in range(1, 21)]
+
+
+def test_a_post_of_a_defined_kind_says_what_it_proposes_unless_that_is_only_a_change_of_state(table):
+    table.apply('proposal "Plea"; end; enact "Tea." as rule 50; enact "Jam." as rule 51; transmute rule 51')
+    for kind in ("state", "new rule", "transmute 50"):
+        table.propose("Bob", "Please.", kind=f"Plea, {kind}")
+    bylines = [table.do("Ann", "proposals", number=each).split("\n")[1] for each in (1, 2, 3)]
+    assert [each[:45] for each in bylines] == [
+        *("Plea by Bob.", "Plea by Bob, which proposes a new rule.", "Plea by Bob, which proposes to transmute rule")
+    ]
+    table.apply('enact "Pie." as rule 52; repeal rule 52')
+    offered = []
+    for number in (50, 51, 52):
+        table.do("Ann", "rule", number=number)
+        offered.append("Amend" in table.labels)
+    assert offered == [True, False, False]
+
+
+def test_a_decider_is_the_only_voter_and_needs_no_quorum(table):
+    table.apply("proposals are decided by Cleo; change voting.quorum to 100%")
+    table.propose("Bob")
+    assert "Cleo decides this" in table.do("Ann", "proposals", number=1)
+    assert "Cleo alone decides this" in table.refusal("Ann", "vote", proposal=1, word="yes")
+    table.vote(1, Cleo="yes")
+    assert (table.status(1), "Yes (1): Cleo\n✓ Cleo approves" in table.story) == ("passed", True)
+    table.propose("Bob", "Two.")
+    table.apply("set Cleo's inactive to yes")
+    assert "so the others vote on it" in post(table, 2).text

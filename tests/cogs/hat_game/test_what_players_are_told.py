@@ -257,3 +257,27 @@ def test_the_black_hat_is_named_only_where_it_makes_the_quorum(hats):
         hats.vote(hats.propose(author), **dict.fromkeys(("Bob", "Cleo", "Dev")[:turnout], "yeah"))
     hats.end_the_week()
     assert ["gives quorum" in hats.do("Ann", "proposals", number=each) for each in (1, 2, 3)] == [True, False, False]
+
+
+@pytest.mark.clause("veto.2")
+def test_only_those_who_must_act_are_pinged(hats):
+    def pinged():
+        users = {person.user_id: name for name, person in hats.people.items()}
+        return [
+            users[each] for each in next(each for each in reversed(hats.outbox("message")) if "ping" in each)["ping"]
+        ]
+
+    hats.apply("Bob gains 10 quatloos")
+    hats.do("Bob", "veto", proposal=hats.propose("Ann", "Tea."))
+    hats.propose("Cleo", "Tea.")
+    assert pinged() == ["Ann", "Dev"]
+
+
+@pytest.mark.clause("roster.5", "quatloos.3")
+def test_a_leaver_shelves_only_their_own_debts_and_a_newcomer_to_paupers_gets_nothing(hats):
+    assert "to start with" not in said(hats, lambda: hats.do("Eve", "join"))
+    hats.apply("Ann owes 1 quatloo to Dev; Bob owes 2 quatloos to Dev; Cleo owes 3 quatloos to Dev")
+    left = said(hats, lambda: hats.do("Bob", "leave", sure=True))
+    assert [f"{name} owes" in left for name in ("Ann", "Bob", "Cleo")] == [False, True, False]
+    hats.apply('there is an item "Zither"; Ann gains 1 "Zither"')
+    assert "No rule gives" in hats.refusal("Ann", "use", item="Zither")

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from cogs.nomopoly.board.marks import Marks
 from models import Timer
 from tests.harness.scenes import ASIDE, cash, showing
 
@@ -228,3 +229,55 @@ def test_pieces_whose_timers_were_lost_get_them_back_at_the_next_change(world):
     game.change(lose_them)
     game.apply("add a square")
     assert [kind for kind in kinds if game.due_in(kind) is None] == []
+
+
+@pytest.mark.clause("police.7", "police.8", "police.11")
+def test_a_prisoner_belongs_to_one_station_and_a_siege_to_one_square(world):
+    game = world("police").disband()
+    game.enlist(Ann="green", Bob="green", Cleo="red")
+    game.apply('build a House on 5M for Dev; the Green Gang seizes "House 1"')
+    for name, square in (("Bob", "30M"), ("Dev", "34M")):
+        game.apply(f"build a Police Station on {square} for {name}")
+    game.apply("place Police Car 1 on 36; place Police Car 2 on 35")
+    assert "inside Hideout" in game.about_twin("Ann")
+    game.twin_turn("Bob", 1, 2)
+    game.apply("set Bob's twin's mojo to 1")
+    game.twin_turn("Ann", 1, 2)
+    assert game.twin("Ann") == "#8 (M)"
+    game.apply("put 5 Warp Bubbles in \"Police Station 1\"; arrest Ann's twin; set green gang's money to 300")
+    game.twin_turn("Ann", 1, 3)
+    assert cash(game) == [0, 0, 0, 200]
+
+
+@pytest.mark.clause("life.1", "robot.5", "robot.7", "gangs.22")
+def test_only_seeds_live_and_only_the_named_card_leaves_a_hand(world):
+    game = world("life", "robot", "gangs").disband()
+    game.fire("life.generation")
+    game.apply(
+        'there is an item "Yo-yo"; for each s in Ann\'s square\'s borders; put 1 "Yo-yo" on s; put 1 Log on s; end'
+    )
+    assert game.fire("life.generation") == ""
+    for card, change in (("Down", 1), ("Smile", 1), ("Warp", 2), ("Smile", -5)):
+        game.do("Ann", "world.card", player="Bob", card=card, change=change, reason="A slip")
+    assert game.admin("peek", secret="hand of Bob").endswith("Down, Warp ×2")
+    game.apply("build a House on 1 for Bob; set Ann's square's building's vandalism to 1")
+    game.do("Ann", "gang.repair")
+    assert not game.shows(1, "vandalism")
+
+
+@pytest.mark.clause("spells.6", "spells.21", "board.55", "jekyll.2")
+def test_a_change_of_one_setting_realm_or_face_sets_off_nothing_meant_for_another(world):
+    game = world("spells", "shops", "jekyll", settings={"square_win.delay": "2 days"})
+    game.apply("""set Ann's realm to "Creation"; for each p in players; p gains 3000 mana; end""")
+    game.apply("Bob keeps up Mana Shield")
+    game.fire("spells.hourly")
+    assert (game.ask("Ann's realm"), game.ask("Bob's realm"), game.thrown("terrorism")) == ("Creation", "none", [])
+    game.wait(days=1)
+    game.apply("change turns.dice to 3; change boards.row to 5")
+    assert game.due_in("board.grace") == timedelta(days=1)
+    faces = []
+    for evil in ("no", "yes", "yes", "no"):
+        said = game.told(lambda evil=evil: game.apply(f"set hyde at large to {evil}"))
+        glyphs = game.look(lambda state: {each.glyph for each in state.hooks.ask(Marks())})
+        faces.append(("becomes" in said, "hyde" in glyphs))
+    assert faces == [(False, False), (True, True), (False, True), (True, False)]

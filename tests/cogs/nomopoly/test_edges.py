@@ -10,6 +10,7 @@ from cogs.nomopoly.shops.star import STAR
 from cogs.nomopoly.words.rules import choose_a_word, vocabulary
 from models.nomopoly import Building, Enchantment, LaidCard, RetiredWord, SecretWord
 from tests.harness.scenes import ASIDE, hours_to_wait
+from tests.harness.table import Refused
 
 
 @pytest.mark.clause("rares.14")
@@ -247,3 +248,84 @@ def test_a_jump_on_the_spot_is_no_leaving_but_a_whole_lap_is(world):
     assert "Terrorism" in game.do("Bob", "me")
     game.apply("Bob moves 2 squares forward")
     assert "Terrorism" not in game.do("Bob", "me")
+
+
+@pytest.mark.clause("buildings.2", "buildings.5", "board.9")
+def test_exactly_enough_money_builds_and_what_cannot_be_stored_is_named(world):
+    game = world("shops", "rares", settings={"large_warehouse.capacity": "1000"})
+    game.apply("set Ann's money to 250; set Bob's money to 249; build a Large Warehouse on 2 for Dev")
+    assert [list(game.options(name, "build", "building")) for name in ("Ann", "Bob")] == [["House"], []]
+    game.apply("build a Store on 36 for Dev; set Cleo's money to 699; Cleo gains 1 Stopwatch")
+    assert "Buying 2 Bungee Cords costs $700; you have $699" in game.refusal(
+        "Cleo", "buy", item="Bungee Cord", amount=2
+    )
+    assert game.refusal("Cleo", "building.store", building="Large", item="Stopwatch").startswith("Stopwatches can't")
+    game.apply('put 1000 Warp Bubbles in "Large Warehouse 1"')
+    assert "from 0 to 1,000" in game.bad('empty "Large Warehouse 1"; put 0.5 Warp Bubbles in "Large Warehouse 1"')
+
+
+@pytest.mark.clause("spells.23")
+def test_each_crossing_that_a_player_chooses_is_refused_under_the_seal(world):
+    game = world("spells", "shops", "rares", "sky", "transit", "robot")
+    game.apply("place the Cloud on 5M; place Ann on 31; place Bob on 9; set Bob's square's trapdoors to 1")
+    game.apply("place Bob on 9M; Ann jumps to 31; Dev keeps up Planar Seal")
+    for item, target in (
+        ("Cloud Orb", ""),
+        ("Bus Orb", ""),
+        ("Robot Orb", "5M"),
+        ("Jetpack", "5M"),
+        ("Warp Bubble", ""),
+    ):
+        game.apply(f"Ann gains 1 {item}")
+        with pytest.raises(Refused, match="Planar Seal holds"):
+            game.do("Ann", "use", item=item, target=target)
+        assert game.has("Ann", item) == 1
+    for name, action in (("Ann", "bus"), ("Bob", "trapdoor.climb")):
+        assert "Planar Seal holds" in game.refusal(name, action)
+
+
+@pytest.mark.clause("transit.3", "transit.8")
+def test_a_forbidden_boarding_or_alighting_costs_nothing(world):
+    game = world("transit", "shops")
+    game.apply("place Ann on 2; place Bob on 2; Bob gains 1 Train Ticket")
+    game.use("Ann", "Train Ticket")
+    game.apply("forbid when a player moves")
+    assert "forbids" in game.refusal("Bob", "use", item="Train Ticket")
+    assert "forbids" in game.refusal("Ann", "disembark")
+
+
+@pytest.mark.clause("spells.2", "spells.12")
+def test_part_of_an_hour_counts_as_one_and_no_wait_is_promised_for_a_star_or_for_ever(world):
+    game = world("spells", "shops", settings={"mana.interval": "1 hour"})
+    game.apply("set Ann's mana to 47.5; Bob gains 600 mana; Dev keeps up Terrorism")
+    assert "enough in 3 hours." in game.refusal("Ann", "cast", spell="Plane Shift")
+    assert game.refusal("Bob", "cast", spell="Planar Seal").endswith("you have 0.")
+    assert game.refusal("Dev", "cast", spell="Plane Shift").endswith("you have 0 ME.")
+    game.do("Bob", "cast", spell="Dispel", target="Dev's Terrorism", extra="half")
+    assert game.has("Bob", "mana") == 285
+
+
+@pytest.mark.clause("pastimes.5")
+def test_only_a_prize_that_is_no_list_of_things_is_left_to_an_admin(world):
+    game = world("pastimes")
+    said = [
+        game.told(lambda terms=terms: game.do("Ann", "world.bingo", reason="A test", **terms))
+        for terms in ({"prize": "$5"}, {"prize": "a pony"}, {"shape": "diagonal"})
+    ]
+    assert ["by hand" in each for each in said] == [False, True, False]
+
+
+@pytest.mark.clause("board.56")
+def test_armageddon_ends_the_whole_game_even_where_a_win_ends_only_a_round(boards):
+    game = boards("board", settings={"boards.squares": "1"})
+    game.apply("change rounds.win to ends the round; change rounds.next to after a hiatus")
+    game.apply("destroy 1")
+    assert ("everyone loses" in game.story, game.phase) == (True, "ended")
+
+
+@pytest.mark.clause("board.25", "axes.10")
+def test_honor_changes_the_dice_by_its_setting_and_a_roll_has_no_fewer_than_none(world):
+    game = world("axes", settings={"honor.dice": "3"})
+    game.apply("Ann gains 11 Honor; Bob loses 11 Honor")
+    assert "rolls 1 + 1 + 1 + 1 + 2 (dice: 3 more" in game.turn("Ann", 1, 1, 1, 1, 2)
+    assert ("rolls no dice (dice: 3 fewer" in game.turn("Bob"), "Bob goes nowhere" in game.latest) == (True, True)

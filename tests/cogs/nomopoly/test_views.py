@@ -282,3 +282,9 @@ def test_here_explains_only_the_spells_buildings_and_cards_that_it_offers(boards
     assert sorted(line.partition(":")[0] for line in explained) == ["- House, $250", "- Mana Shield, 30 ME"]
     assert game.do("Ann", "here", menu="cast").split("\n")[1:] == [each for each in explained if "Shield" in each]
     assert "You have $300" in game.do("Ann", "here", menu="walk")
+
+
+def test_the_boards_in_words_stay_in_words_from_page_to_page(boards):
+    game = boards("board", settings={"boards.squares": "300"})
+    game.do("Ann", "board", words=True, only="M")
+    assert ("(M)" in game.press("Ann", "Next"), game.last[0].picture) == (True, None)
