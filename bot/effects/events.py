@@ -7,13 +7,14 @@ from typing import Any
 
 from bot.effects import times, variables
 from bot.engine.game import Game
-from bot.engine.hooks import Fact
+from bot.engine.hooks import Attempt, Fact
 from bot.engine.traits import Type
 from bot.text.names import fold
 from models import Piece, Player
 
 HAPPENS = "{name} happens"
 MADE, DESTROYED = "a|an {kind} is made|created|built", "a|an {kind} is destroyed"
+GIVEN = "a player gives|trades a|an {kind}"
 #: The name of each trait that holds an event's record starts with this.
 RECORD = "last:"
 
@@ -45,6 +46,24 @@ class PieceChanged(Fact):
 
     piece: Piece
     made: bool
+
+
+@dataclass(frozen=True)
+class GivePiece(Attempt):
+    """A player is about to give or trade away a thing of a kind that players defined."""
+
+    piece: Piece
+    giver: Player
+    taker: Player
+
+
+@dataclass(frozen=True)
+class PieceGiven(Fact):
+    """A player has given or traded away a thing of a kind that players defined."""
+
+    piece: Piece
+    giver: Player
+    taker: Player
 
 
 def load_record(game: Game, key: str, player: Player | None) -> list[Fraction]:

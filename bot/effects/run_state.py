@@ -51,6 +51,8 @@ class RunState:
     departing: list[GameRow] = field(default_factory=list)
     #: Conditions have been tested this many times since the action's own work ended.
     condition_rounds: int = 0
+    #: This is the line that showed each throw, by the throw's index in `game.dice.thrown`.
+    dice_lines: dict[int, object] = field(default_factory=dict)
 
 
 def run_state(game: Game) -> RunState:

@@ -42,6 +42,10 @@ _CONSTANTS = (
 )
 
 
+class Departed(Absent):
+    """Effects concern a player who has left the game."""
+
+
 def a(kind: Type) -> str:
     """Return a type's name as it goes in a sentence, such as "a number" or "a list of players"."""
     ending = "s" if kind.startswith(LIST) else ""
@@ -106,7 +110,7 @@ def present(game: Game, value: Any) -> Any:
     if value is None:
         raise Absent("That concerns nobody, or something that is not there.")
     if isinstance(value, Player) and value.seat is None:
-        raise Absent(f"{who(value)} has left the game.")
+        raise Departed(f"{who(value)} has left the game.")
     if isinstance(value, Piece) and game.state.get(Piece, value.id) is None:
         raise Absent(f"{show(game, value.kind, value)} no longer exists.")
     if isinstance(value, GameRow) and value.live_when is None and game.state.get(type(value), value.id) is None:

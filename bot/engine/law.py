@@ -109,6 +109,19 @@ class Law:
         """Return the rule with this whole number, in force or not, or refuse if the game never had one."""
         return self.find(str(number))
 
+    def find_in_force(self, typed: str) -> Rule:
+        """Return the rule in force with this number, title or %tag, or refuse.
+
+        A title that the players have given to one rule means that rule, even if a built-in rule has it too.
+        """
+        try:
+            return self._state.need(Rule, self.contents.find(typed).id)
+        except Refusal:
+            titled = (self._state.need(Rule, each.id) for each in self.contents.titled(typed))
+            if len(own := [rule for rule in titled if rule.key is None]) == 1:
+                return own[0]
+            raise
+
     def find(self, typed: str) -> Rule:
         """Return the rule with this number, title, %tag or `handle`, or refuse. A rule in force is preferred."""
         self.searches += 1
@@ -120,7 +133,7 @@ class Law:
         if typed.isdecimal() and len(typed) < 10 and (rule := self._state.find(Rule, int(typed))):
             return rule
         try:
-            return self._state.need(Rule, self.contents.find(typed).id)
+            return self.find_in_force(typed)
         except Refusal as refusal:
             gone = (Branch(each.id, each, None, "") for each in self._state.all(Rule) if not self.stands(each))
             with suppress(Refusal):

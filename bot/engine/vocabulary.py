@@ -7,6 +7,7 @@ type.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from bot.engine.actions import Arg
@@ -66,6 +67,8 @@ class Value:
     barred: Callable[["Formula | None"], str | None] | None = None
     #: For a text, given the game and a text that new effects compare it with, this says why they are never equal.
     never: Callable[["Game", str], str | None] | None = None
+    #: For a number, the `set` statement stops at this.
+    floor: Fraction | None = None
 
 
 @dataclass(frozen=True, eq=False)

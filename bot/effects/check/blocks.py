@@ -93,6 +93,8 @@ def check_node(checker: Checker, node: Node) -> Step:
         return Step(lambda frame: frame.game.say(skipped), [])
     # What follows a `let` or a `create` needs its variable, so those can't be skipped.
     skippable = node.head.words[0] not in {"let", "create"}
+    # To skip a payment would give an action's player for nothing whatever it pays for.
+    is_payment = node.body is None and "to" in node.head.words and bool({"pay", "pays", "gives"} & {*node.head.words})
 
     def failure(game: Game, cause: Refusal) -> Failure:
         # The cause may quote a secret value, except in a trial, where secrets are blank.
@@ -110,10 +112,13 @@ def check_node(checker: Checker, node: Node) -> Step:
             if node.body is None and in_standing_rule(game):
                 costs.charge_for_lawmaking(game, first_change)
         except Absent as absent:
-            if not (game.citation and game.citation.standing):
+            if game.citation and game.citation.standing:
+                if not skippable:
+                    raise
+            elif isinstance(absent, values.Departed) and run_state(game).run.chosen and skippable and not is_payment:
+                game.say(f"Skipped: {failure(game, absent).cause}")
+            else:
                 raise failure(game, absent) from None
-            if not skippable:
-                raise
         except Barred as barred:
             if not (game.citation and game.citation.standing):
                 raise failure(game, barred) from None
@@ -134,18 +139,27 @@ def check_node(checker: Checker, node: Node) -> Step:
                 raise
             cause, skipped = refusal.cause if isinstance(refusal, Failure) else refusal, True
             game.say(f"Skipped{'' if skippable else ', with the rest of its block'}: {cause}")
-        if node.body is None and (dice := _dice_shown(game, thrown, checker.dice)):
-            game.say(f"🎲 {dice}")
-            game.lines.insert(said, game.lines.pop())
+        if node.body is None and game.dice.thrown[thrown:]:
+            _show_dice(game, thrown, said, checker.dice)
         if skipped and not skippable:
             raise _BlockStopped
 
     return Step(run, step.words)
 
 
-def _dice_shown(game: Game, first: int, purpose: str | None) -> str:
-    throws = enumerate(game.dice.thrown[first:], first)
-    return ", ".join(f"d{sides}: {game.dice.shown(place)}" for place, (why, _, sides, _) in throws if why == purpose)
+def _show_dice(game: Game, first_throw: int, first_line: int, purpose: str | None) -> None:
+    """Put a statement's dice above its lines, except those that a block which it set off has already shown."""
+    shown_by, said = run_state(game).dice_lines, set(map(id, game.lines[first_line:]))
+    dice = {
+        place: f"d{sides}: {game.dice.shown(place)}"
+        for place, (why, _, sides, _) in enumerate(game.dice.thrown[first_throw:], first_throw)
+        # A block that failed has had its lines taken back, but its dice are spent.
+        if why == purpose and id(shown_by.get(place)) not in said
+    }
+    if dice:
+        game.say(f"🎲 {', '.join(dice.values())}")
+        shown_by.update(dict.fromkeys(dice, game.lines[-1]))
+        game.lines.insert(first_line, game.lines.pop())
 
 
 def _if(checker: Checker, node: Node) -> Step:

@@ -1,10 +1,11 @@
 """Checks the statements that belong to the language and to no mechanic, such as `set`, `let` and `create`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from bot.effects import kinds, values
-from bot.effects.check import orders
+from bot.effects import kinds, times, values
+from bot.effects.check import orders, readings
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step, sentence
 from bot.effects.check.expressions import expression, place, value_of_any_type
@@ -43,6 +44,8 @@ def _settable(checker: Checker, target: Phrase, *, a_list: bool = False) -> Expr
         found = place(checker, target)
         if target.text.lower() in checker.game.library.settings:
             raise target.mistake(f"That is a setting, so write `change {target.text.lower()} to …`.")
+        if target.words[0] == "nth" and any(each.type == "DICE" or each == "random" for each in target.tokens):
+            raise target.mistake("Throw the dice first, as in `let place be 1d6`.")
         if found.assign is None:
             raise target.mistake(f"{echo(target.text)} can be read but not set.")
         if a_list and not found.type.startswith(LIST):
@@ -79,7 +82,15 @@ def _read_set(checker: Checker, target: Phrase, value: Phrase) -> Step:
     where = _settable(checker, target)
     if where.type == values.EMPTY_LIST:
         _fill_empty_list(checker, target, expression(checker, value).type)
-    return _setting(where, expression(checker, value, where.type))
+    new, floor = expression(checker, value, where.type), where.floor
+    if floor is None or readings.floor_key(target.words) not in checker.names:
+        return _setting(where, new)
+
+    def at_least_the_floor(frame: Frame) -> Any:
+        times.check_finite(where.type, wanted := new.run(frame))
+        return max(wanted, floor)
+
+    return _setting(where, replace(new, run=at_least_the_floor))
 
 
 def _setting(where: Expression, new: Expression) -> Step:

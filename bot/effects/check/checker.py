@@ -32,7 +32,7 @@ class Checker:
     symbols: Symbols
     #: This maps each player's name, as first used, to their id. It is stored with the effects, so that a name keeps its
     #: meaning when players are renamed. Words that name no player map to 0, as does each `blocks.wide_sense_key`
-    #: and each of `readings.text_keys`.
+    #: and each of `readings.sense_keys`.
     names: dict[str, int]
     #: Dice are recorded under this purpose. None means that dice are not allowed.
     dice: str | None = "effects"

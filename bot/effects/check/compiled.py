@@ -39,6 +39,8 @@ class Expression:
     recall: Callable[[Frame], Any] | None = None
     #: This is the `Value.never` of the value that it reads.
     never: Callable[[Game, str], str | None] | None = None
+    #: This is the `Value.floor` of the value that it reads.
+    floor: Fraction | None = None
 
     def look_up(self, frame: Frame) -> Any:
         """Evaluate the expression in order to ask about its value, and not to act on it."""

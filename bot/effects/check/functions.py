@@ -175,6 +175,8 @@ def call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
     if name == "random" and first.type.startswith(LIST) and len(arguments) == 2:
         return weighted_draw.check(first, arguments[1].check(), dice_purpose(checker))
     rest = [each.check("text" if first.type == "text" else None) for each in arguments[1:]]
+    if name in {"first", "last"} and first.type == "number" and len(rest) == 1 and rest[0].type.startswith(LIST):
+        return _call_first_few(name, first, rest[0])
     return _call_on_list(checker, name, [first, *rest])
 
 
@@ -224,7 +226,30 @@ def _call_nth(name: str, arguments: list[Argument]) -> Expression:
             raise Absent(f"There is no {noun} {number}.")
         return among[int(number) - 1] if number <= len(among) else None
 
-    return Expression(kind, run, f"{noun} {place.words} of {many.words}")
+    def assign(frame: Frame, new: Any) -> str | None:
+        assert many.assign is not None
+        run(frame)
+        number, among = int(place.run(frame)), many.run(frame)
+        if number > len(among):
+            raise Absent(f"There is no item {number}.")
+        times.check_finite(kind, new)
+        what = many.assign(frame, [*among[: number - 1], values.present(frame.game, new), *among[number:]])
+        return what and f"{what}, item {number}"
+
+    is_settable = name == "nth" and many.assign
+    return Expression(kind, run, f"{noun} {place.words} of {many.words}", assign if is_settable else None)
+
+
+def _call_first_few(name: str, how_many: Expression, many: Expression) -> Expression:
+    """Check `first(3, players)` or `last(3, players)`."""
+
+    def run(frame: Frame) -> list[Any]:
+        number, among = how_many.run(frame), list(many.run(frame))
+        if number.denominator != 1 or number < 0:
+            raise Refusal(f"`{name}` takes a whole number of things, from 0.")
+        return among[: int(number)] if name == "first" else among[max(len(among) - int(number), 0) :]
+
+    return Expression(many.type, run, f"the {name} {how_many.words} of {many.words}", noun=many.noun)
 
 
 def _call_exists(row: Expression, arguments: list[Argument]) -> Expression:

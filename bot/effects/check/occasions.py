@@ -12,7 +12,7 @@ from bot.effects.check import deeds
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Occasion
 from bot.effects.check.matching import first_that_reads, not_understood, slot_kinds
-from bot.effects.events import Happened, PieceChanged, load_record, save_record
+from bot.effects.events import GIVEN, GivePiece, Happened, PieceChanged, PieceGiven, load_record, save_record
 from bot.effects.parse import patterns
 from bot.effects.parse.outline import Node
 from bot.effects.parse.syntax import Mistake, Phrase
@@ -72,9 +72,10 @@ def occasion(
         if event.fact is Happened:
             own = slots["name"].reading(checker.symbols.event)
             return Occasion(replace(event, variables=own.inputs), {"name": fold(own.name)}, escape(phrase.text))
-        if event.fact is PieceChanged:
+        if event.fact in {PieceChanged, GivePiece, PieceGiven}:
             key = slots["kind"].reading(checker.symbols.kind).key
-            return Occasion(replace(event, variables={key: key}), {"kind": key}, escape(phrase.text))
+            given = {**event.variables, key: key}
+            return Occasion(replace(event, variables=given), {"kind": key}, escape(phrase.text))
         args = {name: kind for name, kind in slot_kinds(event.bind).items() if isinstance(kind, Arg)}
         return Occasion(
             event,
@@ -83,7 +84,9 @@ def occasion(
         )
 
     def readings() -> Iterator[Callable[[], Occasion]]:
-        for event in events:
+        # `gives a Cat` is about a kind called Cat, though an item such as Cat Food also answers to that word.
+        is_a_kind = fold(" ".join(phrase.words[4:])) in checker.symbols.kinds
+        for event in sorted(events, key=lambda each: (each.pattern == GIVEN) != is_a_kind):
             for slots in patterns.readings(event.pattern, phrase) if event.scope.in_force(game) else ():
                 yield partial(read, event, slots)
         yield from _deed_readings(checker, phrase, use)

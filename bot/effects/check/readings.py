@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from bot.effects.check import name_lookup
@@ -71,13 +72,21 @@ def type_named(checker: Checker, typed: str, *, quoted: bool = False) -> Type | 
         return None
 
 
-def text_keys(sources: Iterable[str]) -> set[str]:
-    """Return the keys in `Checker.names` which record that the quotations in these effects prefer to be text.
+def sense_keys(sources: Iterable[str]) -> set[str]:
+    """Return the keys in `Checker.names` which record that these effects are read in the current way.
 
-    Effects from the first release have no such keys, so their quoted words mean a value wherever they can.
+    Effects from the first release have no such keys. So their quoted words mean a value wherever they can, in place of
+    text, and their `set` fails below a floor, which an action may rely on to refuse a player who is short.
     """
-    tokens = (token for source in sources for line in syntax.statements(source) for token in line.tokens)
-    return {_text_key(token) for token in tokens if token.type == "STRING" and len(token) < 100 and "{" not in token}
+    lines = [line for source in sources for line in syntax.statements(source)]
+    quoted = (token for line in lines for token in line.tokens if token.type == "STRING")
+    floors = {floor_key(line.words[1:]) for line in lines if line.words[0] == "set" and "'s" in line.words}
+    return floors | {_text_key(token) for token in quoted if len(token) < 100 and "{" not in token}
+
+
+def floor_key(target: tuple[str, ...]) -> str:
+    """Return the key which records that a `set` of the target with these words stops at its floor."""
+    return " set " + " ".join(takewhile(lambda word: word != "to", target))
 
 
 def _text_key(quotation: str) -> str:

@@ -1,5 +1,6 @@
 """Applies or rehearses a whole script of effects, and evaluates single expressions."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -25,7 +26,7 @@ from bot.engine.events import LawChanged
 from bot.engine.game import Game
 from bot.engine.lawmaking import Citation
 from bot.engine.traits import Type
-from bot.text.markdown import echo, unescape
+from bot.text.markdown import echo, escape, unescape
 from bot.text.names import fold
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models import Rule
@@ -155,7 +156,7 @@ def check_expression(
     if len(found) != 1:
         raise Refusal("Write one expression, such as `Ann's points` or `2 * 3`.")
     names = {} if names is None else names
-    names |= dict.fromkeys(sorted(readings.text_keys([found[0].source])), 0)
+    names |= dict.fromkeys(sorted(readings.sense_keys([found[0].source])), 0)
     checker = replace(checker_for(game, names, dice=dice), variables=dict(variables or {}))
     checked = expression(checker, found[0], wanted)
     checker.refuse_doubts()
@@ -187,7 +188,7 @@ class _Script:
         clearing = [node for node in self.nodes if node.head.words == tuple(definitions.NO_EFFECTS.split())]
         rest = [node for node in self.nodes if node not in standing + clearing]
         if self.is_new:
-            self.applied.names |= dict.fromkeys(sorted(readings.text_keys(node.text for node in rest)), 0)
+            self.applied.names |= dict.fromkeys(sorted(readings.sense_keys(node.text for node in rest)), 0)
         if not standing + clearing:
             for node in rest:
                 self._run_node(node)
@@ -345,6 +346,7 @@ class _Script:
         if self.is_new:
             _check_nothing_is_hidden(rule, before, effects)
             self.applied.cautions += effects.checkers[rule].cautions[:1] if nodes else []
+            self.applied.cautions += _ways_round_by_trade(effects, nodes)
         kinds.start_afresh(game, before.declared(), effects.declared())
         words = effects.words(rule)
         if had_some and changed:
@@ -367,6 +369,21 @@ def _check_nothing_is_hidden(rule: Rule, before: StandingEffects, after: Standin
     for other in (each for each in before.checkers if each in after.checkers and each is not rule):
         if hidden := new_names & (before.checkers[other].borrowed - after.checkers[other].borrowed):
             raise Refusal(f"{echo(min(hidden))} already means something in rule {other.shown}. Choose another name.")
+
+
+def _ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str]:
+    """Warn if an action hands out things to only some players, and nothing stops anyone from being given one."""
+    spoken_for = " ".join(fold(node.text) for node in [*nodes, *(each.node for each in effects.interventions)])
+    if re.search(r"trade?able|\btrades?\b|\bgive\b|when a player gives", spoken_for):
+        return []
+    restricted = re.compile(r"only if (the )?player( is|'s)|power of ?:", re.IGNORECASE)
+    actions = " ".join(fold(node.text) for node in nodes if node.word == "action" and restricted.search(node.text))
+    return [
+        f"Players can get round an action's test by passing {escape(kind.plurals[0])} on with `/give` or `/trade`. "
+        f"To stop that, give the kind `tradable: no`, or write `forbid when a player gives a {kind.name}, if …`."
+        for kind in effects.kinds.values()
+        if kind.tradable and re.search(rf"\bcreate an? {re.escape(kind.key)}\b", actions)
+    ][:1]
 
 
 def _check_overrides(game: Game, rule: Rule) -> None:
@@ -393,7 +410,7 @@ def _overridden_by(game: Game, rule: Rule) -> list[Rule]:
 
 def _wide_sense_keys(nodes: list[Node]) -> set[str]:
     """Return the keys that tell these effects from the same words as the first release stored them."""
-    return readings.text_keys(node.text for node in nodes) | {
+    return readings.sense_keys(node.text for node in nodes) | {
         blocks.wide_sense_key(node)
         for node in nodes
         if node.head.words[0] in {"instead", "forbid", "allow"}

@@ -36,6 +36,7 @@ from models import Holding, Lot, Thing
 
 #: An abolished thing has this scope, which is never in force. Holdings of it are kept, in case that is reversed.
 ABOLISHED = "abolished"
+_MOST_ALIASES = 10
 NEW_NAME = Arg("Its name", lambda _, typed: read_name(typed))
 
 
@@ -49,12 +50,31 @@ def abolish(game: Game, thing: Named) -> None:
     game.hooks.report(LawChanged())
 
 
+@holdings.verb("{thing} is|are also called {name}", 'points are also called "IP"', declares=True, cost=500)
+def give_another_name(game: Game, thing: Named, name: Annotated[str, NEW_NAME]) -> None:
+    if things.is_called(thing, name):
+        return
+    is_a_value = any(fold(name) in map(fold, value.names) for value in standing_effects(game).values("player"))
+    if is_a_value or any(things.is_called(each, name) for each in game.state.all(Thing)):
+        raise Refusal(f"{echo(name)} already means something else. Choose another name.")
+    if len(thing.aliases) >= _MOST_ALIASES:
+        raise Refusal(f"A quantity or an item can have at most {_MOST_ALIASES} other names.")
+    check_not_secured(game, thing)
+    thing.aliases = [*thing.aliases, name]
+    game.say(f"{echo(name)} is now another name for {things.the(thing)}.")
+    game.hooks.report(LawChanged())
+
+
 def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, bool]:
     """Return the thing of this name, creating it or bringing it back into play if need be, and whether it is new.
 
     A thing that comes back counts as new, and whatever anyone had of it is gone.
     """
     spellings = {fold(name), fold(plural)}
+    for each in game.state.all(Thing):
+        # A thing that is out of play gives up an extra name that is wanted for another.
+        if each.aliases and each.key.startswith("own:") and each not in things.in_play(game):
+            each.aliases = [alias for alias in each.aliases if fold(alias) not in spellings]
     thing = next((each for each in game.state.all(Thing) if spellings & set(map(fold, things.names(each)))), None)
     rule = game.citation.rule if game.citation else None
     if thing is None:

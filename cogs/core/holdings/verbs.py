@@ -162,4 +162,5 @@ def amounts(game: Game) -> Iterable[Value]:
             partial(held, thing=thing),
             partial(_set_held, thing=thing),
             narrates=_is_bounded(thing),
+            floor=thing.floor,
         )

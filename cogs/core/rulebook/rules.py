@@ -245,32 +245,45 @@ def renumber(game: Game, rule: Numbered, number: Annotated[int | str, Arg("Its n
 
 @precedence.verb("rule {rule} overrides rule {other}", "rule 7 overrides rule 3", cost=200)
 def override(game: Game, rule: Numbered, other: Numbered) -> None:
-    _replace_claim(game, rule, other, "overrides")
+    _replace_claims(game, rule, [other], f"overrides rule {other.shown}")
     rule.overrides = [*rule.overrides, other.id]
 
 
 @precedence.verb("rule {rule} yields to rule {other}", "rule 3 yields to rule 7", cost=200)
 def give_way(game: Game, rule: Numbered, other: Numbered) -> None:
-    _replace_claim(game, rule, other, "yields to")
+    _replace_claims(game, rule, [other], f"yields to rule {other.shown}")
     rule.yields_to = [*rule.yields_to, other.id]
 
 
-def _replace_claim(game: Game, rule: Rule, other: Rule, words: str) -> None:
-    """Announce that `rule` overrides or yields to `other`, and drop its earlier claim about that rule."""
+@precedence.verb(
+    "{rule} overrides every|all [other] rule|rules [but|except {spared}]",
+    "rule 7 overrides every other rule but rule 3",
+    cost=500,
+)
+def override_all(game: Game, rule: Rule, spared: Annotated[Rule | None, "rule"] = None) -> None:
+    others = [each for each in game.law.book() if each not in (rule, spared)]
+    but = f" but rule {spared.shown}" if spared else ""
+    _replace_claims(game, rule, others, f"overrides every other rule now in force{but}")
+    rule.overrides = [*rule.overrides, *(each.id for each in others)]
+
+
+def _replace_claims(game: Game, rule: Rule, others: list[Rule], claim: str) -> None:
+    """Announce a rule's claim to override or yield to others, and drop its earlier claims about them."""
     lawmaking.check_changeable(rule)
-    if rule is other:
+    if rule in others:
         raise Refusal("Name two different rules.")
     lawmaking.check_allowed(game, "amended", rule)
-    rule.overrides = [each for each in rule.overrides if each != other.id]
-    rule.yields_to = [each for each in rule.yields_to if each != other.id]
-    precedence.say(game, f"Rule {rule.shown} {words} rule {other.shown}.")
+    ids = {each.id for each in others}
+    rule.overrides = [each for each in rule.overrides if each not in ids]
+    rule.yields_to = [each for each in rule.yields_to if each not in ids]
+    precedence.say(game, f"Rule {rule.shown} {claim}.")
 
 
 def _in_force(game: Game, name: str) -> Rule:
     """Return the rule in force with this number, title or %tag, or raise `Absent`."""
     game.hooks.step(len(game.law.tree) // 10)
     try:
-        return game.state.need(Rule, game.law.contents.find(name).id)
+        return game.law.find_in_force(name)
     except Refusal as refusal:
         # A title that is not found has been compared with every other, for the sake of a suggestion.
         game.hooks.step(0 if name[:1].isdigit() else 3 * len(game.law.tree))

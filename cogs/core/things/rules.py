@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from bot.api import Arg, Caller, Game, Mechanic, Message, Option, Page, escape, paged
-from bot.api.effects import PieceKind, standing_effects, values
+from bot.api.effects import PieceKind, events, interventions, standing_effects, values
 from cogs.core.holdings.assets import Asset, Assets
 from cogs.core.standing.inputs import parts_of
 from models import Piece, Player
@@ -31,15 +31,24 @@ def things(game: Game, _caller: Caller, kind: Annotated[PieceKind | None, KIND] 
 
 @own_things.answers(Assets)
 def things_can_be_traded(game: Game, _query: Assets) -> Iterable[Asset]:
-    def objection(kind: PieceKind, _giver: Player, _taker: Player) -> str | None:
-        return None if kind.tradable else f"{escape(kind.plurals[0])} can't be given or traded."
+    def objection(kind: PieceKind, piece: Piece, giver: Player, taker: Player) -> str | None:
+        if not kind.tradable:
+            return f"{escape(kind.plurals[0])} can't be given or traded."
+        return game.hooks.objection(events.GivePiece(piece, giver, taker))
 
-    def hand_over(piece: Piece, _giver: Player, taker: Player) -> None:
+    def hand_over(piece: Piece, giver: Player, taker: Player) -> None:
         piece.owner_id = taker.id
+        game.hooks.report(events.PieceGiven(piece, giver, taker))
 
     kinds = standing_effects(game).kinds
     for piece in game.state.all(Piece):
         if kind := kinds.get(piece.kind):
             owner, name = game.state.get(Player, piece.owner_id or 0), values.as_text(game, kind.key, piece)
             owners = (owner,) if owner else ()
-            yield Asset(f"piece:{piece.id}", name, owners, partial(hand_over, piece), partial(objection, kind))
+            yield Asset(f"piece:{piece.id}", name, owners, partial(hand_over, piece), partial(objection, kind, piece))
+
+
+@interventions.forbiddable(own_things, events.GIVEN, events.GivePiece, player="player", payee="player")
+@own_things.event(events.GIVEN, events.PieceGiven, player="player", payee="player")
+def _piece_given(_game: Game, gift: events.GivePiece | events.PieceGiven, kind: str) -> dict[str, Any] | None:
+    return {"player": gift.giver, "payee": gift.taker, kind: gift.piece} if gift.piece.kind == kind else None

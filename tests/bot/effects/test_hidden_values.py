@@ -187,13 +187,13 @@ def test_a_failure_names_its_statement_and_quotes_no_secret(table):
     table.apply(
         """each player has coins, never below 0
         action "Match"; when taken
-          let due be Bob's code; player pays due coins to Bob; set Bob's coins to -due
+          let due be Bob's code; player pays due coins to Bob; set Bob's coins to nth(due, list(1, 2))
         end; end
         every 1 hour; replace password with "x" in rule 9; end"""
     )
     reply = table.do("Ann", "do", action="match")
     assert "Ann pays 0 coins to Bob (there was no more)" in table.story
-    assert "“set Bob's coins to -due” can't be carried out" in table.story
+    assert "“set Bob's coins to nth(due, list(1, 2))” can't be carried out" in table.story
     table.wait(hours=1)
     assert "is suspended" in table.story
     assert not leaks(reply + table.story)
