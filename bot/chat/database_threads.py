@@ -22,7 +22,7 @@ class DatabaseThreads:
         self._history_readers = ThreadPoolExecutor(2, "history")
 
     async def write(self, work: Callable[..., T], *args: Any, server: int | None = None) -> T:
-        """Run work that writes. Name the `server` if a player is waiting, so that it can pass others' slow work."""
+        """Run work that writes. Name the `server` if people are waiting, so that it can pass others' slow work."""
         return await self._run(Lane(self._writer, server), work, *args)
 
     async def read(self, work: Callable[..., T], *args: Any) -> T:

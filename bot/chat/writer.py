@@ -95,7 +95,7 @@ class Writer:
 
 @dataclass
 class Lane(Executor):
-    """A lane lets the event loop submit one server's jobs, or with None, those that no player is waiting for."""
+    """A lane lets the event loop submit one server's jobs, or with None, those that nobody is waiting for."""
 
     writer: Writer
     server: int | None

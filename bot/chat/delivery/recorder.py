@@ -18,14 +18,16 @@ class Recorder:
 
     def __init__(self, context: DeliveryContext, game_id: int) -> None:
         self._context, self._game_id = context, game_id
+        #: With the game's server named here, its posts don't wait for another server's slow action.
+        self.server: int | None = None
         self._stopping = False
         self._sleeps: set[asyncio.Task[None]] = set()
 
     async def write(self, work: Callable[..., None], *args: Any) -> None:
-        """Call `work` on the writer thread, with the store and `args`, until it succeeds or the bot stops."""
+        """Call `work` on the writer, with the store and `args`, until it succeeds or the bot stops."""
         while True:
             try:
-                return await self._context.threads.write(work, self._context.service.store, *args)
+                return await self._context.threads.write(work, self._context.service.store, *args, server=self.server)
             except Exception as error:
                 if self._stopping or not Game.is_outage(error):
                     raise

@@ -67,6 +67,7 @@ class DeliveryWorker:
 
     def set_home(self, home: Home) -> None:
         self.home = home
+        self._recorder.server = home.guild_id
         self._by_guild[home.guild_id].add(self)
 
     def check_posts_soon(self) -> None:

@@ -17,6 +17,7 @@ from cogs.core.ballots.rules import numbered
 from models import Proposal
 from models.archive import Post
 from models.delivery import LongArguments
+from tests.harness.server import text_of
 
 #: No test waits this long unless it has already failed.
 PATIENCE = 20
@@ -209,9 +210,11 @@ def test_arguments_and_posts_are_saved_however_long_their_games_action_takes(new
         assert connection.scalar(select(Post.message_id)) == 7
 
 
-async def test_on_discord_a_player_is_answered_while_another_servers_action_runs(server, pause):
+async def test_on_discord_a_player_is_answered_and_posts_go_out_while_another_servers_action_runs(server, pause):
     await server.begin("blank", server.four)
     slow = server.bots[-1].threads._writer.submit(pause, server=server.guild.id + 1)
-    assert "Bob" in (await server.bob("roster")).text
+    for text in "There shall be tea.", "There shall be cake.":
+        assert "is posted" in (await server.bob("propose", text=text)).text
+    assert "cake" in text_of(server.card("Proposal 2"))
     assert not slow.done()
     pause.over.set()
