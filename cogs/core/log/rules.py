@@ -18,7 +18,6 @@ from bot.api import (
     Option,
     Query,
     Refusal,
-    escape,
     fits,
     line,
     look_up,
@@ -34,6 +33,8 @@ from models import JournalEntry, Player
 game_log = Mechanic.load(__name__)
 
 _MOST_ENTRIES = 20
+#: A story has these where its reader sees nothing: around bold and code, before an escaped mark, and within a ping.
+_MARKUP = "*`\\\u200b"
 MECHANIC = Arg(
     "Only what this mechanic did",
     lambda game, typed: look_up(
@@ -51,14 +52,24 @@ class SquarePattern(Query[str]):
 
 
 def _has_words(search: str) -> ColumnElement[bool]:
-    """Return a condition for the stories that have these words, whichever kind of quotes either was typed with."""
+    """Return a condition for the stories that have these words, whatever their case, markup and kind of quotes."""
     words = re.sub(r"""^(["'])(.+)\1$""", r"\2", straighten(search))
+    swaps = {curly: straight for curly, straight in STRAIGHT_MARKS.items() if straight in words}
+    if bare := words.translate(str.maketrans("", "", _MARKUP)):
+        words, swaps = bare, swaps | dict.fromkeys(_MARKUP, "")
     story: Any = JournalEntry.story
-    for curly, straight in STRAIGHT_MARKS.items():
-        if straight in words:
-            story = func.replace(story, curly, straight, type_=Text)
-    found: ColumnElement[bool] = story.icontains(escape(words), autoescape=True)
+    for old, new in swaps.items():
+        story = func.replace(story, old, new, type_=Text)
+    found: ColumnElement[bool] = story.icontains(words, autoescape=True)
+    if any(not each.isascii() and each.swapcase() != each for each in words):
+        # SQLite knows the cases of English letters only.
+        found = story.regexp_match("".join(map(_in_any_case, words)))
     return found
+
+
+def _in_any_case(letter: str) -> str:
+    cases = dict.fromkeys([letter, letter.lower(), letter.upper(), letter.casefold()])
+    return f"(?:{'|'.join(map(re.escape, cases))})"
 
 
 @game_log.view("log", "Read what has happened, newest first", shareable=True, reads_history=True)
@@ -108,4 +119,5 @@ def log(
     elif stopped_at:
         blocks.append(notice)
         buttons.append(turn(FURTHER, before=stopped_at))
-    return Message("\n\n".join(blocks) or "Nothing matches.", "The log", buttons=tuple(buttons))
+    nothing = "Nothing older matches. That is the start of the game." if before else "Nothing matches."
+    return Message("\n\n".join(blocks) or nothing, "The log", buttons=tuple(buttons))

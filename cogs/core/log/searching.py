@@ -47,7 +47,9 @@ def search_back(
     # The hour is left out, since the entry may be a secret one.
     day = _time_of(game, start).astimezone(game.zone)
     notice = f"This goes back only to {day.day} {day:%B %Y}. There may be more before that."
-    return Found(found, start, notice if found else f"No match yet. {notice}")
+    # An earlier page may have had matches.
+    nothing = "No match in this stretch." if before else "No match yet."
+    return Found(found, start, notice if found else f"{nothing} {notice}")
 
 
 def first_entry_at(game: Game, moment: datetime | None) -> int | None:
