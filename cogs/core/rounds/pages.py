@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from typing import Annotated
 
+from sqlalchemy import func
+
 from bot.api import (
+    MENU_LIMIT,
     Arg,
     Button,
     Caller,
@@ -24,6 +28,7 @@ from bot.api import (
     shorten,
     stamp,
     who,
+    whole,
 )
 from cogs.core.ballots.posts import one_line_about, proposals
 from cogs.core.rounds import record
@@ -33,7 +38,9 @@ from cogs.core.rounds.succession import hiatus_in_words
 from cogs.core.rulebook.pages import rules
 from cogs.core.status.rules import Headlines, Shortcuts
 from cogs.core.todo.rules import News
-from models import Round
+from models import Proposal, Round
+
+_LISTED = 15
 
 
 def _numbered(game: Game, typed: str) -> Round:
@@ -79,15 +86,20 @@ def show_rounds(
             "A win ends this game. To play in rounds, propose the effect `change rounds.win to ends the round`.",
             "Rounds",
         )
-    newest_first = every_round(game)[::-1]
-    lines = [f"**Round {label(each)}** · {_outcome(game, each)}" for each in newest_first]
-    roll = [
-        f"🏆 {who(player)}: {'rounds' if won[1:] else 'round'} {listing(str(each.number) for each in won)}"
-        for player, won in record.roll_of_winners(game)
-    ]
-    choices = tuple(Choice(str(each.number), shorten(title_of(each), 100)) for each in newest_first)
-    blocks = [*lines, *(["\n**Roll of winners**", *roll] if roll else [])]
-    return paged("Rounds", blocks, page, show_rounds.pager(), menu=Menu("Open a round", show_rounds.name, {}, choices))
+    # No page lists more rounds than a menu holds, so those beyond need no choices.
+    reached = islice(reversed(every_round(game)), min(max(page, 1) * MENU_LIMIT, len(every_round(game))))
+    choices = tuple(Choice(str(each.number), shorten(title_of(each), 100)) for each in reached)
+    menu = Menu("Open a round", show_rounds.name, {}, choices)
+    return paged("Rounds", _rounds_and_winners(game), page, show_rounds.pager(), menu=menu, counted=False)
+
+
+def _rounds_and_winners(game: Game) -> Iterable[str]:
+    for each in reversed(every_round(game)):
+        yield f"**Round {label(each)}** · {_outcome(game, each)}"
+    if roll := record.roll_of_winners(game):
+        yield "\n**Roll of winners**"
+    for player, won in roll:
+        yield f"🏆 {who(player)}: {'rounds' if won[1:] else 'round'} {listing(str(each.number) for each in won)}"
 
 
 def _round_page(game: Game, shown: Round, page: int) -> Message:
@@ -112,19 +124,26 @@ def round_proposals(
     number: Annotated[Round, ROUND],
     page: Page = 1,
     choice: Annotated[str, Arg("The proposal to read", lambda _, typed: typed, hidden=True)] = "",
+    after: Annotated[int | None, whole("The id of the proposal to list on from", hidden=True)] = None,
 ) -> Message | list[Message] | str | None:
     if choice:
         return proposals.perform(game, caller, {"number": choice})
-    made = record.proposals_of(game, number)
-    choices = tuple(Choice(str(each.number), shorten(f"{each.shown}: {each.title}", 100)) for each in made)
+    made = record.made_in(game, number)
+    total = game.state.session.scalar(made.with_only_columns(func.count())) or 0
+    later = made.where(Proposal.id > max(0, min(after or 0, game.state.last_id)))
+    found = game.state.query(later.order_by(Proposal.id).limit(_LISTED + 1))
+    listed, turn = found[:_LISTED], round_proposals.pager(number=number.number)
+    choices = tuple(Choice(str(each.number), shorten(f"{each.shown}: {each.title}", 100)) for each in listed)
     message = paged(
-        f"{title_of(number)}: {count(len(made), 'proposal')}",
-        [one_line_about(game, each) for each in made] or ["None was made."],
+        f"{title_of(number)}: {count(total, 'proposal')}",
+        [one_line_about(game, each) for each in listed] or ["There are no more." if total else "None was made."],
         page,
-        round_proposals.pager(number=number.number),
+        round_proposals.pager(number=number.number, after=after),
         menu=Menu("Read a proposal", round_proposals.name, {"number": str(number.number)}, choices),
     )
-    return replace(message, buttons=(*message.buttons, show_rounds.pager(number=number.number)("Back")))
+    turns = [turn("First")] if after else []
+    turns += [turn("Later", after=listed[-1].id)] if found[_LISTED:] else []
+    return replace(message, buttons=(*message.buttons, *turns, show_rounds.pager(number=number.number)("Back")))
 
 
 @rounds.answers(Headlines)

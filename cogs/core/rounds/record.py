@@ -4,6 +4,8 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
+from sqlalchemy import Select
+
 from bot.api import Game, figure, players, unescape
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import held
@@ -63,11 +65,10 @@ def book_of_round(game: Game, shown: Round) -> Edition:
     return Edition(game, end_of_round(game, shown.number) if shown.ended_at else None)
 
 
-def proposals_of(game: Game, shown: Round) -> list[Proposal]:
-    """Return the proposals that were made in a round or in the hiatus after it, oldest first."""
+def made_in(game: Game, shown: Round) -> Select[Proposal]:
+    """Return a query for the proposals that were made in a round or in the hiatus after it, in no order."""
     until = next((each.first_id for each in every_round(game) if each.number > shown.number), game.state.last_id)
-    made = game.state.select(Proposal).where(Proposal.id > shown.first_id, Proposal.id <= until)
-    return game.state.query(made.order_by(Proposal.id))
+    return game.state.select(Proposal).where(Proposal.id > shown.first_id, Proposal.id <= until)
 
 
 def roll_of_winners(game: Game) -> list[tuple[Player, list[Round]]]:

@@ -124,7 +124,52 @@ def test_a_search_says_how_far_back_it_went_until_it_has_read_everything(table, 
     assert "The kettle is on." in table.press("Bob", "Search further back")
     table.wait(hours=50)
     pages = [table.do("Bob", "log", search="cake"), *(table.press("Bob", "Search further back") for _ in range(2))]
-    assert [("No match yet" in each, "Nothing matches" in each) for each in pages] == [(1, 0), (1, 0), (0, 1)]
+    told = [re.search(r"\n([^.]+)", each)[1] for each in pages]
+    assert told == ["No match yet", "No match in this stretch", "Nothing older matches"]
+
+
+async def test_the_buttons_that_search_on_work_in_discord(server, short_stretches):
+    ann, bob, _, _ = server.four
+    await server.begin("blank")
+    await bob("propose", title="Tea", text="Tea is at four.")
+    await bob("withdraw", proposal=1)
+    await ann.admin("apply", effects='announce "The kettle is on."; every 1 hour; announce "Bong."; end')
+    await server.wait(hours=25)
+    await ann.admin("apply", effects='announce "Remember proposal 1."')
+    assert "The kettle is on." in (await bob.click(await bob("log", search="kettle"), "Search further back")).text
+    assert "Remember" in (await bob.click(await bob("why", proposal=1), "Later mentions")).text
+
+
+@on_sqlite
+def test_more_rounds_make_their_page_no_dearer_and_the_oldest_is_still_there(table):
+    table.apply("change rounds.win to ends the round")
+
+    def calls(more):
+        for _ in range(more):
+            table.apply("Bob wins")
+        return cost(table, "rounds")[0]
+
+    assert calls(30) * 1.2 > calls(45)
+    table.do("Bob", "rounds")
+    offered = list(table.last[0].menu.choices)
+    while "Next" in table.labels:
+        page = table.press("Bob", "Next")
+        offered += table.last[0].menu.choices if table.last[0].menu else []
+    assert [int(each.value) for each in offered] == list(range(76, 0, -1))
+    assert "🏆 Bob: rounds 1, 2" in page
+
+
+@on_sqlite
+def test_a_rounds_proposals_are_listed_fifteen_at_a_time(table):
+    def calls(more):
+        for _ in range(more):
+            table.do("Bob", "withdraw", proposal=table.propose("Bob"))
+        return cost(table, "round_proposals", number=1)[0]
+
+    assert calls(16) * 1.1 > calls(16)
+    pages = [table.do("Bob", "round_proposals", number=1), *(table.press("Bob", "Later") for _ in range(2))]
+    assert re.findall(r"^(\d+) ", "\n".join(pages), re.M) == [str(each) for each in range(1, 33)]
+    assert ("32 proposals" in pages[2], table.labels) == (True, ["First", "Back"])
 
 
 def test_the_pages_of_a_search_have_every_match_once(table, short_stretches):

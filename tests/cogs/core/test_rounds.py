@@ -4,8 +4,6 @@ from bot.engine import lawmaking
 from bot.engine.terms import swap
 from bot.offline.scratch import scratch_service
 from bot.offline.simulation import Simulation
-from cogs.core.rounds import record
-from cogs.core.rounds.rules import every_round
 from cogs.core.rulebook import agreement
 from models import Phase
 from tests.harness.archive import complete_export, public_export
@@ -279,8 +277,8 @@ def test_a_past_round_stays_readable(game):
     assert "Tea" in game.press("Eve", "Its rules")
     assert "Tea" not in game.do("Eve", "rules")
     assert "Tea matters." in game.do("Eve", "round_proposals", number=1, choice=1)
-    titles = game.look(lambda game: [[p.title for p in record.proposals_of(game, each)] for each in every_round(game)])
-    assert titles == [["Tea"], ["Beans"]]
+    lists = [game.do("Eve", "round_proposals", number=each) for each in (1, 2)]
+    assert [("Tea" in each, "Beans" in each) for each in lists] == [(True, False), (False, True)]
     assert "There is no round 3" in game.refusal("Eve", "rounds", number=3)
     assert "No round 2 has ended" in game.refusal("Eve", "rules", as_of="round 2")
 
