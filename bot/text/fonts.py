@@ -1,11 +1,13 @@
 """Chooses a font for each letter of a picture's text, so that names in other scripts can be drawn."""
 
 import io
+import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby
 
+from anyascii import anyascii
 from PIL import ImageFont
 
 #: The fonts that are tried in turn. The middle ones are keys of `pymupdf_fonts`: FiraGO, and four of Noto Sans.
@@ -48,8 +50,15 @@ def _family_for(letters: str) -> str | None:
 
 
 def legible(words: str) -> str:
-    """Return the words without the characters that every font of the pictures lacks, which would show as boxes."""
-    return " ".join("".join(filter(_family_for, words)).split())
+    """Return the words with no character that every font lacks, since that would show as a box.
+
+    Such letters are spelled in Latin ones, and anything else, such as an emoji, is left out.
+    """
+    spelled = (
+        each if _family_for(each) else anyascii(each) if unicodedata.category(each)[0] in "LMN" else ""
+        for each in words
+    )
+    return " ".join("".join(spelled).split())
 
 
 def runs(words: str) -> Iterator[tuple[str, str]]:

@@ -85,8 +85,8 @@ def test_names_in_other_scripts_are_drawn_in_their_own_letters(name):
     assert len({drawn(letter) for letter in (*name[:2], "\U0010ffff")}) == 3
 
 
-def test_a_name_may_mix_scripts_and_loses_only_what_no_font_has():
-    assert legible("Zoë 李 ليلى 🦀 தமிழ்") == "Zoë 李 ليلى"
+def test_a_name_may_mix_scripts_and_letters_that_no_font_has_are_spelled_in_latin():
+    assert legible("Zoë 李 ليلى 🦀 குமார் Արամ") == "Zoë 李 ليلى kumar Aram"
     assert len({drawn(each) for each in ("李 ليلى", "华 ليلى", "李 علي")}) == 3
 
 
