@@ -9,11 +9,12 @@ from bot.effects.check import orders, readings
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step, sentence
 from bot.effects.check.expressions import expression, place, value_of_any_type
-from bot.effects.events import Happened
+from bot.effects.events import Happened, answering
 from bot.effects.parse.syntax import Mistake, Phrase, Unreadable
 from bot.effects.run_state import in_standing_rule, may_be_negative
 from bot.effects.values import LIST
 from bot.effects.variables import LONGEST_TEXT
+from bot.engine.hooks import Forbidden
 from bot.engine.mentions import with_names
 from bot.engine.traits import Type
 from bot.text.markdown import echo, escape, listing, quote, shorten
@@ -237,7 +238,13 @@ def _read_trigger(checker: Checker, name: Phrase, given: Phrase | None = None) -
         with frame.game.savepoint():
             passed = {key: each.run(frame) for key, each in inputs.items()}
             secret = bool(passed) and checker.may_hold_secrets(frame.game)
-            frame.game.hooks.report(Happened(fold(event.name), passed, secret, may_be_negative(frame.game)))
+            happened = Happened(fold(event.name), passed, secret, may_be_negative(frame.game))
+            with answering(frame.game, happened):
+                outcome = frame.game.hooks.attempt(happened)
+            if outcome is None:
+                frame.game.hooks.report(happened)
+            elif isinstance(outcome, Forbidden):
+                frame.game.say(f"{echo(event.name)} does not happen. {outcome.reason}")
 
     about = listing(f"{each.words} as the {escape(key)}" for key, each in inputs.items())
     return Step(run, [f"{echo(event.name)} happens{f', with {about}' if about else ''}."])

@@ -215,7 +215,7 @@ def kind(checker: Checker, node: Node) -> tuple[PieceKind, list[str]]:
 def input_name(checker: Checker, name: Phrase, kind: Type) -> str:
     """Add an input to the checker's variables, and return its key."""
     key = new_variable(checker, name, kind)
-    if key in checker.variables or " " in key:
+    if key in checker.variables or (" " in key and len(name) > 1):
         raise name.mistake("An input needs a one-word name of its own.")
     checker.variables[key] = kind
     return key

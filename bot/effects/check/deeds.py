@@ -84,6 +84,12 @@ class Ordered(Fact):
     name: str
     details: str
     typed: Mapping[str, str]
+    #: These stand for `{0}`, `{1}` and so on in `details`. They go in once it is split, so that each stays one value.
+    inserted: tuple[str, ...] = ()
+
+    def filled_in(self, detail: str) -> str:
+        """Return one of the details with its values in place."""
+        return re.sub(r"\{([0-9]+)\}", lambda place: self.inserted[int(place[1])], detail) if self.inserted else detail
 
 
 def _variable(parameter: str) -> str:

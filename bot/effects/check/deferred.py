@@ -85,11 +85,20 @@ class _PreparedQuestion(NamedTuple):
     labels: list[str]
 
 
+def _unasked(game: Game, reason: str) -> Absent:
+    """Return the refusal of a question. A standing rule would skip it in silence, so there it is announced."""
+    if game.citation and game.citation.standing:
+        game.say(f"A question is skipped. {reason}")
+    return Absent(reason)
+
+
 def _prepare_question(frame: Frame, asked: Question, variables: dict[str, Any]) -> _PreparedQuestion:
     """Work out who is asked, the text and the labels. The choices of an `among` are added to `variables`."""
     game, whom = frame.game, asked.asked.run(frame)
     players = [each for each in dict.fromkeys(whom) if each.seat and each.human] if asked.poll else [whom]
-    values.present(game, players[0] if players else None)
+    if not players:
+        raise _unasked(game, f"There is nobody to poll among {asked.asked.words}.")
+    values.present(game, players[0])
     labels = list(asked.options)
     if asked.among:
         kind = asked.among.type.removeprefix(values.LIST)
@@ -99,7 +108,7 @@ def _prepare_question(frame: Frame, asked: Question, variables: dict[str, Any]) 
         )
         choices = dict({fold(label): (label, each) for label, each in named if fold(label)}.values())
         if not choices:
-            raise Absent("There is nothing to choose among.")
+            raise _unasked(game, f"There is nothing to choose among {asked.among.words}.")
         game.hooks.step(len(choices))
         labels, variables[CHOICES] = list(choices), values.to_json(asked.among.type, list(choices.values()))
     return _PreparedQuestion(players, asked.text.run(frame), labels)

@@ -12,6 +12,17 @@ from bot.text.markdown import echo, shorten
 _BRACES = re.compile(r"\{([^{}]*)\}")
 
 
+def apart(string: Phrase, read: Callable[[Phrase], Expression]) -> tuple[str, list[Expression]]:
+    """Return a quoted text with `{0}`, `{1}` and so on in place of its expressions, and those expressions."""
+    parts: list[Expression] = []
+
+    def numbered(found: re.Match[str]) -> str:
+        parts.append(read(string.within(string.start + 1 + found.start(1), string.start + 1 + found.end(1))))
+        return f"{{{len(parts) - 1}}}"
+
+    return _BRACES.sub(numbered, string.text), parts
+
+
 def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Expression]) -> Expression:
     """Check the text between two offsets in the phrase's source. `read` checks each expression in it."""
     text = phrase.source[start:end]

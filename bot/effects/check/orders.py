@@ -1,10 +1,11 @@
 """Checks the statements that have a player take an action, such as `Ann withdraws proposal 3`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
 from bot.effects import values
+from bot.effects.check import interpolation
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step, sentence
 from bot.effects.check.deeds import FIRST, Deed, Ordered, known, named
@@ -18,13 +19,18 @@ from models import Proposal
 def read_does(checker: Checker, player: Phrase, action: Phrase, details: Phrase | None = None) -> Step:
     """Check `Ann does "Tickle" with "Bob"`. A name that is written out is looked up now."""
     who, name = expression(checker, checker.someone(player), "player"), expression(checker, action, "text")
-    given = expression(checker, details, "text") if details else None
+    inserted: list[Expression] = []
+    if details and len(details) == 1 and details.tokens[0].type == "STRING" and "{" in details.text:
+        template, inserted = interpolation.apart(details, partial(expression, checker))
+        given: Expression | None = Expression("text", lambda _: template, echo(details.text, 1_000))
+    else:
+        given = expression(checker, details, "text") if details else None
     deed = None
     if action.tokens[0].type == "STRING" and "{" not in action.text:
         with checker.refusing_if_new():
             deed = named(checker, action, "does")
     words = f"{who.words} does {name.words}" + (f" with {given.words}" if given else "")
-    return _order(who, name.run, given, {}, words, deed)
+    return _order(who, name.run, given, {}, words, deed, inserted)
 
 
 def statement_readings(checker: Checker, statement: Phrase) -> Iterator[Callable[[], Step]]:
@@ -79,6 +85,7 @@ def _order(
     given: dict[str, Expression],
     words: str,
     deed: Deed | None,
+    inserted: Sequence[Expression] = (),
 ) -> Step:
     def as_typed(frame: Frame, argument: Expression) -> str:
         value = values.present(frame.game, argument.run(frame))
@@ -91,7 +98,9 @@ def _order(
             values.present(game, who.run(frame)),
             {key: as_typed(frame, each) for key, each in given.items()},
         )
-        order = Ordered(player, name(frame), details.run(frame) if details else "", typed)
+        action, texts = name(frame), tuple(values.as_text(game, each.type, each.run(frame)) for each in inserted)
+        game.hooks.step(sum(map(len, texts)) // 100)
+        order = Ordered(player, action, details.run(frame) if details else "", typed, texts)
         # The savepoint handles the order at once, so that the next statement sees what it did.
         with game.savepoint():
             game.hooks.report(order)

@@ -13,9 +13,9 @@ from bot.effects.check.deferred import Waiting
 from bot.effects.check.schedules import Limit
 from bot.effects.check.standing_effects import SOURCES, standing_effects
 from bot.effects.parse.outline import outline
-from bot.effects.run import post_limit
+from bot.effects.run import interventions, post_limit
 from bot.effects.run.isolation import decide, guarded, speaks, suspend
-from bot.effects.run_state import Culprit, run_state
+from bot.effects.run_state import Culprit
 from bot.effects.waiting import alarm, standing
 from bot.engine import prompts
 from bot.engine.actions import Access, Acted
@@ -124,14 +124,8 @@ def respond_to_event(game: Game, fact: Fact) -> None:
     """Run the blocks that listen for this fact, unless the game is being set up. Once it ends, only that is heard."""
     if game.phase is Phase.SETUP or (game.phase is Phase.ENDED and not _is_the_ending(fact)):
         return
-    state = run_state(game)
-    outer = state.event_has_secrets, state.event_follows_chance
-    state.event_has_secrets = isinstance(fact, events.Happened) and fact.secret
-    state.event_follows_chance = isinstance(fact, events.Happened) and fact.follows_chance
-    try:
+    with events.answering(game, fact):
         _run_the_listeners(game, fact)
-    finally:
-        state.event_has_secrets, state.event_follows_chance = outer
 
 
 def _run_the_listeners(game: Game, fact: Fact) -> None:
@@ -156,6 +150,7 @@ def _run_the_listeners(game: Game, fact: Fact) -> None:
         events.remember(game, fact.name, fact.variables)
 
 
+@interventions.replaceable(standing, events.HAPPENS, events.Happened)
 @standing.event(events.HAPPENS, events.Happened)
 def _own_event(_game: Game, happened: events.Happened, name: str) -> dict[str, Any] | None:
     return happened.variables if happened.name == name else None

@@ -36,7 +36,7 @@ MOST_IN_A_RULE, MOST_IN_A_GAME, MOST_CHARACTERS = 60, 500, 200_000
 _ENACTS_ITS_HOLDER = " enacts its holder"
 #: This key records the same of the one rule whose text its statements amend.
 _AMENDS_ITS_HOLDER = " amends its holder"
-_AMENDING = {"reword", "append", "replace", "insert", "delete"}
+_AMENDING = {"reword", "append", "replace", "insert", "delete", "strike", "amend", "in"}
 #: Statements that start with these words may make way for a new rule, so they keep their place ahead of it.
 _MAKING_WAY = {"change", "repeal", "renumber", "move", "restore", "transmute"}
 
@@ -169,6 +169,10 @@ def evaluate(game: Game, text: str, *, dice: str | None = None, wanted: Type | N
     return checked.type, checked.run(Frame(game))
 
 
+def _clears(node: Node) -> bool:
+    return node.head.words == tuple(definitions.NO_EFFECTS.split())
+
+
 class _Script:
     """This runs one script. Each statement is checked against the game as the statements before it left it."""
 
@@ -185,7 +189,7 @@ class _Script:
     def run(self) -> Applied:
         game = self.game
         standing = [node for node in self.nodes if node not in self.one_offs]
-        clearing = [node for node in self.nodes if node.head.words == tuple(definitions.NO_EFFECTS.split())]
+        clearing = [node for node in self.nodes if _clears(node)]
         rest = [node for node in self.nodes if node not in standing + clearing]
         if self.is_new:
             self.applied.names |= dict.fromkeys(sorted(readings.sense_keys(node.text for node in rest)), 0)
@@ -196,12 +200,14 @@ class _Script:
 
         citation = game.citation or Citation()
         needs_new_rule = citation.rule is None or citation.standing
-        if needs_new_rule and not standing:
-            raise clearing[0].head.mistake("That goes in an amendment, to take away its rule's standing effects.")
         with lawmaking.citing(game, replace(citation)) as own:
             if needs_new_rule:
-                own.rule = self._enact_first(own, rest) or self._amend_first(rest, standing)
+                own.rule = (self._enact_first(own, rest) if standing else None) or self._amend_first(rest, standing)
                 needs_new_rule = own.rule is None
+            if needs_new_rule and not standing:
+                raise clearing[0].head.mistake(
+                    "That goes in an amendment of one rule, or between `for rule 12` and `end`, to say whose they are."
+                )
             own.rule = lawmaking.enact(game, "Standing effects", "") if needs_new_rule else own.rule
             assert own.rule is not None
             declarations = [node for node in rest if node.body is None and statements.declares(game, node.head)]
@@ -254,7 +260,7 @@ class _Script:
         if len(amended) != 1 or (rule := amended.pop()).repealed:
             return None
         old = set(map(blocks.wide_sense_key, outline(game.law.version(rule).effects, game.library.one_liners)))
-        if self.is_new and old and old.isdisjoint(map(blocks.wide_sense_key, standing)):
+        if self.is_new and standing and old and old.isdisjoint(map(blocks.wide_sense_key, standing)):
             raise standing[0].head.mistake(
                 f"This would replace the standing effects of rule {rule.shown}, which is amended here. If you mean "
                 f"that, put it between `for rule {rule.shown}` and `end`. If not, repeat them or `enact` a rule for it."
@@ -284,7 +290,7 @@ class _Script:
         block.head.reading(lambda _: lawmaking.check_changeable(rule))
         standing = [node for node in block.body or () if definitions.is_standing(game, node)]
         with lawmaking.citing(game, replace(game.citation or Citation(), rule=rule)):
-            for node in (each for each in block.body or () if each not in standing):
+            for node in (each for each in block.body or () if each not in standing and not _clears(each)):
                 if node.body is not None or not statements.declares(game, node.head):
                     raise node.head.mistake("This happens only once, so put it after the `end` of `for rule`.")
                 self._run_node(node)

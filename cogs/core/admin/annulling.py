@@ -17,7 +17,6 @@ from models import Proposal, Rule, Thing
     "annul proposal 12",
     cost=1_000,
     words=lambda _, proposal: f"The bot makes {proposal} void, and puts back the rules and holdings that it changed.",
-    doubt=timing.doubt_this_proposal,
 )
 def annul(game: Game, proposal: timing.Undecided) -> None:
     check_bypass(game, game.law.rule_for(voting))

@@ -281,6 +281,12 @@ def _election_ended(_game: Game, fact: ElectionEnded, office: Named) -> dict[str
     return {"winner": fact.winner} if fact.office.key == office else None
 
 
+@offices.event("a player wins an|the election for {office}", ElectionEnded, player="player")
+def _election_won(game: Game, fact: ElectionEnded, office: Named) -> dict[str, Any] | None:
+    ended = _election_ended(game, fact, office)
+    return {"player": ended["winner"]} if ended and ended["winner"] else None
+
+
 @offices.on(LawChanged, Order.LAST)
 @offices.on(RuleChanged, Order.LAST)
 @offices.on(Joined, Order.LAST)

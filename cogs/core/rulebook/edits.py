@@ -3,6 +3,7 @@
 These statements take expressions for the rule and the words. Those in `rules` take a rule's number as written.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,6 +11,7 @@ from typing import Annotated, Literal
 
 from bot.api import (
     Absent,
+    Arg,
     Change,
     Game,
     Message,
@@ -20,6 +22,7 @@ from bot.api import (
     line,
     one_line,
     plain_words,
+    reader,
     restructuring,
     shorten,
     tidy,
@@ -48,7 +51,7 @@ def renumber(game: Game, rule: Rule, number: Fraction) -> None:
     rules.renumber(game, rule, int(number))
 
 
-@rulebook.verb("retitle {rule} to|as {title}", 'retitle this rule as "Year {turn}"', cost=_COST)
+@rulebook.verb("retitle|rename {rule} to|as {title}", 'retitle this rule as "Year {turn}"', cost=_COST)
 def retitle(game: Game, rule: Rule, title: str) -> None:
     rules.retitle(game, rule, one_line(title))
 
@@ -63,6 +66,17 @@ def repeal(game: Game, rule: Rule) -> None:
 @rulebook.verb("transmute {rule}", "transmute this rule", cost=_COST)
 def transmute(game: Game, rule: Rule) -> None:
     rules.transmute_by_effects(game, rule)
+
+
+def _lend_making(state: str) -> None:
+    @rulebook.verb(f"make {{rule}} {state}", f"make rule 12 {state}", cost=_COST)
+    def make(game: Game, rule: Rule) -> None:
+        if rule.immutable != (state == "immutable"):
+            rules.transmute_by_effects(game, rule)
+
+
+_lend_making("immutable")
+_lend_making("mutable")
 
 
 @rulebook.verb("restore {rule}", "restore this rule", cost=_COST)
@@ -126,6 +140,7 @@ def move(game: Game, rule: Rule, under: MaybeRule = None, before: MaybeRule = No
     _make(game, changes.Move(rule=rule.id, place=_place(under, before, after)))
 
 
+@rulebook.verb("amend {rule} to read [:] {text}", 'amend rule 12 to read "Be kind."', cost=_COST)
 @rulebook.verb("reword {rule} as {text}", 'reword rule 12 as "Be kind."', cost=_COST)
 def rewrite(game: Game, rule: Rule, text: str) -> None:
     if _nonblank(text) != game.law.text(rule):
@@ -156,6 +171,7 @@ class _ReplaceOnce:
         return amending.find_and_replace(text, self.old, self.new)
 
 
+@rulebook.verb("change {old} to {new} in {rule}", 'change "cats" to "dogs" in rule 12', cost=_COST)
 @rulebook.verb("replace {old} with {new} in {rule}", 'replace "cats" with "dogs" in rule 12', cost=_COST)
 def replace(game: Game, old: str, new: str, rule: Rule) -> None:
     change, said = _ReplaceOnce(_words(old), new), len(game.lines)
@@ -213,6 +229,57 @@ def insert(game: Game, text: str, rule: Rule, before: str | None = None, after: 
     base, words = amending.seen_version(game, rule), _words(before or after or "")
     side: Literal["before", "after"] = "before" if before else "after"
     _make(game, changes.Insert(rule=rule.id, text=_nonblank(text), side=side, words=words, base=base.id if base else 0))
+
+
+@rulebook.verb("delete|strike|remove {old} from|in {rule}", 'delete "at four" from rule 12', cost=_COST)
+def delete(game: Game, old: str, rule: Rule) -> None:
+    base = amending.seen_version(game, rule)
+    _make(game, changes.Replace(rule=rule.id, old=_words(old), new="", base=base.id if base else 0))
+
+
+_QUOTED = re.compile(r'["“„][^"“”{]*["”“]')
+_EDITING_WORDS = re.compile(
+    r"(?:[\s,:]|\b(?:[0-9]+(?:st|nd|rd|th)?|(?:paragraph|sentence|line|word|item|bullet|instance|occurrence)s?"
+    r"|(?:replac|chang|delet|strik|remov)(?:e|ing)|(?:insert|add|append|prepend|renumber)(?:ing)?"
+    r"|first|second|third|fourth|fifth|last|final|two|three|start|beginning|end|list|new|each|every|everywhere|all"
+    r"|a|the|its|and|as|at|of|to|with|before|after|if|present)\b)+",
+    re.IGNORECASE,
+)
+
+
+def _read_edit(_game: Game, typed: str) -> str:
+    """Return an edit in prose. Refuse any word that could be a value's name, since prose would take it literally."""
+    if not _EDITING_WORDS.fullmatch(_QUOTED.sub(" ", typed)):
+        raise Refusal('Put the words of the rule in quotes. To use a value, write `replace "…" with "{…}" in rule 12`.')
+    return typed
+
+
+_Edit = Annotated[str, Arg("An edit, as a proposal's text would put it", _read_edit)]
+
+
+def _lend_prose(pattern: str, example: str, prose: str) -> None:
+    """Lend a statement that the reader of proposals carries out, once it is put in the words of `prose`."""
+
+    def in_words(_game: Game, rule: str, edit: str) -> str:
+        return prose.format(rule=rule, edit=escape(edit))
+
+    @rulebook.verb(pattern, example, cost=4 * _COST, words=in_words)
+    def edit_as_prose(game: Game, rule: Rule, edit: _Edit) -> None:
+        game.hooks.step(sum(len(game.law.version(each).wording) for each in game.law.book()) // 50)
+        reading = reader.read(prose.format(rule=f"rule {rule.shown}", edit=edit), game.law.whole())
+        if reading.unplaced:
+            raise Refusal(reading.unplaced[0].reason)
+        if reading.other or any(getattr(each, "rule", None) != rule.id for each in reading.changes):
+            raise Refusal(f"I can't read that as an edit of rule {rule.shown}.")
+        for change in reading.changes:
+            _make(game, change)
+
+
+_lend_prose("in {rule}, {edit}", 'in rule 12, replace the last sentence with "Sit."', "In {rule}, {edit}.")
+_lend_prose("amend {rule} by {edit}", 'amend rule 12 by deleting "hot"', "Amend {rule} by {edit}.")
+_lend_prose("delete|strike {edit} from|in|of {rule}", "delete the last line of rule 12", "In {rule}, delete {edit}.")
+_lend_prose("insert|add {edit} in|of {rule}", 'insert "Sit." at the start of rule 12', "In {rule}, add {edit}.")
+_lend_prose("replace {edit} in {rule}", 'replace item 2 with "Mop." in rule 12', "In {rule}, replace {edit}.")
 
 
 @rulebook.verb("{rule} takes over {built_in}", "rule 101 takes over rule 3", cost=4 * _COST)

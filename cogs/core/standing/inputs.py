@@ -162,8 +162,9 @@ def read_details(action: Action, details: str, *, in_order: bool = False, game: 
     names = list(parameters)
     if details and not names:
         raise Refusal("That action takes no details.")
-    before, *pairs = re.split(rf"(?:^|[,\s]+)({'|'.join(names)}):\s*", details, flags=re.IGNORECASE) if names else [""]
-    typed = {name.lower(): value for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
+    keys, by_key = "|".join(names).replace(" ", "[ _]"), {fold(name): name for name in names}
+    before, *pairs = re.split(rf"(?:^|[,\s]+)({keys}):\s*", details, flags=re.IGNORECASE) if names else [""]
+    typed = {by_key.get(fold(name), name): value for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
     unnamed = [name for name in names if name not in typed]
     if before.strip() and not unnamed:
         raise Refusal(f"I don't know what {echo(before)} is for. That action takes {listing(names)}.")
