@@ -1,13 +1,11 @@
 """Defines the events that players make up, and records how often and when each event last happened."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from bot.effects import times, variables
-from bot.effects.run_state import run_state
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Fact
 from bot.engine.traits import Type
@@ -66,19 +64,6 @@ class PieceGiven(Fact):
     piece: Piece
     giver: Player
     taker: Player
-
-
-@contextmanager
-def answering(game: Game, fact: Fact) -> Iterator[None]:
-    """Tell the blocks that run meanwhile whether the event's inputs may hold secrets, or be down to chance."""
-    state = run_state(game)
-    outer = state.event_has_secrets, state.event_follows_chance
-    state.event_has_secrets = isinstance(fact, Happened) and fact.secret
-    state.event_follows_chance = isinstance(fact, Happened) and fact.follows_chance
-    try:
-        yield
-    finally:
-        state.event_has_secrets, state.event_follows_chance = outer
 
 
 def load_record(game: Game, key: str, player: Player | None) -> list[Fraction]:

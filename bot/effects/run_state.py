@@ -110,3 +110,15 @@ def report_destruction(game: Game, row: GameRow, fact: Fact) -> None:
                 game.hooks.report(fact)
         finally:
             departing.pop()
+
+
+@contextmanager
+def answering(game: Game, secret: bool, follows_chance: bool) -> Iterator[None]:
+    """Tell the blocks that run meanwhile whether their event's inputs may hold secrets, or be down to chance."""
+    state = run_state(game)
+    outer = state.event_has_secrets, state.event_follows_chance
+    state.event_has_secrets, state.event_follows_chance = secret, follows_chance
+    try:
+        yield
+    finally:
+        state.event_has_secrets, state.event_follows_chance = outer

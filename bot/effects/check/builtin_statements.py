@@ -9,9 +9,9 @@ from bot.effects.check import orders, readings
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step, sentence
 from bot.effects.check.expressions import expression, place, value_of_any_type
-from bot.effects.events import Happened, answering
+from bot.effects.events import Happened
 from bot.effects.parse.syntax import Mistake, Phrase, Unreadable
-from bot.effects.run_state import in_standing_rule, may_be_negative
+from bot.effects.run_state import answering, in_standing_rule, may_be_negative
 from bot.effects.values import LIST
 from bot.effects.variables import LONGEST_TEXT
 from bot.engine.hooks import Forbidden
@@ -239,7 +239,7 @@ def _read_trigger(checker: Checker, name: Phrase, given: Phrase | None = None) -
             passed = {key: each.run(frame) for key, each in inputs.items()}
             secret = bool(passed) and checker.may_hold_secrets(frame.game)
             happened = Happened(fold(event.name), passed, secret, may_be_negative(frame.game))
-            with answering(frame.game, happened):
+            with answering(frame.game, secret, happened.follows_chance):
                 outcome = frame.game.hooks.attempt(happened)
             if outcome is None:
                 frame.game.hooks.report(happened)

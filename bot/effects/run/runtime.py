@@ -15,7 +15,7 @@ from bot.effects.check.standing_effects import SOURCES, standing_effects
 from bot.effects.parse.outline import outline
 from bot.effects.run import interventions, post_limit
 from bot.effects.run.isolation import decide, guarded, speaks, suspend
-from bot.effects.run_state import Culprit
+from bot.effects.run_state import Culprit, answering
 from bot.effects.waiting import alarm, standing
 from bot.engine import prompts
 from bot.engine.actions import Access, Acted
@@ -124,7 +124,8 @@ def respond_to_event(game: Game, fact: Fact) -> None:
     """Run the blocks that listen for this fact, unless the game is being set up. Once it ends, only that is heard."""
     if game.phase is Phase.SETUP or (game.phase is Phase.ENDED and not _is_the_ending(fact)):
         return
-    with events.answering(game, fact):
+    hidden = (fact.secret, fact.follows_chance) if isinstance(fact, events.Happened) else (False, False)
+    with answering(game, *hidden):
         _run_the_listeners(game, fact)
 
 

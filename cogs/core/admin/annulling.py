@@ -43,7 +43,8 @@ def finish_annulling(game: Game, made: ChangesMade) -> None:
 
 
 def _put_back(game: Game, proposal: Proposal) -> None:
-    marks = footprint_of(game, proposal)
+    # A proposal that annuls itself has changed its own status, which is to stay.
+    marks = [each for each in footprint_of(game, proposal) if (each.kind, each.name) != ("other", proposal.name)]
     game.hooks.step(50 * len(marks))
     # `Undoing` was made for admins, whom no guard stops, so it does not ask before every change.
     flipped = {mark.subject for mark in marks if mark.kind == "repealed"}

@@ -81,6 +81,7 @@ def test_a_proposal_can_annul_itself(table):
     table.vote(number, Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
     table.wait_for_result(number)
     assert (table.status(number), table.has("Cleo", "points")) == ("void", 0)
+    assert "Not put back" not in table.story
 
 
 def test_an_event_of_the_games_own_is_replaced_or_forbidden(table):
