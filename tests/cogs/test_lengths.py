@@ -4,6 +4,8 @@ import pytest
 
 from cogs.core.ballots.rules import numbered
 
+pytestmark = [pytest.mark.sweep, pytest.mark.corners]
+
 SECTIONS = ("board", "buildings", "shops", "forest", "words", "pastimes", "spells")
 
 

@@ -3,9 +3,13 @@
 import re
 from contextlib import suppress
 
+import pytest
+
 from models import Timer
 from tests.harness.table import FOUR, Refused, plain
 from tests.harness.world import World
+
+pytestmark = [pytest.mark.sweep, pytest.mark.corners]
 
 NOMOPOLY = """
 Ann apply effects=for each p in players; p gains 2 Axes; p gains 900 mana; p gains 9 Logs; end
@@ -104,7 +108,7 @@ def play(table, script, *, reloading):
         else:
             with suppress(Refused):
                 table.do(who, action, **args)
-        replies.append((plain(table.last), table.labels))
+        replies.append((plain(table.last), table.labels, table.options(who, "withdraw", "proposal")))
     return [*replies, *table.story.split("\n")]
 
 

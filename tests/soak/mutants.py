@@ -49,6 +49,7 @@ TESTS = (
     "tests/bot/effects/test_common_needs.py",
     "tests/bot/effects/test_history.py",
 )
+MARKED = "corners or not (browser or install or process or sweep)"
 #: These are imported once, before any fork. None of them imports a mechanic.
 SLOW_TO_IMPORT = ("bot.api.effects", "bot.api.files", "bot.chat.client", "alembic.command", "hypothesis", "simcord")
 #: Most mutants die in the first few tests, and collecting the rest takes longer than running those.
@@ -82,7 +83,7 @@ class Recorder:
 def record():
     recorder = Recorder()
     with recorder.tracer.collect():
-        failed = pytest.main(["-q", "--disable-warnings", *TESTS], [recorder])
+        failed = pytest.main(["-q", "--disable-warnings", "-m", MARKED, *TESTS], [recorder])
     recorder.tracer.save()
     return failed
 
@@ -106,7 +107,7 @@ class Trial:
         signal.setitimer(signal.ITIMER_PROF, 60)
         sys.stdout = sys.stderr = io.StringIO()
         files = dict.fromkeys(test.partition("::")[0] for test in self.tests)
-        return pytest.main(["-x", "--tb=no", "-p", "no:cacheprovider", *files], [self])
+        return pytest.main(["-x", "--tb=no", "-m", "", "-p", "no:cacheprovider", *files], [self])
 
 
 def annotations(tree):

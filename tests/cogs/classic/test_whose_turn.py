@@ -74,3 +74,15 @@ def test_the_mover_is_pinged_by_the_post_and_not_by_their_own_list(classic):
     classic.apply("switch off turns")
     classic.apply("switch on turns")
     assert classic.do("Bob", "todo").endswith(due)
+
+
+@pytest.mark.clause("turns.1")
+def test_only_the_end_of_the_movers_own_vote_ends_the_turn(classic):
+    classic.move(0)
+    classic.move(0)
+    classic.apply("reopen proposal 301; reopen proposal 302")
+    number = classic.propose("Cleo")
+    classic.admin("force", proposal=301, result="fail")
+    assert classic.mover == "Cleo"
+    classic.admin("force", proposal=number, result="fail")
+    assert classic.mover == "Dev"

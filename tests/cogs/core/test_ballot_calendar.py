@@ -175,3 +175,26 @@ def test_a_text_and_effects_that_disagree_on_a_figure_are_refused_either_way(hat
     for price in (11, 13):
         reply = hats.do("Bob", "propose", rule=8, find="10", replace="12", effects=f"change veto.price to {price}")
         assert "Make them agree" in reply
+
+
+def test_a_kind_shares_the_weekly_ballot_unless_its_times_differ(hats):
+    hats.apply('proposal "Plea"; end; proposal "Rush"; closes: Friday 12:00; end')
+    for name, kind in (("Ann", "new rule"), ("Bob", "Plea"), ("Cleo", "Rush")):
+        hats.propose(name, f"{name} is right.", kind=kind)
+    timers = " ".join(hats.options("Ann", "admin.timer", "timer").values())
+    assert ("closes: proposals 1 and 2" in timers, "closes: proposal 3" in timers) == (True, True)
+
+
+def test_rules_hear_a_players_first_vote_and_no_later_one(table):
+    table.apply("when a player votes; player gains 1 point; end")
+    table.vote(table.propose("Bob"), Ann="yes", Bob="yes", Cleo="yes")
+    table.do("Cleo", "unvote", proposal=1)
+    table.vote(1, Bob="no", Cleo="no")
+    assert table.everyones("points") == [1, 1, 1, 0]
+
+
+@pytest.mark.parametrize(("voters", "status"), [("nay voters", "defeated"), ("voters", "open")])
+def test_default_votes_end_a_vote_early_only_by_a_rule_that_reads_the_sides(table, voters, status):
+    table.apply(f"silent players vote no; voting closes early if count(proposal's {voters}) >= 3")
+    table.vote(table.propose("Bob"), Ann="yes")
+    assert table.status(1) == status

@@ -8,6 +8,8 @@ from cogs.core.ballots.rules import numbered
 from models import Ballot, Player, Rule, Vote
 from tests.harness.table import Refused
 
+pytestmark = [pytest.mark.sweep, pytest.mark.corners]
+
 
 def fault(table, effects):
     return table.refusal("Ann", "admin.apply", effects=effects, reason="A test")
@@ -76,7 +78,10 @@ def test_a_title_left_out_is_the_start_of_the_text_or_names_the_rules(table):
     assert table.look(lambda game: [numbered(game, each).title for each in (1, 2, 3, 4)]) == [
         *("x" * 50, "y" * 49 + "…", "Repeal rule 50", "Changes to Tea and Jam")
     ]
-    assert table.look(lambda game: [numbered(game, each).rule_id is None for each in (3, 4)]) == [False, True]
+    for text in ("Repeal rule 50.", 'Enact a new rule: "Pie is round."'):
+        table.do("Bob", "propose", text=text)
+        table.press("Bob", "Propose these changes")
+    assert [table.ask(f"proposal {each}'s rule") is None for each in (3, 4, 5, 6)] == [False, True, False, True]
 
 
 def test_mending_counts_characters_over_at_most_five_mends(table):
@@ -140,7 +145,8 @@ def test_a_vote_has_at_most_five_alternatives_and_each_must_be_able_to_count(tab
         assert example in table.refusal("Ann", "vote", proposal=1, word=word)
     assert "it counts as No" in table.do("Ann", "vote", proposal=1, word=chain(5))
     assert "at most 5 alternatives" in table.refusal("Ann", "vote", proposal=1, word=chain(6))
-    assert "not a vote that can have a condition" in table.refusal("Ann", "vote", proposal=1, word="banana if yes")
+    for word in ("banana if yes", "endorse if yes"):
+        assert "not a vote that can have a condition" in table.refusal("Ann", "vote", proposal=1, word=word)
     assert "it counts as Yes" in table.do("Ann", "vote", proposal=1, word="yes unless Ann's seat = 2, otherwise no")
     table.do("Ann", "vote", proposal=1, word="no if no, otherwise endorse Bob, otherwise yes")
     assert "Nothing after “endorse Bob”" in table.refusal(

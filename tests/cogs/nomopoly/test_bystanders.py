@@ -8,6 +8,8 @@ from cogs.nomopoly.board.marks import Marks
 from models import Timer
 from tests.harness.scenes import ASIDE, cash, showing
 
+pytestmark = [pytest.mark.sweep, pytest.mark.corners]
+
 THREE = ("Ann", "Bob", "Cleo")
 
 

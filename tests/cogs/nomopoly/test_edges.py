@@ -12,6 +12,8 @@ from models.nomopoly import Building, Enchantment, LaidCard, RetiredWord, Secret
 from tests.harness.scenes import ASIDE, hours_to_wait
 from tests.harness.table import Refused
 
+pytestmark = [pytest.mark.sweep, pytest.mark.corners]
+
 
 @pytest.mark.clause("rares.14")
 def test_a_stopwatch_stops_every_way_of_moving_and_of_using_an_item(world):
@@ -329,3 +331,25 @@ def test_honor_changes_the_dice_by_its_setting_and_a_roll_has_no_fewer_than_none
     game.apply("Ann gains 11 Honor; Bob loses 11 Honor")
     assert "rolls 1 + 1 + 1 + 1 + 2 (dice: 3 more" in game.turn("Ann", 1, 1, 1, 1, 2)
     assert ("rolls no dice (dice: 3 fewer" in game.turn("Bob"), "Bob goes nowhere" in game.latest) == (True, True)
+
+
+@pytest.mark.clause("board.16", "paint.8")
+def test_nobody_walks_either_way_on_one_square_and_any_high_slip_roll_goes_back(world):
+    game = world("paint", settings={"boards.squares": "1", "slipping.die": "20"})
+    for direction in ("forward", "backward"):
+        assert "Nobody walks" in game.refusal("Ann", "walk", direction=direction)
+    game.roll(slip=[20])
+    assert "(rolls 20: back)" in game.told(lambda: game.apply("add 2 squares; paint 2 uncolored; Ann jumps to 2"))
+
+
+@pytest.mark.clause("transit.1", "robot.42", "pastimes.8", "forest.5")
+def test_the_board_shows_each_trains_next_stop_and_small_settings_read_rightly(world):
+    game = world("transit", "robot", "pastimes", "forest", settings={"horse.distance": "1", "fishing.most_bait": "1"})
+    assert [game.shows(each, "The train's next stop") for each in (3, 9)] == [False, True]
+    game.use("Ann", "Horse")
+    assert "plus 1 for the Horse" in game.turn("Ann", 1, 2)
+    game.apply("set fishing hole number to 1; change bills.values to 1, 2; plant a tree on 20")
+    assert [each for each in game.buttons("Bob") if "Fish" in each] == ["Fish, $200", "Fish with 1 Good Bait, $300"]
+    game.fire("forest.sprouting", "#20")
+    game.fire("forest.climbing", "#20")
+    assert game.due_in("forest.climbing", "#20") is None
