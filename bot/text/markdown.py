@@ -152,6 +152,8 @@ _IRREGULAR_PLURALS = {
     **{"foot": "feet", "tooth": "teeth", "cactus": "cacti", "fungus": "fungi", "crisis": "crises", "quiz": "quizzes"},
 }
 _IRREGULAR_SINGULARS = {plural: noun for noun, plural in _IRREGULAR_PLURALS.items()}
+#: These are singular, though they end as "menus" does.
+_ENDS_IN_US = re.compile(r"(?i)\b(foc|bon|stat|vir|cact|fung|cens|camp|circ|lot|nex|surpl|octop|walr)us(es)?$")
 #: The word that takes the plural is the one before "of", as in "Potions of Luck", or else the last.
 _HEAD_WORD = re.compile(r"\w+(?= of )|\w+$", re.IGNORECASE)
 
@@ -190,7 +192,9 @@ def singulars_of(noun: str) -> list[str]:
     guesses = (
         [noun[:-3] + "y", noun[:-2], noun[:-1]] if re.search(r"(i|ss|x|ch|sh|nus)es$", noun) else [noun[:-1], noun[:-2]]
     )
-    return [each for each in guesses if regular_plural_of(each) == noun] or [noun]
+    found = [each for each in guesses if regular_plural_of(each) == noun] or [noun]
+    # The other guesses stay, since stored effects may use them.
+    return list(dict.fromkeys([noun[: known.end(1) + 2], *found])) if (known := _ENDS_IN_US.search(noun)) else found
 
 
 def count(number: Fraction | int, noun: str) -> str:

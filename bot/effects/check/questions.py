@@ -24,11 +24,12 @@ _EXAMPLES = {
     "ask": '`ask proposer "Heads or tails?", within 1 day, default "Heads"`',
     "poll": '`poll active players "Shall we?", within 2 days`',
 }
+_EARLY, _AS_SOON = ("ending", "early", "if"), ("ending", "as", "soon", "as")
 _CLAUSES = {
     "ask": '`within 1 day`, `until voting closes`, `default "…"`, `among players`, `for a number`, `for text`',
     "poll": (
         '`within 1 day`, `for the full 3 days`, `until voting closes`, `default "…"`, `among players`, '
-        "`ending early if …`"
+        "`ending early if …`, `ending as soon as …`"
     ),
 }
 CheckSequence = Callable[[Checker, list[Node] | None], Step]
@@ -51,6 +52,8 @@ class Question:
     full_time: bool = False
     until: Occasion | None = None
     early: Expression | None = None
+    #: Whether `early` is tested after every action, and not only after each vote.
+    watched: bool = False
     #: In a secret question, who answered what is never announced.
     secret: bool = False
     #: These blocks are keyed by their first lines: "when answered", "when unanswered" and "when counted".
@@ -160,9 +163,10 @@ def _read_clause(checker: Checker, node: Node, found: Question, clause: Phrase, 
             raise rest.mistake(f"{echo(rest.text)} is {values.a(found.among.type)}, but {wanted} is needed here.")
     elif not found.poll and word == "for" and rest.words in {("a", "number"), ("text",)}:
         found.typed = rest.words[-1]
-    elif found.poll and clause.words[:3] == ("ending", "early", "if"):
+    elif found.poll and (clause.words[:3] == _EARLY or clause.words[:4] == _AS_SOON):
+        found.watched = clause.words[:4] == _AS_SOON
         inner = checker.inside(found.types(labels), dice=None)
-        found.early = expression(inner, clause.after(3, "a condition"), "yes/no")
+        found.early = expression(inner, clause.after(4 if found.watched else 3, "a condition"), "yes/no")
     else:
         raise clause.mistake(f"After the question may come {_CLAUSES[node.word]} and `secretly`.")
 
@@ -177,7 +181,7 @@ def _heading(found: Question) -> str:
         "in secret" if found.secret else "",
         f"{'for the full' if found.full_time else 'within'} {found.wait.words}" if found.wait else "",
         f"by the time that {found.until.words} again" if found.until else "",
-        f"ending early if {found.early.words}" if found.early else "",
+        f"{' '.join(_AS_SOON if found.watched else _EARLY)} {found.early.words}" if found.early else "",
         f"silence meaning {echo(found.default, 80)}" if found.default else "",
     ]
     return sentence(", ".join(filter(None, terms)))[:-1] + ":"

@@ -4,15 +4,17 @@ from typing import Any
 
 from bot.effects import waiting
 from bot.effects.check.questions import Question
-from bot.effects.run.isolation import worked_out
+from bot.effects.run.isolation import MAX_CHAIN, separate_event, worked_out
 from bot.effects.run.runtime import checked_block, run_waiting
-from bot.effects.run_state import note_typed
-from bot.effects.waiting import CHOICES, question, typed_question
+from bot.effects.run.watching import look_again_on_the_hour
+from bot.effects.run_state import note_typed, run_state
+from bot.effects.waiting import CHOICES, question, standing, typed_question
 from bot.engine import prompts
+from bot.engine.events import ActionOver
 from bot.engine.game import Game
 from bot.text.markdown import echo, everyone, who
 from bot.text.parsing import read_figure
-from models import Pending, Player, Prompt
+from models import Pending, Phase, Player, Prompt
 
 
 def _load(game: Game, prompt: Prompt) -> tuple[Pending, Question | None, dict[str, Any]]:
@@ -47,7 +49,28 @@ def check_the_answer(game: Game, prompt: Prompt, _player: Player, typed: str) ->
 
 @question.answered
 def end_early(game: Game, prompt: Prompt, _player: Player, _choice: str) -> None:
-    """Close a poll if its `ending early if` condition is true."""
+    _end_if_due(game, prompt)
+
+
+@standing.on(ActionOver)
+def end_watched_polls(game: Game, _over: ActionOver) -> None:
+    """Test each poll's `ending as soon as` condition. A trial does not, since it could reveal the votes so far."""
+    if game.in_trial or run_state(game).condition_rounds > MAX_CHAIN:
+        return
+    for prompt in question.open(game):
+        row = game.state.get(Pending, prompt.subject_id)
+        block = checked_block(game, row) if row and prompt.open and game.phase is Phase.RUNNING else None
+        if row and block and block.question and block.question.watched:
+            reads = game.clock_reads
+            with separate_event(game):
+                _end_if_due(game, prompt)
+            # With secret variables, whether the clock was read is a secret too.
+            if prompt.open and (row.sealed or game.clock_reads > reads):
+                look_again_on_the_hour(game)
+
+
+def _end_if_due(game: Game, prompt: Prompt) -> None:
+    """Close a poll if the condition of its `ending` clause is true."""
     row, asked, variables = _load(game, prompt)
     if asked and asked.early:
         counts = asked.count(

@@ -1,15 +1,33 @@
 """Lets players buy from the bank, sell to it, and use items."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Literal
 
-from bot.api import ANY_PLAYER, Action, Arg, Attempt, Game, Option, Query, Refusal, Reply, line, listing, unescape, who
+from bot.api import (
+    ANY_PLAYER,
+    Absent,
+    Action,
+    Arg,
+    Attempt,
+    Game,
+    Option,
+    Query,
+    Refusal,
+    Reply,
+    Value,
+    line,
+    listing,
+    unescape,
+    who,
+)
+from bot.api.effects import decide
 from cogs.core.holdings import things
 from cogs.core.holdings.amounts import AMOUNT_OR_SHARE, Share, TypedAmount, out_of_holding, resolve, spare
 from cogs.core.holdings.rules import Cause, Transfer, charge, check_can_afford, held, holdings, possessions, transfer
-from cogs.core.holdings.things import THING, amount_of
+from cogs.core.holdings.things import ITEM, THING, amount_of
 from cogs.core.holdings.trades import Bundle
 from models import Player, Thing
 
@@ -59,12 +77,25 @@ def _resolve_price(game: Game, thing: Thing, figure_or_key: str | None) -> tuple
     return (currency, game.settings.number(figure_or_key)) if in_force else None
 
 
-def price_of(game: Game, thing: Thing) -> tuple[Thing, Fraction] | None:
+COSTS = holdings.formula(
+    "each item costs {value}", "each item costs price - 1", "number", item=ITEM, player="player", price="number"
+)
+
+
+def _charged(game: Game, thing: Thing, buyer: Player | None, currency: Thing, listed: Fraction) -> Fraction:
+    """Return one amount of a listed price, as the prevailing `each item costs` formula changes it for this buyer."""
+    for _, amount, _ in decide(game, COSTS, item=thing, player=buyer, price=listed) if thing.item and buyer else ():
+        return Fraction(max(math.ceil(amount) if currency.item or currency.whole else amount, 0))
+    return listed
+
+
+def price_of(game: Game, thing: Thing, buyer: Player | None = None) -> tuple[Thing, Fraction] | None:
     """Return the currency and the bank's price for one unit, or None if the thing is not for sale.
 
-    A thing goes off sale when the rule that sets its price leaves force.
+    A thing goes off sale when the rule that sets its price leaves force. Without a buyer, it is the listed price.
     """
-    return _resolve_price(game, thing, thing.price)
+    listed = _resolve_price(game, thing, thing.price)
+    return listed and (listed[0], _charged(game, thing, buyer, *listed))
 
 
 def set_prices(thing: Thing, costs: list[Bundle], proceeds: list[Bundle]) -> None:
@@ -90,6 +121,26 @@ def _prices(game: Game, thing: Thing, side: Literal["price", "resale"]) -> list[
         for price in thing.prices.get(side, ())
         if all(things.find(game, key) for key in price)
     ]
+
+
+def _prices_for(game: Game, thing: Thing, buyer: Player | None) -> list[Bundle]:
+    return [
+        {currency: _charged(game, thing, buyer, currency, listed) for currency, listed in price.items()}
+        for price in _prices(game, thing, "price")
+    ]
+
+
+def _listed_price(game: Game, item: Thing) -> Fraction:
+    amounts = [amount for price in _prices(game, item, "price") for amount in price.values()]
+    if len(amounts) != 1:
+        raise Absent(f"{things.the(item, capital=True)} has no single price.")
+    return amounts[0]
+
+
+@holdings.values(ITEM)
+def an_items_price(_game: Game) -> Iterable[Value]:
+    yield Value(("price", "cost"), "number", _listed_price, gives_way=True)
+    yield Value(("for sale",), "yes/no", lambda game, item: bool(_prices(game, item, "price")), gives_way=True)
 
 
 def price_words(prices: list[Bundle]) -> str:
@@ -122,7 +173,7 @@ def has_usable_things(game: Game) -> bool:
 
 def _on_sale(game: Game, player: Player | None) -> Iterable[Option]:
     for thing in things.in_play(game):
-        prices = _prices(game, thing, "price")
+        prices = _prices_for(game, thing, player)
         if prices and not game.hooks.objection(Transfer(thing, Fraction(1), None, player, Cause.PURCHASE)):
             yield Option(thing.name, unescape(f"{things.name(thing)}: {price_words(prices)}"))
 
@@ -159,7 +210,7 @@ def purchase(
 
     Of several prices they pay the first that they can afford, among those that include `currency` if that is given.
     """
-    if not (prices := _prices(game, thing, "price")):
+    if not (prices := _prices_for(game, thing, player)):
         raise Refusal(f"The bank does not sell {things.the(thing)}.")
     prices = _in_currency(prices, currency)
     least = 1 if isinstance(amount, Share) else amount

@@ -1,8 +1,10 @@
 """Lets players ask for a value, roll dice, and take any action by name."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
 from random import Random
-from typing import Annotated
+from typing import Annotated, Any
 
 from bot.api import (
     MENU_LIMIT,
@@ -11,6 +13,7 @@ from bot.api import (
     Arg,
     Caller,
     Choice,
+    Fact,
     Field,
     Form,
     Game,
@@ -54,6 +57,20 @@ def _simple_question(_game: Game, player: Player, _random: object) -> dict[str, 
     return {"question": f'"{player.name}"\'s seat'}
 
 
+@dataclass(frozen=True)
+class DieRolled(Fact):
+    """One die of a player's public roll has landed."""
+
+    player: Player
+    sides: int
+    face: int
+
+
+@tools.event("a die is rolled by a player", DieRolled, player="player", sides="number", face="number")
+def _die_rolled(_game: Game, die: DieRolled) -> dict[str, Any]:
+    return {"player": die.player, "sides": Fraction(die.sides), "face": Fraction(die.face)}
+
+
 @tools.action("roll", "Roll dice where everyone can see", weight=0.1, says=("rolls [{dice}]", "rolls dice"))
 def roll(
     game: Game,
@@ -75,6 +92,8 @@ def roll(
     faces = ", ".join(map(game.dice.shown, range(first, len(game.dice.thrown))))
     result = f"**{total}**" + ("" if faces == total else f" (dice: {faces})") + problem
     game.say(f"🎲 {who(player)} rolls {escape(dice)}{f' for {echo(reason, 200)}' if reason else ''}: {result}")
+    for _, _, sides, face in game.dice.thrown[first:]:
+        game.hooks.report(DieRolled(player, sides, face))
     return f"You rolled {result}."
 
 

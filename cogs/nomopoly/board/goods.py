@@ -96,7 +96,7 @@ def deal_only_at_an_outlet(game: Game, move: Transfer) -> str | None:
 
 def _cannot_afford(game: Game, move: Transfer) -> str | None:
     """Return why the buyer can't afford a purchase, if they can't, so that only affordable items are suggested."""
-    price = market.price_of(game, move.thing) if move.cause is Cause.PURCHASE else None
+    price = market.price_of(game, move.thing, move.taker) if move.cause is Cause.PURCHASE else None
     if (
         price
         and move.taker

@@ -53,7 +53,7 @@ def at_a_store(game: Game, player: Player, currency: Thing, cut: int, *, exclusi
 
 @stores.answers(Outlets, Order.LAST)
 def sell_whatever_has_a_price(game: Game, query: Outlets) -> Iterable[Outlet]:
-    if query.buying and (price := market.price_of(game, query.thing)):
+    if query.buying and (price := market.price_of(game, query.thing, query.player)):
         yield at_a_store(game, query.player, price[0], purse.rounded(price[1] * game.settings.number("store.share")))
 
 
