@@ -132,7 +132,7 @@ class Proposal(GameRow, kw_only=True):
     posted_at: Mapped[datetime]
     status: Mapped[str] = mapped_column(default="open")
     decided_at: Mapped[datetime | None] = mapped_column(default=None)
-    #: Once voting has ended, each vote as [player id, word, weight].
+    #: Once voting has ended, each vote as [player id, word, weight], and then the `vote` block that it used, if any.
     counted: Mapped[list[Any] | None] = mapped_column(default=None)
     tally: Mapped[str] = mapped_column(default="")
     result: Mapped[str] = mapped_column(default="")

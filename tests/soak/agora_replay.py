@@ -149,7 +149,7 @@ class Replay:
     def compare(self, number, decision):
         def counted(game):
             proposal = numbered(game, number)
-            votes = [(game.state.need(Player, id_).name, word, Fraction(n)) for id_, word, n in proposal.counted]
+            votes = [(game.state.need(Player, id_).name, word, Fraction(n)) for id_, word, n, *_ in proposal.counted]
             defeat = "FAILED_QUORUM" if "✗ Quorum" in proposal.result else "REJECTED"
             return {
                 "result": "ADOPTED" if proposal.status == "passed" else defeat,

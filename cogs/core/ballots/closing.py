@@ -120,7 +120,10 @@ def _count(game: Game, proposal: Proposal, forced: bool | None) -> tuple[Proposa
 
 
 def _keep_votes(proposal: Proposal, votes: Tally) -> None:
-    proposal.counted = [[vote.player.id, vote.word, str(vote.weight)] for vote in votes.votes]
+    own = {player: [vote.word] for player, vote in votes.chosen.items() if vote.clauses}
+    proposal.counted = [
+        [vote.player.id, vote.word, str(vote.weight), *own.get(vote.player, ())] for vote in votes.votes
+    ]
     said = {player.id: vote.comment for player, vote in votes.chosen.items() if vote.comment}
     proposal.commenters, proposal.comments = list(said), list(said.values())
 

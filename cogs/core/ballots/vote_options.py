@@ -1,10 +1,11 @@
 """Implements the `vote` block, with which a game defines its own ways to vote, such as an endorsement or a veto."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from bot.api import Game, Refusal, choice, echo, escape, fold, line, who
+from bot.api import Game, Query, Refusal, Value, choice, echo, escape, fold, line, who
 from bot.api.effects import Defined, frame_of, isolation, standing_effects
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.rules import (
@@ -57,6 +58,13 @@ def _check_new_option(game: Game, name: str, fields: dict[str, Any]) -> None:
         raise Refusal("Write `counts as:` or `fallback:`, but not both.")
 
 
+@dataclass(frozen=True)
+class OptionValues(Query[tuple[str, Value]]):
+    """This asks for the values that a `vote` block adds, each after the type that has it."""
+
+    word: str
+
+
 VOTE = ballots.blueprint(
     "vote",
     handler="when counted",
@@ -69,6 +77,7 @@ VOTE = ballots.blueprint(
     },
     formulas={"follows": "player", "yes if": "yes/no", "no if": "yes/no", "kills": "yes/no", "final": "yes/no"},
     declare=_check_new_option,
+    provides=lambda game, name, _: [] if fold(name) in ALIASES else game.hooks.ask(OptionValues(fold(name))),
     pure=True,
     overridden=["ballots.voting"],
 )

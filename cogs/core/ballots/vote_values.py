@@ -26,7 +26,7 @@ def _counted(game: Game, proposal: Proposal) -> list[tuple[Player, str, Fraction
     """Return each vote's player, word and weight."""
     if proposal.counted is not None:
         game.hooks.step(len(proposal.counted) // 5)
-        return [(game.state.need(Player, each), word, _read_weight(weight)) for each, word, weight in proposal.counted]
+        return [(game.state.need(Player, each), word, _read_weight(size)) for each, word, size, *_ in proposal.counted]
     if not proposal.is_live:
         raise Absent(f"The votes on {proposal.name} were never counted.")
     if _is_veiled(game, proposal):
@@ -50,6 +50,17 @@ def _voters(names: tuple[str, ...], counts: Callable[[str], bool]) -> Value:
         return [player for player, word, _ in _counted(game, proposal) if player.seat and counts(word)]
 
     return Value(names, "list of player", get)
+
+
+def _users_of(word: str, game: Game, proposal: Proposal) -> list[Player]:
+    """Return the voters who cast their vote with this word of the game's own, whatever it counted as."""
+    game.scratch(Counting).sides_read = True
+    voters = [player for player, _, _ in _counted(game, proposal) if player.seat]
+    if proposal.counted is not None:
+        users = {each for each, _, _, *cast in proposal.counted if cast == [word]}
+    else:
+        users = {vote.player_id for vote in votes_on(game, proposal) if vote.word == word}
+    return [player for player in voters if player.id in users]
 
 
 def _silent(game: Game, proposal: Proposal) -> list[Player]:
@@ -129,6 +140,20 @@ def _unless_secret(value: Value, game: Game, proposal: Proposal) -> object:
 
 @ballots.values(UNCOUNTED)
 def public_votes_of_a_proposal(game: Game) -> Iterable[Value]:
+    return (_while_uncounted(game, value) for value in votes_of_a_proposal(game))
+
+
+@ballots.answers(vote_options.OptionValues)
+def voters_of_an_option(game: Game, query: vote_options.OptionValues) -> Iterable[tuple[str, Value]]:
+    # `non voters` already means the silent players.
+    if query.word == "non":
+        return []
+    value = Value((f"{query.word} voters",), "list of player", partial(_users_of, query.word), listed=False)
+    return [("proposal", value), (UNCOUNTED, _while_uncounted(game, value))]
+
+
+def _while_uncounted(game: Game, value: Value) -> Value:
+    """Return a value of the votes, guarded for a proposal that may still be open."""
     secret = game.settings.flag("voting.secret")
 
     def barred(formula: Formula | None) -> str | None:
@@ -141,5 +166,4 @@ def public_votes_of_a_proposal(game: Game) -> Iterable[Value]:
             )
         return None
 
-    for value in votes_of_a_proposal(game):
-        yield replace(value, get=partial(_unless_secret, value), barred=barred)
+    return replace(value, get=partial(_unless_secret, value), barred=barred)

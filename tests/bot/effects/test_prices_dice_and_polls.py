@@ -65,3 +65,31 @@ def test_one_focus_keeps_its_spelling(table, name):
     table.apply(f"each player has {name}; Ann gains 1 {name}")
     assert "Ann gains 1 focus, and has 1." in table.story
     assert (singulars_of("menus")[0], singulars_of("Bonus")) == ("menu", ["Bonus", "Bonu"])
+
+
+CONDITIONAL = 'vote "Conditional"; asks for: a condition; end'
+
+
+def test_a_rule_tells_a_conditional_yes_from_a_plain_one(table):
+    table.apply(CONDITIONAL)
+    table.apply("when a proposal passes; for each one in proposal's Conditional voters; one gains 7 points; end; end")
+    number = table.propose("Bob")
+    table.vote(number, Ann="yes if 1 = 1", Bob="yes", Cleo="yes")
+    question = f"proposal {number}'s Conditional voters' name"
+    assert table.ask(question) == ["Ann"]
+    table.wait_for_result(number)
+    assert table.ask(question) == ["Ann"]
+    assert (table.ask("Ann's points"), table.ask("Cleo's points")) == (7, 0)
+
+
+def test_nobody_can_ask_who_used_a_word_in_a_secret_open_vote(table):
+    table.apply(f"{CONDITIONAL}; change voting.secret to yes")
+    number = table.propose("Bob")
+    table.vote(number, Ann="yes if 1 = 1")
+    assert "secret" in table.refusal("Bob", "ask", question=f"proposal {number}'s Conditional voters")
+
+
+@pytest.mark.parametrize("name", ["Don't care", "Yes", "Non"])
+def test_a_votes_list_of_voters_clashes_with_no_built_in_list(table, name):
+    table.apply(f'vote "{name}"; end')
+    assert "suspended" not in table.story
