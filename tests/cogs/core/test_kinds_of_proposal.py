@@ -193,7 +193,7 @@ def test_a_revision_keeps_its_kind_and_history_cites_its_label(table):
     table.vote("Act 1", Ann="yes")
     table.wait(days=3)
     assert "by Act 1, moved by" in table.do("Ann", "rule", number=11)
-    assert "Tea" in table.do("Ann", "rules", at="Act 1")
+    assert "Tea" in table.do("Ann", "rules", as_of="Act 1")
 
 
 def test_fields_are_typed_shown_and_read_by_effects(table):
