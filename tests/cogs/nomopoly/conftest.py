@@ -3,6 +3,7 @@ import pytest
 from bot.storage.state import State
 from tests.harness.long_game import LongGame
 from tests.harness.nomopoly import Boards
+from tests.harness.told_world import ToldWorld
 from tests.harness.world import World
 
 
@@ -48,6 +49,20 @@ def long_game(new_url, monkeypatch):
         return made[-1]
 
     monkeypatch.setattr(State, "add", add_with_a_large_id)
+    yield new
+    for each in made:
+        each.store.close()
+
+
+@pytest.fixture
+def told_world(new_url):
+    """Yield a function like `world`, whose games have large ids and are often loaded afresh."""
+    made = []
+
+    def new(*sections, **options):
+        made.append(ToldWorld(new_url(), *sections, **options))
+        return made[-1]
+
     yield new
     for each in made:
         each.store.close()
