@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from bot.engine.library import Library
 
 T = TypeVar("T")
+#: Rules ask for the phase many times in an action, and calling an enum is slow.
+_PHASES = {each.value: each for each in Phase}
 
 
 class Game:
@@ -90,7 +92,7 @@ class Game:
     @property
     def phase(self) -> Phase:
         """Return whether the game is being set up, running, paused or ended."""
-        return Phase(self.record.phase)
+        return _PHASES[self.record.phase]
 
     @property
     def clock(self) -> datetime:
@@ -315,7 +317,7 @@ class Game:
         self, action: str, actor_id: int | None, first_change: int, first_line: int, *, background: bool, missed: bool
     ) -> None:
         lines = self.lines[first_line:]
-        story, changes = public_story(lines), journal.summarise(self.state.changes[first_change:])
+        story, changes = public_story(lines) if lines else "", journal.summarise(self.state.changes[first_change:])
         asides = [[line.player_id, line.text] for line in lines if isinstance(line, Aside)]
         quiet = background and bool(story) and not self._concerns_someone(lines, story)
         if quiet or missed:

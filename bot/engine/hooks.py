@@ -140,7 +140,13 @@ class Hooks:
 
     def ask(self, query: Query[T]) -> list[T]:
         """Return all answers to a query, with the prevailing rule's first within each phase."""
-        return [answer for hook in self._handlers("answers", query) for answer in self._call(hook, query)]
+        answers: list[T] = []
+        for hook in self._handlers("answers", query):
+            before = len(answers)
+            answers += hook.run(self._game, query)
+            if len(answers) > before:
+                self._game.rules_used.add(hook.scope.key)
+        return answers
 
     def objection(self, attempt: Attempt) -> str | None:
         """Return why an attempt would be forbidden, or None, without making it."""
@@ -182,27 +188,24 @@ class Hooks:
 
     def settle(self) -> None:
         """Run the handlers of all queued facts now, depth first. It keeps its own stack, so a long chain is safe."""
+        if not self.agenda:
+            return
+        game, changes = self._game, self._game.state.changes
         stack: list[tuple[Fact, Iterator[Hook]]] = []
         while self.agenda or stack:
             while self.agenda:
                 fact = self.agenda.pop()
                 stack.append((fact, iter(self._handlers("on", fact))))
             fact, handlers = stack[-1]
-            hook = None if fact.is_stale(self._game) else next(handlers, None)
+            hook = None if fact.is_stale(game) else next(handlers, None)
             if hook is None:
                 stack.pop()
-            elif hook.scope.in_force(self._game):
+            elif hook.scope.key in game.law.in_force:
                 self.step()
-                changes = len(self._game.state.changes)
-                hook.run(self._game, fact)
-                if len(self._game.state.changes) > changes:
-                    self._game.rules_used.add(hook.scope.key)
-
-    def _call(self, hook: Hook, query: Query[T]) -> list[T]:
-        answers = list(hook.run(self._game, query))
-        if answers:
-            self._game.rules_used.add(hook.scope.key)
-        return answers
+                before = len(changes)
+                hook.run(game, fact)
+                if len(changes) > before:
+                    game.rules_used.add(hook.scope.key)
 
     def _handlers(self, role: Role, event: object) -> list[Hook]:
         game, key = self._game, (role, type(event))

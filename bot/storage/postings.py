@@ -31,7 +31,10 @@ def of_entry(entry: Mapping[Any, Any], after: Callable[[int], Row | None]) -> li
         for side, row in enumerate((None if what == "added" else (now or {}) | earlier, now)):
             # A holding that was deleted by hand is known only in part, and must not stop a database's upgrade.
             if row and row.keys() >= _NEEDED:
-                sums[row["owner_id"], row["thing_id"]][side] += _amount(row["amount"])
+                sides = sums[row["owner_id"], row["thing_id"]]
+                sides[side] = sides[side] + _amount(row["amount"]) if sides[side] else _amount(row["amount"])
+    if not sums:
+        return []
     shared = {"game_id": entry["game_id"], "entry": entry["number"]}
     shared["quiet"] = not entry["story"] and entry["action"].startswith("timer ")
     return [

@@ -124,7 +124,12 @@ def respond_to_event(game: Game, fact: Fact) -> None:
     """Run the blocks that listen for this fact, unless the game is being set up. Once it ends, only that is heard."""
     if game.phase is Phase.SETUP or (game.phase is Phase.ENDED and not _is_the_ending(fact)):
         return
-    hidden = (fact.secret, fact.follows_chance) if isinstance(fact, events.Happened) else (False, False)
+    if isinstance(fact, events.Happened):
+        hidden = fact.secret, fact.follows_chance
+    elif listening(game, type(fact)) or (effects := standing_effects(game)).triggers or effects.watched:
+        hidden = False, False
+    else:
+        return
     with answering(game, *hidden):
         _run_the_listeners(game, fact)
 
