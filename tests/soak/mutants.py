@@ -32,9 +32,9 @@ from cosmic_ray.mutating import mutate_code
 LOGIC = ("cogs/hat_game", "cogs/classic", "cogs/nomopoly", "cogs/core/ballots")
 #: These tests of the core are about the ballots. No test that is named here compares a digest or the reference.
 CORE = (
-    "at_a_glance", "ballot*", "book_never_lies", "forms", "guards_on_rules", "importing_history", "kinds_of_proposal",
-    "lists_of_changes", "pictures", "preview", "proposal_*", "queues_*", "rejoining", "renumbering_*", "reversal",
-    "rounds", "todo", "vote_options",
+    "admin", "at_a_glance", "ballot*", "book_never_lies", "crowded_ballots", "forms", "guards_on_rules",
+    "importing_history", "kinds_of_proposal", "lists_of_changes", "pictures", "preview", "proposal_*", "queues_*",
+    "rejoining", "renumbering_*", "reversal", "roster", "rounds", "rulebook", "todo", "vote_options",
 )  # fmt: skip
 #: These tests read what runs on import, so they reach no line themselves. Every mutant meets them.
 DECLARATIONS = "tests/cogs/test_declarations.py"
@@ -45,9 +45,13 @@ TESTS = (
     "tests/cogs/test_reloading.py",
     DECLARATIONS,
     *(str(path) for name in CORE for path in sorted(Path("tests/cogs/core").glob(f"test_{name}.py"))),
+    "tests/bot/effects/real/test_offices.py",
     "tests/bot/effects/real/test_winning_and_voting.py",
     "tests/bot/effects/test_common_needs.py",
+    "tests/bot/effects/test_deeds.py",
     "tests/bot/effects/test_history.py",
+    "tests/bot/effects/test_standing.py",
+    "tests/bot/operating/test_restoring.py",
 )
 MARKED = "corners or not (browser or install or process or sweep)"
 #: These are imported once, before any fork. None of them imports a mechanic.
@@ -135,22 +139,26 @@ def every_mutant():
 def tests_reaching(path, line, traced, seconds):
     """Return the tests that run the statement on this line, starting with cheap ones that run rare lines nearby."""
     by_line = {number: set(tests) - {""} for number, tests in traced.contexts_by_lineno(str(path.resolve())).items()}
+    statements = [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.stmt)]
     around = [
         range(min(each.lineno for each in (node, *getattr(node, "decorator_list", ()))), node.end_lineno + 1)
-        for node in ast.walk(ast.parse(path.read_text()))
-        if isinstance(node, ast.stmt)
+        for node in statements
     ]
     statement = min((lines for lines in around if line in lines), key=len)
-    reaching = {test for number in statement for test in by_line.get(number, ())}
-    if not reaching and by_line.keys() & statement:
-        # It runs only on import, so any test of the same mechanic may depend on it.
+    reaching = running = {test for number in statement for test in by_line.get(number, ())}
+    decorators = (each for node in statements for each in getattr(node, "decorator_list", ()))
+    in_a_decorator = any(each.lineno <= line <= each.end_lineno for each in decorators)
+    if in_a_decorator or (not running and by_line.keys() & statement):
+        # It runs on import, so any test of the same mechanic may depend on it.
         files = (str(each.resolve()) for each in path.parent.glob("*.py"))
         reaching = {test for file in files for tests in traced.contexts_by_lineno(file).values() for test in tests}
     interest = defaultdict(lambda: 1e-6)
     for number, tests in by_line.items():
         for test in tests:
             interest[test] += 1 / len(tests) / (5 + abs(number - line))
-    nearest = sorted(reaching - {""}, key=lambda test: ((1 + seconds[test]) / interest[test], test))
+    nearest = sorted(
+        reaching - {""}, key=lambda test: (test not in running, (1 + seconds[test]) / interest[test], test)
+    )
     return [*(test for test in seconds if test.startswith(DECLARATIONS)), *nearest]
 
 
