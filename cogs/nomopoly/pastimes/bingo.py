@@ -228,7 +228,7 @@ def show_the_cards(
         _draw_a_card(game, picture, card, 26 + place % across * size, 8 + place // across * (size + 50))
         for place, card in enumerate(drawn)
     ]
-    picture.alt = f"{count(len(drawn), 'Bingo Card')}. {'. '.join(alts)}."
+    picture.alt = f"{count(len(drawn), 'Bingo Card')}. {'. '.join(alts)}.".replace("!.", "!")
     best = f" These are the {_MOST_DRAWN} nearest to winning." if held[_MOST_DRAWN:] else ""
     text = (
         f"{who(player)} has {count(len(held), 'Bingo Card')}, and {_terms(game)}.{best} Landing on a square "

@@ -87,7 +87,8 @@ def reverse_the_wind(game: Game, player: Player, _square: Square) -> None:
 
 @usable(cloud_orb, "cloud_orb", "send the Cloud to a random square", Deed.ANYWHERE)
 def send_the_cloud(game: Game, player: Player, _square: Square) -> None:
-    pawn, to = CLOUD.one(game), squares.at_random(game, A, "cloud")
+    pawn = CLOUD.one(game)
+    to = squares.at_random(game, A, "cloud") if pawn else None
     if pawn is None or to is None:
         raise Refusal("There is no Cloud, or nowhere for it to go.")
     moving.move(

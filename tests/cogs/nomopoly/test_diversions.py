@@ -122,6 +122,7 @@ def test_bingo_prompts_only_the_player_who_has_the_pattern(long_game):
     seen = []
     for name in ("Ann", "Bob"):
         game.do(name, "bingo.cards")
+        assert "!." not in game.last[0].picture.alt
         seen.append((game.last[0].buttons[0].tone, game.last[0].picture.alt.count("BINGO!")))
     assert seen == [("plain", 0), ("good", 3)]
     assert "No card of yours has the cells A1 E5" in game.refusal("Ann", "bingo.call")

@@ -27,6 +27,13 @@ def test_the_cloud_says_where_it_goes_and_what_it_takes(told_world):
     assert (game.fire("sky.drifting"), game.on("9M")) == ("", ["The Ominous Cloud (there is no wind here)"])
 
 
+def test_a_cloud_orb_throws_no_die_once_the_cloud_is_repealed(world):
+    game = world("sky")
+    number = game.look(lambda game: game.law.rule_for(game.library.scopes["sky.cloud"]).shown)
+    game.apply(f'Ann gains 1 "Cloud Orb"; repeal rule {number}')
+    assert "There is no Cloud" in game.refusal("Ann", "use", item="Cloud Orb")
+
+
 @pytest.mark.clause("sky.1", "sky.6")
 def test_the_wind_may_start_backward_and_the_first_snowball_spares_both_lowest_squares(world):
     game = world("sky", dice={"wind": [2], "snowball": [36]})
