@@ -7,7 +7,7 @@ import pytest
 from bot.engine import lifecycle, players
 from bot.text.markdown import stamp
 from bot.text.refusal import Refusal
-from cogs.core.ballots import enactment, proposing, schedule
+from cogs.core.ballots import enactment, proposing, schedule, vote_values
 from cogs.core.ballots.rules import find, latest_by, numbered
 from models import Ballot, TraitValue
 from tests.harness.old_game import fault, old_game, pinged, redrawn
@@ -212,8 +212,8 @@ def test_a_rule_knows_its_first_and_last_proposals_and_a_proposal_its_rules(tabl
 
 
 def test_a_rules_own_names_go_before_those_that_were_lent_later(table):
-    for name in ("changed rules", "effects", "first proposal", "last proposal", "killers", "passing"):
-        assert "already means" not in table.do("Bob", "propose", text="Tea.", effects=f'field "{name}"; end')
+    for name in ("changed rules", "effects", "killers", "passing"):
+        assert "is posted" in table.do("Bob", "propose", text="Tea.", effects=f'field "{name}"; end')
 
 
 def test_each_closed_ballot_is_a_turn_and_the_first_began_with_the_game(table):
@@ -348,3 +348,56 @@ def test_a_decree_names_the_admin_or_the_labelled_proposal_that_made_it(table):
     assert table.look(lambda game: [numbered(game, each).tally for each in (1, 2)]) == [
         *("0 Yes, 0 No (result set by an admin)", "0 Yes, 0 No (result set by Act 1)")
     ]
+
+
+def test_a_proposal_can_use_nothing_of_a_defeated_one_and_does_not_repeat_one_that_passed(table):
+    table.apply("each player has gems, never below 0; Ann gains 7 gems")
+    table.admin("force", proposal=table.propose("Ann", effects="each player has karma"), result="fail")
+    table.admin("force", proposal=table.propose("Ann", effects="Ann pays 5 gems to Bob"), result="pass")
+    unusable = table.do("Bob", "propose", text="So.", effects="only if proposal 1 passes; Bob gains 1 karma")
+    assert "Nothing was posted" in unusable
+    reply = table.do("Bob", "propose", text="So.", effects="only if proposal 2 passes; Ann pays 2 gems to Cleo")
+    assert (reply.startswith("Proposal 3 is posted"), "⚠️" in reply) == (True, False)
+
+
+def test_a_title_names_a_new_rule_by_the_number_that_it_asks_for(table):
+    table.do("Bob", "propose", text='Enact a new rule 77: "Pie is round."')
+    table.press("Bob", "Propose these changes")
+    assert table.ask("proposal 1's title") == "Changes to rule 77"
+
+
+def test_a_vote_is_reviewed_only_while_a_rule_may_end_it_early(table):
+    def reviews():
+        return [each for each in table.options("Ann", "admin.timer", "timer").values() if "can end" in each]
+
+    table.propose("Bob")
+    table.apply('enact "Tea."')
+    assert reviews() == []
+    table.apply("voting closes early if proposal's ayes > 2")
+    table.wait(minutes=7)
+    (review,) = reviews()
+    assert "proposal 1" in review
+
+
+def test_a_trial_finds_no_secret_kill_and_no_secret_result(table):
+    table.apply('change voting.secret to yes; vote "Veto"; counts as: yes; kills: yes; end')
+    for word in ("veto", "yes"):
+        table.vote(table.propose("Bob"), Ann=word, Bob="yes", Cleo="yes")
+
+    def in_a_trial(game):
+        values = {each.names[0]: each.get for each in vote_values.votes_of_a_proposal(game)}
+        with game.trial():
+            return [
+                [values[name](game, numbered(game, each)) for name in ("ayes", "killed", "passing", "settled")]
+                for each in (1, 2)
+            ]
+
+    assert table.look(in_a_trial) == [[0, False, False, False]] * 2
+
+
+def test_voting_for_a_player_or_ending_a_vote_bypasses_the_voting_rule(table):
+    table.propose("Bob")
+    table.apply("forbid when a rule is bypassed, if rule is rule 3")
+    for effects in ("Cleo votes no on proposal 1", "adopt proposal 1", "extend voting on proposal 1 by 1 day"):
+        assert "forbids" in table.do("Bob", "propose", text="So.", effects=effects), effects
+    assert "forbids" not in table.do("Bob", "propose", text="So.", effects="Bob withdraws proposal 1")
