@@ -16,6 +16,7 @@ from bot.engine import seeds
 from bot.engine.library import discover
 from bot.storage import database
 from bot.tuning import tune_the_interpreter
+from tests.harness.old_games import OldTable
 from tests.harness.server import Server
 from tests.harness.table import Table
 
@@ -127,16 +128,28 @@ def new_url(_migrated, tmp_path):
 
 
 @pytest.fixture
-def new_table(new_url):
+def maker_of(new_url):
+    """Yield a function that turns a class of table into a function that starts one, on a database of its own."""
     tables = []
 
-    def new(*args, **options):
-        tables.append(Table(new_url(), *args, **options))
+    def new(kind, /, *args, **options):
+        tables.append(kind(new_url(), *args, **options))
         return tables[-1]
 
-    yield new
+    yield lambda kind: functools.partial(new, kind)
     for each in tables:
         each.store.close()
+
+
+@pytest.fixture
+def new_table(maker_of):
+    return maker_of(Table)
+
+
+@pytest.fixture
+def old_table(maker_of):
+    """Return a function like `new_table`, whose games have large ids and are reloaded for each step."""
+    return maker_of(OldTable)
 
 
 @pytest.fixture

@@ -41,11 +41,6 @@ class Boards(Table):
         if start:
             self.do(self.admin_name, "start")
 
-    def change(self, work):
-        """Set the scene by running `work(game)` as one action, and return its result."""
-        with self.store.write(self.game_id, self.now) as game, game.entry("test"):
-            return work(game)
-
     def fingerprint(self):
         """Return the rows as the database has them, which is enough to compare and far quicker than loading them."""
         tables = [mapper.local_table.name for mapper in GameRow.registry.mappers if issubclass(mapper.class_, GameRow)]

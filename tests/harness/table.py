@@ -18,9 +18,9 @@ from bot.service.game_service import GameService
 from bot.service.store import Store
 from bot.storage import journal
 from bot.text.markdown import unescape
-from cogs.core.ballots.rules import numbered
+from cogs.core.ballots.rules import CARD, numbered
 from cogs.core.questions.rules import waiting_on
-from models import JournalEntry, OutboxItem
+from models import JournalEntry, OutboxItem, Proposal
 
 MONDAY = datetime(2026, 1, 5, 12, tzinfo=UTC)
 FOUR = ("Ann", "Bob", "Cleo", "Dev")
@@ -115,12 +115,30 @@ class Table:
         """Return the labels that autocomplete offers for a parameter, by value."""
         return dict(read_only.suggest(self.store, self.place, self.person(who), self.now, action, parameter, typed, {}))
 
+    def suggested(self, who, action, parameter):
+        """Return the labels that autocomplete offers, in order."""
+        return list(self.options(who, action, parameter).values())
+
     def admin(self, action, /, **args):
         return self.do(self.admin_name, f"admin.{action}", reason="A test", **args)
 
     def apply(self, effects):
         """Apply effects as the admin, and return the reply."""
         return self.admin("apply", effects=effects)
+
+    def bad(self, effects):
+        """Return why an admin's effects are refused."""
+        return self.refusal(self.admin_name, "admin.apply", effects=effects, reason="A test")
+
+    def change(self, work):
+        """Set the scene by running `work(game)` as one action, and return its result."""
+        with self.store.write(self.game_id, self.now) as game, game.entry("test"):
+            return work(game)
+
+    def in_a_trial(self, work):
+        """Return `work(game)`, and undo whatever it did."""
+        with self.store.write(self.game_id, self.now) as game, game.trial():
+            return work(game)
 
     def look(self, at):
         """Return `at(game)`, which must change nothing.
@@ -244,6 +262,15 @@ class Table:
         """Return all that has been said in public."""
         return unescape("\n".join(entry.story for entry in self.entries() if entry.story))
 
+    def told(self, happening, /, *args, **named):
+        """Call `happening` with the arguments, and return what is said in public meanwhile, without the rules cited."""
+        before = self.last_entry
+        happening(*args, **named)
+        since = select(JournalEntry.story).where(JournalEntry.number > before).order_by(JournalEntry.number)
+        with Session(self.store.reader) as session:
+            story = "\n".join(filter(None, session.scalars(since)))
+        return re.sub(r" \(rule \d+\)", "", unescape(story))
+
     def breaches(self, damage):
         """Return what the invariants would say after `damage(game)`, which is then undone."""
         with self.store.write(self.game_id, self.now) as game, game.trial():
@@ -254,6 +281,18 @@ class Table:
         """Return the payloads of the outbox's items of one kind, oldest first."""
         with Session(self.store.reader) as session:
             return session.scalars(select(OutboxItem.payload).filter_by(kind=kind).order_by(OutboxItem.id)).all()
+
+    def redrawn(self, act):
+        """Return the numbers of the proposals whose posts are redrawn when `act` is called."""
+        before = len(self.outbox("card"))
+        act()
+        ids = {each["subject_id"] for each in self.outbox("card")[before:] if each["card"] == CARD}
+        return self.look(lambda game: sorted(game.state.need(Proposal, each).number for each in ids))
+
+    def pinged(self, words):
+        """Return the names of those who were pinged by the latest message that has these words."""
+        message = next(each for each in reversed(self.outbox("message")) if words in each["text"])
+        return [name for name, person in self.people.items() if person.user_id in message.get("ping", ())]
 
     def dump(self):
         with Session(self.store.reader) as session:
@@ -269,6 +308,15 @@ class Table:
             rewinding.go_back(game, entry)
             game.note(f"The game goes back to #{entry}.")
             rewinding.finish(game)
+
+    def reload(self):
+        """Load the game afresh from the database, keeping the dice that a test has scripted. Return this table."""
+        with self.store.write(self.game_id, self.now) as game:
+            scripted = game.dice.script, game.dice.scripts
+        self.store.drop_cached_games()
+        with self.store.write(self.game_id, self.now) as game:
+            game.dice.script, game.dice.scripts = scripted
+        return self
 
     def restart(self):
         self.store.close()

@@ -1,15 +1,12 @@
 """Plays Nomopoly in a world that stands still until a test moves one part of it."""
 
-import re
 from fractions import Fraction
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
 from bot.engine import timers
+from bot.engine.events import Openings
 from bot.text.markdown import unescape
-from cogs.nomopoly.board import pawns
-from models import JournalEntry, Timer
+from cogs.nomopoly.board import marks, pawns
+from models import Timer
 from tests.harness.nomopoly import Boards
 
 _PERIODS = (
@@ -35,14 +32,26 @@ class World(Boards):
         super().__init__(url, *sections, settings=settings, dice=usual | (dice or {}), **options)
         self.change(lambda game: game.dice.scripts.clear())
 
-    def told(self, happening):
-        """Call `happening`, and return all that is said in public meanwhile, without the rules that it cites."""
-        before = self.last_entry
-        happening()
-        since = select(JournalEntry.story).where(JournalEntry.number > before).order_by(JournalEntry.number)
-        with Session(self.store.reader) as session:
-            story = "\n".join(filter(None, session.scalars(since)))
-        return re.sub(r" \(rule \d+\)", "", unescape(story))
+    def with_dice(self, happening, **faces):
+        """Script dice by purpose, call `happening`, and return what it says in public."""
+        self.roll(**faces)
+        return self.told(happening)
+
+    def says(self, who, action, /, **args):
+        """Take an action, and return what it says in public."""
+        return self.told(self.do, who, action, **args)
+
+    def decrees(self, effects, **faces):
+        """Apply effects as the admin with these dice, and return what that says in public."""
+        return self.with_dice(lambda: self.apply(effects), **faces)
+
+    def offered(self, who, *actions):
+        """Return the labels of the buttons for these actions that the rules offer a player."""
+        buttons = self.look(lambda game: game.hooks.ask(Openings(self.player(game, who))))
+        return [each.label for each in buttons if each.action in actions]
+
+    def marks(self, address):
+        return self.look(lambda game: marks.by_square(game).get(self.square(game, address), []))
 
     def _timers(self, game, kind, subject):
         found = (each for each in game.state.all(Timer) if each.kind == kind)
@@ -82,10 +91,6 @@ class World(Boards):
 
     def shows(self, address, words):
         return any(words in each for each in self.on(address))
-
-    def bad(self, effects):
-        """Return why an admin's effects are refused."""
-        return self.refusal(self.admin_name, "admin.apply", effects=effects, reason="A test")
 
     def use(self, who, item, **args):
         self.apply(f'{who} gains 1 "{item}"')

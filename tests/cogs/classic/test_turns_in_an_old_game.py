@@ -7,36 +7,34 @@ import pytest
 from bot.engine import players
 from bot.text.markdown import stamp
 from tests.harness.classic import FIVE, Classic
-from tests.harness.reloaded import Reloaded
 from tests.harness.table import Refused
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
 
 
 @pytest.fixture
-def game(new_url):
-    """Yield a game of Classic in which rule 202 pays nothing."""
-    table = Reloaded(new_url(), "classic", FIVE)
+def game(old_table):
+    """Return a game of Classic in which rule 202 pays nothing."""
+    table = old_table("classic", FIVE)
     table.apply("repeal rule 202")
-    yield Classic(table)
-    table.store.close()
+    return Classic(table)
 
 
 @pytest.mark.clause("turns.2", "turns.6")
 def test_a_proposals_number_is_the_base_plus_the_turn_and_renumbering_takes_no_rules_number(game):
     game.apply('change turns.number_base to 407; change turns.renumber to yes; enact "In the way." as rule 410')
     assert game.move(5, "One.") == 408
-    assert "Rule 408 is now rule 409." in game.heard(game.move, 5, "Two.", rule=408)
+    assert "Rule 408 is now rule 409." in game.told(game.move, 5, "Two.", rule=408)
     assert game.move(5, "Three.", rule=409) == 410
     assert (game.rule(409), game.rule(410)) == ("Three.", "In the way.")
 
 
 @pytest.mark.clause("turns.4", "turns.5")
 def test_a_result_says_when_unanimity_was_needed_and_why(game):
-    assert "4 Aye of 5 votes; round 1 takes unanimity." in game.heard(game.move, 4)
+    assert "4 Aye of 5 votes; round 1 takes unanimity." in game.told(game.move, 4)
     game.apply("repeal rule 204")
-    assert "unanimity" not in game.heard(game.move, 3)
-    assert "3 Aye of 5 votes; a transmutation takes unanimity." in game.heard(game.move, 3, kind="transmute", rule=105)
+    assert "unanimity" not in game.told(game.move, 3)
+    assert "3 Aye of 5 votes; a transmutation takes unanimity." in game.told(game.move, 3, kind="transmute", rule=105)
     assert [game.status(number) for number in (301, 302, 303)] == ["defeated", "passed", "defeated"]
 
 
@@ -58,12 +56,12 @@ def test_a_book_that_is_already_past_a_lowered_limit_takes_no_new_rule(game):
 @pytest.mark.clause("turns.7")
 def test_the_amended_penalty_and_reward_are_announced_and_a_nay_earns_nothing_while_unanimity_is_needed(game):
     game.apply("change turns.defeat_penalty to 7; change turns.dissent_reward to 13")
-    assert "Ann loses 7 points for the defeat." in game.heard(game.move, 4)
+    assert "Ann loses 7 points for the defeat." in game.told(game.move, 4)
     number = game.propose("Bob")
     game.vote(number, Eve="nay")
     game.admin("force", proposal=number, result="pass")
     game.apply("change turns.unanimous_rounds to 0")
-    assert "Bob gains 13 points for voting against it." in game.heard(game.move, 4)
+    assert "Bob gains 13 points for voting against it." in game.told(game.move, 4)
     assert game.points() == [-7, 13, 0, 0, 0]
 
 
@@ -72,8 +70,8 @@ def test_only_the_mover_is_fined_for_leaving_during_a_vote(game):
     game.pass_until(3)
     game.vote(game.propose("Cleo"), Bob="nay")
     for name in ("Ann", "Eve"):
-        assert "loses" not in game.heard(game.do, name, "leave", sure=True)
-    assert "Cleo loses 10 points for leaving during the vote." in game.heard(game.do, "Cleo", "leave", sure=True)
+        assert "loses" not in game.told(game.do, name, "leave", sure=True)
+    assert "Cleo loses 10 points for leaving during the vote." in game.told(game.do, "Cleo", "leave", sure=True)
     assert (game.turn, game.mover) == (4, "Dev")
 
 
@@ -95,7 +93,7 @@ def test_a_lowered_target_is_checked_when_the_next_vote_ends_and_not_at_a_loss_o
     game.apply("change turns.winning_score to 7")
     game.apply("Bob loses 1 point; Bob gains 1 Apple; Bob gains 1 Zither")
     assert game.phase == "running"
-    told = game.heard(game.move, 5)
+    told = game.told(game.move, 5)
     assert ("🏆 Bob wins, with 13 points." in told, "to move" in told, game.phase) == (True, False, "ended")
 
 
@@ -143,7 +141,7 @@ def test_the_mover_is_reminded_one_notice_before_the_deadline_if_that_fits(game,
     game.apply(f"change turns.period to {period} hours; change voting.reminder to {notice} hours")
     game.do("Ann", "pass")
     due = stamp(game.now + timedelta(hours=period))
-    hours = [game.heard(game.wait, hours=1) for _ in range(period)]
+    hours = [game.told(game.wait, hours=1) for _ in range(period)]
     reminders = [hour for hour, told in enumerate(hours, 1) if f"Bob is still to move, by {due}" in told]
     assert reminders == ([reminded_after] if reminded_after else [])
     assert "Bob did not move in time, and is passed over." in hours[-1]

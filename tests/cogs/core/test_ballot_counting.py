@@ -9,7 +9,6 @@ from bot.service import read_only
 from cogs.core.ballots import posts
 from cogs.core.ballots.rules import numbered
 from tests.cogs.test_random_players import samples
-from tests.harness.old_game import fault, old_game, redrawn
 from tests.harness.table import FOUR
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
@@ -19,8 +18,8 @@ MAYBE = 'vote "Maybe"; asks for: a condition; end'
 
 
 @pytest.fixture
-def table(new_table):
-    return old_game(new_table)
+def table(old_table):
+    return old_table("blank")
 
 
 def cast(table, who, word, number=1, **more):
@@ -218,7 +217,7 @@ def test_an_option_cannot_take_a_name_that_a_vote_already_has(new_table):
         'vote "Meh"; also called: so so, huzzah; end': "“huzzah” is a standard vote",
         'vote "Gamble"; end': "is already a vote",
     }.items():
-        assert why in fault(table, effects)
+        assert why in table.bad(effects)
     table.apply(f'{MAYBE}; vote "Meh"; also called: hmm; fallback: no; end; vote "Hmm"; counts as: yes; end')
     table.propose("Bob")
     assert "is Hmm." in cast(table, "Ann", "hmm")
@@ -346,27 +345,27 @@ def test_reading_votes_costs_a_step_for_each_voter_while_open_and_for_every_five
 
 def test_a_post_is_redrawn_when_its_tally_changes_and_no_other_is(table):
     table.apply(f"{MAYBE}; each player's vote weighs 1 + player's points; proposal \"Plea\"; secret: yes; end")
-    del table.do
+    table.reloads = False
     for kind in ("", "", "Plea", ""):
         table.propose("Bob", kind=kind)
     table.vote(1, Ann="yes")
     table.vote(3, Ann="yes")
     table.vote(2, Bob="yes if proposal 4's ayes > 0, otherwise no")
-    assert redrawn(table, lambda: table.apply("Dev gains 7 points")) == []
-    assert redrawn(table, lambda: table.apply("Ann gains 7 points")) == [1]
-    assert redrawn(table, lambda: cast(table, "Cleo", "no", 4)) == [4]
-    assert redrawn(table, lambda: cast(table, "Cleo", "yes", 4)) == [2, 4]
-    assert redrawn(table, lambda: table.do("Cleo", "unvote", proposal=4)) == [2, 4]
-    assert redrawn(table, lambda: table.apply("Ann loses 7 points")) == [1]
+    assert table.redrawn(lambda: table.apply("Dev gains 7 points")) == []
+    assert table.redrawn(lambda: table.apply("Ann gains 7 points")) == [1]
+    assert table.redrawn(lambda: cast(table, "Cleo", "no", 4)) == [4]
+    assert table.redrawn(lambda: cast(table, "Cleo", "yes", 4)) == [2, 4]
+    assert table.redrawn(lambda: table.do("Cleo", "unvote", proposal=4)) == [2, 4]
+    assert table.redrawn(lambda: table.apply("Ann loses 7 points")) == [1]
 
 
 @pytest.mark.parametrize("default", ["silent players vote no", "a silent player votes no if yes"])
 def test_a_post_drops_the_default_vote_of_a_player_who_goes_inactive(table, default):
     table.apply(default)
-    del table.do
+    table.reloads = False
     table.vote(table.propose("Bob"), Ann="yes")
-    assert redrawn(table, lambda: table.apply("set Dev's inactive to yes")) == [1]
-    assert redrawn(table, lambda: cast(table, "Dev", "no", table.propose("Bob"))) == [1, 2]
+    assert table.redrawn(lambda: table.apply("set Dev's inactive to yes")) == [1]
+    assert table.redrawn(lambda: cast(table, "Dev", "no", table.propose("Bob"))) == [1, 2]
 
 
 def test_a_returning_voters_final_vote_goes_back_on_its_post(table):
@@ -374,7 +373,7 @@ def test_a_returning_voters_final_vote_goes_back_on_its_post(table):
     table.propose("Bob")
     table.vote(table.propose("Bob"), Dev="no")
     table.do("Dev", "leave", sure=True)
-    assert redrawn(table, lambda: table.do("Dev", "join")) == [2]
+    assert table.redrawn(lambda: table.do("Dev", "join")) == [2]
 
 
 def test_the_form_for_a_vote_names_the_words_and_carries_a_comment_in_a_field(table):

@@ -8,14 +8,13 @@ from cogs.core.ballots import drafts, instructions, orders
 from cogs.core.ballots.rules import numbered
 from tests.cogs.core.test_pictures import BLUE, RED, picture_of, upload
 from tests.harness.books import force, post_changes
-from tests.harness.long_running import in_a_trial, long_running
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
 
 
 @pytest.fixture
-def book(new_table):
-    table = long_running(new_table)
+def book(old_table):
+    table = old_table("blank")
     table.apply('enact "Tea is served." titled "Tea" as rule 50; enact "Jam is sweet." titled "Jam" as rule 51')
     return table
 
@@ -145,7 +144,7 @@ def test_a_plain_order_names_its_players_as_effects_do(book):
     mention = f"<@{book.people['2 to Go'].user_id}>"
 
     def meaning(sentence):
-        return in_a_trial(book, lambda game: orders.effects_for(game, players.named(game, "Bob"), sentence))
+        return book.in_a_trial(lambda game: orders.effects_for(game, players.named(game, "Bob"), sentence))
 
     assert meaning("Everyone pays a point to me.") == 'for each player in players\n  player pays 1 point to "Bob"\nend'
     assert meaning("Give 2 to Go seven points.") == f"{mention} gains 7 points"
@@ -157,7 +156,7 @@ def test_a_plain_order_names_its_players_as_effects_do(book):
 
 def test_only_the_first_sixty_sentences_are_read_for_orders(table):
     text = "\n\n".join(["It is fine."] * 59 + [f"Give {name} 7 points." for name in ("Ann", "Bob", "Cleo")])
-    found = in_a_trial(table, lambda game: instructions.read(game, players.named(game, "Bob"), text))
+    found = table.in_a_trial(lambda game: instructions.read(game, players.named(game, "Bob"), text))
     assert (found.orders, len(found.other)) == (['"Ann" gains 7 points'], 61)
 
 

@@ -4,7 +4,6 @@ import pytest
 
 from cogs.core.ballots import posts, summary
 from cogs.core.ballots.rules import numbered
-from tests.harness.old_game import fault, old_game
 from tests.harness.table import FOUR
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
@@ -17,8 +16,8 @@ EVERY_TYPE = (
 
 
 @pytest.fixture
-def table(new_table):
-    return old_game(new_table)
+def table(old_table):
+    return old_table("blank")
 
 
 def field(form, name):
@@ -70,10 +69,10 @@ def test_a_field_without_a_type_is_a_number_only_if_its_bounds_or_default_say_so
 
 
 def test_a_number_that_may_be_left_out_needs_a_default_within_its_bounds(table):
-    assert "at least 2" in fault(table, 'field "size"; least: 2; end')
-    assert "must be yes or no" in fault(table, 'field "urgent"; type: yes or no; default: perhaps; end')
-    assert "at most 100" in fault(table, f'field "motto"; default: {"x" * 101}; end')
-    assert "dice" in fault(table, 'field "motto"; only if 1d6 > 3; end').lower()
+    assert "at least 2" in table.bad('field "size"; least: 2; end')
+    assert "must be yes or no" in table.bad('field "urgent"; type: yes or no; default: perhaps; end')
+    assert "at most 100" in table.bad(f'field "motto"; default: {"x" * 101}; end')
+    assert "dice" in table.bad('field "motto"; only if 1d6 > 3; end').lower()
     table.apply('field "size"; least: 2; required: yes; end; field "bar"; least: 2; asked: no; end')
     table.apply('field "urgent"; type: yes or no; default: yes; asked: no; end')
     assert "needs its size, which is a number, at least 2." in table.do("Bob", "propose", text="Tea.")
@@ -82,7 +81,7 @@ def test_a_number_that_may_be_left_out_needs_a_default_within_its_bounds(table):
     table.do("Bob", "revise", proposal=1, text="Jam.")
     assert (table.ask("proposal 1's bar"), table.ask("proposal 1's urgent")) == (13, True)
     table.do("Bob", "withdraw", proposal=1)
-    assert "its fields can't change" in fault(table, "set proposal 1's bar to 3")
+    assert "its fields can't change" in table.bad("set proposal 1's bar to 3")
 
 
 def test_a_text_field_has_100_characters_and_all_the_fields_2000(table):
@@ -106,7 +105,7 @@ def test_a_list_has_up_to_ten_players_whose_names_may_hold_a_comma_or_an_and(new
     assert [field(table.form("Bob", "revise", proposal=each), "fields").value for each in (1, 2, 3)] == [
         *(ten, '"Salt and Pepper"', '"Jo, Esq", Bob')
     ]
-    assert "must be a list of players" in fault(table, "set proposal 2's pals to players")
+    assert "must be a list of players" in table.bad("set proposal 2's pals to players")
     table.apply("set proposal 2's pals to proposal 1's pals")
     assert table.ask("count(proposal 2's pals)") == 10
 

@@ -10,7 +10,6 @@ from bot.text.refusal import Refusal
 from cogs.core.ballots import enactment, proposing, schedule, vote_values
 from cogs.core.ballots.rules import find, latest_by, numbered
 from models import Ballot, TraitValue
-from tests.harness.old_game import fault, old_game, pinged, redrawn
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
 
@@ -18,8 +17,8 @@ WEEKLY = "change voting.procedure to weekly"
 
 
 @pytest.fixture
-def table(new_table):
-    return old_game(new_table)
+def table(old_table):
+    return old_table("blank")
 
 
 def posted(table, kind=""):
@@ -90,7 +89,7 @@ def test_a_weekly_limit_counts_only_ones_own_proposals_on_the_ballot_that_is_col
     table.wait(hours=1)
     table.do("Bob", "revise", proposal=3, text="Be kinder.")
     assert ends(table, 3) == timedelta(days=5, hours=10, minutes=59)
-    assert redrawn(table, lambda: table.wait_for(3)) == [1, 2, 3, 4, 5, 6]
+    assert table.redrawn(lambda: table.wait_for(3)) == [1, 2, 3, 4, 5, 6]
     assert "deadline to revise or withdraw proposal 3 has passed" in table.refusal("Bob", "withdraw", proposal=3)
     assert (posted(table, "Rush"), posted(table)) == ("Proposal 7", "Proposal 8")
     assert (ends(table, 7), ends(table, 8)) == (timedelta(days=7, hours=12, minutes=1), timedelta(days=9))
@@ -123,7 +122,7 @@ def test_a_revision_pings_the_other_voters_and_keeps_its_kind(table):
     assert "another kind" in table.submit("Bob", form, kind="Gripe", text="Pie.")
     assert "is revised" in table.submit("Bob", form, text="Pie.")
     assert table.story.endswith("Bob revises proposal 1. The votes cast so far are cleared.")
-    assert pinged(table, "revises") == ["Ann", "Dev"]
+    assert table.pinged("revises") == ["Ann", "Dev"]
 
 
 def test_an_amendment_is_measured_against_the_version_that_its_form_showed_if_that_is_of_the_same_rule(table):
@@ -185,14 +184,14 @@ def test_reopening_pings_the_voters_who_are_still_here_and_needs_the_kind_and_no
     table.vote(3, Bob="yes")
     table.wait(days=3)
     table.do("Cleo", "leave", sure=True)
-    assert redrawn(table, lambda: table.apply("reopen proposal 2")) == [2]
-    assert (pinged(table, "is reopened"), ends(table, 2)) == (["Ann", "Dev"], timedelta(days=3))
+    assert table.redrawn(lambda: table.apply("reopen proposal 2")) == [2]
+    assert (table.pinged("is reopened"), ends(table, 2)) == (["Ann", "Dev"], timedelta(days=3))
     assert (table.ask("proposal 2's ballots"), len(table.dump()["votes"])) == (0, 2)
-    assert "has passed" in fault(table, "reopen proposal 3")
+    assert "has passed" in table.bad("reopen proposal 3")
     table.admin("force", proposal=3, result="fail")
-    assert "has passed" in fault(table, "reopen proposal 3")
+    assert "has passed" in table.bad("reopen proposal 3")
     table.apply("repeal rule 10")
-    assert "No rule now defines" in fault(table, "reopen proposal 1")
+    assert "No rule now defines" in table.bad("reopen proposal 1")
 
 
 def test_a_rule_knows_its_first_and_last_proposals_and_a_proposal_its_rules(table):
@@ -256,7 +255,7 @@ def test_the_week_after_a_moved_deadline_is_excused_if_it_has_under_six_days(tab
 def test_a_weekly_ballot_with_proposals_outlives_a_change_to_rolling_votes(table):
     table.apply(WEEKLY)
     table.propose("Bob")
-    assert redrawn(table, lambda: table.apply("change voting.procedure to rolling")) == [1]
+    assert table.redrawn(lambda: table.apply("change voting.procedure to rolling")) == [1]
     table.propose("Bob")
     assert (ends(table, 1), ends(table, 2)) == (timedelta(days=5, hours=11, minutes=59), timedelta(days=3))
     table.do("Bob", "withdraw", proposal=2)
@@ -311,15 +310,15 @@ def test_only_the_new_head_of_the_queue_is_redrawn_unless_a_revision_reorders_it
     table.apply("change voting.procedure to queue; change voting.early_close to yes")
     for _ in range(3):
         table.propose("Bob")
-    assert redrawn(table, lambda: table.propose("Bob")) == [4]
-    assert redrawn(table, lambda: table.do("Bob", "withdraw", proposal=1)) == [1, 2]
+    assert table.redrawn(lambda: table.propose("Bob")) == [4]
+    assert table.redrawn(lambda: table.do("Bob", "withdraw", proposal=1)) == [1, 2]
     table.vote(3, Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
     table.wait(minutes=1)
-    assert redrawn(table, lambda: table.do("Bob", "revise", proposal=2, text="Jam.")) == [2, 3, 4]
+    assert table.redrawn(lambda: table.do("Bob", "revise", proposal=2, text="Jam.")) == [2, 3, 4]
     table.wait(seconds=0)
     assert [table.status(each) for each in (2, 3, 4)] == ["open", "passed", "open"]
     table.apply("change voting.procedure to rolling")
-    assert redrawn(table, lambda: table.do("Bob", "revise", proposal=2, text="Pie.")) == [2]
+    assert table.redrawn(lambda: table.do("Bob", "revise", proposal=2, text="Pie.")) == [2]
 
 
 def test_a_finished_vote_closes_as_soon_as_the_proposal_that_it_needs_is_withdrawn(table):

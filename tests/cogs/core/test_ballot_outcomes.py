@@ -15,14 +15,13 @@ from cogs.core.ballots.rules import ProposalKind, numbered
 from cogs.core.roster.rules import WentInactive
 from models import Proposal, Rule
 from tests.harness.books import force, page, post_changes, text, with_tea
-from tests.harness.long_running import in_a_trial, long_running
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
 
 
 @pytest.fixture
-def old(new_table):
-    return long_running(new_table)
+def old(old_table):
+    return old_table("blank")
 
 
 def said(table):
@@ -100,8 +99,8 @@ def test_rules_forbid_proposing_and_voting_by_the_player_or_by_the_command(table
     table.vote(1, Cleo="yes")
 
 
-def test_each_fate_of_a_proposal_is_read_as_itself_and_no_other(new_table):
-    table = long_running(new_table)
+def test_each_fate_of_a_proposal_is_read_as_itself_and_no_other(old_table):
+    table = old_table("blank")
     for name in ("Bob", "Bob", "Bob", "Bob", "Cleo", "Ann"):
         table.propose(name, "Tea.")
     table.wait(hours=7)
@@ -195,7 +194,7 @@ def test_a_decider_alone_is_asked_and_their_absence_redraws_only_their_proposals
         shown = {each.subject_id for each in game.lines if isinstance(each, Refresh) and each.card == "proposal"}
         return [each for each in (1, 2) if numbered(game, each).id in shown]
 
-    assert in_a_trial(table, redrawn) == [1]
+    assert table.in_a_trial(redrawn) == [1]
     table.apply("set Cleo's inactive to yes")
     table.wait(days=3)
     assert "✓ Cleo, who decides by rule 10, is inactive, so it went to a vote." in said(table)
@@ -297,7 +296,7 @@ def test_replacing_throughout_counts_as_twenty_changes_and_an_edit_as_none(table
     with_tea(table)
 
     def tried(*made):
-        return in_a_trial(table, lambda game: enactment.try_out(game, Content(made, ""), hooks.Enacting()))
+        return table.in_a_trial(lambda game: enactment.try_out(game, Content(made, ""), hooks.Enacting()))
 
     rules = table.look(lambda game: len(game.state.all(Rule)))
     with pytest.raises(Refusal, match=r"at most 250 changes .* counts as 20\."):
@@ -318,7 +317,7 @@ def test_one_change_is_rehearsed_against_the_version_that_its_author_saw(table):
         amended = enactment.rehearse(game, ProposalKind.AMEND, tea, game.law.version(tea), "Tea is at five.", "")
         return amended, enactment.rehearse(game, ProposalKind.ENACT, None, None, "Sit.", "")
 
-    amended, enacted = in_a_trial(table, rehearse)
+    amended, enacted = table.in_a_trial(rehearse)
     assert (amended.reworded is not None, enacted.reworded, enacted.is_forbidden) == (True, None, False)
     assert text(table, "Tea").startswith("Tea is at four.")
 
@@ -408,4 +407,4 @@ def test_looking_a_proposal_up_by_its_number_costs_twenty_steps(table):
         assert language._find(game, 99) is None
         return game.hooks.steps - before
 
-    assert in_a_trial(table, steps) == 20
+    assert table.in_a_trial(steps) == 20

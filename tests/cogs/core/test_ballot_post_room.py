@@ -10,9 +10,17 @@ from cogs.core.ballots import posts
 from cogs.core.ballots.rules import numbered
 from models import Proposal
 from tests.harness.books import force, post_changes, with_tea
-from tests.harness.long_running import in_a_trial, long_running, post_of
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
+
+
+def post_of(table, number, **columns):
+    """Return a proposal's post, as it would be if the proposal had these values."""
+    with table.store.write(table.game_id, table.now) as game, game.trial():
+        proposal = numbered(game, number)
+        for name, value in columns.items():
+            setattr(proposal, name, value)
+        return posts.card(game, proposal.id)
 
 
 def words(length):
@@ -48,8 +56,8 @@ def test_a_trimmed_difference_can_be_read_whole_wherever_the_change_is(table):
         assert is_cut(post_of(table, table.propose("Bob", rule=50, find=find, replace="middle")))
 
 
-def test_a_post_and_a_page_know_their_author_after_a_restart(new_table):
-    table = long_running(new_table)
+def test_a_post_and_a_page_know_their_author_after_a_restart(old_table):
+    table = old_table("blank")
     table.apply('proposal "Plea"; end')
     for name in ("Bob", "Cleo"):
         table.do(name, "notify", proposals=True)
@@ -82,7 +90,7 @@ def test_a_result_goes_to_a_thread_only_where_there_are_threads_or_a_forum(table
         return posts.card(game, numbered(game, 1).id).thread
 
     for parts in ((True, False), (False, True), (False, False)):
-        name = in_a_trial(table, lambda game, parts=parts: thread(game, *parts))
+        name = table.in_a_trial(lambda game, parts=parts: thread(game, *parts))
         assert name == ("Passed: " if any(parts) else "") + "Proposal 1: Tea."
     (forum,) = table.look(lambda game: list(posts.a_forum(game)))
     assert list(forum.tags) == ["Open", "Passed", "Defeated", "Vetoed", "Withdrawn", "Void"]
@@ -118,8 +126,8 @@ def test_a_renumbering_redraws_only_the_posts_that_cite_the_rule(table):
         shown = {each.subject_id for each in game.lines[before:] if isinstance(each, Refresh)}
         return [each for each in (1, 2) if numbered(game, each).id in shown]
 
-    assert in_a_trial(table, lambda game: redrawn(game, CardsOutdated())) == [1, 2]
-    assert in_a_trial(table, lambda game: redrawn(game, Renumbered((), ()))) == [1]
+    assert table.in_a_trial(lambda game: redrawn(game, CardsOutdated())) == [1, 2]
+    assert table.in_a_trial(lambda game: redrawn(game, Renumbered((), ()))) == [1]
 
 
 def test_the_list_shows_every_fate_and_goes_back_from_any_place(table):

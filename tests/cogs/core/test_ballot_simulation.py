@@ -9,7 +9,6 @@ from bot.engine.library import discover
 from cogs.core.ballots.rules import numbered
 from models import Ballot
 from tests.cogs.test_random_players import samples
-from tests.harness.long_running import long_running
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
 
@@ -71,8 +70,8 @@ def test_a_games_own_kinds_and_fields_are_used_some_of_the_time(table):
     assert sum(each["fields"].startswith("index=") for each in made) / len(made) == pytest.approx(0.3, abs=0.05)
 
 
-def test_a_player_revises_and_mends_their_oldest_proposal_and_confirms_their_newest_list(new_table):
-    table = long_running(new_table)
+def test_a_player_revises_and_mends_their_oldest_proposal_and_confirms_their_newest_list(old_table):
+    table = old_table("blank")
     table.do("Ann", "leave", sure=True)
     table.do("Ann", "join")
     for name, text in (("Bob", "Gin."), ("Ann", "Tea."), ("Ann", "Jam.")):

@@ -17,10 +17,10 @@ def test_of_several_hats_the_last_one_counts_and_the_others_are_tossed_when_the_
     game.apply("Ann gains 1 blue hat")
     game.wait(days=20)
     assert (game.ask("Ann's bald"), game.ask("Ann's hours until bald")) == (False, 11 * 24)
-    told = game.heard(game.apply, "restore rule 14")
+    told = game.told(game.apply, "restore rule 14")
     assert "Ann tosses the Red Hat into the ring, for 1 quatloo.\nAnn tosses the Green Hat into the ring" in told
     game.apply("change hats.toss_pay to 7")
-    assert game.heard(game.do, "Ann", "hat.toss") == "Ann tosses the Blue Hat into the ring, for 7 quatloos."
+    assert game.told(game.do, "Ann", "hat.toss") == "Ann tosses the Blue Hat into the ring, for 7 quatloos."
     assert (game.has("Ann"), game.ask("Ann's hat colour")) == (9, "none")
 
 
@@ -28,11 +28,11 @@ def test_of_several_hats_the_last_one_counts_and_the_others_are_tossed_when_the_
 def test_going_bald_and_the_cure_are_each_announced_once_and_only_for_the_bald(game):
     game.apply("change baldness.onset to 1; change baldness.cure to 1; Ann gains 1 red hat; Bob gains 1 blue hat")
     game.do("Bob", "hat.toss")
-    assert "Ann goes bald, from wearing one hat too long." in game.heard(game.wait, days=31)
+    assert "Ann goes bald, from wearing one hat too long." in game.told(game.wait, days=31)
     game.do("Ann", "hat.toss")
-    assert "bald" not in game.heard(game.apply, "Ann gains 1 red hat")
+    assert "bald" not in game.told(game.apply, "Ann gains 1 red hat")
     game.do("Ann", "hat.toss")
-    assert "Ann is no longer bald." in game.heard(game.wait, days=28)
+    assert "Ann is no longer bald." in game.told(game.wait, days=28)
     assert (game.story.count("bald,"), game.story.count("no longer bald")) == (1, 1)
     assert not any(game.ask(f"{name}'s hours until cured") for name in ("Ann", "Bob", "Cleo"))
 
@@ -59,7 +59,7 @@ def test_a_contested_hat_keeps_its_wearer_from_no_other_purchase_and_a_bare_head
     game.do("Ann", "buy", item="big ball")
     game.do("Dev", "give", player="Ann", item="quatloos")
     assert (game.has("Cleo", "blue hat"), game.has("Ann")) == (1, 7)
-    assert "Ann no longer has it" in game.heard(game.apply, "Ann gains 1 green hat")
+    assert "Ann no longer has it" in game.told(game.apply, "Ann gains 1 green hat")
 
 
 @pytest.mark.clause("hats.2", "hats.3")
@@ -67,10 +67,10 @@ def test_the_orange_and_yellow_hats_say_what_they_bring_and_nothing_when_it_is_n
     game.apply(
         "Ann gains 1 orange hat; Bob gains 1 yellow hat; change hats.orange_balls to 3; change hats.yellow_pay to 7"
     )
-    week = game.heard(game.wait_for, THURSDAY)
+    week = game.told(game.wait_for, THURSDAY)
     assert "Bob gets 7 quatloos for the Yellow Hat.\nAnn gets 3 Bouncy Balls for the Orange Hat." in week
     game.apply("change hats.orange_balls to 0; change hats.yellow_pay to 0")
-    assert " gets " not in game.heard(game.wait_for, THURSDAY)
+    assert " gets " not in game.told(game.wait_for, THURSDAY)
 
 
 @pytest.mark.clause("mascots.3")
@@ -78,7 +78,7 @@ def test_the_orange_and_yellow_hats_say_what_they_bring_and_nothing_when_it_is_n
 def test_the_grinch_adds_thirty_for_each_nugget_to_his_quatloos(game, ann, vote):
     game.apply(f"repeal rule 17; Grinch gains 2 gold nuggets; Grinch gains 7 quatloos; Ann gains {ann} quatloos")
     game.propose("Ann")
-    assert f"{vote} (1): The Grinch" in game.heard(game.end_the_week)
+    assert f"{vote} (1): The Grinch" in game.told(game.end_the_week)
 
 
 @pytest.mark.clause("mascots.1")
@@ -87,11 +87,11 @@ def test_the_grinch_adds_thirty_for_each_nugget_to_his_quatloos(game, ann, vote)
 )
 def test_a_mascot_steps_out_with_his_quatloos_and_loses_them_only_to_his_own_repeal(game, rule, goes, stays):
     game.apply(f'"{goes}" gains 7 quatloos; "{goes}" gains 1 big ball')
-    assert f"{goes} steps out of the game." in game.heard(game.apply, "switch off mascots")
+    assert f"{goes} steps out of the game." in game.told(game.apply, "switch off mascots")
     assert game.roster()[4:] == []
     game.apply("switch on mascots")
     assert (game.has(goes), game.has(goes, "big ball")) == (7, 0)
-    assert "steps out" not in game.heard(game.apply, f"repeal rule {rule}")
+    assert "steps out" not in game.told(game.apply, f"repeal rule {rule}")
     assert game.roster()[4:] == [stays]
     game.apply(f"restore rule {rule}")
     assert game.has(goes) == 0
@@ -100,12 +100,12 @@ def test_a_mascot_steps_out_with_his_quatloos_and_loses_them_only_to_his_own_rep
 @pytest.mark.clause("toys.4")
 def test_the_big_ball_deals_three_full_rounds_and_then_the_rest_or_finds_nothing_to_deal(game):
     game.apply("Ann gains 1 big ball; Cleo gains 20 bouncy balls")
-    assert game.heard(game.do, "Ann", "ball.throw", target="Cleo") == (
+    assert game.told(game.do, "Ann", "ball.throw", target="Cleo") == (
         "Ann throws the Big Ball at Cleo, and it returns to the ring.\n"
         "Their balls are dealt out: 4 to Dev, 4 to Daffy Duck, 3 to The Grinch, 3 to Ann, 3 to Bob and 3 to Cleo."
     )
     game.apply("Ann gains 1 big ball; Bob loses 3 bouncy balls")
-    assert game.heard(game.do, "Ann", "ball.throw", target="Bob").endswith("They had no balls to scatter.")
+    assert game.told(game.do, "Ann", "ball.throw", target="Bob").endswith("They had no balls to scatter.")
 
 
 @pytest.mark.clause("toys.2")
@@ -113,7 +113,7 @@ def test_toys_are_counted_at_their_amended_worth_and_one_leader_wins_alone(game)
     game.apply("change toys.ball to 3; Bob gains 7 bouncy balls; Bob gains 1 big ball; Ann gains 1 bouncy ball")
     assert "Most toys (23): Bob." in game.do("Ann", "status")
     assert "You have 3 toys; the most that anyone has is 23." in game.do("Ann", "me")
-    assert "🏆 Bob wins, with 23 toys." in game.heard(game.admin, "end")
+    assert "🏆 Bob wins, with 23 toys." in game.told(game.admin, "end")
 
 
 @pytest.mark.clause("toys.1")
@@ -132,7 +132,7 @@ def test_the_limit_on_rules_is_checked_when_the_book_grows_and_0_means_no_limit(
     game.apply("change ending.most_rules to 7")
     game.admin("pause")
     assert game.phase == "paused"
-    assert "The rulebook has more than 7 rules." in game.heard(game.admin, "enact", text="Yet more.")
+    assert "The rulebook has more than 7 rules." in game.told(game.admin, "enact", text="Yet more.")
     assert game.phase == "ended"
 
 
@@ -141,8 +141,8 @@ def test_the_limit_on_rules_is_checked_when_the_book_grows_and_0_means_no_limit(
 def test_a_full_book_ends_a_round_once_and_the_most_toys_win_it_while_that_rule_stands(game, change, won):
     game.apply("change rounds.win to ends the round; change rounds.next to after a hiatus")
     game.apply(f"change ending.most_rules to 7; Bob gains 1 bouncy ball; {change}")
-    assert "more than 7 rules" in game.heard(game.admin, "enact", text="More.")
-    assert "more than 7 rules" not in game.heard(game.admin, "enact", text="Yet more.")
+    assert "more than 7 rules" in game.told(game.admin, "enact", text="More.")
+    assert "more than 7 rules" not in game.told(game.admin, "enact", text="Yet more.")
     assert [game.ask(f"{name}'s rounds won") for name in ("Ann", "Bob")] == [0, won]
 
 
@@ -150,7 +150,7 @@ def test_a_full_book_ends_a_round_once_and_the_most_toys_win_it_while_that_rule_
 def test_winding_names_the_winders_own_price_and_a_blue_hat_only_when_it_is_passed(game):
     game.apply("Ann gains 1 black hat; Ann gains 5 quatloos; Ann gains 1 bouncy ball; Bob gains 3 quatloos")
     game.apply("Cleo gains 1 blue hat")
-    assert [game.heard(game.do, name, "wombat.wind") for name in ("Ann", "Bob")] == [
+    assert [game.told(game.do, name, "wombat.wind") for name in ("Ann", "Bob")] == [
         "Ann pays 5 quatloos and 1 bouncy ball to wind the Wombat, which goes to Ann.",
         "Bob pays 3 quatloos to wind the Wombat, which goes to Bob.",
     ]
@@ -160,7 +160,7 @@ def test_winding_names_the_winders_own_price_and_a_blue_hat_only_when_it_is_pass
 def test_each_answer_to_a_tax_settles_that_players_debt_for_that_tax(game):
     game.apply("Ann gains 1 wombat; Bob gains 1 red hat; Cleo gains 1 blue hat; Dev gains 1 purple hat")
     game.apply("Cleo gains 13 quatloos; Bob gains 13 quatloos; Bob owes 1 quatloo to Dev")
-    first = game.heard(game.do, "Ann", "wombat.tax")
+    first = game.told(game.do, "Ann", "wombat.tax")
     assert first.startswith("Ann declares a tax of 2 quatloos on hats.\nDev ignores it, in the Purple Hat.")
     assert ("owes" in first, "debt 1" in game.do("Bob", "todo"), "debt 2" in game.do("Bob", "todo")) == (
         False,
@@ -169,10 +169,10 @@ def test_each_answer_to_a_tax_settles_that_players_debt_for_that_tax(game):
     )
     game.apply("change tax.amount to 7; set hours until next tax to 0; Ann gains 1 purple hat")
     game.wait(seconds=0)
-    assert "ignores" not in game.heard(game.do, "Ann", "wombat.tax")
-    assert "Cleo pays Ann 7 quatloos, which clears debt 5." in game.heard(game.answer, Cleo="pay")
-    assert "Cleo pays Ann 2 quatloos, which clears debt 3." in game.heard(game.answer, Cleo="pay")
-    assert "Bob gives up the Red Hat rather than pay the tax." in game.heard(game.answer, Bob="give up my hat")
+    assert "ignores" not in game.told(game.do, "Ann", "wombat.tax")
+    assert "Cleo pays Ann 7 quatloos, which clears debt 5." in game.told(game.answer, Cleo="pay")
+    assert "Cleo pays Ann 2 quatloos, which clears debt 3." in game.told(game.answer, Cleo="pay")
+    assert "Bob gives up the Red Hat rather than pay the tax." in game.told(game.answer, Bob="give up my hat")
     assert list(game.options("Bob", "debt.pay", "debt")) == ["1", "2"]
 
 

@@ -13,7 +13,7 @@ def test_an_author_who_earns_one_reward_is_told_which(game):
     game.vote(game.propose("Ann", "Tea."), Ann="yeah", Bob="abstain")
     game.vote(game.propose("Bob", "Jam."), Ann="yeah", Bob="yeah", Dev="nay", Cleo="nay")
     game.propose("Cleo", "Pie.")
-    assert [line for line in game.heard(game.end_the_week).split("\n") if " gets " in line] == [
+    assert [line for line in game.told(game.end_the_week).split("\n") if " gets " in line] == [
         "Ann gets 13 quatloos for passing.",
         "Bob gets 7 quatloos for the proposal's 2 supporters.",
         "Dev gets 1 quatloo for the first Nay.",
@@ -23,7 +23,7 @@ def test_an_author_who_earns_one_reward_is_told_which(game):
 @pytest.mark.clause("quatloos.3", "quatloos.7")
 def test_only_a_human_newcomer_gets_a_stake_and_time_to_name_a_sponsor(game):
     game.apply("repeal rule 17; change newcomers.handicap to 5; for each p in players; p gains 12 quatloos; end")
-    assert "Eve gets 7 quatloos to start with, since the poorest player has 12." in game.heard(game.do, "Eve", "join")
+    assert "Eve gets 7 quatloos to start with, since the poorest player has 12." in game.told(game.do, "Eve", "join")
     game.apply("restore rule 17")
     assert (game.has("Daffy Duck"), game.ask("Daffy's hours to name a sponsor") or 0) == (0, 0)
 
@@ -51,7 +51,7 @@ def test_a_newcomer_is_offered_twenty_sponsors_and_an_amendment_earns_theirs_not
 )
 def test_the_excess_is_shared_equally_as_far_as_each_has_room_and_then_nothing_is_left(game, before, shares):
     game.apply("; ".join(f'set "{name}"\'s quatloos to {has}' for name, has in zip(game.roster(), before, strict=True)))
-    told = game.heard(game.end_the_week).split("\n")
+    told = game.told(game.end_the_week).split("\n")
     assert [line for line in told if line.startswith(("Of that", "The bank"))] == [shares]
 
 
@@ -79,12 +79,12 @@ def test_an_empty_week_names_what_each_loses_and_passes_over_those_with_nothing(
 
 @pytest.mark.clause("quatloos.5")
 def test_fractions_change_hands_while_the_rule_is_gone_and_round_up_when_it_returns(game):
-    assert "Ann's 0.25 quatloos round up to 1." in game.heard(game.apply, "Ann gains 0.25 quatloos")
+    assert "Ann's 0.25 quatloos round up to 1." in game.told(game.apply, "Ann gains 0.25 quatloos")
     game.apply("repeal rule 28; Ann gains 6 quatloos")
     game.do("Ann", "give", player="Bob", item="quatloos", amount="0.25")
     game.apply("restore rule 28")
     assert game.everyones()[:3] == [7, 1, 0]
-    assert "round up" not in game.heard(game.do, "Ann", "give", player="Bob", item="quatloos", amount=2)
+    assert "round up" not in game.told(game.do, "Ann", "give", player="Bob", item="quatloos", amount=2)
     game.apply("Ann loses 1.75 quatloos")
     assert game.has("Ann") == 4
 
@@ -93,7 +93,7 @@ def test_fractions_change_hands_while_the_rule_is_gone_and_round_up_when_it_retu
 @pytest.mark.parametrize(("change", "owed"), [("Ann gains 1 quatloo", "3"), ("repeal rule 28", "2.5")])
 def test_a_debt_is_rounded_up_only_while_fractions_are(game, change, owed):
     game.apply(f"change tax.amount to 2.5; Ann gains 1 wombat; Daffy gains 1 red hat; {change}")
-    assert f"Daffy Duck owes Ann {owed} quatloos (debt 1, tax)." in game.heard(game.do, "Ann", "wombat.tax")
+    assert f"Daffy Duck owes Ann {owed} quatloos (debt 1, tax)." in game.told(game.do, "Ann", "wombat.tax")
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def test_each_player_sees_and_settles_only_their_own_side_of_a_debt(owing):
     owing.wait(hours=168)
     assert debts("Cleo", "todo") == [302, 303]
     owing.apply("Bob gains 13 quatloos")
-    assert owing.heard(owing.do, "Bob", "debt.pay", debt=302) == "Bob pays Cleo 7 quatloos, which clears debt 302."
+    assert owing.told(owing.do, "Bob", "debt.pay", debt=302) == "Bob pays Cleo 7 quatloos, which clears debt 302."
     owing.do("Dev", "debt.forgive", debt=303)
     assert "Nobody could pay" in owing.bad("Ann owes -3 quatloos to Bob")
 
@@ -129,7 +129,7 @@ def test_a_seizure_says_who_is_fined_and_how_much(owing):
     owing.wait(hours=168)
     seizures = (("Dev", 303), ("Bob", 301), ("Cleo", 302))
     owing.apply("Dev gains 3 quatloos")
-    assert [owing.heard(owing.do, name, "debt.seize", debt=debt) for name, debt in seizures] == [
+    assert [owing.told(owing.do, name, "debt.seize", debt=debt) for name, debt in seizures] == [
         "Cleo lacks 7 quatloos, so debt 303 stands and Dev is fined 2 quatloos.",
         "Bob seizes 7 quatloos from Ann, who is fined 5 quatloos.",
         "Cleo seizes 7 quatloos from Bob.",
@@ -139,7 +139,7 @@ def test_a_seizure_says_who_is_fined_and_how_much(owing):
 @pytest.mark.clause("quatloos.8")
 def test_nobody_is_told_to_seize_without_the_rule_or_from_someone_who_has_left(owing):
     owing.do("Eve", "join")
-    told = owing.heard(owing.do, "Bob", "leave", sure=True).split("\n")
+    told = owing.told(owing.do, "Bob", "leave", sure=True).split("\n")
     assert [line for line in told if "owes" in line] == [
         "Void: Ann owes Bob 7 quatloos (debt 301, by decree).",
         "Due again if they rejoin: Bob owes Cleo 7 quatloos (debt 302, by decree).",

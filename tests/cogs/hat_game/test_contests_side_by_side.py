@@ -32,7 +32,7 @@ def test_voiding_one_contest_leaves_the_earlier_and_the_later_one_alone(game):
         *("Ann", "Cleo", "Dev")
     ]
     game.do("Dev", "hat.take", colour="blue")
-    assert "is void, since it was called off. Dev gets 3 quatloos back." in game.heard(
+    assert "is void, since it was called off. Dev gets 3 quatloos back." in game.told(
         game.apply, "void the contest for black hat"
     )
     assert (under_way(game), len(game.questions("Dev")), game.has("Dev")) == (["Red Hat.", "Blue Hat."], 2, 7)
@@ -48,14 +48,14 @@ def test_a_contest_is_void_once_a_rule_that_it_needs_is_gone(for_the_gun):
     game.apply("Ann gains 1 red hat; Ann gains 1 dart; Ann gains 1 big ball; Dev gains 9 quatloos")
     for item in ("red hat", "big ball"):
         game.do("Dev", "challenge", item=item)
-    assert game.heard(game.do, "Dev", "challenge", item="dart", call="odd").startswith(
+    assert game.told(game.do, "Dev", "challenge", item="dart", call="odd").startswith(
         "⚔️ Dev challenges Ann for the Dart. Throws are sealed."
     )
-    assert "Red Hat is void, since the rules no longer allow it." in game.heard(game.apply, "repeal rule 11")
+    assert "Red Hat is void, since the rules no longer allow it." in game.told(game.apply, "repeal rule 11")
     assert under_way(game) == ["Dart Gun.", "Big Ball.", "Dart."]
     game.apply("repeal rule 29")
     assert under_way(game) == ["Dart Gun.", "Dart."]
-    told = game.heard(game.apply, "repeal rule 24")
+    told = game.told(game.apply, "repeal rule 24")
     assert ("The contest for the Dart is void" in told, "back" in told, under_way(game)) == (True, False, ["Dart Gun."])
     assert "Rule 24" in game.refusal("Dev", "challenge", item="dart")
 
@@ -77,7 +77,7 @@ def test_each_rule_gives_terms_for_its_own_prize_alone(game):
 @pytest.mark.parametrize(("ann", "total"), [(13, 20), (7, 14)])
 def test_two_sealed_numbers_are_added_and_equal_ones_are_no_tie(for_the_gun, ann, total):
     for_the_gun.answer(Ann=ann, Bob=7)
-    assert for_the_gun.heard(for_the_gun.answer, Cleo="announce").endswith(
+    assert for_the_gun.told(for_the_gun.answer, Cleo="announce").endswith(
         f"Cleo announces: Bob sealed 7 and Ann sealed {ann}. Those make {total}, which is even.\nBob wins the Dart Gun."
     )
 
@@ -89,11 +89,11 @@ def test_without_the_timeout_and_the_judging_rule_a_contest_waits_and_the_bot_an
     game.do("Dev", "challenge", item="dart")
     game.wait(hours=49)
     assert under_way(game) == ["Dart Gun.", "Dart."]
-    assert "The bot announces: Dev threw Rock and Ann threw Scissors.\nDev wins the Dart." in game.heard(
+    assert "The bot announces: Dev threw Rock and Ann threw Scissors.\nDev wins the Dart." in game.told(
         game.answer, Dev="rock", Ann="scissors"
     )
     game.apply("restore rule 15")
-    assert "Neither Bob nor Ann threw, so the Dart Gun returns to the ring." in game.heard(game.wait, hours=48)
+    assert "Neither Bob nor Ann threw, so the Dart Gun returns to the ring." in game.told(game.wait, hours=48)
 
 
 @pytest.mark.clause("contests.1")
@@ -104,7 +104,7 @@ def test_ties_past_a_lowered_limit_bar_only_that_challenger_from_only_that_prize
     for _ in range(2):
         game.answer(Ann="rock", Cleo="rock")
     game.apply("change contests.most_ties to 2")
-    assert game.heard(game.answer, Ann="paper", Cleo="paper").endswith(
+    assert game.told(game.answer, Ann="paper", Cleo="paper").endswith(
         "After 3 ties Ann keeps the Blue Hat, and Cleo can't challenge for it for 168 hours."
     )
     assert under_way(game) == []
@@ -128,7 +128,7 @@ def test_a_late_judge_pays_the_amended_fine_and_the_refund_stops_at_the_fee(game
     game.apply("Ann gains 1 red hat; Bob gains 3 quatloos")
     game.do("Bob", "challenge", item="red hat")
     game.answer(Ann="rock", Bob="paper")
-    assert game.heard(game.wait, hours=48).endswith(ending)
+    assert game.told(game.wait, hours=48).endswith(ending)
     assert game.everyones()[:3] == after
 
 
@@ -167,7 +167,7 @@ def test_a_shot_uses_up_its_own_ballot_and_no_earlier_or_later_one(game):
     game.apply("Dev gains 1 dart gun")
     todo = game.do("Dev", "todo")
     assert (f"Until {stamp(game.now + timedelta(hours=3))}" in todo, "Ann, Bob, Cleo or Eve." in todo) == (True, True)
-    assert game.heard(game.do, "Dev", "use", item="dart", target="Ann") == (
+    assert game.told(game.do, "Dev", "use", item="dart", target="Ann") == (
         "🎯 Dev shoots the Red Hat off Ann, who is hurt."
     )
     assert game.suggested("Dev", "dart.shoot", "target") == ["Bob", "Cleo"]
@@ -176,7 +176,7 @@ def test_a_shot_uses_up_its_own_ballot_and_no_earlier_or_later_one(game):
     assert "You challenge Bob" in game.do("Ann", "challenge", item="big ball")
     assert "You are hurt" not in game.do("Ann", "todo")
     game.apply("restore rule 31")
-    assert (game.heard(game.do, "Ann", "eat"), game.has("Ann", "bouncy balls")) == (
+    assert (game.told(game.do, "Ann", "eat"), game.has("Ann", "bouncy balls")) == (
         "Ann eats a Bouncy Ball, and is healed.",
         6,
     )

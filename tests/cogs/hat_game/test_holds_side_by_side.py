@@ -33,7 +33,7 @@ def test_a_repeat_waits_on_all_but_its_own_vetoer_and_is_released_by_the_last_of
     assert [f"{number} repeats a vetoed one" in todo for number in (304, 305, 306)] == [True, False, True]
     assert held.do("Cleo", "veto.agree", proposal=305) == "Proposal 305 does not wait on your agreement."
     assert held.do("Bob", "veto.agree", proposal=305) == "You agree to hear proposal 305. That is not a vote on it."
-    assert "so proposal 305 is released." in held.heard(held.do, "Dev", "veto.agree", proposal=305)
+    assert "so proposal 305 is released." in held.told(held.do, "Dev", "veto.agree", proposal=305)
     assert waiting(held) == ["Cleo and Dev", "", "Bob and Cleo"]
     assert "Agree to hear it" in held.labels
     waiting(held, 305)
@@ -60,7 +60,7 @@ def test_a_hold_that_ends_leaves_the_earlier_and_the_later_one_standing(held, ac
 def test_a_revision_asks_again_for_agreement_to_that_declared_likeness_alone(held):
     numbers = [held.propose("Ann", f"More {text}") for text in TEXTS]
     for number in numbers:
-        assert f"Cleo declares proposal {number} too like vetoed proposal 302" in held.heard(
+        assert f"Cleo declares proposal {number} too like vetoed proposal 302" in held.told(
             held.do, "Cleo", "veto.similar", proposal=number, vetoed=302
         )
         held.do("Bob", "veto.agree", proposal=number)
@@ -79,7 +79,7 @@ def test_a_leaver_is_no_longer_waited_for(held):
     held.do("Eve", "join")
     for name in ("Cleo", "Dev"):
         held.do(name, "veto.agree", proposal=304)
-    assert "proposal 304 is released" in held.heard(held.do, "Eve", "leave", sure=True)
+    assert "proposal 304 is released" in held.told(held.do, "Eve", "leave", sure=True)
 
 
 @pytest.mark.clause("veto.1", "veto.2")
@@ -87,7 +87,7 @@ def test_a_repeal_repeats_a_vetoed_one_whatever_its_reasons_but_other_changes_to
     game.apply("Bob gains 37 quatloos; change veto.price to 7")
     game.admin("enact", text="Tea.")
     game.propose("Ann", "It is dull.", kind="repeal", rule=26, title="No nuggets")
-    assert game.heard(game.do, "Bob", "veto", proposal=301).startswith(
+    assert game.told(game.do, "Bob", "veto", proposal=301).startswith(
         "🚫 Bob pays 7 quatloos to veto proposal 301, “No nuggets”, by Ann."
     )
     game.do("Bob", "veto", proposal=game.propose("Ann", "Jam.", rule=39))

@@ -2,19 +2,17 @@
 
 import pytest
 
-from tests.harness.reloaded import ReloadedWorld
 from tests.harness.scenes import ASIDE
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
 
 
 @pytest.fixture
-def game(new_url):
-    """Yield a game that is reloaded for each step, with the Arena on #20 (M) and Bob on #5."""
-    table = ReloadedWorld(new_url(), "paint", "axes", dice=ASIDE)
+def game(old_world):
+    """Return a game that is reloaded for each step, with the Arena on #20 (M) and Bob on #5."""
+    table = old_world("paint", "axes", dice=ASIDE)
     table.apply("place Bob on 5")
-    yield table
-    table.store.close()
+    return table
 
 
 def land(game, scene, *faces):
@@ -67,7 +65,7 @@ def test_without_their_rules_a_duel_moves_no_honor_and_deals_no_wound_and_landin
     assert told.endswith("Total 2.\nAnn takes 1 Ax from Bob.")
     game.apply("place Ann on 20M; Bob gains 1 Ax")
     game.do("Ann", "challenge", player="Bob", kind="pit")
-    assert "Honor" not in game.heard(game.answer, Bob="reject")
+    assert "Honor" not in game.told(game.answer, Bob="reject")
     game.apply("set Bob's hours of respite to 0")
     game.wait(seconds=0)
     assert "for surviving" not in accept(game, "pit", 2, 1, 1, 1, 2, 1, 1, 1)
@@ -111,7 +109,7 @@ def test_three_challenges_stand_apart_and_each_ends_in_its_own_way(game):
     game.apply("change challenges.honor to 7; build a Store on 5 for Dev")
     assert "other than yourself" in game.refusal("Ann", "duel", player="Ann")
     assert game.suggested("Bob", "duel", "player") == []
-    assert game.heard(game.do, "Ann", "duel", player="Cleo", kind="Safe").startswith(
+    assert game.told(game.do, "Ann", "duel", player="Cleo", kind="Safe").startswith(
         "⚔️ Ann challenges Cleo, on the terms “Safe” (wounds become Axes owed)."
     )
     assert game.suggested("Ann", "duel", "player") == ["Bob", "Dev"]
@@ -123,17 +121,17 @@ def test_three_challenges_stand_apart_and_each_ends_in_its_own_way(game):
     game.do("Ann", "give", player="Bob", item="Body Armor")
     game.answer(Bob="accept")
     assert game.has("Bob", "Body Armor") == 1
-    assert "Ann's Challenge to Cleo is cancelled: it is called off." in game.heard(
+    assert "Ann's Challenge to Cleo is cancelled: it is called off." in game.told(
         game.apply, "cancel the challenge to Cleo"
     )
     assert "Cleo has no Challenge to answer" in game.bad("cancel the challenge to Cleo")
-    assert game.heard(game.answer, Bob="reject").endswith(
+    assert game.told(game.answer, Bob="reject").endswith(
         "Bob rejects Ann's Challenge.\nAnn gains 7 Honor, and Bob loses as much."
     )
-    assert "Dev rejects Ann's Challenge, by silence." in game.heard(game.wait, days=3)
+    assert "Dev rejects Ann's Challenge, by silence." in game.told(game.wait, days=3)
     assert game.everyones("Honor") == [14, -7, 0, -7]
     game.do("Ann", "duel", player="Cleo", kind="Normal")
-    assert "cancelled: Ann has left the Arena." in game.heard(game.apply, "Ann is pushed to 21M")
+    assert "cancelled: Ann has left the Arena." in game.told(game.apply, "Ann is pushed to 21M")
 
 
 @pytest.mark.clause("axes.12", "axes.14")
@@ -154,10 +152,10 @@ def test_a_turn_names_the_amended_dice_of_a_hero_or_coward_and_the_distance_that
     roster = game.do("Ann", "roster").split("\n")
     assert [[line.split()[1] for line in roster if word in line] for word in ("Hero", "Coward")] == [["Ann"], ["Bob"]]
     game.apply("Ann gains 3 wounds")
-    told = game.heard(game.turn, "Ann", 2, 3, 4, 5, 6)
+    told = game.told(game.turn, "Ann", 2, 3, 4, 5, 6)
     assert ("being a Hero" in told, "15 for 3 wounds" in told, game.where("Ann")) == (True, True, "#6")
     game.apply("change honor.dice to 1; place Bob on 36")
-    told = game.heard(game.turn, "Bob", 3)
+    told = game.told(game.turn, "Bob", 3)
     assert ("being a Coward" in told, "heals" in told, "wound" in told) == (True, False, False)
 
 
@@ -165,10 +163,10 @@ def test_a_turn_names_the_amended_dice_of_a_hero_or_coward_and_the_distance_that
 def test_the_wahmbulance_is_offered_to_the_wounded_and_says_what_each_loses(game):
     game.apply("Ann gains 1 wound; Ann gains 7 Honor; Ann gains 3 Axes; Bob gains 1 wound")
     assert ["Call the Wah!mbulance (lose Axes)" in game.buttons(name) for name in ("Ann", "Cleo")] == [True, False]
-    assert game.heard(game.do, "Ann", "wahmbulance").startswith(
+    assert game.told(game.do, "Ann", "wahmbulance").startswith(
         "🚑 Ann calls the Wah!mbulance, and loses all wounds and 7 Honor.\nAnn gives up 3 Axes.\nAnn is taken to"
     )
-    assert game.heard(game.do, "Bob", "wahmbulance").startswith(
+    assert game.told(game.do, "Bob", "wahmbulance").startswith(
         "🚑 Bob calls the Wah!mbulance, and loses all wounds.\nBob is taken to the Hospital, on #20"
     )
 
@@ -189,13 +187,13 @@ def test_a_fall_through_six_trapdoors_wounds_at_45_in_100_and_counts_the_wounds_
 @pytest.mark.clause("axes.28")
 def test_the_most_eaten_light_cookie_is_finished_first_and_keeps_a_last_use_when_the_rule_is_cut(game):
     game.apply("change light_cookie.uses to 7; Ann gains 2 Light Cookies; Ann gains 5 wounds")
-    assert [game.heard(game.do, "Ann", "use", item="Light Cookie") for _ in range(3)] == [
+    assert [game.told(game.do, "Ann", "use", item="Light Cookie") for _ in range(3)] == [
         f"🍪 Ann heals a wound with a Light Cookie, which has {left} uses left." for left in (6, 5, 4)
     ]
     assert "Uses left in your Light Cookies: 4 and 7." in game.do("Ann", "me")
     assert ("11 Light Cookie uses left" in game.do("Bob", "roster"), "Cookie" in game.do("Bob", "me")) == (True, False)
     game.apply("change light_cookie.uses to 2")
-    assert "which has 0 uses left" in game.heard(game.do, "Ann", "use", item="Light Cookie")
+    assert "which has 0 uses left" in game.told(game.do, "Ann", "use", item="Light Cookie")
     assert ("Light Cookies: 2." in game.do("Ann", "me"), game.has("Ann", "wounds")) == (True, 1)
 
 
@@ -207,7 +205,7 @@ def spirits_turn(game, *faces, duel=()):
 @pytest.mark.clause("axes.31", "axes.33")
 def test_a_wounded_spirit_is_slowed_by_each_wound_and_dies_when_no_distance_is_left(game):
     game.apply("change wounds.distance to 3; change spirits.prize to 7; Bob gains 3 Axes")
-    assert "👻 Tree Spirit 1 appears on #1." in game.heard(game.apply, "summon a Tree Spirit on 1")
+    assert "👻 Tree Spirit 1 appears on #1." in game.told(game.apply, "summon a Tree Spirit on 1")
     told = spirits_turn(game, 1, 3, duel=(1, 1, 1, 12, 6, 6))
     assert ("less" in told, "Tree Spirit 1 plants a tree." in told) == (False, True)
     assert "Tree Spirit 1 takes 3 wounds, making 3.\nBob wins 7 Logs." in told

@@ -15,8 +15,8 @@ THREE = ("Ann", "Bob", "Cleo")
 
 
 @pytest.mark.clause("jekyll.7")
-def test_a_donor_is_offered_the_least_the_most_and_the_sum_halfway_between(long_game):
-    game = long_game("jekyll", settings={"charity.least": "7", "charity.most": "302"})
+def test_a_donor_is_offered_the_least_the_most_and_the_sum_halfway_between(old_world):
+    game = old_world("jekyll", settings={"charity.least": "7", "charity.most": "302"})
     game.apply("place Bob on 3")
     assert [game.offered(name, "donate") for name in ("Ann", "Bob")] == [["Donate to Dr Jekyll…"], []]
     assert choices(game, "Ann", "donate") == ["$7", "$154", "$302"]
@@ -24,8 +24,8 @@ def test_a_donor_is_offered_the_least_the_most_and_the_sum_halfway_between(long_
 
 
 @pytest.mark.clause("jekyll.2", "jekyll.4", "jekyll.5", "jekyll.6")
-def test_he_does_his_business_only_at_the_end_of_his_own_turn(long_game):
-    game = long_game("jekyll", settings={"potions.cost": "13"})
+def test_he_does_his_business_only_at_the_end_of_his_own_turn(old_world):
+    game = old_world("jekyll", settings={"potions.cost": "13"})
     game.apply("place Bob on 7; place Cleo on 7; place Dev on 7; place Dr Jekyll on 7; place Dr Jekyll on 4")
     assert (game.ask("hyde at large"), game.on(4)) == (False, ["Dr Jekyll ($1000)"])
     assert "gives a potion to each of Bob, Cleo and Dev, and loses $39." in game.fire("jekyll.turn", jekyll=[1, 2])
@@ -47,8 +47,8 @@ def test_he_does_his_business_only_at_the_end_of_his_own_turn(long_game):
 
 
 @pytest.mark.clause("life.3", "life.5", "life.6")
-def test_spare_seeds_all_turn_to_gold_and_life_reports_a_generation_of_births_or_of_deaths(long_game):
-    game = long_game("life", "gold")
+def test_spare_seeds_all_turn_to_gold_and_life_reports_a_generation_of_births_or_of_deaths(old_world):
+    game = old_world("life", "gold")
     game.apply("Ann gains 900 mana; put 1 Log on 20; there is an item Yoyo; put 1 Yoyo on 22")
     assert game.fire("life.generation") == "🌱 Life: 0 born and 2 dead, leaving 0 Seeds."
     assert "No Seed lies on a treeless square" in game.refusal("Ann", "cast", spell="Miracle Grow")
@@ -78,8 +78,8 @@ def test_a_random_player_is_sometimes_given_seeds_or_a_trip_to_the_fishing_hole(
 
 
 @pytest.mark.clause("pastimes.1", "pastimes.8")
-def test_each_amount_of_bait_has_a_button_and_the_chance_stops_at_the_best(long_game):
-    game = long_game("pastimes", settings={"fishing.most_bait": "3", "fishing.bait": "13", "fishing.rod": "207"})
+def test_each_amount_of_bait_has_a_button_and_the_chance_stops_at_the_best(old_world):
+    game = old_world("pastimes", settings={"fishing.most_bait": "3", "fishing.bait": "13", "fishing.rod": "207"})
     game.apply("set fishing hole number to 9; place Ann on 9")
     assert (game.offered("Bob", "fish"), game.offered("Ann", "fish")) == (
         [],
@@ -92,8 +92,8 @@ def test_each_amount_of_bait_has_a_button_and_the_chance_stops_at_the_best(long_
 
 
 @pytest.mark.clause("pastimes.2", "pastimes.3")
-def test_only_leaving_the_hole_after_fishing_starts_a_strop_and_only_the_hole_is_dangerous(long_game):
-    game = long_game("pastimes", "axes", settings={"strop.wounds": "3"})
+def test_only_leaving_the_hole_after_fishing_starts_a_strop_and_only_the_hole_is_dangerous(old_world):
+    game = old_world("pastimes", "axes", settings={"strop.wounds": "3"})
     game.apply("set fishing hole number to 9; for each p in players; p is placed on 9; end")
     for name in THREE:
         game.do(name, "fish")
@@ -107,8 +107,8 @@ def test_only_leaving_the_hole_after_fishing_starts_a_strop_and_only_the_hole_is
 
 
 @pytest.mark.clause("pastimes.6", "pastimes.7")
-def test_bingo_prompts_only_the_player_who_has_the_pattern(long_game):
-    game = long_game("pastimes", dice={"bingo": [1] * 100})
+def test_bingo_prompts_only_the_player_who_has_the_pattern(old_world):
+    game = old_world("pastimes", dice={"bingo": [1] * 100})
     assert list(game.options("Ann", "world.bingo", "shape")) == ["line", "diagonal", "four corners", "full house"]
     game.do("Ann", "world.bingo", shape="A1 E5", reason="A test")
     game.roll(bingo=[1] * 50)
@@ -138,8 +138,8 @@ def test_bingo_prompts_only_the_player_who_has_the_pattern(long_game):
 
 
 @pytest.mark.clause("pastimes.5")
-def test_a_term_of_bingo_that_the_admin_leaves_out_stays_as_it_was(long_game):
-    game, pony = long_game("pastimes", start=False), "a pony" + "!" * 194
+def test_a_term_of_bingo_that_the_admin_leaves_out_stays_as_it_was(old_world):
+    game, pony = old_world("pastimes", start=False), "a pony" + "!" * 194
 
     def terms(**args):
         return game.says("Ann", "world.bingo", reason="A test", **args)
@@ -168,8 +168,8 @@ def test_six_bingo_cards_are_all_drawn_in_three_rows(world):
 
 
 @pytest.mark.clause("rares.7", "rares.9", "rares.10", "rares.12", "rares.15")
-def test_a_rare_item_offers_the_targets_that_it_can_reach_and_works_by_its_settings(long_game):
-    game = long_game("rares", "spells", settings={"clogs.dice": "3", "roller_skates.dice": "2", "turns.dice": "4"})
+def test_a_rare_item_offers_the_targets_that_it_can_reach_and_works_by_its_settings(old_world):
+    game = old_world("rares", "spells", settings={"clogs.dice": "3", "roller_skates.dice": "2", "turns.dice": "4"})
     game.apply("place Ann on 4; Ann gains 1 Jetpack; Bob gains 1 Retro Watch; Cleo gains 1 Clogs")
     assert choices(game, "Ann", "use", item="Jetpack") == ["#3", "#3 (M)", "#2", "#2 (M)"]
     assert "rolls 1 (dice: 3 fewer for Clogs)" in game.turn("Cleo", 1)
@@ -185,8 +185,8 @@ def test_a_rare_item_offers_the_targets_that_it_can_reach_and_works_by_its_setti
 
 
 @pytest.mark.clause("rares.2")
-def test_whoever_gathered_rare_items_while_it_was_allowed_keeps_one_of_the_newest(long_game):
-    game = long_game("rares")
+def test_whoever_gathered_rare_items_while_it_was_allowed_keeps_one_of_the_newest(old_world):
+    game = old_world("rares")
     assert "replaces" not in game.decrees("Dev gains 1 Coin; Dev gains 3 Warp Bubbles")
     assert "That replaces Dev's Coin." in game.decrees("Dev gains 5 Clogs")
     game.repeal("rares.only_one")
@@ -198,8 +198,8 @@ def test_whoever_gathered_rare_items_while_it_was_allowed_keeps_one_of_the_newes
 
 
 @pytest.mark.clause("words.5", "words.6")
-def test_the_prize_is_for_a_proposal_that_passes_with_at_most_so_many_guesses(long_game):
-    game = long_game("words", names=["Ann"], settings={"word.most_guesses": "3", "word.prize": "307"})
+def test_the_prize_is_for_a_proposal_that_passes_with_at_most_so_many_guesses(old_world):
+    game = old_world("words", names=["Ann"], settings={"word.most_guesses": "3", "word.prize": "307"})
 
     def outcome(guesses, vote):
         game.do("Ann", "world.word", word="zyzzyva", reason="A test")
@@ -214,8 +214,8 @@ def test_the_prize_is_for_a_proposal_that_passes_with_at_most_so_many_guesses(lo
 
 
 @pytest.mark.clause("words.1", "words.3", "words.4")
-def test_an_admins_word_and_hints_have_limits_and_hints_stay_with_those_who_stay(long_game):
-    game = long_game("words", "paint")
+def test_an_admins_word_and_hints_have_limits_and_hints_stay_with_those_who_stay(old_world):
+    game = old_world("words", "paint")
     assert "30 characters" in game.refusal("Ann", "world.word", word="z" * 31, reason="A test")
     assert "2,000 characters" in game.refusal("Ann", "world.word", word="zebu", hints="h" * 2001, reason="A test")
     game.do("Ann", "world.word", word="z" * 30, hints="h" * 2000, reason="A test")
@@ -231,8 +231,8 @@ def test_an_admins_word_and_hints_have_limits_and_hints_stay_with_those_who_stay
 
 
 @pytest.mark.clause("dweebles.3", "dweebles.4", "dweebles.5")
-def test_a_dweeble_is_drawn_in_its_colour_and_rules_hear_only_of_those_that_players_squash(long_game):
-    game = long_game("dweebles", "robot", "transit")
+def test_a_dweeble_is_drawn_in_its_colour_and_rules_hear_only_of_those_that_players_squash(old_world):
+    game = old_world("dweebles", "robot", "transit")
     game.apply('when a player squashes a dweeble; announce "Splat: {player} on {square}."; end')
     game.apply("place Ann on 20; place Bob on 22; paint 20 green; paint 22 green")
     game.apply("a yellow Dweeble appears on 20; a green Dweeble appears on 22")
@@ -248,8 +248,8 @@ def test_a_dweeble_is_drawn_in_its_colour_and_rules_hear_only_of_those_that_play
 
 
 @pytest.mark.clause("dweebles.6", "dweebles.7")
-def test_hyde_ignores_a_dweeble_of_any_colour_and_a_dweeble_recruits_every_twin_that_it_meets(long_game):
-    game = long_game("dweebles", "jekyll", "gangs").disband()
+def test_hyde_ignores_a_dweeble_of_any_colour_and_a_dweeble_recruits_every_twin_that_it_meets(old_world):
+    game = old_world("dweebles", "jekyll", "gangs").disband()
     game.apply("place Dr Jekyll on 20; set hyde at large to yes")
     game.apply("a yellow Dweeble appears on 20; a blue Dweeble appears on 20; an uncolored Dweeble appears on 21")
     assert game.where("Mr Hyde") == "#20"

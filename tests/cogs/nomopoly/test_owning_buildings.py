@@ -11,8 +11,8 @@ LOCKS = ("building.lock", "building.unlock", "building.key")
 
 
 @pytest.mark.clause("buildings.1", "buildings.9")
-def test_the_list_gives_each_building_and_then_what_each_kind_costs(long_game):
-    game = long_game("forest", "gangs")
+def test_the_list_gives_each_building_and_then_what_each_kind_costs(old_world):
+    game = old_world("forest", "gangs")
     assert game.do("Ann", "building.list").startswith("Buildings\nNothing is built yet.\n\nWhat can be built\n")
     game.apply(
         'build a House on 5 for Bob; build a Small Warehouse on 7M for Cleo; build a Hotel on 9 for Bob; lock "House 1"'
@@ -33,8 +33,8 @@ def test_the_list_gives_each_building_and_then_what_each_kind_costs(long_game):
 
 
 @pytest.mark.clause("buildings.2", "buildings.11")
-def test_only_the_owner_is_offered_a_buildings_lock_its_key_and_its_demolition(long_game):
-    game, house = long_game("buildings"), {"building": "House 1"}
+def test_only_the_owner_is_offered_a_buildings_lock_its_key_and_its_demolition(old_world):
+    game, house = old_world("buildings"), {"building": "House 1"}
     game.apply("build a House on 2 for Bob; build a House on 9 for Bob")
     assert [game.offered(name, "demolish", *LOCKS) for name in THREE] == [
         *([], ["Demolish House 1, $250", "Lock House 1", "Cut a Key to House 1"], [])
@@ -60,8 +60,8 @@ def test_only_the_owner_is_offered_a_buildings_lock_its_key_and_its_demolition(l
 
 
 @pytest.mark.clause("buildings.5")
-def test_items_are_stored_and_taken_by_number_by_share_or_by_button(long_game):
-    game, shed = long_game("forest", "rares"), {"building": "Small Warehouse 1"}
+def test_items_are_stored_and_taken_by_number_by_share_or_by_button(old_world):
+    game, shed = old_world("forest", "rares"), {"building": "Small Warehouse 1"}
     game.apply(
         'build a Store on 36 for Bob; build a Small Warehouse on 2 for Bob; build a House on 1 for Bob; lock "House 1"'
         '\nput 2 Papers in "House 1"; Ann gains 26 Logs; Ann gains 1 Stopwatch'
@@ -87,8 +87,8 @@ def test_items_are_stored_and_taken_by_number_by_share_or_by_button(long_game):
 
 
 @pytest.mark.clause("buildings.2", "buildings.10", "shops.1")
-def test_a_builder_is_offered_the_vacant_squares_and_keeps_the_price_that_they_chose(long_game):
-    game = long_game("forest")
+def test_a_builder_is_offered_the_vacant_squares_and_keeps_the_price_that_they_chose(old_world):
+    game = old_world("forest")
     game.apply("build a House on 1 for Dev; Ann gains 1 Star; Bob gains 7 Logs; set Cleo's money to 499")
     assert game.options("Ann", "build", "square") == {"1A": "#1", "36A": "#36", "2A": "#2"}
     assert "Build Store, 1 Star" in game.offered("Ann", "build")
@@ -104,8 +104,8 @@ def test_a_builder_is_offered_the_vacant_squares_and_keeps_the_price_that_they_c
     assert game.options("Dev", "build", "building") == {}
 
 
-def test_a_name_has_up_to_40_characters_and_is_no_other_things(long_game):
-    game = long_game("buildings")
+def test_a_name_has_up_to_40_characters_and_is_no_other_things(old_world):
+    game = old_world("buildings")
     assert "already called" in game.refusal("Ann", "build", building="House", name="warp bubble")
     assert "40 characters" in game.refusal("Ann", "build", building="House", name="x" * 41)
     game.do("Ann", "build", building="House", name="x" * 40)
@@ -113,8 +113,8 @@ def test_a_name_has_up_to_40_characters_and_is_no_other_things(long_game):
         assert ["60 characters" in game.bad(effects.format("y" * length)) for length in (60, 61)] == [False, True]
 
 
-def test_a_button_finds_its_own_building_or_says_that_it_is_gone(long_game):
-    game = long_game("buildings")
+def test_a_button_finds_its_own_building_or_says_that_it_is_gone(old_world):
+    game = old_world("buildings")
     game.apply("; ".join(f"build a House on {square} for Ann" for square in (36, 1, 2)))
     game.do("Ann", "here", menu="demolish")
     (button,) = (each for each in game.last[0].buttons if each.label == "Demolish House 2, $250")
@@ -123,8 +123,8 @@ def test_a_button_finds_its_own_building_or_says_that_it_is_gone(long_game):
 
 
 @pytest.mark.clause("buildings.2")
-def test_an_umbrella_shares_a_square_has_no_lock_and_leaves_the_turns_building_to_do(long_game):
-    game = long_game("buildings", "sky")
+def test_an_umbrella_shares_a_square_has_no_lock_and_leaves_the_turns_building_to_do(old_world):
+    game = old_world("buildings", "sky")
     game.apply("build a House on 1 for Bob")
     game.do("Ann", "build", building="Umbrella")
     assert game.offered("Ann", *LOCKS) == []
@@ -139,8 +139,8 @@ def test_an_umbrella_shares_a_square_has_no_lock_and_leaves_the_turns_building_t
 
 
 @pytest.mark.clause("buildings.1")
-def test_a_building_whose_kind_is_repealed_still_fills_its_square_but_holds_and_earns_nothing(long_game):
-    game = long_game("buildings")
+def test_a_building_whose_kind_is_repealed_still_fills_its_square_but_holds_and_earns_nothing(old_world):
+    game = old_world("buildings")
     game.apply('building "Kiln"; capacity: 7; demolition: 13 money; end')
     game.apply('building "Pit"; capacity: -3; end')
     game.apply("build a House on 1 for Ann; build a Kiln on 2 for Ann; build a Pit on 36 for Ann")
@@ -154,8 +154,8 @@ def test_a_building_whose_kind_is_repealed_still_fills_its_square_but_holds_and_
 
 
 @pytest.mark.clause("buildings.4", "buildings.9")
-def test_effects_read_and_change_a_buildings_owner_lock_and_contents(long_game):
-    game, house = long_game("buildings"), "Ann's square's building"
+def test_effects_read_and_change_a_buildings_owner_lock_and_contents(old_world):
+    game, house = old_world("buildings"), "Ann's square's building"
     assert "Bob now has House 1, on #1." in game.decrees("build a House on 1 for Bob; build a House on 9 for Bob")
     assert "#1 already has House 1" in game.bad("build a Hotel on 1 for Ann")
     assert [game.ask(f"count({name}'s buildings)") for name in THREE] == [0, 2, 0]
@@ -176,8 +176,8 @@ def test_effects_read_and_change_a_buildings_owner_lock_and_contents(long_game):
 
 
 @pytest.mark.clause("buildings.1", "buildings.4")
-def test_a_building_goes_with_its_square_or_its_owner_and_is_not_traded_into_the_null_space(long_game):
-    game = long_game("buildings")
+def test_a_building_goes_with_its_square_or_its_owner_and_is_not_traded_into_the_null_space(old_world):
+    game = old_world("buildings")
     game.apply("build a House on 5 for Ann; build a House on 6 for Bob; build a House on 7 for Cleo")
     assert "Gone: House 1, which belonged to Ann." in game.decrees("destroy 5; Dev goes to the Null Space")
     assert "Null Space" in game.refusal("Cleo", "trade", player="Dev", give="House 3", get="House 2")
@@ -186,8 +186,8 @@ def test_a_building_goes_with_its_square_or_its_owner_and_is_not_traded_into_the
 
 
 @pytest.mark.clause("gangs.23")
-def test_a_gangs_building_is_closed_to_players_and_does_not_pass_to_one(long_game):
-    game = long_game("buildings", "gangs").disband()
+def test_a_gangs_building_is_closed_to_players_and_does_not_pass_to_one(old_world):
+    game = old_world("buildings", "gangs").disband()
     game.hideout("green", 2)
     assert "belongs to the Green Gang, and is closed" in game.refusal("Ann", "building.take", building="Hideout")
     assert game.offered("Ann", "building.store") == []

@@ -19,32 +19,8 @@ from models import Holding, Timer, TraitValue
 from models.nomopoly import Building, Leaver
 from tests.harness.scenes import cash, colour, hours_to_wait
 from tests.harness.table import FOUR
-from tests.harness.world import OUT_OF_THE_WAY
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
-
-
-@pytest.fixture
-def old_world(world):
-    """Return a function like `world`, whose games have already used a thousand ids."""
-
-    def new(*sections, **options):
-        game = world(*sections, names=["Ann"], start=False, **options)
-
-        def age(state):
-            state.state.last_id += 1000
-            state.note("Years pass.")
-
-        game.change(age)
-        for name in ("Bob", "Cleo", "Dev"):
-            game.do(name, "join")
-        game.roll(**OUT_OF_THE_WAY)
-        game.do("Ann", "start")
-        game.restart()
-        assert game.look(lambda state: game.square(state, 1).id) > 1000
-        return game
-
-    return new
 
 
 def trying(game, work):

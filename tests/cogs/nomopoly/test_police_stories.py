@@ -10,19 +10,19 @@ pytestmark = [pytest.mark.sweep, pytest.mark.corners]
 
 
 @pytest.fixture
-def game(told_world):
+def game(old_world):
     """Bob, Cleo and Dev have Stations on #5, #15 (M) and #25. Ann's and Bob's twins are in the Green Gang."""
-    game = told_world("police", settings={"arrests.mojo": "7", "arrests.bail": "37"}).disband()
+    game = old_world("police", settings={"arrests.mojo": "7", "arrests.bail": "37"}).disband()
     game.enlist(Ann="green", Bob="green")
     game.apply("build a Police Station on 5 for Bob; build a Police Station on 15M for Cleo")
-    assert "Police Car 3 appears on #25." in game.decreed("build a Police Station on 25 for Dev")
+    assert "Police Car 3 appears on #25." in game.decrees("build a Police Station on 25 for Dev").split("\n")
     return game
 
 
 @pytest.fixture
-def hiding(told_world):
+def hiding(old_world):
     """Ann's twin leads the Green Gang from #20 (M), with Bob's inside too. Two other gangs have Hideouts."""
-    game = told_world("police", settings={"fights.mojo": "0"}).disband()
+    game = old_world("police", settings={"fights.mojo": "0"}).disband()
     game.enlist(Ann="green", Bob="green", Cleo="purple", Dev="uncolored")
     for colour, square in (("red", "5M"), ("orange", "30M"), ("green", "20M"), ("green", "25M")):
         game.hideout(colour, square)
@@ -47,7 +47,7 @@ def test_a_prisoner_goes_to_its_own_cars_station_whose_owner_gets_the_bail(game)
     assert (cash(game), game.coffers("green"), game.due_in("police.sentence")) == ([0, 0, 37, 0], 63, None)
     assert ["Wanted" in game.about_twin(name) for name in ("Ann", "Bob")] == [True, False]
     game.apply("place Police Car 2 on 15M")
-    assert game.decreed("place Bob's twin on 15M")[-1].startswith("🚔 Bob's twin is arrested")
+    assert game.decrees("place Bob's twin on 15M").split("\n")[-1].startswith("🚔 Bob's twin is arrested")
     game.apply("set green gang's money to 13")
     assert game.twin_turn("Bob", 1, 2) == ""
     assert game.fire("police.sentence") == "Its time served, Bob's twin is put outside, gangless."
@@ -62,7 +62,7 @@ def test_a_wrecked_car_gives_mojo_and_waits_for_its_repairs_while_the_others_dri
     assert (game.mojo("Ann"), showing(game, "Police Car")) == (14, [5, 25])
     assert game.due_in("police.patrol", "Police Car 1") == timedelta(days=299)
     assert game.fire("police.repairs", "Police Station 2") == "Police Car 2 appears on #15 (M)."
-    assert "Police Car 3 has no Station, and is gone." in game.decreed("demolish Police Station 3")
+    assert "Police Car 3 has no Station, and is gone." in game.decrees("demolish Police Station 3").split("\n")
     assert game.fire("police.patrol", "Police Car 1", patrol=[1]) == "Police Car 1 drives to #1."
 
 
@@ -75,10 +75,10 @@ def test_a_twin_that_lands_among_cars_fights_them_only_until_it_is_arrested(game
 
 
 @pytest.mark.clause("police.6")
-def test_a_car_starts_the_fight_with_a_recruit_and_so_wins_a_tie(told_world):
-    game = told_world("police", names=("Ann",)).disband()
+def test_a_car_starts_the_fight_with_a_recruit_and_so_wins_a_tie(old_world):
+    game = old_world("police", names=("Ann",)).disband()
     game.apply("build a Police Station on 1M for Ann; change arrests.mojo to 0; spray a green Shark on 7")
-    story = game.decreed("Ann's twin joins the Green Gang")
+    story = game.decrees("Ann's twin joins the Green Gang").split("\n")
     assert story[-2].startswith("👊 On #1 (M), Police Car 1 scores 3 (rolls 1, gang 2, mojo 0) and Ann's twin scores 3")
     assert (story[-2].endswith("Police Car 1 wins."), game.thrown("fight")) == (True, [1, 1])
 
@@ -97,12 +97,12 @@ def test_a_car_hunts_no_gangless_twin_and_sees_only_its_own_board(game):
 def test_a_siege_is_announced_once_and_holds_neither_a_gangless_twin_nor_a_member_outside(hiding):
     game = hiding
     for name in ("Cleo", "Dev"):
-        story = game.decreed(f"place {name}'s twin on 20M")
+        story = game.decrees(f"place {name}'s twin on 20M").split("\n")
         assert story[-1] == "🚨 The Hideout of the Green Gang, on #20 (M), is under Siege."
-        assert game.decreed(f"place {name}'s twin on 2M")[-1] == "The Siege on #20 (M) is over."
+        assert game.decrees(f"place {name}'s twin on 2M").split("\n")[-1] == "The Siege on #20 (M) is over."
     game.put_twins(Cleo="20M")
     game.wait(days=2)
-    assert not any("Siege" in line for line in game.decreed("place Dev's twin on 20M"))
+    assert not any("Siege" in line for line in game.decrees("place Dev's twin on 20M").split("\n"))
     assert (game.due_in("police.siege", "Hideout 3"), showing(game, "A Siege")) == (timedelta(days=5), ["20M"])
     for name in ("Bob", "Cleo", "Dev"):
         assert game.twin_turn(name, 1, 2) == ""

@@ -7,7 +7,6 @@ import pytest
 from bot.engine.events import SecretsDropped
 from cogs.nomopoly.board import marks
 from models.nomopoly import LaidCard, PileCount
-from tests.harness.old_world import old_world, reloaded
 from tests.harness.scenes import cash, choices
 
 pytestmark = [pytest.mark.sweep, pytest.mark.corners]
@@ -16,7 +15,7 @@ pytestmark = [pytest.mark.sweep, pytest.mark.corners]
 def obey(game, card, number=15, **faces):
     """Have the Robot step on this card in a game that is loaded afresh, and return what it says after reading it."""
     game.apply(f'lay "{card}" on {number}; place Robot on {number - 1}')
-    return reloaded(game).fire("robot.step", **faces).split("\n")[2:]
+    return game.reload().fire("robot.step", **faces).split("\n")[2:]
 
 
 def deal(game, who, **cards):
@@ -68,14 +67,14 @@ def test_a_preview_names_no_card_and_a_lower_limit_names_each_that_is_lost(world
 
 
 @pytest.mark.clause("robot.6", "robot.7")
-def test_a_player_lays_or_loses_only_the_card_that_is_named(world):
-    game = old_world(world, "robot")
+def test_a_player_lays_or_loses_only_the_card_that_is_named(old_world):
+    game = old_world("robot")
     deal(game, "Ann", Smile=1)
     deal(game, "Bob", Down=1, Warp=1, Smile=3)
     deal(game, "Cleo", Smile=1)
-    deal(reloaded(game), "Bob", Smile=-1)
+    deal(game.reload(), "Bob", Smile=-1)
     assert hand(game, "Bob") == "Down, Warp, Smile ×2"
-    shown = reloaded(game).do("Bob", "robot.hand")
+    shown = game.reload().do("Bob", "robot.hand")
     assert ("Your hand: 4 cards" in shown, "An admin took Smile from your hand." in shown) == (True, True)
     assert shown.split("\n")[-3:] == [
         "Down: the Robot moves down",
@@ -85,7 +84,7 @@ def test_a_player_lays_or_loses_only_the_card_that_is_named(world):
     assert "- Down: the Robot moves down" in game.do("Bob", "here", menu="robot.place")
     assert "You have no Left card" in game.refusal("Bob", "robot.place", card="Left", square=2)
     for card, ending in (("Smile", "."), ("Warp", ", discarding Smile.")):
-        reloaded(game).do("Bob", "robot.place", card=card, square=2)
+        game.reload().do("Bob", "robot.place", card=card, square=2)
         assert game.latest.startswith(f"🃏 Bob lays {card} on #2{ending[:-1]} (rule")
     assert [hand(game, name) for name in ("Ann", "Bob", "Cleo")] == ["Smile", "Down, Smile", "Smile"]
     assert game.do("Dev", "robot.hand") == "Your hand: 0 cards\nYou have no card. Landing on red draws one."
@@ -129,10 +128,8 @@ def test_effects_say_which_card_they_lay_or_discard_and_laid_cards_rest_without_
 
 
 @pytest.mark.clause("robot.9", "robot.11", "robot.15", "robot.16")
-def test_the_robot_pays_and_takes_only_along_its_own_column_and_row(world):
-    game = old_world(
-        world, "robot", settings={"instructions.gift": "7", "instructions.toll": "13", "robot.money": "21"}
-    )
+def test_the_robot_pays_and_takes_only_along_its_own_column_and_row(old_world):
+    game = old_world("robot", settings={"instructions.gift": "7", "instructions.toll": "13", "robot.money": "21"})
     assert (obey(game, "Money-giving"), obey(game, "Money-taking")) == ([], [])
     assert obey(game, "Smile") == ["It wishes everyone a nice day."]
     assert obey(game, "Up") == ["The Robot moves up, to #22."]
@@ -155,8 +152,8 @@ def test_energy_goes_to_paint_of_the_same_colour_on_either_board(world):
 
 
 @pytest.mark.clause("robot.10")
-def test_warp_leaves_behind_those_whom_an_earlier_landing_has_moved_away(world):
-    game = old_world(world, "robot")
+def test_warp_leaves_behind_those_whom_an_earlier_landing_has_moved_away(old_world):
+    game = old_world("robot")
     game.apply("for each p in players; p is placed on 14; end")
     game.apply("when a player lands, if player is Ann; Bob is placed on 5; Cleo is placed on 25; end")
     obey(game, "Warp", 14)
@@ -165,8 +162,8 @@ def test_warp_leaves_behind_those_whom_an_earlier_landing_has_moved_away(world):
 
 @pytest.mark.clause("robot.1", "robot.24")
 @pytest.mark.parametrize("elsewhere", [5, 25])
-def test_a_robot_that_is_sent_elsewhere_as_it_arrives_neither_reads_nor_mines_there(world, elsewhere):
-    game = old_world(world, "robot", "gold")
+def test_a_robot_that_is_sent_elsewhere_as_it_arrives_neither_reads_nor_mines_there(old_world, elsewhere):
+    game = old_world("robot", "gold")
     for number in (15, 16):
         obey(game, "Fortune", number)
     game.apply(f"when a piece arrives, if square's number = 16; place Robot on {elsewhere}; end")
@@ -200,7 +197,7 @@ def test_the_spells_on_cards_offer_only_those_they_can_move_and_count_what_they_
     game.apply('Ann gains 999 mana; set Ann\'s realm to "Omniscience"; Dev goes to the Null Space')
 
     def cast(spell, **args):
-        return reloaded(game).told(lambda: game.do("Ann", "cast", spell=spell, **args)).split("\n")[1:]
+        return game.reload().told(lambda: game.do("Ann", "cast", spell=spell, **args)).split("\n")[1:]
 
     assert game.refusal("Ann", "cast", spell="Data Transfer").startswith("Nobody is on a Warp")
     game.apply("place Bob on 14; place Cleo on 20; lay Warp on 14; lay Left on 20; lay Smile on 1")
@@ -264,7 +261,7 @@ def test_a_casting_names_its_book_and_only_the_first_thousand_magic_books_count(
 def test_a_useless_token_can_still_be_given_and_stops_no_other_sale(world):
     game = world("robot", "shops")
     game.apply("build a Store on 2 for Bob; Ann gains 9000 MM; Ann gains 1 Dog")
-    assert "The Dog has no use while `axes` is off" in reloaded(game).refusal("Ann", "buy", item="Dog")
+    assert "The Dog has no use while `axes` is off" in game.reload().refusal("Ann", "buy", item="Dog")
     for token in ("Car", "Horse", "Wheelbarrow"):
         game.do("Ann", "buy", item=token)
     game.do("Ann", "give", player="Cleo", item="Dog")
@@ -309,7 +306,7 @@ def test_a_shoe_says_how_it_was_spent_and_outlasts_a_gamble_that_is_won(world):
     def gamble(**votes):
         number = game.propose("Bob")
         game.vote(number, Ann="gamble", **votes)
-        return reloaded(game).told(lambda: game.wait_for_result(number))
+        return game.reload().told(lambda: game.wait_for_result(number))
 
     game.use("Ann", "Shoe")
     assert "Shoe" not in gamble(Bob="yes", Cleo="yes")

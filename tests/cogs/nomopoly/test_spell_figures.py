@@ -8,7 +8,6 @@ import pytest
 from bot.engine.events import Openings, Windfalls
 from bot.service import read_only
 from models.nomopoly import Enchantment
-from tests.harness.old_world import old_world, reloaded
 from tests.harness.scenes import choices
 from tests.harness.table import FOUR
 
@@ -37,7 +36,7 @@ def test_a_shortfall_of_mana_is_timed_in_whole_gains_unless_it_would_take_ten_th
     game = world("spells", settings={"mana.interval": "7 hours", "mana.gain": "0.3", "plane_shift.cost": "13"})
 
     def why():
-        return reloaded(game).refusal("Ann", "cast", spell="Plane Shift")
+        return game.reload().refusal("Ann", "cast", spell="Plane Shift")
 
     game.apply("set Ann's mana to 12.3")
     assert why() == "Plane Shift costs 13 ME; you have 12.3 ME, enough in 21 hours."
@@ -142,8 +141,8 @@ def test_each_spell_is_listed_and_charged_at_its_own_figures(world):
 
 
 @pytest.mark.clause("spells.2", "spells.10", "spells.16")
-def test_the_targets_suggested_follow_the_spell_that_is_typed(world):
-    game = old_world(world, "spells")
+def test_the_targets_suggested_follow_the_spell_that_is_typed(old_world):
+    game = old_world("spells")
     study(game, Bob="Travel")
     game.apply("Bob gains 999 mana; place Dev on 5M")
 
@@ -207,14 +206,14 @@ def test_all_the_extra_mana_is_as_many_whole_points_as_the_caster_can_pay_for(wo
 
 
 @pytest.mark.clause("spells.1", "spells.6", "spells.7")
-def test_only_barbarians_and_the_omniscient_gain_at_another_rate_and_no_gain_is_a_loss(world):
+def test_only_barbarians_and_the_omniscient_gain_at_another_rate_and_no_gain_is_a_loss(old_world):
     figures = {"mana.gain": "7", "barbarism.bonus": "13", "barbarism.omniscience_cost": "3"}
-    game = old_world(world, "spells", settings=figures | {"barbarism.omniscience": "39"})
+    game = old_world("spells", settings=figures | {"barbarism.omniscience": "39"})
     study(game, Ann="Barbarism", Bob="Omniscience", Cleo="Travel")
-    assert reloaded(game).fire("spells.hourly") == ""
+    assert game.reload().fire("spells.hourly") == ""
     assert game.everyones("mana") == [20, 4, 7, 7]
     game.apply("change barbarism.omniscience_cost to 11; Cleo gains 50 mana; Dev gains 50 mana")
-    assert reloaded(game).fire("spells.hourly") == "✨ Ann attains Omniscience."
+    assert game.reload().fire("spells.hourly") == "✨ Ann attains Omniscience."
     assert game.everyones("mana") == [40, 4, 64, 64]
 
 
@@ -224,7 +223,7 @@ def test_a_barbarian_destroys_one_star_at_a_time_and_alone_pays_more_to_return(w
     game = world("spells", "shops", settings=figures)
     study(game, Ann="Barbarism", Bob="Travel", Dev="Barbarism")
     game.apply("Ann gains 3 Stars; Bob gains 1 Star; Cleo gains 1 Star; Bob gains 9 mana; Cleo gains 9 mana")
-    reloaded(game)
+    game.reload()
     assert [openings(game, name, "spell.sacrifice") for name in FOUR] == [["Destroy a Star for 37 ME"], [], [], []]
     for name in ("Bob", "Cleo"):
         assert "Only a Barbarian" in game.refusal(name, "spell.sacrifice")
@@ -233,7 +232,7 @@ def test_a_barbarian_destroys_one_star_at_a_time_and_alone_pays_more_to_return(w
     assert (game.has("Ann", "Stars"), game.has("Ann", "mana")) == (2, 37)
     for name, cost in {"Ann": 21, "Bob": 7, "Cleo": 7}.items():
         game.apply(f"{name} goes to the Null Space")
-        assert f"{name} casts Spell of Return, for {cost} ME." in cast(reloaded(game), name, "Spell of Return")
+        assert f"{name} casts Spell of Return, for {cost} ME." in cast(game.reload(), name, "Spell of Return")
 
 
 @pytest.mark.clause("spells.5", "spells.15")
@@ -247,7 +246,7 @@ def test_a_realm_is_asked_of_those_on_the_boards_who_have_none_and_changes_to_an
         *("Study Travel…", "Study Creation…", "Study Destruction…", "Study Barbarism…")
     ]
     assert ("Your Realm is" in game.do("Bob", "me"), "You keep up" in game.do("Bob", "me")) == (False, False)
-    assert "already Destruction" in reloaded(game).refusal("Ann", "cast", spell="Mindset", target="Destruction")
+    assert "already Destruction" in game.reload().refusal("Ann", "cast", spell="Mindset", target="Destruction")
     for realm in ("Travel", "Creation"):
         assert cast(game, "Ann", "Mindset", target=realm) == (
             f"✨ Ann casts Changing Mindset, for 150 ME.\nAnn takes up {realm}."
@@ -276,17 +275,17 @@ def test_the_limits_of_a_realm_go_with_the_rules_that_set_them(world):
 
 
 @pytest.mark.clause("spells.3", "spells.4")
-def test_each_caster_pays_for_and_ends_only_their_own_spells(world):
-    game = old_world(world, "spells", "forest", "shops", settings={"mana_shield.upkeep": "7", "mastery.upkeep": "3"})
+def test_each_caster_pays_for_and_ends_only_their_own_spells(old_world):
+    game = old_world("spells", "forest", "shops", settings={"mana_shield.upkeep": "7", "mastery.upkeep": "3"})
     assert game.told(lambda: game.apply("Bob keeps up Mastery")).endswith(
         "✨ Bob now keeps up Mastery of the Shifting Forest."
     )
     game.apply("for each p in players; p keeps up Mana Shield; end")
     game.apply("Ann gains 13 mana; Bob gains 8 mana; Cleo gains 6 mana; Dev gains 20 mana")
-    assert reloaded(game).fire("spells.hourly") == "Bob's Mana Shield ends: there is no mana for its upkeep."
+    assert game.reload().fire("spells.hourly") == "Bob's Mana Shield ends: there is no mana for its upkeep."
     assert (game.everyones("mana"), game.thrown("upkeep")) == ([7, 6, 0, 14], [1])
     assert openings(game, "Bob", "spell.cancel") == ["Cancel Mastery of the Shifting Forest"]
-    assert "already keep up Mana Shield" in reloaded(game).refusal("Cleo", "cast", spell="Mana Shield")
+    assert "already keep up Mana Shield" in game.reload().refusal("Cleo", "cast", spell="Mana Shield")
     assert game.told(lambda: game.do("Cleo", "spell.cancel", spell="shield")) == (
         "Cleo's Mana Shield ends: it is cancelled."
     )
@@ -302,26 +301,24 @@ def test_each_caster_pays_for_and_ends_only_their_own_spells(world):
 
 
 @pytest.mark.clause("spells.17", "board.28")
-def test_under_mastery_a_tree_is_cheap_for_its_caster_and_dear_for_those_seated_on_either_side(world):
-    game = old_world(world, "spells", "forest", settings={"mastery.others_step": "3"})
+def test_under_mastery_a_tree_is_cheap_for_its_caster_and_dear_for_those_seated_on_either_side(old_world):
+    game = old_world("spells", "forest", settings={"mastery.others_step": "3"})
     game.apply("plant a tree on 2; plant a tree on 3; Bob keeps up Mastery")
     for name in ("Ann", "Bob", "Cleo"):
-        reloaded(game).turn(name, 3, 4)
+        game.reload().turn(name, 3, 4)
     assert [game.where(name) for name in ("Ann", "Bob", "Cleo")] == ["#4", "#9", "#4"]
 
 
 @pytest.mark.clause("spells.21")
-def test_terrorism_ends_only_when_its_own_caster_leaves_or_its_square_goes(world):
-    game = old_world(world, "spells", "shops", "gangs")
+def test_terrorism_ends_only_when_its_own_caster_leaves_or_its_square_goes(old_world):
+    game = old_world("spells", "shops", "gangs")
     game.apply("for each p in players; p is placed on 9; end; Bob keeps up Terrorism; Bob gains 9 mana")
     game.put_twins(Bob="9M")
-    reloaded(game).apply("place Ann on 12; place Cleo on 14; place Bob's twin on 20M")
+    game.reload().apply("place Ann on 12; place Cleo on 14; place Bob's twin on 20M")
     assert kept_up(game) == ["Bob keeps up Terrorism."]
-    assert "Bob's Terrorism ends: its caster has left the square." in reloaded(game).told(
-        lambda: game.do("Bob", "walk")
-    )
+    assert "Bob's Terrorism ends: its caster has left the square." in game.reload().told(lambda: game.do("Bob", "walk"))
     game.apply("Bob keeps up Terrorism")
-    story = reloaded(game).fire("spells.hourly", terrorism=[1])
+    story = game.reload().fire("spells.hourly", terrorism=[1])
     assert story.startswith("Bob's Terrorism strikes.\n💥 #10 and #10 (M) are destroyed.")
     assert "Bob's Terrorism ends: its square is gone." in story
 

@@ -17,8 +17,8 @@ SLOW = {"bills.soonest": "200 days", "bills.latest": "200 days"}
 
 
 @pytest.mark.clause("forest.5", "forest.6")
-def test_plucking_one_value_leaves_the_higher_and_the_lower_bills(long_game):
-    game = long_game("forest", settings=SLOW | {"bills.values": "3, 7, 301"})
+def test_plucking_one_value_leaves_the_higher_and_the_lower_bills(old_world):
+    game = old_world("forest", settings=SLOW | {"bills.values": "3, 7, 301"})
     assert (game.on(36), game.offered("Ann", "pluck")) == (["A tree bearing $3"], [])
     game.apply("plant a tree on 1")
     for _ in range(3):
@@ -39,8 +39,8 @@ def test_plucking_one_value_leaves_the_higher_and_the_lower_bills(long_game):
 
 
 @pytest.mark.clause("forest.7", "forest.8")
-def test_a_second_dose_of_fertilizer_adds_time_but_no_speed_and_the_clocks_slow_when_it_ends(long_game):
-    game = long_game("forest", settings=SLOW | {"fertilizer.speed": "5", "fertilizer.most": "15 days"})
+def test_a_second_dose_of_fertilizer_adds_time_but_no_speed_and_the_clocks_slow_when_it_ends(old_world):
+    game = old_world("forest", settings=SLOW | {"fertilizer.speed": "5", "fertilizer.most": "15 days"})
     assert game.use("Ann", "Fertilizer") == "Ann fertilizes #1. With no tree there, it vanishes."
     game.apply("plant a tree on 1")
     for days in (7, 14):
@@ -53,8 +53,8 @@ def test_a_second_dose_of_fertilizer_adds_time_but_no_speed_and_the_clocks_slow_
 
 
 @pytest.mark.clause("forest.3")
-def test_the_chop_button_takes_a_tree_and_an_ax_and_gives_the_wait(long_game):
-    game = long_game("forest")
+def test_the_chop_button_takes_a_tree_and_an_ax_and_gives_the_wait(old_world):
+    game = old_world("forest")
     assert game.decrees("plant a tree on 1; plant a tree on 1").count("A tree grows on #1.") == 1
     game.apply("Ann gains 7 Axes; Cleo gains 1 Ax; place Cleo on 5")
     assert [game.offered(name, "chop") for name in THREE] == [["Chop, and wait 18 hours more"], [], []]
@@ -68,8 +68,8 @@ def test_the_chop_button_takes_a_tree_and_an_ax_and_gives_the_wait(long_game):
 
 
 @pytest.mark.clause("forest.1", "forest.6")
-def test_a_tree_takes_only_its_own_bills_with_it(long_game):
-    game = long_game("forest", settings=SLOW)
+def test_a_tree_takes_only_its_own_bills_with_it(old_world):
+    game = old_world("forest", settings=SLOW)
     for square in (5, 9, 14):
         game.apply(f"plant a tree on {square}")
         game.fire("forest.sprouting", f"#{square}")
@@ -82,8 +82,8 @@ def test_a_tree_takes_only_its_own_bills_with_it(long_game):
 
 
 @pytest.mark.clause("forest.13")
-def test_a_mill_offers_its_owner_the_fee_and_others_the_price_that_they_then_pay_at_most(long_game):
-    game = long_game("forest")
+def test_a_mill_offers_its_owner_the_fee_and_others_the_price_that_they_then_pay_at_most(old_world):
+    game = old_world("forest")
     game.apply(
         "build a Paper Mill on 1 for Bob; build a House on 2 for Bob; for each p in players; p gains 5 Logs; end"
     )
@@ -126,8 +126,8 @@ def test_a_random_player_sets_a_fee_of_1_to_50_dollars_and_only_near_a_mill(worl
 
 
 @pytest.mark.clause("shops.3")
-def test_a_shopper_uses_the_nearest_store_that_is_not_their_own(long_game):
-    game = long_game("shops")
+def test_a_shopper_uses_the_nearest_store_that_is_not_their_own(old_world):
+    game = old_world("shops")
     game.apply("build a Store on 2 for Dev; build a Store on 36 for Cleo; build a Store on 1 for Bob")
     assert "Bob gets $315, as the owner of Store 3." in game.says("Ann", "buy", item="Bungee Cord", amount=3)
     assert "Cleo gets $105, as the owner of Store 2." in game.says("Bob", "buy", item="Bungee Cord")
@@ -136,8 +136,8 @@ def test_a_shopper_uses_the_nearest_store_that_is_not_their_own(long_game):
 
 
 @pytest.mark.clause("shops.7", "shops.12", "shops.13")
-def test_bonds_are_redeemed_one_at_a_time_or_all_that_are_mature(long_game):
-    game = long_game("shops")
+def test_bonds_are_redeemed_one_at_a_time_or_all_that_are_mature(old_world):
+    game = old_world("shops")
     start = game.now
     game.apply('build a Store on 2 for Bob; Ann gains 1 "8 Week Bond"; Ann gains 3 "1 Week Bond"')
     game.apply('Ann gains 1 "2 Week Bond"; Cleo gains 1 "4 Week Bond"; Cleo gains 1 "8 Week Bond"')
@@ -156,8 +156,8 @@ def test_bonds_are_redeemed_one_at_a_time_or_all_that_are_mature(long_game):
 
 
 @pytest.mark.clause("shops.8", "shops.9", "shops.10", "shops.16")
-def test_trapdoors_are_counted_on_the_picture_and_a_cord_catches_only_a_fall(long_game):
-    game = long_game("shops")
+def test_trapdoors_are_counted_on_the_picture_and_a_cord_catches_only_a_fall(old_world):
+    game = old_world("shops")
     game.apply("place Ann on 4; place Bob on 4M; place Cleo on 5M; Bob gains 3 Bungee Cords")
     assert "no trapdoor above" in game.refusal("Bob", "trapdoor.climb")
     drawn = []
@@ -181,8 +181,8 @@ def test_trapdoors_are_counted_on_the_picture_and_a_cord_catches_only_a_fall(lon
 
 
 @pytest.mark.clause("shops.9", "spells.23")
-def test_a_trapdoor_stays_shut_under_the_seal_and_goes_when_its_square_is_buried(long_game):
-    game = long_game("shops", "spells", "sky")
+def test_a_trapdoor_stays_shut_under_the_seal_and_goes_when_its_square_is_buried(old_world):
+    game = old_world("shops", "spells", "sky")
     game.apply("place Ann on 4; set Ann's square's trapdoors to 3; Dev keeps up Planar Seal; Bob gains 1 Bungee Cord")
     assert "The trapdoor stays shut." in game.decrees("Bob jumps to 4")
     assert (game.where("Bob"), game.has("Bob", "Bungee Cord")) == ("#4", 1)
@@ -191,8 +191,8 @@ def test_a_trapdoor_stays_shut_under_the_seal_and_goes_when_its_square_is_buried
 
 
 @pytest.mark.clause("shops.4", "shops.6")
-def test_the_offer_of_the_star_outlasts_what_others_do_and_only_a_purchase_moves_it(long_game):
-    game = long_game("shops", "paint")
+def test_the_offer_of_the_star_outlasts_what_others_do_and_only_a_purchase_moves_it(old_world):
+    game = old_world("shops", "paint")
 
     def offers():
         found = game.look(lambda state: [state.hooks.ask(Offers(game.player(state, name))) for name in THREE])
@@ -215,8 +215,8 @@ def test_the_offer_of_the_star_outlasts_what_others_do_and_only_a_purchase_moves
 @pytest.mark.parametrize(
     ("days", "veins"), [(6, "#5 and #5 (M)"), (13, "#1, #4, #5, #6, #1 (M), #4 (M), #5 (M) and #6 (M)")]
 )
-def test_gold_that_is_drawn_afresh_spreads_once_for_each_whole_week_so_far(long_game, days, veins):
-    game = long_game("gold")
+def test_gold_that_is_drawn_afresh_spreads_once_for_each_whole_week_so_far(old_world, days, veins):
+    game = old_world("gold")
     game.wait(days=days)
     for square in (36, "36M"):
         assert game.do("Ann", "world.gold", square=square, present=False, reason="A slip").endswith(" has no gold.")
@@ -228,8 +228,8 @@ def test_gold_that_is_drawn_afresh_spreads_once_for_each_whole_week_so_far(long_
 
 
 @pytest.mark.clause("gold.5")
-def test_unearthing_names_where_the_gold_appears(long_game):
-    game = long_game("gold")
+def test_unearthing_names_where_the_gold_appears(old_world):
+    game = old_world("gold")
     game.apply("place Ann on 36; place Bob on 36M; Ann gains 250 mana; Bob gains 250 mana")
     game.roll(unearthing=[1, 100])
     assert game.says("Ann", "cast", spell="Unearthing").endswith("A Chunk of Gold appears on #36.")
