@@ -14,6 +14,7 @@ from models import Piece, Player
 
 HAPPENS = "{name} happens"
 MADE, DESTROYED = "a|an {kind} is made|created|built", "a|an {kind} is destroyed"
+#: This is the pattern of the event in which a thing of the game's own kinds changes hands.
 GIVEN = "a player gives|trades a|an {kind}"
 #: The name of each trait that holds an event's record starts with this.
 RECORD = "last:"
