@@ -7,7 +7,7 @@ from typing import Annotated
 
 from rapidfuzz.distance import OSA
 
-from bot.api import Button, Field, Form, Game, Refusal, Typed, changes, count, line, who
+from bot.api import Arg, Button, Field, Form, Game, Refusal, Typed, changes, check_length, count, one_line, tidy, who
 from cogs.core.ballots import drafts, instructions, proposing, summary
 from cogs.core.ballots.content import is_listed
 from cogs.core.ballots.parameters import Mine
@@ -20,6 +20,7 @@ _LONGEST, _MOST_MENDS = 100, 5
 _ALLOWANCE = "voting.mending"
 _FIGURE = re.compile(r"-?\d+(?:[.,/]\d+)*%?")
 _NEGATION = re.compile(r"\b(?:no|not|never|none|nobody|nothing|cannot)\b|n['’]t\b", re.IGNORECASE)
+_WORDS = Arg("The words that are wrong", lambda _, typed: check_length(tidy(typed), _LONGEST))
 
 
 def _check_may_mend(game: Game, author: Player, proposal: Proposal) -> None:
@@ -59,8 +60,8 @@ def mend(
     game: Game,
     author: Player,
     proposal: Mine,
-    find: Annotated[str, line("The words that are wrong", _LONGEST)],
-    replace: Annotated[str, line("The same words as they should be", _LONGEST)] = "",
+    find: Annotated[str, _WORDS],
+    replace: Annotated[str, _WORDS.but("The same words as they should be")] = "",
 ) -> str:
     _check_may_mend(game, author, proposal)
     settings, mends = settings_for(game, proposal), [*proposal.mended, [find, replace]]
@@ -70,11 +71,14 @@ def mend(
     if size > most:
         limit = f"Mending may change {count(most, 'character')} of a proposal in all, and that would make {size}."
         raise Refusal(settings.cite(_ALLOWANCE, limit))
-    in_title = find.casefold() in proposal.title.casefold()
-    if find.casefold() in proposal.text.casefold() or not in_title:
+    words, before = one_line(find).casefold(), (proposal.title, proposal.text)
+    in_title = words in proposal.title.casefold()
+    if words in one_line(proposal.text).casefold() or not in_title:
         proposing.copy_content(_reread(game, author, proposal, find, replace), proposal)
     if in_title:
-        proposal.title = find_and_replace(proposal.title, find, replace) or proposal.title
+        proposal.title = one_line(find_and_replace(proposal.title, find, replace)) or proposal.title
+    if find.split() == replace.split() and before == (proposal.title, proposal.text):
+        raise Refusal("That changes nothing. The text is already spaced like that, and a title has only single spaces.")
     proposal.mended = mends
     news = f"{proposal.name}: {summary.mend_shown(find, replace)}"
     for vote in votes_on(game, proposal):
@@ -89,8 +93,8 @@ def mend(
 def mending_form(game: Game, author: Player, typed: Typed) -> Form:
     proposal = OPEN_PROPOSAL.read(game, typed["proposal"])
     _check_may_mend(game, author, proposal)
-    find = Field("find", "The words that are wrong", required=True, limit=_LONGEST)
-    replace = Field("replace", "As they should be", str(typed.get("replace", "")), limit=_LONGEST)
+    find = Field("find", "The words that are wrong", kind="paragraph", required=True, limit=_LONGEST)
+    replace = Field("replace", "As they should be", str(typed.get("replace", "")), kind="paragraph", limit=_LONGEST)
     return Form(f"Mend {proposal.name}", (find, replace), mend.name, {"proposal": str(proposal.number)})
 
 

@@ -70,6 +70,8 @@ def warnings_about(game: Game, proposal: Proposal) -> str:
 
 def mend_shown(old: str, new: str) -> str:
     """Return the end of a sentence that says what a mend changed."""
+    if old.split() == new.split():
+        return f"the spacing of {echo(old, 100)} has changed."
     return f"{echo(old, 100)} is now {echo(new, 100)}." if new else f"{echo(old, 100)} is gone."
 
 

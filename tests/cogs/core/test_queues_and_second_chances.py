@@ -142,6 +142,18 @@ def test_a_mend_can_not_change_what_was_voted_on(table, find, replace, problem):
     assert problem in table.refusal("Ann", "mend", proposal=number, find=find, replace=replace)
 
 
+def test_a_mend_can_change_spacing(table):
+    table.apply("change voting.mending to 6")
+    number = table.propose("Ann", "Tea is  grey. It is hot.", title="Tea is grey")
+    table.do("Ann", "mend", proposal=number, find="is  grey", replace="is grey")
+    assert "already spaced" in table.refusal("Ann", "mend", proposal=number, find="is  grey", replace="is grey")
+    table.submit("Ann", table.form("Ann", "mend", proposal=number), find="grey. It", replace="grey.\n\nIt")
+    assert "mended: the spacing of “grey. It” has changed." in post_of(table, number)
+    table.vote(number, Bob="yes")
+    table.wait_for_result(number)
+    assert table.rule(10) == "Tea is grey.\n\nIt is hot."
+
+
 def test_a_mended_list_of_changes_is_read_again(table):
     table.apply('change voting.mending to 6; enact "Tea." titled "Cats"; enact "Milk." titled "Hats"')
     table.do("Ann", "propose", title="More", text='Append "Be knid." to rule "Cats".')
