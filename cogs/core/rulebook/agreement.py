@@ -13,14 +13,22 @@ from bot.api import (
     echo,
     escape,
     figures_for,
+    fold,
     lawmaking,
     lay_out,
     listing,
 )
 from bot.api.effects import standing_effects
+from cogs.core.rulebook.fields import SENIORITY
 from cogs.core.rulebook.rewording import Wording, reword
-from cogs.core.rulebook.rules import rulebook
+from cogs.core.rulebook.rules import precedence, rulebook
 from models import Rule
+
+_BY_SENIORITY = (
+    "Of two conflicting rules, the one with the greater {rulebook.seniority} prevails. Between equals, a rule that "
+    "says that it overrides or yields to the other does so. Failing that, or if such claims clash, the lower number "
+    "prevails."
+)
 
 
 def is_automated(rule: Rule) -> bool:
@@ -70,7 +78,8 @@ def disagreement(game: Game, rule: Rule) -> str | None:
             for key, value in stated.items()
         )
         return f"{'; '.join(clashes)}."
-    missing = unstated(game, rule)
+    # The built-in precedence rule has no place for its setting, so `unstated` never lists that.
+    missing = [*unstated(game, rule), SENIORITY]
     if changed := [
         f"`{key}`" for key, was in rule.agreed_settings.items() if key in missing and game.settings.stored(key) != was
     ]:
@@ -121,6 +130,24 @@ def check_the_settings_rule(game: Game, changed: SettingChanged) -> None:
         return
     if not show_setting(game, rule, changed.key):
         rule.agreed_settings = {changed.key: changed.before, **rule.agreed_settings}
+        game.hooks.defer(MayBeOutOfStep(rule, None))
+
+
+@rulebook.on(SettingChanged)
+def reword_precedence(game: Game, changed: SettingChanged) -> None:
+    """Make the precedence rule say whether a field decides. If players wrote its words, mark it out of step instead."""
+    rule = game.law.rule_for(precedence) if changed.key == SENIORITY else None
+    if rule is None or rule.repealed or not (built_in := built_in_wording(game, rule)):
+        return
+    version, by_number = game.law.version(rule), fold(game.settings.stored(SENIORITY)) == "none"
+    wording = built_in.wording if by_number else _BY_SENIORITY
+    if version.wording == wording or (SENIORITY in _keys(version.figures) and not by_number):
+        rule.agreed_settings = {}
+    elif version.wording in {built_in.wording, _BY_SENIORITY}:
+        rule.out_of_step, rule.agreed, rule.agreed_settings = False, None, {}
+        lawmaking.record(game, rule, "amended", wording)
+    else:
+        rule.agreed_settings = {SENIORITY: changed.before, **rule.agreed_settings}
         game.hooks.defer(MayBeOutOfStep(rule, None))
 
 
