@@ -18,6 +18,7 @@ from bot.api import (
     Refusal,
     Value,
     changes,
+    echo,
     escape,
     line,
     one_line,
@@ -221,6 +222,17 @@ def delete_passages(game: Game, opening: str, closing: str, rule: Rule) -> None:
     game.hooks.step(len(text) // 100 + text.count(opening))
     if _nonblank(change.edit(text)) != text:
         game.lines.insert(said, Message(changing.edit(game, rule, change, amending.seen_version(game, rule))))
+
+
+@rulebook.verb("delete from {opening} to {closing} in|from {rule}", 'delete from "(" to ")" in rule 12', cost=_COST)
+def delete_passage(game: Game, opening: str, closing: str, rule: Rule) -> None:
+    _, found, rest = game.law.text(rule).partition(_words(opening))[2].partition(_words(closing))
+    passage = f"passage from {echo(opening)} to {echo(closing)}"
+    if not found:
+        raise Refusal(f"Rule {rule.shown} has no {passage}.")
+    if closing in rest.partition(opening)[2]:
+        raise Refusal(f"Rule {rule.shown} has more than one {passage}. To delete them all, write `everywhere in`.")
+    delete_passages(game, opening, closing, rule)
 
 
 @rulebook.verb("insert {text} before {before} in {rule}", 'insert "hot" before "tea" in rule 12', cost=_COST)
