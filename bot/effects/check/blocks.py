@@ -162,6 +162,21 @@ def _show_dice(game: Game, first_throw: int, first_line: int, purpose: str | Non
         game.lines.insert(first_line, game.lines.pop())
 
 
+def _showing_dice(checker: Checker, test: Expression) -> Expression:
+    """Return a block's test, made to show the public dice that it throws, whether or not it holds."""
+
+    def run(frame: Frame) -> object:
+        game = frame.game
+        thrown, said = len(game.dice.thrown), len(game.lines)
+        try:
+            return test.run(frame)
+        finally:
+            if game.dice.thrown[thrown:]:
+                _show_dice(game, thrown, said, checker.dice)
+
+    return replace(test, run=run)
+
+
 def _if(checker: Checker, node: Node) -> Step:
     cases: list[tuple[Expression | None, Step]] = []
     words: list[str] = []
@@ -171,6 +186,7 @@ def _if(checker: Checker, node: Node) -> Step:
             raise head.mistake("Write `else`, or `else if` and a condition.")
         if branch is node or len(head) > 1:
             test = expression(checker, head.after(1 if branch is node else 2, "a condition"), "yes/no")
+            test = _showing_dice(checker, test)
         cases.append((test, sequence(checker.inside(), branch.body)))
         opening = "If" if branch is node else "Otherwise, if"
         words += under(f"{opening} {test.words}:" if test else "Otherwise:", cases[-1][1].words)
@@ -195,7 +211,7 @@ def _for_each(checker: Checker, node: Node) -> Step:
         raise source.mistake(f"{echo(source.text)} is {values.a(many.type)}, but a list is needed here.")
     key = new_variable(checker, name, many.type.removeprefix(LIST))
     inner = checker.inside({key: many.type.removeprefix(LIST)})
-    test = _loop_test(inner, key, source, many, condition[0]) if condition else None
+    test = _showing_dice(inner, _loop_test(inner, key, source, many, condition[0])) if condition else None
     body = sequence(inner, node.body)
 
     def run(frame: Frame) -> None:
@@ -259,7 +275,7 @@ def _when(checker: Checker, node: Node) -> Waiting:
         checker.doubts.append(node.head.mistake(f'{advice} one: `when a rule is repealed, if rule is rule "Tea"`.'))
     occasion, watch = conditions.event_or_condition(checker, when.event, node)
     inner = checker.inside(occasion.event.variables)
-    condition = expression(inner, when.condition, "yes/no") if when.condition else None
+    condition = _showing_dice(inner, expression(inner, when.condition, "yes/no")) if when.condition else None
     limit, rest = split_limit(checker, node.body)
     body = sequence(inner, rest)
     if occasion.event.pattern == "a player joins [the game]" and not (limit or when.once) and _rewards_anyone(node):

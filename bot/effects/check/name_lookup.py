@@ -1,5 +1,6 @@
 """Resolves a name in an expression to a variable, a value, a player, or an attribute of something."""
 
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -11,6 +12,7 @@ from bot.effects.run_state import run_state
 from bot.effects.values import LIST, present
 from bot.engine import players
 from bot.engine.game import Game
+from bot.engine.hooks import Fact
 from bot.engine.vocabulary import Value
 from bot.text.markdown import echo, escape, listing, plural_of, who
 from bot.text.names import fold, hint, look_up, with_plurals
@@ -194,6 +196,9 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         times.check_finite(value.type, new)
         game, found = frame.game, present(frame.game, whose.run(frame)) if whose else None
         check_bypass(game, declared_by)
+        # A list is often filled one thing at a time, as when a hand is dealt. No trial reaches the action's end.
+        tells_later = value.hidden and value.type.startswith(LIST) and isinstance(found, Player) and not game.in_trial
+        before = _peek(game, value, found) if tells_later else None
         value.set(game, found, new)
         holder = values.show(game, whose.type, found) if whose else "The game"
         if not isinstance(found, Player):
@@ -203,13 +208,43 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         player = game.state.get(Player, found.owner_id or 0) if isinstance(found, Piece) else found
         if value.hidden and isinstance(player, Player):
             game.hooks.step(10)
-            game.tell(player, f"{what}, in secret: now {values.show(game, value.type, new) or 'empty'}.")
+            if tells_later:
+                game.hooks.defer(SecretListSet(player, what, value, before))
+            else:
+                _tell_secret(game, player, what, value, new)
         return None if value.hidden or value.narrates else what
 
     words = f"{whose.words}'s {_display_name(value)}" if whose else _display_name(value)
     if value.names[0] in checker.game.library.settings:
         words = f"`{value.names[0]}` (now {escape(checker.game.settings.text(value.names[0]))})"
     return Expression(value.type, read, words, assign if value.set else None, never=value.never, floor=value.floor)
+
+
+@dataclass(frozen=True)
+class SecretListSet(Fact):
+    """A player's secret list was set at least once in this action, though that may since have been undone."""
+
+    player: Player
+    what: str
+    value: Value = field(compare=False)
+    before: Any = field(compare=False)
+
+
+def tell_of_secret_list(game: Game, changed: SecretListSet) -> None:
+    """Tell a player what their secret list now holds, unless it ends the action as it began."""
+    player = game.state.get(Player, changed.player.id)
+    if player and player.seat and (now := _peek(game, changed.value, player)) != changed.before:
+        _tell_secret(game, player, changed.what, changed.value, now)
+
+
+def _peek(game: Game, value: Value, owner: Any) -> Any:
+    """Read a value for the bot's own notice, which costs the rule no steps."""
+    with game.hooks.counting_apart():
+        return value.get(game, owner)
+
+
+def _tell_secret(game: Game, player: Player, what: str, value: Value, new: Any) -> None:
+    game.tell(player, f"{what}, in secret: now {values.show(game, value.type, new) or 'empty'}.")
 
 
 def _display_name(value: Value) -> str:

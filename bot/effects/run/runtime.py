@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from bot.effects import events, waiting
-from bot.effects.check import blocks, deferred
+from bot.effects.check import blocks, deferred, name_lookup
 from bot.effects.check.checker import Checker, Exposure
 from bot.effects.check.compiled import Frame, Step, frame_of
 from bot.effects.check.deferred import Waiting
@@ -275,6 +275,9 @@ def sync_timers(game: Game) -> None:
             each.rule,
             partial(deferred.begin, Frame(game), effects.checkers[each.rule], each.node, each.block, {}),
         )
+
+
+standing.on(name_lookup.SecretListSet)(name_lookup.tell_of_secret_list)
 
 
 @standing.on(Interrupted)
