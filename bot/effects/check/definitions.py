@@ -288,6 +288,8 @@ def _with_its_type(checker: Checker, given: Input, kind: Phrase) -> Input:
         return replace(given, type="number", called="whole number")
     if text in {"another player", "other player"} and text not in checker.symbols.kinds:
         return replace(given, type="player", not_oneself=True)
+    if text == "long text" and text not in checker.symbols.kinds:
+        return replace(given, type="text", called=text)
     if text in _WHO_LEFT and text not in checker.symbols.kinds:
         return replace(given, type="player", called=text)
     return given if given.between else replace(given, type=declarations.read_type(checker, kind))

@@ -32,6 +32,9 @@ from cogs.core.holdings.things import ITEM
 from models import Piece, Player
 
 _MOST_LISTED = 100
+#: The most characters in an input that is `a long text`.
+LONGEST_INPUT = 1_500
+LONG_TEXT = literal("A paragraph or more", LONGEST_INPUT, several_lines=True)
 _ANOTHER_PLAYER = OTHER_PLAYER.but("Another player's name")
 _ARGS_BY_TYPE = {
     "player": ANY_PLAYER.but("A player's name"),
@@ -124,6 +127,8 @@ def arg_for(given: Input) -> Arg:
         return Arg(replace(given, secret=False, optional=False).words.capitalize(), partial(_read_number, given))
     if given.not_oneself:
         return _ANOTHER_PLAYER
+    if given.called == "long text":
+        return LONG_TEXT
     if given.called:
         return Arg(
             "Their name",
@@ -165,6 +170,14 @@ def read_details(action: Action, details: str, *, in_order: bool = False, game: 
     keys, by_key = "|".join(names).replace(" ", "[ _]"), {fold(name): name for name in names}
     before, *pairs = re.split(rf"(?:^|[,\s]+)({keys}):\s*", details, flags=re.IGNORECASE) if names else [""]
     typed = {by_key.get(fold(name), name): value for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
+    for name in typed:
+        # A paragraph may well have its own name and a colon in it, and all before that would be lost.
+        if (
+            name in parameters
+            and parameters[name].arg is LONG_TEXT
+            and list(map(fold, pairs[::2])).count(fold(name)) > 1
+        ):
+            raise Refusal(f"{echo(name + ':')} is there twice. Reword the text, or leave out `details` to get a form.")
     unnamed = [name for name in names if name not in typed]
     if before.strip() and not unnamed:
         raise Refusal(f"I don't know what {echo(before)} is for. That action takes {listing(names)}.")
