@@ -1,4 +1,4 @@
-"""What `make soak` runs. It takes about 90 minutes of one core."""
+"""What `make soak` runs. It takes about an hour of one core."""
 
 import pytest
 

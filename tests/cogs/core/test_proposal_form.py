@@ -49,6 +49,8 @@ def test_amending_a_rule_shows_its_standing_effects_and_leaves_them_out_if_they_
     assert "If it passes" not in book.do("Ann", "proposals", number=1)
     book.submit("Bob", form, text="Cocoa is served.", effects="each player's vote weighs 3")
     assert "If it passes" in book.do("Ann", "proposals", number=2)
+    book.submit("Bob", form, text="Water is served.", effects="each player's vote weighs 1")
+    assert "If it passes" in book.do("Ann", "proposals", number=3)
 
 
 @pytest.mark.parametrize(
