@@ -134,7 +134,7 @@ async def server(server):
 async def vote_in_a_crowd(server):
     """Have all four vote at once, by keeping the writer busy until every vote waits for it."""
     bot, card, writer_may_go_on = server.bots[-1], server.card("Proposal 1"), threading.Event()
-    bot.threads._writer.submit(lambda: writer_may_go_on.wait(20))
+    bot.threads._writer.submit(lambda: writer_may_go_on.wait(20), server.guild.id)
     with unsettled(server):
         clicks = [await each.member.click(card, label=word) for each, word in zip(server.four, WORDS, strict=True)]
     for _ in range(1_000):
