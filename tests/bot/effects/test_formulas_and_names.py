@@ -4,6 +4,7 @@ import pytest
 
 from bot.effects import kinds, tables
 from bot.effects.run import scripts
+from tests.harness.scenes import refused
 
 CLAIM = 'enact "Claim 1 point." titled "Claims" as rule 50; action "Claim"; when taken; player gains 1 point; end; end'
 
@@ -11,10 +12,6 @@ CLAIM = 'enact "Claim 1 point." titled "Claims" as rule 50; action "Claim"; when
 @pytest.fixture
 def table(new_table):
     return new_table("blank")
-
-
-def refusal(table, effects):
-    return table.refusal("Ann", "admin.apply", effects=effects, reason="A test")
 
 
 def test_an_empty_list_takes_its_type_from_what_is_first_put_into_it(table):
@@ -29,13 +26,13 @@ def test_an_empty_list_takes_its_type_from_what_is_first_put_into_it(table):
     table.apply('let names be list(); add "Tea" to names; Cleo gains length(first(names)) points')
     assert table.everyones("points") == [0, 5, 3, 0]
     assert table.ask("sum(if(no, list(), list(1, 2)))") == 3
-    assert "a number is needed" in refusal(table, "let some be list(); add 1 to some; add Ann to some")
-    assert "called “typo”" in refusal(table, "let some be list(); add typo to some")
+    assert "a number is needed" in refused(table, "let some be list(); add 1 to some; add Ann to some")
+    assert "called “typo”" in refused(table, "let some be list(); add typo to some")
 
 
 def test_a_statement_can_be_long_if_it_is_not_deep(table):
     assert table.ask(" + ".join(["(1 + 2 + 3 + 4)"] * 39)) == 390
-    assert "Name a part of it" in refusal(table, f"Ann gains {' + '.join(['1'] * 100)} points")
+    assert "Name a part of it" in refused(table, f"Ann gains {' + '.join(['1'] * 100)} points")
 
 
 def test_a_named_formula_takes_inputs_and_can_use_another(table):
@@ -45,12 +42,12 @@ def test_a_named_formula_takes_inputs_and_can_use_another(table):
     )
     table.apply("Cleo gains lead(Ann, Bob) + gap(100,101) points")
     assert table.has("Cleo", "points") == 8
-    assert "takes a number and a number" in refusal(table, "Ann gains gap(1) points")
-    assert "already means something" in refusal(table, "define gap(a) as a")
-    assert "already means something" in refusal(table, "define max(a) as a")
-    assert "no function" in refusal(table, "define endless(a) as endless(a)")
-    assert "can't throw dice" in refusal(table, "define lucky(a) as a + 1d6")
-    assert "is a secret" in refusal(table, "each player secretly has bid; define peek(player) as player's bid")
+    assert "takes a number and a number" in refused(table, "Ann gains gap(1) points")
+    assert "already means something" in refused(table, "define gap(a) as a")
+    assert "already means something" in refused(table, "define max(a) as a")
+    assert "no function" in refused(table, "define endless(a) as endless(a)")
+    assert "can't throw dice" in refused(table, "define lucky(a) as a + 1d6")
+    assert "is a secret" in refused(table, "each player secretly has bid; define peek(player) as player's bid")
 
 
 def test_formulas_that_double_the_work_or_pile_up_are_refused(table):
@@ -71,14 +68,14 @@ def test_a_table_keeps_a_value_for_each_choice_of_its_inputs(table):
     assert [table.ask(f"terrain({place})") for place in ("1, -2", "-2, 1")] == ["grass", "empty"]
     assert [table.ask(f"debt({of})") for of in ('Ann, "tea"', 'Bob, "tea"', 'Bob, "Ann"')] == [5, 0, 1]
     assert "terrain(1, −2): now grass (was empty)" in table.story.replace("-", "−")
-    assert "A table is public" in refusal(table, "the game secretly has mines(x, y)")
-    assert "read but not set" in refusal(table, "define twice(a) as 2 * a; set twice(1) to 3")
+    assert "A table is public" in refused(table, "the game secretly has mines(x, y)")
+    assert "read but not set" in refused(table, "define twice(a) as 2 * a; set twice(1) to 3")
 
 
 def test_a_table_is_bounded_and_starts_afresh_with_its_rule_or_a_round(table, monkeypatch):
     monkeypatch.setattr(tables, "MOST_CELLS", 2)
     table.apply('enact "Map." as rule 50; the game has heat(x); set heat(1) to 1; set heat(2) to 2; set heat(2) to 3')
-    assert "at most 2 values" in refusal(table, "set heat(3) to 1")
+    assert "at most 2 values" in refused(table, "set heat(3) to 1")
     table.apply("set heat(1) to 0; set heat(3) to 4")
     assert table.ask("sum(numbers(1, 3), heat(number))") == 7
     table.apply("repeal rule 50")
@@ -106,8 +103,8 @@ def test_standing_effects_go_to_the_one_rule_that_the_statements_amend(table):
     table.apply(CLAIM)
     book = len(table.book())
     new = 'action "Claim"; when taken; player gains 2 points; end; end'
-    assert "between `for rule 50` and `end`" in refusal(table, new)
-    assert "would replace the standing effects" in refusal(table, 'append "Hi." to rule 50; the game has pot')
+    assert "between `for rule 50` and `end`" in refused(table, new)
+    assert "would replace the standing effects" in refused(table, 'append "Hi." to rule 50; the game has pot')
     table.adopt("Double it.", kind="state change", effects=f'replace "1 point" with "2 points" in rule 50\n{new}')
     table.do("Bob", "do", action="Claim")
     assert (table.has("Bob", "points"), len(table.book())) == (2, book)
@@ -138,7 +135,7 @@ def test_players_are_warned_before_a_kind_is_full_and_told_what_to_do(table, mon
     monkeypatch.setattr(kinds, "_NEARLY_FULL", 2)
     table.apply('kind "Tile"; end; for each n in numbers(1, 3); create a Tile; end')
     assert table.story.count("There are now 2 Tiles") == 1
-    assert "at most 3 Tiles. A rule can `destroy`" in refusal(table, "create a Tile")
+    assert "at most 3 Tiles. A rule can `destroy`" in refused(table, "create a Tile")
 
 
 @pytest.mark.parametrize(

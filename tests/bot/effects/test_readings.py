@@ -3,15 +3,12 @@
 import pytest
 
 from bot.effects.run import scripts
+from tests.harness.scenes import refused
 
 
 @pytest.fixture
 def table(new_table):
     return new_table("blank")
-
-
-def refusal(table, effects):
-    return table.refusal("Ann", "admin.apply", effects=effects, reason="A test")
 
 
 def test_quoted_text_is_not_the_input_of_that_name(table):
@@ -71,9 +68,9 @@ def test_lists_and_text_can_be_empty(table):
     assert table.ask("motto is empty and sizes is not empty and sizes != list()") is True
     table.apply('set sizes to list(); set motto to "Hi"')
     assert table.ask("motto is not empty and sizes is empty and sizes = list()") is True
-    assert "is nobody" in refusal(table, "let gone be Ann is empty")
-    assert "between its brackets" in refusal(table, "Ann gains count() points")
-    assert "which is a list of" in refusal(table, "the game has queue, starting at list()")
+    assert "is nobody" in refused(table, "let gone be Ann is empty")
+    assert "between its brackets" in refused(table, "Ann gains count() points")
+    assert "which is a list of" in refused(table, "the game has queue, starting at list()")
     table.apply('the game has empty, starting at "Hi"')
     assert table.ask("motto is empty") is True
 
@@ -98,4 +95,4 @@ def test_each_face_of_a_weighted_draw_belongs_to_one_item(table):
         "list(power(10, 14), 1 / 100)": "too fine",
         "3": "list of numbers",
     }.items():
-        assert problem in refusal(table, f"Ann gains random(list(1, 2), {weights}) points")
+        assert problem in refused(table, f"Ann gains random(list(1, 2), {weights}) points")
