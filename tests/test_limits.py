@@ -151,7 +151,7 @@ def test_twenty_thousand_steps(table):
 
 
 def test_definitions_in_a_game(table, monkeypatch):
-    monkeypatch.setattr("bot.effects.run.scripts.MOST_IN_A_GAME", 3)
+    monkeypatch.setattr("bot.effects.run.admission.MOST_IN_A_GAME", 3)
     table.apply("the game's a is 1; the game's b is 2")
     table.apply("the game's c is 3")
     for action in ("propose", "admin.apply"):

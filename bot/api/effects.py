@@ -3,11 +3,11 @@
 from bot.effects import events, times, values, variables, waiting
 from bot.effects.authority import check_bypass, is_a_rules_doing, proposal_behind
 from bot.effects.check import deeds, functions, occasions, schedules, statements
-from bot.effects.check.blocks import Failure
 from bot.effects.check.compiled import Frame, Occasion, frame_of, sentence
 from bot.effects.check.declarations import read_name
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Defined, Input
+from bot.effects.check.guarded_steps import Failure
 from bot.effects.check.matching import slot_kinds
 from bot.effects.check.standing_effects import SOURCES, checker_for, standing_effects
 from bot.effects.kinds import PieceKind

@@ -266,7 +266,8 @@ class Scope:
 
         In `pattern`, `{name}` is a parameter of the function, `a|b` a choice of words, and `[...]` optional. A
         parameter typed as `Fraction`, `str` or a row takes an expression, and one annotated with an `Arg` takes a
-        phrase for that to read. `example` is shown in the help, and `options` are fields of `Verb`.
+        phrase for that to read. `example` is shown in the help, and `options` are fields of `Verb`. A statement with a
+        `{payee}` is a payment: if it names someone who has left, an action is refused rather than run without it.
         """
 
         def register(run: Function) -> Function:

@@ -85,6 +85,8 @@ class Message:
     place: tuple[str, ...] = ()
     #: The id of the one channel or thread to post it in. That may be private, so it never goes anywhere else.
     only_in: int = 0
+    #: For a reply that turns a request down but keeps what was typed, this is the reason alone.
+    refusal: str = ""
 
     def to_json(self) -> dict[str, Any]:
         """Return the message as the outbox stores it, without its empty fields."""

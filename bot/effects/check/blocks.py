@@ -1,46 +1,28 @@
 """Checks blocks: `if` and `for each`, which run at once, and `when`, `every`, `after`, `ask` and `poll`, which wait."""
 
-import re
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from inspect import signature
 from itertools import takewhile
 
-from bot.effects import costs, values
-from bot.effects.check import conditions, deferred, occasions, questions, readings, schedules, statements
+from bot.effects import values
+from bot.effects.check import conditions, deferred, occasions, questions, readings, schedules, slips, statements
 from bot.effects.check.builtin_statements import ListFilled, new_variable
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step, under
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.expressions import expression, holds_for
+from bot.effects.check.guarded_steps import BlockStopped, guarded, showing_dice
 from bot.effects.check.schedules import Limit
 from bot.effects.parse.outline import Node, addresses_a_rule
 from bot.effects.parse.syntax import Mistake, Phrase
-from bot.effects.run_state import in_standing_rule, must_go_on, run_state
 from bot.effects.values import LIST
-from bot.engine.game import Game
-from bot.engine.lawmaking import Barred
 from bot.text.markdown import echo, escape, span
 from bot.text.names import fold
-from bot.text.refusal import Absent, OutOfSteps, Refusal
-
-_OWN_REPEAL = re.compile(r"when (this rule (is|'s) repealed|a rule is repealed( ,)? if rule (is|=) this rule)")
-_REWARD = re.compile(r'^[^"“]*\b(gains?|gets)\b|\b(pays?|gives)\b.* to (the )?player$|^create .* for (the )?player\b')
-
-
-class Failure(Refusal):
-    """A statement could not be carried out. The message gives its line and column, and `cause` is the reason alone."""
-
-    def __init__(self, node: Node, cause: Refusal) -> None:
-        self.cause, self.is_barred = str(cause), isinstance(cause, Barred)
-        super().__init__(f"{node.head.mistake(self.cause).place}: {self.cause}")
-
-
-class _BlockStopped(Exception):
-    """A `let` or a `create` was skipped, so the rest of its block can't run."""
+from bot.text.refusal import Absent
 
 
 def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
@@ -51,7 +33,7 @@ def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
         steps.append(check_node(checker, node))
 
     def run(frame: Frame) -> None:
-        with suppress(_BlockStopped):
+        with suppress(BlockStopped):
             for step in steps:
                 step.run(frame)
 
@@ -80,10 +62,7 @@ def _check_statement_or_block(checker: Checker, node: Node) -> Step:
 
 
 def check_node(checker: Checker, node: Node) -> Step:
-    """Check one statement or block. The step announces its dice, and turns a refusal into a `Failure`.
-
-    If the effects `must_go_on`, a step that fails is skipped instead, and says why.
-    """
+    """Check one statement or block, and return its `guarded` step."""
     try:
         step = _check_statement_or_block(checker, node)
     except Mistake:
@@ -91,90 +70,7 @@ def check_node(checker: Checker, node: Node) -> Step:
             raise
         skipped = f"Skipped, since something that it names has left the game: {echo(node.head.text, 100)}"
         return Step(lambda frame: frame.game.say(skipped), [])
-    # What follows a `let` or a `create` needs its variable, so those can't be skipped.
-    skippable = node.head.words[0] not in {"let", "create"}
-    # To skip a payment would give an action's player for nothing whatever it pays for.
-    is_payment = node.body is None and "to" in node.head.words and bool({"pay", "pays", "gives"} & {*node.head.words})
-
-    def failure(game: Game, cause: Refusal) -> Failure:
-        # The cause may quote a secret value, except in a trial, where secrets are blank.
-        if checker.reads_secrets and checker.hides_working(game) and not game.in_trial:
-            cause = Refusal(
-                f"{echo(node.head.text, 100)} can't be carried out. The reason is kept back, as it may hold a secret."
-            )
-        return Failure(node, cause)
-
-    def attempt(frame: Frame) -> None:
-        game = frame.game
-        try:
-            first_change = len(game.state.changes)
-            costs.paid(game, step.run, frame)
-            if node.body is None and in_standing_rule(game):
-                costs.charge_for_lawmaking(game, first_change)
-        except Absent as absent:
-            if game.citation and game.citation.standing:
-                if not skippable:
-                    raise
-            elif isinstance(absent, values.Departed) and run_state(game).run.chosen and skippable and not is_payment:
-                game.say(f"Skipped: {failure(game, absent).cause}")
-            else:
-                raise failure(game, absent) from None
-        except Barred as barred:
-            if not (game.citation and game.citation.standing):
-                raise failure(game, barred) from None
-            game.say(str(barred))
-        except (Failure, Mistake, OutOfSteps):
-            raise
-        except Refusal as refusal:
-            raise failure(game, refusal) from None
-
-    def run(frame: Frame) -> None:
-        game = frame.game
-        thrown, said, skipped = len(game.dice.thrown), len(game.lines), False
-        try:
-            with game.undoing_on_error() if node.body is None and run_state(game).run.chosen else nullcontext():
-                attempt(frame)
-        except Refusal as refusal:
-            if isinstance(refusal, OutOfSteps) or not must_go_on(game):
-                raise
-            cause, skipped = refusal.cause if isinstance(refusal, Failure) else refusal, True
-            game.say(f"Skipped{'' if skippable else ', with the rest of its block'}: {cause}")
-        if node.body is None and game.dice.thrown[thrown:]:
-            _show_dice(game, thrown, said, checker.dice)
-        if skipped and not skippable:
-            raise _BlockStopped
-
-    return Step(run, step.words)
-
-
-def _show_dice(game: Game, first_throw: int, first_line: int, purpose: str | None) -> None:
-    """Put a statement's dice above its lines, except those that a block which it set off has already shown."""
-    shown_by, said = run_state(game).dice_lines, set(map(id, game.lines[first_line:]))
-    dice = {
-        place: f"d{sides}: {game.dice.shown(place)}"
-        for place, (why, _, sides, _) in enumerate(game.dice.thrown[first_throw:], first_throw)
-        # A block that failed has had its lines taken back, but its dice are spent.
-        if why == purpose and id(shown_by.get(place)) not in said
-    }
-    if dice:
-        game.say(f"🎲 {', '.join(dice.values())}")
-        shown_by.update(dict.fromkeys(dice, game.lines[-1]))
-        game.lines.insert(first_line, game.lines.pop())
-
-
-def _showing_dice(checker: Checker, test: Expression) -> Expression:
-    """Return a block's test, made to show the public dice that it throws, whether or not it holds."""
-
-    def run(frame: Frame) -> object:
-        game = frame.game
-        thrown, said = len(game.dice.thrown), len(game.lines)
-        try:
-            return test.run(frame)
-        finally:
-            if game.dice.thrown[thrown:]:
-                _show_dice(game, thrown, said, checker.dice)
-
-    return replace(test, run=run)
+    return guarded(checker, node, step)
 
 
 def _if(checker: Checker, node: Node) -> Step:
@@ -186,7 +82,7 @@ def _if(checker: Checker, node: Node) -> Step:
             raise head.mistake("Write `else`, or `else if` and a condition.")
         if branch is node or len(head) > 1:
             test = expression(checker, head.after(1 if branch is node else 2, "a condition"), "yes/no")
-            test = _showing_dice(checker, test)
+            test = showing_dice(checker, test)
         cases.append((test, sequence(checker.inside(), branch.body)))
         opening = "If" if branch is node else "Otherwise, if"
         words += under(f"{opening} {test.words}:" if test else "Otherwise:", cases[-1][1].words)
@@ -211,7 +107,7 @@ def _for_each(checker: Checker, node: Node) -> Step:
         raise source.mistake(f"{echo(source.text)} is {values.a(many.type)}, but a list is needed here.")
     key = new_variable(checker, name, many.type.removeprefix(LIST))
     inner = checker.inside({key: many.type.removeprefix(LIST)})
-    test = _showing_dice(inner, _loop_test(inner, key, source, many, condition[0])) if condition else None
+    test = showing_dice(inner, _loop_test(inner, key, source, many, condition[0])) if condition else None
     body = sequence(inner, node.body)
 
     def run(frame: Frame) -> None:
@@ -268,21 +164,14 @@ def _when(checker: Checker, node: Node) -> Waiting:
     when = schedules.read_when(node.head)
     if when.saying:
         raise when.saying.mistake("`saying` goes only with `forbid when`.")
-    if checker.top and checker.rule and _OWN_REPEAL.fullmatch(" ".join(node.head.words)):
-        advice = (
-            "A rule's effects stop as it is repealed, so this would never run. Put it in another rule, and name this"
-        )
-        checker.doubts.append(node.head.mistake(f'{advice} one: `when a rule is repealed, if rule is rule "Tea"`.'))
+    slips.doubt_own_repeal(checker, node)
     occasion, watch = conditions.event_or_condition(checker, when.event, node)
     inner = checker.inside(occasion.event.variables)
-    condition = _showing_dice(inner, expression(inner, when.condition, "yes/no")) if when.condition else None
+    condition = showing_dice(inner, expression(inner, when.condition, "yes/no")) if when.condition else None
     limit, rest = split_limit(checker, node.body)
     body = sequence(inner, rest)
-    if occasion.event.pattern == "a player joins [the game]" and not (limit or when.once) and _rewards_anyone(node):
-        checker.cautions.append(
-            "`when a player joins` also runs for someone who leaves and rejoins, so its reward can be had again and "
-            "again. To give it once, write `when a newcomer joins`."
-        )
+    if not (limit or when.once):
+        slips.warn_of_rejoining(checker, node, occasion)
     turns = None
     # A block that is already waiting has had its turns worked out, perhaps from a setting that has since gone.
     if when.turns is not None and not (checker.lenient and checker.top):
@@ -303,13 +192,6 @@ def _when(checker: Checker, node: Node) -> Waiting:
     ]
     heading = ", ".join(filter(None, words)) + ":"
     return Waiting(under(heading, body.words), body, occasion, when, condition, limit, turns=turns, watch=watch)
-
-
-def _rewards_anyone(node: Node) -> bool:
-    """Return whether a block gives something out, other than under a test of whether its player has joined before."""
-    if node.body is None:
-        return bool(_REWARD.search(" ".join(node.head.words)))
-    return "first joined" not in fold(node.head.text) and any(map(_rewards_anyone, [*node.body, *node.branches]))
 
 
 def _every(checker: Checker, node: Node) -> Waiting:

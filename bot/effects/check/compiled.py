@@ -67,6 +67,8 @@ class Step:
     run: Callable[[Frame], None]
     #: These lines describe the step in plain words, indented as its blocks are nested.
     words: list[str]
+    #: This is true of a statement in which one player hands something to another.
+    is_payment: bool = False
 
 
 def sentence(words: str) -> str:

@@ -116,9 +116,11 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
     if verb.doubt and (problem := verb.doubt(**said)):
         checker.doubts.append(next(iter(slots.values())).mistake(problem))
     if verb.words:
-        return Step(run, [verb.words(checker.game, **phrases, **said)])
-    said |= {name: escape(slots[name].text) for name in phrases}
-    return Step(run, [sentence(" ".join(said[part.name] if isinstance(part, Slot) else part[0] for part in form))])
+        words = verb.words(checker.game, **phrases, **said)
+    else:
+        said |= {name: escape(slots[name].text) for name in phrases}
+        words = sentence(" ".join(said[part.name] if isinstance(part, Slot) else part[0] for part in form))
+    return Step(run, [words], is_payment="payee" in slots)
 
 
 def _show_working(frame: Frame, first_line: int, amounts: list[Any]) -> None:

@@ -1,6 +1,5 @@
 """Applies or rehearses a whole script of effects, and evaluates single expressions."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,29 +8,29 @@ from itertools import islice, pairwise
 from typing import Any
 
 from bot.effects import kinds, values
-from bot.effects.authority import check_bypass
 from bot.effects.check import blocks, definitions, readings, statements
 from bot.effects.check.builtin_statements import is_a_dependency
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
+from bot.effects.check.guarded_steps import Failure
 from bot.effects.check.schedules import LENGTH_OR_CALENDAR
-from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, StandingEffects, checker_for, standing_effects
+from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, checker_for, standing_effects
 from bot.effects.parse import patterns, syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
 from bot.effects.parse.syntax import Mistake
-from bot.effects.run_state import new_run, run_state
+from bot.effects.run import admission
+from bot.effects.run_state import new_run
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
 from bot.engine.game import Game
 from bot.engine.lawmaking import Citation
 from bot.engine.traits import Type
-from bot.text.markdown import echo, escape, unescape
+from bot.text.markdown import echo, unescape
 from bot.text.names import fold
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models import Rule
 
-MOST_IN_A_RULE, MOST_IN_A_GAME, MOST_CHARACTERS = 60, 500, 200_000
 #: This key in a script's names records that a rule which it enacts holds its standing effects. Older scripts lack it.
 _ENACTS_ITS_HOLDER = " enacts its holder"
 #: This key records the same of the one rule whose text its statements amend.
@@ -95,7 +94,7 @@ def forbidden_in_blocks(game: Game, text: str) -> list[str]:
 
     later = inside([node for node in outline(text, game.library.one_liners) if node.word not in {"", "if", "for"}])
     reasons = []
-    for node in islice(later, MOST_IN_A_RULE):
+    for node in islice(later, admission.MOST_IN_A_RULE):
         with suppress(Refusal), game.trial(), game.hooks.counting_apart():
             found = [] if definitions.is_standing(game, node) else rehearse(game, node.text).forbidden
             reasons += [f"{echo(node.text, 80)} would be skipped. {each}" for each in found]
@@ -309,7 +308,7 @@ class _Script:
         except OutOfSteps:
             raise
         except Refusal as refusal:
-            if isinstance(refusal, blocks.Failure) and refusal.is_barred:
+            if isinstance(refusal, Failure) and refusal.is_barred:
                 self.applied.forbidden.append(refusal.cause)
             elif words[0] == "renumber" or (words[0] == "enact" and ("as", "rule") in pairwise(words)):
                 # Waiting will not free a rule's number, so the proposal would pass and apply nothing.
@@ -319,7 +318,7 @@ class _Script:
     def _install(self, rule: Rule, nodes: list[Node], *, reworded: bool) -> None:
         """Make these nodes the rule's standing effects. With `reworded`, their description becomes its text."""
         game, had_some = self.game, rule.scripted
-        _check_room(game, rule, nodes)
+        admission.check_room(game, rule, nodes)
         before = standing_effects(game)
         for node in nodes:
             definitions.check_labels(node)
@@ -348,11 +347,11 @@ class _Script:
         if refusal := effects.broken.get(rule) or effects.clashes.get(rule) or next(iter(doubts), None):
             raise _relocate_mistake(refusal, nodes)
         if changed:
-            _check_overrides(game, rule)
+            admission.check_overrides(game, rule)
         if self.is_new:
-            _check_nothing_is_hidden(rule, before, effects)
+            admission.check_nothing_is_hidden(rule, before, effects)
             self.applied.cautions += effects.checkers[rule].cautions[:1] if nodes else []
-            self.applied.cautions += _ways_round_by_trade(effects, nodes)
+            self.applied.cautions += admission.ways_round_by_trade(effects, nodes)
         kinds.start_afresh(game, before.declared(), effects.declared())
         words = effects.words(rule)
         if had_some and changed:
@@ -369,51 +368,6 @@ class _Script:
         game.hooks.settle()
 
 
-def _check_nothing_is_hidden(rule: Rule, before: StandingEffects, after: StandingEffects) -> None:
-    """Refuse a rule that takes over the name of a built-in value which another rule reads, and so changes that rule."""
-    new_names = {name for _, name in after.declared() - before.declared()}
-    for other in (each for each in before.checkers if each in after.checkers and each is not rule):
-        if hidden := new_names & (before.checkers[other].borrowed - after.checkers[other].borrowed):
-            raise Refusal(f"{echo(min(hidden))} already means something in rule {other.shown}. Choose another name.")
-
-
-def _ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str]:
-    """Warn if an action hands out things to only some players, and nothing stops anyone from being given one."""
-    spoken_for = " ".join(fold(node.text) for node in [*nodes, *(each.node for each in effects.interventions)])
-    if re.search(r"trade?able|\btrades?\b|\bgive\b|when a player gives", spoken_for):
-        return []
-    restricted = re.compile(r"only if (the )?player( is|'s)|power of ?:", re.IGNORECASE)
-    actions = " ".join(fold(node.text) for node in nodes if node.word == "action" and restricted.search(node.text))
-    return [
-        f"Players can get round an action's test by passing {escape(kind.plurals[0])} on with `/give` or `/trade`. "
-        f"To stop that, give the kind `tradable: no`, or write `forbid when a player gives a {kind.name}, if …`."
-        for kind in effects.kinds.values()
-        if kind.tradable and re.search(rf"\bcreate an? {re.escape(kind.key)}\b", actions)
-    ][:1]
-
-
-def _check_overrides(game: Game, rule: Rule) -> None:
-    """Refuse if another rule guards what this one overrides. Its own guards arrive with it, and don't stop it."""
-    set_aside = run_state(game).instead_blocks
-    own = {(rule.id, each.node.head.start) for each in standing_effects(game).interventions if each.rule is rule}
-    own -= set_aside
-    set_aside |= own
-    try:
-        for other in _overridden_by(game, rule):
-            check_bypass(game, other)
-    finally:
-        set_aside -= own
-
-
-def _overridden_by(game: Game, rule: Rule) -> list[Rule]:
-    """Return the other built-in rules that give way to this rule's formulas and definitions."""
-    effects, library = standing_effects(game), game.library
-    keys = [key for each in effects.deciders if each.rule is rule for key in each.formula.overridden]
-    keys += [key for each in effects.defined if each.rule is rule for key in each.blueprint.overridden]
-    scopes = filter(None, (library.setting_scopes.get(key) or library.scopes.get(key) for key in keys))
-    return [each for each in map(game.law.rule_for, scopes) if each and each is not rule]
-
-
 def _wide_sense_keys(nodes: list[Node]) -> set[str]:
     """Return the keys that tell these effects from the same words as the first release stored them."""
     return readings.sense_keys(node.text for node in nodes) | {
@@ -422,21 +376,6 @@ def _wide_sense_keys(nodes: list[Node]) -> set[str]:
         if node.head.words[0] in {"instead", "forbid", "allow"}
         or (node.word == "every" and fold(node.head.words[-1]) in LENGTH_OR_CALENDAR)
     }
-
-
-def _check_room(game: Game, rule: Rule, nodes: list[Node]) -> None:
-    """Refuse effects beyond the size limits, which exist because every change of law checks them all again."""
-    others = [game.law.version(each).effects for each in game.law.book() if each.scripted and each is not rule]
-    room = max(
-        min(MOST_IN_A_RULE, MOST_IN_A_GAME - sum(len(outline(each, game.library.one_liners)) for each in others)), 0
-    )
-    if nodes[room:]:
-        limits = f"{MOST_IN_A_RULE} standing effects in a rule, and {MOST_IN_A_GAME} in a game"
-        raise nodes[room].head.mistake(f"There can be at most {limits}.")
-    if nodes and sum(map(len, others)) + sum(len(node.text) for node in nodes) > MOST_CHARACTERS:
-        raise nodes[0].head.mistake(
-            f"A game's standing effects can have at most {MOST_CHARACTERS:,} characters in all."
-        )
 
 
 def _declare(game: Game, declare: Callable[..., None], fields: dict[str, Any], name: str) -> None:

@@ -252,7 +252,7 @@ def _not_posted(draft: Draft, refusal: Refusal) -> Message:
         buttons.append(post_as_rule.button("Post as a new rule", draft=draft.id))
     if draft.picture:
         buttons.append(remove_picture.button("Remove the picture", draft=draft.id))
-    return Message(f"{refusal}\nNothing was posted. Your draft is saved.", buttons=tuple(buttons))
+    return Message(f"{refusal}\nNothing was posted. Your draft is saved.", buttons=tuple(buttons), refusal=str(refusal))
 
 
 def _confirmation(game: Game, draft: Draft, prepared: proposing.Prepared, other: list[str]) -> Message:

@@ -97,8 +97,7 @@ def _perform(game: Game, action: Action, order: deeds.Ordered) -> None:
     reply = action.perform(game, order.player, {name: order.filled_in(each) for name, each in details.items()} | typed)
     # Proposing replies with a draft or a menu, in place of a refusal, if it can't post at once.
     if action.reports_itself and isinstance(reply, Message) and not public_story(game.lines[said:]):
-        reason, is_refused, _ = reply.text.rpartition("\nNothing was posted.")
-        raise Refusal(reason if is_refused else "Its author would have to complete or confirm it.")
+        raise Refusal(reply.refusal or "Its author would have to complete or confirm it.")
 
 
 @standing.on(deeds.Ordered)

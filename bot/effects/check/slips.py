@@ -1,0 +1,36 @@
+"""Recognises wording in a `when` block that is valid but seldom does what its author means."""
+
+import re
+
+from bot.effects.check.checker import Checker
+from bot.effects.check.compiled import Occasion
+from bot.effects.parse.outline import Node
+from bot.text.names import fold
+
+_OWN_REPEAL = re.compile(r"when (this rule (is|'s) repealed|a rule is repealed( ,)? if rule (is|=) this rule)")
+_REWARD = re.compile(r'^[^"“]*\b(gains?|gets)\b|\b(pays?|gives)\b.* to (the )?player$|^create .* for (the )?player\b')
+
+
+def doubt_own_repeal(checker: Checker, node: Node) -> None:
+    """Refuse new effects that wait for the repeal of their own rule."""
+    if checker.top and checker.rule and _OWN_REPEAL.fullmatch(" ".join(node.head.words)):
+        advice = (
+            "A rule's effects stop as it is repealed, so this would never run. Put it in another rule, and name this"
+        )
+        checker.doubts.append(node.head.mistake(f'{advice} one: `when a rule is repealed, if rule is rule "Tea"`.'))
+
+
+def warn_of_rejoining(checker: Checker, node: Node, occasion: Occasion) -> None:
+    """Warn the author if a block rewards each joining, which a player can repeat at will."""
+    if occasion.event.pattern == "a player joins [the game]" and _rewards_anyone(node):
+        checker.cautions.append(
+            "`when a player joins` also runs for someone who leaves and rejoins, so its reward can be had again and "
+            "again. To give it once, write `when a newcomer joins`."
+        )
+
+
+def _rewards_anyone(node: Node) -> bool:
+    """Return whether a block gives something out, other than under a test of whether its player has joined before."""
+    if node.body is None:
+        return bool(_REWARD.search(" ".join(node.head.words)))
+    return "first joined" not in fold(node.head.text) and any(map(_rewards_anyone, [*node.body, *node.branches]))

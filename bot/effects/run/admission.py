@@ -1,0 +1,75 @@
+"""Tests a rule's new standing effects against the rest of the game: its limits, its names and its guards."""
+
+import re
+
+from bot.effects.authority import check_bypass
+from bot.effects.check.standing_effects import StandingEffects, standing_effects
+from bot.effects.parse.outline import Node, outline
+from bot.effects.run_state import run_state
+from bot.engine.game import Game
+from bot.text.markdown import echo, escape
+from bot.text.names import fold
+from bot.text.refusal import Refusal
+from models import Rule
+
+MOST_IN_A_RULE, MOST_IN_A_GAME, MOST_CHARACTERS = 60, 500, 200_000
+
+
+def check_nothing_is_hidden(rule: Rule, before: StandingEffects, after: StandingEffects) -> None:
+    """Refuse a rule that takes over the name of a built-in value which another rule reads, and so changes that rule."""
+    new_names = {name for _, name in after.declared() - before.declared()}
+    for other in (each for each in before.checkers if each in after.checkers and each is not rule):
+        if hidden := new_names & (before.checkers[other].borrowed - after.checkers[other].borrowed):
+            raise Refusal(f"{echo(min(hidden))} already means something in rule {other.shown}. Choose another name.")
+
+
+def ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str]:
+    """Warn if an action hands out things to only some players, and nothing stops anyone from being given one."""
+    spoken_for = " ".join(fold(node.text) for node in [*nodes, *(each.node for each in effects.interventions)])
+    if re.search(r"trade?able|\btrades?\b|\bgive\b|when a player gives", spoken_for):
+        return []
+    restricted = re.compile(r"only if (the )?player( is|'s)|power of ?:", re.IGNORECASE)
+    actions = " ".join(fold(node.text) for node in nodes if node.word == "action" and restricted.search(node.text))
+    return [
+        f"Players can get round an action's test by passing {escape(kind.plurals[0])} on with `/give` or `/trade`. "
+        f"To stop that, give the kind `tradable: no`, or write `forbid when a player gives a {kind.name}, if …`."
+        for kind in effects.kinds.values()
+        if kind.tradable and re.search(rf"\bcreate an? {re.escape(kind.key)}\b", actions)
+    ][:1]
+
+
+def check_overrides(game: Game, rule: Rule) -> None:
+    """Refuse if another rule guards what this one overrides. Its own guards arrive with it, and don't stop it."""
+    set_aside = run_state(game).instead_blocks
+    own = {(rule.id, each.node.head.start) for each in standing_effects(game).interventions if each.rule is rule}
+    own -= set_aside
+    set_aside |= own
+    try:
+        for other in _overridden_by(game, rule):
+            check_bypass(game, other)
+    finally:
+        set_aside -= own
+
+
+def _overridden_by(game: Game, rule: Rule) -> list[Rule]:
+    """Return the other built-in rules that give way to this rule's formulas and definitions."""
+    effects, library = standing_effects(game), game.library
+    keys = [key for each in effects.deciders if each.rule is rule for key in each.formula.overridden]
+    keys += [key for each in effects.defined if each.rule is rule for key in each.blueprint.overridden]
+    scopes = filter(None, (library.setting_scopes.get(key) or library.scopes.get(key) for key in keys))
+    return [each for each in map(game.law.rule_for, scopes) if each and each is not rule]
+
+
+def check_room(game: Game, rule: Rule, nodes: list[Node]) -> None:
+    """Refuse effects beyond the size limits, which exist because every change of law checks them all again."""
+    others = [game.law.version(each).effects for each in game.law.book() if each.scripted and each is not rule]
+    room = max(
+        min(MOST_IN_A_RULE, MOST_IN_A_GAME - sum(len(outline(each, game.library.one_liners)) for each in others)), 0
+    )
+    if nodes[room:]:
+        limits = f"{MOST_IN_A_RULE} standing effects in a rule, and {MOST_IN_A_GAME} in a game"
+        raise nodes[room].head.mistake(f"There can be at most {limits}.")
+    if nodes and sum(map(len, others)) + sum(len(node.text) for node in nodes) > MOST_CHARACTERS:
+        raise nodes[0].head.mistake(
+            f"A game's standing effects can have at most {MOST_CHARACTERS:,} characters in all."
+        )
