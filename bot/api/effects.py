@@ -1,7 +1,7 @@
 """Exports what a mechanic needs in order to extend the effects language, or to run players' effects."""
 
 from bot.effects import events, times, values, variables, waiting
-from bot.effects.authority import check_bypass, is_a_rules_doing, proposal_behind
+from bot.effects.authority import check_bypass, is_a_rules_doing, is_guarded_against, proposal_behind
 from bot.effects.check import deeds, functions, occasions, schedules, statements
 from bot.effects.check.compiled import Frame, Occasion, frame_of, sentence
 from bot.effects.check.declarations import read_name
@@ -20,11 +20,53 @@ from bot.effects.run_state import in_standing_rule, may_be_negative, note_typed,
 from bot.effects.values import LIST
 
 __all__ = [
-    "LIST", "SOURCES", "UNKNOWN", "Defined", "Failure", "Frame", "Input", "Mistake", "Occasion", "PieceKind", "Waiting",
-    "answers", "as_list", "check_bypass", "checker_for", "decide", "deeds", "displayed", "events", "frame_of",
-    "functions", "in_standing_rule", "interventions", "is_a_rules_doing", "isolation", "may_be_negative", "note_typed",
-    "occasions", "past_refusing", "patterns", "proposal_behind", "read_name", "report_destruction", "running",
-    "runtime", "schedules", "scripts", "sentence", "slot_kinds", "speaks", "standing_effects", "statements", "times",
-    "unfenced", "values", "variables", "waiting",
+    "LIST",
+    "SOURCES",
+    "UNKNOWN",
+    "Defined",
+    "Failure",
+    "Frame",
+    "Input",
+    "Mistake",
+    "Occasion",
+    "PieceKind",
+    "Waiting",
+    "answers",
+    "as_list",
+    "check_bypass",
+    "checker_for",
+    "decide",
+    "deeds",
+    "displayed",
+    "events",
+    "frame_of",
+    "functions",
+    "in_standing_rule",
+    "interventions",
+    "is_a_rules_doing",
+    "is_guarded_against",
+    "isolation",
+    "may_be_negative",
+    "note_typed",
+    "occasions",
+    "past_refusing",
+    "patterns",
+    "proposal_behind",
+    "read_name",
+    "report_destruction",
+    "running",
+    "runtime",
+    "schedules",
+    "scripts",
+    "sentence",
+    "slot_kinds",
+    "speaks",
+    "standing_effects",
+    "statements",
+    "times",
+    "unfenced",
+    "values",
+    "variables",
+    "waiting",
     "watching",
 ]  # fmt: skip

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from bot.effects.run_state import run_state
 from bot.engine import lawmaking
+from bot.engine.events import ChangeRule
 from bot.engine.game import Game
 from bot.engine.versions import REFERENCES_UPDATED
 from models import Rule, RuleVersion
@@ -30,13 +31,29 @@ def is_a_rules_doing(game: Game) -> bool:
     return bool(_running_rule_id(game))
 
 
-def check_bypass(game: Game, rule: Rule | None) -> None:
+def check_bypass(game: Game, rule: Rule | None, change: str = lawmaking.BYPASSED) -> None:
     """Raise `Barred` if a rule forbids the running effects to set what this rule defines, or to decide what it does.
 
-    A rule never bypasses itself.
+    A rule never bypasses itself, and is not bypassed by the proposal that is enacting it.
     """
-    if rule and not rule.repealed and rule.id != _running_rule_id(game):
-        lawmaking.check_allowed(game, lawmaking.BYPASSED, rule)
+    is_new = game.citation and rule in game.citation.enacted
+    if rule and not (rule.repealed or is_new) and rule.id != _running_rule_id(game):
+        lawmaking.check_allowed(game, change, rule)
+
+
+def is_guarded_against(game: Game, actor: Rule, rule: Rule, *changes: str) -> bool:
+    """Return whether `actor` would be forbidden any of these changes to `rule`.
+
+    The guards are shown the proposal that wrote `actor`'s effects, whoever is acting now.
+    """
+    running, citation = run_state(game).running, game.citation
+    running.append(actor)
+    game.citation = None
+    try:
+        return actor is not rule and any(game.hooks.objection(ChangeRule(rule, each)) for each in changes)
+    finally:
+        running.pop()
+        game.citation = citation
 
 
 def _author_of_effects(game: Game, rule: Rule) -> int | None:

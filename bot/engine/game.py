@@ -33,7 +33,7 @@ from bot.storage import journal, postings
 from bot.storage.state import State
 from bot.text.markdown import who
 from bot.text.messages import Button, Message
-from models import Holding, InboxLine, Phase, Player
+from models import GameRow, Holding, InboxLine, Phase, Player
 
 if TYPE_CHECKING:
     from bot.engine.lawmaking import Citation
@@ -78,6 +78,7 @@ class Game:
         self._scratch: dict[type, Any] = {}
         #: True inside `trial`. Reveal no secret while it is, because the caller sees what happens.
         self.in_trial = False
+        self._last_id_before_trial = 0
         #: The keys of the rules and mechanics that this action has used, for its journal entry.
         self.rules_used: set[str] = set()
         #: The real time while overdue timers fire, when `now` may be far behind it.
@@ -253,6 +254,8 @@ class Game:
         """
         changes, lines, (thrown, secrets) = len(self.state.changes), len(self.lines), self.reveal_mark()
         before = self.in_trial, self.hooks.agenda, list(self.hooks.deferred)
+        if not self.in_trial:
+            self._last_id_before_trial = self.state.last_id
         self.in_trial, self.hooks.agenda = True, []
         try:
             with self.dice.throwaway(self.now.isoformat()):
@@ -262,6 +265,10 @@ class Game:
                 self.state.revert(changes)
             del self.lines[lines:], self.dice.thrown[thrown:], self.secrets_read[secrets:]
             self.in_trial, self.hooks.agenda, self.hooks.deferred = before
+
+    def predates_trial(self, row: GameRow) -> bool:
+        """Return whether a trial is running and this row is the real game's, so that it may stand for real secrets."""
+        return self.in_trial and row.id <= self._last_id_before_trial
 
     @contextmanager
     def simulation(self) -> Iterator[None]:

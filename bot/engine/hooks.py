@@ -41,6 +41,9 @@ class Fact:
     has returned.
     """
 
+    #: Whether its values come from a die, so that a rule which works out a negative amount from them is not at fault.
+    follows_chance = False
+
     def is_stale(self, game: "Game") -> bool:
         """Return True to skip the remaining handlers, as when a piece has left the square that it landed on."""
         return False
@@ -129,6 +132,15 @@ class Hooks:
             yield
         finally:
             self.steps = outer
+
+    @contextmanager
+    def holding_back(self, steps: int) -> Iterator[None]:
+        """Keep some steps from the block, so that the action can still finish if the block runs out of them."""
+        self.step(steps)
+        try:
+            yield
+        finally:
+            self.steps = min(self.steps, MAX_STEPS) - steps
 
     def defer(self, fact: Fact) -> None:
         """Report a fact once, after the rest of the action, for a check of how things stand in the end.

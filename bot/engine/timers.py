@@ -146,7 +146,7 @@ def describe(game: "Game", timer: Timer) -> str:
     """Return a timer's label and the name of its subject, as plain text."""
     kind = game.library.timers[timer.kind]
     if kind.subject and timer.subject_id:
-        return f"{kind.label}: {kind.subject(game, timer.subject_id)}"
+        return ": ".join(filter(None, (kind.label, kind.subject(game, timer.subject_id))))
     player = game.state.get(Player, timer.subject_id)
     return f"{kind.label}: {player.name}" if player else kind.label
 

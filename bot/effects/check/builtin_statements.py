@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.effects import kinds, times, values
+from bot.effects.authority import check_bypass
 from bot.effects.check import orders, readings
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step, sentence
@@ -15,6 +16,7 @@ from bot.effects.run_state import answering, in_standing_rule, may_be_negative
 from bot.effects.values import LIST
 from bot.effects.variables import LONGEST_TEXT
 from bot.engine.hooks import Forbidden
+from bot.engine.lawmaking import SIDESTEPPED
 from bot.engine.mentions import with_names
 from bot.engine.traits import Type
 from bot.text.markdown import echo, escape, listing, quote, shorten
@@ -189,6 +191,7 @@ def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, na
 
     def run(frame: Frame) -> None:
         frame.game.hooks.step(10)
+        check_bypass(frame.game, checker.symbols.rule_of_kind(made.key), SIDESTEPPED)
         frame.variables[key] = kinds.create(
             frame.game, made, values.present(frame.game, whose.run(frame)) if whose else None
         )
@@ -200,10 +203,12 @@ def _read_destroy(checker: Checker, piece: Phrase) -> Step:
     which = expression(checker, piece)
     if which.type not in checker.symbols.kinds:
         raise piece.mistake(f"Only a thing of your own `kind` can be destroyed, and this is {values.a(which.type)}.")
-    return Step(
-        lambda frame: kinds.destroy(frame.game, values.present(frame.game, which.run(frame))),
-        [sentence(f"{which.words} is destroyed")],
-    )
+
+    def run(frame: Frame) -> None:
+        check_bypass(frame.game, checker.symbols.rule_of_kind(which.type), SIDESTEPPED)
+        kinds.destroy(frame.game, values.present(frame.game, which.run(frame)))
+
+    return Step(run, [sentence(f"{which.words} is destroyed")])
 
 
 def _read_announce(checker: Checker, text: Phrase) -> Step:

@@ -145,6 +145,7 @@ def _read_clause(checker: Checker, node: Node, found: Question, clause: Phrase, 
         checker.exposure.count += not found.poll
         return
     word, rest = clause.words[0], clause.after(1, "its value")
+    _doubt_a_repeat(checker, found, clause)
     if word == "within":
         found.wait = schedules.length(checker, rest)
     elif found.poll and clause.words[:3] in {("for", "the", "full"), ("for", "a", "full")}:
@@ -169,6 +170,20 @@ def _read_clause(checker: Checker, node: Node, found: Question, clause: Phrase, 
         found.early = expression(inner, clause.after(4 if found.watched else 3, "a condition"), "yes/no")
     else:
         raise clause.mistake(f"After the question may come {_CLAUSES[node.word]} and `secretly`.")
+
+
+def _doubt_a_repeat(checker: Checker, found: Question, clause: Phrase) -> None:
+    """Refuse, in new effects, a clause that would silently replace an earlier one."""
+    earlier, advice = {
+        "within": (found.wait, "a deadline. Keep one"),
+        "for": (found.wait, "a deadline. Keep one") if found.poll else (found.typed, "a type of answer. Keep one"),
+        "until": (found.until, "an `until`. Keep one"),
+        "default": (found.default, "a default. Keep one"),
+        "among": (found.among, "a list of options. Keep one"),
+        "ending": (found.early, "an `ending`. Join the two conditions with `or`"),
+    }.get(clause.words[0], (None, ""))
+    if earlier:
+        checker.doubts.append(clause.mistake(f"This question already has {advice}."))
 
 
 def _heading(found: Question) -> str:

@@ -63,6 +63,10 @@ class Symbols:
         """Return the event that players defined under this name, or refuse."""
         return look_up(typed, ((each.name, each) for each in self.events.values()), "event")
 
+    def rule_of_kind(self, key: str) -> Rule | None:
+        """Return the rule that defines the kind of thing with this key."""
+        return self.declared_by.get(self.own_values[key][0])
+
     def kind(self, typed: str) -> PieceKind:
         """Return the kind that players defined under this name or its plural, or refuse."""
         known = ((name, kind) for kind in self.kinds.values() for name in (kind.name, *kind.plurals))

@@ -28,7 +28,8 @@ def check(many: Expression, weights: Expression, purpose: Callable[[Game], str])
         if len(among) != len(shares):
             raise Refusal(f"A draw needs one weight for each thing: it has {len(shares)} for {len(among)}.")
         game.hooks.step(len(among))
-        last_faces = list(accumulate(_faces(shares)))
+        # Weights are often balances, and one player's debt must not stop the draw for everyone.
+        last_faces = list(accumulate(_faces([max(each, Fraction(0)) for each in shares])))
         if not any(last_faces):
             return None if values.is_row(kind) else values.present(game, None)
         return among[bisect_left(last_faces, game.dice.roll(last_faces[-1], purpose(game)))]
@@ -41,8 +42,6 @@ def _faces(weights: list[Fraction]) -> list[int]:
     scale = 1
     for each in weights:
         times.check_finite("number", each)
-        if each < 0:
-            raise Refusal("A weight in a draw can't be below 0.")
         if (scale := math.lcm(scale, each.denominator)) > MOST_SIDES:
             raise Refusal("These weights are too fine for one die. Round them.")
     faces = [int(each * scale) for each in weights]

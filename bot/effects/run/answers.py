@@ -1,5 +1,6 @@
 """Handles the answers to the questions and side votes that `ask` and `poll` blocks post."""
 
+from itertools import filterfalse
 from typing import Any
 
 from bot.effects import waiting
@@ -54,10 +55,10 @@ def end_early(game: Game, prompt: Prompt, _player: Player, _choice: str) -> None
 
 @standing.on(ActionOver)
 def end_watched_polls(game: Game, _over: ActionOver) -> None:
-    """Test each poll's `ending as soon as` condition. A trial does not, since it could reveal the votes so far."""
-    if game.in_trial or run_state(game).condition_rounds > MAX_CHAIN:
+    """Test each poll's `ending as soon as` condition. A trial tests only its own, as a real one's votes are secret."""
+    if run_state(game).condition_rounds > MAX_CHAIN:
         return
-    for prompt in question.open(game):
+    for prompt in filterfalse(game.predates_trial, question.open(game)):
         row = game.state.get(Pending, prompt.subject_id)
         block = checked_block(game, row) if row and prompt.open and game.phase is Phase.RUNNING else None
         if row and block and block.question and block.question.watched:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
-from bot.effects.check.compiled import frame_of
+from bot.effects.authority import is_guarded_against
+from bot.effects.check.compiled import Expression, frame_of
+from bot.effects.check.readings import WIDE_GUARD
 from bot.effects.check.standing_effects import Trigger, standing_effects
 from bot.effects.run.isolation import guarded, worked_out
 from bot.effects.run_state import run_state
@@ -12,7 +14,7 @@ from bot.effects.waiting import standing
 from bot.engine.events import ChangeRule, Seniority
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Order
-from bot.engine.lawmaking import BYPASSED
+from bot.engine.lawmaking import BYPASSED, SIDESTEPPED
 from bot.engine.scope import Scope
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
@@ -70,8 +72,7 @@ def _matching_blocks(game: Game, attempt: Attempt, word: str) -> Iterator[tuple[
     for each in effects.interventions if game.phase is not Phase.SETUP else ():
         assert each.block.occasion is not None
         if each.node.head.words[0] == word and effects.runs(each.rule) and _place(each) not in running:
-            # Only a guard that asks about the proposal sees the rule as it would become. Stored ones never did.
-            if isinstance(attempt, ChangeRule) and attempt.is_made and "proposal" not in each.node.head.words:
+            if isinstance(attempt, ChangeRule) and _is_too_narrow(game, each, attempt):
                 continue
             variables = each.block.occasion.variables(game, attempt)
             condition = each.block.condition
@@ -81,13 +82,31 @@ def _matching_blocks(game: Game, attempt: Attempt, word: str) -> Iterator[tuple[
                 yield each, variables
 
 
+def _is_too_narrow(game: Game, guard: Trigger, change: ChangeRule) -> bool:
+    """Return whether a guard is spared a question that earlier releases never put to one like it."""
+    if change.change == SIDESTEPPED:
+        return WIDE_GUARD not in standing_effects(game).checkers[guard.rule].names
+    # Only a guard that asks about the proposal sees the rule as it would become.
+    return change.is_made and "proposal" not in guard.node.head.words
+
+
 def _objection(game: Game, attempt: Attempt) -> str | None:
+    allowing, lifted = None, set()
     for each, variables in _matching_blocks(game, attempt, "forbid"):
-        if any(_beats(game, permit.rule, each.rule, attempt) for permit, _ in _matching_blocks(game, attempt, "allow")):
+        if allowing is None:
+            allowing = dict.fromkeys(permit.rule for permit, _ in _matching_blocks(game, attempt, "allow"))
+        if each.rule in lifted or any(_lifts(game, rule, each.rule, attempt) for rule in allowing):
+            lifted.add(each.rule)
             continue
         reason = each.block.saying and worked_out(game, each.rule, each.block.saying, variables)
         return f"Rule {each.rule.shown} forbids that. {escape(reason) if reason else each.block.words[0]}"
     return None
+
+
+def _lifts(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bool:
+    """Return what `_beats` does, at the expense of the allowing rule and not of the action."""
+    test = Expression("yes/no", lambda _: _beats(game, allowing, forbidding, attempt), "")
+    return bool(worked_out(game, allowing, test, {}))
 
 
 def _beats(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bool:
@@ -98,8 +117,10 @@ def _beats(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bo
     own, other = ((rule.immutable, sum(game.hooks.ask(Seniority(rule)))) for rule in (allowing, forbidding))
     if allowing is forbidding or own != other:
         return own >= other
-    guards = (ChangeRule(forbidding, change) for change in ("amended", BYPASSED))
-    return not isinstance(attempt, ChangeRule) and not any(game.hooks.objection(each) for each in guards)
+    if isinstance(attempt, ChangeRule):
+        return False
+    game.hooks.step(len(standing_effects(game).interventions) // 10)
+    return not is_guarded_against(game, allowing, forbidding, "amended", BYPASSED)
 
 
 def would_be_replaced(game: Game, attempt: Attempt) -> bool:

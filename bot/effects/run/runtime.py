@@ -1,6 +1,6 @@
 """Sets off standing effects and waiting blocks when an event happens or a timer is due."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import cache, partial
 from typing import Any
@@ -23,7 +23,7 @@ from bot.engine.events import Ending, Interrupted, LawChanged, RuleChanged
 from bot.engine.game import Game
 from bot.engine.hooks import Fact
 from bot.text.refusal import Refusal
-from models import Pending, Phase, Rule
+from models import Pending, Phase, Rule, Timer
 
 __all__ = ["standing"]
 
@@ -127,7 +127,7 @@ def respond_to_event(game: Game, fact: Fact) -> None:
     if isinstance(fact, events.Happened):
         hidden = fact.secret, fact.follows_chance
     elif listening(game, type(fact)) or (effects := standing_effects(game)).triggers or effects.watched:
-        hidden = False, False
+        hidden = False, fact.follows_chance
     else:
         return
     with answering(game, *hidden):
@@ -197,7 +197,11 @@ def _offer_event(game: Game, row: Pending, fact: Fact) -> None:
 @alarm.fires
 def run_due_block(game: Game, row_id: int) -> None:
     """Run an `every` or `after` block whose timer is due, or drop a `when` block whose time has run out."""
-    row = _first_in_order(game, game.state.need(Pending, row_id))
+    fired = game.state.need(Pending, row_id)
+    row = _first_in_order(game, fired, game.clock)
+    if row is not fired:
+        alarm.cancel(game, row)
+        alarm.start(game, fired, game.clock)
     rule = game.state.get(Rule, row.rule_id or 0)
     if rule and row.kind != "when" and any(holds for _, holds, _ in decide(game, TIMERS_WAIT, rule=rule)):
         alarm.start(game, row, timedelta(hours=1))
@@ -217,22 +221,25 @@ def run_due_block(game: Game, row_id: int) -> None:
         run_waiting(game, row, block.body, variables)
 
 
-def _first_in_order(game: Game, fired: Pending) -> Pending:
-    """Return the due block that the rules put first. If that is not the one whose timer fired, they swap places."""
+def goes_first(game: Game, timer: Timer) -> Timer:
+    """Return the timer whose work is done if this one fires. That is another's if `timers run in order of` says so."""
+    if timer.kind != alarm.name:
+        return timer
+    return alarm.row(game, _first_in_order(game, game.state.need(Pending, timer.subject_id), timer.due)) or timer
+
+
+def _first_in_order(game: Game, fired: Pending, when: datetime) -> Pending:
+    """Return the block that the rules put first, of those due at this time. A trial runs none of the real game's."""
     if not speaks(game, TIMER_ORDER):
         return fired
-    due = [fired, *(row for row in game.state.all(Pending) if alarm.due(game, row) == game.clock)]
+    due = [row for row in game.state.all(Pending) if alarm.due(game, row) == when and not game.predates_trial(row)]
 
     @cache
     def place(rule_id: int | None) -> Fraction:
         rule = game.state.get(Rule, rule_id or 0)
         return next((value for _, value, _ in (decide(game, TIMER_ORDER, rule=rule) if rule else ())), Fraction(0))
 
-    first = min(due, key=lambda row: (place(row.rule_id), row.id))
-    if first is not fired:
-        alarm.cancel(game, first)
-        alarm.start(game, fired, game.clock)
-    return first
+    return min([fired, *due], key=lambda row: (place(row.rule_id), row.id))
 
 
 def _stop_timers(game: Game, row: Pending) -> None:

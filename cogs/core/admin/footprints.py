@@ -155,7 +155,7 @@ def _other_marks(game: Game, row: Any, was: dict[str, Any], changed: Iterable[An
             pass
         case TraitValue():
             owner = game.state.get(Player, row.owner_id)
-            yield Mark("other", owner.id if owner else 0, row.name.rpartition(":")[2])
+            yield Mark("other", owner.id if owner else 0, row.name.partition("@")[0].rpartition(":")[2])
         case Player():
             yield from (Mark("other", row.id, each) for each in columns)
         case GameRecord():

@@ -18,18 +18,29 @@ from bot.api import (
     Refusal,
     Reply,
     Value,
+    lawmaking,
     line,
     listing,
     unescape,
     who,
 )
-from bot.api.effects import decide
+from bot.api.effects import decide, is_guarded_against
 from cogs.core.holdings import things
 from cogs.core.holdings.amounts import AMOUNT_OR_SHARE, Share, TypedAmount, out_of_holding, resolve, spare
-from cogs.core.holdings.rules import Cause, Transfer, charge, check_can_afford, held, holdings, possessions, transfer
+from cogs.core.holdings.rules import (
+    Cause,
+    Transfer,
+    charge,
+    check_can_afford,
+    held,
+    holdings,
+    pay_what_there_is,
+    possessions,
+    transfer,
+)
 from cogs.core.holdings.things import ITEM, THING, amount_of
 from cogs.core.holdings.trades import Bundle
-from models import Player, Thing
+from models import Player, Rule, Thing
 
 
 @dataclass(frozen=True)
@@ -84,8 +95,10 @@ COSTS = holdings.formula(
 
 def _charged(game: Game, thing: Thing, buyer: Player | None, currency: Thing, listed: Fraction) -> Fraction:
     """Return one amount of a listed price, as the prevailing `each item costs` formula changes it for this buyer."""
-    for _, amount, _ in decide(game, COSTS, item=thing, player=buyer, price=listed) if thing.item and buyer else ():
-        return Fraction(max(math.ceil(amount) if currency.item or currency.whole else amount, 0))
+    home = game.state.get(Rule, thing.rule_id or 0)
+    for rule, amount, _ in decide(game, COSTS, item=thing, player=buyer, price=listed) if thing.item and buyer else ():
+        if not (home and is_guarded_against(game, rule, home, lawmaking.SIDESTEPPED)):
+            return Fraction(max(math.ceil(amount) if currency.item or currency.whole else amount, 0))
     return listed
 
 
@@ -222,9 +235,13 @@ def purchase(
         raise Refusal(reason)
     for each, due in cost.items():
         check_can_afford(game, player, each, due, what)
+    mark = game.reveal_mark()
     transfer(game, thing, amount, None, player, Cause.PURCHASE)
     for each, due in cost.items():
-        charge(game, player, each, due, what)
+        if game.has_revealed(mark):
+            pay_what_there_is(game, Transfer(each, due, player, None, Cause.CHOICE))
+        else:
+            charge(game, player, each, due, what)
     scope = game.library.setting_scopes.get(thing.price or "", holdings)
     scope.say(game, f"{who(player)} buys {amount_of(thing, amount)} for {price_words([cost])}.")
     game.hooks.settle()
@@ -270,9 +287,13 @@ def sell(
         raise Refusal(f"The bank does not buy {things.the(item)}.")
     amount = out_of_holding(game, amount, player, item)
     proceeds = {each: unit * amount for each, unit in _in_currency(prices, currency)[0].items()}
+    mark = game.reveal_mark()
     transfer(game, item, amount, player, None, Cause.SALE)
     for each, due in proceeds.items():
-        transfer(game, each, due, None, player, Cause.SALE)
+        if game.has_revealed(mark):
+            pay_what_there_is(game, Transfer(each, due, None, player, Cause.SALE))
+        else:
+            transfer(game, each, due, None, player, Cause.SALE)
     scope = game.library.setting_scopes.get(item.resale or "", holdings)
     scope.say(game, f"{who(player)} sells {amount_of(item, amount)} for {price_words([proceeds])}.")
     game.hooks.settle()

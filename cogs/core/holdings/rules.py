@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
 from typing import Any
@@ -148,10 +148,27 @@ def transfer(
 def pay_in_full(
     game: Game, thing: Thing, amount: Fraction, giver: Player, taker: Player, cause: Cause, **details: Any
 ) -> None:
-    """Make a transfer that the giver gets something for. Refuse if a rule replaces it and lets them keep any of it."""
-    had = held(game, giver, thing)
-    if transfer(game, thing, amount, giver, taker, cause, **details) and had - held(game, giver, thing) < int(amount):
+    """Make a transfer that the giver gets something for. Refuse if a rule replaces it and lets them keep any of it.
+
+    If that rule threw a die or read a secret, what it did stands.
+    """
+    had, mark = held(game, giver, thing), game.reveal_mark()
+    replaced = transfer(game, thing, amount, giver, taker, cause, **details)
+    if replaced and had - held(game, giver, thing) < int(amount) and not game.has_revealed(mark):
         raise Refusal(f"A rule would let {who(giver)} keep some of {amount_of(thing, amount)}, so nothing moves.")
+
+
+def pay_what_there_is(game: Game, move: Transfer) -> None:
+    """Make as much of a transfer as can be made, and never refuse.
+
+    Use this for the rest of a deal once an `instead` block has thrown a die in it, which a refusal would take back.
+    """
+    giver, thing, due = move.giver, move.thing, move.amount
+    if giver and (spare := held(game, giver, thing) - max(thing.floor or 0, 0)) < due:
+        move = replace(move, amount=max(Fraction(0), spare))
+        game.say(f"{who(giver)} can part with only {amount_of(thing, move.amount)}, not {figure(due)}.")
+    if move.amount and isinstance(outcome := game.hooks.attempt(move), Forbidden):
+        game.say(outcome.reason)
 
 
 def grant(game: Game, player: Player, thing: Thing, amount: Fraction | int = 1) -> bool:

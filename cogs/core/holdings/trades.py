@@ -29,7 +29,7 @@ from bot.api import (
 from cogs.core.holdings import things
 from cogs.core.holdings.amounts import AMOUNT_OR_SHARE, Share, TypedAmount, out_of_holding, read_typed_amount
 from cogs.core.holdings.assets import Asset, Assets
-from cogs.core.holdings.rules import Cause, Transfer, held, holdings, pay_in_full, transfer
+from cogs.core.holdings.rules import Cause, Transfer, held, holdings, pay_in_full, pay_what_there_is, transfer
 from cogs.core.holdings.things import amount_of
 from cogs.core.roster.rules import Leaving
 from models import Player, Prompt, Thing, Trade
@@ -166,14 +166,22 @@ def _check_side(game: Game, giver: Player, taker: Player, side: Side, other: Sid
             raise Refusal(reason)
 
 
-def _hand_over(game: Game, giver: Player, taker: Player, side: Side, other: Side) -> None:
+def _hand_over(game: Game, giver: Player, taker: Player, side: Side, other: Side, mark: tuple[int, int]) -> None:
+    """Move one side of a trade. Nothing is refused once a die has been thrown or a secret read since `mark`."""
     returned = tuple(each for each in other if isinstance(each, Thing))
     for what, amount in side.items():
-        if isinstance(what, Thing):
-            pay_in_full(game, what, amount, giver, taker, Cause.TRADE, in_exchange=returned)
+        if not isinstance(what, Thing):
+            try:
+                _check_side(game, giver, taker, {what: amount}, {})
+                what.hand_over(giver, taker)
+            except Refusal as refusal:
+                if not game.has_revealed(mark):
+                    raise
+                game.say(str(refusal))
+        elif game.has_revealed(mark):
+            pay_what_there_is(game, Transfer(what, amount, giver, taker, Cause.TRADE, in_exchange=returned))
         else:
-            _check_side(game, giver, taker, {what: amount}, {})
-            what.hand_over(giver, taker)
+            pay_in_full(game, what, amount, giver, taker, Cause.TRADE, in_exchange=returned)
 
 
 def allows_trading(game: Game) -> bool:
@@ -205,7 +213,7 @@ def give(
     if game.settings.flag("trading.gifts_need_consent") and player.human:
         return _make_offer(game, giver, player, gift, {})
     if isinstance(item, Asset):
-        _hand_over(game, giver, player, gift, {})
+        _hand_over(game, giver, player, gift, {}, game.reveal_mark())
     elif transfer(game, item, gift[item], giver, player, Cause.GIFT):
         return f"A rule stepped in. You have {things.counted(item, held(game, giver, item))}."
     game.say(f"{who(giver)} gives {_describe(gift)} to {who(player)}.")
@@ -270,8 +278,9 @@ def conclude(game: Game, prompt: Prompt) -> None:
     _check_side(game, partner, offerer, gets, gives)
     if gets:
         game.hooks.insist(Swap(offerer, partner))
-    _hand_over(game, offerer, partner, gives, gets)
-    _hand_over(game, partner, offerer, gets, {})
+    mark = game.reveal_mark()
+    _hand_over(game, offerer, partner, gives, gets, mark)
+    _hand_over(game, partner, offerer, gets, {}, mark)
     game.say(
         f"🤝 {who(partner)} accepts {_describe(gives)} from {who(offerer)}, for {_describe(gets)}.",
         ping=[offerer],

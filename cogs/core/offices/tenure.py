@@ -28,7 +28,7 @@ from bot.api import (
 from bot.api.effects import Defined, answers, frame_of, isolation, schedules, sentence, times
 from cogs.core.offices.rules import offices
 from cogs.core.roster.rules import Joined, Leaving, Left, Statuses, active_humans
-from cogs.core.standing.blocks import declared, declarer, definitions, in_effect, is_titled, key_named
+from cogs.core.standing.blocks import check_unguarded, declared, declarer, definitions, in_effect, is_titled, key_named
 from models import Player, Prompt
 from models.offices import Office
 
@@ -235,6 +235,7 @@ def _name(game: Game, key: str) -> str:
     words=lambda game, office: f"An election for {_name(game, office)} begins.",
 )
 def hold_an_election(game: Game, office: Named) -> None:
+    check_unguarded(game, OFFICE, office)
     row = row_of(game, office)
     if election.open(game, row):
         raise Absent(f"An election for {escape(row.name)} is already under way.")
@@ -244,6 +245,7 @@ def hold_an_election(game: Game, office: Named) -> None:
 
 @offices.verb("nobody becomes {office}", "nobody becomes Speaker")
 def vacate(game: Game, office: Named) -> None:
+    check_unguarded(game, OFFICE, office)
     appoint(game, row_of(game, office), None)
 
 
@@ -253,11 +255,13 @@ def vacate(game: Game, office: Named) -> None:
     words=lambda game, player, office: sentence(f"{player} becomes {_name(game, office)}"),
 )
 def take_office(game: Game, player: Player, office: Named) -> None:
+    check_unguarded(game, OFFICE, office)
     appoint(game, row_of(game, office), player)
 
 
 @offices.verb("cancel the election for {office}", "cancel the election for Speaker")
 def cancel_the_election(game: Game, office: Named) -> None:
+    check_unguarded(game, OFFICE, office)
     row = row_of(game, office)
     if not election.open(game, row):
         raise Absent(f"No election for {escape(row.name)} is under way.")

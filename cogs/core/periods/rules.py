@@ -25,7 +25,7 @@ from bot.api import (
     when,
 )
 from bot.api.effects import Defined, Frame, isolation, schedules, times
-from cogs.core.standing.blocks import declared, declarer, in_effect, is_titled, key_named
+from cogs.core.standing.blocks import check_unguarded, declared, declarer, in_effect, is_titled, key_named
 from models.offices import Period
 
 periods = Mechanic.load(__name__)
@@ -141,6 +141,7 @@ def end_on_time(game: Game, period_id: int) -> None:
 
 @periods.verb("begin {period}", "begin Festival", cost=100)
 def begin(game: Game, period: Named) -> None:
+    check_unguarded(game, PERIOD, period)
     defined = in_effect(game, PERIOD, period)
     if defined is None:
         raise Absent("The rule of that period is suspended.")
@@ -149,6 +150,7 @@ def begin(game: Game, period: Named) -> None:
 
 @periods.verb("finish {period}", "finish Festival", cost=100)
 def finish(game: Game, period: Named) -> None:
+    check_unguarded(game, PERIOD, period)
     _end(game, _row(game, period))
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 
 from bot.api import Caller, Counted, Game, Message, Refusal, escape, players, public_story, stamp, timers, who
-from bot.api.effects import UNKNOWN, displayed, scripts, standing_effects
+from bot.api.effects import UNKNOWN, displayed, runtime, scripts, standing_effects
 from cogs.core.ballots import closing, schedule, timing
 from cogs.core.ballots.rules import ballots
 from cogs.core.preview.rules import Example, Play
@@ -150,7 +150,9 @@ class DryRun:
             for timer, scope in scopes.items()
             if scope is scope.mechanic is not ballots and scope.mechanic.template.core and timer.failure is None
         )
-        return sorted(own, key=partial(timers.sort_key, game))
+        coming = sorted(own, key=partial(timers.sort_key, game))
+        first = runtime.goes_first(game, coming[0]) if coming else None
+        return sorted(coming, key=lambda timer: timer is not first)
 
     def fire(self, timer: Timer, *, shown: bool) -> None:
         """Play the clock to the timer and fire it. It becomes a step if it is `shown`."""

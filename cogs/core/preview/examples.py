@@ -11,7 +11,7 @@ from cogs.core.holdings.rules import Transfer, Transferred, held
 from cogs.core.preview.rules import Example, Examples, Play, previews
 from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.own_actions import ACTION, ITEM
-from cogs.core.tools.rules import INPUT_KEYS, fill_in
+from cogs.core.tools.rules import INPUT_KEYS, do, fill_in
 
 
 def _example_input(game: Game, query: Examples, given: Input) -> str:
@@ -39,6 +39,9 @@ def take_an_action(game: Game, query: Examples) -> Iterable[Example]:
             move = Play(
                 query.player, fill_in, {"action": action.name, **dict(zip(INPUT_KEYS, typed.values(), strict=False))}
             )
+            if len(typed) > len(INPUT_KEYS):
+                details = ", ".join(f"{name}: {value}" for name, value in typed.items() if value)
+                move = Play(query.player, do, {"action": action.name, "details": details})
             where = f" in {channel.shown}" if (channel := action.fields.get("channel")) else ""
             deed = f"{who(query.player)} does {echo(action.name)}{where}"
             yield Example(f"{deed}, with {inputs}" if inputs else deed, (move,))

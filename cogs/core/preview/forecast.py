@@ -168,7 +168,11 @@ class _Sequel:
             *(_describe_untried(each) for each in unused),
             *(f"{each.block.words[0].rstrip(':.')}. This did not come up." for each in unrun),
             *(f"Later: {run.describe(each)}." for each in unfired),
-            *(each.words[0] for each in self.formulas if each.formula.scope is not ballots),
+            *(
+                f"{each.words[0]} This has no example of its own."
+                for each in self.formulas
+                if each.formula.scope is not ballots
+            ),
         ]
         if untried and self.game.phase is not Phase.RUNNING:
             untried.insert(0, f"Anything more, since the game is {'over' if self.game.record.ending else 'paused'}.")
@@ -206,7 +210,8 @@ class _Sequel:
             first_refusal = first_refusal or refusal
         if first_refusal and key not in self.refused:
             self.refused.add(key)
-            run.steps.append(first_refusal)
+            # A `forbid` and its `allow` are tried with the same example.
+            run.steps += [] if first_refusal in run.steps[-1:] else [first_refusal]
         return False
 
     def _attempt_all(self, subject: Defined | Occasion, player: Player, other: Player) -> Step | None:
@@ -240,11 +245,21 @@ class _Sequel:
             elif new:
                 asked.add(prompt := new[0])
                 choice, people = next(iter(prompt.options), "1"), prompts.waiting(game, prompt)
-                moves = tuple(Play(each, answer, {"prompt": str(prompt.id), "choice": choice}) for each in people)
                 whoever = who(people[0]) if len(people) == 1 else "Everyone who is asked"
-                run.attempt(Example(f"{whoever} answers {echo(choice, 80)}", moves))
+                step = Step(f"{whoever} answers {echo(choice, 80)}", game.now)
+                if run.record(step, partial(self._answer, prompt, people, choice, step)).refusal:
+                    run.steps.append(step)
             else:
                 return
+
+    def _answer(self, prompt: Prompt, people: list[Player], choice: str, step: Step) -> None:
+        """Have each of these players give this answer, until the question closes, as a poll may before all have."""
+        for count_so_far, player in enumerate(people):
+            if not prompt.open:
+                step.words += f", until it ends after {count(count_so_far, 'vote')}"
+                return
+            step.moves += (move := Play(player, answer, {"prompt": str(prompt.id), "choice": choice}),)
+            self.run.make(move)
 
     def _votes_to_try(self) -> list[str]:
         """Return how everyone is to vote on each example proposal. Only rules about proposals get any."""

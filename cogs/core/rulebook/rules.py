@@ -264,7 +264,8 @@ def override_all(game: Game, rule: Rule, spared: Annotated[Rule | None, "rule"] 
     others = [each for each in game.law.book() if each not in (rule, spared)]
     but = f" but rule {spared.shown}" if spared else ""
     _replace_claims(game, rule, others, f"overrides every other rule now in force{but}")
-    rule.overrides = [*rule.overrides, *(each.id for each in others)]
+    kept = [each for each in rule.overrides if spared is None or each != spared.id]
+    rule.overrides = [*kept, *(each.id for each in others)]
 
 
 def _replace_claims(game: Game, rule: Rule, others: list[Rule], claim: str) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from bot.api import Absent, Blueprint, Game, fold, look_up
-from bot.api.effects import Defined, standing_effects
+from bot.api import Absent, Blueprint, Game, fold, lawmaking, look_up
+from bot.api.effects import Defined, check_bypass, standing_effects
 from models.offices import Office, Period, Team
 
 Row = TypeVar("Row", Office, Period, Team)
@@ -36,6 +36,12 @@ def in_effect(game: Game, plan: Blueprint, key: str) -> Defined | None:
     """Return the block with this folded name, or None if there is none or its rule's effects are not running."""
     found = definitions(game, plan).get(key)
     return found if found and standing_effects(game).runs(found.rule) else None
+
+
+def check_unguarded(game: Game, plan: Blueprint, key: str) -> None:
+    """Raise `Barred` if the rule that has this block forbids the running effects to work it from outside."""
+    if found := definitions(game, plan).get(key):
+        check_bypass(game, found.rule, lawmaking.SIDESTEPPED)
 
 
 def is_titled(game: Game, plan: Blueprint, key: str) -> bool:

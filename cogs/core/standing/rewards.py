@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.api import Game, Order, Refusal
 from bot.api.effects import scripts
-from cogs.core.ballots.rules import Enacting, ProposalClosed, Status
+from cogs.core.ballots.rules import Enacting, ProposalApplied, ProposalClosed, Status
 from cogs.core.holdings.rules import Cause, Transfer
 from cogs.core.standing.rules import standing
 from models import Proposal
@@ -30,14 +30,17 @@ def waive_rewards(game: Game) -> None:
 
 
 @standing.on(ProposalClosed, Order.FIRST)
-def begin_withholding(game: Game, closed: ProposalClosed) -> None:
-    proposal = closed.proposal
+@standing.on(ProposalApplied, Order.FIRST)
+def begin_withholding(game: Game, fact: ProposalClosed | ProposalApplied) -> None:
+    """Withhold rewards as the proposal is counted, and again as its kind's `when passed` block runs."""
+    proposal = fact.proposal
     waives = proposal.status == Status.PASSED and scripts.has_line(game, proposal.effects, _WAIVER)
     game.scratch(_Counting).waiver = proposal if waives else None
 
 
 @standing.on(ProposalClosed, Order.FINALLY)
-def stop_withholding(game: Game, _closed: ProposalClosed) -> None:
+@standing.on(ProposalApplied, Order.FINALLY)
+def stop_withholding(game: Game, _fact: ProposalClosed | ProposalApplied) -> None:
     game.scratch(_Counting).waiver = None
 
 

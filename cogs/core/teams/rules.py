@@ -27,7 +27,7 @@ from bot.api import (
 from bot.api.effects import LIST, frame_of, in_standing_rule, isolation, standing_effects, variables
 from cogs.core.roster.rules import Leaving, Left, Statuses
 from cogs.core.standing import secrets
-from cogs.core.standing.blocks import declarer, definitions, in_effect, is_titled, key_named
+from cogs.core.standing.blocks import check_unguarded, declarer, definitions, in_effect, is_titled, key_named
 from cogs.core.status.rules import AboutMe
 from models import Player
 from models.offices import Team
@@ -95,6 +95,7 @@ def join(game: Game, player: Player, team: AnyTeam) -> None:
     defined = in_effect(game, TEAM, team.key)
     if player.id in team.member_ids:
         return
+    check_unguarded(game, TEAM, team.key)
     if defined is None:
         raise Absent("The rule of that team is suspended.")
     given = {"player": player, "team": team}
@@ -111,9 +112,14 @@ def join(game: Game, player: Player, team: AnyTeam) -> None:
 def leave(game: Game, player: Player, team: AnyTeam) -> None:
     """Take a player out of a team, if they are in it."""
     if player.id in team.member_ids:
-        team.member_ids = [each for each in team.member_ids if each != player.id]
-        game.say(f"{who(player)} leaves {escape(team.name)}.")
-        game.hooks.report(LeftTeam(player, team))
+        check_unguarded(game, TEAM, team.key)
+        _take_out(game, player, team)
+
+
+def _take_out(game: Game, player: Player, team: Team) -> None:
+    team.member_ids = [each for each in team.member_ids if each != player.id]
+    game.say(f"{who(player)} leaves {escape(team.name)}.")
+    game.hooks.report(LeftTeam(player, team))
 
 
 def _move(game: Game, player: Player, team: Team | None) -> None:
@@ -192,7 +198,8 @@ def disband_teams_without_a_rule(game: Game, _fact: Fact) -> None:
 @teams.on(Left)
 def a_leaver_leaves_every_team(game: Game, fact: Leaving | Left) -> None:
     """Take a leaver out of their teams. This runs before and after they leave, since a rule may add them in between."""
-    _move(game, fact.player, None)
+    for team in teams_of(game, fact.player):
+        _take_out(game, fact.player, team)
 
 
 @teams.answers(Statuses)

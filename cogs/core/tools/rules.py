@@ -36,7 +36,7 @@ from bot.api import (
     who,
     width,
 )
-from bot.api.effects import scripts, values
+from bot.api.effects import isolation, scripts, values
 from cogs.core.standing.inputs import LONG_TEXT, LONGEST_INPUT, read_details
 from cogs.core.standing.own_actions import own_actions
 from models import Player
@@ -64,6 +64,11 @@ class DieRolled(Fact):
     player: Player
     sides: int
     face: int
+    follows_chance = True
+
+
+#: Rules hear this many dice of one roll, so that no player can get a rule suspended by burying it in dice.
+MOST_DICE_HEARD = 100
 
 
 @tools.event("a die is rolled by a player", DieRolled, player="player", sides="number", face="number")
@@ -81,7 +86,9 @@ def roll(
     # A rule may order a roll after other dice, which may be secret.
     problem, first = "", len(game.dice.thrown)
     try:
-        total = figure(scripts.evaluate(game, dice, dice="roll", wanted="number")[1])
+        # A sum that used up the action's steps would get the whole roll refused, once its dice were known.
+        with game.hooks.holding_back(1_000):
+            total = figure(scripts.evaluate(game, dice, dice="roll", wanted="number")[1])
     except Refusal as refusal:
         if not game.dice.thrown[first:]:
             raise
@@ -92,8 +99,10 @@ def roll(
     faces = ", ".join(map(game.dice.shown, range(first, len(game.dice.thrown))))
     result = f"**{total}**" + ("" if faces == total else f" (dice: {faces})") + problem
     game.say(f"🎲 {who(player)} rolls {escape(dice)}{f' for {echo(reason, 200)}' if reason else ''}: {result}")
-    for _, _, sides, face in game.dice.thrown[first:]:
-        game.hooks.report(DieRolled(player, sides, face))
+    for _, _, sides, face in game.dice.thrown[first : first + MOST_DICE_HEARD]:
+        with isolation.separate_event(game):
+            game.hooks.report(DieRolled(player, sides, face))
+            game.hooks.settle()
     return f"You rolled {result}."
 
 

@@ -91,7 +91,6 @@ def test_each_face_of_a_weighted_draw_belongs_to_one_item(table):
     assert table.everyones("points") == [0, 3, 0, 2]
     for weights, problem in {
         "list(1)": "one weight for each",
-        "list(1, -1)": "below 0",
         "list(power(10, 14), 1 / 100)": "too fine",
         "3": "list of numbers",
     }.items():
