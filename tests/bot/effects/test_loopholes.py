@@ -8,7 +8,7 @@ from bot.effects.run_state import run_state
 from bot.engine import players
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import Cause, Transfer
-from tests.harness.previews import STAY_ACTIVE, check_preview
+from tests.harness.previews import STAY_ACTIVE, check_preview, load_the_dice
 
 ROLLED = "when a die is rolled by a player"
 REALM = """office "King"; end; team "Red"; end; period "Season"; lasts: 2 days; end; kind "Ship"; end
@@ -235,3 +235,16 @@ def test_a_preview_gives_an_action_all_of_its_inputs(table):
 def test_a_refusal_that_two_blocks_share_is_previewed_once(table):
     effects = "forbid when a player gives points; allow when a player gives points, if amount > 5"
     assert table.do("Bob", "preview", proposal=table.propose("Ann", effects=effects)).count("Refused") == 1
+
+
+async def test_on_discord_a_roll_that_runs_out_of_steps_is_posted_with_its_die(server):
+    _, bob, *_ = server.four
+    await server.begin("blank")
+    await bob("roll", dice="1d1 + sum(numbers(1, 500), sum(numbers(1, 500)))")
+    assert server.post("(dice: 1). That takes more than 20,000 steps")
+
+
+def test_an_office_that_is_filled_by_lot_is_previewed(table, monkeypatch):
+    load_the_dice(monkeypatch)
+    effects = 'office "Fool"; successor: random(players); end'
+    assert "- Fool: nobody → " in check_preview(table, table.propose("Ann", effects=effects))
