@@ -16,7 +16,15 @@ from bot.effects.parse.syntax import Mistake, unfenced
 from bot.effects.run import answers, interventions, isolation, runtime, scripts, watching
 from bot.effects.run.isolation import UNKNOWN, decide, displayed, running, speaks
 from bot.effects.run.scripts import as_list
-from bot.effects.run_state import in_standing_rule, may_be_negative, note_typed, past_refusing, report_destruction
+from bot.effects.run_state import (
+    acting_rule,
+    in_standing_rule,
+    may_be_negative,
+    note_typed,
+    ordered_by,
+    past_refusing,
+    report_destruction,
+)
 from bot.effects.values import LIST
 
 __all__ = [
@@ -31,6 +39,7 @@ __all__ = [
     "Occasion",
     "PieceKind",
     "Waiting",
+    "acting_rule",
     "answers",
     "as_list",
     "check_bypass",
@@ -49,6 +58,7 @@ __all__ = [
     "may_be_negative",
     "note_typed",
     "occasions",
+    "ordered_by",
     "past_refusing",
     "patterns",
     "proposal_behind",

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from bot.engine.actions import Act, Acted
 from bot.engine.game import Game
 from bot.engine.hooks import Fact
 from models import GameRow, Pending, Player, Rule
@@ -31,6 +32,8 @@ class RunState:
 
     #: These rules and waiting blocks are running, outermost first.
     running: list[Culprit] = field(default_factory=list)
+    #: This rule ordered the built-in action that is being taken, once its own block was over.
+    ordered_by: Rule | None = None
     #: Standing effects have taken this many steps for the current event. Most actions are one event.
     steps_spent: int = 0
     #: Standing effects have taken this many steps in the whole action.
@@ -65,6 +68,30 @@ def in_standing_rule(game: Game) -> bool:
     It is true inside an action that players defined, and false for one-off effects that a vote or an admin applies.
     """
     return bool(run_state(game).running)
+
+
+def acting_rule(game: Game, event: object = None) -> Rule | None:
+    """Return the rule whose standing effects are causing this attempt or fact, or None if none is."""
+    state = run_state(game)
+    chain, act = state.running, event.act if isinstance(event, Acted) else event
+    # An action that players defined is attempted and reported under its own rule, which is not what caused it.
+    is_own = isinstance(act, Act) and act.action is None and chain[-1:] == [act.rule]
+    if is_own and (isinstance(event, Acted) or (isinstance(act, Act) and state.run.player is act.player)):
+        chain = chain[:-1]
+    if not chain:
+        return state.ordered_by
+    return chain[-1] if isinstance(chain[-1], Rule) else game.state.get(Rule, chain[-1].rule_id or 0)
+
+
+@contextmanager
+def ordered_by(game: Game, rule: Rule | None) -> Iterator[None]:
+    """Make this the `acting_rule` of the enclosed work, which its effects left for later."""
+    state = run_state(game)
+    outer, state.ordered_by = state.ordered_by, rule
+    try:
+        yield
+    finally:
+        state.ordered_by = outer
 
 
 @contextmanager

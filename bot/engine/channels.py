@@ -32,6 +32,10 @@ class Channel:
         """Return the channel as Markdown."""
         return self.name if self.name.startswith("<") else escape(self.name)
 
+    def is_here(self, game: "Game") -> bool:
+        """Return whether a player is acting from this channel, or from a thread of it."""
+        return self.name in game.scratch(_Origin).names
+
     def is_elsewhere(self, game: "Game") -> bool:
         """Return whether a player is acting from another channel. A thread counts as its channel."""
         names = game.scratch(_Origin).names

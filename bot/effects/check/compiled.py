@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from bot.effects.run_state import acting_rule
 from bot.engine.channels import Channel
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
 from bot.text.names import fold
+
+#: A block about an event is given this variable if it names it.
+ACTING_RULE = "acting rule"
 
 
 @dataclass
@@ -96,9 +100,14 @@ class Occasion:
     words: str
     #: If this is given, the occasion is only what a player does from some other channel.
     outside: Channel | None = None
+    #: If this is given, the occasion is only what a player does from this channel.
+    within: Channel | None = None
 
     def variables(self, game: Game, fact: object) -> dict[str, Any] | None:
         """Return the variables that a fact or attempt gives to a block, or None if it is not this occasion."""
-        if self.outside and not self.outside.is_elsewhere(game):
+        if (self.outside and not self.outside.is_elsewhere(game)) or (self.within and not self.within.is_here(game)):
             return None
-        return self.event.bind(game, fact, **self.phrases) if isinstance(fact, self.event.fact) else None
+        bound = self.event.bind(game, fact, **self.phrases) if isinstance(fact, self.event.fact) else None
+        if bound is not None and ACTING_RULE in self.event.variables:
+            return {ACTING_RULE: acting_rule(game, fact), **bound}
+        return bound

@@ -147,6 +147,16 @@ def known(game: Game, symbols: Symbols) -> dict[str, Deed]:
     return found
 
 
+def namesake_warnings(game: Game, name: str) -> list[str]:
+    """Warn if an action that players define has the name of one that they can already take."""
+    return [
+        f"{echo(name)} is also a built-in action, which stays as it is. In `/do` and in effects, the name will mean "
+        f"this one, and the other is {echo(f'built-in {deed.name}')}. Another name would be clearer."
+        for action, deed in built_in(game.library).items()
+        if deed.name == fold(name) and action.scope.in_force(game) and not deed.by_admin
+    ][:1]
+
+
 def named(checker: Checker, name: Phrase, use: str) -> Deed:
     """Return the deed with this name. Refuse if there is none, or if a rule can't use it in this way."""
     deed = name.reading(lambda typed: look_up(typed, known(checker.game, checker.symbols).items(), "action"))

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from bot.effects import values
-from bot.effects.check import blocks, declarations, prices, schedules
+from bot.effects.check import blocks, declarations, deeds, prices, schedules
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step, frame_of, sentence, under
 from bot.effects.check.declarations import read_name
@@ -20,14 +21,19 @@ from bot.effects.parse.syntax import Mistake, Phrase
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Blueprint, Formula
-from bot.text.markdown import echo, escape, listing
+from bot.text.markdown import echo, escape, figure, listing
 from bot.text.names import fold, hint
+from bot.text.parsing import read_number
+from bot.text.refusal import MAX_NUMBER
 from models import Rule
 
 NO_EFFECTS = "no standing effects"
 MOST_INPUTS = 10
 _WHOLE = {"whole number", "integer"}
-_RANGE = re.compile(r"(.*?),? (?:from|between) (-?\d+) (?:to|and) (-?\d+)")
+_RANGE = re.compile(
+    r"(number|whole number|integer|)(?:,? of|,? that is|,)?"
+    r"(?: ?(?:from|between|at least) (\S*[^\s,]))?(?:,? ?(?:to|up to|(?:and )?at most|and) (\S+))?"
+)
 _WHO_LEFT = {"former player", "player or former player"}
 
 
@@ -91,8 +97,8 @@ class Input:
     choices: tuple[str, ...] = ()
     #: This is the type as it was written, if that says more than `type`, as "whole number" and "former player" do.
     called: str = ""
-    #: The least and the most that a number may be.
-    between: tuple[int, int] | None = None
+    #: The least and the most that a number may be. An open end is `MAX_NUMBER`, or minus that.
+    between: tuple[Fraction, Fraction] | None = None
     #: The player who takes the action may not name themselves.
     not_oneself: bool = False
 
@@ -106,7 +112,10 @@ class Input:
         """Describe the input in plain words, such as "a number, in secret"."""
         kind = listing(map(echo, self.choices), "or") or values.a(self.called or self.type)
         kind = "another player" if self.not_oneself else kind
-        kind += " from {} to {}".format(*self.between) if self.between else ""
+        if self.between:
+            least, most = (None if abs(each) == MAX_NUMBER else figure(each) for each in self.between)
+            kind += f" from {least} to {most}" if least and most else f" of at least {least}" if least else ""
+            kind += f" of at most {most}" if most and not least else ""
         return kind + (", in secret" if self.secret else "") + (", if they like" if self.optional else "")
 
 
@@ -117,6 +126,8 @@ class Condition:
     test: Expression
     saying: Expression | None
     reads_secrets: bool = False
+    #: These are the words of the test as it was written.
+    written: tuple[str, ...] = ()
 
     def objection(self, frame: Frame) -> str | None:
         if self.test.run(frame):
@@ -250,6 +261,8 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
             "An item's `limit:` and `only if` are about using it. To restrict buying, write `forbid when a player buys`"
         )
         checker.doubts.append(title.mistake(f"{advice}, or sell it through an action."))
+    if plan.word == "action":
+        checker.cautions += deeds.namesake_warnings(checker.game, found.name)
     open_inputs = {name: each.type for name, each in found.inputs.items() if not each.secret}
     if plan.takes_inputs:
         checker.symbols.open_inputs[fold(found.name)] = open_inputs
@@ -274,15 +287,23 @@ def _condition(checker: Checker, line: Phrase) -> Condition:
     # The message goes to a player who may have no right to a secret, so it may read none.
     saying = expression(checker.inside(reads_secrets=False), rest[0].after(1, "its text"), "text") if rest else None
     secrets, checked = checker.exposure.count, expression(checker, test, "yes/no")
-    return Condition(checked, saying, checker.exposure.count > secrets)
+    return Condition(checked, saying, checker.exposure.count > secrets, test.words)
+
+
+def _bound(written: str | None, open_end: int) -> Fraction:
+    """Read one end of a range. A plain whole number may be of any size, as it could be in stored effects."""
+    if written is None or re.fullmatch(r"-?\d+", written):
+        return Fraction(written or open_end)
+    return read_number(written.removesuffix("%")) / (100 if written.endswith("%") else 1)
 
 
 def _with_its_type(checker: Checker, given: Input, kind: Phrase) -> Input:
     """Fill in an input's type, and whatever narrows it, as in `whole number from 1 to 6`."""
     text = fold(kind.text)
-    if (found := _RANGE.fullmatch(text)) and found[1] in {"number", *_WHOLE}:
-        text, given = found[1], replace(given, type="number", between=(int(found[2]), int(found[3])))
-        if int(found[2]) > int(found[3]):
+    if (found := _RANGE.fullmatch(text)) and (found[2] or found[3]) and text not in checker.symbols.kinds:
+        least, most = kind.reading(lambda _: (_bound(found[2], -MAX_NUMBER), _bound(found[3], MAX_NUMBER)))
+        text, given = found[1], replace(given, type="number", between=(least, most))
+        if least > most:
             raise kind.mistake("Put the lower number first.")
     if text in _WHOLE and text not in checker.symbols.kinds:
         return replace(given, type="number", called="whole number")

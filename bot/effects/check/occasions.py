@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 
 from bot.effects import times, values
 from bot.effects.check import deeds
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame, Occasion
+from bot.effects.check.compiled import ACTING_RULE, Expression, Frame, Occasion
 from bot.effects.check.matching import first_that_reads, not_understood, slot_kinds
 from bot.effects.events import GIVEN, GivePiece, Happened, PieceChanged, PieceGiven, load_record, save_record
 from bot.effects.parse import patterns
@@ -59,6 +60,10 @@ def occasion(
         what, where = phrase.split("outside", most=1)
         inner, channel = occasion(checker, what, events, block=block), where.reading(partial(read_channel, game))
         return replace(inner, outside=channel, words=f"{inner.words} outside {channel.shown}")
+    if place := next((at for at, pair in enumerate(pairwise(phrase.words)) if pair in {("in", "#"), ("in", "<")}), 0):
+        inner = occasion(checker, phrase.part(0, place), events, block=block)
+        channel = phrase.part(place + 1).reading(partial(read_channel, game))
+        return replace(inner, within=channel, words=f"{inner.words} in {channel.shown}")
     if len(phrase) > 2 and phrase.words[-2:] == ("in", "person"):
         what = phrase.part(0, len(phrase) - 2)
         taken: Occasion | None = occasion(checker, what, events, block=block)
@@ -66,6 +71,7 @@ def occasion(
             taken = first_that_reads(_deed_readings(checker, what, use))
         if taken is None:
             raise phrase.mistake('Only an action is taken in person. Name it, as in `a player does "give" in person`.')
+        taken = _with_acting_rule(checker, taken, block) if block else taken
         return replace(taken, outside=taken.outside or NOWHERE, words=f"{taken.words} in person")
 
     def read(event: Event, slots: dict[str, Phrase]) -> Occasion:
@@ -102,7 +108,15 @@ def occasion(
         _refuse_if_out_of_reach(checker, phrase, use)
         known = event_examples(game, events)
         raise not_understood(phrase, {pattern: f"when {words}" for pattern, words in known.items()}, "event")
-    return _with_quoted_names(checker, found, block, use) if block else found
+    return _with_acting_rule(checker, _with_quoted_names(checker, found, block, use), block) if block else found
+
+
+def _with_acting_rule(checker: Checker, found: Occasion, block: Node) -> Occasion:
+    """Give a block `acting rule` if it uses those words, unless the game has its own meaning for them."""
+    is_named = any(ACTING_RULE in " ".join(line.words).lower() for line in _lines(block))
+    if not is_named or checker.names.get(ACTING_RULE) or checker.symbols.value("game", ACTING_RULE):
+        return found
+    return replace(found, event=replace(found.event, variables={ACTING_RULE: "rule", **found.event.variables}))
 
 
 def _refuse_if_out_of_reach(checker: Checker, phrase: Phrase, use: str) -> None:

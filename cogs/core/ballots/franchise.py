@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bot.api import Formula, Game, Order, who
-from bot.api.effects import decide, interventions, speaks
+from bot.api import Formula, Game, Order, channels, who
+from bot.api.effects import decide, interventions, isolation, speaks, standing_effects
 from cogs.core.ballots.rules import (
     CARD,
     STILL_OPEN,
@@ -75,6 +75,14 @@ def voters_among(game: Game, proposal: Proposal, players: list[Player]) -> list[
     return [
         player for player in players if not _unmet_condition(game, MAY_VOTE, player=player, **about(game, proposal))
     ]
+
+
+def is_forbidden_to_vote(game: Game, player: Player, proposal: Proposal) -> bool:
+    """Return whether a `forbid` would refuse the player's vote now, leaving aside any that is about a channel."""
+    if not standing_effects(game).interventions:
+        return False
+    with isolation.separate_event(game), channels.from_no_channel(game):
+        return game.hooks.objection(CastVote(player, proposal, YES)) is not None
 
 
 @ballots.forbids(CastVote)

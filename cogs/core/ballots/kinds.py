@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -151,11 +152,28 @@ def missing(game: Game, kind_name: str) -> str | None:
     return f"No rule now defines the kind of proposal {echo(kind_name)}." if is_gone else None
 
 
+@dataclass
+class Revising:
+    """While a revision is being tested, effects' lists of proposals leave out the one that it revises."""
+
+    proposal: Proposal | None = None
+
+
 def check_conditions(game: Game, block: Defined, author: Player, proposal: Proposal | None) -> None:
-    """Refuse unless a block's `only if` lines hold. Before there is a proposal, those that ask about it are skipped."""
-    variables = {"player": author, "proposal": proposal}
+    """Refuse unless a block's `only if` lines hold. Before there is a proposal, those that ask about it are skipped.
+
+    A revision makes no new proposal, so it meets only those lines of its kind that ask about the proposal.
+    """
+    variables, revising = {"player": author, "proposal": proposal}, game.scratch(Revising)
+    revised = game.state.find(Proposal, proposal.number) if proposal else None
     for each in block.conditions if standing_effects(game).runs(block.rule) else ():
-        holds = isolation.worked_out(game, block.rule, each.test, variables)
+        if revised and block.blueprint is KIND and "proposal" not in each.written:
+            continue
+        revising.proposal = revised
+        try:
+            holds = isolation.worked_out(game, block.rule, each.test, variables)
+        finally:
+            revising.proposal = None
         if holds is False or (holds is None and proposal):
             saying = each.saying and isolation.worked_out(game, block.rule, each.saying, variables)
             reason = escape(saying) if saying else f"It is allowed only if {each.test.words}."

@@ -148,7 +148,7 @@ def _this_proposal(game: Game, _owner: None) -> Proposal:
 
 @ballots.values("game")
 def proposals_of_the_game(_game: Game) -> Iterable[Value]:
-    yield Value(("open proposals",), f"list of {UNCOUNTED}", lambda game, _: open_proposals(game), listed=False)
+    yield Value(("open proposals",), f"list of {UNCOUNTED}", _open, listed=False)
     yield Value(("this proposal",), "proposal", _this_proposal, listed=False)
     yield Value(("decided proposals",), "list of proposal", partial(_history, _DECIDED, _MOST), listed=False)
     yield Value(
@@ -156,12 +156,21 @@ def proposals_of_the_game(_game: Game) -> Iterable[Value]:
     )
 
 
+def _but_the_revised(game: Game, proposals: list[Proposal]) -> list[Proposal]:
+    revised = game.scratch(kinds.Revising).proposal
+    return [each for each in proposals if each is not revised]
+
+
+def _open(game: Game, _owner: None) -> list[Proposal]:
+    return _but_the_revised(game, open_proposals(game))
+
+
 def _history(statuses: Iterable[str], most: int, game: Game, author: Player | None) -> list[Proposal]:
     """Return the latest proposals with these statuses, oldest first. With no author, they may be anyone's."""
     made = game.state.select(Proposal).where(Proposal.status.in_([str(each) for each in statuses]))
     # What was decided before the game moved in had no ballot here, and must not earn anything now.
     made = made.where(Proposal.ballot_id != 0, *([Proposal.author_id == author.id] if author else []))
-    return game.state.query(made.order_by(Proposal.id.desc()).limit(most))[::-1]
+    return _but_the_revised(game, game.state.query(made.order_by(Proposal.id.desc()).limit(most))[::-1])
 
 
 @ballots.values("player")

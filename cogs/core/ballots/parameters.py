@@ -53,7 +53,9 @@ Build = Annotated[str, _unchecked("Answer a few menus instead, and the bot write
 Title = Annotated[str, _unchecked("A short name for it")]
 Text = Annotated[str, _unchecked("Its text; leave this out to get a form")]
 Effects = Annotated[str, _unchecked("What the bot does if it passes; see /help topic:effects")]
-File = Annotated[Upload | None, attachment("Its text, as a text file")]
+File = Annotated[
+    Upload | None, attachment("Its text, as a text file; or its effects, if the name ends in .effects.txt")
+]
 Pictured = Annotated[Upload | None, attachment("A picture to go with it")]
 Find = Annotated[str, _unchecked("To amend part of a long text: the words to find")]
 Replace = Annotated[str, _unchecked("What replaces the words found")]

@@ -5,9 +5,11 @@ from models import Draft, Proposal
 
 
 def attach(game: Game, draft: Draft, file: Upload | None, picture: Upload | None) -> None:
-    """Put what its author attached into a draft. A form has only `file`, so that may be a text or a picture."""
+    """Put what its author attached into a draft. A form has only `file`, which may be a text, effects or a picture."""
     if file and file.looks_like_a_picture and picture:
         raise Refusal("A proposal can have only one picture.")
+    if file and file.name.lower().removesuffix(".txt").endswith(".effects"):
+        draft.effects, file = file.text(), None
     if file and not file.looks_like_a_picture:
         draft.text, file = file.text(), None
     if upload := picture or file:

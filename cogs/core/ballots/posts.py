@@ -252,9 +252,12 @@ def the_page_to_read(_game: Game, _query: ProposalPage) -> Iterable[Action]:
     "remind", "Remind those who have not voted on a proposal", weight=0.1, says="sends a reminder [about {proposal}]"
 )
 def nudge(game: Game, player: Player, proposal: Annotated[Proposal, OPEN_PROPOSAL]) -> str:
-    late = [each for each in schedule.yet_to_vote(game, proposal) if each is not player]
+    late = [each for each in schedule.to_remind(game, proposal) if each is not player]
     if not late:
-        return "Every other active player has voted."
+        barred = any(each is not player for each in schedule.yet_to_vote(game, proposal))
+        return (
+            "Every other active player has voted." if not barred else "Nobody else who has yet to vote may do so now."
+        )
     schedule.check_may_nudge(game, proposal)
     game.say(f"⏰ {who(player)} asks for votes on {proposal.name} from {everyone(late)}.", ping=late)
     return f"Reminded {count(len(late), 'player')}."

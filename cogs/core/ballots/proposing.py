@@ -169,7 +169,7 @@ def work_out(game: Game, author: Player, draft: Draft, revised: Proposal | None,
     citation = Enacting(subject=proposal, changes_settings=changes_settings)
     rehearsal = enactment.try_out(game, content.content_of(game, proposal), citation)
     if not all(timing.is_earlier(game, numbered(game, int(number)), proposal) for number in proposal.requires):
-        raise Refusal("A proposal can depend only on an earlier one.")
+        raise Refusal(timing.ONLY_EARLIER)
     warnings = [f"⚠️ When it was proposed, this would have failed. {each}" for each in rehearsal.checked.obstacles[:2]]
     proposal.gist, proposal.names = scripts.as_list([*warnings, *rehearsal.checked.words]), rehearsal.checked.names
     rest = rehearsal.notes[MOST_NOTES:]

@@ -189,10 +189,15 @@ def yet_to_vote(game: Game, proposal: Proposal) -> list[Player]:
     return franchise.voters_among(game, proposal, silent)
 
 
+def to_remind(game: Game, proposal: Proposal) -> list[Player]:
+    """Return those who have yet to vote and would be allowed to."""
+    return [each for each in yet_to_vote(game, proposal) if not franchise.is_forbidden_to_vote(game, each, proposal)]
+
+
 @reminder.fires
 def remind(game: Game, ballot_id: int) -> None:
     for proposal in on_ballot(game, ballot_id):
-        if late := yet_to_vote(game, proposal):
+        if late := to_remind(game, proposal):
             ends = when(game, voting_ends(game, proposal))
             word, *others = {resolution.default_of_silence(game, each, proposal) for each in late}
             price = f" Silence counts as {tally.shown(game, word, proposal)}." if word and not others else ""

@@ -201,6 +201,23 @@ def is_earlier(game: Game, proposal: Proposal, other: Proposal) -> bool:
     return posted is None or proposal.id < posted.id
 
 
+ONLY_EARLIER = (
+    "A proposal can depend only on an earlier one. Put the line in the later of the two, or first pass the rule with a "
+    "`needs` field, under “Proposals about proposals” in the manual of effects."
+)
+
+
+def _read_earlier(game: Game, typed: str) -> Proposal:
+    try:
+        proposal: Proposal = ANY_PROPOSAL.read(game, typed)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} {ONLY_EARLIER}") from None
+    return proposal
+
+
+_EARLIER = ANY_PROPOSAL.but("An earlier proposal", read=_read_earlier)
+
+
 def _lend_dependency(verb: str, passes: bool) -> None:
     @ballots.verb(
         f"only if proposal {{other}} {verb}",
@@ -209,7 +226,7 @@ def _lend_dependency(verb: str, passes: bool) -> None:
         cost=1_000,
         words=lambda _, other: f"This waits for {other.name}, and can pass only if that {verb}.",
     )
-    def depend(game: Game, other: Annotated[Proposal, ANY_PROPOSAL]) -> None:
+    def depend(game: Game, other: Annotated[Proposal, _EARLIER]) -> None:
         if not isinstance(game.citation, Enacting) or game.citation.subject is None:
             raise Refusal("Only a proposal can depend on another.")
         subject = game.citation.subject

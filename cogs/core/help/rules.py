@@ -174,6 +174,7 @@ def _words_guide(game: Game) -> Iterator[str]:
     yield f"**Statements**\n{code(chr(10).join(statements.examples(game).values()))}"
     attempts = occasions.attempts(game)
     yield f"**Events**, with the names that each gives you\n{_events(game, 'when', game.library.events)}"
+    yield "Every event also gives `acting rule`: the rule whose standing effects caused it, or `nothing`."
     yield (
         "**Conditions.** `when Ann's points >= 100` runs each time that becomes true. `when a player's points < 0` "
         "does so for each player, and likewise for a proposal, a rule or a thing of your own."
@@ -188,7 +189,8 @@ def _words_guide(game: Game) -> Iterator[str]:
     yield (
         "**Actions**, which can follow `when`, and a player's also `forbid when`. Use these words, or a name as in "
         '`when a player does "withdraw"` and `Ann does "withdraw" with "12"`. '
-        "Add `outside #dice` to pick out other channels, or `in person` to leave out what a rule has a player do."
+        "Add `in #dice` or `outside #dice` to pick out channels, "
+        "or `in person` to leave out what a rule has a player do."
         f"\n{code(chr(10).join(_deeds(game)))}"
     )
     yield f"**Blocks that define something**\n{code(chr(10).join(_blueprints(game)))}"

@@ -25,7 +25,7 @@ from bot.api import (
     prompts,
     who,
 )
-from bot.api.effects import Defined, answers, frame_of, isolation, schedules, sentence, times
+from bot.api.effects import LIST, Defined, answers, check_bypass, frame_of, isolation, schedules, sentence, times
 from cogs.core.offices.rules import offices
 from cogs.core.roster.rules import Joined, Leaving, Left, Statuses, active_humans
 from cogs.core.standing.blocks import check_unguarded, declared, declarer, definitions, in_effect, is_titled, key_named
@@ -108,6 +108,31 @@ OFFICE = offices.blueprint(
     declare=declarer(Office),
     lends=_values,
 )
+
+
+#: The type's name has a capital, unlike the key of any `kind`, so that a game's own `kind "Office"` keeps its meaning.
+TYPE = "Office"
+offices.lend_type(TYPE, Office, lambda _, office: escape(office.name))
+
+
+@offices.values("game")
+def the_offices(_game: Game) -> Iterable[Value]:
+    def defined(game: Game, _owner: None) -> list[Office]:
+        return [office for office in game.state.all(Office) if is_titled(game, OFFICE, office.key)]
+
+    yield Value(("offices",), LIST + TYPE, defined, listed=False, gives_way=True)
+
+
+@offices.values(TYPE)
+def an_offices_parts(_game: Game) -> Iterable[Value]:
+    def hand_over(game: Game, office: Office, player: Player | None) -> None:
+        if (defined := definitions(game, OFFICE).get(office.key)) is None:
+            raise Absent(f"{escape(office.name)} is no longer an office.")
+        check_bypass(game, defined.rule)
+        appoint(game, office, player)
+
+    yield Value(("holder",), "player", holder_of, hand_over, narrates=True)
+    yield Value(("name",), "text", lambda _, office: office.name)
 
 
 def _names(game: Game, _player: Player | None) -> Iterable[Option]:

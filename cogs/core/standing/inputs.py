@@ -13,6 +13,7 @@ from bot.api import (
     Arg,
     Game,
     Option,
+    Parameter,
     Refusal,
     choice,
     echo,
@@ -32,6 +33,7 @@ from cogs.core.holdings.things import ITEM
 from models import Piece, Player
 
 _MOST_LISTED = 100
+_PART = re.compile(r"(?:^|,)(\s*-?[1-9][0-9]{0,2}(?:,[0-9]{3})+\s*(?=,|$)|[^,]*)")
 #: The most characters in an input that is `a long text`.
 LONGEST_INPUT = 1_500
 LONG_TEXT = literal("A paragraph or more", LONGEST_INPUT, several_lines=True)
@@ -153,11 +155,60 @@ def _fits(game: Game, arg: Arg, typed: str) -> bool:
     return True
 
 
+def _paired(names: list[str], parts: list[str]) -> dict[str, str]:
+    """Pair parameters with parts in order. The last parameter takes all that is left."""
+    last = len(names) - 1
+    return dict(zip(names, [*parts[:last], ",".join(parts[last:])] if parts[last:] else parts, strict=False))
+
+
+def _in_order(game: Game | None, unnamed: dict[str, Parameter], parts: list[str]) -> dict[str, str]:
+    """Pair parameters with parts. If a part seems to skip an optional parameter, refuse and say how to name it."""
+    found, names = _paired(list(unnamed), parts), list(unnamed)
+    for place, (name, part) in enumerate(found.items()):
+        arg, required = unnamed[name]
+        if game is None or required or arg.free_text or not (part := part.strip()):
+            continue
+        try:
+            arg.read(game, part)
+        except Refusal as refusal:
+            for later in names[place + 1 :] if len(parts) < len(names) else ():
+                if unnamed[later].arg.free_text or _fits(game, unnamed[later].arg, part):
+                    advice = f"To leave out {echo(name)}, name what follows it, as in {echo(f'{later}: {part}')}."
+                    raise Refusal(f"{refusal} {advice}") from None
+    return found
+
+
+def _suit(game: Game, following: dict[str, Parameter], parts: list[str]) -> bool:
+    """Return whether the parts suit these parameters in order, and at least one is not just any text."""
+    found = _paired(list(following), parts)
+    values_fit = [
+        _fits(game, arg, found.get(name, "").strip())
+        for name, (arg, required) in following.items()
+        if not arg.free_text and (required or found.get(name, "").strip())
+    ]
+    return bool(values_fit) and all(values_fit) and all(name in found for name in following if following[name].required)
+
+
+def _unclear(names: list[str], belonging_to: str) -> Refusal:
+    example = ", ".join(f"{name}: …" for name in names)
+    return Refusal(f"I can't tell which commas belong to {belonging_to}. Name each part, as in {echo(example, 200)}.")
+
+
+def _parts(details: str, unnamed: dict[str, Parameter]) -> list[str]:
+    """Split details at their commas, but for those of a number such as 1,500, unless every comma is needed."""
+    plain, parts = details.split(","), _PART.findall(details)
+    if not sum(each.required for each in unnamed.values()) <= len(parts) < len(plain):
+        return plain
+    if len(plain) <= len(unnamed) and not any(each.arg.free_text for each in unnamed.values()):
+        raise _unclear(list(unnamed), "a number")
+    return parts
+
+
 def read_details(action: Action, details: str, *, in_order: bool = False, game: Game | None = None) -> dict[str, str]:
     """Read an action's arguments from `name: value` pairs, or from values in order with commas between them.
 
     A text keeps its commas, unless `in_order` is set and there are no more values than parameters. Given the `game`,
-    a last part that suits an optional parameter is read as that, or refused if there are more parts than parameters.
+    parts that suit the parameters after a text are read as those, or refused if the text could end in several places.
     """
     parameters = {
         name: each
@@ -181,10 +232,11 @@ def read_details(action: Action, details: str, *, in_order: bool = False, game: 
     unnamed = [name for name in names if name not in typed]
     if before.strip() and not unnamed:
         raise Refusal(f"I don't know what {echo(before)} is for. That action takes {listing(names)}.")
-    parts = before.split(",")
+    waiting = {name: parameters[name] for name in unnamed}
+    parts = _parts(before, waiting) if game else before.split(",")
     text = next((place for place, name in enumerate(unnamed[:-1]) if parameters[name].arg.free_text), None)
     if text is None or (in_order and len(parts) <= len(unnamed)):
-        return dict(zip(unnamed, before.split(",", len(unnamed) - 1), strict=False)) | typed
+        return _in_order(game, waiting, parts) | typed
     # The text takes all that the required parameters after it don't need. Optional ones must be named.
     after = [name for name in unnamed[text + 1 :] if parameters[name].required]
     end = max(len(parts) - len(after), text + 1)
@@ -196,10 +248,13 @@ def read_details(action: Action, details: str, *, in_order: bool = False, game: 
     ends_in_a_value = (game and any(_fits(game, arg, last) for arg in optional)) or any(
         parameters[name].arg.free_text for name in after
     )
-    if end > text + 1 and ends_in_a_value:
-        if len(parts) <= len(unnamed):
-            return dict(zip(unnamed, parts, strict=False)) | typed
-        example = ", ".join(f"{name}: …" for name in unnamed)
-        raise Refusal(f"I can't tell which commas belong to a text. Name each part, as in {echo(example, 200)}.")
+    # The text could also end sooner, and leave parts for optional parameters. A lone last part was dealt with above.
+    following = {name: parameters[name] for name in unnamed[text + 1 :]}
+    places = range(text + 1, min(end + 1, len(parts) - (not after), _MOST_LISTED))
+    ends = [place for place in places if game and _suit(game, following, parts[place:])]
+    if end > text + 1 and (ends_in_a_value or (ends and ends[0] < end)):
+        if len(parts) <= len(unnamed) or (ends == [text + 1] and not ends_in_a_value):
+            return _in_order(game, waiting, parts) | typed
+        raise _unclear(unnamed, "a text")
     parts[text:end] = [",".join(parts[text:end])]
     return dict(zip([*unnamed[: text + 1], *after], parts, strict=False)) | typed

@@ -20,12 +20,12 @@ from bot.api import (
     who,
     with_names,
 )
-from bot.api.effects import deeds, standing_effects
+from bot.api.effects import acting_rule, deeds, ordered_by, standing_effects
 from cogs.core.roster import rules as roster
 from cogs.core.standing.inputs import read_details
 from cogs.core.standing.own_actions import own_actions
 from cogs.core.standing.rules import standing
-from models import Phase, Player
+from models import Phase, Player, Rule
 
 #: At most this many postponed statements may set one another off in a chain.
 LONGEST_CHAIN = 3
@@ -49,6 +49,7 @@ class _Postponed(Fact):
     depth: int
     #: The statement added this to the game's lines. If it is gone, the statement was undone.
     marker: object
+    rule: Rule | None
 
 
 def _postpone(game: Game, subject: str, deed: str, work: Callable[[], None]) -> None:
@@ -63,7 +64,7 @@ def _postpone(game: Game, subject: str, deed: str, work: Callable[[], None]) -> 
         game.say(f"{subject} would then {deed}. That is not tried here.")
         return
     game.count("ordered action")
-    game.hooks.defer(_Postponed(work, f"{subject} can't {deed}.", depth, game.lines[-1]))
+    game.hooks.defer(_Postponed(work, f"{subject} can't {deed}.", depth, game.lines[-1], acting_rule(game)))
 
 
 @standing.on(_Postponed)
@@ -72,7 +73,7 @@ def do_postponed_work(game: Game, postponed: _Postponed) -> None:
         return
     progress = game.scratch(_Progress)
     progress.depth = postponed.depth
-    with game.hooks.counting_apart(progress.steps), channels.from_no_channel(game):
+    with game.hooks.counting_apart(progress.steps), channels.from_no_channel(game), ordered_by(game, postponed.rule):
         try:
             with game.savepoint():
                 game.hooks.step(50)

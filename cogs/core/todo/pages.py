@@ -28,7 +28,11 @@ def core_tasks(game: Game, query: Todo) -> Iterable[Message]:
         yield replace(prompt_post(game, prompt.id), ping=())
     for proposal in open_proposals(game):
         noun = "" if proposal.label else "proposal "
-        if not resolution.has_a_vote_in(game, player, proposal) and franchise.voters_among(game, proposal, [player]):
+        if (
+            not resolution.has_a_vote_in(game, player, proposal)
+            and franchise.voters_among(game, proposal, [player])
+            and not franchise.is_forbidden_to_vote(game, player, proposal)
+        ):
             gist = quote(shorten(_on_one_line(game, proposal), 200))
             effects = "\nIt has effects too." if proposal.effects and proposal.text else ""
             if word := resolution.default_of_silence(game, player, proposal):
