@@ -19,7 +19,7 @@ from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, checker_f
 from bot.effects.parse import patterns, syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
 from bot.effects.parse.syntax import Mistake
-from bot.effects.run import admission
+from bot.effects.run import admission, running_order
 from bot.effects.run_state import new_run
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
@@ -209,7 +209,7 @@ class _Script:
                 )
             own.rule = lawmaking.enact(game, "Standing effects", "") if needs_new_rule else own.rule
             assert own.rule is not None
-            declarations = [node for node in rest if node.body is None and statements.declares(game, node.head)]
+            declarations = running_order.ahead_of(game, standing, rest, self._rehearse_part)
             for node in declarations:
                 self._run_node(node)
             self._install(own.rule, standing, reworded=needs_new_rule)
@@ -217,6 +217,9 @@ class _Script:
                 if node not in declarations:
                     self._run_node(node)
         return self.applied
+
+    def _rehearse_part(self, text: str) -> None:
+        _Script(self.game, text, None if self.is_new else self.applied.names, rehearsal=True).run()
 
     def _enact_first(self, citation: Citation, nodes: list[Node]) -> Rule | None:
         """Run the first `enact` of fixed words ahead of its turn, and return its rule. Remove what ran from `nodes`."""
