@@ -10,6 +10,7 @@ from bot.effects.check.definitions import Defined, Input
 from bot.effects.check.guarded_steps import Failure
 from bot.effects.check.matching import slot_kinds
 from bot.effects.check.standing_effects import SOURCES, checker_for, standing_effects
+from bot.effects.check.symbols import already_defined
 from bot.effects.kinds import PieceKind
 from bot.effects.parse import patterns
 from bot.effects.parse.syntax import Mistake, unfenced
@@ -40,6 +41,7 @@ __all__ = [
     "PieceKind",
     "Waiting",
     "acting_rule",
+    "already_defined",
     "answers",
     "as_list",
     "check_bypass",

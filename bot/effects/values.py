@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.effects import times
 from bot.effects.times import LENGTH, TIME
+from bot.engine.actions import literal
 from bot.engine.events import CardsOutdated
 from bot.engine.game import Game
 from bot.engine.timers import TimerKind
@@ -24,6 +25,8 @@ LIST = "list of "
 NOTHING = "nothing"
 #: This is the type of `list()`, which can stand for any list.
 EMPTY_LIST = LIST + NOTHING
+#: These read the texts that a player types, by the name that effects give each sort. To effects, both are just text.
+TEXTS = {"text": literal("Some words", 100), "long text": literal("A paragraph or more", 1_500, several_lines=True)}
 ORDERED = ("number", TIME, LENGTH)
 _PLAIN_TYPES = {
     "number": "a number",

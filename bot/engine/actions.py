@@ -13,7 +13,7 @@ from bot.engine.hooks import Attempt, Fact
 from bot.engine.mentions import with_names
 from bot.text import parsing
 from bot.text.markdown import one_line, tidy
-from bot.text.messages import Button, Form, Message, Tone
+from bot.text.messages import FORM_LIMIT, Button, Field, Form, Message, Tone
 from bot.text.names import look_up
 from bot.text.refusal import Refusal, TooLong, check_length
 from bot.text.uploads import Upload
@@ -90,10 +90,19 @@ class Arg:
     explains: bool = False
     #: Whether it takes any words, so that a comma in it is part of the text.
     free_text: bool = False
+    #: The most characters that it takes, if it is a `literal`.
+    longest: int | None = None
+    #: Whether it is a `literal` that keeps line breaks, for which a form needs a paragraph field.
+    several_lines: bool = False
 
     def but(self, description: str, **changes: Any) -> "Arg":
         """Return a copy with another description, and with any other fields changed."""
         return replace(self, description=description, **changes)
+
+    def form_field(self, name: str, label: str, *, required: bool, hint: str = "") -> Field:
+        """Return a field of a form that has room for as much as this `literal` takes."""
+        kind: Literal["line", "paragraph"] = "paragraph" if self.several_lines else "line"
+        return Field(name, label, "", kind, required, hint or self.description, self.longest or FORM_LIMIT)
 
 
 def line(description: str, limit: int = 300) -> Arg:
@@ -104,7 +113,13 @@ def line(description: str, limit: int = 300) -> Arg:
 def literal(description: str, limit: int = 300, *, several_lines: bool = False) -> Arg:
     """Return an `Arg` for words that are shown as typed, such as a title or a reason. Mentions in it become names."""
     clean = tidy if several_lines else one_line
-    return Arg(description, lambda game, typed: check_length(clean(with_names(game, typed)), limit), free_text=True)
+    return Arg(
+        description,
+        lambda game, typed: check_length(clean(with_names(game, typed)), limit),
+        free_text=True,
+        longest=limit,
+        several_lines=several_lines,
+    )
 
 
 def prose(description: str, limit: int) -> Arg:

@@ -13,6 +13,7 @@ from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.expressions import expression, value_of_any_type
 from bot.effects.check.matching import first_that_reads
+from bot.effects.check.symbols import already_defined
 from bot.effects.events import OwnEvent
 from bot.effects.kinds import PieceKind
 from bot.effects.parse import patterns
@@ -65,14 +66,25 @@ def claim_name(checker: Checker, phrase: Phrase, owner: Owner, name: str) -> Non
     A clash is refused only when effects are installed. A rule in force keeps a name that a mechanic provides later.
     """
 
-    def among(known: Iterable[Value]) -> bool:
-        return any(fold(name) in map(fold, value.names) for value in known)
+    def among(known: Iterable[Value]) -> Value | None:
+        return next((value for value in known if fold(name) in map(fold, value.names)), None)
 
+    if earlier := among(checker.symbols.own_values.get(owner, ())):
+        # A block that is written twice is named by its title, and not by a value that it adds.
+        twice = any([*map(fold, each)].count(fold(phrase.text)) > 1 for each in checker.symbols.titles.values())
+        what = echo(phrase.text if twice else name)
+        raise phrase.mistake(already_defined(what, checker.symbols.declared_by[earlier], checker.rule))
     taken = phrase.mistake(f"{echo(name)} already means something else. Choose another name.")
-    if (owner == "player" and fold(name) in {"vote", "votes"}) or among(checker.symbols.own_values.get(owner, ())):
+    if owner == "player" and fold(name) in {"vote", "votes"}:
         raise taken
     if checker.rule and among(each for each in values.built_in(checker.game, owner) if not each.gives_way):
         checker.symbols.clashes.setdefault(checker.rule, taken)
+
+
+def check_is_new(checker: Checker, title: Phrase, sort: str, name: str) -> None:
+    """Refuse a name that a rule has already given to a "kind", an "event" or a "formula", whichever `sort` is."""
+    if other := checker.symbols.defined_by.get((sort, fold(name))):
+        raise title.mistake(already_defined(echo(name), other, checker.rule))
 
 
 def read_type(checker: Checker, phrase: Phrase) -> Type:
@@ -183,7 +195,8 @@ def kind(checker: Checker, node: Node) -> tuple[PieceKind, list[str]]:
     """Check a `kind` block. Return the kind and its description."""
     title = node.head.part(1)
     found, described = PieceKind(title.reading(read_name), []), []
-    taken = {*BLANKS, values.NOTHING, "game", "player", *checker.game.library.types, *checker.symbols.kinds}
+    check_is_new(checker, title, "kind", found.name)
+    taken = {*BLANKS, values.NOTHING, "game", "player", *checker.game.library.types}
     if found.key in taken or found.key.startswith(LIST):
         raise title.mistake(f"{echo(found.name)} already means something else. Choose another name.")
     for line in node.body or ():
@@ -225,8 +238,7 @@ def event(checker: Checker, node: Node) -> tuple[OwnEvent, list[str]]:
     """Check an `event` block. Return the event and its description."""
     title, inner = node.head.part(1), checker.inside()
     name = title.reading(read_name)
-    if fold(name) in checker.symbols.events:
-        raise title.mistake(f"There is already an event called {echo(name)}.")
+    check_is_new(checker, title, "event", name)
     for line in node.body or ():
         slots = next(patterns.readings("input : {name} is {kind}", line.head), None)
         if slots is None or line.body is not None:

@@ -15,6 +15,7 @@ from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.matching import first_that_reads
 from bot.effects.check.schedules import Limit
+from bot.effects.check.symbols import already_defined
 from bot.effects.parse import patterns
 from bot.effects.parse.outline import Node
 from bot.effects.parse.syntax import Mistake, Phrase
@@ -214,11 +215,7 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
     plan, title = blueprint_of(checker.game, node), node.head.part(1)
     found = Defined(plan, title.reading(read_name), rule, fields_of(checker.game, node))
     if other := next((each for each in earlier if each.key == found.key), None):
-        cure = (
-            f" To change it, put all of that rule's standing effects between `for rule {other.rule.shown}` and `end`."
-        )
-        problem = f"Rule {other.rule.shown} already defines that {plan.word}."
-        raise title.mistake(problem if other.rule is rule else problem + cure)
+        raise title.mistake(already_defined(f"that {plan.noun or plan.word}", other.rule, rule))
     found.limit, rest = blocks.split_limit(checker, node.body)
     if found.limit and not plan.takes_a_limit:
         raise title.mistake(f"{values.a(plan.word).capitalize()} has no `limit:`. Put one on an action.")
@@ -309,7 +306,7 @@ def _with_its_type(checker: Checker, given: Input, kind: Phrase) -> Input:
         return replace(given, type="number", called="whole number")
     if text in {"another player", "other player"} and text not in checker.symbols.kinds:
         return replace(given, type="player", not_oneself=True)
-    if text == "long text" and text not in checker.symbols.kinds:
+    if text in values.TEXTS and text not in checker.symbols.kinds:
         return replace(given, type="text", called=text)
     if text in _WHO_LEFT and text not in checker.symbols.kinds:
         return replace(given, type="player", called=text)

@@ -23,12 +23,10 @@ def _heading(checker: Checker, heading: Phrase) -> tuple[str, Checker, str]:
         raise heading.mistake("Give it a name and some inputs, as in `terrain(x, y)`.")
     title, inner = heading.part(0, opening), checker.inside(dice=None, reads_secrets=False)
     name = title.reading(declarations.read_name)
-    taken = title.mistake(f"{echo(name)} already means something else. Choose another name.")
-    if fold(name) in checker.symbols.formulas:
-        raise taken
+    declarations.check_is_new(checker, title, "formula", name)
     # A rule in force keeps a name that a later release gives to a function.
     if functions.is_built_in(name):
-        checker.doubts.append(taken)
+        checker.doubts.append(title.mistake(f"{echo(name)} already means something else. Choose another name."))
     for each in heading.part(opening + 1, -1).split(","):
         called, *kind = each.split("is", most=1)
         usual = "player" if called.words == ("player",) else "number"
@@ -43,6 +41,7 @@ def formula(checker: Checker, line: Phrase) -> list[str]:
     value = declarations.value_or_text(inner, line.part(end + 1))
     work_out = partial(declarations.work_out, value)
     checker.symbols.formulas[fold(name)] = NamedFormula(name, inner.variables, value.type, work_out)
+    checker.symbols.defined_by["formula", fold(name)] = checker.rule
     return [f"Given {inputs}, the formula {echo(name)} is {value.words}."]
 
 
@@ -64,4 +63,5 @@ def table(checker: Checker, line: Phrase) -> tuple[Value, list[str]]:
     field, words = declarations.read_field(checker, name, slots, hidden=False)
     cells = Table(field, inner.variables, checker.rule)
     checker.symbols.formulas[fold(name)] = NamedFormula(name, inner.variables, field.type, cells.get, cells.set)
+    checker.symbols.defined_by["formula", fold(name)] = checker.rule
     return variables.as_value(field), [f"For each choice of {inputs}, the game has {words}."]

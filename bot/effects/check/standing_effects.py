@@ -140,11 +140,11 @@ class StandingEffects(Symbols):
         words: list[str] = []
         if node.word == "kind":
             kind, words = declarations.kind(checker, node)
-            self.kinds[kind.key] = kind
+            self.kinds[kind.key], self.defined_by["kind", kind.key] = kind, rule
             self._add_values(rule, [(owner, value) for owner, provided in kind.values().items() for value in provided])
         elif node.word == "event":
             event, words = declarations.event(checker, node)
-            self.events[fold(event.name)] = event
+            self.events[fold(event.name)], self.defined_by["event", fold(event.name)] = event, rule
         elif not node.word and named_formulas.is_table(node.head):
             whole, words = named_formulas.table(checker, node.head)
             self._add_values(rule, [(TABLE, whole)])

@@ -13,6 +13,14 @@ from bot.text.refusal import Refusal
 from models import Rule
 
 
+def already_defined(what: str, other: Rule | None, rule: Rule | None) -> str:
+    """Return why `rule` can't define something that the `other` rule does, and how to change it there."""
+    assert other is not None
+    problem = f"Rule {other.shown} already defines {what}."
+    cure = f" To change it, put all of that rule's standing effects between `for rule {other.shown}` and `end`."
+    return problem if other is rule else f"{problem}{cure} For something new, choose another name."
+
+
 class Symbols:
     """This is the table of names that a game's rules have declared, together with those that mechanics provide."""
 
@@ -22,6 +30,8 @@ class Symbols:
         self.own_values: dict[Owner, list[Value]] = {}
         #: This has the rule that declared each of those values.
         self.declared_by: dict[Value, Rule] = {}
+        #: This has the rule behind each kind, event, formula and table, by "kind", "event" or "formula" and its name.
+        self.defined_by: dict[tuple[str, str], Rule | None] = {}
         self.kinds: dict[str, PieceKind] = {}
         #: These are the titles of blocks such as `kind` and `action`, by the block's first word. They are collected
         #: before any block is checked.

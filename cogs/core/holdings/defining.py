@@ -20,7 +20,7 @@ from bot.api import (
     singulars_of,
     who,
 )
-from bot.api.effects import read_name, scripts, standing_effects
+from bot.api.effects import already_defined, read_name, scripts, standing_effects
 from cogs.core.holdings import market, things
 from cogs.core.holdings.rules import (
     Cause,
@@ -78,12 +78,12 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
     thing = next((each for each in game.state.all(Thing) if spellings & set(map(fold, things.names(each)))), None)
     rule = game.citation.rule if game.citation else None
     if thing is None:
-        if any(
-            spellings & set(map(fold, value.names))
-            for value in standing_effects(game).values("player")
-            if not value.gives_way
-        ):
-            raise Refusal(f"{echo(name)} already means something else. Choose another name.")
+        effects = standing_effects(game)
+        for value in effects.values("player"):
+            if spellings & set(map(fold, value.names)) and not value.gives_way:
+                if other := effects.declared_by.get(value):
+                    raise Refusal(already_defined(echo(name), other, rule))
+                raise Refusal(f"{echo(name)} already means something else. Choose another name.")
         if sum(each.scope != ABOLISHED or each.key.startswith("own:") for each in game.state.all(Thing)) >= MAX_THINGS:
             raise Refusal(f"A game can have at most {MAX_THINGS} kinds of quantity and item.")
         # The prefix keeps this key from clashing with any catalogue's keys, in later releases too.

@@ -43,7 +43,7 @@ def test_a_named_formula_takes_inputs_and_can_use_another(table):
     table.apply("Cleo gains lead(Ann, Bob) + gap(100,101) points")
     assert table.has("Cleo", "points") == 8
     assert "takes a number and a number" in refused(table, "Ann gains gap(1) points")
-    assert "already means something" in refused(table, "define gap(a) as a")
+    assert "Rule 10 already defines" in refused(table, "define gap(a) as a")
     assert "already means something" in refused(table, "define max(a) as a")
     assert "no function" in refused(table, "define endless(a) as endless(a)")
     assert "can't throw dice" in refused(table, "define lucky(a) as a + 1d6")

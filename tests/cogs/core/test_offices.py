@@ -96,7 +96,7 @@ def test_a_rule_that_spoils_every_succession_does_not_stop_the_clock(table, how)
 def test_names_that_are_taken_or_unknown_are_refused(table):
     table.apply(BY_SEAT)
     for effects, cause in [
-        (BY_SEAT, "already means something else"),
+        (BY_SEAT, "Rule 10 already defines"),
         ('office "Turn"; end', "already means something else"),
         ('office "Cook"; limit: 1 per day; end', "has no `limit:`"),
         ("each player has a secret bid", "write `secretly has`"),
