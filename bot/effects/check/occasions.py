@@ -30,6 +30,8 @@ from models import Player
 
 #: This event covers only the actions that players' rules define, unless its block names a built-in one.
 ANY_OWN_ACTION = "a player takes an action"
+#: Events with these verbs are newer than some stored rules, so an action such as "Spend favour" keeps its words.
+_LATER_VERBS = {"spends", "changes"}
 
 
 def attempts(game: Game) -> list[Event]:
@@ -90,6 +92,8 @@ def occasion(
         )
 
     def readings() -> Iterator[Callable[[], Occasion]]:
+        if _LATER_VERBS.intersection(phrase.words[2:3]):
+            yield from _deed_readings(checker, phrase, use)
         # `gives a Cat` is about a kind called Cat, though an item such as Cat Food also answers to that word.
         is_a_kind = fold(" ".join(phrase.words[4:])) in checker.symbols.kinds
         for event in sorted(events, key=lambda each: (each.pattern == GIVEN) != is_a_kind):

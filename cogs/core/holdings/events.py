@@ -1,4 +1,4 @@
-"""Lets players' rules hear, forbid and replace what players gain, lose, pay, buy, sell and use."""
+"""Lets players' rules hear, forbid and replace what players gain, lose, spend, pay, buy, sell and use."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -45,6 +45,11 @@ def _purchase(move: Transfer | Transferred) -> dict[str, Any] | None:
 
 def _sale(move: Transfer | Transferred) -> dict[str, Any] | None:
     return _loss(move) if move.cause is Cause.SALE else None
+
+
+def _spending(move: Transfer | Transferred) -> dict[str, Any] | None:
+    is_put_down = move.place is not None
+    return _loss(move) if move.cause is Cause.CHOICE and not (move.taker or is_put_down) else None
 
 
 def _to_the_bank(move: Transfer) -> dict[str, Any] | None:
@@ -112,6 +117,7 @@ for _lend_event in (_hear, _forbid):
     _lend_event("gains {thing} from a rule", _award)
     _lend_event("gains {thing} from a|another player", _receipt, payer="player")
     _lend_event("loses {thing}", _loss)
+    _lend_event("spends {thing}", _spending)
     _lend_event("buys {thing}", _purchase)
     _lend_event("sells {thing}", _sale)
 _hear("pays|gives {thing}", _payment, payee="player")
@@ -123,7 +129,8 @@ _replace("gains {thing}", _from_the_bank(_gain))
 _replace("gains {thing} from a rule", _from_the_bank(_award))
 _replace("gains {thing} from a|another player", _from_the_bank(_receipt), payer="player")
 # What players choose to spend is left alone, or a shield against losses would make everything free.
-_replace("loses {thing}", _to_the_bank, " (but not by spending or giving)")
+_replace("loses {thing}", _to_the_bank, " (but not by giving, or by spending on a cost or a price)")
+_replace("spends {thing}", _spending)
 _replace("pays {thing}", _payment, payee="player")
 _replace("gives|trades {thing}", _gift, payee="player")
 

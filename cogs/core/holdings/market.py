@@ -235,6 +235,8 @@ def purchase(
         raise Refusal(reason)
     for each, due in cost.items():
         check_can_afford(game, player, each, due, what)
+        if due and (reason := game.hooks.objection(Transfer(each, due, player, None, Cause.CHOICE))):
+            raise Refusal(reason)
     mark = game.reveal_mark()
     transfer(game, thing, amount, None, player, Cause.PURCHASE)
     for each, due in cost.items():

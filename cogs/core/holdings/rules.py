@@ -66,6 +66,8 @@ class Transferred(Fact):
     cause: Cause
     #: This is False if the giver parted with the amount, but a rule gave the taker something else in its place.
     arrived: bool = True
+    #: The holder other than a player that gave or took it, if there was one.
+    place: GameRow | None = None
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ class Transfer(Attempt):
         shift(game, self.thing, self.amount, self.giver or self.place, self.taker or self.place, self.lot)
         if self.thing.item and self.taker and self.cause is not Cause.DECREE:
             game.count(f"gain {self.thing.key}")
-        game.hooks.report(Transferred(self.thing, self.amount, self.giver, self.taker, self.cause))
+        game.hooks.report(Transferred(self.thing, self.amount, self.giver, self.taker, self.cause, place=self.place))
 
 
 @dataclass(frozen=True)

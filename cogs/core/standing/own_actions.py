@@ -111,6 +111,9 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
         raise Refusal(f"{echo(defined.name)} can be done only in {channel.shown} (rule {defined.rule.shown}).")
 
     def pay() -> None:
+        # Every part is checked first, since an `instead` block may throw dice as one is spent.
+        for thing, amount in cost.items():
+            holdings.check_can_afford(game, player, thing, amount, echo(defined.name))
         for thing, amount in cost.items():
             holdings.charge(game, player, thing, amount, echo(defined.name))
         if defined.limit:
