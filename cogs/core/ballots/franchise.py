@@ -11,6 +11,7 @@ from cogs.core.ballots.rules import (
     YES,
     CardExtras,
     CastVote,
+    ChangeVote,
     Conditions,
     Finding,
     Propose,
@@ -110,7 +111,9 @@ def _proposing(_game: Game, attempt: Propose) -> dict[str, Any]:
 
 
 @interventions.forbiddable(ballots, "a player votes", CastVote, player="player", **STILL_OPEN)
-def _voting(game: Game, vote: CastVote) -> dict[str, Any]:
+@interventions.forbiddable(ballots, "a player changes a|their vote", ChangeVote, player="player", **STILL_OPEN)
+@ballots.event("a player changes a|their vote", ChangeVote, player="player", **STILL_OPEN)
+def _voting(game: Game, vote: CastVote | ChangeVote) -> dict[str, Any]:
     return {"player": vote.player, **about(game, vote.proposal)}
 
 

@@ -124,6 +124,14 @@ class Voted(Fact):
 
 
 @dataclass(frozen=True)
+class ChangeVote(Attempt, Fact):
+    """A player replaces a vote, takes it back, or votes again after that. It is attempted first, and then reported."""
+
+    player: Player
+    proposal: Proposal
+
+
+@dataclass(frozen=True)
 class RuleAltered(Fact):
     """A passed proposal is amending or transmuting this rule. Changes by handlers are credited to that proposal."""
 

@@ -18,8 +18,7 @@ _FORMULAS_OF_THE_COUNT = (
     franchise.DECIDED_BY,
     resolution.PROXY,
     resolution.SILENT,
-    resolution.SILENT_YES,
-    resolution.SILENT_NO,
+    *resolution.SILENT_AS.values(),
 )
 #: Casting a vote changes only these kinds of row. Such an action need not recount the other open proposals.
 _ROUTINE = (Vote, Player, Timer, GameRecord, Draft)

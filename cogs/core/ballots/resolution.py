@@ -21,16 +21,17 @@ PROXY = ballots.formula(
     player="player",
     **STILL_OPEN,
 ).overrides("voting.abstentions")
-SILENT_YES, SILENT_NO = (
-    ballots.formula(
-        f"a silent player votes {word} if {{value}}",
-        f"a silent player votes {word} if player = proposer",
+#: These formulas pick out the players whose silence counts as each vote. The first that holds is used.
+SILENT_AS = {
+    word: ballots.formula(
+        f"a silent player {does} if {{value}}",
+        f"a silent player {does} if player = proposer",
         "yes/no",
         player="player",
         **STILL_OPEN,
     ).overrides("voting.abstentions")
-    for word in (YES, NO)
-)
+    for word, does in ((YES, "votes yes"), (NO, "votes no"), (ABSTAIN, "abstains"))
+}
 SILENT = ballots.formula(
     "silent players vote {value}", "silent players vote no", "yes/no", player="player", **STILL_OPEN
 ).overrides("voting.abstentions")
@@ -141,7 +142,7 @@ def _own_default(game: Game, player: Player, proposal: Proposal, *, by_proxy: bo
     with reading(game, Reach.CAST):
         words = (
             word
-            for word, formula in ((YES, SILENT_YES), (NO, SILENT_NO))
+            for word, formula in SILENT_AS.items()
             if speaks(game, formula)
             and any(holds for _, holds, _ in decide(game, formula, **given(game, player, proposal)))
         )

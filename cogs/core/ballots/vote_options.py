@@ -44,13 +44,13 @@ def _other_names(fields: dict[str, Any]) -> list[str]:
 def _check_new_option(game: Game, name: str, fields: dict[str, Any]) -> None:
     word = fold(name)
     own_names = {fold(game.settings.text(f"voting.{each}_word")): each for each in STANDARD}
-    if word in STANDARD and fields:
-        raise Refusal(f"{echo(name)} is a standard vote, so it can't have `{next(iter(fields))}:`.")
+    if word in STANDARD and (labels := fields.keys() - {"also called"}):
+        raise Refusal(f"{echo(name)} is a standard vote, so it can't have `{min(labels)}:`.")
     if word not in STANDARD and (standard := (own_names | ALIASES).get(word)):
         raise Refusal(f'{echo(name)} is a standard vote. To add to it, write `vote "{standard.capitalize()}"`.')
     if word in game.hooks.ask(NeutralWords()):
         raise Refusal(f"{echo(name)} is already a vote in this game.")
-    if taken := next((each for each in _other_names(fields) if each in own_names | ALIASES), None):
+    if taken := next((each for each in _other_names(fields) if (own_names | ALIASES).get(each, word) != word), None):
         raise Refusal(f"{echo(taken)} is a standard vote, so no other vote can be called that.")
     if len(name) > LONGEST_NAME:
         raise Refusal(f"A vote's name can have at most {LONGEST_NAME} characters.")
@@ -93,6 +93,12 @@ def words_by_name(game: Game) -> dict[str, str]:
     """Return the word that is stored for each name of the game's own options. A main name beats an `also called`."""
     own = {word: each for word, each in options(game).items() if word not in STANDARD}
     return {name: word for word, each in own.items() for name in _other_names(each.fields)} | {key: key for key in own}
+
+
+def other_standard_names(game: Game) -> list[tuple[str, str]]:
+    """Return each name that an `also called` line gives to a standard vote, with that vote."""
+    blocks = options(game)
+    return [(name, word) for word in STANDARD if word in blocks for name in _other_names(blocks[word].fields)]
 
 
 def asks_for(option: Defined | None) -> str | None:

@@ -20,6 +20,7 @@ from cogs.core.ballots.vote_options import (
     asks_for,
     follows,
     options,
+    other_standard_names,
     words_by_name,
 )
 from models import Player, Proposal
@@ -77,6 +78,10 @@ def _read_one(game: Game, text: str, proposal: Proposal | None) -> Chosen | None
         if (standard or word) not in offered(game, proposal):
             raise _no_such_vote(game, text, proposal)
         return Chosen(standard or word)
+    if meant := {standard for name, standard in other_standard_names(game) if _plain(name) == word}:
+        if len(meant) > 1:
+            raise Refusal(f"The rules make {echo(text)} a name for both {listing(sorted(meant))}. Say which you mean.")
+        return _read_one(game, meant.pop(), proposal)
     for name, own in sorted(words_by_name(game).items(), reverse=True):
         *start, rest = text.split(" ", len(name.split()))
         if asks_for(options(game)[own]) == A_PLAYER and fold(" ".join(start)).removesuffix(":") == name:

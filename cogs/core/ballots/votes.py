@@ -37,6 +37,7 @@ from cogs.core.ballots.rules import (
     OPEN_PROPOSAL,
     YES,
     CastVote,
+    ChangeVote,
     ProposalPage,
     ShownId,
     Voted,
@@ -127,8 +128,15 @@ def record(game: Game, player: Player, proposal: Proposal, chosen: Chosen, comme
     if earlier and (reason := why_final(game, player, proposal, earlier)):
         raise Refusal(reason)
     same = earlier and Chosen(earlier.word, tuple(resolution.clauses_of(earlier))) == chosen
+    is_first = not (earlier or player.id in proposal.retractors)
+    # On a secret ballot any second vote counts as a change, since whether it differs would give away the first.
+    change = ChangeVote(player, proposal) if not is_first and (proposal.secret or not same) else None
+    if change:
+        game.hooks.insist(change)
     if earlier and same and comment in {None, earlier.comment}:
         roster.mark_active(game, player)
+        if change:
+            game.hooks.report(change)
         return f"{yours} already **{tally.as_cast(game, earlier)}**."
     game.hooks.insist(CastVote(player, proposal, chosen.word))
     warning = _check_choice(game, player, proposal, chosen)
@@ -142,8 +150,8 @@ def record(game: Game, player: Player, proposal: Proposal, chosen: Chosen, comme
         receipt += f" As things stand, it counts as {tally.shown(game, words[0], proposal) if words else 'no vote'}."
     if not proposal.secret:
         game.note(f"{who(player)} votes {tally.as_cast(game, vote)} on {proposal.name}.")
-    if not (earlier or player.id in proposal.retractors):
-        game.hooks.report(Voted(player, proposal))
+    if heard := Voted(player, proposal) if is_first else change:
+        game.hooks.report(heard)
         game.hooks.settle()
     _close_if_ready(game, proposal)
     return receipt + (" It stays secret until voting ends." if proposal.secret and proposal.is_live else "")
@@ -246,11 +254,14 @@ def unvote(
         raise Refusal(f"You have no vote on {proposal.name} to take back.")
     if reason := why_final(game, player, proposal, earlier):
         raise Refusal(reason)
+    game.hooks.insist(change := ChangeVote(player, proposal))
     _retract(game, proposal, earlier)
     game.show(CARD, proposal.id)
     roster.mark_active(game, player)
     if not proposal.secret:
         game.note(f"{who(player)} takes back their vote on {proposal.name}.")
+    game.hooks.report(change)
+    game.hooks.settle()
     _close_if_ready(game, proposal)
     buttons = vote_buttons(game, proposal, player) if proposal.is_live else []
     return Message(f"Your vote on {proposal.name} is taken back.", buttons=tuple(buttons))
