@@ -36,6 +36,10 @@ alarm = standing.timer("alarm", "A standing effect", Tick.PAYOUT)
 question = standing.prompt("question", "Time to answer a rule's question ends")
 #: The prompt that an `ask` for a number or a text posts.
 typed_question = standing.prompt("typed_question", "Time to answer a rule's question ends", read=one_line)
+#: The prompt that an `ask` for a long text posts.
+long_question = standing.prompt("long_question", "Time to answer a rule's question ends", read=str)
+long_question.typed_as = values.TEXTS["long text"]
+QUESTIONS = question, typed_question, long_question
 
 
 def source_of(game: Game, row: Pending) -> str:
@@ -70,7 +74,7 @@ def variables_of(game: Game, row: Pending) -> dict[str, Any]:
 
 def questions_of(game: Game, row: Pending) -> list[Prompt]:
     """Return the open prompts that belong to a waiting block."""
-    return [*question.open(game, row), *typed_question.open(game, row)]
+    return [prompt for kind in QUESTIONS for prompt in kind.open(game, row)]
 
 
 def drop(game: Game, row: Pending) -> None:

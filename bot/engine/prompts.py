@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from bot.engine.actions import Arg, literal
 from bot.engine.timers import TimerKind
 from bot.text.markdown import everyone
 from bot.text.messages import Button
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 CARD = "prompt"
 #: One action posts this many prompts one by one. The rest share a card of this name, whose subject is the first's id.
 MOST_POSTED, GATHERED_CARD = 10, "gathered prompts"
+_SHORT_ANSWER = literal("Your answer", 80)
 OnAnswer = Callable[["Game", Prompt, Player, str], None]
 OnFinish = Callable[["Game", Prompt], None]
 
@@ -50,6 +52,8 @@ class PromptKind:
     buttons: Callable[["Game", Prompt], tuple[Button, ...]] | None = None
     #: This returns whether a prompt stays open until its deadline, even once everyone has answered.
     runs_full_time: Callable[["Game", Prompt], bool] | None = None
+    #: This says how long a typed answer may be, and whether it may have several lines.
+    typed_as: Arg = _SHORT_ANSWER
 
     def __post_init__(self) -> None:
         self.deadline.fires(lambda game, prompt_id: finish(game, game.state.need(Prompt, prompt_id)))

@@ -12,7 +12,7 @@ from bot.effects.check.conditions import Watch
 from bot.effects.check.questions import LONGEST_LABEL, Question
 from bot.effects.check.schedules import Limit, Period, When
 from bot.effects.parse.outline import Node
-from bot.effects.waiting import CHOICES, alarm, question, save_sealed, source_of, typed_question
+from bot.effects.waiting import CHOICES, alarm, long_question, question, save_sealed, source_of, typed_question
 from bot.engine.game import Game
 from bot.text.markdown import echo, one_line, quote, shorten, who
 from bot.text.names import fold
@@ -122,5 +122,5 @@ def _post_question(
     text = f"{opening}:\n{quote(prepared.text)}"
     if asked.until and asked.default:
         text += f"\nWith no answer by the next time {asked.until.words}, it counts as {echo(asked.default, 80)}."
-    kind = typed_question if asked.typed else question
+    kind = long_question if asked.is_long else typed_question if asked.typed else question
     kind.ask(game, prepared.players, text, prepared.labels, subject=row, within=wait, default=asked.default)

@@ -26,7 +26,10 @@ _EXAMPLES = {
 }
 _EARLY, _AS_SOON = ("ending", "early", "if"), ("ending", "as", "soon", "as")
 _CLAUSES = {
-    "ask": '`within 1 day`, `until voting closes`, `default "…"`, `among players`, `for a number`, `for text`',
+    "ask": (
+        '`within 1 day`, `until voting closes`, `default "…"`, `among players`, `for a number`, `for text`, '
+        "`for a long text`"
+    ),
     "poll": (
         '`within 1 day`, `for the full 3 days`, `until voting closes`, `default "…"`, `among players`, '
         "`ending early if …`, `ending as soon as …`"
@@ -46,6 +49,8 @@ class Question:
     #: A question without options has a list to choose from, or else the type of an answer that is typed in.
     among: Expression | None = None
     typed: Type | None = None
+    #: The typed answer is a long text.
+    is_long: bool = False
     default: str | None = None
     wait: Expression | None = None
     #: Such a poll is not counted before `wait` is over just because everyone has voted.
@@ -162,8 +167,8 @@ def _read_clause(checker: Checker, node: Node, found: Question, clause: Phrase, 
         if kind == found.among.type or (found.poll and not values.is_row(kind)):
             wanted = "a list of players or things" if found.poll else "a list"
             raise rest.mistake(f"{echo(rest.text)} is {values.a(found.among.type)}, but {wanted} is needed here.")
-    elif not found.poll and word == "for" and rest.words in {("a", "number"), ("text",)}:
-        found.typed = rest.words[-1]
+    elif not found.poll and word == "for" and rest.words in {("a", "number"), ("text",), ("a", "long", "text")}:
+        found.typed, found.is_long = rest.words[-1], "long" in rest.words
     elif found.poll and (clause.words[:3] == _EARLY or clause.words[:4] == _AS_SOON):
         found.watched = clause.words[:4] == _AS_SOON
         inner = checker.inside(found.types(labels), dice=None)
@@ -192,7 +197,7 @@ def _heading(found: Question) -> str:
     terms = [
         asking.format(found.asked.words, found.text.words),
         f"choosing among {found.among.words}" if found.among else "",
-        f"with {values.a(found.typed)}" if found.typed else "",
+        f"with {'a long text' if found.is_long else values.a(found.typed)}" if found.typed else "",
         "in secret" if found.secret else "",
         f"{'for the full' if found.full_time else 'within'} {found.wait.words}" if found.wait else "",
         f"by the time that {found.until.words} again" if found.until else "",

@@ -80,8 +80,8 @@ class StandingEffects(Symbols):
             self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule, reads_secrets=True)
             nodes += [(rule, node) for node in outline(version.effects, game.library.one_liners)]
         stages = {node: self._stage(node) for _, node in nodes}
-        for node, stage in stages.items():
-            if node.word and stage != "rest":
+        for _, node in nodes:
+            if node.word and stages[node] != "rest":
                 self.titles.setdefault(node.word, []).append(node.head.part(1).text)
         # Older versions claim their names first, so that a clash is reported against the newer rule.
         by_age = sorted(nodes, key=lambda pair: pair[0].version_id)

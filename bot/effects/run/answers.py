@@ -9,7 +9,7 @@ from bot.effects.run.isolation import MAX_CHAIN, separate_event, worked_out
 from bot.effects.run.runtime import checked_block, run_waiting
 from bot.effects.run.watching import look_again_on_the_hour
 from bot.effects.run_state import note_typed, run_state
-from bot.effects.waiting import CHOICES, question, standing, typed_question
+from bot.effects.waiting import CHOICES, long_question, question, standing, typed_question
 from bot.engine import prompts
 from bot.engine.events import ActionOver
 from bot.engine.game import Game
@@ -91,6 +91,7 @@ def _runs_full_time(game: Game, prompt: Prompt) -> bool:
 question.runs_full_time = _runs_full_time
 
 
+@long_question.finished
 @typed_question.finished
 @question.finished
 def act_on_the_answers(game: Game, prompt: Prompt) -> None:
@@ -116,7 +117,7 @@ def _finish_ask(
         if not prompt.answers:
             game.note(f"{who(player)}'s silence means {echo(choice, 80)}.")
         else:
-            game.say(f"{who(player)} answers {'in secret' if asked.secret else echo(choice, 80)}.")
+            game.say(f"{who(player)} answers {'in secret' if asked.secret else echo(choice, len(choice))}.")
         run_waiting(game, row, asked.options.get(choice), variables)
     if not prompt.answers:
         run_waiting(game, row, asked.handlers.get("when unanswered"), variables)

@@ -9,6 +9,7 @@ from typing import Any
 
 from bot.api import (
     ANY_PLAYER,
+    FORM_LIMIT,
     Absent,
     Arg,
     Field,
@@ -24,14 +25,14 @@ from bot.api import (
     fold,
     line,
     listing,
-    literal,
     look_up,
+    one_line,
     read_number,
     read_whole,
 )
 from bot.api.effects import Defined, standing_effects, values, variables
 from cogs.core.ballots import kinds
-from cogs.core.ballots.rules import CARD, UNCOUNTED, ballots
+from cogs.core.ballots.rules import ANY_PROPOSAL, CARD, UNCOUNTED, ballots
 from models import Player, Proposal
 
 MOST_FIELDS, LONGEST_TEXT, MOST_PLAYERS = 10, 100, 10
@@ -52,11 +53,12 @@ def _read_players(game: Game, typed: str) -> list[Player]:
 _TYPES: dict[str, tuple[str, Any, Callable[[Game, str], Any]]] = {
     "number": ("number", Fraction(0), lambda _, typed: read_number(typed)),
     "whole number": ("number", Fraction(0), lambda _, typed: Fraction(read_whole(typed))),
-    "text": ("text", "", literal("Some words", LONGEST_TEXT).read),
+    **{sort: ("text", "", arg.read) for sort, arg in values.TEXTS.items()},
     "yes or no": ("yes/no", False, flag("Yes or no").read),
     "player": ("player", None, ANY_PLAYER.read),
     "list of players": ("list of player", [], _read_players),
     "rule": ("rule", None, lambda game, typed: game.law.find(typed)),
+    "proposal": (UNCOUNTED, None, ANY_PROPOSAL.read),
 }
 
 
@@ -76,6 +78,10 @@ class ProposalField:
     @property
     def type(self) -> str:
         return _TYPES[self.sort][0]
+
+    @property
+    def is_long(self) -> bool:
+        return self.sort in values.TEXTS and values.TEXTS[self.sort].several_lines
 
     @property
     def accepts(self) -> str:
@@ -103,7 +109,7 @@ class ProposalField:
         elif choices := {fold(each): each for each in self.lines.get("choices", ())}:
             fits, value = fold(value) in choices, choices.get(fold(value))
         elif self.type == "text":
-            check_length(value, LONGEST_TEXT, "A field")
+            check_length(value, values.TEXTS[self.sort].longest or LONGEST_TEXT, "A field")
         elif isinstance(value, list):
             fits = len(value) <= MOST_PLAYERS
         if not fits:
@@ -188,6 +194,9 @@ def _split(typed: str, fields: list[ProposalField]) -> dict[str, str]:
     """Return the text given for each field, by name. A lone field's value may come without its name."""
     names = "|".join(re.escape(each.name) for each in sorted(fields, key=lambda each: -len(each.name)))
     pattern = rf"(?:^|[\s,;])({names})\s*[=:]|(?:^|[,;\n])\s*([^\W\d][\w'-]*(?: [\w'-]+)?)\s*="
+    if any(each.is_long for each in fields):
+        # A paragraph may well hold a field's name and a colon, or a sum, and it must not be cut there.
+        pattern = rf"^\s*({names})\s*[=:]" + (rf"|[,;\n]\s*({names})\s*=" if fields[1:] else "")
     marks = list(re.finditer(pattern, typed, re.IGNORECASE))
     if lead := typed[: marks[0].start() if marks else None].strip():
         if marks or fields[1:]:
@@ -208,7 +217,7 @@ def fill_in(game: Game, author: Player, proposal: Proposal, typed: str) -> None:
     fields = asked(game, proposal.kind_name)
     if typed and not fields:
         raise Refusal("This proposal has no fields to fill in. A rule gives proposals one with a `field` block.")
-    given, stored = _split(check_length(typed, 2_000, "`fields`"), fields) if typed else {}, dict(proposal.fields)
+    given, stored = _split(check_length(typed, FORM_LIMIT, "`fields`"), fields) if typed else {}, dict(proposal.fields)
     for field in fields:
         if not given.get(field.name) and field.lines.get("required"):
             raise Refusal(f"This proposal needs its {escape(field.name)}, which is {escape(field.accepts)}.")
@@ -253,14 +262,14 @@ def form_field(game: Game, kind_name: str, typed: str) -> Field | None:
     hint = "; ".join(f"{each.name}: {each.accepts}" for each in fields)
     if fields[1:]:
         return Field("fields", "Fields, one on each line", typed, "paragraph", hint=hint)
-    return Field("fields", fields[0].name.capitalize(), typed, hint=hint)
+    return Field("fields", fields[0].name.capitalize(), typed, "paragraph" if fields[0].is_long else "line", hint=hint)
 
 
 def shown(game: Game, proposal: Proposal) -> str:
     """Return a line of Markdown with the proposal's fields, leaving out those that are empty."""
     given = ((name, stored[0], values.from_json(game, stored)) for name, stored in proposal.fields.items())
     return " · ".join(
-        f"{escape(name.capitalize())}: {values.show(game, kind, value)}"
+        f"{escape(name.capitalize())}: {one_line(values.show(game, kind, value))}"
         for name, kind, value in given
         if value not in (None, "", [])
     )

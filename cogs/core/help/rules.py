@@ -183,6 +183,10 @@ def _words_guide(game: Game) -> Iterator[str]:
         "**Timers:** `every 5 hours`, `every Monday at 9:00`, `every month`, `every quarter`, `every year`, "
         "`every month on day 15 at 12:00`, `every year on 1 March`."
     )
+    yield (
+        "**Typed text** is one short line. For a paragraph, write `input: essay is a long text`, "
+        '`ask Ann "Why?", for a long text`, or in a `field`, `type: long text`.'
+    )
     yield "**An action's cost** can be worked out, without dice or secrets: `cost: 5 + 2 * turn points`."
     yield f"**What a rule can forbid**, or except with `allow when`\n{_events(game, 'forbid when', attempts)}"
     yield f"**What it can replace**\n{_events(game, 'instead when', [each for each in attempts if each.replaceable])}"

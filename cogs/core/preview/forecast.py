@@ -237,7 +237,7 @@ class _Sequel:
     def _follow_up(self) -> None:
         """Fire the timers that are due at once, and answer the rules' new questions with their first options."""
         game, run, asked = self.game, self.run, set[Prompt]()
-        kinds = waiting.question, waiting.typed_question, election
+        kinds = *waiting.QUESTIONS, election
         while run.can_go_on:
             new = [each for kind in kinds for each in kind.open(game) if each.id > self.last_id and each not in asked]
             if due := [timer for timer in run.own_timers() if timer.due <= game.now]:

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from bot.api import (
     ANY_PHASE,
+    FORM_LIMIT,
     Arg,
     Button,
     CardsOutdated,
-    Field,
     Form,
     Game,
     Mechanic,
@@ -23,9 +23,11 @@ from bot.api import (
     escape,
     everyone,
     literal,
+    one_line,
     prompts,
     read_whole,
     receipt,
+    shorten,
     split,
     timers,
     unescape,
@@ -64,14 +66,15 @@ def answer(
     game: Game,
     player: Player,
     prompt: Annotated[Prompt, PROMPT],
-    choice: Annotated[str, literal("Your answer", 80)],
+    choice: Annotated[str, literal("Your answer", FORM_LIMIT, several_lines=True)],
     typed: Annotated[int, whole("It came from a form", hidden=True)] = 0,
 ) -> str:
+    choice = game.library.prompts[prompt.kind].typed_as.read(game, choice)
     # A button carries its option's index, such as "#2", since the label may not fit in the button's id.
     if not typed and choice.startswith("#") and choice[1:].isdecimal() and int(choice[1:]) < len(prompt.options):
         choice = prompt.options[int(choice[1:])]
     first_line = len(game.lines)
-    chosen = escape(prompts.answer(game, prompt, player, choice))
+    chosen = escape(shorten(one_line(prompts.answer(game, prompt, player, choice)), _LONGEST_RECALLED))
     game.hooks.settle()
     if outcome := receipt(game.lines[first_line:]):
         return f"{outcome}\n-# Your answer: {chosen}"
@@ -99,7 +102,8 @@ def _name_or_count(waiting: list[Player]) -> str:
 def answer_form(game: Game, player: Player, typed: Typed) -> Form:
     prompt = _read_prompt(game, str(typed["prompt"]))
     prompts.check_may_answer(game, prompt, player)
-    field = Field("choice", "Your answer", required=True, hint=unescape(prompt.question), limit=80)
+    typed_as = game.library.prompts[prompt.kind].typed_as
+    field = typed_as.form_field("choice", "Your answer", required=True, hint=unescape(prompt.question))
     return Form("Answer", (field,), answer.name, {"prompt": str(prompt.id), "typed": "1"})
 
 

@@ -21,7 +21,6 @@ from bot.api import (
     flag,
     fold,
     listing,
-    literal,
     look_up,
     read_figure,
     read_whole,
@@ -34,15 +33,11 @@ from models import Piece, Player
 
 _MOST_LISTED = 100
 _PART = re.compile(r"(?:^|,)(\s*-?[1-9][0-9]{0,2}(?:,[0-9]{3})+\s*(?=,|$)|[^,]*)")
-#: The most characters in an input that is `a long text`.
-LONGEST_INPUT = 1_500
-LONG_TEXT = literal("A paragraph or more", LONGEST_INPUT, several_lines=True)
 _ANOTHER_PLAYER = OTHER_PLAYER.but("Another player's name")
 _ARGS_BY_TYPE = {
     "player": ANY_PLAYER.but("A player's name"),
     ITEM: ANY_ITEM,
     "number": Arg("A number", lambda _, typed: read_figure(typed)),
-    "text": literal("Some words", 100),
     "yes/no": flag("Yes or no").but("Yes or no", options=lambda *_: [Option("yes", "yes"), Option("no", "no")]),
     times.TIME: Arg("A date, such as 2026-03-01", times.read_time),
     times.LENGTH: Arg(
@@ -129,8 +124,8 @@ def arg_for(given: Input) -> Arg:
         return Arg(replace(given, secret=False, optional=False).words.capitalize(), partial(_read_number, given))
     if given.not_oneself:
         return _ANOTHER_PLAYER
-    if given.called == "long text":
-        return LONG_TEXT
+    if text := values.TEXTS.get(given.called or given.type):
+        return text
     if given.called:
         return Arg(
             "Their name",
@@ -225,7 +220,7 @@ def read_details(action: Action, details: str, *, in_order: bool = False, game: 
         # A paragraph may well have its own name and a colon in it, and all before that would be lost.
         if (
             name in parameters
-            and parameters[name].arg is LONG_TEXT
+            and parameters[name].arg.several_lines
             and list(map(fold, pairs[::2])).count(fold(name)) > 1
         ):
             raise Refusal(f"{echo(name + ':')} is there twice. Reword the text, or leave out `details` to get a form.")

@@ -50,7 +50,7 @@ from cogs.core.holdings.market import Use, Uses
 from cogs.core.holdings.things import amount_of
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.standing.blocks import is_titled
-from cogs.core.standing.inputs import LONGEST_INPUT, arg_for
+from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.rules import standing
 from models import Player, Thing
 
@@ -189,8 +189,8 @@ def _take(defined: Defined, game: Game, player: Player, /, **inputs: Any) -> str
     def shown(name: str, value: Any) -> str:
         if defined.inputs[name].secret:
             return "in secret"
-        if defined.inputs[name].called == "long text":
-            return echo(value, LONGEST_INPUT)
+        if longest := arg_for(defined.inputs[name]).longest:
+            return echo(value, longest)
         return echo(value) if isinstance(value, str) else values.show(game, defined.inputs[name].type, value)
 
     for name, value in inputs.items():

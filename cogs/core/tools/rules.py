@@ -7,6 +7,7 @@ from random import Random
 from typing import Annotated, Any
 
 from bot.api import (
+    FORM_LIMIT,
     MENU_LIMIT,
     Access,
     Action,
@@ -37,7 +38,7 @@ from bot.api import (
     width,
 )
 from bot.api.effects import isolation, scripts, values
-from cogs.core.standing.inputs import LONG_TEXT, LONGEST_INPUT, read_details
+from cogs.core.standing.inputs import read_details
 from cogs.core.standing.own_actions import own_actions
 from models import Player
 
@@ -160,7 +161,7 @@ def _random_own_action(game: Game, _player: Player, random: Random) -> dict[str,
     return {"action": random.choice(names)} if names else None
 
 
-Input = Annotated[str, prose("One of its inputs", LONGEST_INPUT)]
+Input = Annotated[str, prose("One of its inputs", FORM_LIMIT)]
 #: These are the names of the parameters of `fill_in`, one for each field that a form has room for.
 INPUT_KEYS = "abcde"
 
@@ -184,8 +185,8 @@ def fill_in(
 def inputs_form(game: Game, player: Player, typed: Typed) -> Form:
     def field(key: str, label: str, parameter: Parameter) -> Field:
         arg, required = parameter
-        if arg is LONG_TEXT:
-            return Field(key, label.capitalize(), kind="paragraph", required=required, limit=LONGEST_INPUT)
+        if arg.longest:
+            return arg.form_field(key, label.capitalize(), required=required)
         offered = tuple(Choice(*each) for each in arg.options(game, player)) if arg.options else ()
         fits = len(offered) <= MENU_LIMIT and all(width(each.value) <= 100 for each in offered)
         hint = "" if offered and fits else arg.description

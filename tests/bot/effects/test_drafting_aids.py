@@ -116,16 +116,20 @@ def test_the_manuals_fire_covers_its_map_within_the_steps_that_it_states(table, 
 @pytest.mark.parametrize(
     ("fields", "results"),
     [
-        (["rival=2", "rival=3", "rival=9"], ["passed", "defeated", "passed"]),
-        (["needs=2", "needs=3", "needs=0"], ["passed", "passed", "passed"]),
-        (["needs=2", "needs=9", "rival=1"], ["defeated", "defeated", "passed"]),
+        (["rival=2", "rival=3", ""], ["passed", "defeated", "passed"]),
+        (["needs=2", "needs=3", ""], ["passed", "passed", "passed"]),
+        (["needs=2", "needs=2", "rival=1"], ["defeated", "defeated", "passed"]),
         (["rival=2", "rival=3", "rival=1"], ["defeated", "defeated", "passed"]),
     ],
 )
 def test_the_manuals_dependencies_hold_for_later_proposals_and_in_a_circle(table, fields, results):
     table.apply(example('field "rival"'))
-    for author, named in zip(("Ann", "Bob", "Cleo"), fields, strict=True):
-        table.vote(table.propose(author, f"{author} pours.", fields=named), Ann="yes", Bob="yes", Cleo="yes")
+    authors = {table.propose(author, f"{author} pours."): author for author in ("Ann", "Bob", "Cleo")}
+    for (number, author), named in zip(authors.items(), fields, strict=True):
+        if named:
+            table.do(author, "revise", proposal=number, fields=named)
+    for number in authors:
+        table.vote(number, Ann="yes", Bob="yes", Cleo="yes")
     for number in (1, 2, 3):
         table.wait_for_result(number)
     assert [table.status(number) for number in (1, 2, 3)] == results

@@ -45,3 +45,51 @@ async def test_a_long_text_is_typed_in_a_paragraph_field_and_announced_unless_se
     assert "Not really" not in said
     assert not any(each.mention_everyone for each in posts)
     assert await server.value("Bob's points") == "201"
+
+
+def asking(sort):
+    return f'ask Bob "Why?", for {sort}; when answered; Bob gains count(words(answer)) points; end; end'
+
+
+def test_an_answer_is_long_only_if_the_question_says_so(table):
+    for sort, most in (("text", 80), ("a long text", 1_500)):
+        table.apply(asking(sort))
+        assert f"at most {most:,}" in table.refusal(
+            "Bob", "answer", prompt=table.questions("Bob")[0], choice="x" * (most + 1)
+        )
+        table.answer(Bob="x" * most)
+    assert table.has("Bob", "points") == 2
+
+
+async def test_a_long_answer_is_typed_in_a_paragraph_field_and_announced_whole(server):
+    await server.begin("blank")
+    await server.ann.admin("apply", effects=asking("a long text"))
+    form = await server.bob.click(server.post("Waiting for"), "Answer…")
+    await server.bob.submit(form, choice=f"{APOLOGY}\n\n{'*_' * 140} Bye.")
+    assert APOLOGY in "".join(map(text_of, server.posts()))
+    assert await server.value("Bob's points") == "201"
+
+
+def test_help_lists_long_texts(table):
+    pages = [table.do("Bob", "help", topic="words")]
+    while "long text" not in pages[-1]:
+        pages.append(table.press("Bob", "Next"))
+    assert "for a long text" in pages[-1]
+
+
+def test_a_long_field_is_not_cut_at_a_sum_or_at_a_fields_name(table):
+    table.apply('field "card"; type: long text; end; field "cost"; type: number; end')
+    card = f"{APOLOGY}\nIts cost: none, x = 2"
+    number = table.propose("Ann", fields=f"card = {card}\ncost = 3")
+    table.do("Ann", "revise", proposal=number, fields="cost=4")
+    assert [table.ask(f"proposal {number}'s {each}") for each in ("card", "cost")] == [card, 4]
+    assert "at most 1,500" in table.do("Bob", "propose", text="Tea.", fields=f"card = {'x' * 1501}")
+
+
+async def test_long_fields_and_proposals_as_fields_show_on_the_post(server):
+    await server.begin("blank")
+    await server.ann.admin("apply", effects='field "card"; type: long text; end; field "needs"; type: proposal; end')
+    await server.ann("propose", text="Tea is at four.")
+    await server.bob("propose", text="Cake follows.", fields=f"needs=1, card={APOLOGY}")
+    assert "Needs: proposal 1" in text_of(server.card("Proposal 2"))
+    assert APOLOGY in text_of(server.card("Proposal 2"))
