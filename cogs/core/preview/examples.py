@@ -22,7 +22,8 @@ def _example_input(game: Game, query: Examples, given: Input) -> str:
         return query.other.name
     if arg.options:
         return next((each.value for each in arg.options(game, query.player)), "")
-    for typed in ("example", "1", "1 day", game.clock.date().isoformat()):
+    ends = (str(near) for end in sorted(given.between or (), key=abs) for near in (end, end // 1, end // 1 + 1))
+    for typed in ("example", "1", *ends, "1 day", game.clock.date().isoformat()):
         with suppress(Refusal):
             arg.read(game, typed)
             return typed

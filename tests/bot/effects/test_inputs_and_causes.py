@@ -78,6 +78,13 @@ def test_a_range_takes_any_written_number_and_may_have_an_open_end(table, kind, 
     assert f"must be {words}." in table.refusal("Ann", "do", action="Note", details=bad)
 
 
+def test_a_preview_tries_an_office_and_a_range_that_leaves_out_one(table):
+    table.apply('office "Clerk"; end')
+    effects = 'action "Pay"; input: job is an office; input: size is a whole number from 2.5; end'
+    table.do("Bob", "proposals", number=table.propose("Bob", kind="state", effects=effects))
+    assert "job Clerk and size 3" in table.press("Bob", "Preview")
+
+
 def test_a_range_that_ends_in_no_number_says_so(table):
     assert "“turn” is not a number" in table.bad('action "X"; input: size is a number from 1 to turn; end')
 
