@@ -45,6 +45,12 @@ class Expression:
     never: Callable[[Game, str], str | None] | None = None
     #: This is the `Value.floor` of the value that it reads.
     floor: Fraction | None = None
+    #: For a yes/no, this is how it was written.
+    source: str = ""
+    #: For `a and b and c`, these are the tests that must all hold, in order.
+    parts: tuple["Expression", ...] = ()
+    #: For a yes/no, these are the values that it goes by, which explain its result.
+    figures: tuple["Expression", ...] = ()
 
     def look_up(self, frame: Frame) -> Any:
         """Evaluate the expression in order to ask about its value, and not to act on it."""

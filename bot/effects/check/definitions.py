@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
 from bot.effects import values
 from bot.effects.check import blocks, declarations, deeds, prices, schedules
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame, Step, frame_of, sentence, under
+from bot.effects.check.compiled import Expression, Step, frame_of, sentence, under
 from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.matching import first_that_reads
@@ -130,10 +131,19 @@ class Condition:
     #: These are the words of the test as it was written.
     written: tuple[str, ...] = ()
 
-    def objection(self, frame: Frame) -> str | None:
-        if self.test.run(frame):
-            return None
-        return escape(self.saying.run(frame)) if self.saying else f"It is allowed only if {self.test.words}."
+    def unmet_part(self, work_out: Callable[[Expression], Any]) -> Expression | None:
+        """Return the first part of the test that does not hold, or None if they all do.
+
+        A test that reads a secret is one part, since which part failed would tell the player something of the secret.
+        """
+        parts = () if self.reads_secrets else self.test.parts
+        return next((each for each in parts or (self.test,) if not work_out(each)), None)
+
+    def reason(self, work_out: Callable[[Expression], Any], unmet: Expression | None = None) -> str:
+        """Return what to tell a player who fails the test: its `saying`, or else the part that is not met."""
+        if saying := self.saying and work_out(self.saying):
+            return escape(saying)
+        return f"It is allowed only if {(unmet or self.unmet_part(work_out) or self.test).words}."
 
 
 @dataclass
@@ -163,8 +173,16 @@ class Defined:
         """Return why its limit or an `only if` line bars `variables["player"]` from using it, or None."""
         if self.limit and (reason := self.limit.objection(game, self.key, variables["player"])):
             return reason
-        frame = frame_of(game, variables)
-        return next(filter(None, (each.objection(frame) for each in self.conditions)), None)
+        return self.unmet_condition(game, variables)[0]
+
+    def unmet_condition(self, game: Game, variables: dict[str, Any]) -> tuple[str | None, list[str]]:
+        """Return why an `only if` line bars its use, or None, and the inputs that the failing part asks about."""
+        work_out = methodcaller("run", frame_of(game, variables))
+        for each in self.conditions:
+            if unmet := each.unmet_part(work_out):
+                named = [name for name in self.inputs if re.search(rf"\b{re.escape(fold(name))}\b", fold(unmet.source))]
+                return each.reason(work_out, unmet), named
+        return None, []
 
 
 def blueprint_of(game: Game, node: Node) -> Blueprint:

@@ -176,7 +176,8 @@ class _TreeChecker:
             return costs.paid(frame.game, found.run, frame)
 
         words = f"({found.words})" if _precedence(node) < within else found.words
-        return replace(found, type=wanted or found.type, run=metered, words=words)
+        source = self.text(node) if found.type == "yes/no" else ""
+        return replace(found, type=wanted or found.type, run=metered, words=words, source=source)
 
     def check_fits(self, node: Tree[Token], found: Expression, wanted: Type | None) -> None:
         if wanted and not values.fits(self.game, found.type, wanted):
@@ -282,6 +283,7 @@ class _TreeChecker:
             "yes/no",
             lambda frame: apply(same(first.look_up(frame)), same(second.look_up(frame))),
             f"{first.words} {words} {second.words}",
+            figures=(first, second) if first.type in values.ORDERED else (),
         )
 
     def is_empty(self, node: Tree[Token], kind: Type | None = None) -> bool:
@@ -323,13 +325,17 @@ class _TreeChecker:
     def logic(self, node: Tree[Token], left: Tree[Token], word: Token, right: Tree[Token]) -> Expression:
         first, second = (self.check(each, "yes/no", within=_precedence(node)) for each in (left, right))
         words = f"{first.words} {word.lower()} {second.words}"
+        figures = first.figures + second.figures
         if word.type == "AND":
-            return Expression("yes/no", lambda frame: first.run(frame) and second.run(frame), words)
-        return Expression("yes/no", lambda frame: first.run(frame) or second.run(frame), words)
+            parts = (first.parts or (first,)) + (second.parts or (second,))
+            both = Expression("yes/no", lambda frame: first.run(frame) and second.run(frame), words)
+            return replace(both, parts=parts, figures=figures)
+        return Expression("yes/no", lambda frame: first.run(frame) or second.run(frame), words, figures=figures)
 
     def negate(self, _node: Tree[Token], _word: Token, operand: Tree[Token]) -> Expression:
         inner = self.check(operand, "yes/no", within=4)
-        return Expression("yes/no", lambda frame: not inner.run(frame), f"it is not so that {inner.words}")
+        opposite = Expression("yes/no", lambda frame: not inner.run(frame), f"it is not so that {inner.words}")
+        return replace(opposite, figures=inner.figures)
 
     def where(self, _node: Tree[Token], source: Tree[Token], _word: Token, test: Tree[Token]) -> Expression:
         """Check a filter. Its test calls each item by the name of its type: `players where player's seat > 2`."""

@@ -201,7 +201,8 @@ def call_named_formula(formula: NamedFormula, arguments: list[Argument]) -> Expr
         place = {name: each.run(frame) for name, each in zip(formula.inputs, given, strict=True)}
         return formula.assign(frame.game, place, new)
 
-    return replace(function.of(*given), assign=assign if formula.assign else None)
+    figures = tuple(each for each in given if each.type in values.ORDERED)
+    return replace(function.of(*given), assign=assign if formula.assign else None, figures=figures)
 
 
 def _call_nth(name: str, arguments: list[Argument]) -> Expression:

@@ -24,6 +24,10 @@ from models import Phase, Rule
 Bind = TypeVar("Bind", bound=Callable[..., dict[str, Any] | None])
 
 
+class Objections(set[str]):
+    """This scratch value holds the keys of the `forbid` blocks that have objected. It outlasts their refusal."""
+
+
 def forbiddable(scope: Scope, pattern: str, attempt: type[Attempt], /, **variables: Type) -> Callable[[Bind], Bind]:
     """Return a decorator that lets `pattern` follow `forbid when`.
 
@@ -98,6 +102,7 @@ def _objection(game: Game, attempt: Attempt) -> str | None:
         if each.rule in lifted or any(_lifts(game, rule, each.rule, attempt) for rule in allowing):
             lifted.add(each.rule)
             continue
+        game.scratch(Objections).add(each.key)
         reason = each.block.saying and worked_out(game, each.rule, each.block.saying, variables)
         return f"Rule {each.rule.shown} forbids that. {escape(reason) if reason else each.block.words[0]}"
     return None

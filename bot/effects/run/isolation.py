@@ -1,6 +1,7 @@
 """Runs standing effects in isolation: a rule that fails is undone, suspended and reported, and play goes on."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -32,6 +33,8 @@ _EVENT_BUDGETS = ((40_000, MAX_STEPS), (100_000, 1_000), (150_000, 100))
 _ACTION_BUDGETS = ((500_000, MAX_STEPS), (2_500_000, 5_000))
 #: A formula always gets this much of an event's budget, since one page may need it for every player and proposal.
 _FORMULA_BUDGET = 100
+#: A result is explained by at most this many figures, each worked out within this many steps.
+_MOST_FIGURES, _FIGURE_BUDGET = 4, 200
 
 #: A page shows this in place of a value that could not be worked out.
 UNKNOWN = "?"
@@ -224,6 +227,20 @@ def evaluate_apart(game: Game, expression: Expression, variables: dict[str, Any]
             return expression.run(frame_of(game, variables))
         finally:
             game.state.work += min(game.hooks.steps - (MAX_STEPS - steps), steps) * WORK_PER_STEP
+
+
+def figures_behind(game: Game, test: Expression, variables: dict[str, Any]) -> list[str]:
+    """Return the first few values that a public test goes by, each as "the proposal's ayes: 3".
+
+    One that fails or is costly is left out, and harms no rule: the test itself may never have reached it.
+    """
+    found = []
+    named = {each.words: each for each in test.figures if not re.fullmatch(r"[−\d.,]+(%| \w+)?", each.words)}
+    for words, each in list(named.items())[:_MOST_FIGURES]:
+        with suppress(Refusal):
+            value = evaluate_apart(game, each, variables, _FIGURE_BUDGET)
+            found.append(f"{words}: {values.show(game, each.type, value)}")
+    return found
 
 
 def free_of_charge(game: Game, work: Callable[[], T]) -> T:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from bot.api import Arg, Game, Option, Refusal, SettingTemplate, Value, choice, echo, escape, flag, fold, hint
+from bot.api import Arg, Game, Option, Refusal, SettingTemplate, Value, choice, echo, flag, fold, hint
 from bot.api.effects import LIST, Defined, frame_of, isolation, standing_effects
 from cogs.core.ballots.rules import (
     UNCOUNTED,
@@ -175,8 +175,7 @@ def check_conditions(game: Game, block: Defined, author: Player, proposal: Propo
         finally:
             revising.proposal = None
         if holds is False or (holds is None and proposal):
-            saying = each.saying and isolation.worked_out(game, block.rule, each.saying, variables)
-            reason = escape(saying) if saying else f"It is allowed only if {each.test.words}."
+            reason = each.reason(partial(isolation.worked_out, game, block.rule, variables=variables))
             raise Refusal(f"Rule {block.rule.shown} does not allow that proposal. {reason}")
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from bot.api import Absent, Formula, Game, Order, Refusal, Value, players
-from bot.api.effects import decide, speaks, times
+from bot.api.effects import decide, isolation, sentence, speaks, standing_effects, times
 from cogs.core.ballots import content, franchise, kinds
 from cogs.core.ballots.rules import (
     COUNTED,
@@ -187,10 +187,17 @@ def proposals_of_a_player(_game: Game) -> Iterable[Value]:
         yield Value(names, f"list of {kind}", partial(_history, statuses, most), listed=False, gives_way=True)
 
 
+def _unmet(game: Game, rule: Rule, words: str, proposal: Proposal) -> Finding:
+    """Return the finding that the rule's formula with this description defeats the proposal, with its figures."""
+    test = next(each.value for each in standing_effects(game).deciders if each.rule is rule and each.words[0] == words)
+    figures = "; ".join(isolation.figures_behind(game, test, about(game, proposal)))
+    return Finding(False, franchise.cited(words, rule.shown) + (f" {sentence(figures)}" if figures else ""))
+
+
 def _findings(game: Game, formula: Formula, proposal: Proposal) -> Iterable[Finding]:
     """Yield the finding of the prevailing rule that gives this formula, if any does."""
     for rule, holds, words in decide(game, formula, **about(game, proposal)):
-        yield Finding(holds, franchise.cited(words, rule.shown))
+        yield Finding(True, franchise.cited(words, rule.shown)) if holds else _unmet(game, rule, words, proposal)
         return
 
 
@@ -210,7 +217,7 @@ def quorum_by_a_players_formula(game: Game, query: Quorum) -> Iterable[Finding]:
 def reasons_to_fail(game: Game, query: Conditions) -> Iterable[Finding]:
     for rule, holds, words in decide(game, FAILS, **about(game, query.proposal)):
         if holds:
-            yield Finding(False, franchise.cited(words, rule.shown))
+            yield _unmet(game, rule, words, query.proposal)
 
 
 @ballots.answers(Weights, Order.LAST)

@@ -26,7 +26,7 @@ from bot.api import (
     with_names,
 )
 from bot.api.effects import scripts, standing_effects, unfenced
-from cogs.core.ballots import content, drafts, enactment, kinds, proposal_fields, schedule, timing
+from cogs.core.ballots import content, drafts, enactment, kinds, proposal_fields, schedule, summary, timing
 from cogs.core.ballots.enactment import Rehearsal
 from cogs.core.ballots.procedure import Procedure, settings_for
 from cogs.core.ballots.rules import (
@@ -170,7 +170,7 @@ def work_out(game: Game, author: Player, draft: Draft, revised: Proposal | None,
     rehearsal = enactment.try_out(game, content.content_of(game, proposal), citation)
     if not all(timing.is_earlier(game, numbered(game, int(number)), proposal) for number in proposal.requires):
         raise Refusal(timing.ONLY_EARLIER)
-    warnings = [f"⚠️ When it was proposed, this would have failed. {each}" for each in rehearsal.checked.obstacles[:2]]
+    warnings = [f"{summary.WOULD_HAVE_FAILED} {each}" for each in rehearsal.checked.obstacles[:2]]
     proposal.gist, proposal.names = scripts.as_list([*warnings, *rehearsal.checked.words]), rehearsal.checked.names
     rest = rehearsal.notes[MOST_NOTES:]
     more = [f"There is no room for {count(len(rest), 'more warning')}."] if rest else []

@@ -24,10 +24,12 @@ from models import Proposal, RuleVersion
 
 _ROOM = 3_200
 _MOST_PASSAGES = 8
+#: This opens a warning in a proposal's description, which is stored and read for as long as the game lasts.
+WOULD_HAVE_FAILED = "⚠️ When it was proposed, this would have failed."
 _FORMATTING = re.compile(r"[*`]|__|~~|\|\||\]\(|^[>#]", re.MULTILINE)
 
 
-def changes_in(game: Game, proposal: Proposal, *, whole: bool) -> str:
+def changes_in(game: Game, proposal: Proposal, *, whole: bool, is_posted: bool = True) -> str:
     """Return a proposal's text or difference, and its effects. Unless `whole`, long unchanged stretches are trimmed."""
     parts = [proposal_fields.shown(game, proposal)]
     if is_listed(proposal):
@@ -41,7 +43,8 @@ def changes_in(game: Game, proposal: Proposal, *, whole: bool) -> str:
     elif proposal.text:
         parts.append(quote_formatted(proposal.text, markdown=proposal.markdown))
     if proposal.effects:
-        parts.append(f"**If it passes**\n{proposal.gist}")
+        warning = WOULD_HAVE_FAILED if is_posted else "⚠️ As the game stands, this would fail."
+        parts.append(f"**If it passes**\n{proposal.gist.replace(WOULD_HAVE_FAILED, warning)}")
     if proposal.effects and whole:
         parts.append(code(proposal.effects))
     if is_listed(proposal) and whole:
@@ -89,7 +92,7 @@ def _new_numbers(game: Game, proposal: Proposal) -> list[str]:
 
 def for_its_author(game: Game, proposal: Proposal, other: list[str]) -> Message:
     """Return what an unposted proposal would do. `other` is the sentences in it that tell the bot nothing."""
-    body, warnings = changes_in(game, proposal, whole=False), warnings_about(game, proposal)
+    body, warnings = changes_in(game, proposal, whole=False, is_posted=False), warnings_about(game, proposal)
     if other:
         more = f" and {count(len(other) - 1, 'more sentence')}" if other[1:] else ""
         warnings += (

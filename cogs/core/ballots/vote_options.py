@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from bot.api import Game, Query, Refusal, Value, choice, echo, escape, fold, line, who
+from bot.api import Game, Query, Refusal, Value, choice, echo, fold, line, who
 from bot.api.effects import Defined, frame_of, isolation, standing_effects
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.rules import (
@@ -130,8 +130,7 @@ def objection(game: Game, option: Defined | None, player: Player, proposal: Prop
     for each in option.conditions:
         work_out = partial(isolation.worked_out, game, option.rule, variables=variables_for(game, player, proposal))
         if not work_out(each.test):
-            saying = each.saying and work_out(each.saying)
-            return cited(escape(saying) if saying else f"It is allowed only if {each.test.words}.", option.rule.shown)
+            return cited(each.reason(work_out), option.rule.shown)
     return None
 
 

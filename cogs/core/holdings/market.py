@@ -31,7 +31,7 @@ from cogs.core.holdings.rules import (
     Cause,
     Transfer,
     charge,
-    check_can_afford,
+    check_whole_price,
     held,
     holdings,
     pay_what_there_is,
@@ -233,8 +233,8 @@ def purchase(
     # The refusals come first, since an `instead` block may throw dice as the purchase arrives.
     if reason := game.hooks.objection(Transfer(thing, amount, None, player, Cause.PURCHASE)):
         raise Refusal(reason)
+    check_whole_price(game, player, cost, what)
     for each, due in cost.items():
-        check_can_afford(game, player, each, due, what)
         if due and (reason := game.hooks.objection(Transfer(each, due, player, None, Cause.CHOICE))):
             raise Refusal(reason)
     mark = game.reveal_mark()

@@ -200,8 +200,25 @@ def charge(game: Game, player: Player, thing: Thing, price: Fraction | int, what
 
 def check_can_afford(game: Game, player: Player, thing: Thing, price: Fraction | int, what: str) -> None:
     """Refuse as `charge` does if the player has less than the price, without taking anything."""
-    if price and (has := held(game, player, thing)) < price:
-        raise Refusal(f"{what} costs {amount_of(thing, price)}; you have {things.balance(thing, has)}.")
+    check_whole_price(game, player, {thing: Fraction(price)}, what)
+
+
+class CannotAfford(Refusal):
+    """A player can't pay a price. `lacking` is how much more of each thing they need."""
+
+    def __init__(self, text: str, player: Player, lacking: dict[Thing, Fraction]) -> None:
+        super().__init__(text)
+        self.player, self.lacking = player, lacking
+
+
+def check_whole_price(game: Game, player: Player, price: dict[Thing, Fraction], what: str) -> None:
+    """Refuse if the player is short of any part of a price. The refusal gives it all, and what they are short of."""
+    short = {thing: has for thing, due in price.items() if due and (has := held(game, player, thing)) < due}
+    if short:
+        whole = listing(amount_of(*part) for part in price.items())
+        have = listing((amount_of if len(price) > 1 else things.balance)(*each) for each in short.items())
+        lacking = {thing: price[thing] - has for thing, has in short.items()}
+        raise CannotAfford(f"{what} costs {whole}; you have {have}.", player, lacking)
 
 
 def lots(game: Game, owner: GameRow, thing: Thing) -> list[Lot]:

@@ -83,11 +83,11 @@ def _options(game: Game, kind: str, player: Player | None) -> list[Option]:
     ]
 
 
-def _read_number(given: Input, _game: Game, typed: str) -> Fraction:
+def _read_number(given: Input, name: str, _game: Game, typed: str) -> Fraction:
     number = read_figure(typed)
     least, most = given.between or (number, number)
     if not least <= number <= most or (given.called and number.denominator != 1):
-        raise Refusal(f"That must be {replace(given, secret=False, optional=False).words}.")
+        raise Refusal(f"{echo(name) if name else 'That'} must be {replace(given, secret=False, optional=False).words}.")
     return number
 
 
@@ -111,8 +111,8 @@ def _read_list(one: Input, game: Game, typed: str) -> list[Any]:
     return list(dict.fromkeys(found)) if values.is_row(one.type) and one.type != ITEM else found
 
 
-def arg_for(given: Input) -> Arg:
-    """Return the `Arg` that reads an input and suggests values for it."""
+def arg_for(given: Input, name: str = "") -> Arg:
+    """Return the `Arg` that reads an input and suggests values for it. A number out of range is refused by `name`."""
     if given.type.startswith(values.LIST):
         one = Input(given.type.removeprefix(values.LIST))
         return Arg(
@@ -121,7 +121,7 @@ def arg_for(given: Input) -> Arg:
     if given.choices:
         return choice(" or ".join(given.choices), *given.choices)
     if given.type == "number" and (given.called or given.between):
-        return Arg(replace(given, secret=False, optional=False).words.capitalize(), partial(_read_number, given))
+        return Arg(replace(given, secret=False, optional=False).words.capitalize(), partial(_read_number, given, name))
     if given.not_oneself:
         return _ANOTHER_PLAYER
     if text := values.TEXTS.get(given.called or given.type):

@@ -111,6 +111,7 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
         raise Refusal(f"{echo(defined.name)} can be done only in {channel.shown} (rule {defined.rule.shown}).")
 
     def pay() -> None:
+        holdings.check_whole_price(game, player, cost, echo(defined.name))
         # Every part is checked first, since an `instead` block may throw dice as one is spent.
         for thing, amount in cost.items():
             holdings.check_can_afford(game, player, thing, amount, echo(defined.name))
@@ -172,7 +173,12 @@ def _check_open(game: Game, defined: Defined, variables: dict[str, Any]) -> None
     used_up = defined.limit and defined.limit.objection(game, defined.key, player)
     if holder and not used_up and isolation.worked_out(game, defined.rule, holder, {}) is not player:
         raise _NotOpen(f"{echo(defined.name)} is a power of {holder.words} alone (rule {defined.rule.shown}).")
-    if reason := used_up or defined.objection(game, variables):
+    reason, inputs = (used_up, []) if used_up else defined.unmet_condition(game, variables)
+    if given := [echo(name) for name in inputs if variables[name] not in (None, "", [])]:
+        raise _NotOpen(f"{echo(defined.name)} can't be done with {listing(given)} as given. {reason}")
+    if inputs:
+        raise _NotOpen(f"{echo(defined.name)} can't be done without {listing(map(echo, inputs), 'or')}. {reason}")
+    if reason:
         raise _NotOpen(f"{echo(defined.name)} is not open to you now. {reason}")
 
 
@@ -291,7 +297,7 @@ def _as_action(defined: Defined) -> Action:
         price=lambda _game, _player: _price_words(defined),
         reports_itself=True,
         parameters={
-            name: Parameter(arg_for(each), required=not each.optional) for name, each in defined.inputs.items()
+            name: Parameter(arg_for(each, name), required=not each.optional) for name, each in defined.inputs.items()
         },
     )
 
