@@ -29,6 +29,8 @@ def _make(table, move):
         # A question has another id in the real game.
         asked = {"prompt": table.questions(name)[0]} if "prompt" in move.typed else {}
         table.do(name, move.action.name, **{**move.typed, **asked})
+        if table.last and table.last[0].refusal:
+            raise Refused(unescape(table.last[0].refusal))
 
 
 def _fire_one_timer(table, step):

@@ -6,21 +6,25 @@ from datetime import datetime
 from functools import partial
 
 from bot.api import Caller, Counted, Game, Message, Refusal, escape, players, public_story, stamp, timers, who
-from bot.api.effects import UNKNOWN, displayed, runtime, scripts, standing_effects
-from cogs.core.ballots import closing, schedule, timing
-from cogs.core.ballots.rules import ballots
+from bot.api.effects import UNKNOWN, displayed, interventions, runtime, scripts, standing_effects
+from cogs.core.ballots import authoring, closing, schedule, timing
+from cogs.core.ballots.rules import ballots, open_proposals
+from cogs.core.holdings.rules import CannotAfford
 from cogs.core.preview.rules import Example, Play
+from cogs.core.roster.rules import idling
 from models import Phase, Player, Proposal, Timer
 
-#: A preview shows about this many examples at most.
-MOST_EXAMPLES = 12
+#: A preview shows about this many examples at most, and this many with those that were refused.
+MOST_EXAMPLES, _MOST_WITH_REFUSALS = 12, 20
 #: A preview stops once it has done this much work, in the hooks' steps. An action or a timer adds its own cost.
 MOST_WORK, _ACTION_COST, _TIMER_COST = 100_000, 100, 3_000
 _BLANK = {None, "0", "no", "none", "nobody", "never", ""}
+#: Any action restarts this countdown, whatever the proposal says.
+_IDLING = idling.value and idling.value[1:]
 
 
-class _OutOfWork(Exception):
-    pass
+class _Dropped(Exception):
+    """A step is undone and left out, since the preview has run out of work or has no use for it."""
 
 
 @dataclass
@@ -35,6 +39,10 @@ class Step:
     #: The values that changed, by name, each before and after. None means that the value did not exist.
     changes: dict[str, tuple[str | None, str | None]] = field(default_factory=dict)
     refusal: str = ""
+    #: If the refusal was of a price, this says who lacked what.
+    unpaid: CannotAfford | None = field(default=None, compare=False)
+    #: These are the keys of the `forbid` blocks behind the refusal.
+    forbidden_by: frozenset[str] = frozenset()
 
 
 def public_values(game: Game) -> dict[str, str]:
@@ -43,7 +51,7 @@ def public_values(game: Game) -> dict[str, str]:
     owners: list[Player | None] = [None, *players.seated(game)]
     for owner in owners:
         for value in law.values("player" if owner else "game"):
-            if value.type != "list of rule" and value.listed and not value.hidden:
+            if value.type != "list of rule" and value.listed and not value.hidden and value.names != _IDLING:
                 name = f"{who(owner)}'s {escape(value.names[0])}" if owner else escape(value.names[0])
                 seen[name] = displayed(game, value, owner)
     return seen
@@ -81,7 +89,8 @@ class DryRun:
     @property
     def is_spent(self) -> bool:
         """Return whether the preview has reached its limit of examples or of work."""
-        return len(self.steps) > MOST_EXAMPLES or self.game.hooks.steps_in_all > self._work_ends_at
+        is_full = sum(not each.refusal for each in self.steps) > MOST_EXAMPLES or len(self.steps) > _MOST_WITH_REFUSALS
+        return is_full or self.game.hooks.steps_in_all > self._work_ends_at
 
     @property
     def can_go_on(self) -> bool:
@@ -90,8 +99,9 @@ class DryRun:
 
     @property
     def blocks_run(self) -> set[str]:
-        """Return the keys of the `when` blocks whose bodies have run."""
-        return {line.event for line in self.game.lines[self._first_line :] if isinstance(line, Counted)}
+        """Return the keys of the `when` blocks whose bodies have run, and of the `forbid`s that refused a step."""
+        counted = {line.event for line in self.game.lines[self._first_line :] if isinstance(line, Counted)}
+        return counted.union(*(each.forbidden_by for each in self.steps))
 
     def look(self) -> dict[str, str]:
         """Read the values that the next step will be compared with. Call this after any change that is no step."""
@@ -110,32 +120,49 @@ class DryRun:
             with self.game.savepoint():
                 work()
         except Refusal as refusal:
-            step.refusal = str(refusal)
+            step.refusal, step.forbidden_by = str(refusal), frozenset(self.game.scratch(interventions.Objections))
+            step.unpaid = refusal if isinstance(refusal, CannotAfford) else None
             return step
-        except _OutOfWork:
+        except _Dropped:
             return step
         lines = [line for line in self.game.lines[said:] if with_notes or isinstance(line, Message)]
         step.story, step.changes = public_story(lines), differences(before, self.look())
         self.steps.append(step)
         return step
 
-    def attempt(self, example: Example) -> Step:
-        """Make an example's moves as one step."""
-        return self.record(Step(example.words, self.game.now, example.moves), partial(self.make, *example.moves))
+    def attempt(self, example: Example, is_wanted: Callable[[], bool] = lambda: True) -> Step:
+        """Make an example's moves as one step. It is undone and left out unless `is_wanted` then returns True."""
+
+        def work() -> None:
+            self.make(*example.moves)
+            if not is_wanted():
+                raise _Dropped
+
+        return self.record(Step(example.words, self.game.now, example.moves), work)
+
+    def propose(self, author: Player, kind: str = "") -> tuple[Step, Proposal | None]:
+        """Have a player make a proposal of plain words as one step. Return the step, and the proposal if it is open."""
+        last_id, typed = self.game.state.last_id, {"text": f"This is example {len(self.steps)}.", "kind": kind}
+        words = f"{who(author)} makes a proposal{' that changes no rule' if kind else ''}"
+        step = self.attempt(Example(words, (Play(author, authoring.propose, typed),)))
+        return step, next((each for each in open_proposals(self.game) if each.id > last_id), None)
 
     def make(self, *moves: Play | str) -> None:
         """Make each move as an action of its own, with every check that a player's command gets."""
         game = self.game
         for move in moves:
             if self.is_spent:
-                raise _OutOfWork
+                raise _Dropped
             self._work_ends_at -= _ACTION_COST
             with game.entry("preview"):
                 if isinstance(move, str):
                     scripts.apply(game, move)
                 else:
                     caller = Caller(move.player.user_id or 0, move.player.name)
-                    move.action.perform(game, move.action.actor(game, caller), move.typed)
+                    reply = move.action.perform(game, move.action.actor(game, caller), move.typed)
+                    # An action that saves what was typed, as proposing does, returns its refusal and does not raise it.
+                    if isinstance(reply, Message) and reply.refusal:
+                        raise Refusal(reply.refusal)
 
     def own_timers(self) -> list[Timer]:
         """Return the timers that players' rules have set in this run, the earliest first.
@@ -148,11 +175,18 @@ class DryRun:
         own = (
             timer
             for timer, scope in scopes.items()
-            if scope is scope.mechanic is not ballots and scope.mechanic.template.core and timer.failure is None
+            if timer.failure is None
+            and ((scope is scope.mechanic is not ballots and scope.mechanic.template.core) or self._decreed(timer))
         )
         coming = sorted(own, key=partial(timers.sort_key, game))
         first = runtime.goes_first(game, coming[0]) if coming else None
         return sorted(coming, key=lambda timer: timer is not first)
+
+    def _decreed(self, timer: Timer) -> Proposal | None:
+        """Return the proposal whose vote this timer ends, if `adopt`, `reject` or `close voting on` set it."""
+        is_a_review = self.game.library.timers[timer.kind] is timing.review
+        proposal = self.game.state.need(Proposal, timer.subject_id) if is_a_review else None
+        return proposal if proposal and proposal.decree else None
 
     def fire(self, timer: Timer, *, shown: bool) -> None:
         """Play the clock to the timer and fire it. It becomes a step if it is `shown`."""
@@ -168,4 +202,6 @@ class DryRun:
 
     def describe(self, timer: Timer) -> str:
         """Return what a timer is for, in Markdown."""
+        if proposal := self._decreed(timer):
+            return f"Voting on {proposal.name} ends"
         return escape(timers.describe(self.game, timer).removeprefix("A standing effect: "))

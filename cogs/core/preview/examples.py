@@ -1,11 +1,13 @@
-"""Gives the examples with which a preview tries players' own actions and items, and gains and losses."""
+"""Gives the examples with which a preview tries actions and items, and gains and losses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, product
 
-from bot.api import Arg, Game, Refusal, echo, escape, listing, who
-from bot.api.effects import LIST, Defined, Input, Occasion
+from bot.api import Access, Act, Acted, Action, Arg, Game, Refusal, echo, escape, fold, listing, who
+from bot.api.effects import LIST, Defined, Input, Occasion, deeds, standing_effects, values
 from cogs.core.holdings import market, things, trades
 from cogs.core.holdings.rules import Transfer, Transferred, held
 from cogs.core.preview.rules import Example, Examples, Play, previews
@@ -13,52 +15,126 @@ from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.own_actions import ACTION, ITEM
 from cogs.core.tools.rules import INPUT_KEYS, do, fill_in
 
+#: At most this many values are tried for one input, and this many combinations of them for one action.
+_MOST_VALUES, _MOST_COMBINATIONS = 8, 16
 
-def _example_input(game: Game, query: Examples, given: Input) -> str:
-    """Return something to type for an input, or "" if the game has nothing that fits."""
-    given = replace(given, type=given.type.removeprefix(LIST))
-    arg: Arg = arg_for(given)
-    if given.type == "player":
-        return query.other.name
+
+def _values_for(game: Game, query: Examples, arg: Arg, ends: Iterable[Fraction] = ()) -> list[str]:
+    """Return things to type for an argument, the likeliest to be allowed first. `ends` are those of its range."""
     if arg.options:
-        return next((each.value for each in arg.options(game, query.player)), "")
-    ends = (str(near) for end in sorted(given.between or (), key=abs) for near in (end, end // 1, end // 1 + 1))
-    for typed in ("example", "1", *ends, "1 day", game.clock.date().isoformat()):
-        with suppress(Refusal):
-            arg.read(game, typed)
-            return typed
-    return ""
+        offered = [each.value for each in arg.options(game, query.player)]
+        first = {query.other.name, *(each.name for each in things.in_play(game) if held(game, query.player, each) > 0)}
+        return sorted(offered, key=lambda each: each not in first)[:_MOST_VALUES]
+    near = (str(near) for end in sorted(ends, key=abs) for near in (end, end // 1, end // 1 + 1))
+    for family in (["example"], ["1", "2", *near, "0", "10"], ["1 day"], [game.clock.date().isoformat()]):
+        if found := [typed for typed in dict.fromkeys(family) if _reads(game, arg, typed)]:
+            return found
+    return []
+
+
+def _reads(game: Game, arg: Arg, typed: str) -> bool:
+    with suppress(Refusal):
+        arg.read(game, typed)
+        return True
+    return False
+
+
+def _values_for_input(game: Game, query: Examples, given: Input) -> list[str]:
+    one = replace(given, type=given.type.removeprefix(LIST))
+    found = _values_for(game, query, arg_for(one), given.between or ())
+    # In a game of one, `another player` has nobody to offer, and its refusal says so.
+    found = found or ([query.other.name] if one.type == "player" else [])
+    return [*found[:1], "", *found[1:]] if given.optional else found
+
+
+def _combinations(choices: Mapping[str, list[str]]) -> Iterator[dict[str, str]]:
+    """Yield a few ways to fill in every input: each with its first value, then all different, then others near by."""
+    sizes = [len(each) for each in choices.values()]
+    staggered = tuple(place % size for place, size in enumerate(sizes))
+    in_step = (tuple(shift % size for size in sizes) for shift in range(_MOST_VALUES))
+    nearest = sorted(islice(product(*map(range, sizes)), 500), key=sum)
+    picks = dict.fromkeys([nearest[0], staggered, *nearest[:4], *in_step, *nearest])
+    for pick in islice(picks, _MOST_COMBINATIONS):
+        yield {name: each[place] for (name, each), place in zip(choices.items(), pick, strict=True)}
+
+
+def _with_inputs(deed: str, typed: Mapping[str, str]) -> str:
+    inputs = listing(f"{escape(name)} {echo(value)}" for name, value in typed.items() if value)
+    return f"{deed}, with {inputs}" if inputs else deed
+
+
+def _own_action(game: Game, query: Examples, action: Defined) -> Example:
+    choices = {name: _values_for_input(game, query, given) for name, given in action.inputs.items()}
+    if missing := next((name for name, each in choices.items() if not each), None):
+        kind = values.a(action.inputs[missing].called or action.inputs[missing].type.removeprefix(LIST))
+        return Example(f"It needs {escape(kind)} as {echo(missing)}, and there is none yet", ())
+
+    def example(typed: dict[str, str]) -> Example:
+        move = Play(
+            query.player, fill_in, {"action": action.name, **dict(zip(INPUT_KEYS, typed.values(), strict=False))}
+        )
+        if len(typed) > len(INPUT_KEYS):
+            details = ", ".join(f"{name}: {value}" for name, value in typed.items() if value)
+            move = Play(query.player, do, {"action": action.name, "details": details})
+        where = f" in {channel.shown}" if (channel := action.fields.get("channel")) else ""
+        return Example(_with_inputs(f"{who(query.player)} does {echo(action.name)}{where}", typed), (move,))
+
+    return _any_of(map(example, _combinations(choices)))
+
+
+def _built_in_action(game: Game, query: Examples, name: str, action: Action) -> Example:
+    needed = {key: arg for key, (arg, required) in action.parameters.items() if required}
+    choices = {key: [] if arg.hidden else _values_for(game, query, arg) for key, arg in needed.items()}
+    return _any_of(
+        Example(_with_inputs(f"{who(query.player)} does {echo(name)}", typed), (Play(query.player, action, typed),))
+        for typed in (_combinations(choices) if all(choices.values()) else ())
+    )
+
+
+def _any_of(examples: Iterable[Example]) -> Example:
+    """Return the first example with the rest as its alternatives, or one with no moves if there are none."""
+    first, *rest = [*examples] or [Example("", ())]
+    return first._replace(alternatives=tuple(rest))
 
 
 @previews.answers(Examples)
 def take_an_action(game: Game, query: Examples) -> Iterable[Example]:
-    action = query.subject
-    if isinstance(action, Defined) and action.blueprint is ACTION:
-        typed = {name: _example_input(game, query, given) for name, given in action.inputs.items()}
-        if all(typed[name] or given.optional for name, given in action.inputs.items()):
-            inputs = listing(f"{escape(name)} {echo(value)}" for name, value in typed.items() if value)
-            move = Play(
-                query.player, fill_in, {"action": action.name, **dict(zip(INPUT_KEYS, typed.values(), strict=False))}
-            )
-            if len(typed) > len(INPUT_KEYS):
-                details = ", ".join(f"{name}: {value}" for name, value in typed.items() if value)
-                move = Play(query.player, do, {"action": action.name, "details": details})
-            where = f" in {channel.shown}" if (channel := action.fields.get("channel")) else ""
-            deed = f"{who(query.player)} does {echo(action.name)}{where}"
-            yield Example(f"{deed}, with {inputs}" if inputs else deed, (move,))
+    if isinstance(query.subject, Defined) and query.subject.blueprint is ACTION:
+        yield _own_action(game, query, query.subject)
+
+
+@previews.answers(Examples)
+def take_the_action_that_a_block_is_about(game: Game, query: Examples) -> Iterable[Example]:
+    occasion = query.subject
+    if not (isinstance(occasion, Occasion) and occasion.event.fact in {Act, Acted}):
+        return
+    deed = getattr(occasion.event.bind, "__self__", None)
+    if isinstance(deed, deeds.Deed) and deed.action:
+        if occasion.event.fact is Act and deed.action.access is Access.PLAYER and not deed.action.personal:
+            yield _built_in_action(game, query, deed.name, deed.action)
+    elif "player" in occasion.event.variables:
+        own = (each for each in standing_effects(game).defined if each.blueprint is ACTION)
+        meant = (each for each in own if not isinstance(deed, deeds.Deed) or fold(each.name) == fold(deed.name))
+        found = [_own_action(game, query, each) for each in islice(meant, _MOST_COMBINATIONS)]
+        yield found[0] if len(found) == 1 else _any_of(each for each in found if each.moves)
 
 
 @previews.answers(Examples)
 def buy_and_use_an_item(game: Game, query: Examples) -> Iterable[Example]:
     item, player = query.subject, query.player
-    if isinstance(item, Defined) and item.blueprint is ITEM:
-        typed = {"item": item.name}
-        if held(game, player, things.named(game, item.name)) < 1:
-            yield Example(f"{who(player)} buys {echo(item.name)}", (Play(player, market.buy, typed),))
-        if item.body:
-            target = {"target": query.other.name} if any("the target" in each.lower() for each in item.words) else {}
-            on = f" on {who(query.other)}" if target else ""
-            yield Example(f"{who(player)} uses {echo(item.name)}{on}", (Play(player, market.use, typed | target),))
+    if not (isinstance(item, Defined) and item.blueprint is ITEM):
+        return
+    typed, thing = {"item": item.name}, things.named(game, item.name)
+    lacks_one, is_sold = held(game, player, thing) < 1, bool(item.fields.get("cost"))
+    if is_sold and (lacks_one or not item.body):
+        yield Example(f"{who(player)} buys {echo(item.name)}", (Play(player, market.buy, typed),))
+    if item.body:
+        target = {"target": query.other.name} if any("the target" in each.lower() for each in item.words) else {}
+        on = f" on {who(query.other)}" if target else ""
+        use = Example(f"{who(player)} uses {echo(item.name)}{on}", (Play(player, market.use, typed | target),))
+        yield use.supplied(player, {thing: Fraction(1)}) if lacks_one and not is_sold else use
+    elif not is_sold:
+        yield Example("It has no price, and no use of its own", ())
 
 
 @previews.answers(Examples)

@@ -1,13 +1,12 @@
 """Plays a proposal out: closes its vote, and then tries what its rules let players do and what they schedule."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 
-from bot.api import Game, Refusal, count, echo, prompts, shorten, who
-from bot.api.effects import Defined, Occasion, isolation, standing_effects, waiting
-from cogs.core.ballots import schedule, votes
-from cogs.core.ballots.authoring import propose
+from bot.api import Act, Acted, Game, Refusal, count, echo, everyone, prompts, shorten, who
+from bot.api.effects import Defined, interventions, standing_effects, waiting
+from cogs.core.ballots import kinds, schedule, votes
 from cogs.core.ballots.rules import (
     NO,
     YES,
@@ -19,16 +18,15 @@ from cogs.core.ballots.rules import (
     open_proposals,
     votes_on,
 )
-from cogs.core.holdings.rules import held
 from cogs.core.offices.tenure import election
+from cogs.core.preview import lockout
 from cogs.core.preview.dry_run import DryRun, Step, close_now
-from cogs.core.preview.rules import Example, Examples, Play
+from cogs.core.preview.rules import Play
+from cogs.core.preview.search import MOST_PLAYERS, Search
 from cogs.core.questions.rules import answer
 from cogs.core.roster.rules import active_humans
+from cogs.core.standing.own_actions import ITEM
 from models import Phase, Player, Prompt, Proposal, Rule
-
-#: An example is tried with this many players before it is shown as refused.
-_MOST_PLAYERS = 4
 
 
 @dataclass
@@ -39,6 +37,8 @@ class Forecast:
     steps: list[Step] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
     untried: list[str] = field(default_factory=list)
+    #: This says so if nobody could propose or vote afterwards.
+    warning: str = ""
 
 
 def forecast(game: Game, proposal: Proposal, viewer: Player | None) -> Forecast:
@@ -51,13 +51,19 @@ def forecast(game: Game, proposal: Proposal, viewer: Player | None) -> Forecast:
             found.assumed.append("Everyone who has yet to vote votes in favour.")
         if prompts.in_play(game):
             found.assumed.append("The questions that are open stay open, and their answers were not looked at.")
+        secret = [each for each in open_proposals(game) if each.secret and each is not proposal]
         _drop_secret_choices(game)
         _settle_dependencies(game, proposal, found, versions)
+        secret = [each for each in secret if each.is_live]
         run, last_id = DryRun(game), game.state.last_id
         found.steps = run.steps
         _pass(run, proposal, found)
+        found.warning = lockout.warning(run)
         rules = [rule for rule in game.law.book() if rule.scripted and versions.get(rule) != rule.version_id]
         _Sequel(run, rules, viewer, last_id).play(found)
+        found.assumed += [
+            f"Nobody has voted on {each.name}. Its real votes are secret." for each in secret if not each.is_live
+        ]
         if run.has_unknowns:
             found.untried.insert(0, "Some values could not be worked out, and are left out.")
     return found
@@ -119,15 +125,13 @@ def _pass(run: DryRun, proposal: Proposal, found: Forecast) -> None:
     # The verdict and the roll call only repeat what was assumed.
     before, _, after = step.story.partition(f"{proposal.result}\n")
     step.story = "\n".join([*before.splitlines()[:-1], after]) if after else step.story
-    ordered = (each for each in open_proposals(game) if each.decree)
-    found.untried += [f"The end of voting on {each.name}, which follows at once." for each in ordered]
 
 
-def _describe_untried(defined: Defined) -> str:
+def _describe_untried(defined: Defined, excuse: str) -> str:
     """Name a definition that was not tried. One that only describes, such as a kind of proposal, is given in full."""
     if defined.blueprint.pure:
         return shorten(" ".join(line.strip() for line in defined.words), 400)
-    return f"The {defined.blueprint.word} {echo(defined.name)}."
+    return f"The {defined.blueprint.word} {echo(defined.name)}." + (f" {excuse}." if excuse else "")
 
 
 class _Sequel:
@@ -141,8 +145,10 @@ class _Sequel:
         self.interventions = [each for each in law.interventions if each.rule in rules]
         self.formulas = [each for each in law.deciders if each.rule in rules]
         #: These have yet to be used. One that is refused is tried again later, as when it needs an election first.
-        self.unused = [each for each in law.defined if each.rule in rules and not each.blueprint.lends]
-        self.refused: set[str] = set()
+        unused = (each for each in law.defined if each.rule in rules and not each.blueprint.lends)
+        # Items go first, since an action may need one.
+        self.unused = sorted(unused, key=lambda each: each.blueprint is not ITEM)
+        self.searches = {each.key: Search(run, each, viewer, self._follow_up) for each in self.unused}
         self.fired: set[tuple[str, int]] = set()
 
     def play(self, found: Forecast) -> None:
@@ -154,19 +160,24 @@ class _Sequel:
             self._try_a_proposal(word)
         for each in (*self.triggers, *self.interventions):
             if each.block.occasion and each.key not in run.blocks_run:
-                self._try(each.block.occasion, each.key)
+                search = self.searches[each.key] = Search(run, each.block.occasion, self.viewer, self._follow_up)
+                if each.block.occasion.event.fact in {Act, Acted}:
+                    search.about, search.refusals_only = each.key, each.block.body is None
+                search.find()
         self._let_time_pass()
+        if any(isinstance(move, str) for step in run.steps for move in step.moves):
+            found.assumed.append("What follows “Suppose that” is made up for the example alone.")
         if run.steps[1:]:
             found.assumed.append(
                 "Nothing else happens meanwhile: nobody acts or goes inactive, and no older timer runs."
             )
             found.untried.append("Any other players, amounts, answers or dice.")
-        unused = (each for each in self.unused if each.key not in self.refused)
+        unused = (each for each in self.unused if not self.searches[each.key].was_refused)
         unrun = (each for each in (*self.triggers, *self.interventions) if each.key not in run.blocks_run)
         unfired = (each for each in run.own_timers() if (each.kind, each.subject_id) not in self.fired)
         untried = [
-            *(_describe_untried(each) for each in unused),
-            *(f"{each.block.words[0].rstrip(':.')}. This did not come up." for each in unrun),
+            *(_describe_untried(each, self.searches[each.key].excuse) for each in unused),
+            *(f"{each.block.words[0].rstrip(':.')}. {self._excuse(each.key)}." for each in unrun),
             *(f"Later: {run.describe(each)}." for each in unfired),
             *(
                 f"{each.words[0]} This has no example of its own."
@@ -180,58 +191,12 @@ class _Sequel:
             untried.insert(0, "Anything more, since one preview can try only so much.")
         found.untried[:0] = untried
 
-    def _pairs(self, subject: Defined | Occasion) -> Iterator[tuple[Player, Player]]:
-        """Yield players to try something with, each with another as the target, the likeliest to be allowed first."""
-        game, people = self.game, active_humans(self.game)
-        power = subject.formulas.get("power of") if isinstance(subject, Defined) else None
-        holder = isolation.worked_out(game, subject.rule, power, {}) if power and isinstance(subject, Defined) else None
-        cost = subject.fields.get("cost", {}) if isinstance(subject, Defined) else {}
-        # An item may have several prices, of which the first is the usual one.
-        prices = (cost if isinstance(cost, dict) else cost[0]).items()
-
-        def unlikely(player: Player) -> tuple[bool, bool, bool]:
-            return player is not holder, any(held(game, player, it) < n for it, n in prices), player is not self.viewer
-
-        for player in sorted(people, key=unlikely)[:_MOST_PLAYERS]:
-            yield player, people[(people.index(player) + 1) % len(people)]
-
-    def _try(self, subject: Defined | Occasion, key: str) -> bool:
-        """Try the subject's examples with the first player who is allowed to. Return whether anyone was.
-
-        If nobody is, the first refusal becomes a step, but only the first time.
-        """
-        run, first_refusal = self.run, None
-        for player, other in self._pairs(subject) if run.can_go_on else ():
-            done = len(run.steps)
-            refusal = self._attempt_all(subject, player, other)
-            if run.steps[done:]:
-                run.steps += [refusal] if refusal else []
-                return True
-            first_refusal = first_refusal or refusal
-        if first_refusal and key not in self.refused:
-            self.refused.add(key)
-            # A `forbid` and its `allow` are tried with the same example.
-            run.steps += [] if first_refusal in run.steps[-1:] else [first_refusal]
-        return False
-
-    def _attempt_all(self, subject: Defined | Occasion, player: Player, other: Player) -> Step | None:
-        """Attempt the subject's examples in order with this player. Return the step that was refused, if any."""
-        for example in self.game.hooks.ask(Examples(subject, player, other)):
-            if (step := self.run.attempt(example)).refusal:
-                return step
-            if (
-                isinstance(subject, Defined)
-                and subject.limit
-                and subject.limit.objection(self.game, subject.key, player)
-            ):
-                again = self.run.attempt(example._replace(words="And again, straight away"))
-                self.run.steps += [again] if again.refusal else []
-            self._follow_up()
-        return None
+    def _excuse(self, key: str) -> str:
+        return (key in self.searches and self.searches[key].excuse) or "This did not come up"
 
     def _use_definitions(self) -> None:
         for defined in list(self.unused):
-            if self._try(defined, defined.key):
+            if self.run.can_go_on and self.searches[defined.key].find():
                 self.unused.remove(defined)
 
     def _follow_up(self) -> None:
@@ -272,22 +237,39 @@ class _Sequel:
         inputs = (given.type for each in self.unused for given in each.inputs.values())
         scopes = [each.scope for each in events if each not in on_defeat]
         scopes += [each.formula.scope for each in self.formulas]
-        concerned = ballots in scopes or any("proposal" in kind for kind in inputs)
+        concerned = ballots in scopes or any("proposal" in kind for kind in inputs) or self._ordinary_kind()
         return [word for word, wanted in ((YES, concerned), (NO, on_defeat)) if wanted]
+
+    def _ordinary_kind(self) -> Defined | None:
+        """Return the definition that governs ordinary proposals, if it is among those yet to be tried."""
+        ordinary = kinds.called(self.game, "")
+        return next((each for each in self.unused if ordinary and each.key == ordinary.key), None)
+
+    def _make_a_proposal(self) -> Proposal | None:
+        """Have the first player who may make a proposal. If nobody may, show why, and try one that changes no rule."""
+        game, run = self.game, self.run
+        if not run.can_go_on:
+            return None
+        if ordinary := self._ordinary_kind():
+            self.unused.remove(ordinary)
+        people = sorted(active_humans(game), key=lambda each: each is not self.viewer)
+        allowed = islice((each for each in people if not game.hooks.objection(Propose(each))), MOST_PLAYERS)
+        authors = [*allowed] or people[:1]
+        for kind in ("", "state"):
+            refused = []
+            for author in authors:
+                step, made = run.propose(author, kind)
+                if not step.refusal:
+                    return made
+                refused.append(step)
+            run.steps += [each for each in refused[:1] if not kind and each not in run.steps[-1:]]
+        return None
 
     def _try_a_proposal(self, word: str) -> None:
         """Have a player make a proposal, on which everyone votes this word before its vote is closed."""
         game, run = self.game, self.run
-        people = sorted(active_humans(game), key=lambda each: each is not self.viewer)
-        author = next((each for each in people if not game.hooks.objection(Propose(each))), None)
-        if not (people and run.can_go_on):
-            return
-        author, earlier = author or people[0], open_proposals(game)
-        move = Play(author, propose, {"text": f"This is example {len(run.steps)}."})
-        step = run.attempt(Example(f"{who(author)} makes a proposal", (move,)))
-        made = next((each for each in open_proposals(game) if each not in earlier), None)
+        made = self._make_a_proposal()
         if made is None:
-            run.steps += [step] if step.refusal else []
             return
         # The votes on it are made up, and a trial's rules can read only votes that are not secret.
         made.secret = False
@@ -299,11 +281,22 @@ class _Sequel:
             self._follow_up()
 
     def _vote_and_close(self, proposal: Proposal, word: str, step: Step) -> None:
-        game = self.game
-        for player in schedule.yet_to_vote(game, proposal):
+        game, barred = self.game, dict[Player, Refusal]()
+        voters = schedule.yet_to_vote(game, proposal)
+        for player in voters:
             if proposal.is_live and game.phase is Phase.RUNNING:
-                step.moves += (move := Play(player, votes.vote, {"proposal": str(proposal.number), "word": word}),)
-                self.run.make(move)
+                move = Play(player, votes.vote, {"proposal": str(proposal.number), "word": word})
+                try:
+                    self.run.make(move)
+                    step.moves += (move,)
+                except Refusal as refusal:
+                    barred[player] = refusal
+                    step.forbidden_by |= game.scratch(interventions.Objections)
+                    if len(barred) == len(voters):
+                        step.moves = (move,)
+                        raise
+        if barred:
+            step.words += f". But {everyone(list(barred))} can't vote: {next(iter(barred.values()))}".removesuffix(".")
         if proposal.is_live and game.phase is Phase.RUNNING:
             step.moves += (proposal.number,)
             with game.entry("preview"):

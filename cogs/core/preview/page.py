@@ -1,5 +1,6 @@
 """Shows voters what a proposal would do, as a short story that fits a phone."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated
 
@@ -13,6 +14,8 @@ from models import Proposal
 #: These are the most lines of one list: for the closing of the vote, and for anything else.
 _MOST_AT_FIRST, _MOST_LATER = 40, 8
 _LONGEST_LINE = 400
+#: A `set` announces itself even if it changes nothing.
+_UNCHANGED = re.compile(r": now (.{1,100}) \(was \1\)\.$")
 
 
 def _at_most(lines: list[str], most: int) -> list[str]:
@@ -31,7 +34,9 @@ def _describe(heading: str, step: Step, most: int) -> str:
     """Return a step's heading, what would be announced, and the values before and after."""
     if step.refusal:
         return f"{heading}\n🚫 Refused: {step.refusal}"
-    pieces = (split(line, _LONGEST_LINE) for line in step.story.splitlines() if line.strip())
+    pieces = (
+        split(line, _LONGEST_LINE) for line in step.story.splitlines() if line.strip() and not _UNCHANGED.search(line)
+    )
     said = [f"{first} …" if rest else first for first, *rest in pieces if not first.startswith("-# By ")]
     changes = [
         f"{name}: {'(new)' if before is None else before} → {'(gone)' if after is None else after}"
@@ -45,7 +50,8 @@ def _describe(heading: str, step: Step, most: int) -> str:
 def preview(game: Game, caller: Caller, proposal: Annotated[Proposal, OPEN_PROPOSAL]) -> Message:
     found = forecast(game, proposal, game.player_of(caller))
     first, *later = found.steps
-    sections = [_describe(f"**{first.words}**", first, _MOST_AT_FIRST)]
+    sections = [found.warning] if found.warning else []
+    sections.append(_describe(f"**{first.words}**", first, _MOST_AT_FIRST))
     sections += ["**Then, for example**"] if later else []
     sections += [_describe(f"▸ {step.words}", step, _MOST_LATER) for step in later]
     assumed = [*found.assumed, "The dice are throwaway ones, and any secret is blank or at its starting value."]

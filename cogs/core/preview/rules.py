@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
-from bot.api import Action, Mechanic, Query
+from bot.api import Action, Mechanic, Query, listing, who
 from bot.api.effects import Defined, Occasion
-from models import Player
+from cogs.core.holdings.things import amount_of
+from models import Player, Thing
 
 previews = Mechanic.load(__name__)
 
@@ -24,7 +27,16 @@ class Example(NamedTuple):
 
     words: str
     #: These run in order. A text is a statement of effects, for what no player's action can be relied on to cause.
+    #: With no moves, `words` says why there is nothing to try.
     moves: tuple[Play | str, ...]
+    #: These are tried in turn while it is refused, such as the same action with other inputs.
+    alternatives: tuple["Example", ...] = ()
+
+    def supplied(self, player: Player, means: Mapping[Thing, Fraction]) -> "Example":
+        """Return this example with the player first being given these things, which its words then say."""
+        gifts = tuple(f'<@{player.user_id}> gains {ceil(amount)} "{thing.name}"' for thing, amount in means.items())
+        given = listing(amount_of(thing, Fraction(ceil(amount))) for thing, amount in means.items())
+        return Example(f"Suppose that {who(player)} is given {given}. {self.words}", gifts + self.moves)
 
 
 @dataclass(frozen=True)

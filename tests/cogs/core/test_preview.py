@@ -41,13 +41,9 @@ def test_tickle_has_another_victim_and_its_cost_and_its_limit(table):
     assert "And again, straight away\n🚫 Refused" in shown
 
 
-@pytest.mark.parametrize(
-    ("terms", "reason"),
-    [("cost: 3 points", "costs 3 points; you have 0"), ("only if player's points > 9", "is not open to you now")],
-)
-def test_no_payout_is_shown_that_the_action_would_refuse(table, terms, reason):
-    shown = preview(table, f'action "Mint"; {terms}; when taken; player gains 77 points; end; end')
-    assert reason in shown
+def test_no_payout_is_shown_that_the_action_would_refuse(table):
+    shown = preview(table, 'action "Mint"; only if player\'s points > 9; when taken; player gains 77 points; end; end')
+    assert "is not open to you now" in shown
     assert "77" not in shown
 
 

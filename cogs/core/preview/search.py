@@ -1,0 +1,121 @@
+"""Searches for a player and inputs with which an example is allowed, so that a preview shows more than refusals."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from bot.api.effects import Defined, Occasion, isolation
+from cogs.core.holdings.rules import held
+from cogs.core.preview.dry_run import DryRun, Step
+from cogs.core.preview.rules import Example, Examples
+from cogs.core.roster.rules import active_humans
+from models import Player
+
+#: An example is tried with this many players before it is shown as refused.
+MOST_PLAYERS = 4
+#: The likeliest player tries all of an example's alternatives, once. Any other attempt takes only this many.
+_FEW_ALTERNATIVES = 3
+
+
+@dataclass
+class Search:
+    """A search tries one definition or event, and may be run again later in the story if it was refused."""
+
+    run: DryRun
+    subject: Defined | Occasion
+    viewer: Player | None
+    #: This is called after each example that is kept, to play out whatever follows at once.
+    follow_up: Callable[[], None]
+    #: If this is the key of a block, an example is shown only if that block comes up in it.
+    about: str = ""
+    #: Whether an example is shown only if it is refused, as for a `forbid`.
+    refusals_only: bool = False
+    was_refused: bool = False
+    #: This says why there was nothing to try, if an example said so.
+    excuse: str = ""
+    _has_searched: bool = False
+
+    def find(self) -> bool:
+        """Play the examples with the first player who is allowed to. Return whether anyone was.
+
+        If nobody is, a refusal becomes a step, but only the first time. If it was for want of means, they are supplied.
+        """
+        run, refusals = self.run, list[tuple[Step, Player, Player]]()
+        for player, other in self._pairs():
+            if not run.can_go_on:
+                return False
+            done = len(run.steps)
+            refusal = self._play(player, other)
+            if run.steps[done:]:
+                run.steps += [refusal] if refusal else []
+                return True
+            refusals += [(refusal, player, other)] if refusal else []
+        if not refusals:
+            return False
+        refusal, player, other = min(refusals, key=lambda each: each[0].unpaid is None)
+        if not (self.was_refused or self.about):
+            self.was_refused = True
+            # A `forbid` and its `allow` are tried with the same example.
+            run.steps += [] if refusal in run.steps[-1:] else [refusal]
+        done = len(run.steps)
+        if refusal.unpaid:
+            self._has_searched = False
+            if (later := self._play(player, other, supply=True)) and run.steps[done:]:
+                run.steps.append(later)
+        return bool(run.steps[done:])
+
+    def _pairs(self) -> Iterator[tuple[Player, Player]]:
+        """Yield players to try it with, each with another as the target, the likeliest to be allowed first."""
+        game, subject, people = self.run.game, self.subject, active_humans(self.run.game)
+        power = subject.formulas.get("power of") if isinstance(subject, Defined) else None
+        holder = isolation.worked_out(game, subject.rule, power, {}) if power and isinstance(subject, Defined) else None
+        cost = subject.fields.get("cost", {}) if isinstance(subject, Defined) else {}
+        # An item may have several prices, of which the first is the usual one.
+        prices = (cost if isinstance(cost, dict) else cost[0]).items()
+
+        def unlikely(player: Player) -> tuple[bool, bool, bool]:
+            return player is not holder, any(held(game, player, it) < n for it, n in prices), player is not self.viewer
+
+        for player in sorted(people, key=unlikely)[:MOST_PLAYERS]:
+            yield player, people[(people.index(player) + 1) % len(people)]
+
+    def _play(self, player: Player, other: Player, *, supply: bool = False) -> Step | None:
+        """Attempt the examples in order with this player. Return the step that was refused, if any."""
+        run, game, subject = self.run, self.run.game, self.subject
+        with game.entry("preview"):
+            examples = game.hooks.ask(Examples(subject, player, other))
+        for first in examples:
+            if not first.moves:
+                self.excuse = first.words
+                return None
+            done = len(run.steps)
+            example, refusal = self._first_allowed(first, supply=supply)
+            if not run.steps[done:]:
+                return refusal
+            if (
+                isinstance(subject, Defined)
+                and subject.limit
+                and subject.limit.objection(run.game, subject.key, player)
+            ):
+                again = run.attempt(example._replace(words="And again, straight away", moves=example.moves[-1:]))
+                run.steps += [again] if again.refusal else []
+            self.follow_up()
+        return None
+
+    def _first_allowed(self, first: Example, *, supply: bool) -> tuple[Example, Step | None]:
+        """Attempt an example's alternatives until one is kept, and return it. Failing that, return the best refusal."""
+        run, refusals = self.run, list[Step]()
+        alternatives = first.alternatives[: _FEW_ALTERNATIVES if self._has_searched else None]
+        self._has_searched = True
+        for example in (first, *alternatives):
+            done, step = len(run.steps), run.attempt(example, self._is_wanted)
+            if supply and step.unpaid:
+                step = run.attempt(example.supplied(step.unpaid.player, step.unpaid.lacking), self._is_wanted)
+            run.steps += [step] if self.about in step.forbidden_by else []
+            if run.steps[done:]:
+                return example, None
+            refusals += [step] if step.refusal else []
+        # The price is tested last, so inputs that got as far as that were right.
+        return first, min(refusals, key=lambda each: each.unpaid is None, default=None)
+
+    def _is_wanted(self) -> bool:
+        return not self.refusals_only and (not self.about or self.about in self.run.blocks_run)
