@@ -52,7 +52,9 @@ class Search:
         if not refusals:
             return False
         refusal, player, other = min(refusals, key=lambda each: each[0].unpaid is None)
-        if not (self.was_refused or self.about):
+        # One refused price makes the point, and a shop may have many.
+        is_old_news = refusal.unpaid and any(each.unpaid for each in run.steps)
+        if not (self.was_refused or self.about or is_old_news):
             self.was_refused = True
             # A `forbid` and its `allow` are tried with the same example.
             run.steps += [] if refusal in run.steps[-1:] else [refusal]

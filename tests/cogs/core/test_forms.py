@@ -246,7 +246,7 @@ BUILT = [
     ("give", ("Someone gains …", "A random player", "2d6", "points", "That is all"), "points: 5 → "),
     ("quantity", ("karma", "10", "No"), "Dev's karma: (new) → 10"),
     ("item", ("Cake", "3 points", "Leave it out", "No", *GAIN), "Bob uses “Cake”"),
-    ("item", ("Cake", "Leave it out", "Leave it out", "No", *GAIN), "Suppose that Bob is given 1 Cake. Bob uses “Cake”"),
+    ("item", ("Cake", "Leave it out", "Leave it out", "No", *GAIN), "Bob is given 1 Cake. Bob uses “Cake”"),
     ("payout", ("Every 2 to 5 days", "Someone gains …", "Every player", "3", "points", "That is all"), "5 → 8"),
     ("win", ("points", "The first to have enough", "5"), "Bob wins"),
     ("win", ("points", "Whoever has the most, after a time", "1 day"), "Dev wins"),

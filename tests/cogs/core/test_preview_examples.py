@@ -114,6 +114,13 @@ def test_a_price_that_nobody_can_pay_is_refused_and_then_supposed(preview, cost)
     assert "is made up for the example" in supposed
 
 
+def test_a_shop_shows_one_refusal_and_every_purchase(preview):
+    shown = preview('item "Hoe"; cost: 2 points; end; item "Rake"; cost: 3 points; end')
+    assert shown.count("Refused") == 1
+    assert "Bob's Hoe: 0 → 1" in shown
+    assert "Bob's Rake: 0 → 1" in shown
+
+
 def test_only_items_with_a_price_are_bought_and_an_action_can_then_use_them(preview):
     shown = preview("""action "Dig"; input: tool is an item; only if player's tool > 0 and tool = "Spade"; end
         item "Clod"; end; item "Spade"; cost: 2 points; end; item "Worm"; when used; player gains 1 point; end; end""")
