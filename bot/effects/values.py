@@ -73,6 +73,12 @@ def noun(game: Game, kind: Type) -> str:
     return next((name for name, lent in game.library.types.items() if lent.wider == kind), kind).lower()
 
 
+def described(game: Game, kind: Type) -> str:
+    """Return a type as a description names it. Unlike `a`, this calls a wider type by its everyday name."""
+    item = kind.removeprefix(LIST)
+    return a(kind.removesuffix(item) + noun(game, item))
+
+
 def is_called(game: Game, kind: Type | None) -> bool:
     """Return whether rows of this type are written by their own names alone, as items are."""
     lent = game.library.types.get(kind or "")

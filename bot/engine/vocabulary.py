@@ -143,6 +143,8 @@ class Blueprint:
     pure: bool = False
     #: The keys of the built-in rules whose work a definition takes over in part, as for `Formula.overrides`.
     overridden: Sequence[str] = ()
+    #: The first line of the description, by folded name, for a block that governs something which always exists.
+    openings: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def takes_a_limit(self) -> bool:

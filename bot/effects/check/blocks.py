@@ -12,7 +12,7 @@ from bot.effects import values
 from bot.effects.check import conditions, deferred, occasions, questions, readings, schedules, slips, statements
 from bot.effects.check.builtin_statements import ListFilled, new_variable
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame, Step, under
+from bot.effects.check.compiled import Binding, Expression, Frame, Step, under
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.expressions import expression, holds_for
 from bot.effects.check.guarded_steps import BlockStopped, guarded, showing_dice
@@ -121,9 +121,8 @@ def _for_each(checker: Checker, node: Node) -> Step:
                 body.run(frame)
         frame.variables[key] = outer
 
-    return Step(
-        run, under(f"For each {escape(key)} among {many.words}{f', if {test.words}' if test else ''}:", body.words)
-    )
+    among = f"{many.within(Binding.PHRASE).words}, if {test.words}" if test else many.words
+    return Step(run, under(f"For each {escape(key)} among {among}:", body.words))
 
 
 def _loop_test(checker: Checker, key: str, source: Phrase, many: Expression, condition: Phrase) -> Expression:

@@ -8,7 +8,7 @@ from bot.effects import kinds, times, values
 from bot.effects.authority import check_bypass
 from bot.effects.check import orders, readings
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame, Step, sentence
+from bot.effects.check.compiled import Binding, Expression, Frame, Step, quoted, sentence, variable_words
 from bot.effects.check.expressions import expression, place, value_of_any_type
 from bot.effects.events import Happened
 from bot.effects.parse.syntax import Mistake, Phrase, Unreadable
@@ -106,7 +106,7 @@ def _setting(where: Expression, new: Expression) -> Step:
 
         _assign(frame, where, after, story)
 
-    return Step(run, [sentence(f"{where.words} becomes {new.words}")])
+    return Step(run, [sentence(f"{where.words} becomes {new.as_a_value}")])
 
 
 def _read_increase(checker: Checker, amount: Phrase, target: Phrase, sign: int) -> Step | None:
@@ -120,7 +120,7 @@ def _read_increase(checker: Checker, amount: Phrase, target: Phrase, sign: int) 
     if owner and target.words[-1] != ")" and expression(checker, target.part(0, owner)).type == "player":
         # Rules hear a gain and can forbid it, which is not so for `set`. The author must choose.
         raise target.mistake("For a player's own number, write it like `Ann gains 5 points` or `Ann loses 5 points`.")
-    words = f"{old.words} {'+' if sign > 0 else '−'} " + (change.words if len(amount) == 1 else f"({change.words})")
+    words = f"{old.words} {'+' if sign > 0 else '−'} {change.within(Binding.PRODUCT).words}"
     return _setting(
         where, Expression("number", lambda frame: bounded(old.run(frame) + sign * change.run(frame)), words)
     )
@@ -139,7 +139,7 @@ def _read_add(checker: Checker, item: Phrase, target: Phrase) -> Step:
         shown = values.show(frame.game, new.type, added)
         _assign(frame, where, [*where.run(frame), added], lambda what: f"{what}: {shown} is added.")
 
-    return Step(run, [sentence(f"{new.words} is added to {where.words}")])
+    return Step(run, [sentence(f"{new.within(Binding.PHRASE).words} is added to {where.words}")])
 
 
 def _read_remove(checker: Checker, item: Phrase, target: Phrase) -> Step:
@@ -154,7 +154,7 @@ def _read_remove(checker: Checker, item: Phrase, target: Phrase) -> Step:
             shown = values.show(frame.game, old.type, items[found])
             _assign(frame, where, items[:found] + items[found + 1 :], lambda what: f"{what}: {shown} is removed.")
 
-    return Step(run, [sentence(f"{old.words} is removed from {where.words}")])
+    return Step(run, [sentence(f"{old.within(Binding.PHRASE).words} is removed from {where.words}")])
 
 
 def _read_clear(checker: Checker, target: Phrase) -> Step:
@@ -179,7 +179,8 @@ def _read_let(checker: Checker, name: Phrase, value: Phrase) -> Step:
     def run(frame: Frame) -> None:
         frame.variables[key] = given.run(frame)
 
-    return Step(run, [f"The {escape(key)} is {given.words}."])
+    called = variable_words(key, kind)
+    return Step(run, [sentence(f"{called} {'is' if called.startswith('the ') else 'means'} {given.as_a_value}")])
 
 
 def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, name: Phrase | None = None) -> Step:
@@ -196,7 +197,8 @@ def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, na
             frame.game, made, values.present(frame.game, whose.run(frame)) if whose else None
         )
 
-    return Step(run, [f"A new {escape(made.name)} is made{f' for {whose.words}' if whose else ''}."])
+    called = f", called {variable_words(key, made.key)} below," if name else ""
+    return Step(run, [f"A new {escape(made.name)}{called} is made{f' for {whose.words}' if whose else ''}."])
 
 
 def _read_destroy(checker: Checker, piece: Phrase) -> Step:
@@ -208,7 +210,7 @@ def _read_destroy(checker: Checker, piece: Phrase) -> Step:
         check_bypass(frame.game, checker.symbols.rule_of_kind(which.type), SIDESTEPPED)
         kinds.destroy(frame.game, values.present(frame.game, which.run(frame)))
 
-    return Step(run, [sentence(f"{which.words} is destroyed")])
+    return Step(run, [sentence(f"{which.within(Binding.PHRASE).words} is destroyed")])
 
 
 def _read_announce(checker: Checker, text: Phrase) -> Step:
@@ -218,7 +220,7 @@ def _read_announce(checker: Checker, text: Phrase) -> Step:
     except Mistake:
         if any(token.type == "STRING" for token in text.tokens):
             raise
-        said = Expression("text", lambda _: text.text, echo(text.text, 1_000))
+        said = Expression("text", lambda _: text.text, quoted(text.text))
 
     def run(frame: Frame) -> None:
         words = shorten(said.run(frame), LONGEST_TEXT)
@@ -251,7 +253,9 @@ def _read_trigger(checker: Checker, name: Phrase, given: Phrase | None = None) -
             elif isinstance(outcome, Forbidden):
                 frame.game.say(f"{echo(event.name)} does not happen. {outcome.reason}")
 
-    about = listing(f"{each.words} as the {escape(key)}" for key, each in inputs.items())
+    about = listing(
+        f"{each.within(Binding.PHRASE).words} as {variable_words(key, each.type)}" for key, each in inputs.items()
+    )
     return Step(run, [f"{echo(event.name)} happens{f', with {about}' if about else ''}."])
 
 

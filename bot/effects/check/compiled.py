@@ -1,7 +1,9 @@
 """Defines what checking produces: expressions and steps that can be run, with their descriptions in plain words."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
 from fractions import Fraction
 from typing import Any
 
@@ -10,10 +12,32 @@ from bot.engine.channels import Channel
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
+from bot.text.markdown import escape, shorten
 from bot.text.names import fold
 
 #: A block about an event is given this variable if it names it.
 ACTING_RULE = "acting rule"
+#: These names of variables can't follow "the".
+_PRONOUNS = {"me", "myself", "you", "he", "him", "she", "her", "it", "us", "they", "them", "who", "mine", "theirs"}
+#: A text's own quotation marks are made straight, so that none of its words can pass for the description's.
+_IN_QUOTES = str.maketrans({"“": '"', "”": '"', "\n": "↵"})
+
+
+class Binding(IntEnum):
+    """This says how tightly an expression's words hold together, and so where they need brackets."""
+
+    #: "1 if it rains, and otherwise 2"
+    CHOICE = auto()
+    #: "the pot, rounded down"
+    LOOSE = auto()
+    NEGATION = auto()
+    LOGIC = auto()
+    TEST = auto()
+    #: "the number of players"
+    PHRASE = auto()
+    SUM = auto()
+    PRODUCT = auto()
+    TIGHT = auto()
 
 
 @dataclass
@@ -51,6 +75,17 @@ class Expression:
     parts: tuple["Expression", ...] = ()
     #: For a yes/no, these are the values that it goes by, which explain its result.
     figures: tuple["Expression", ...] = ()
+    binding: Binding = Binding.TIGHT
+
+    def within(self, binding: int) -> "Expression":
+        """Return the expression with its words in brackets, if they bind less tightly than this."""
+        return replace(self, words=f"({self.words})", binding=Binding.TIGHT) if self.binding < binding else self
+
+    @property
+    def as_a_value(self) -> str:
+        """Return the words to put after "is" or "becomes", where a test needs "whether"."""
+        is_a_test = self.type == "yes/no" and Binding.NEGATION <= self.binding <= Binding.TEST
+        return f"whether {self.words}" if is_a_test else self.words
 
     def look_up(self, frame: Frame) -> Any:
         """Evaluate the expression in order to ask about its value, and not to act on it."""
@@ -83,8 +118,18 @@ class Step:
 
 def sentence(words: str) -> str:
     """Return the words as a sentence: capitalised, with a full stop, and with no space before a comma or "'s"."""
-    words = words.replace(" ,", ",").replace(" 's", "'s")
+    words = re.sub(r"(“[^”]*”)| (?=,|'s)", lambda found: found[1] or "", words)
     return f"{words[0].upper()}{words[1:]}."
+
+
+def quoted(text: str) -> str:
+    """Return a text in quotation marks and on one line. Every space is kept, since it counts in play."""
+    return f"“{escape(shorten(text, 1_000).translate(_IN_QUOTES))}”"
+
+
+def variable_words(name: str, kind: Type) -> str:
+    """Return what a description calls a variable: "the prize", or the name as code if it is unlikely to be a noun."""
+    return f"`{name}`" if kind == "yes/no" or len(name) == 1 or name in _PRONOUNS else f"the {escape(name)}"
 
 
 def under(heading: str, lines: list[str]) -> list[str]:

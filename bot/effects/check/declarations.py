@@ -150,7 +150,7 @@ def read_field(checker: Checker, name: str, slots: dict[str, Phrase], *, hidden:
         raise slots["name"].mistake("To hide it, write `secretly has`. If it is public, put its name in quotes.")
     called = f"{escape(name)} (a secret)" if hidden else escape(name)
     if start is None:
-        words = f"{called}, which is {values.a(kind)}" if kind else f"{called}, starting at 0"
+        words = f"{called}, which is {values.described(checker.game, kind)}" if kind else f"{called}, starting at 0"
         kind = kind or "number"
         return Field(name, kind, [] if kind.startswith(LIST) else BLANKS.get(kind), hidden), words
     if any(token.type == "DICE" for token in start.tokens):
@@ -248,9 +248,7 @@ def event(checker: Checker, node: Node) -> tuple[OwnEvent, list[str]]:
             )
         input_name(inner, slots["name"], read_type(checker, slots["kind"]))
     about = listing(f"the {escape(each)}" for each in inner.variables)
-    return OwnEvent(name, inner.variables), [
-        f"There is a new event, {echo(name)}{f', about {about}' if about else ''}."
-    ]
+    return OwnEvent(name, inner.variables), [f"There is an event, {echo(name)}{f', about {about}' if about else ''}."]
 
 
 def value_or_text(checker: Checker, phrase: Phrase) -> Expression:
@@ -298,7 +296,7 @@ def derived(checker: Checker, line: Phrase) -> tuple[OwnedValues, list[str]]:
         def get(game: Game, whose: Any) -> Any:
             return work_out(given, game, {noun: whose})
 
-        words = f"{_owner_words(checker, owners[0])}'s {escape(called)} is always {given.words}."
+        words = f"{_owner_words(checker, owners[0])}'s {escape(called)} is always {given.as_a_value}."
         return [(each, Value((called,), given.type, get)) for each in owners], [words]
 
     def readings() -> Iterator[Callable[[], tuple[OwnedValues, list[str]]]]:

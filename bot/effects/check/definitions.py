@@ -11,7 +11,7 @@ from typing import Any
 from bot.effects import values
 from bot.effects.check import blocks, declarations, deeds, prices, schedules
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Step, frame_of, sentence, under
+from bot.effects.check.compiled import Expression, Step, frame_of, sentence, under, variable_words
 from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.matching import first_that_reads
@@ -103,6 +103,8 @@ class Input:
     between: tuple[Fraction, Fraction] | None = None
     #: The player who takes the action may not name themselves.
     not_oneself: bool = False
+    #: This is what descriptions call its type, as in "a proposal".
+    described: str = ""
 
     @property
     def blank(self) -> Any:
@@ -112,7 +114,7 @@ class Input:
     @property
     def words(self) -> str:
         """Describe the input in plain words, such as "a number, in secret"."""
-        kind = listing(map(echo, self.choices), "or") or values.a(self.called or self.type)
+        kind = listing(map(echo, self.choices), "or") or self.described or values.a(self.called or self.type)
         kind = "another player" if self.not_oneself else kind
         if self.between:
             least, most = (None if abs(each) == MAX_NUMBER else figure(each) for each in self.between)
@@ -237,7 +239,9 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
     found.limit, rest = blocks.split_limit(checker, node.body)
     if found.limit and not plan.takes_a_limit:
         raise title.mistake(f"{values.a(plan.word).capitalize()} has no `limit:`. Put one on an action.")
-    inner, lines = checker.inside(plan.variables), [f"It is limited to {found.limit.words}."] if found.limit else []
+    whose = "" if found.limit and found.limit.is_shared else " for each player"
+    lines = [f"It is limited to {found.limit.words}{whose}."] if found.limit else []
+    inner = checker.inside(plan.variables)
     cost, pure = None, inner.inside(dice=None, reads_secrets=False)
     for each in sorted(rest, key=lambda each: _labelled(each) is None):
         label, value = _labelled(each) or ("", each.head)
@@ -258,7 +262,7 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
                 raise each.head.mistake(f"There can be at most {MOST_INPUTS} inputs. Split this into two actions.")
             name, given = _input(inner, value)
             found.inputs[name] = given
-            lines.append(f"The player gives the {escape(name)}, which is {given.words}.")
+            lines.append(f"The player gives {variable_words(name, given.type)}, which is {given.words}.")
         elif each.head.words[:2] == ("only", "if"):
             found.conditions.append(_condition(pure if plan.pure else inner.inside(dice=None), each.head))
             lines.append(f"It is allowed only if {found.conditions[-1].test.words}.")
@@ -285,7 +289,8 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
         secret_inputs = found.inputs.keys() - open_inputs.keys()
         found.price = prices.check(checker.inside({**plan.variables, **open_inputs}), plan, cost, secret_inputs)
         lines.insert(0, f"Cost: {found.price.words}.")
-    found.words = [f"There is a new {plan.noun or plan.word}, {echo(found.name)}.", *(f"  {line}" for line in lines)]
+    opening = f"There is {values.a(plan.noun or plan.word)}, {echo(found.name)}."
+    found.words = [plan.openings.get(fold(found.name), opening), *(f"  {line}" for line in lines)]
     return found
 
 
@@ -328,7 +333,10 @@ def _with_its_type(checker: Checker, given: Input, kind: Phrase) -> Input:
         return replace(given, type="text", called=text)
     if text in _WHO_LEFT and text not in checker.symbols.kinds:
         return replace(given, type="player", called=text)
-    return given if given.between else replace(given, type=declarations.read_type(checker, kind))
+    if given.between:
+        return given
+    read = declarations.read_type(checker, kind)
+    return replace(given, type=read, described=values.described(checker.game, read))
 
 
 def _input(checker: Checker, line: Phrase) -> tuple[str, Input]:

@@ -11,7 +11,7 @@ from lark import Token, Tree
 from bot.effects import costs, times, values
 from bot.effects.check import commas, dice_notation, functions, interpolation, name_lookup, readings
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame
+from bot.effects.check.compiled import Binding, Expression, Frame, quoted
 from bot.effects.check.readings import is_quoted
 from bot.effects.parse.plain_english import LACKING, in_signs
 from bot.effects.parse.syntax import SHORT, Mistake, Phrase, verbatim
@@ -46,10 +46,6 @@ _COMPARISONS = {
     "!=": (operator.ne, "is not"),
 }
 _SPELLINGS = {"×": "*", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "is": "=", "is not": "!="}
-#: This says how tightly each kind of node binds, so that an expression's description can have its brackets.
-_PRECEDENCE = {"or": 1, "and": 2, "compare": 4, "among": 4, "+": 5, "-": 5, "*": 6, "/": 6} | dict.fromkeys(
-    ("where", "call", "negate"), 0
-)
 
 
 def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> Expression:
@@ -73,8 +69,8 @@ def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> 
 
 def _in_plain_english(checker: Checker, phrase: Phrase, wanted: Type | None) -> Expression | None:
     """Check an expression that is worded in English, such as `pots are empty`. Return None if it is not one."""
-    if quoted := readings.with_names_quoted(checker, phrase):
-        phrase = quoted
+    if requoted := readings.with_names_quoted(checker, phrase):
+        phrase = requoted
         with suppress(Mistake):
             return _TreeChecker(checker, phrase).check(phrase.tree(), wanted)
     owners = ("player", "proposal", "rule", *checker.symbols.kinds) if {"is", "are", "isn"} & {*phrase.words} else ()
@@ -93,8 +89,8 @@ def place(checker: Checker, phrase: Phrase) -> Expression:
         tree = phrase.tree()
         found = _TreeChecker(checker, phrase, written=tree).check(tree)
     except Mistake:
-        if quoted := readings.with_names_quoted(checker, phrase):
-            return place(checker, quoted)
+        if requoted := readings.with_names_quoted(checker, phrase):
+            return place(checker, requoted)
         raise
     return found
 
@@ -121,15 +117,12 @@ def _sign(token: str) -> str:
     return _SPELLINGS.get(fold(token), fold(token))
 
 
-def _precedence(node: Any) -> int:
-    return _PRECEDENCE.get(_sign(node.children[1]) if node.data in {"logic", "arithmetic"} else node.data, 9)
-
-
 @dataclass
 class _Argument:
     parent: "_TreeChecker"
     node: Tree[Token]
     is_text: bool = False
+    within: Binding = Binding.TIGHT
 
     def name_for_item(self, source: Any, usual: str) -> str:
         return readings.item_name(self.parent.checker, source.node, self.node, usual)
@@ -137,7 +130,7 @@ class _Argument:
     def check(self, wanted: Type | None = None, **variables: Type) -> Expression:
         wanted = wanted or ("text" if self.is_text else None)
         inner = _TreeChecker(self.parent.checker.inside(variables), self.parent.phrase) if variables else self.parent
-        return inner.check(self.node, wanted, within=1) if wanted else inner.check_or_text(self.node, within=1)
+        return (inner.check(self.node, wanted) if wanted else inner.check_or_text(self.node)).within(self.within)
 
     def quoted(self) -> Phrase:
         if not is_quoted(self.node):
@@ -155,11 +148,10 @@ class _TreeChecker:
         self.phrase = phrase
 
     def check(self, node: Any, wanted: Type | None = None, *, within: int = 0) -> Expression:
-        """Check a node. Its description gets brackets if its precedence is lower than `within`."""
+        """Check a node. Its description gets brackets if it binds less tightly than `within`."""
         self.game.hooks.step()
-        quoted = is_quoted(node)
         try:
-            if quoted and (wanted == "text" or (not wanted and readings.has_braces(self.checker, node))):
+            if is_quoted(node) and (wanted == "text" or (not wanted and readings.has_braces(self.checker, node))):
                 found = self.text_value(node)
             elif node.data == "call":
                 found = self.call(node, *node.children, wanted=wanted)
@@ -175,22 +167,21 @@ class _TreeChecker:
             frame.game.hooks.step()
             return costs.paid(frame.game, found.run, frame)
 
-        words = f"({found.words})" if _precedence(node) < within else found.words
         source = self.text(node) if found.type == "yes/no" else ""
-        return replace(found, type=wanted or found.type, run=metered, words=words, source=source)
+        return replace(found, type=wanted or found.type, run=metered, source=source).within(within)
 
     def check_fits(self, node: Tree[Token], found: Expression, wanted: Type | None) -> None:
         if wanted and not values.fits(self.game, found.type, wanted):
             problem = f"{echo(self.text(node))} is {values.a(found.type)}, but {values.a(wanted)} is needed here."
             raise self.mistake(node, problem)
 
-    def check_or_text(self, node: Tree[Token], *, within: int = 0, any_type: bool = False) -> Expression:
+    def check_or_text(self, node: Tree[Token], *, any_type: bool = False) -> Expression:
         """Check a node, taking quoted words as text if they name nothing or only an item, or if `is_text` says so."""
         if not is_quoted(node):
-            return self.check(node, within=within)
+            return self.check(node)
         if not readings.is_text(self.checker, node, any_type=any_type):
             with suppress(Mistake):
-                found = self.check(node, within=within)
+                found = self.check(node)
                 if not values.is_called(self.game, found.type):
                     return found
         self.checker.pin_as_no_player(self.text(node))
@@ -221,11 +212,11 @@ class _TreeChecker:
         return Expression("number", lambda _: value, str(digits))
 
     def percent(self, _node: Tree[Token], operand: Tree[Token]) -> Expression:
-        inner = self.check(operand, "number", within=9)
+        inner = self.check(operand, "number", within=Binding.TIGHT)
         return Expression("number", lambda frame: bounded(inner.run(frame) / 100), f"{inner.words}%")
 
     def minus(self, _node: Tree[Token], _minus: Token, operand: Tree[Token]) -> Expression:
-        inner = self.check(operand, "number", within=9)
+        inner = self.check(operand, "number", within=Binding.TIGHT)
         return Expression("number", lambda frame: -inner.run(frame), f"−{inner.words}")
 
     def dice(self, _node: Tree[Token], dice: Token) -> Expression:
@@ -236,9 +227,9 @@ class _TreeChecker:
                     return Expression("number", lambda frame: bounded(own.run(frame) / 100), f"{own.words}%")
         return dice_notation.check(self.checker, dice)
 
-    def arithmetic(self, node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
-        first = self.ordered(left, within=_precedence(node))
-        second = self.ordered(right, within=_precedence(node) + 1)
+    def arithmetic(self, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
+        binding = Binding.SUM if _sign(sign) in "+-" else Binding.PRODUCT
+        first, second = self.ordered(left, within=binding), self.ordered(right, within=binding + 1)
         plain = first.type == second.type == "number"
         kind = "number" if plain else _MIXED.get((first.type, _sign(sign), second.type))
         if kind is None:
@@ -254,7 +245,7 @@ class _TreeChecker:
             frame.last_sum = (a, _SIGNS[_sign(sign)], b, result) if plain else None
             return result
 
-        return Expression(kind, work_out, f"{first.words} {_SIGNS[_sign(sign)]} {second.words}")
+        return Expression(kind, work_out, f"{first.words} {_SIGNS[_sign(sign)]} {second.words}", binding=binding)
 
     def ordered(self, node: Tree[Token], *, within: int) -> Expression:
         """Check a node that must be a number, a time or a length of time."""
@@ -268,14 +259,14 @@ class _TreeChecker:
         apply, words = _COMPARISONS[_sign(sign)]
         equality = _sign(sign) in {"=", "!="}
         if equality and readings.prefers_text(self.checker, left) and not is_quoted(right) and not self.is_empty(right):
-            second = self.check(right, within=5)
-            first = self.check(left, "text" if second.type == "text" else None, within=5)
+            second = self.check(right, within=Binding.PHRASE)
+            first = self.check(left, "text" if second.type == "text" else None, within=Binding.PHRASE)
             self.check_fits(right, second, self.widest(first.type))
         else:
-            first = self.check(left, within=5) if equality else self.ordered(left, within=5)
+            first = self.check(left, within=Binding.PHRASE) if equality else self.ordered(left, within=Binding.PHRASE)
             if equality and self.is_empty(right, first.type):
                 return self.emptiness(first, wanted=_sign(sign) == "=")
-            second = self.check(right, self.widest(first.type), within=5)
+            second = self.check(right, self.widest(first.type), within=Binding.PHRASE)
         if first.never and is_quoted(right) and (problem := first.never(self.game, unescape(second.words).strip("“”"))):
             self.checker.doubts.append(self.phrase.mistake(problem))
         same = fold if first.type == "text" else lambda value: value
@@ -283,6 +274,7 @@ class _TreeChecker:
             "yes/no",
             lambda frame: apply(same(first.look_up(frame)), same(second.look_up(frame))),
             f"{first.words} {words} {second.words}",
+            binding=Binding.TEST,
             figures=(first, second) if first.type in values.ORDERED else (),
         )
 
@@ -304,42 +296,50 @@ class _TreeChecker:
             found = tested.run(frame)
             return (not (fold(found) if tested.type == "text" else found)) is wanted
 
-        return Expression("yes/no", run, f"{tested.words} is {'' if wanted else 'not '}empty")
+        return Expression("yes/no", run, f"{tested.words} is {'' if wanted else 'not '}empty", binding=Binding.TEST)
 
     def among(self, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
         # Each side is checked once, since nested tests would otherwise double the work at every level.
-        many, wanted = self.check(right, within=5), "not" not in sign.lower()
-        one = self.check(left, "text" if is_quoted(left) and many.type == LIST + "text" else None, within=5)
+        many, wanted = self.check(right, within=Binding.PHRASE), "not" not in sign.lower()
+        one = self.check(
+            left, "text" if is_quoted(left) and many.type == LIST + "text" else None, within=Binding.PHRASE
+        )
         self.check_fits(right, many, LIST + self.widest(one.type))
         words = f"{one.words} is {'' if wanted else 'not '}among {many.words}"
 
         def run(frame: Frame) -> bool:
             return (values.position(one.look_up(frame), many.run(frame)) is not None) is wanted
 
-        return Expression("yes/no", run, words)
+        return Expression("yes/no", run, words, binding=Binding.TEST)
 
     def widest(self, kind: Type) -> Type:
         lent = self.game.library.types.get(kind)
         return (lent and lent.wider) or kind
 
-    def logic(self, node: Tree[Token], left: Tree[Token], word: Token, right: Tree[Token]) -> Expression:
-        first, second = (self.check(each, "yes/no", within=_precedence(node)) for each in (left, right))
+    def logic(self, _node: Tree[Token], left: Tree[Token], word: Token, right: Tree[Token]) -> Expression:
+        def side(node: Any) -> Expression:
+            # In English, "and" binds no tighter than "or", so only a run of the same word goes without brackets.
+            is_a_run = node.data == "logic" and node.children[1].type == word.type
+            return self.check(node, "yes/no", within=Binding.LOGIC if is_a_run else Binding.TEST)
+
+        first, second = side(left), side(right)
         words = f"{first.words} {word.lower()} {second.words}"
         figures = first.figures + second.figures
         if word.type == "AND":
             parts = (first.parts or (first,)) + (second.parts or (second,))
             both = Expression("yes/no", lambda frame: first.run(frame) and second.run(frame), words)
-            return replace(both, parts=parts, figures=figures)
-        return Expression("yes/no", lambda frame: first.run(frame) or second.run(frame), words, figures=figures)
+            return replace(both, parts=parts, figures=figures, binding=Binding.LOGIC)
+        either = Expression("yes/no", lambda frame: first.run(frame) or second.run(frame), words)
+        return replace(either, figures=figures, binding=Binding.LOGIC)
 
     def negate(self, _node: Tree[Token], _word: Token, operand: Tree[Token]) -> Expression:
-        inner = self.check(operand, "yes/no", within=4)
+        inner = self.check(operand, "yes/no", within=Binding.TEST)
         opposite = Expression("yes/no", lambda frame: not inner.run(frame), f"it is not so that {inner.words}")
-        return replace(opposite, figures=inner.figures)
+        return replace(opposite, figures=inner.figures, binding=Binding.NEGATION)
 
     def where(self, _node: Tree[Token], source: Tree[Token], _word: Token, test: Tree[Token]) -> Expression:
         """Check a filter. Its test calls each item by the name of its type: `players where player's seat > 2`."""
-        many = self.check(source)
+        many = self.check(source, within=Binding.TIGHT)
         if not many.type.startswith(LIST):
             raise Refusal(f"`where` picks from a list, and this is {values.a(many.type)}.")
         kind = many.type.removeprefix(LIST)
@@ -352,12 +352,14 @@ class _TreeChecker:
         def pick(frame: Frame) -> list[Any]:
             return [each for each in many.run(frame) if holds_for(condition, frame, name, each)]
 
-        return Expression(many.type, pick, f"{many.words} for which {condition.words}", noun=many.noun)
+        words = f"{many.words} for which {condition.within(Binding.NEGATION).words}"
+        return Expression(many.type, pick, words, noun=many.noun, binding=Binding.LOOSE)
 
     def call(self, _node: Tree[Token], name: Tree[Token], *given: Tree[Token], wanted: Type | None) -> Expression:
         if formula := self.checker.symbols.formulas.get(fold(self.text(name))):
             inputs = commas.arguments(self.checker, self.phrase, given, len(formula.inputs))
-            return functions.call_named_formula(formula, [_Argument(self, each) for each in inputs])
+            arguments = [_Argument(self, each, within=Binding.NEGATION) for each in inputs]
+            return functions.call_named_formula(formula, [*arguments])
         function = functions.named(self.text(name))
         nodes = commas.arguments(self.checker, self.phrase, given, functions.arity(function))
         ends = [read_number(str(each.children[0])) for each in nodes if each.data == "number"]
@@ -366,7 +368,9 @@ class _TreeChecker:
             advice = f"For any number between them, write `random(numbers({both}))`. For one of the two, use `list`."
             self.checker.doubts.append(self.mistake(name, advice))
         texts = readings.text_arguments(self.checker, function, nodes, wanted)
-        return functions.call(self.checker, function, [_Argument(self, each, each in texts) for each in nodes])
+        # The words of `if` part its arguments well enough, so it chooses its own brackets.
+        within = Binding.CHOICE if function == "if" else Binding.TIGHT
+        return functions.call(self.checker, function, [_Argument(self, each, each in texts, within) for each in nodes])
 
     def mention(self, _node: Tree[Token], mention: Token) -> Expression:
         player = self.checker.find_player(mention)
@@ -385,10 +389,10 @@ class _TreeChecker:
 
     def verbatim(self, node: Tree[Token], _fenced: Token) -> Expression:
         text = verbatim(self.text(node))
-        return Expression("text", lambda _: text, echo(text, 1_000))
+        return Expression("text", lambda _: text, quoted(text) + (" (braces and all)" if "{" in text else ""))
 
     def attribute(self, node: Tree[Token], owner: Tree[Token], _s: Token, name: Tree[Token]) -> Expression:
-        whose = self.check(owner, within=9)
+        whose = self.check(owner, within=Binding.TIGHT)
         if whose.type == "text" and (part := functions.part_of_text(whose, self.text(name))):
             return part
         if self.text(owner).lower() == "nobody" and node is self.written:

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from bot.effects import costs, texts, times, values
 from bot.effects.check import occasions, weighted_draw
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame, NamedFormula
+from bot.effects.check.compiled import Binding, Expression, Frame, NamedFormula
 from bot.effects.parse.syntax import Phrase
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
@@ -128,6 +128,13 @@ NAMES = (
     *("count", "random", *_TOTALS, "list", "first", "last", "nth", "distinct", "shuffled", "ranked"),
     *("if", "exists", "last time", "times", "word", *_PLAIN),
 )
+#: A call's words bind loosely, except for these. Those of a `PHRASE` need to have only one argument.
+_BINDINGS = {
+    "if": Binding.CHOICE,
+    **dict.fromkeys(("contains", "emoji", "exists"), Binding.TEST),
+    **dict.fromkeys(("count", *_TOTALS, "first", "last", "length", "words", "letters", "lines"), Binding.PHRASE),
+    **dict.fromkeys(("year", "month", "day", "hour", "weekday", "last time", "times"), Binding.PHRASE),
+}
 _ALIASES = {"max": "highest", "min": "lowest", "total": "sum", "mod": "remainder", "unique": "distinct"}
 
 
@@ -147,11 +154,18 @@ def arity(name: str) -> int | None:
 
 def part_of_text(text: Expression, typed: str) -> Expression | None:
     """Read `proposal's title's words` as `words(proposal's title)`. Return None if text has no such part."""
-    return _PLAIN[fold(typed)].of(text) if fold(typed) in {"words", "letters", "lines", "length"} else None
+    is_a_part = fold(typed) in {"words", "letters", "lines", "length"}
+    return replace(_PLAIN[fold(typed)].of(text), binding=Binding.PHRASE) if is_a_part else None
 
 
 def call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
     """Check a call to the function with this name."""
+    binding = _BINDINGS.get(name, Binding.LOOSE) if arguments else Binding.TIGHT
+    is_several = binding == Binding.PHRASE and arguments[1:]
+    return replace(_call(checker, name, arguments), binding=Binding.LOOSE if is_several else binding)
+
+
+def _call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
     if name in _PLAIN:
         return _PLAIN[name].of(*_plain_arguments(name, _PLAIN[name], arguments))
     if not arguments:
@@ -273,11 +287,10 @@ def _call_if(arguments: list[Argument]) -> Expression:
     second = arguments[2].check(None if first.type == values.EMPTY_LIST else first.type)
     if first.type == values.EMPTY_LIST and not second.type.startswith(LIST):
         raise Refusal(f"`if` gives one kind of value, and these are a list and {values.a(second.type)}.")
-    return Expression(
-        second.type,
-        lambda frame: (first if test.run(frame) else second).run(frame),
-        f"{first.words} if {test.words}, and otherwise {second.words}",
-    )
+    case = f"{first.within(Binding.PHRASE).words} if {test.within(Binding.NEGATION).words}"
+    is_a_chain = second.binding == Binding.CHOICE
+    rest = f"otherwise {second.words}" if is_a_chain else f"and otherwise {second.within(Binding.PHRASE).words}"
+    return Expression(second.type, lambda frame: (first if test.run(frame) else second).run(frame), f"{case}, {rest}")
 
 
 def _call_with_measure(checker: Checker, name: str, many: Expression, arguments: list[Argument]) -> Expression:
@@ -299,7 +312,7 @@ def _call_with_measure(checker: Checker, name: str, many: Expression, arguments:
         return [each for _, each in sorted(pairs, key=lambda pair: -pair[0])]
 
     if name == "ranked":
-        return Expression(many.type, ranked, f"{many.words}, from the highest {measure.words} down", noun=many.noun)
+        return Expression(many.type, ranked, f"{many.words}, by {measure.words}, highest first", noun=many.noun)
     return Expression(
         measure.type,
         lambda frame: _total(frame.game, name, measure.type, [number for number, _ in measured(frame)]),
@@ -342,9 +355,11 @@ def _call_on_list(checker: Checker, name: str, given: list[Expression]) -> Expre
         return Expression(kind, run, said)
 
     if name == "count":
-        return Expression("number", lambda frame: Fraction(len(items(frame))), f"the number of {words}")
+        is_plural = one_list and re.match(r"\(?(?!the )[^(),]*s( for which |$)|the [^(),]*'s [^(),]*s$", words)
+        counted = words if is_plural else f"things in {words}"
+        return Expression("number", lambda frame: Fraction(len(items(frame))), f"the number of {counted}")
     if name == "list":
-        return Expression(LIST + kind, items, words)
+        return Expression(LIST + kind, items, f"a list of {'' if one_list or given[1:] else 'just '}{words}")
     if name == "distinct":
         return Expression(
             LIST + kind, lambda frame: _distinct(items(frame)), f"{words}, without repeats", noun=first.noun

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from bot.effects import values
-from bot.effects.check.compiled import Expression, Frame
+from bot.effects.check.compiled import Expression, Frame, quoted
 from bot.effects.parse.syntax import Phrase
 from bot.effects.variables import LONGEST_TEXT
-from bot.text.markdown import echo, shorten
+from bot.text.markdown import shorten
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
 
@@ -38,4 +38,4 @@ def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Express
 
         return shorten(_BRACES.sub(shown, text), max(LONGEST_TEXT, len(text)))
 
-    return Expression("text", fill_in, echo(text, 1_000))
+    return Expression("text", fill_in, quoted(text))

@@ -7,7 +7,7 @@ from typing import Any
 from bot.effects import costs, times, values
 from bot.effects.authority import check_bypass
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame
+from bot.effects.check.compiled import Binding, Expression, Frame, variable_words
 from bot.effects.run_state import run_state
 from bot.effects.values import LIST, present
 from bot.engine import players
@@ -19,6 +19,8 @@ from bot.text.names import fold, hint, look_up, with_plurals
 from bot.text.parsing import read_whole
 from bot.text.refusal import Absent, Refusal
 from models import Piece, Player
+
+_QUOTES = ('"', "”", "“")
 
 
 def fixed_player(player: Player) -> Expression:
@@ -77,7 +79,7 @@ def named(checker: Checker, kind: str, name: str) -> Expression:
     return Expression(
         kind,
         lambda frame: find(frame.game, name),
-        f"{kind} {escape(name)}",
+        f"{kind} {echo(name[1:-1], 200) if name.endswith(_QUOTES) else escape(name)}",
         recall=lambda frame: recall(frame.game, name),
     )
 
@@ -143,7 +145,9 @@ def attribute(checker: Checker, whose: Expression, typed: str, *, written: bool)
         found = (costs.paid(frame.game, _read, frame.game, value, present(frame.game, each)) for each in owners)
         return [each for each in found if each is not None]
 
-    return Expression(LIST + value.type, of_each, f"the {_display_name(value)} of {whose.words}")
+    # "The number of rules" would be how many there are.
+    part = "numbers" if value.names[0] == "number" else _display_name(value)
+    return Expression(LIST + value.type, of_each, f"the {part} of {whose.words}")
 
 
 def _read(game: Game, value: Value, owner: Any) -> Any:
@@ -166,7 +170,8 @@ def _amount_held(checker: Checker, whose: Expression, variable: str) -> Expressi
         value = next((each for each in known if each.names[0] == called), None)
         return value.get(game, present(game, whose.run(frame))) if value else Fraction(0)
 
-    return Expression("number", run, f"how many of the {escape(variable)} {whose.words} has")
+    words = f"how many of {variable_words(variable, kind)} {whose.words} has"
+    return Expression("number", run, words, binding=Binding.PHRASE)
 
 
 def _check_secrecy(checker: Checker, value: Value, *, written: bool) -> None:
@@ -255,4 +260,4 @@ def _variable(name: str, kind: str) -> Expression:
     def assign(frame: Frame, new: Any) -> None:
         frame.variables[name] = new
 
-    return Expression(kind, lambda frame: frame.variables[name], f"the {escape(name)}", assign)
+    return Expression(kind, lambda frame: frame.variables[name], variable_words(name, kind), assign)

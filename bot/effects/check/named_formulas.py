@@ -5,11 +5,11 @@ from functools import partial
 from bot.effects import values, variables
 from bot.effects.check import declarations, functions
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import NamedFormula
+from bot.effects.check.compiled import NamedFormula, variable_words
 from bot.effects.parse.syntax import Phrase
 from bot.effects.tables import Table
 from bot.engine.vocabulary import Value
-from bot.text.markdown import echo, escape, listing
+from bot.text.markdown import echo, listing
 from bot.text.names import fold
 
 
@@ -31,7 +31,10 @@ def _heading(checker: Checker, heading: Phrase) -> tuple[str, Checker, str]:
         called, *kind = each.split("is", most=1)
         usual = "player" if called.words == ("player",) else "number"
         declarations.input_name(inner, called, declarations.read_type(checker, kind[0]) if kind else usual)
-    return name, inner, listing(f"{values.a(kind)} (the {escape(key)})" for key, kind in inner.variables.items())
+    inputs = (
+        f"{values.described(checker.game, kind)} ({variable_words(key, kind)})" for key, kind in inner.variables.items()
+    )
+    return name, inner, listing(inputs)
 
 
 def formula(checker: Checker, line: Phrase) -> list[str]:
@@ -42,7 +45,7 @@ def formula(checker: Checker, line: Phrase) -> list[str]:
     work_out = partial(declarations.work_out, value)
     checker.symbols.formulas[fold(name)] = NamedFormula(name, inner.variables, value.type, work_out)
     checker.symbols.defined_by["formula", fold(name)] = checker.rule
-    return [f"Given {inputs}, the formula {echo(name)} is {value.words}."]
+    return [f"Given {inputs}, the formula {echo(name)} is {value.as_a_value}."]
 
 
 def is_table(line: Phrase) -> bool:

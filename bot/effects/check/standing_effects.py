@@ -1,7 +1,8 @@
 """Checks all of a game's standing effects together, and caches the result until the rules change."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from bot.effects.check import blocks, declarations, definitions, named_formulas
 from bot.effects.check.basis import Basis
@@ -58,7 +59,9 @@ class StandingEffects(Symbols):
         self.checkers: dict[Rule, Checker] = {}
         #: These rules failed their check, each with its first mistake.
         self.broken: dict[Rule, Refusal] = {}
-        self._words: dict[Rule, dict[int, list[str]]] = {}
+        self._words: dict[Rule, dict[Node, list[str]]] = {}
+        #: These are the names of the values that each rule declares on lines of their own.
+        self._declared: dict[Rule, list[str]] = {}
 
     def runs(self, rule: Rule) -> bool:
         """Return whether the bot runs this rule's effects: it is not suspended, broken or repealed."""
@@ -70,7 +73,21 @@ class StandingEffects(Symbols):
 
     def words(self, rule: Rule) -> list[str]:
         """Describe a rule's standing effects in plain words, as lines in the order of their source."""
-        return [line for _, lines in sorted(self._words.get(rule, {}).items()) for line in lines]
+        return [line for _, lines in self.described(rule) for line in lines]
+
+    def described(self, rule: Rule) -> list[tuple[Node, list[str]]]:
+        """Return each of a rule's standing effects with its description, which is empty if it failed its check."""
+        return list(self._words.get(rule, {}).items())
+
+    def names_from(self, rule: Rule) -> list[tuple[str, str]]:
+        """Return what a rule's effects define, each as a noun such as "action" and its name."""
+        named = [(each.blueprint.noun or each.blueprint.word, each.name) for each in self.defined if each.rule is rule]
+        books: dict[str, Mapping[str, Any]] = {"kind": self.kinds, "event": self.events, "formula": self.formulas}
+        tables = {fold(each.names[0]) for each in self.own_values.get(TABLE, ())}
+        for (noun, key), source in self.defined_by.items():
+            if source is rule and key not in tables:
+                named.append((noun.replace("kind", "kind of thing"), books[noun][key].name))
+        return named + [("value", name) for name in self._declared.get(rule, ())]
 
     def compile(self, rules: list[Rule]) -> None:
         """Check these rules' effects: declarations first, then derived values, definitions and the rest."""
@@ -78,7 +95,8 @@ class StandingEffects(Symbols):
         for rule in rules:
             version = game.law.version(rule)
             self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule, reads_secrets=True)
-            nodes += [(rule, node) for node in outline(version.effects, game.library.one_liners)]
+            self._words[rule] = {node: [] for node in outline(version.effects, game.library.one_liners)}
+            nodes += [(rule, node) for node in self._words[rule]]
         stages = {node: self._stage(node) for _, node in nodes}
         for _, node in nodes:
             if node.word and stages[node] != "rest":
@@ -118,9 +136,7 @@ class StandingEffects(Symbols):
             try:
                 # Checking does not count against the steps of the action that happened to need it.
                 with self._game.hooks.counting_apart():
-                    self._words.setdefault(rule, {})[node.head.start] = check(
-                        replace(self.checkers[rule], exposure=Exposure()), rule, node
-                    )
+                    self._words[rule][node] = check(replace(self.checkers[rule], exposure=Exposure()), rule, node)
             except OutOfSteps as error:
                 failed.append(((rule, node), node.head.mistake(str(error))))
             except Refusal as refusal:
@@ -136,6 +152,10 @@ class StandingEffects(Symbols):
             self.own_values.setdefault(owner, []).append(value)
             self.declared_by[value] = rule
 
+    def _add_own_value(self, rule: Rule, provided: Sequence[tuple[Owner, Value]]) -> None:
+        self._add_values(rule, provided)
+        self._declared.setdefault(rule, []).append(provided[0][1].names[0])
+
     def _declare(self, checker: Checker, rule: Rule, node: Node) -> list[str]:
         words: list[str] = []
         if node.word == "kind":
@@ -147,10 +167,10 @@ class StandingEffects(Symbols):
             self.events[fold(event.name)], self.defined_by["event", fold(event.name)] = event, rule
         elif not node.word and named_formulas.is_table(node.head):
             whole, words = named_formulas.table(checker, node.head)
-            self._add_values(rule, [(TABLE, whole)])
+            self._add_own_value(rule, [(TABLE, whole)])
         elif not node.word:
             provided, words = declarations.variable(checker, node.head)
-            self._add_values(rule, provided)
+            self._add_own_value(rule, provided)
         elif lends := definitions.blueprint_of(self._game, node).lends:
             name = declarations.read_new_name(checker, node.head.part(1), "game")
             self._add_values(rule, [("game", value) for value in lends(name)])
@@ -167,7 +187,7 @@ class StandingEffects(Symbols):
         if declarations.is_named_formula(node.head):
             return named_formulas.formula(checker, node.head)
         provided, words = declarations.derived(checker, node.head)
-        self._add_values(rule, provided)
+        self._add_own_value(rule, provided)
         return words
 
     def _define(self, checker: Checker, rule: Rule, node: Node) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from bot.effects import times, values
 from bot.effects.check import builtin_statements, orders
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame, Step, sentence
+from bot.effects.check.compiled import Binding, Expression, Frame, Step, quoted, sentence
 from bot.effects.check.expressions import expression
 from bot.effects.check.matching import blames_a_little_word, first_that_reads, not_understood, slot_kinds
 from bot.effects.parse import patterns
@@ -112,15 +112,19 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
         if not checker.hides_working(frame.game):
             _show_working(frame, first_line, list(worked_out.values()))
 
-    said = {name: each.words for name, each in expressions.items()}
+    said = {name: each.within(Binding.PHRASE).words for name, each in expressions.items()}
     if verb.doubt and (problem := verb.doubt(**said)):
         checker.doubts.append(next(iter(slots.values())).mistake(problem))
     if verb.words:
         words = verb.words(checker.game, **phrases, **said)
     else:
-        said |= {name: escape(slots[name].text) for name in phrases}
+        said |= {name: _as_written(slots[name]) for name in phrases}
         words = sentence(" ".join(said[part.name] if isinstance(part, Slot) else part[0] for part in form))
     return Step(run, [words], is_payment="payee" in slots)
+
+
+def _as_written(phrase: Phrase) -> str:
+    return quoted(phrase.text) if [token.type for token in phrase.tokens] == ["STRING"] else escape(phrase.text)
 
 
 def _show_working(frame: Frame, first_line: int, amounts: list[Any]) -> None:

@@ -151,8 +151,10 @@ def running(game: Game, culprit: Culprit, *, standing: bool = True, player: Play
     spoken = [line for line in game.lines[said:] if isinstance(line, Message)]
     if spoken:
         game.rules_used.add(source)
-    if spoken and standing:
-        game.lines.insert(said, Message(f"-# By {source}:"))
+    heading, texts = f"-# By {source}:", [line.text for line in spoken if line.text]
+    # A block that only sets off another of the same rule needs no heading of its own.
+    if standing and texts and texts[0] != heading:
+        game.lines.insert(said, Message(heading))
 
 
 def guarded(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:

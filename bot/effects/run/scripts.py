@@ -1,6 +1,7 @@
 """Applies or rehearses a whole script of effects, and evaluates single expressions."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any
 from bot.effects import kinds, values
 from bot.effects.check import blocks, definitions, readings, statements
 from bot.effects.check.builtin_statements import is_a_dependency
-from bot.effects.check.compiled import Expression, Frame
+from bot.effects.check.compiled import Expression, Frame, under
 from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.guarded_steps import Failure
@@ -19,7 +20,7 @@ from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, checker_f
 from bot.effects.parse import patterns, syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
 from bot.effects.parse.syntax import Mistake
-from bot.effects.run import admission, running_order
+from bot.effects.run import admission, replacement, running_order
 from bot.effects.run_state import new_run
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
@@ -31,6 +32,8 @@ from bot.text.names import fold
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models import Rule
 
+#: This is the title of a rule that the bot enacts only to hold standing effects.
+HOLDER = "Standing effects"
 #: This key in a script's names records that a rule which it enacts holds its standing effects. Older scripts lack it.
 _ENACTS_ITS_HOLDER = " enacts its holder"
 #: This key records the same of the one rule whose text its statements amend.
@@ -60,7 +63,17 @@ class Applied:
 
 def as_list(lines: list[str]) -> str:
     """Format lines as Markdown bullets, nested as the lines are indented."""
-    return "\n".join(f"{line[: len(line) - len(line.lstrip())]}- {line.lstrip()}" for line in lines)
+    return _joined(f"{line[: len(line) - len(line.lstrip())]}- {line.lstrip()}" for line in lines)
+
+
+def as_plain_text(lines: list[str]) -> str:
+    """Format a description as plain text, such as the wording of a rule that the bot enacts to hold effects."""
+    return unescape(_joined(lines)).replace("`", "")
+
+
+def _joined(lines: Iterable[str]) -> str:
+    # A sentence that ends by quoting another needs only one full stop.
+    return re.sub(r"(?m)(?<=\w[.!?]”)\.$", "", "\n".join(lines))
 
 
 def apply(game: Game, text: str, names: dict[str, int] | None = None) -> Applied:
@@ -207,12 +220,16 @@ class _Script:
                 raise clearing[0].head.mistake(
                     "That goes in an amendment of one rule, or between `for rule 12` and `end`, to say whose they are."
                 )
-            own.rule = lawmaking.enact(game, "Standing effects", "") if needs_new_rule else own.rule
+            own.rule = lawmaking.enact(game, HOLDER, "") if needs_new_rule else own.rule
             assert own.rule is not None
             declarations = running_order.ahead_of(game, standing, rest, self._rehearse_part)
+            declared = []
             for node in declarations:
-                self._run_node(node)
-            self._install(own.rule, standing, reworded=needs_new_rule)
+                if own.rule.scripted and node.body is None and statements.declares(game, node.head):
+                    declared.append(self._run_declaration(node))
+                else:
+                    self._run_node(node)
+            self._install(own.rule, standing, declared, reworded=needs_new_rule)
             for node in rest:
                 if node not in declarations:
                     self._run_node(node)
@@ -291,15 +308,30 @@ class _Script:
         rule = block.head.reading(lambda _: values.present(game, which.run(self.frame)))
         block.head.reading(lambda _: lawmaking.check_changeable(rule))
         standing = [node for node in block.body or () if definitions.is_standing(game, node)]
+        declared = []
         with lawmaking.citing(game, replace(game.citation or Citation(), rule=rule)):
             for node in (each for each in block.body or () if each not in standing and not _clears(each)):
                 if node.body is not None or not statements.declares(game, node.head):
                     raise node.head.mistake("This happens only once, so put it after the `end` of `for rule`.")
-                self._run_node(node)
-            if not rule.scripted:
-                self.applied.words.append(f"Rule {rule.shown} gets these standing effects:")
-            self._install(rule, standing, reworded=False)
+                declared.append(self._run_declaration(node))
+            self._install(rule, standing, declared, addressed=True)
         self.applied.rule = holder
+
+    def _run_declaration(self, node: Node) -> replacement.Entry:
+        """Run a line such as `each player has karma`, and return its description apart, with what it did."""
+        game, words = self.game, self.applied.words
+
+        def traces() -> tuple[int, int, int]:
+            names = sum(len(each.names) for each in values.built_in(game, "player"))
+            return names, len(game.lines), len(self.applied.obstacles)
+
+        before, known = traces(), len(words)
+        self._run_node(node)
+        own, words[known:], after = words[known:], [], traces()
+        # A declaration announces whatever it changes.
+        return replacement.STAYS if after == before else replacement.NEW if after[0] > before[
+            0
+        ] else replacement.CHANGED, own
 
     def _run_or_note_obstacle(self, work: Callable[[], None], words: tuple[str, ...]) -> None:
         if not self.rehearsal or words[0] in {"let", "create"}:
@@ -318,8 +350,19 @@ class _Script:
                 raise
             self.applied.obstacles.append(str(refusal))
 
-    def _install(self, rule: Rule, nodes: list[Node], *, reworded: bool) -> None:
-        """Make these nodes the rule's standing effects. With `reworded`, their description becomes its text."""
+    def _install(
+        self,
+        rule: Rule,
+        nodes: list[Node],
+        declared: list[replacement.Entry],
+        *,
+        reworded: bool = False,
+        addressed: bool = False,
+    ) -> None:
+        """Make these nodes the rule's standing effects, and describe them along with the lines in `declared`.
+
+        With `reworded`, their description becomes its text. `addressed` means that a `for rule` block holds them.
+        """
         game, had_some = self.game, rule.scripted
         admission.check_room(game, rule, nodes)
         before = standing_effects(game)
@@ -357,13 +400,20 @@ class _Script:
             self.applied.cautions += admission.ways_round_by_trade(effects, nodes)
         kinds.start_afresh(game, before.declared(), effects.declared())
         words = effects.words(rule)
-        if had_some and changed:
-            self.applied.words.append(f"Rule {rule.shown}'s standing effects {'become these:' if nodes else 'end.'}")
-        self.applied.words += words
+        if had_some:
+            entries = replacement.compare(*(replacement.effects_of(each, rule) for each in (before, effects)))
+            self.applied.words += replacement.describe(rule, declared + entries, ends=not (nodes or declared))
+        elif addressed:
+            lines = [line for _, own in declared for line in own] + words
+            self.applied.words += under(f"Rule {rule.shown} gets these standing effects:", lines)
+        else:
+            self.applied.words += words
         self.applied.rule = rule
         if nodes:
             self.applied.names.update(effects.checkers[rule].names)
-            wording = unescape("\n".join(words)).replace("`", "") if reworded else None
+            # A text that only describes the old effects would be false of the new ones.
+            follows = changed and rule.title == HOLDER and game.law.text(rule) == as_plain_text(before.words(rule))
+            wording = as_plain_text(words) if reworded or follows else None
             lawmaking.record(game, rule, "amended", wording, (source, dict(effects.checkers[rule].names)))
             origin = ", made to hold them" if reworded else ""
             game.say(f"⚙️ The bot now runs the effects of rule {rule.shown}{origin}.")

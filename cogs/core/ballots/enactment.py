@@ -19,7 +19,7 @@ from cogs.core.ballots.rules import (
     author_of,
 )
 from cogs.core.rulebook import agreement, amending, comparison
-from cogs.core.rulebook.changing import Changer
+from cogs.core.rulebook.changing import Changer, announcing_once
 from cogs.core.rulebook.notes import Notes
 from cogs.core.rulebook.rewording import Reworded, reword
 from cogs.core.rulebook.rules import Transmute, label
@@ -62,6 +62,8 @@ class Rehearsal:
     difference: str = ""
     #: Whether a rule forbids a change that its effects would make, at once or later.
     is_forbidden: bool = False
+    #: The title of the first rule that it enacts with words of its own.
+    enacts: str = ""
 
 
 def rehearse(
@@ -106,6 +108,7 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
         with lawmaking.citing(game, Enacting(subject=citation.subject, rule=checked.rule)):
             later = guards.forbidden_later(game, content.effects)
         rehearsal = Rehearsal(checked, followed=citation.followed, is_forbidden=bool(checked.forbidden or later))
+        rehearsal.enacts = next((each.title for each in citation.enacted if each.title != scripts.HOLDER), "")
         rehearsal.notes = [*later, *_about_figures(game, citation, rehearsal, settings, out_of_step), *warned]
         rehearsal.notes += checked.cautions
         rehearsal.notes += [f"As the game stands it would have no effect, since it needs: {unmet}."] if unmet else []
@@ -213,7 +216,7 @@ def make_under(game: Game, citation: Enacting, content: Content, names: dict[str
     """Make changes and run effects as the proposal that is the citation's subject."""
     before = len(game.state.changes), game.state.last_id, game.law.contents
     # Rules that the proposal sets off run under its citation, so a renumbering is part of the same rule version.
-    with lawmaking.citing(game, citation), game.savepoint():
+    with lawmaking.citing(game, citation), game.savepoint(), announcing_once(game):
         _make(game, content, citation, citation.subject, lambda: scripts.apply(game, content.effects, names))
     if citation.subject:
         game.hooks.report(ChangesMade(citation.subject, *before))

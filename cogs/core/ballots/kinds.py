@@ -86,6 +86,7 @@ KIND = ballots.blueprint(
     pure=True,
     provides=_provide,
     noun="kind of proposal",
+    openings={ORDINARY: "Every ordinary proposal is on these terms:"},
     overridden=["ballots.voting"],
 )
 

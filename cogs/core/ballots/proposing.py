@@ -172,6 +172,8 @@ def work_out(game: Game, author: Player, draft: Draft, revised: Proposal | None,
         raise Refusal(timing.ONLY_EARLIER)
     warnings = [f"{summary.WOULD_HAVE_FAILED} {each}" for each in rehearsal.checked.obstacles[:2]]
     proposal.gist, proposal.names = scripts.as_list([*warnings, *rehearsal.checked.words]), rehearsal.checked.names
+    if not (proposal.rule_id or proposal.changes or _given_title(game, draft) or plain_words(game, proposal.text)):
+        proposal.title = _title_of_effects(rehearsal) or proposal.title
     rest = rehearsal.notes[MOST_NOTES:]
     more = [f"There is no room for {count(len(rest), 'more warning')}."] if rest else []
     proposal.notes, proposal.difference = [*rehearsal.notes[:MOST_NOTES], *more], rehearsal.difference
@@ -203,6 +205,13 @@ def _title_of_list(game: Game, made: list[Change], draft: Draft) -> str:
     named = (each if isinstance(each, changes.Enact) else book.get(getattr(each, "rule", 0)) for each in made)
     names = dict.fromkeys(each.title or f"rule {each.number}" for each in named if each and (each.title or each.number))
     return shorten(with_names(game, f"Changes to {listing(names)}") if names else plain_words(game, draft.text), 60)
+
+
+def _title_of_effects(rehearsal: Rehearsal) -> str:
+    """Return the title of the first rule that the effects enact, or else the first thing that they are said to do."""
+    lines = scripts.as_plain_text(rehearsal.checked.words).splitlines()
+    deeds = (line for line in lines if not line.startswith(("If it passes", "Only if")))
+    return rehearsal.enacts or shorten(one_line(next(deeds, lines[0] if lines else "")).rstrip(".:"), 60)
 
 
 def _fill_in_its_one_change(game: Game, proposal: Proposal, draft: Draft) -> None:

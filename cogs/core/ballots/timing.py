@@ -191,8 +191,9 @@ def start_timers(game: Game, proposal: Proposal) -> None:
 def dependencies_are_met(game: Game, query: Conditions) -> Iterable[Finding]:
     for other, passes in _required(game, query.proposal).items():
         met = not other.is_live and (other.status == Status.PASSED) is passes
-        result = "is undecided" if other.is_live else "passed" if other.status == Status.PASSED else "did not pass"
-        yield Finding(met, f"It needs {other.name} to {'pass' if passes else 'fail'}, and that {result}.")
+        ended = {Status.PASSED: "passed", Status.VOID: "is void"}.get(Status(other.status), f"was {other.status}")
+        result = f"{'and' if met else 'but'} {other.name} {'is undecided' if other.is_live else ended}"
+        yield Finding(met, f"It needs {other.name} to {'pass' if passes else 'fail'}, {result}.")
 
 
 def is_earlier(game: Game, proposal: Proposal, other: Proposal) -> bool:

@@ -214,9 +214,16 @@ def _check_terms(terms: _Terms) -> None:
         raise Refusal("A whole quantity starts and stops at whole numbers.")
 
 
+def _terms_of(thing: Thing) -> tuple[object, ...]:
+    """Return all that a definition can change. One that is only repeated is not announced again."""
+    amounts = thing.start, thing.rolled_start, thing.floor, thing.ceiling, thing.whole, thing.nearest
+    return thing.name, thing.plural, thing.tradeable, amounts, thing.currency, thing.price, thing.resale, thing.prices
+
+
 def _define_quantity(game: Game, name: str, terms: _Terms) -> None:
     _check_terms(terms)
     thing, new = _define(game, terms.singular or singulars_of(name)[0], name, item=False)
+    before = _terms_of(thing)
     if terms.singular:
         thing.name = terms.singular
     if terms.tradable is not None or thing.key.startswith("own:"):
@@ -236,7 +243,8 @@ def _define_quantity(game: Game, name: str, terms: _Terms) -> None:
         "" if thing.tradeable else "not to be given or traded",
     )
     kept = "" if afresh else " It is already in play, so only newcomers get the starting amount."
-    game.say(f"Each player has {things.name(thing)}, {', '.join(filter(None, clauses))}.{kept}")
+    if afresh or _terms_of(thing) != before:
+        game.say(f"Each player has {things.name(thing)}, {', '.join(filter(None, clauses))}.{kept}")
     if afresh:
         hand_out_start(game, thing, players.seated(game))
     for player in players.seated(game):
@@ -303,7 +311,8 @@ def define_priced_item(
     tradable: bool | None = None,
 ) -> None:
     """Add or change a kind of item, and announce it. `costs` and `proceeds` list the alternative prices."""
-    thing, _ = _define(game, name, plural or plural_of(name), item=True)
+    thing, new = _define(game, name, plural or plural_of(name), item=True)
+    before = _terms_of(thing)
     if any(thing in price for price in (*(costs or ()), *(proceeds or ()))):
         raise Refusal("An item can't be bought with itself.")
     if plural and not things.is_called(thing, name):
@@ -318,4 +327,5 @@ def define_priced_item(
         if each
     ]
     untradable = "" if thing.tradeable else ", not to be given or traded"
-    game.say(f"There is an item, {things.name(thing)}{''.join(terms)}{untradable}.")
+    if new or _terms_of(thing) != before:
+        game.say(f"There is an item, {things.name(thing)}{''.join(terms)}{untradable}.")

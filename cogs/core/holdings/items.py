@@ -1,11 +1,13 @@
 """Makes items values of the effects language, and adds the statements that move one item or all of something."""
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import partial
 from typing import Annotated
 
 from bot.api import Absent, Arg, Game, Option, Refusal, Value, echo, fold, who
-from bot.api.effects import LIST
+from bot.api.effects import LIST, sentence
 from cogs.core.holdings import things, verbs
 from cogs.core.holdings.rules import held, holdings, losable, possessions
 from cogs.core.holdings.things import ITEM
@@ -64,17 +66,31 @@ def _in_play(game: Game, item: Thing) -> Thing:
     return item
 
 
-@holdings.verb("{player} gains|gain|gets [{amount}] {item}", "Ann gains random(items)")
+def _in_words(verb: str, _game: Game, item: str, amount: str = "", **people: str) -> str:
+    what = f"{f'({amount})' if re.search('[-+−×÷] ', amount) else amount} of {item}" if amount else item
+    to = f" to {people['payee']}" if "payee" in people else ""
+    return sentence(f"{people.get('player') or people['payer']} {verb} {what}{to}")
+
+
+@holdings.verb(
+    "{player} gains|gain|gets [{amount}] {item}", "Ann gains random(items)", words=partial(_in_words, "gains")
+)
 def gain_an_item(game: Game, player: Player, item: Item, amount: Fraction = Fraction(1)) -> None:
     verbs.gain(game, player, amount, _in_play(game, item))
 
 
-@holdings.verb("{player} loses|lose [{amount}] {item}", "Ann loses random(Ann's items)")
+@holdings.verb(
+    "{player} loses|lose [{amount}] {item}", "Ann loses random(Ann's items)", words=partial(_in_words, "loses")
+)
 def lose_an_item(game: Game, player: Player, item: Item, amount: Fraction = Fraction(1)) -> None:
     verbs.lose(game, player, amount, _in_play(game, item))
 
 
-@holdings.verb("{payer} gives|pays|pay [{amount}] {item} to {payee}", "Ann gives first(Ann's items) to Bob")
+@holdings.verb(
+    "{payer} gives|pays|pay [{amount}] {item} to {payee}",
+    "Ann gives first(Ann's items) to Bob",
+    words=partial(_in_words, "gives"),
+)
 def give_an_item(game: Game, payer: Player, item: Item, payee: Player, amount: Fraction = Fraction(1)) -> None:
     verbs.pay(game, payer, amount, _in_play(game, item), payee)
 

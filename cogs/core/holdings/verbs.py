@@ -44,6 +44,12 @@ def _say_with_the_balance(game: Game, change: str, player: Player, thing: Thing)
     game.say(change + ("." if thing.unique else f", and has {things.balance(thing, held(game, player, thing))}."))
 
 
+def _say_none(game: Game, opening: str, thing: Thing) -> None:
+    """Say that an amount came to nothing. A standing rule keeps quiet, as it does when `set` changes nothing."""
+    if not _by_a_standing_rule(game):
+        game.say(f"{opening} no {things.name(thing)}.")
+
+
 def check_not_secured(game: Game, thing: Thing) -> None:
     """Refuse if the running effects may not bypass the rule that defines this quantity or item."""
     check_bypass(game, game.state.get(Rule, thing.rule_id or 0))
@@ -105,7 +111,10 @@ def gain(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
     giver = holder(game, thing) if thing.unique and amount == 1 else None
     if _move(game, thing, amount, giver, player):
         source = f" from {who(giver)}" if giver and giver is not player else ""
-        _say_with_the_balance(game, f"{who(player)} gains {amount_of(thing, amount)}{source}", player, thing)
+        if amount:
+            _say_with_the_balance(game, f"{who(player)} gains {amount_of(thing, amount)}{source}", player, thing)
+        else:
+            _say_none(game, f"{who(player)} gains", thing)
 
 
 @holdings.verb(
@@ -118,7 +127,10 @@ def lose(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
     lost = _payable(game, player, thing, amount)
     if _move(game, thing, lost, player, None):
         short = _shortfall(game, lost, amount)
-        _say_with_the_balance(game, f"{who(player)} loses {amount_of(thing, lost)}{short}", player, thing)
+        if amount:
+            _say_with_the_balance(game, f"{who(player)} loses {amount_of(thing, lost)}{short}", player, thing)
+        else:
+            _say_none(game, f"{who(player)} loses", thing)
 
 
 @holdings.verb(

@@ -1,6 +1,7 @@
 """Makes one change to the book. A proposal's list of changes and the effects language both come through here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from bot.api import (
@@ -125,5 +126,36 @@ def edit(game: Game, rule: Rule, change: amending.Edit, base: RuleVersion | None
     """Edit a rule's text, and return the announcement of the difference."""
     before = game.law.text(rule)
     amending.edit(game, rule, change, base)
-    changed = difference.marked(before, game.law.text(rule), context=120, markdown=True)
-    return f"📜 Amended: {label(rule)}.\n{set_off(changed)}"
+    return _announcement(game, rule, game.citation.reason if game.citation else "", before, game.law.text(rule))
+
+
+def _announcement(game: Game, rule: Rule, reason: str, before: str, after: str) -> str:
+    story = f"📜 Amended: {label(rule)}.\n{set_off(difference.marked(before, after, context=120, markdown=True))}"
+    game.scratch(_Edits).made[story] = rule, reason, before, after
+    return story
+
+
+@dataclass
+class _Edits:
+    """This has each edit of the action under way, by its announcement: the rule, the reason, and both texts."""
+
+    made: dict[str, tuple[Rule, str, str, str]] = field(default_factory=dict)
+
+
+@contextmanager
+def announcing_once(game: Game) -> Iterator[None]:
+    """Announce successive edits that the block makes to one rule, for one reason, as a single difference."""
+    said = len(game.lines)
+    yield
+    made, lines, game.lines[said:] = game.scratch(_Edits).made, game.lines[said:], []
+    latest: dict[tuple[Rule, str], tuple[int, str, str]] = {}
+    for line in lines:
+        if isinstance(line, Message) and line.text in made:
+            rule, reason, before, after = made[line.text]
+            place, first, last = latest.get((rule, reason), (0, "", None))
+            if last == before:
+                game.lines[place] = Message(_announcement(game, rule, reason, first, after))
+                latest[rule, reason] = place, first, after
+                continue
+            latest[rule, reason] = len(game.lines), before, after
+        game.lines.append(line)

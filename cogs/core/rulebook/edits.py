@@ -283,8 +283,9 @@ def _lend_prose(pattern: str, example: str, prose: str) -> None:
             raise Refusal(reading.unplaced[0].reason)
         if reading.other or any(getattr(each, "rule", None) != rule.id for each in reading.changes):
             raise Refusal(f"I can't read that as an edit of rule {rule.shown}.")
-        for change in reading.changes:
-            _make(game, change)
+        with changing.announcing_once(game):
+            for change in reading.changes:
+                _make(game, change)
 
 
 _lend_prose("in {rule}, {edit}", 'in rule 12, replace the last sentence with "Sit."', "In {rule}, {edit}.")

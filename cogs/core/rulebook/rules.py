@@ -32,14 +32,16 @@ from bot.api import (
     listing,
     look_up,
     number_order,
+    plural_of,
     quote,
     read_whole,
     render,
     restructuring,
     with_names,
 )
+from bot.api.effects import standing_effects
 from cogs.core.rulebook.notes import warn
-from models import Rule
+from models import Rule, Thing
 
 rulebook = Mechanic.load(__name__)
 precedence = rulebook.rules["precedence"]
@@ -160,7 +162,7 @@ def switch_off(game: Game, mechanic: Annotated[Mechanic, MECHANIC]) -> None:
     lawmaking.switch_off(game, mechanic)
 
 
-@rulebook.verb("repeal rule {rule}", "repeal rule 7", cost=200)
+@rulebook.verb("repeal rule {rule}", "repeal rule 7", cost=200, words=lambda _, rule: f"Repeal {label(rule)}.")
 def repeal(game: Game, rule: Numbered) -> None:
     game.say(f"📜 Repealed: {label(rule)}.")
     repeal_with_warnings(game, rule)
@@ -172,12 +174,36 @@ def repeal_with_warnings(game: Game, rule: Rule) -> None:
     if subrules:
         warn(game, f"Repealing rule {rule.shown} also repeals its {several(subrules, 'subrule')}.")
     for each in (rule, *subrules):
+        if going := _defined_by(game, each):
+            warn(game, f"Repealing {label(each)}{',' if each.title else ''} also ends {going}.")
         scope = game.library.scopes.get(each.key or "")
         if scope and (template := scope.mechanic.template.rules[scope.name]).fallback and scope.in_force(game):
             figures = figures_for(template.text, game.library.settings, game.library.defaults.__getitem__)
             default = quote(render(template.text.strip(), figures))
             warn(game, f"Without rule {each.shown}, {template.fallback}\n{default}")
     lawmaking.repeal(game, rule)
+
+
+def _defined_by(game: Game, rule: Rule) -> str:
+    """Name the actions, items, quantities, values and the like that last only as long as this rule."""
+    if not game.law.stands(rule):
+        return ""
+    owned = (
+        each
+        for each in game.state.all(Thing)
+        if each.rule_id == rule.id or (rule.key and each.scope == rule.key and not each.rule_id)
+    )
+    things = [("item", each.name) if each.item else ("quantity", each.plural) for each in owned]
+    by_noun: dict[str, dict[str, None]] = {}
+    for noun, name in [*(standing_effects(game).names_from(rule) if rule.scripted else ()), *things]:
+        by_noun.setdefault(noun, {})[echo(name)] = None
+    groups = []
+    for noun, names in by_noun.items():
+        first, of, rest = noun.partition(" of ")
+        groups.append(
+            f"the {plural_of(first) if len(names) > 1 else first}{of}{rest} {listing(names, most=_MOST_NAMED)}"
+        )
+    return "; ".join([*groups[:-1], f"and {groups[-1]}"]) if groups[2:] else listing(groups)
 
 
 def several(rules: Sequence[Rule], noun: str = "rule") -> str:
@@ -202,7 +228,7 @@ def announce_new_numbers(game: Game, renumbered: Renumbered) -> None:
         game.say(f"The references in {several(renumbered.citing)} follow.")
 
 
-@rulebook.verb("restore rule {rule}", "restore rule 7", cost=200)
+@rulebook.verb("restore rule {rule}", "restore rule 7", cost=200, words=lambda _, rule: f"Restore {label(rule)}.")
 def restore(game: Game, rule: Numbered) -> None:
     game.say(f"📜 Restored: {label(rule)}.")
     lawmaking.reenact(game, rule)

@@ -92,7 +92,7 @@ def test_a_proposal_may_depend_on_several_earlier_ones_and_says_how_each_went(ta
     table.vote(both, Ann="yes")
     table.wait_for_result(both)
     assert (
-        "✓ It needs proposal 1 to pass, and that passed.\n✓ It needs proposal 2 to fail, and that did not"
+        "✓ It needs proposal 1 to pass, and proposal 1 passed.\n✓ It needs proposal 2 to fail, and proposal 2 was"
         in table.story
     )
 

@@ -330,10 +330,10 @@ def test_a_finished_vote_closes_as_soon_as_the_proposal_that_it_needs_is_withdra
     assert "is revised" in table.do("Bob", "revise", proposal=2, text="Jam.")
     table.vote(2, Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
     table.admin("close", proposal=table.propose("Cleo", effects="only if proposal 1 fails"))
-    assert table.story.endswith("✗ It needs proposal 1 to fail, and that is undecided.")
+    assert table.story.endswith("✗ It needs proposal 1 to fail, but proposal 1 is undecided.")
     table.do("Ann", "withdraw", proposal=1)
     table.wait(seconds=0)
-    assert table.story.endswith("✗ It needs proposal 1 to pass, and that did not pass.")
+    assert table.story.endswith("✗ It needs proposal 1 to pass, but proposal 1 was defeated.")
 
 
 def test_a_decree_names_the_admin_or_the_labelled_proposal_that_made_it(table):

@@ -258,7 +258,7 @@ def test_a_preview_counts_followed_votes_and_lists_a_new_option_as_not_tried(tab
     table.vote(table.propose("Bob", effects=CONDITIONAL), Ann="endorse Bob", Bob="no")
     preview = table.do("Cleo", "preview", proposal=1)
     assert "would not. 2 Yes of 4 votes" in preview
-    assert "There is a new vote, “Conditional”." in preview.partition("Not tried")[2]
+    assert "There is a vote, “Conditional”." in preview.partition("Not tried")[2]
 
 
 @pytest.mark.parametrize(
