@@ -181,7 +181,7 @@ def test_what_is_only_repeated_is_not_announced(fishing):
     said = fishing.told(fishing.apply, f'for rule "Fishing"{FISHING.replace("7", "14")}end')
     assert "Each player has wood" not in said
     assert "There is an item" not in said
-    assert "There is an action, “Fish”." in fishing.do("Bob", "rule", rule="10")
+    assert "There is an action, “Fish”." in fishing.do("Bob", "rule", number="10")
 
 
 def test_a_rule_whose_text_describes_its_effects_follows_them(table):
@@ -219,7 +219,7 @@ def test_several_edits_of_one_rule_are_announced_once(table):
     effects = 'in rule 10, delete item 2 and renumber the list; replace "Sweep" with "Tidy" in rule 10'
     said = table.told(table.adopt, "Less to do.", kind="state", effects=effects)
     assert said.count("Amended") == 1
-    assert "> 1. ~~Sweep~~ Tidy up.\n> 2. ~~Mop.~~\n> ~~3.~~ Dust." in said
+    assert "> 1. ~~Sweep~~ Tidy up.\n> ~~2. Mop.~~\n> ~~3.~~ 2. Dust." in said
 
 
 def test_a_rule_that_sets_itself_off_is_named_once_and_keeps_quiet_about_nothing(table):
