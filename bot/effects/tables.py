@@ -37,8 +37,8 @@ class Table:
     def get(self, game: Game, given: dict[str, Any]) -> Any:
         return self.field.read(game, variables.load(game, self._key(game, given), None))
 
-    def set(self, game: Game, given: dict[str, Any], new: Any) -> str:
-        """Set one cell, and return its name. A cell that goes back to the starting value is freed."""
+    def set(self, game: Game, given: dict[str, Any], new: Any) -> str | None:
+        """Set one cell, and return its name unless the table is quiet. A cell that goes back to the start is freed."""
         check_bypass(game, self.rule)
         times.check_finite(self.field.type, new)
         key, counter = self._key(game, given), variables.cell_prefix(self.field.name)
@@ -52,4 +52,4 @@ class Table:
             game.state.remove(old)
         variables.save(game, counter, None, cells)
         place = ", ".join(values.show(game, kind, given[name]) for name, kind in self.inputs.items())
-        return f"The game's {escape(self.field.name)}({place})"
+        return None if self.field.quiet else f"The game's {escape(self.field.name)}({place})"

@@ -29,6 +29,8 @@ class Field:
     type: Type
     start: Any
     hidden: bool = False
+    #: Changes to a quiet field are not announced.
+    quiet: bool = False
 
     def read(self, game: Game, stored: list[Any] | None) -> Any:
         """Convert a stored value. One that was stored before the field changed its type reads as `start`."""
@@ -114,4 +116,5 @@ def as_value(field: Field) -> Value:
         lambda game, owner: field.read(game, load(game, key, owner, hidden=field.hidden)),
         lambda game, owner, value: save(game, key, owner, field.stored(value), hidden=field.hidden),
         hidden=field.hidden,
+        narrates=field.quiet,
     )

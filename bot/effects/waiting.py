@@ -13,7 +13,7 @@ from bot.engine.mechanic import Mechanic
 from bot.engine.templates import MechanicTemplate
 from bot.engine.timers import Tick
 from bot.text.markdown import one_line
-from models import Pending, Prompt, Rule, TraitValue
+from models import Pending, Prompt, Proposal, Rule, TraitValue
 
 #: A question's choices are stored among its variables under this name, which no rule can write.
 CHOICES = "\nchoices"
@@ -43,9 +43,12 @@ QUESTIONS = question, typed_question, long_question
 
 
 def source_of(game: Game, row: Pending) -> str:
-    """Name what left the block waiting: "rule 12", or "an earlier decision" if it belongs to no rule."""
+    """Name what left the block waiting: "rule 12", "proposal 3", or "an earlier decision" for an admin's."""
     rule = game.state.get(Rule, row.rule_id or 0)
-    return f"rule {rule.shown}" if rule else "an earlier decision"
+    if rule:
+        return f"rule {rule.shown}"
+    proposal = game.state.find(Proposal, row.proposal) if row.proposal is not None else None
+    return proposal.name if proposal else "an earlier decision"
 
 
 def _describe(game: Game, row_id: int) -> str:

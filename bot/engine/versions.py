@@ -41,6 +41,8 @@ class Citation:
     proposal_label: str = field(default="", kw_only=True)
     #: While this is the outermost citation, the index of the first change that references have yet to follow.
     first_unsettled: int | None = field(default=None, kw_only=True)
+    #: The `forbid` and `allow` blocks that were in force as its effects began, if those are bound by them.
+    guards: list[Any] | None = field(default=None, kw_only=True)
 
     @property
     def is_correction(self) -> bool:

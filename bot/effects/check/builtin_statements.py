@@ -12,7 +12,7 @@ from bot.effects.check.compiled import Binding, Expression, Frame, Step, quoted,
 from bot.effects.check.expressions import expression, place, value_of_any_type
 from bot.effects.events import Happened
 from bot.effects.parse.syntax import Mistake, Phrase, Unreadable
-from bot.effects.run_state import answering, in_standing_rule, may_be_negative
+from bot.effects.run_state import answering, may_be_negative
 from bot.effects.values import LIST
 from bot.effects.variables import LONGEST_TEXT
 from bot.engine.hooks import Forbidden
@@ -102,7 +102,7 @@ def _setting(where: Expression, new: Expression) -> Step:
 
         def story(what: str) -> str | None:
             now, was = (values.show(frame.game, where.type, each) or "empty" for each in (after, before))
-            return None if before == after and in_standing_rule(frame.game) else f"{what}: now {now} (was {was})."
+            return None if before == after else f"{what}: now {now} (was {was})."
 
         _assign(frame, where, after, story)
 

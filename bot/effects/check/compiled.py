@@ -102,7 +102,7 @@ class NamedFormula:
     #: Given the game and each input's value by its name, this returns the result.
     work_out: Callable[[Game, dict[str, Any]], Any]
     #: A table has this too. Given also a new value, it sets that cell and returns the cell's name.
-    assign: Callable[[Game, dict[str, Any], Any], str] | None = None
+    assign: Callable[[Game, dict[str, Any], Any], str | None] | None = None
 
 
 @dataclass(frozen=True)

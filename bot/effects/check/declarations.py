@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from bot.effects import times, values, variables
@@ -30,7 +31,7 @@ from bot.text.names import fold, look_up
 from bot.text.parsing import read_flag
 from bot.text.refusal import Refusal, check_length
 
-_FIELD = "[secretly] has [a|an] {name} [, which is|are {kind}] [, starting at|as {start}]"
+_FIELD = "[secretly|quietly] has [a|an] {name} [, which is|are {kind}] [, starting at|as {start}]"
 _VARIABLES = (f"the game {_FIELD}", f"each {{owner}} {_FIELD}")
 _DERIVED = ("the game 's {name} is {value}", "each {owner} 's {name} is {value}")
 _NAMED_FORMULA = re.compile(r"define( \w+)+ \( [\w ,]+ \) as .+", re.DOTALL)
@@ -105,8 +106,9 @@ def variable_slots(line: Phrase) -> dict[str, Phrase] | None:
     return next(found, None) if "has" in line.words else None
 
 
-def _is_hidden(line: Phrase) -> bool:
-    return ("secretly", "has") in zip(line.words, line.words[1:], strict=False)
+def _manner(line: Phrase) -> str | None:
+    """Return "secretly" or "quietly", if that is how the line declares its variable."""
+    return next((word for word in ("secretly", "quietly") if (word, "has") in pairwise(line.words)), None)
 
 
 def _name_suggests_secret(name: Phrase) -> bool:
@@ -128,7 +130,7 @@ def is_variable(line: Phrase) -> bool:
     unnumbered = start is not None and (
         start.tokens[0].type == "STRING" or start.words[-1] in _NOT_NUMBERS or start.words[0] == "list"
     )
-    return unnumbered or "kind" in slots or _is_hidden(line) or _name_suggests_secret(slots["name"])
+    return unnumbered or "kind" in slots or bool(_manner(line)) or _name_suggests_secret(slots["name"])
 
 
 def is_derived(line: Phrase) -> bool:
@@ -143,16 +145,17 @@ def is_named_formula(line: Phrase) -> bool:
     return line.words[0] == "define" and bool(_NAMED_FORMULA.fullmatch(" ".join(line.words)))
 
 
-def read_field(checker: Checker, name: str, slots: dict[str, Phrase], *, hidden: bool) -> tuple[Field, str]:
+def read_field(checker: Checker, name: str, slots: dict[str, Phrase], line: Phrase) -> tuple[Field, str]:
     """Check a variable's type and starting value. Return its field and its description."""
     kind, start = read_type(checker, slots["kind"]) if "kind" in slots else None, slots.get("start")
+    hidden, quiet = _manner(line) == "secretly", _manner(line) == "quietly"
     if not hidden and _name_suggests_secret(slots["name"]):
         raise slots["name"].mistake("To hide it, write `secretly has`. If it is public, put its name in quotes.")
-    called = f"{escape(name)} (a secret)" if hidden else escape(name)
+    called = f"{escape(name)} (a secret)" if hidden else escape(name) + " (changes are not announced)" * quiet
     if start is None:
         words = f"{called}, which is {values.described(checker.game, kind)}" if kind else f"{called}, starting at 0"
         kind = kind or "number"
-        return Field(name, kind, [] if kind.startswith(LIST) else BLANKS.get(kind), hidden), words
+        return Field(name, kind, [] if kind.startswith(LIST) else BLANKS.get(kind), hidden, quiet), words
     if any(token.type == "DICE" for token in start.tokens):
         raise start.mistake("Only a player's public quantity can start with dice. Use `set` to roll this value.")
     inner = checker.inside(dice=None, reads_secrets=False)
@@ -163,7 +166,7 @@ def read_field(checker: Checker, name: str, slots: dict[str, Phrase], *, hidden:
     if (given.type.startswith(LIST) and start.words[0] != "list") or (not kind and start.words[1:] == ("(", ")")):
         raise start.mistake("A list starts empty, as in `which is a list of players`, or as `list(1, 2)`.")
     value = start.reading(lambda _: given.run(Frame(checker.game)))
-    return Field(name, given.type, value, hidden), f"{called}, starting at {given.words}"
+    return Field(name, given.type, value, hidden, quiet), f"{called}, starting at {given.words}"
 
 
 def _owners(checker: Checker, owner: Phrase | None) -> list[Owner]:
@@ -185,7 +188,7 @@ def variable(checker: Checker, line: Phrase) -> tuple[OwnedValues, list[str]]:
     slots = variable_slots(line)
     assert slots is not None
     owners = _owners(checker, slots.get("owner"))
-    found, words = read_field(checker, read_new_name(checker, slots["name"], *owners), slots, hidden=_is_hidden(line))
+    found, words = read_field(checker, read_new_name(checker, slots["name"], *owners), slots, line)
     return [(owner, variables.as_value(found)) for owner in owners], [
         f"{_owner_words(checker, owners[0])} has {words}."
     ]
@@ -214,7 +217,7 @@ def kind(checker: Checker, node: Node) -> tuple[PieceKind, list[str]]:
         name = slots["name"].reading(read_name)
         if fold(name) in {"owner", "number", *(fold(each.name) for each in found.fields)}:
             raise slots["name"].mistake(f"It already has {echo(name)}.")
-        field, words = read_field(checker, name, slots, hidden=_is_hidden(line.head))
+        field, words = read_field(checker, name, slots, line.head)
         found.fields.append(field)
         described.append(words)
     for owner in ("game", "player"):

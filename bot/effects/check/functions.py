@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from hashlib import sha256
 from typing import Any, Protocol
 
 from bot.effects import costs, texts, times, values
@@ -109,6 +110,9 @@ _PLAIN = {
     "contains": _PlainFunction(("text", "text"), "yes/no", "{} contains {}", _contains),
     "length": _PlainFunction(("text",), "number", "the length of {}", lambda _, text: Fraction(len(text))),
     "emoji": _PlainFunction(("text",), "yes/no", "{} is one emoji", lambda _, text: bool(_EMOJI.fullmatch(text))),
+    "sha256": _PlainFunction(
+        ("text",), "text", "the SHA-256 hash of {}", lambda _, text: sha256(text.encode()).hexdigest()
+    ),
     "words": _parts_function("word", texts.words),
     "letters": _parts_function("letter", texts.letters),
     "lines": _parts_function("line", lambda text: texts.split(text, "\n")),

@@ -95,7 +95,7 @@ def _show_dice(game: Game, first_throw: int, first_line: int, purpose: str | Non
         place: f"d{sides}: {game.dice.shown(place)}"
         for place, (why, _, sides, _) in enumerate(game.dice.thrown[first_throw:], first_throw)
         # A block that failed has had its lines taken back, but its dice are spent.
-        if why == purpose and id(shown_by.get(place)) not in said
+        if why == purpose and sides > 1 and id(shown_by.get(place)) not in said
     }
     if dice:
         game.say(f"🎲 {', '.join(dice.values())}")

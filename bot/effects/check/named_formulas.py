@@ -58,12 +58,12 @@ def table(checker: Checker, line: Phrase) -> tuple[Value, list[str]]:
     """Check a table, and add it to the symbols. Return a value that stands for all of it, and its description."""
     slots = declarations.variable_slots(line)
     assert slots is not None
-    if line.words[:3] != ("the", "game", "has"):
+    if line.words[:3] not in {("the", "game", "has"), ("the", "game", "quietly")}:
         raise line.mistake("A table is public and the game's own, as in `the game has visits(player, x, y)`.")
     name, inner, inputs = _heading(checker, slots["name"])
     if any(kind.startswith(values.LIST) for kind in inner.variables.values()):
         raise slots["name"].mistake("A table's input can't be a list.")
-    field, words = declarations.read_field(checker, name, slots, hidden=False)
+    field, words = declarations.read_field(checker, name, slots, line)
     cells = Table(field, inner.variables, checker.rule)
     checker.symbols.formulas[fold(name)] = NamedFormula(name, inner.variables, field.type, cells.get, cells.set)
     checker.symbols.defined_by["formula", fold(name)] = checker.rule

@@ -1,5 +1,6 @@
 """Checks `ask`, which puts a question to one player, and `poll`, which holds a side vote."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -81,7 +82,7 @@ class Question:
         most = max(map(len, voters.values()), default=0)
         winners = [choices[label] for label in choices if most and len(voters[label]) == most]
         winners = [each for each in winners if each is not None]
-        no_winner = None if self.among else ""
+        no_winner = {"text": "", "number": Fraction(0)}.get(self.types([])["winner"])
         found = {"voters": [player for player in cast if player not in silent], "silent players": silent}
         counts: dict[str, Any] = found | {"winners": winners, "winner": winners[0] if len(winners) == 1 else no_winner}
         for label in self.options:
@@ -115,6 +116,9 @@ def check(checker: Checker, node: Node, sequence: CheckSequence) -> Question:
     for block in node.body or ():
         if block.word == "option":
             label = block.head.part(1).text
+            if re.search(r"\{.+\}", label):
+                advice = "An option's label is fixed, so its braces would show. For labels that vary, use `, among`"
+                checker.doubts.append(block.head.mistake(f"{advice} and a list of texts."))
             found.options[label] = sequence((inner if poll else checker).inside(), block.body)
             lines += under(f"{'If most choose' if poll else 'On'} {echo(label, 80)}:", found.options[label].words)
         else:
@@ -164,8 +168,8 @@ def _read_clause(checker: Checker, node: Node, found: Question, clause: Phrase, 
     elif word == "among":
         found.among = expression(checker, rest)
         kind = found.among.type.removeprefix(LIST)
-        if kind == found.among.type or (found.poll and not values.is_row(kind)):
-            wanted = "a list of players or things" if found.poll else "a list"
+        if kind == found.among.type or (found.poll and not values.is_row(kind) and kind not in {"text", "number"}):
+            wanted = "a list of players, things, texts or numbers" if found.poll else "a list"
             raise rest.mistake(f"{echo(rest.text)} is {values.a(found.among.type)}, but {wanted} is needed here.")
     elif not found.poll and word == "for" and rest.words in {("a", "number"), ("text",), ("a", "long", "text")}:
         found.typed, found.is_long = rest.words[-1], "long" in rest.words

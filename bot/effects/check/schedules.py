@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
+from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -14,6 +15,7 @@ from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.expressions import expression
 from bot.effects.parse.syntax import Mistake, Phrase
+from bot.effects.times import NEVER, as_moment
 from bot.engine.game import Game
 from bot.engine.timers import when
 from bot.text.markdown import count, echo, escape, span
@@ -161,6 +163,8 @@ class Limit:
     counter: Expression | None = None
     #: Everyone's uses count together.
     is_shared: bool = False
+    #: With a `counter`, this gives when the next period begins, or None if that is not known.
+    renews: Callable[[Game], datetime | None] = lambda _: None
 
     @property
     def words(self) -> str:
@@ -176,9 +180,12 @@ class Limit:
         marks = self._marks(game, key, owner)
         if len(marks) < self.times:
             return None
-        if isinstance(self.per, str):
-            return f"The limit is {self.words}."
-        again = datetime.fromtimestamp(marks[-self.times], game.zone) + self.per
+        if isinstance(self.per, timedelta):
+            again: datetime | None = datetime.fromtimestamp(marks[-self.times], game.zone) + self.per
+        else:
+            again = self.renews(game)
+        if again is None:
+            return f"The limit is {self.words}{f': wait for the next {escape(str(self.per))}' if self.counter else ''}."
         return f"The limit is {self.words}: next {when(game, again)}."
 
     def use(self, game: Game, key: str, owner: GameRow | None) -> None:
@@ -218,7 +225,7 @@ def read_limit(checker: Checker, text: str) -> Limit:
     if period is None and (unit := re.fullmatch(rf"(?:calendar|game) ({'|'.join(_CALENDAR)})", found[2])):
         number_of = _CALENDAR[unit[1]]
         counter = Expression("number", lambda frame: number_of(frame.game.clock.astimezone(frame.game.zone)), "")
-        return Limit(most, f"calendar {unit[1]}", counter)
+        return Limit(most, f"calendar {unit[1]}", counter, renews=partial(_next_by_calendar, number_of))
     if period is None or period.hidden:
         return Limit(most, read_length(found[2]))
     number = checker.symbols.value(period.type, "number") if values.is_row(period.type) else None
@@ -229,4 +236,15 @@ def read_limit(checker: Checker, text: str) -> Limit:
         own = period.get(frame.game, None)
         return number.get(frame.game, values.present(frame.game, own)) if number else own
 
-    return Limit(most, period.names[0], Expression("number", current, ""))
+    def renews(game: Game) -> datetime | None:
+        start = checker.symbols.value(period.type, "next start") if number else None
+        due = start.get(game, period.get(game, None)) if start else NEVER
+        return None if due == NEVER else as_moment(game, due)
+
+    return Limit(most, period.names[0], Expression("number", current, ""), renews=renews)
+
+
+def _next_by_calendar(number_of: Callable[[datetime], object], game: Game) -> datetime:
+    """Return the first midnight at which the calendar's day, week or longer unit has another number."""
+    today = game.clock.astimezone(game.zone).replace(hour=0, minute=0, second=0, microsecond=0)
+    return next(day for days in range(1, 368) if number_of(day := today + timedelta(days)) != number_of(today))

@@ -1,8 +1,10 @@
 """Tests a rule's new standing effects against the rest of the game: its limits, its names and its guards."""
 
 import re
+from itertools import takewhile
 
 from bot.effects.authority import check_bypass
+from bot.effects.check.schedules import read_period
 from bot.effects.check.standing_effects import StandingEffects, standing_effects
 from bot.effects.parse.outline import Node, outline
 from bot.effects.run_state import run_state
@@ -36,6 +38,33 @@ def ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str
         for kind in effects.kinds.values()
         if kind.tradable and re.search(rf"\bcreate an? {re.escape(kind.key)}\b", actions)
     ][:1]
+
+
+def ways_round_by_amendment(nodes: list[Node], old_effects: str) -> list[str]:
+    """Warn if a rule gets a guard against repeal, and has none against the amendment that would remove it."""
+    guards = [node for node in nodes if node.head.words[:4] == ("forbid", "when", "a", "rule")]
+    changes = {node.text: set(takewhile(lambda word: word not in {",", "if"}, node.head.words)) for node in guards}
+    if any(each & {"amended", "changed"} for each in changes.values()):
+        return []
+    return [
+        "A guard against repeal alone can be amended away, and the rule then repealed. To entrench a rule, write "
+        "`forbid when a rule is changed, if rule = this rule`."
+        for text, named in changes.items()
+        if "repealed" in named and text not in old_effects
+    ][:1]
+
+
+def needless_beginnings(nodes: list[Node], one_offs: list[Node], old_effects: str) -> list[str]:
+    """Warn of a `begin` beside a new period that begins at once by itself."""
+    begun = {fold(node.head.part(1).text) for node in one_offs if node.head.words[0] == "begin"}
+    return [
+        f"{echo(name)} begins at once by itself, so with `begin` as well its first one ends at once. Leave that out."
+        for node in nodes
+        if node.word == "period" and node.head.text not in old_effects and fold(name := node.head.part(1).text) in begun
+        for line in node.body or ()
+        if line.head.words[:2] == ("starts", ":")
+        and not read_period(fold(line.head.part(2).text).removeprefix("every ")).times
+    ]
 
 
 def check_overrides(game: Game, rule: Rule) -> None:

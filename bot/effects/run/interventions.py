@@ -67,15 +67,25 @@ def _place(block: Trigger) -> tuple[int, int]:
     return block.rule.id, block.node.head.start
 
 
-def _matching_blocks(game: Game, attempt: Attempt, word: str) -> Iterator[tuple[Trigger, dict[str, Any]]]:
+def keep_guards(game: Game) -> None:
+    """Make each rule's present guards of itself hold for the rest of the citation, even if it removes them."""
+    if game.citation and game.citation.guards is None:
+        effects = standing_effects(game)
+        game.citation.guards = [each for each in effects.interventions if effects.runs(each.rule)]
+
+
+def _matching_blocks(
+    game: Game, attempt: Attempt, word: str, among: list[Trigger] | None = None
+) -> Iterator[tuple[Trigger, dict[str, Any]]]:
     """Yield each `forbid`, `allow` or `instead` block that applies to the attempt, with its variables.
 
-    A block that is already running is left out, so that one which doubles a gain can simply say `gains`.
+    A block that is already running is left out, so that one which doubles a gain can simply say `gains`. `among`
+    replaces the blocks that are in force.
     """
     effects, running = standing_effects(game), run_state(game).instead_blocks
-    for each in effects.interventions if game.phase is not Phase.SETUP else ():
+    for each in (effects.interventions if among is None else among) if game.phase is not Phase.SETUP else ():
         assert each.block.occasion is not None
-        if each.node.head.words[0] == word and effects.runs(each.rule) and _place(each) not in running:
+        if each.node.head.words[0] == word and (among or effects.runs(each.rule)) and _place(each) not in running:
             if isinstance(attempt, ChangeRule) and _is_too_narrow(game, each, attempt):
                 continue
             variables = each.block.occasion.variables(game, attempt)
@@ -95,10 +105,19 @@ def _is_too_narrow(game: Game, guard: Trigger, change: ChangeRule) -> bool:
 
 
 def _objection(game: Game, attempt: Attempt) -> str | None:
+    reason, kept = _objection_among(game, attempt, None), game.citation and game.citation.guards
+    if reason or not kept or not isinstance(attempt, ChangeRule) or attempt.change in {BYPASSED, SIDESTEPPED}:
+        return reason
+    return _objection_among(
+        game, attempt, [each for each in kept if each.rule is attempt.rule or each.node.head.words[0] == "allow"]
+    )
+
+
+def _objection_among(game: Game, attempt: Attempt, among: list[Trigger] | None) -> str | None:
     allowing, lifted = None, set()
-    for each, variables in _matching_blocks(game, attempt, "forbid"):
+    for each, variables in _matching_blocks(game, attempt, "forbid", among):
         if allowing is None:
-            allowing = dict.fromkeys(permit.rule for permit, _ in _matching_blocks(game, attempt, "allow"))
+            allowing = dict.fromkeys(permit.rule for permit, _ in _matching_blocks(game, attempt, "allow", among))
         if each.rule in lifted or any(_lifts(game, rule, each.rule, attempt) for rule in allowing):
             lifted.add(each.rule)
             continue

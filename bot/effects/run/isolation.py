@@ -120,7 +120,7 @@ def running(game: Game, culprit: Culprit, *, standing: bool = True, player: Play
     of steps only stops it and suspends the culprit, so that a player can't take back a loss that way.
     """
     rule = culprit if isinstance(culprit, Rule) else game.state.get(Rule, culprit.rule_id or 0)
-    source = f"rule {rule.shown}" if rule else "an earlier decision"
+    source = f"rule {culprit.shown}" if isinstance(culprit, Rule) else waiting.source_of(game, culprit)
     game.hooks.step(5)
     chain = run_state(game).running
     chain.append(culprit)
@@ -151,7 +151,7 @@ def running(game: Game, culprit: Culprit, *, standing: bool = True, player: Play
     spoken = [line for line in game.lines[said:] if isinstance(line, Message)]
     if spoken:
         game.rules_used.add(source)
-    heading, texts = f"-# By {source}:", [line.text for line in spoken if line.text]
+    heading, texts = f"-# By {source}:", [line.text for line in spoken if line.text and not line.place]
     # A block that only sets off another of the same rule needs no heading of its own.
     if standing and texts and texts[0] != heading:
         game.lines.insert(said, Message(heading))

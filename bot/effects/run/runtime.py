@@ -1,5 +1,7 @@
 """Sets off standing effects and waiting blocks when an event happens or a timer is due."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import cache, partial
@@ -119,10 +121,31 @@ def _is_the_ending(fact: Fact) -> bool:
     return isinstance(fact, Ending)
 
 
+class _Held(dict[int, list[Fact]]):
+    """This scratch value has the facts that rules have yet to hear, by the id of the agenda that they came from."""
+
+
+@contextmanager
+def holding_listeners(game: Game) -> Iterator[None]:
+    """Keep the block's facts from players' rules until it is over. Those of an inner savepoint are heard at once."""
+    held, agenda = game.scratch(_Held), id(game.hooks.agenda)
+    facts = held[agenda] = []
+    try:
+        yield
+    finally:
+        del held[agenda]
+    for fact in facts:
+        if not fact.is_stale(game):
+            respond_to_event(game, fact)
+
+
 @standing.on_lent_events
 def respond_to_event(game: Game, fact: Fact) -> None:
     """Run the blocks that listen for this fact, unless the game is being set up. Once it ends, only that is heard."""
     if game.phase is Phase.SETUP or (game.phase is Phase.ENDED and not _is_the_ending(fact)):
+        return
+    if (held := game.scratch(_Held).get(id(game.hooks.agenda))) is not None:
+        held.append(fact)
         return
     if isinstance(fact, events.Happened):
         hidden = fact.secret, fact.follows_chance

@@ -20,7 +20,7 @@ from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, checker_f
 from bot.effects.parse import patterns, syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
 from bot.effects.parse.syntax import Mistake
-from bot.effects.run import admission, replacement, running_order
+from bot.effects.run import admission, interventions, replacement, running_order, runtime
 from bot.effects.run_state import new_run
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
@@ -38,6 +38,8 @@ HOLDER = "Standing effects"
 _ENACTS_ITS_HOLDER = " enacts its holder"
 #: This key records the same of the one rule whose text its statements amend.
 _AMENDS_ITS_HOLDER = " amends its holder"
+#: This key records that no `when` block interrupts the script, and that it can't shed a rule's guard of itself.
+_IS_ONE_STEP = " is one step"
 _AMENDING = {"reword", "append", "replace", "insert", "delete", "strike", "amend", "in"}
 #: Statements that start with these words may make way for a new rule, so they keep their place ahead of it.
 _MAKING_WAY = {"change", "repeal", "renumber", "move", "restore", "transmute"}
@@ -91,7 +93,7 @@ def apply(game: Game, text: str, names: dict[str, int] | None = None) -> Applied
 
 def rehearse(game: Game, text: str) -> Applied:
     """Run a script as `apply` does, but note each obstacle and go on. Call this inside `game.trial()`."""
-    with new_run(game):
+    with game.savepoint(), new_run(game):
         return _Script(game, text, None, rehearsal=True).run()
 
 
@@ -199,6 +201,15 @@ class _Script:
         self.types: dict[str, Type] = {}
 
     def run(self) -> Applied:
+        if self.is_new and self.nodes:
+            self.applied.names[_IS_ONE_STEP] = 0
+        if _IS_ONE_STEP not in self.applied.names:
+            return self._run_nodes()
+        interventions.keep_guards(self.game)
+        with runtime.holding_listeners(self.game):
+            return self._run_nodes()
+
+    def _run_nodes(self) -> Applied:
         game = self.game
         standing = [node for node in self.nodes if node not in self.one_offs]
         clearing = [node for node in self.nodes if _clears(node)]
@@ -338,7 +349,8 @@ class _Script:
             work()
             return
         try:
-            with self.game.savepoint():
+            # A savepoint would handle the statement's facts sooner than a real run does.
+            with self.game.undoing_on_error():
                 work()
         except OutOfSteps:
             raise
@@ -398,6 +410,8 @@ class _Script:
             admission.check_nothing_is_hidden(rule, before, effects)
             self.applied.cautions += effects.checkers[rule].cautions[:1] if nodes else []
             self.applied.cautions += admission.ways_round_by_trade(effects, nodes)
+            self.applied.cautions += admission.ways_round_by_amendment(nodes, old.effects)
+            self.applied.cautions += admission.needless_beginnings(nodes, self.one_offs, old.effects)
         kinds.start_afresh(game, before.declared(), effects.declared())
         words = effects.words(rule)
         if had_some:

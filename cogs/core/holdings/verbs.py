@@ -158,7 +158,8 @@ def _set_held(game: Game, player: Player, amount: Fraction, thing: Thing) -> Non
     if _is_bounded(thing):
         now = figure(held(game, player, thing))
         aside = "" if now == figure(amount) or game.secrets_read else f", as it can't be {figure(amount)}"
-        game.say(f"{who(player)}'s {things.name(thing)}: now {now} (was {figure(before)}){aside}.")
+        if aside or held(game, player, thing) != before:
+            game.say(f"{who(player)}'s {things.name(thing)}: now {now} (was {figure(before)}){aside}.")
 
 
 def _is_bounded(thing: Thing) -> bool:

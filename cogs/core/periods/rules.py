@@ -93,6 +93,10 @@ def _start(_game: Game, period: Period) -> Fraction:
     return times.of_moment(period.began_at) if period.began_at else times.NEVER
 
 
+def _next_start(game: Game, period: Period) -> Fraction:
+    return times.of_moment(due) if (due := beginning.due(game, period)) else times.NEVER
+
+
 def _backdate(game: Game, period: Period, time: Fraction) -> None:
     period.began_at = times.as_moment(game, time)
 
@@ -102,6 +106,7 @@ def parts_of_a_period(_game: Game) -> Iterable[Value]:
     yield Value(("number",), "number", lambda _, period: Fraction(period.number), _renumber)
     yield Value(("running",), "yes/no", lambda _, period: period.running)
     yield Value(("start",), times.TIME, _start, _backdate)
+    yield Value(("next start",), times.TIME, _next_start)
 
 
 def _end(game: Game, period: Period) -> None:

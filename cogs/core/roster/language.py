@@ -50,9 +50,11 @@ def make_inactive(game: Game, player: Player) -> None:
     set_inactive(game, player, True)
 
 
-@interventions.forbiddable(roster, "a player joins [the game]", Join, name="text", returning="yes/no")
-def _that_person(_game: Game, join: Join) -> dict[str, str | bool]:
-    return {"name": join.name, "returning": join.returning}
+@interventions.forbiddable(
+    roster, "a player joins [the game]", Join, name="text", returning="yes/no", **{"former player": "player"}
+)
+def _that_person(_game: Game, join: Join) -> dict[str, object]:
+    return {"name": join.name, "returning": join.returning, "former player": join.former}
 
 
 @roster.event("a player is seated", Joined, player="player")

@@ -51,6 +51,8 @@ class Join(Attempt):
 
     name: str
     returning: bool
+    #: This is who they were, if they are returning.
+    former: Player | None = None
 
 
 @dataclass(frozen=True)
@@ -270,7 +272,8 @@ def join(game: Game, caller: Caller, claim: Annotated[Player | str | None, SEAT]
     if isinstance(claim, Player):
         hand_over(game, claim, caller.user_id, caller.name)
     elif not game.player_of(caller):
-        game.hooks.insist(Join(caller.name, returning=bool(stand_in or game.state.find(Player, caller.user_id))))
+        former = stand_in or game.state.find(Player, caller.user_id)
+        game.hooks.insist(Join(caller.name, bool(former), former))
     player = claim if isinstance(claim, Player) else seat(game, caller.name, user_id=caller.user_id)
     player.admin = game.is_admin(caller)
     return f"Welcome! You have seat {player.seat}. `/todo` shows what waits on you, and `/help` how to play."

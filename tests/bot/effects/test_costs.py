@@ -32,6 +32,7 @@ USES = {
     "contains": 'contains(TEXT, "z")',
     "length": "length(TEXT)",
     "emoji": "emoji(TEXT)",
+    "sha256": "sha256(TEXT)",
     "word": "word(1, TEXT)",
     "words": "words(TEXT)",
     "letters": 'letters(first(split(TEXT, "b"))) where contains(TEXT, letter)',
