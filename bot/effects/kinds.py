@@ -71,7 +71,11 @@ def _field_value(field: Field) -> Value:
     if field.hidden:
         return variables.as_value(field)
     return Value(
-        (field.name,), field.type, lambda game, piece: field.read(game, piece.fields.get(fold(field.name))), assign
+        (field.name,),
+        field.type,
+        lambda game, piece: field.read(game, piece.fields.get(fold(field.name))),
+        assign,
+        narrates=field.quiet,
     )
 
 

@@ -386,10 +386,11 @@ class _Script:
                 node.head.part(1).reading(partial(_declare, game, declare, definitions.fields_of(game, node)))
         source = "\n".join(node.text for node in nodes)
         old = game.law.version(rule)
-        changed = source != old.effects
+        had, changed = old.effects, source != old.effects
         if changed and not (game.citation and rule in game.citation.enacted):
             lawmaking.check_allowed(game, "amended", rule)
         if self.is_new:
+            self.applied.cautions += admission.ways_round_by_amendment(nodes, old.effects)
             # A block that an amendment keeps has the sense that it had.
             narrow = _wide_sense_keys(outline(old.effects, game.library.one_liners)) - old.names.keys()
             self.applied.names |= dict.fromkeys(sorted(_wide_sense_keys(nodes) - narrow), 0)
@@ -410,8 +411,7 @@ class _Script:
             admission.check_nothing_is_hidden(rule, before, effects)
             self.applied.cautions += effects.checkers[rule].cautions[:1] if nodes else []
             self.applied.cautions += admission.ways_round_by_trade(effects, nodes)
-            self.applied.cautions += admission.ways_round_by_amendment(nodes, old.effects)
-            self.applied.cautions += admission.needless_beginnings(nodes, self.one_offs, old.effects)
+            self.applied.cautions += admission.needless_beginnings(nodes, self.one_offs, had)
         kinds.start_afresh(game, before.declared(), effects.declared())
         words = effects.words(rule)
         if had_some:

@@ -339,6 +339,12 @@ async def test_a_teams_post_arrives_once_over_a_restart(server, club):
     assert len(club.texts("nomic-red")) == 1
 
 
+async def test_a_rules_post_in_another_channel_leaves_no_heading_behind(server, club):
+    await server.ann("game furnish", part="channels")
+    await server.ann.admin("apply", effects='when a player gains points; post "Hi" in #news; end; Ann gains 1 point')
+    assert (club.texts("news"), "By rule" in server.said) == (["> Hi"], False)
+
+
 async def test_rules_post_in_a_channel_only_once_an_admin_allows_it(server, club):
     general = server.guild.create_text_channel("general")
     cry = 'post "Hear {2 * 2}" in #general; post "One" in #news; post "Two" in #news'

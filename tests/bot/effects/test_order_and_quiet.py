@@ -31,14 +31,14 @@ def test_a_new_rule_hears_its_enactment_once_the_one_off_statements_are_over(tab
 def test_a_rehearsal_sets_off_listeners_no_sooner_than_a_real_run(table):
     table.apply("each player has coins, never below 0; when a player gains points; player gains 1 coin; end")
     effects = "Ann gains 1 point; Ann pays 1 coin to Bob"
-    assert rehearsed(table, effects).obstacles == [table.bad(effects)]
+    assert [each.replace("**", "") for each in rehearsed(table, effects).obstacles] == [table.bad(effects)]
 
 
 @pytest.mark.parametrize("strip", ["no standing effects", "allow when a rule is repealed"])
 def test_a_proposal_cannot_strip_a_rules_guard_and_repeal_it(table, strip):
     table.apply(GUARD.format("repealed"))
     effects = f"for rule 50; {strip}; end"
-    assert "forbids" in table.refusal("Ann", "propose", kind="repeal", rule=50, effects=effects)
+    assert "Rule 50 forbids that" in table.do("Ann", "propose", kind="repeal", rule=50, effects=effects)
     table.adopt("Go.", kind="state", effects=f"{effects}; repeal rule 50", despite="Rule 50 forbids that")
     assert 50 in table.book()
     table.adopt("First.", kind="state", effects=effects)
@@ -109,7 +109,7 @@ def test_a_one_off_question_names_its_proposal(table):
 
 
 def prompt_texts(game):
-    return [each.text for each in game.state.all(Prompt)]
+    return [each.question for each in game.state.all(Prompt)]
 
 
 @pytest.mark.parametrize(("per", "days"), [("calendar day", 1), ("calendar week", 7), ("Tide", 3)])
@@ -124,4 +124,4 @@ def test_a_kind_can_count_the_silent_against_unanimity(table):
     table.apply('proposal "Charter"; threshold: unanimity; basis: active players; end')
     table.vote(number := table.propose("Ann", kind="Charter"), Ann="yes")
     table.wait_for_result(number)
-    assert table.status(number) == "failed"
+    assert table.status(number) == "defeated"
