@@ -48,8 +48,12 @@ def effects_of(checked: StandingEffects, rule: Rule) -> list[Effect]:
     return [Effect(node, words or list(_lines_of(node))) for node, words in checked.described(rule)]
 
 
-def compare(old: list[Effect], new: list[Effect]) -> list[Entry]:
-    """Return a verdict on each new effect, and then on each old one that goes."""
+def compare(old: list[Effect], new: list[Effect], resetting: set[str]) -> list[Entry]:
+    """Return a verdict on each new effect, and then on each old one that goes.
+
+    `resetting` has the source of each block that changed something as it was declared. Even a block that is only
+    repeated does that, if its item's price had been changed from elsewhere.
+    """
     left, earlier = list(old), dict[Effect, Effect]()
     for key in (lambda each: (each.source, each.words)), (lambda each: each.words[0]), (lambda each: each.subject):
         keys = [key(each) for each in left]
@@ -58,6 +62,10 @@ def compare(old: list[Effect], new: list[Effect]) -> list[Entry]:
                 earlier[effect] = left.pop(place := keys.index(wanted))
                 del keys[place]
     entries = [_verdict(earlier[each], each) if each in earlier else (NEW, each.words) for each in new]
+    entries = [
+        (CHANGED, each.words) if entry[0] == STAYS and each.node.text in resetting else entry
+        for each, entry in zip(new, entries, strict=True)
+    ]
     entries += [(GOES, _going(each)) for each in left]
     places = [old.index(earlier[each]) for each in new if each in earlier and each.node.word in TRIGGERS]
     return entries + ([(CHANGED, ["The order in which its blocks run."])] if places != sorted(places) else [])

@@ -377,13 +377,16 @@ class _Script:
         """
         game, had_some = self.game, rule.scripted
         admission.check_room(game, rule, nodes)
-        before = standing_effects(game)
+        before, resetting = standing_effects(game), set[str]()
         for node in nodes:
+            said = len(game.lines)
             definitions.check_labels(node)
             if node.word not in {"", *TRIGGERS, *DECLARATIONS} and (
                 declare := definitions.blueprint_of(game, node).declare
             ):
                 node.head.part(1).reading(partial(_declare, game, declare, definitions.fields_of(game, node)))
+            if game.lines[said:]:
+                resetting.add(node.text)
         source = "\n".join(node.text for node in nodes)
         old = game.law.version(rule)
         had, changed = old.effects, source != old.effects
@@ -415,7 +418,8 @@ class _Script:
         kinds.start_afresh(game, before.declared(), effects.declared())
         words = effects.words(rule)
         if had_some:
-            entries = replacement.compare(*(replacement.effects_of(each, rule) for each in (before, effects)))
+            earlier, later = (replacement.effects_of(each, rule) for each in (before, effects))
+            entries = replacement.compare(earlier, later, resetting)
             self.applied.words += replacement.describe(rule, declared + entries, ends=not (nodes or declared))
         elif addressed:
             lines = [line for _, own in declared for line in own] + words

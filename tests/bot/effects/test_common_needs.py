@@ -98,7 +98,7 @@ def test_a_proposal_takes_effect_only_if_its_condition_holds_beforehand(table):
     table.wait_for_result(second)
     assert (table.has("Bob", "points"), table.status(second)) == (1, "passed")
     assert table.ask('count(rules where rule\'s text = "By Bob.")') == 0
-    assert f'Proposal {second} has no effect, since it needs: rule "Basics" exists.' in table.story
+    assert f"Proposal {second} has no effect, since it needs: rule “Basics” exists." in table.story
     assert "⚠️" not in table.story
     assert table.ask('if(rule "Basics" does not exist and rule 1 exists, 1, 0)') == 1
 

@@ -161,6 +161,14 @@ def test_an_item_is_not_said_to_go_when_only_its_block_does(fishing):
     assert "Goes: Any use of the item “Rod”. The item and its prices stay." in gist
 
 
+def test_repeated_definitions_stay_unless_they_put_a_price_back(table):
+    effects = 'office "Chair"; end; team "Red"; end; period "Season"; end; item "Rod"; cost: 2 points; end'
+    table.apply(effects)
+    assert described(table, f"for rule 10; {effects}; end") == "- Rule 10's standing effects stay as they are."
+    table.apply('there is an item "Rod", costing 9 points')
+    assert "Changed: The item “Rod”.\n    - Cost: 2 points." in described(table, f"for rule 10; {effects}; end")
+
+
 def test_blocks_in_another_order_are_a_change(table):
     first, second = "every day; set Ann's points to 1; end", "every day; set Ann's points to 2; end"
     table.apply(f"{first}; {second}")
