@@ -47,8 +47,8 @@ def source_of(game: Game, row: Pending) -> str:
     rule = game.state.get(Rule, row.rule_id or 0)
     if rule:
         return f"rule {rule.shown}"
-    proposal = game.state.find(Proposal, row.proposal) if row.proposal is not None else None
-    return proposal.name if proposal else "an earlier decision"
+    written_by = game.state.select(Proposal).where(Proposal.number == row.proposal)
+    return next((each.name for each in game.state.query(written_by)), "an earlier decision")
 
 
 def _describe(game: Game, row_id: int) -> str:

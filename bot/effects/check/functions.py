@@ -214,7 +214,7 @@ def call_named_formula(formula: NamedFormula, arguments: list[Argument]) -> Expr
     function = _PlainFunction(tuple(formula.inputs.values()), formula.gives, words, run)
     given = _plain_arguments(formula.name, function, arguments)
 
-    def assign(frame: Frame, new: Any) -> str:
+    def assign(frame: Frame, new: Any) -> str | None:
         assert formula.assign is not None
         place = {name: each.run(frame) for name, each in zip(formula.inputs, given, strict=True)}
         return formula.assign(frame.game, place, new)
