@@ -9,7 +9,7 @@ from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Defined, Input
 from bot.effects.check.guarded_steps import Failure
 from bot.effects.check.matching import slot_kinds
-from bot.effects.check.standing_effects import SOURCES, checker_for, standing_effects
+from bot.effects.check.standing_effects import SOURCES, Trigger, checker_for, standing_effects
 from bot.effects.check.symbols import already_defined
 from bot.effects.kinds import PieceKind
 from bot.effects.parse import patterns
@@ -39,6 +39,7 @@ __all__ = [
     "Mistake",
     "Occasion",
     "PieceKind",
+    "Trigger",
     "Waiting",
     "acting_rule",
     "already_defined",

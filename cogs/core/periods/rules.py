@@ -74,7 +74,9 @@ Named = Annotated[str, Arg("A period", lambda game, typed: key_named(game, PERIO
 def state_of(game: Game, period: Period) -> str:
     """Return a phrase that says whether the period is under way, and when that next changes."""
     if period.running:
-        due = ending.due(game, period) or beginning.due(game, period)
+        end, start, defined = ending.due(game, period), beginning.due(game, period), in_effect(game, PERIOD, period.key)
+        # The next start cuts this one short, unless an `only if` may skip it.
+        due = min(end, start) if end and start and defined and not defined.conditions else end or start
         return f"number {period.number}" + (f", until {when(game, due)}" if due else "")
     due = beginning.due(game, period)
     return f"the next begins {when(game, due)}" if due else "not under way"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
-from bot.api import Caller, Counted, Game, Message, Refusal, escape, players, public_story, stamp, timers, who
+from bot.api import Caller, Counted, Game, Message, Refusal, echo, escape, players, public_story, stamp, timers, who
 from bot.api.effects import UNKNOWN, displayed, interventions, runtime, scripts, standing_effects
 from cogs.core.ballots import authoring, closing, schedule, timing
 from cogs.core.ballots.rules import ballots, open_proposals
@@ -82,6 +82,8 @@ class DryRun:
         self.steps: list[Step] = []
         #: Whether some value failed or was too costly to work out.
         self.has_unknowns = False
+        #: These timers were set before the run, and are played all the same. Add none whose time is a secret.
+        self.older_timers: set[Timer] = set()
         self._first_change, self._first_line = len(game.state.changes), len(game.lines)
         self._work_ends_at = game.hooks.steps_in_all + MOST_WORK
         self._values: dict[str, str] = {}
@@ -102,6 +104,12 @@ class DryRun:
         """Return the keys of the `when` blocks whose bodies have run, and of the `forbid`s that refused a step."""
         counted = {line.event for line in self.game.lines[self._first_line :] if isinstance(line, Counted)}
         return counted.union(*(each.forbidden_by for each in self.steps))
+
+    @property
+    def actors(self) -> set[Player | Caller]:
+        """Return those who have acted in an example, and so may have used up a wait or an allowance."""
+        moves = (move for step in self.steps if not step.refusal for move in step.moves)
+        return {move.player for move in moves if isinstance(move, Play)}
 
     def look(self) -> dict[str, str]:
         """Read the values that the next step will be compared with. Call this after any change that is no step."""
@@ -143,7 +151,8 @@ class DryRun:
     def propose(self, author: Player, kind: str = "") -> tuple[Step, Proposal | None]:
         """Have a player make a proposal of plain words as one step. Return the step, and the proposal if it is open."""
         last_id, typed = self.game.state.last_id, {"text": f"This is example {len(self.steps)}.", "kind": kind}
-        words = f"{who(author)} makes a proposal{' that changes no rule' if kind else ''}"
+        sort = {"": "", "state": " that changes no rule"}.get(kind, f" of the kind {echo(kind)}")
+        words = f"{who(author)} makes a proposal{sort}"
         step = self.attempt(Example(words, (Play(author, authoring.propose, typed),)))
         return step, next((each for each in open_proposals(self.game) if each.id > last_id), None)
 
@@ -167,10 +176,10 @@ class DryRun:
     def own_timers(self) -> list[Timer]:
         """Return the timers that players' rules have set in this run, the earliest first.
 
-        Older timers are left out, since some are secret and the world's are slow.
+        Other timers than `older_timers` are left out, since some are secret and the world's are slow.
         """
         game = self.game
-        touched = {change.row for change in game.state.changes[self._first_change :]}
+        touched = {change.row for change in game.state.changes[self._first_change :]} | self.older_timers
         scopes = {timer: game.library.timers[timer.kind].scope for timer in game.state.all(Timer) if timer in touched}
         own = (
             timer

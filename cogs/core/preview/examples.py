@@ -1,22 +1,29 @@
-"""Gives the examples with which a preview tries actions and items, and gains and losses."""
+"""Gives the examples with which a preview tries actions, items, events, joining, and gains and losses."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice, product
+from itertools import cycle, islice, product, zip_longest
 
 from bot.api import Access, Act, Acted, Action, Arg, Game, Refusal, echo, escape, fold, listing, who
-from bot.api.effects import LIST, Defined, Input, Occasion, deeds, standing_effects, values
+from bot.api.effects import LIST, Defined, Input, Occasion, deeds, events, standing_effects, values
 from cogs.core.holdings import market, things, trades
 from cogs.core.holdings.rules import Transfer, Transferred, held
-from cogs.core.preview.rules import Example, Examples, Play, previews
+from cogs.core.periods.rules import PeriodBegan, PeriodEnded
+from cogs.core.preview.rules import NEWCOMER, Example, Examples, Play, previews
+from cogs.core.roster.rules import NEW_SEAT, Join, Joined, join
 from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.own_actions import ACTION, ITEM
 from cogs.core.tools.rules import INPUT_KEYS, do, fill_in
+from models.offices import Period
 
 #: At most this many values are tried for one input, and this many combinations of them for one action.
 _MOST_VALUES, _MOST_COMBINATIONS = 8, 16
+#: These built-in actions are shown as taken, since they read no secret and leave later examples their players.
+_SAFE_TO_SHOW = {"buy", "dispute", "give", "remind", "resign", "roll", "sell", "withdraw"}
+#: A block about one of these may be set off by an action that names its event, kind or period.
+NAMED_FACTS = {events.Happened, events.PieceChanged, PeriodBegan, PeriodEnded}
 
 
 def _values_for(game: Game, query: Examples, arg: Arg, ends: Iterable[Fraction] = ()) -> list[str]:
@@ -110,13 +117,52 @@ def take_the_action_that_a_block_is_about(game: Game, query: Examples) -> Iterab
         return
     deed = getattr(occasion.event.bind, "__self__", None)
     if isinstance(deed, deeds.Deed) and deed.action:
-        if occasion.event.fact is Act and deed.action.access is Access.PLAYER and not deed.action.personal:
+        is_safe = occasion.event.fact is Act or deed.name in _SAFE_TO_SHOW
+        if is_safe and deed.action.access is Access.PLAYER and not deed.action.personal:
             yield _built_in_action(game, query, deed.name, deed.action)
     elif "player" in occasion.event.variables:
         own = (each for each in standing_effects(game).defined if each.blueprint is ACTION)
         meant = (each for each in own if not isinstance(deed, deeds.Deed) or fold(each.name) == fold(deed.name))
         found = [_own_action(game, query, each) for each in islice(meant, _MOST_COMBINATIONS)]
         yield found[0] if len(found) == 1 else _any_of(each for each in found if each.moves)
+
+
+@previews.answers(Examples)
+def cause_what_a_block_listens_for(game: Game, query: Examples) -> Iterable[Example]:
+    """Take an action that mentions the block's event, kind or period. Failing that, suppose that it comes about."""
+    occasion = query.subject
+    if not (isinstance(occasion, Occasion) and occasion.event.fact in NAMED_FACTS):
+        return
+    (name,) = occasion.phrases.values()
+    own = (each for each in standing_effects(game).defined if each.blueprint is ACTION)
+    meant = (each for each in own if any(name in fold(line) for line in each.words))
+    found = [_own_action(game, query, each) for each in islice(meant, _MOST_VALUES)]
+    in_turn = zip_longest(*((each, *each.alternatives) for each in found if each.moves))
+    actions = islice((each for row in in_turn for each in row if each), _MOST_COMBINATIONS)
+    yield _any_of([*actions, *_supposed(game, query, occasion.event.fact, name)])
+
+
+def _supposed(game: Game, query: Examples, fact: type, name: str) -> Iterator[Example]:
+    """Yield an example in which a statement causes the event or the period's edge, if one can be made up."""
+    if fact is events.Happened:
+        event = standing_effects(game).events[name]
+        people = (f"<@{each.user_id}>" for each in cycle((query.player, query.other)))
+        made_up = {"number": "1", "text": '"example"'}
+        given = [next(people) if kind == "player" else made_up.get(kind, "") for kind in event.inputs.values()]
+        if all(given):
+            statement = f'trigger "{event.name}"' + (f" with {', '.join(given)}" if given else "")
+            yield Example(f"Suppose that {echo(event.name)} happens", (statement,))
+    elif fact is not events.PieceChanged and (period := game.state.find(Period, name)):
+        verbs = ["begin"] if fact is PeriodBegan else ["finish"] if period.running else ["begin", "finish"]
+        words = listing("begins" if verb == "begin" else "ends" for verb in verbs)
+        yield Example(f"Suppose that {echo(period.name)} {words}", tuple(f'{verb} "{period.name}"' for verb in verbs))
+
+
+@previews.answers(Examples)
+def have_someone_join(game: Game, query: Examples) -> Iterable[Example]:
+    is_about_joining = isinstance(query.subject, Occasion) and query.subject.event.fact in {Join, Joined}
+    if is_about_joining and not game.player_of(NEWCOMER):
+        yield Example(f"Someone called {NEWCOMER.name} joins", (Play(NEWCOMER, join, {"claim": NEW_SEAT}),))
 
 
 @previews.answers(Examples)

@@ -8,7 +8,7 @@ from bot.api import Button, Caller, Game, Message, Order, count, set_off, split
 from cogs.core.ballots.rules import OPEN_PROPOSAL, CardExtras
 from cogs.core.preview.dry_run import Step
 from cogs.core.preview.forecast import forecast
-from cogs.core.preview.rules import previews
+from cogs.core.preview.rules import NEWCOMER, Play, previews
 from models import Proposal
 
 #: These are the most lines of one list: for the closing of the vote, and for anything else.
@@ -38,9 +38,12 @@ def _describe(heading: str, step: Step, most: int) -> str:
         split(line, _LONGEST_LINE) for line in step.story.splitlines() if line.strip() and not _UNCHANGED.search(line)
     )
     said = [f"{first} …" if rest else first for first, *rest in pieces if not first.startswith("-# By ")]
+    # All of a newcomer's values are new, and the story has those that matter.
+    is_a_joining = any(isinstance(move, Play) and move.player is NEWCOMER for move in step.moves)
     changes = [
         f"{name}: {'(new)' if before is None else before} → {'(gone)' if after is None else after}"
         for name, (before, after) in step.changes.items()
+        if not (is_a_joining and NEWCOMER.name in f"{name} {after}")
     ]
     lines = [*([set_off("\n".join(_at_most(said, most)))] if said else []), *_bullets(changes, most)]
     return "\n".join([heading, *(lines or ["Nothing that players can see changes."])])

@@ -6,18 +6,20 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
-from bot.api import Action, Mechanic, Query, listing, who
+from bot.api import Action, Caller, Mechanic, Query, listing, who
 from bot.api.effects import Defined, Occasion
 from cogs.core.holdings.things import amount_of
 from models import Player, Thing
 
 previews = Mechanic.load(__name__)
+#: This made-up person tries joining. No Discord user has this id.
+NEWCOMER = Caller(1, "Newcomer")
 
 
 class Play(NamedTuple):
-    """A player takes an action, with its arguments as they would type them."""
+    """A player takes an action, with its arguments as they would type them. Someone with no seat is a `Caller`."""
 
-    player: Player
+    player: Player | Caller
     action: Action
     typed: Mapping[str, str]
 

@@ -10,7 +10,7 @@ from cogs.core.preview.rules import Example, Examples
 from cogs.core.roster.rules import active_humans
 from models import Player
 
-#: An example is tried with this many players before it is shown as refused.
+#: An example is tried with this many players, and with one who has yet to act, before it is shown as refused.
 MOST_PLAYERS = 4
 #: The likeliest player tries all of an example's alternatives, once. Any other attempt takes only this many.
 _FEW_ALTERNATIVES = 3
@@ -30,7 +30,7 @@ class Search:
     #: Whether an example is shown only if it is refused, as for a `forbid`.
     refusals_only: bool = False
     was_refused: bool = False
-    #: This says why there was nothing to try, if an example said so.
+    #: This says why there is nothing to show, if that is known.
     excuse: str = ""
     _has_searched: bool = False
 
@@ -40,6 +40,7 @@ class Search:
         If nobody is, a refusal becomes a step, but only the first time. If it was for want of means, they are supplied.
         """
         run, refusals = self.run, list[tuple[Step, Player, Player]]()
+        self.excuse = ""
         for player, other in self._pairs():
             if not run.can_go_on:
                 return False
@@ -51,7 +52,11 @@ class Search:
             refusals += [(refusal, player, other)] if refusal else []
         if not refusals:
             return False
-        refusal, player, other = min(refusals, key=lambda each: each[0].unpaid is None)
+        # A price is tested last. Short of that, someone who has yet to act meets the game as a first user would.
+        actors = run.actors
+        refusal, player, other = min(refusals, key=lambda each: 0 if each[0].unpaid else 1 + (each[1] in actors))
+        if refusal.forbidden_by and player in actors:
+            refusal.words += ", having already acted above"
         # One refused price makes the point, and a shop may have many.
         is_old_news = refusal.unpaid and any(each.unpaid for each in run.steps)
         if not (self.was_refused or self.about or is_old_news):
@@ -77,7 +82,9 @@ class Search:
         def unlikely(player: Player) -> tuple[bool, bool, bool]:
             return player is not holder, any(held(game, player, it) < n for it, n in prices), player is not self.viewer
 
-        for player in sorted(people, key=unlikely)[:MOST_PLAYERS]:
+        ranked, actors = sorted(people, key=unlikely), self.run.actors
+        fresh = [each for each in ranked if each not in actors]
+        for player in dict.fromkeys(ranked[:MOST_PLAYERS] + fresh[:1]):
             yield player, people[(people.index(player) + 1) % len(people)]
 
     def _play(self, player: Player, other: Player, *, supply: bool = False) -> Step | None:
@@ -116,6 +123,8 @@ class Search:
             if run.steps[done:]:
                 return example, None
             refusals += [step] if step.refusal else []
+            if self.about and not (step.refusal or self.excuse or run.is_spent):
+                self.excuse = f"One example did not set it off: {example.words}"
         # The price is tested last, so inputs that got as far as that were right.
         return first, min(refusals, key=lambda each: each.unpaid is None, default=None)
 

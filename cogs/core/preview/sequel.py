@@ -1,0 +1,240 @@
+"""Tries what a proposal's rules let players do, what they listen for and what they schedule."""
+
+from functools import partial
+from itertools import islice
+
+from bot.api import Act, Acted, Refusal, count, echo, everyone, prompts, shorten, who
+from bot.api.effects import Defined, Occasion, Trigger, interventions, standing_effects, waiting
+from cogs.core.ballots import kinds, schedule, votes
+from cogs.core.ballots.rules import (
+    NO,
+    YES,
+    ProposalClosed,
+    Propose,
+    ballots,
+)
+from cogs.core.offices.tenure import election
+from cogs.core.periods import rules as periods
+from cogs.core.preview.dry_run import DryRun, Step, close_now
+from cogs.core.preview.examples import NAMED_FACTS
+from cogs.core.preview.rules import Play
+from cogs.core.preview.search import MOST_PLAYERS, Search
+from cogs.core.questions.rules import answer
+from cogs.core.roster.rules import Join, Joined, active_humans
+from cogs.core.standing.own_actions import ITEM
+from models import Phase, Player, Prompt, Proposal, Rule
+from models.offices import Period
+
+_EDGES = {periods.PeriodBegan, periods.PeriodEnded}
+_JOINING = {Join, Joined}
+
+
+def _describe_untried(defined: Defined, excuse: str) -> str:
+    """Name a definition that was not tried. One that only describes, such as a kind of proposal, is given in full."""
+    if defined.blueprint.pure:
+        return shorten(" ".join(line.strip() for line in defined.words), 400)
+    return f"The {defined.blueprint.word} {echo(defined.name)}." + (f" {excuse}." if excuse else "")
+
+
+class Sequel:
+    """This tries the rules that a proposal has just made or changed, as one story that moves forward in time."""
+
+    def __init__(self, run: DryRun, rules: list[Rule], viewer: Player | None, last_id: int) -> None:
+        game = self.game = run.game
+        law = standing_effects(game)
+        self.run, self.viewer, self.last_id = run, viewer, last_id
+        self.triggers = [each for each in law.triggers if each.rule in rules and each.block.occasion]
+        self.interventions = [each for each in law.interventions if each.rule in rules]
+        self.formulas = [each for each in law.deciders if each.rule in rules]
+        #: These have yet to be used. One that is refused is tried again later, as when it needs an election first.
+        unused = (each for each in law.defined if each.rule in rules and not each.blueprint.lends)
+        # Items go first, since an action may need one.
+        self.unused = sorted(unused, key=lambda each: each.blueprint is not ITEM)
+        self.searches = {each.key: Search(run, each, viewer, self._follow_up) for each in self.unused}
+        self.fired: set[tuple[str, int]] = set()
+
+    def play(self, assumed: list[str], not_tried: list[str]) -> None:
+        """Try everything that can be tried, and add what was assumed and what was not tried to these lists."""
+        run = self.run
+        self._follow_up()
+        self._use_definitions()
+        for word in self._votes_to_try():
+            self._try_a_proposal(word)
+        for kind in [
+            each for each in self.unused if each.blueprint is kinds.KIND and each is not self._ordinary_kind()
+        ]:
+            self._try_a_proposal(YES, kind)
+        blocks = {each: each.block.occasion for each in (*self.triggers, *self.interventions) if each.block.occasion}
+        edges = {each: occasion for each, occasion in blocks.items() if occasion.event.fact in _EDGES}
+        # A newcomer comes late, so as to stay out of the other examples.
+        for each in sorted(blocks, key=lambda each: blocks[each].event.fact in _JOINING):
+            if each not in edges:
+                self._set_off(each, blocks[each])
+        for occasion in edges.values():
+            period = self.game.state.find(Period, occasion.phrases["period"])
+            rows = (timer.row(self.game, period) for timer in (periods.beginning, periods.ending) if period)
+            run.older_timers.update(filter(None, rows))
+        self._let_time_pass()
+        for each, occasion in edges.items():
+            self._set_off(each, occasion)
+        if any(isinstance(move, str) for step in run.steps for move in step.moves):
+            assumed.append("What follows “Suppose that” is made up for the example alone.")
+        if run.steps[1:]:
+            assumed.append("Nothing else happens meanwhile: nobody acts or goes inactive, and no other timer runs.")
+            not_tried.append("Any other players, amounts, answers or dice.")
+        unused = (each for each in self.unused if not self.searches[each.key].was_refused)
+        unrun = (each for each in (*self.triggers, *self.interventions) if each.key not in run.blocks_run)
+        unfired = (each for each in run.own_timers() if (each.kind, each.subject_id) not in self.fired)
+        untried = [
+            *(_describe_untried(each, self.searches[each.key].excuse) for each in unused),
+            *(f"{each.block.words[0].rstrip(':.')}. {self._excuse(each.key)}." for each in unrun),
+            *(f"Later: {run.describe(each)}." for each in unfired),
+            *(
+                f"{each.words[0]} This has no example of its own."
+                for each in self.formulas
+                if each.formula.scope is not ballots
+            ),
+        ]
+        if untried and self.game.phase is not Phase.RUNNING:
+            untried.insert(0, f"Anything more, since the game is {'over' if self.game.record.ending else 'paused'}.")
+        elif run.is_spent:
+            untried.insert(0, "Anything more, since one preview can try only so much.")
+        not_tried[:0] = untried
+
+    def _excuse(self, key: str) -> str:
+        return (key in self.searches and self.searches[key].excuse) or "This did not come up"
+
+    def _use_definitions(self) -> None:
+        """Try each unused definition. One that had nothing to act on is tried again after each that may make it."""
+        queue = list(self.unused)
+        while queue and self.run.can_go_on:
+            defined = queue.pop(0)
+            if self.searches[defined.key].find():
+                self.unused.remove(defined)
+                queue += [each for each in self.unused if self.searches[each.key].excuse and each not in queue]
+
+    def _set_off(self, trigger: Trigger, occasion: Occasion) -> None:
+        """Search for an example in which a block comes up, unless it already has."""
+        if trigger.key not in self.run.blocks_run:
+            search = self.searches[trigger.key] = Search(self.run, occasion, self.viewer, self._follow_up)
+            if occasion.event.fact in {Act, Acted, *NAMED_FACTS, *_JOINING}:
+                search.about, search.refusals_only = trigger.key, trigger.block.body is None
+            search.find()
+
+    def _follow_up(self) -> None:
+        """Fire the timers that are due at once, and answer the rules' new questions with their first options."""
+        game, run, asked = self.game, self.run, set[Prompt]()
+        kinds = *waiting.QUESTIONS, election
+        while run.can_go_on:
+            new = [each for kind in kinds for each in kind.open(game) if each.id > self.last_id and each not in asked]
+            if due := [timer for timer in run.own_timers() if timer.due <= game.now]:
+                run.fire(due[0], shown=True)
+            elif new:
+                asked.add(prompt := new[0])
+                choice, people = next(iter(prompt.options), "1"), prompts.waiting(game, prompt)
+                whoever = who(people[0]) if len(people) == 1 else "Everyone who is asked"
+                step = Step(f"{whoever} answers {echo(choice, 80)}", game.now)
+                if run.record(step, partial(self._answer, prompt, people, choice, step)).refusal:
+                    run.steps.append(step)
+            else:
+                return
+
+    def _answer(self, prompt: Prompt, people: list[Player], choice: str, step: Step) -> None:
+        """Have each of these players give this answer, until the question closes, as a poll may before all have."""
+        for count_so_far, player in enumerate(people):
+            if not prompt.open:
+                step.words += f", until it ends after {count(count_so_far, 'vote')}"
+                return
+            step.moves += (move := Play(player, answer, {"prompt": str(prompt.id), "choice": choice}),)
+            self.run.make(move)
+
+    def _votes_to_try(self) -> list[str]:
+        """Return how everyone is to vote on each example proposal. Only rules about proposals get any."""
+        events = [each.block.occasion.event for each in (*self.triggers, *self.interventions) if each.block.occasion]
+        on_defeat = [
+            each
+            for each in events
+            if each.fact is ProposalClosed and ("fails" in each.pattern or "defeat" in each.pattern)
+        ]
+        inputs = (given.type for each in self.unused for given in each.inputs.values())
+        scopes = [each.scope for each in events if each not in on_defeat]
+        scopes += [each.formula.scope for each in self.formulas]
+        concerned = ballots in scopes or any("proposal" in kind for kind in inputs) or self._ordinary_kind()
+        return [word for word, wanted in ((YES, concerned), (NO, on_defeat)) if wanted]
+
+    def _ordinary_kind(self) -> Defined | None:
+        """Return the definition that governs ordinary proposals, if it is among those yet to be tried."""
+        ordinary = kinds.called(self.game, "")
+        return next((each for each in self.unused if ordinary and each.key == ordinary.key), None)
+
+    def _make_a_proposal(self, own_kind: Defined | None) -> Proposal | None:
+        """Have the first player who may make a proposal. If nobody may make an ordinary one, try a change of state."""
+        game, run = self.game, self.run
+        if not run.can_go_on:
+            return None
+        if tried := own_kind or self._ordinary_kind():
+            self.unused.remove(tried)
+        name = own_kind.name if own_kind else ""
+        people = sorted(active_humans(game), key=lambda each: each is not self.viewer)
+        allowed = islice((each for each in people if not game.hooks.objection(Propose(each, name))), MOST_PLAYERS)
+        authors = [*allowed] or people[:1]
+        for kind in [name] if name else ["", "state"]:
+            refused = []
+            for author in authors:
+                step, made = run.propose(author, kind)
+                if not step.refusal:
+                    return made
+                refused.append(step)
+            run.steps += [each for each in refused[:1] if kind == name and each not in run.steps[-1:]]
+        return None
+
+    def _try_a_proposal(self, word: str, own_kind: Defined | None = None) -> None:
+        """Have a player make a proposal, on which everyone votes this word before its vote is closed."""
+        game, run = self.game, self.run
+        made = self._make_a_proposal(own_kind)
+        if made is None:
+            return
+        # The votes on it are made up, and a trial's rules can read only votes that are not secret.
+        made.secret = False
+        self._use_definitions()
+        if made.is_live and run.can_go_on:
+            step = Step(f"Everyone votes {'for' if word == YES else 'against'} it, and voting closes", game.now)
+            if run.record(step, partial(self._vote_and_close, made, word, step), with_notes=False).refusal:
+                run.steps.append(step)
+            self._follow_up()
+
+    def _vote_and_close(self, proposal: Proposal, word: str, step: Step) -> None:
+        game, barred = self.game, dict[Player, Refusal]()
+        voters = schedule.yet_to_vote(game, proposal)
+        for player in voters:
+            if proposal.is_live and game.phase is Phase.RUNNING:
+                move = Play(player, votes.vote, {"proposal": str(proposal.number), "word": word})
+                try:
+                    self.run.make(move)
+                    step.moves += (move,)
+                except Refusal as refusal:
+                    barred[player] = refusal
+                    step.forbidden_by |= game.scratch(interventions.Objections)
+                    if len(barred) == len(voters):
+                        step.moves = (move,)
+                        raise
+        if barred:
+            step.words += f". But {everyone(list(barred))} can't vote: {next(iter(barred.values()))}".removesuffix(".")
+        if proposal.is_live and game.phase is Phase.RUNNING:
+            step.moves += (proposal.number,)
+            with game.entry("preview"):
+                close_now(game, proposal)
+
+    def _let_time_pass(self) -> None:
+        """Fire the rules' timers in order, until each has fired once. Only the first firing of each is shown."""
+        run = self.run
+        while run.can_go_on and (coming := run.own_timers()):
+            keys = [(each.kind, each.subject_id) for each in coming]
+            if self.fired.issuperset(keys):
+                return
+            first = keys[0] not in self.fired
+            self.fired.add(keys[0])
+            run.fire(coming[0], shown=first)
+            if first:
+                self._follow_up()
+                self._use_definitions()

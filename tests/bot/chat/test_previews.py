@@ -1,0 +1,25 @@
+from tests.harness.server import text_of
+
+
+async def test_a_preview_opens_with_the_warning_that_nobody_could_propose(server):
+    await server.begin("blank")
+    await server.ann(
+        "propose", text="Only the rich may propose.", effects="a player may propose if player's points > 5"
+    )
+    shown = (await server.bob.click(server.card("Proposal 1"), "Preview")).text
+    assert "no player could make a proposal" in shown.partition("If it passed now")[0]
+    assert "no player could" not in server.said
+
+
+async def test_effects_too_long_for_the_form_are_attached_previewed_and_applied(server):
+    await server.begin("blank")
+    effects = "".join(f'announce "{"Hear this. " * 20}{each}"\n' for each in range(20)) + "Cleo gains 3 points\n"
+    assert len(effects) > 4_000
+    await server.ann("propose", kind="state", text="Cleo is paid.", file=("pay.effects.txt", effects.encode()))
+    post = server.card("Proposal 1")
+    assert "Cleo is paid." in text_of(post)
+    assert "Cleo's points: 0 → 3" in (await server.bob.click(post, "Preview")).text
+    for person in server.four:
+        await person.click(post, "Yes")
+    await server.wait(days=8)
+    assert await server.value("Cleo's points") == "3"
