@@ -134,12 +134,16 @@ def cause_what_a_block_listens_for(game: Game, query: Examples) -> Iterable[Exam
     if not (isinstance(occasion, Occasion) and occasion.event.fact in NAMED_FACTS):
         return
     (name,) = occasion.phrases.values()
-    own = (each for each in standing_effects(game).defined if each.blueprint is ACTION)
-    meant = (each for each in own if any(name in fold(line) for line in each.words))
-    found = [_own_action(game, query, each) for each in islice(meant, _MOST_VALUES)]
+    found = [_own_action(game, query, each) for each in actions_mentioning(game, name)]
     in_turn = zip_longest(*((each, *each.alternatives) for each in found if each.moves))
     actions = islice((each for row in in_turn for each in row if each), _MOST_COMBINATIONS)
     yield _any_of([*actions, *_supposed(game, query, occasion.event.fact, name)])
+
+
+def actions_mentioning(game: Game, name: str) -> list[Defined]:
+    """Return the first few of the players' own actions whose descriptions have this folded name."""
+    own = (each for each in standing_effects(game).defined if each.blueprint is ACTION)
+    return list(islice((each for each in own if any(name in fold(line) for line in each.words)), _MOST_VALUES))
 
 
 def _supposed(game: Game, query: Examples, fact: type, name: str) -> Iterator[Example]:

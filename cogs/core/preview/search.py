@@ -8,7 +8,7 @@ from cogs.core.holdings.rules import held
 from cogs.core.preview.dry_run import DryRun, Step
 from cogs.core.preview.rules import Example, Examples
 from cogs.core.roster.rules import active_humans
-from models import Player
+from models import Piece, Player
 
 #: An example is tried with this many players, and with one who has yet to act, before it is shown as refused.
 MOST_PLAYERS = 4
@@ -29,6 +29,8 @@ class Search:
     about: str = ""
     #: Whether an example is shown only if it is refused, as for a `forbid`.
     refusals_only: bool = False
+    #: If this is the key of a kind, an example is shown only if a thing of that kind then exists.
+    makes: str = ""
     was_refused: bool = False
     #: This says why there is nothing to show, if that is known.
     excuse: str = ""
@@ -59,7 +61,7 @@ class Search:
             refusal.words += ", having already acted above"
         # One refused price makes the point, and a shop may have many.
         is_old_news = refusal.unpaid and any(each.unpaid for each in run.steps)
-        if not (self.was_refused or self.about or is_old_news):
+        if not (self.was_refused or self.about or self.makes or is_old_news):
             self.was_refused = True
             # A `forbid` and its `allow` are tried with the same example.
             run.steps += [] if refusal in run.steps[-1:] else [refusal]
@@ -129,4 +131,6 @@ class Search:
         return first, min(refusals, key=lambda each: each.unpaid is None, default=None)
 
     def _is_wanted(self) -> bool:
+        if self.makes:
+            return any(each.kind == self.makes for each in self.run.game.state.all(Piece))
         return not self.refusals_only and (not self.about or self.about in self.run.blocks_run)

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import islice
 
 from bot.api import Act, Acted, Refusal, count, echo, everyone, prompts, shorten, who
-from bot.api.effects import Defined, Occasion, Trigger, interventions, standing_effects, waiting
+from bot.api.effects import LIST, Defined, Occasion, Trigger, interventions, standing_effects, waiting
 from cogs.core.ballots import kinds, schedule, votes
 from cogs.core.ballots.rules import (
     NO,
@@ -16,13 +16,13 @@ from cogs.core.ballots.rules import (
 from cogs.core.offices.tenure import election
 from cogs.core.periods import rules as periods
 from cogs.core.preview.dry_run import DryRun, Step, close_now
-from cogs.core.preview.examples import NAMED_FACTS
+from cogs.core.preview.examples import NAMED_FACTS, actions_mentioning
 from cogs.core.preview.rules import Play
 from cogs.core.preview.search import MOST_PLAYERS, Search
 from cogs.core.questions.rules import answer
 from cogs.core.roster.rules import Join, Joined, active_humans
 from cogs.core.standing.own_actions import ITEM
-from models import Phase, Player, Prompt, Proposal, Rule
+from models import Phase, Piece, Player, Prompt, Proposal, Rule
 from models.offices import Period
 
 _EDGES = {periods.PeriodBegan, periods.PeriodEnded}
@@ -58,6 +58,7 @@ class Sequel:
         run = self.run
         self._follow_up()
         self._use_definitions()
+        self._make_missing_things()
         for word in self._votes_to_try():
             self._try_a_proposal(word)
         for kind in [
@@ -112,6 +113,17 @@ class Sequel:
             if self.searches[defined.key].find():
                 self.unused.remove(defined)
                 queue += [each for each in self.unused if self.searches[each.key].excuse and each not in queue]
+
+    def _make_missing_things(self) -> None:
+        """Take an older action that makes a thing, for each kind that a new action needs and finds none of."""
+        game, own_kinds = self.game, standing_effects(self.game).kinds
+        stuck = (each for each in self.unused if self.searches[each.key].excuse)
+        needed = dict.fromkeys(given.type.removeprefix(LIST) for each in stuck for given in each.inputs.values())
+        for kind in needed:
+            if kind in own_kinds and all(each.kind != kind for each in game.state.all(Piece)):
+                older = (each for each in actions_mentioning(game, kind) if each.key not in self.searches)
+                if any(Search(self.run, each, self.viewer, self._follow_up, makes=kind).find() for each in older):
+                    self._use_definitions()
 
     def _set_off(self, trigger: Trigger, occasion: Occasion) -> None:
         """Search for an example in which a block comes up, unless it already has."""

@@ -166,10 +166,12 @@ def test_a_kind_can_share_the_count_of_other_proposals_and_never_repeats_a_name(
     assert "on Plea 3 is" in table.do("Ann", "vote", proposal=3, word="yes")
 
 
-def test_a_preview_says_what_a_kind_a_field_and_a_vote_would_be(table):
+def test_a_preview_tries_a_kind_and_says_what_a_field_and_a_vote_would_be(table):
     number = table.propose("Ann", effects=f'{CFJ}\n{INDEX}\nvote "Meh"; counts as: nothing; end')
-    untried = table.do("Bob", "preview", proposal=number).partition("Not tried")[2]
-    for words in ("kind of proposal, “Call for Judgment”", "Threshold: 2/3", "“index”", "Counts as: nothing"):
+    tried, _, untried = table.do("Bob", "preview", proposal=number).partition("Not tried")
+    for words in ("makes a proposal of the kind “Call for Judgment”", "CFJ 1 passes", "2/3"):
+        assert words in tried
+    for words in ("“index”", "Counts as: nothing"):
         assert words in untried
 
 

@@ -133,7 +133,8 @@ def test_every_recipe_is_previewed_in_the_built_in_games_without_a_trace(new_tab
     author = table.look(
         lambda game: next(each.name for each in humans(game) if not game.hooks.objection(Propose(each)))
     )
-    for effects in RECIPES.values():
+    heard = ("a newcomer joins", 'a player does "dispute"', 'a player does "roll"', 'a player does "buy"')
+    for effects in (*RECIPES.values(), "; ".join(f"when {each}; player gains 1 point; end" for each in heard)):
         number = table.propose(author, effects=re.sub(r"\bpoints?\b", thing, effects))
         before = table.dump()
         assert "Assumed" in table.do("Bob", "preview", proposal=number)

@@ -109,6 +109,15 @@ def test_an_action_waits_for_the_one_that_makes_what_it_needs(preview):
     assert "Bob takes the action “Swat”" in shown.partition("“Hatch”")[2]
 
 
+def test_an_older_action_makes_what_a_new_one_needs(preview):
+    older = """kind "Moth"; end; action "Count"; when taken; player gains count(moths) points; end; end
+        action "Hatch"; cost: 1 point; when taken; create a Moth for player; end; end"""
+    shown = preview('action "Swat"; input: pest is a Moth; when taken; destroy pest; end; end', older)
+    assert "Bob takes the action “Swat”" in shown.partition("Suppose that Bob is given 1 point. Bob does “Hatch”")[2]
+    assert "Count" not in shown
+    assert "Refused" not in shown
+
+
 def test_an_amendment_of_words_alone_tries_nothing_of_its_rule(preview):
     assert "for example" not in preview('append "Mind the weeds." to rule 10', 'item "Hoe"; cost: 2 points; end')
 
