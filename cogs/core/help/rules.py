@@ -210,6 +210,7 @@ def _words_guide(game: Game) -> Iterator[str]:
         '`random(list("Meadow", "Swamp"), list(3, 1))` (a draw with weights).'
     )
     yield "**A formula of your own:** `define gap(a, b) as abs(a - b)`, and a table: `the game has terrain(x, y)`."
+    yield "**In place of `has`:** `secretly has` hides a value, and `quietly has` leaves its changes unannounced."
     named = (escape(each.name) for each in law.formulas.values())
     yield f"**Functions:** {', '.join([*functions.NAMES, *named])}. `/ask` works out any expression."
 
