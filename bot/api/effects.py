@@ -3,7 +3,7 @@
 from bot.effects import events, times, values, variables, waiting
 from bot.effects.authority import check_bypass, is_a_rules_doing, is_guarded_against, proposal_behind
 from bot.effects.check import deeds, functions, occasions, schedules, statements
-from bot.effects.check.compiled import Frame, Occasion, frame_of, sentence
+from bot.effects.check.compiled import Frame, Occasion, as_plain_text, frame_of, sentence
 from bot.effects.check.declarations import read_name
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Defined, Input
@@ -15,6 +15,7 @@ from bot.effects.kinds import PieceKind
 from bot.effects.parse import patterns
 from bot.effects.parse.syntax import Mistake, unfenced
 from bot.effects.run import answers, interventions, isolation, runtime, scripts, watching
+from bot.effects.run.installing import HOLDER
 from bot.effects.run.isolation import UNKNOWN, decide, displayed, running, speaks
 from bot.effects.run.scripts import as_list
 from bot.effects.run_state import (
@@ -29,6 +30,7 @@ from bot.effects.run_state import (
 from bot.effects.values import LIST
 
 __all__ = [
+    "HOLDER",
     "LIST",
     "SOURCES",
     "UNKNOWN",
@@ -45,6 +47,7 @@ __all__ = [
     "already_defined",
     "answers",
     "as_list",
+    "as_plain_text",
     "check_bypass",
     "checker_for",
     "decide",

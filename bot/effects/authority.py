@@ -31,14 +31,14 @@ def is_a_rules_doing(game: Game) -> bool:
     return bool(_running_rule_id(game))
 
 
-def check_bypass(game: Game, rule: Rule | None, change: str = lawmaking.BYPASSED) -> None:
+def check_bypass(game: Game, rule: Rule | None) -> None:
     """Raise `Barred` if a rule forbids the running effects to set what this rule defines, or to decide what it does.
 
     A rule never bypasses itself, and is not bypassed by the proposal that is enacting it.
     """
     is_new = game.citation and rule in game.citation.enacted
     if rule and not (rule.repealed or is_new) and rule.id != _running_rule_id(game):
-        lawmaking.check_allowed(game, change, rule)
+        lawmaking.check_allowed(game, lawmaking.BYPASSED, rule)
 
 
 def is_guarded_against(game: Game, actor: Rule, rule: Rule, *changes: str) -> bool:

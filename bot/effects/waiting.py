@@ -39,6 +39,7 @@ typed_question = standing.prompt("typed_question", "Time to answer a rule's ques
 #: The prompt that an `ask` for a long text posts.
 long_question = standing.prompt("long_question", "Time to answer a rule's question ends", read=str)
 long_question.typed_as = values.TEXTS["long text"]
+#: These are all the kinds of prompt that `ask` and `poll` blocks post.
 QUESTIONS = question, typed_question, long_question
 
 

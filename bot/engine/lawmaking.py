@@ -52,8 +52,6 @@ def settle_numbers(game: "Game") -> None:
 
 #: This is the `change` of a `ChangeRule` that leaves the rule as it is, but does the rule's work from elsewhere.
 BYPASSED = "bypassed"
-#: This is a bypass by means other than `set`, such as `Ann becomes King`. Guards that earlier releases stored allow it.
-SIDESTEPPED = "sidestepped"
 
 
 class Barred(Refusal):

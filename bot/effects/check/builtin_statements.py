@@ -16,7 +16,6 @@ from bot.effects.run_state import answering, may_be_negative
 from bot.effects.values import LIST
 from bot.effects.variables import LONGEST_TEXT
 from bot.engine.hooks import Forbidden
-from bot.engine.lawmaking import SIDESTEPPED
 from bot.engine.mentions import with_names
 from bot.engine.traits import Type
 from bot.text.markdown import echo, escape, listing, quote, shorten
@@ -192,7 +191,7 @@ def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, na
 
     def run(frame: Frame) -> None:
         frame.game.hooks.step(10)
-        check_bypass(frame.game, checker.symbols.rule_of_kind(made.key), SIDESTEPPED)
+        check_bypass(frame.game, checker.symbols.rule_of_kind(made.key))
         frame.variables[key] = kinds.create(
             frame.game, made, values.present(frame.game, whose.run(frame)) if whose else None
         )
@@ -207,7 +206,7 @@ def _read_destroy(checker: Checker, piece: Phrase) -> Step:
         raise piece.mistake(f"Only a thing of your own `kind` can be destroyed, and this is {values.a(which.type)}.")
 
     def run(frame: Frame) -> None:
-        check_bypass(frame.game, checker.symbols.rule_of_kind(which.type), SIDESTEPPED)
+        check_bypass(frame.game, checker.symbols.rule_of_kind(which.type))
         kinds.destroy(frame.game, values.present(frame.game, which.run(frame)))
 
     return Step(run, [sentence(f"{which.within(Binding.PHRASE).words} is destroyed")])

@@ -1,7 +1,7 @@
 """Defines what checking produces: expressions and steps that can be run, with their descriptions in plain words."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from fractions import Fraction
@@ -12,7 +12,7 @@ from bot.engine.channels import Channel
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
-from bot.text.markdown import escape, shorten
+from bot.text.markdown import escape, shorten, unescape
 from bot.text.names import fold
 
 #: A block about an event is given this variable if it names it.
@@ -135,6 +135,16 @@ def variable_words(name: str, kind: Type) -> str:
 def under(heading: str, lines: list[str]) -> list[str]:
     """Return a heading followed by its lines, indented."""
     return [heading, *(f"  {line}" for line in lines or ["Nothing happens."])]
+
+
+def as_plain_text(lines: list[str]) -> str:
+    """Format a description as plain text, such as the wording of a rule that the bot enacts to hold effects."""
+    return unescape(joined(lines)).replace("`", "")
+
+
+def joined(lines: Iterable[str]) -> str:
+    """Join the lines of a description. A sentence that ends by quoting another keeps only one full stop."""
+    return re.sub(r"(?m)(?<=\w[.!?]”)\.$", "", "\n".join(lines))
 
 
 def frame_of(game: Game, variables: Mapping[str, Any]) -> Frame:

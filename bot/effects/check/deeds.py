@@ -40,6 +40,7 @@ class Deed:
 
     @property
     def by_admin(self) -> bool:
+        """Return whether only an admin can do it."""
         return self.action is not None and self.action.access is Access.ADMIN
 
     @property

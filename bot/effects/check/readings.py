@@ -19,8 +19,6 @@ _SPLITS_A_NAME = re.compile(r"\w ?- ?\w|\w (and|or|not|is|where)\b|\b(and|or|not
 _QUOTATION = r'\{\{\{.*?\}\}\}|["“„][^"“”]*["”“]'
 #: Each of these functions gives back some of the values that it is given.
 _CHOOSERS = {"if", "list", "random", "first", "last", "shuffled", "distinct"}
-#: This key in `Checker.names` records that a guard against bypassing also covers `lawmaking.SIDESTEPPED`.
-WIDE_GUARD = " bypassed"
 
 
 def is_quoted(node: Any) -> bool:
@@ -83,8 +81,7 @@ def sense_keys(sources: Iterable[str]) -> set[str]:
     lines = [line for source in sources for line in syntax.statements(source)]
     quoted = (token for line in lines for token in line.tokens if token.type == "STRING")
     floors = {floor_key(line.words[1:]) for line in lines if line.words[0] == "set" and "'s" in line.words}
-    guards = {WIDE_GUARD for line in lines if "bypassed" in line.words}
-    return floors | guards | {_text_key(token) for token in quoted if len(token) < 100 and "{" not in token}
+    return floors | {_text_key(token) for token in quoted if len(token) < 100 and "{" not in token}
 
 
 def floor_key(target: tuple[str, ...]) -> str:

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from bot.effects.authority import is_guarded_against
 from bot.effects.check.compiled import Expression, frame_of
-from bot.effects.check.readings import WIDE_GUARD
 from bot.effects.check.standing_effects import Trigger, standing_effects
 from bot.effects.run.isolation import guarded, worked_out
 from bot.effects.run_state import run_state
@@ -14,7 +13,7 @@ from bot.effects.waiting import standing
 from bot.engine.events import ChangeRule, Seniority
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Order
-from bot.engine.lawmaking import BYPASSED, SIDESTEPPED
+from bot.engine.lawmaking import BYPASSED
 from bot.engine.scope import Scope
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
@@ -86,7 +85,8 @@ def _matching_blocks(
     for each in (effects.interventions if among is None else among) if game.phase is not Phase.SETUP else ():
         assert each.block.occasion is not None
         if each.node.head.words[0] == word and (among or effects.runs(each.rule)) and _place(each) not in running:
-            if isinstance(attempt, ChangeRule) and _is_too_narrow(game, each, attempt):
+            # Only a guard that asks about the proposal sees the rule as it would become. Stored ones never did.
+            if isinstance(attempt, ChangeRule) and attempt.is_made and "proposal" not in each.node.head.words:
                 continue
             variables = each.block.occasion.variables(game, attempt)
             condition = each.block.condition
@@ -96,17 +96,9 @@ def _matching_blocks(
                 yield each, variables
 
 
-def _is_too_narrow(game: Game, guard: Trigger, change: ChangeRule) -> bool:
-    """Return whether a guard is spared a question that earlier releases never put to one like it."""
-    if change.change == SIDESTEPPED:
-        return WIDE_GUARD not in standing_effects(game).checkers[guard.rule].names
-    # Only a guard that asks about the proposal sees the rule as it would become.
-    return change.is_made and "proposal" not in guard.node.head.words
-
-
 def _objection(game: Game, attempt: Attempt) -> str | None:
     reason, kept = _objection_among(game, attempt, None), game.citation and game.citation.guards
-    if reason or not kept or not isinstance(attempt, ChangeRule) or attempt.change in {BYPASSED, SIDESTEPPED}:
+    if reason or not kept or not isinstance(attempt, ChangeRule) or attempt.change == BYPASSED:
         return reason
     return _objection_among(
         game, attempt, [each for each in kept if each.rule is attempt.rule or each.node.head.words[0] == "allow"]

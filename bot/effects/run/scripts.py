@@ -1,39 +1,31 @@
 """Applies or rehearses a whole script of effects, and evaluates single expressions."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import islice, pairwise
 from typing import Any
 
-from bot.effects import kinds, values
+from bot.effects import values
 from bot.effects.check import blocks, definitions, readings, statements
 from bot.effects.check.builtin_statements import is_a_dependency
-from bot.effects.check.compiled import Expression, Frame, under
-from bot.effects.check.declarations import read_name
+from bot.effects.check.compiled import Expression, Frame, joined, under
 from bot.effects.check.expressions import expression
 from bot.effects.check.guarded_steps import Failure
-from bot.effects.check.schedules import LENGTH_OR_CALENDAR
-from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, checker_for, standing_effects
+from bot.effects.check.standing_effects import checker_for, standing_effects
 from bot.effects.parse import patterns, syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
-from bot.effects.parse.syntax import Mistake
-from bot.effects.run import admission, interventions, replacement, running_order, runtime
+from bot.effects.run import admission, installing, interventions, replacement, running_order, runtime
 from bot.effects.run_state import new_run
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
 from bot.engine.game import Game
 from bot.engine.lawmaking import Citation
 from bot.engine.traits import Type
-from bot.text.markdown import echo, unescape
-from bot.text.names import fold
+from bot.text.markdown import echo
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models import Rule
 
-#: This is the title of a rule that the bot enacts only to hold standing effects.
-HOLDER = "Standing effects"
 #: This key in a script's names records that a rule which it enacts holds its standing effects. Older scripts lack it.
 _ENACTS_ITS_HOLDER = " enacts its holder"
 #: This key records the same of the one rule whose text its statements amend.
@@ -65,17 +57,7 @@ class Applied:
 
 def as_list(lines: list[str]) -> str:
     """Format lines as Markdown bullets, nested as the lines are indented."""
-    return _joined(f"{line[: len(line) - len(line.lstrip())]}- {line.lstrip()}" for line in lines)
-
-
-def as_plain_text(lines: list[str]) -> str:
-    """Format a description as plain text, such as the wording of a rule that the bot enacts to hold effects."""
-    return unescape(_joined(lines)).replace("`", "")
-
-
-def _joined(lines: Iterable[str]) -> str:
-    # A sentence that ends by quoting another needs only one full stop.
-    return re.sub(r"(?m)(?<=\w[.!?]”)\.$", "", "\n".join(lines))
+    return joined(f"{line[: len(line) - len(line.lstrip())]}- {line.lstrip()}" for line in lines)
 
 
 def apply(game: Game, text: str, names: dict[str, int] | None = None) -> Applied:
@@ -231,7 +213,7 @@ class _Script:
                 raise clearing[0].head.mistake(
                     "That goes in an amendment of one rule, or between `for rule 12` and `end`, to say whose they are."
                 )
-            own.rule = lawmaking.enact(game, HOLDER, "") if needs_new_rule else own.rule
+            own.rule = lawmaking.enact(game, installing.HOLDER, "") if needs_new_rule else own.rule
             assert own.rule is not None
             declarations = running_order.ahead_of(game, standing, rest, self._rehearse_part)
             declared = []
@@ -340,9 +322,9 @@ class _Script:
         self._run_node(node)
         own, words[known:], after = words[known:], [], traces()
         # A declaration announces whatever it changes.
-        return replacement.STAYS if after == before else replacement.NEW if after[0] > before[
-            0
-        ] else replacement.CHANGED, own
+        if after == before:
+            return replacement.STAYS, own
+        return (replacement.NEW if after[0] > before[0] else replacement.CHANGED), own
 
     def _run_or_note_obstacle(self, work: Callable[[], None], words: tuple[str, ...]) -> None:
         if not self.rehearsal or words[0] in {"let", "create"}:
@@ -375,90 +357,27 @@ class _Script:
 
         With `reworded`, their description becomes its text. `addressed` means that a `for rule` block holds them.
         """
-        game, had_some = self.game, rule.scripted
-        admission.check_room(game, rule, nodes)
-        before, resetting = standing_effects(game), set[str]()
-        for node in nodes:
-            said = len(game.lines)
-            definitions.check_labels(node)
-            if node.word not in {"", *TRIGGERS, *DECLARATIONS} and (
-                declare := definitions.blueprint_of(game, node).declare
-            ):
-                node.head.part(1).reading(partial(_declare, game, declare, definitions.fields_of(game, node)))
-            if game.lines[said:]:
-                resetting.add(node.text)
-        source = "\n".join(node.text for node in nodes)
-        old = game.law.version(rule)
-        had, changed = old.effects, source != old.effects
-        if changed and not (game.citation and rule in game.citation.enacted):
-            lawmaking.check_allowed(game, "amended", rule)
-        if self.is_new:
-            self.applied.cautions += admission.ways_round_by_amendment(nodes, old.effects)
-            # A block that an amendment keeps has the sense that it had.
-            narrow = _wide_sense_keys(outline(old.effects, game.library.one_liners)) - old.names.keys()
-            self.applied.names |= dict.fromkeys(sorted(_wide_sense_keys(nodes) - narrow), 0)
-        # A name that the old effects had keeps its meaning, whatever that player is called now.
-        names = {name: player_id for name, player_id in old.names.items() if player_id} | self.applied.names
-        rule.suspended = None
-        if changed:
-            # New effects are written for the wording that the rule has now.
-            rule.out_of_step, rule.agreed = False, None
-        lawmaking.record(game, rule, "amended", script=(source, names))
-        effects = standing_effects(game)
-        doubts = effects.checkers[rule].doubts if nodes and self.is_new else []
-        if refusal := effects.broken.get(rule) or effects.clashes.get(rule) or next(iter(doubts), None):
-            raise _relocate_mistake(refusal, nodes)
-        if changed:
-            admission.check_overrides(game, rule)
-        if self.is_new:
-            admission.check_nothing_is_hidden(rule, before, effects)
-            self.applied.cautions += effects.checkers[rule].cautions[:1] if nodes else []
-            self.applied.cautions += admission.ways_round_by_trade(effects, nodes)
-            self.applied.cautions += admission.needless_beginnings(nodes, self.one_offs, had)
-        kinds.start_afresh(game, before.declared(), effects.declared())
-        words = effects.words(rule)
+        game, applied = self.game, self.applied
+        had_some, old_effects, before = rule.scripted, game.law.version(rule).effects, standing_effects(game)
+        resetting = installing.declare_things(game, rule, nodes)
+        effects = installing.install(game, rule, nodes, applied.names, before, is_new=self.is_new)
+        if self.is_new and nodes:
+            applied.cautions += admission.ways_round_by_amendment(nodes, old_effects)
+            applied.cautions += effects.checkers[rule].cautions[:1]
+            applied.cautions += admission.ways_round_by_trade(effects, nodes)
+            applied.cautions += admission.needless_beginnings(nodes, self.one_offs, old_effects)
         if had_some:
             earlier, later = (replacement.effects_of(each, rule) for each in (before, effects))
             entries = replacement.compare(earlier, later, resetting)
-            self.applied.words += replacement.describe(rule, declared + entries, ends=not (nodes or declared))
+            applied.words += replacement.describe(rule, declared + entries, ends=not (nodes or declared))
         elif addressed:
-            lines = [line for _, own in declared for line in own] + words
-            self.applied.words += under(f"Rule {rule.shown} gets these standing effects:", lines)
+            lines = [line for _, own in declared for line in own] + effects.words(rule)
+            applied.words += under(f"Rule {rule.shown} gets these standing effects:", lines)
         else:
-            self.applied.words += words
-        self.applied.rule = rule
+            applied.words += effects.words(rule)
+        applied.rule = rule
         if nodes:
-            self.applied.names.update(effects.checkers[rule].names)
-            # A text that only describes the old effects would be false of the new ones.
-            follows = changed and rule.title == HOLDER and game.law.text(rule) == as_plain_text(before.words(rule))
-            wording = as_plain_text(words) if reworded or follows else None
-            lawmaking.record(game, rule, "amended", wording, (source, dict(effects.checkers[rule].names)))
-            origin = ", made to hold them" if reworded else ""
-            game.say(f"⚙️ The bot now runs the effects of rule {rule.shown}{origin}.")
+            applied.names.update(effects.checkers[rule].names)
+            installing.announce(game, rule, old_effects, before, effects, reworded=reworded)
         game.hooks.report(LawChanged())
         game.hooks.settle()
-
-
-def _wide_sense_keys(nodes: list[Node]) -> set[str]:
-    """Return the keys that tell these effects from the same words as the first release stored them."""
-    return readings.sense_keys(node.text for node in nodes) | {
-        blocks.wide_sense_key(node)
-        for node in nodes
-        if node.head.words[0] in {"instead", "forbid", "allow"}
-        or (node.word == "every" and fold(node.head.words[-1]) in LENGTH_OR_CALENDAR)
-    }
-
-
-def _declare(game: Game, declare: Callable[..., None], fields: dict[str, Any], name: str) -> None:
-    declare(game, read_name(name), fields)
-
-
-def _relocate_mistake(refusal: Refusal, nodes: list[Node]) -> Refusal:
-    """Move a mistake's position from the rule's stored effects to the script that its author wrote."""
-    if isinstance(refusal, Mistake):
-        offset = refusal.offset
-        for node in nodes:
-            if offset <= len(node.text):
-                return Mistake(node.head.source, node.head.start + offset, refusal.problem)
-            offset -= len(node.text) + 1
-    return refusal

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from bot.api import Book, Change, Fact, Game, Message, Refusal, changes, count, escape, lawmaking
-from bot.api.effects import scripts
+from bot.api.effects import HOLDER, scripts
 from cogs.core.ballots import guards, kinds
 from cogs.core.ballots.content import Content, content_of, one_change
 from cogs.core.ballots.rules import (
@@ -108,7 +108,7 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
         with lawmaking.citing(game, Enacting(subject=citation.subject, rule=checked.rule)):
             later = guards.forbidden_later(game, content.effects)
         rehearsal = Rehearsal(checked, followed=citation.followed, is_forbidden=bool(checked.forbidden or later))
-        rehearsal.enacts = next((each.title for each in citation.enacted if each.title != scripts.HOLDER), "")
+        rehearsal.enacts = next((each.title for each in citation.enacted if each.title != HOLDER), "")
         rehearsal.notes = [*later, *_about_figures(game, citation, rehearsal, settings, out_of_step), *warned]
         rehearsal.notes += checked.cautions
         rehearsal.notes += [f"As the game stands it would have no effect, since it needs: {unmet}."] if unmet else []

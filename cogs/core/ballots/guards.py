@@ -31,7 +31,7 @@ def name_the_proposal(game: Game, _query: ProposalBehind) -> Iterable[Proposal]:
 @ballots.forbids(ChangeRule)
 def keep_within_its_kind(game: Game, change: ChangeRule) -> str | None:
     proposal = _behind(game)
-    if proposal is None or change.change in {lawmaking.BYPASSED, lawmaking.SIDESTEPPED}:
+    if proposal is None or change.change == lawmaking.BYPASSED:
         return None
     kind = kinds.called(game, proposal.kind_name)
     # A repealed kind's limits are no longer known, and repealing it must not free its proposals from them.

@@ -25,7 +25,7 @@ from bot.api import (
     who,
     with_names,
 )
-from bot.api.effects import scripts, standing_effects, unfenced
+from bot.api.effects import as_plain_text, scripts, standing_effects, unfenced
 from cogs.core.ballots import content, drafts, enactment, kinds, proposal_fields, schedule, summary, timing
 from cogs.core.ballots.enactment import Rehearsal
 from cogs.core.ballots.procedure import Procedure, settings_for
@@ -209,7 +209,7 @@ def _title_of_list(game: Game, made: list[Change], draft: Draft) -> str:
 
 def _title_of_effects(rehearsal: Rehearsal) -> str:
     """Return the title of the first rule that the effects enact, or else the first thing that they are said to do."""
-    lines = scripts.as_plain_text(rehearsal.checked.words).splitlines()
+    lines = as_plain_text(rehearsal.checked.words).splitlines()
     deeds = (line for line in lines if not line.startswith(("If it passes", "Only if")))
     return rehearsal.enacts or shorten(one_line(next(deeds, lines[0] if lines else "")).rstrip(".:"), 60)
 

@@ -97,7 +97,7 @@ def _charged(game: Game, thing: Thing, buyer: Player | None, currency: Thing, li
     """Return one amount of a listed price, as the prevailing `each item costs` formula changes it for this buyer."""
     home = game.state.get(Rule, thing.rule_id or 0)
     for rule, amount, _ in decide(game, COSTS, item=thing, player=buyer, price=listed) if thing.item and buyer else ():
-        if not (home and is_guarded_against(game, rule, home, lawmaking.SIDESTEPPED)):
+        if not (home and is_guarded_against(game, rule, home, lawmaking.BYPASSED)):
             return Fraction(max(math.ceil(amount) if currency.item or currency.whole else amount, 0))
     return listed
 

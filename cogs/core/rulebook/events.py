@@ -56,7 +56,7 @@ for _words in _VERSIONED:
 for _word, _changes in _CHANGES.items():
     _lend_changes(f"a rule is {_word}", _changes, heard=_word not in _VERSIONED)
 _lend_changes("a rule 's field is set|changed", {"field"})
-_lend_changes("a rule is bypassed", {lawmaking.BYPASSED, lawmaking.SIDESTEPPED}, heard=False)
+_lend_changes("a rule is bypassed", {lawmaking.BYPASSED}, heard=False)
 
 Changes = Annotated[set[str], Arg("A kind of change, such as: moved", _read_changes)]
 

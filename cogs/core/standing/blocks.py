@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from bot.api import Absent, Blueprint, Game, fold, lawmaking, look_up
+from bot.api import Absent, Blueprint, Game, fold, look_up
 from bot.api.effects import Defined, check_bypass, standing_effects
 from models.offices import Office, Period, Team
 
@@ -41,7 +41,7 @@ def in_effect(game: Game, plan: Blueprint, key: str) -> Defined | None:
 def check_unguarded(game: Game, plan: Blueprint, key: str) -> None:
     """Raise `Barred` if the rule that has this block forbids the running effects to work it from outside."""
     if found := definitions(game, plan).get(key):
-        check_bypass(game, found.rule, lawmaking.SIDESTEPPED)
+        check_bypass(game, found.rule)
 
 
 def is_titled(game: Game, plan: Blueprint, key: str) -> bool:

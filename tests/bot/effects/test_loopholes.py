@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.effects.check.readings import WIDE_GUARD
 from bot.effects.run import interventions
 from bot.effects.run_state import run_state
 from bot.engine import players
@@ -128,18 +127,6 @@ def test_a_guarded_rules_offices_teams_periods_and_things_are_its_own(table):
     assert table.ask("King is Cleo")
     table.adopt(effects="remove Bob from the game")
     assert table.ask("Red's members is empty")
-
-
-def test_a_guard_that_an_earlier_release_stored_is_no_wider(table):
-    table.adopt(effects=REALM)
-
-    def age(game):
-        version = game.law.version(game.law.numbered(10))
-        version.names = {name: each for name, each in version.names.items() if name != WIDE_GUARD}
-
-    table.change(age)
-    table.adopt(effects="Ann becomes King")
-    assert table.ask("King is Ann")
 
 
 def test_a_price_formula_leaves_a_guarded_rules_item_alone(table):
