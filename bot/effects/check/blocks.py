@@ -165,6 +165,8 @@ def _when(checker: Checker, node: Node) -> Waiting:
         raise when.saying.mistake("`saying` goes only with `forbid when`.")
     slips.doubt_own_repeal(checker, node)
     occasion, watch = conditions.event_or_condition(checker, when.event, node)
+    if watch:
+        slips.doubt_condition(checker, when.event, node)
     inner = checker.inside(occasion.event.variables)
     condition = showing_dice(inner, expression(inner, when.condition, "yes/no")) if when.condition else None
     limit, rest = split_limit(checker, node.body)

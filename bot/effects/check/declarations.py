@@ -165,8 +165,18 @@ def read_field(checker: Checker, name: str, slots: dict[str, Phrase], line: Phra
         raise start.mistake('A starting value is a plain one: a number, yes, no, "some text", never or nobody.')
     if (given.type.startswith(LIST) and start.words[0] != "list") or (not kind and start.words[1:] == ("(", ")")):
         raise start.mistake("A list starts empty, as in `which is a list of players`, or as `list(1, 2)`.")
+    if _names_a_changing_value(checker, start):
+        advice = "Start it at a plain value, and `set` it when it is needed."
+        checker.doubts.append(start.mistake(f"That can change, and this value would change with it. {advice}"))
     value = start.reading(lambda _: given.run(Frame(checker.game)))
     return Field(name, given.type, value, hidden, quiet), f"{called}, starting at {given.words}"
+
+
+def _names_a_changing_value(checker: Checker, start: Phrase) -> bool:
+    """Return whether a starting value reads one of the game's values. It is worked out again at each check."""
+    names = {" ".join(start.words[at : at + size]) for at in range(len(start)) for size in (1, 2, 3)} - _NOT_NUMBERS
+    found = (checker.symbols.value("game", name) for name in names if name[0].isalpha())
+    return any(each and each.type in {*BLANKS, "player"} for each in found)
 
 
 def _owners(checker: Checker, owner: Phrase | None) -> list[Owner]:

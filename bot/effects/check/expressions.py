@@ -1,6 +1,7 @@
 """Checks an expression's names and types, and turns it into a function of the game."""
 
 import operator
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -126,6 +127,12 @@ class _Argument:
 
     def name_for_item(self, source: Any, usual: str) -> str:
         return readings.item_name(self.parent.checker, source.node, self.node, usual)
+
+    def doubt_unless_it_varies(self, noun: str, problem: str) -> None:
+        """Refuse this argument in new effects if it neither names `noun` nor throws dice."""
+        varying = rf"\b({re.escape(noun)}|random|shuffled)\b|\b\d*d[\d%]"
+        if not re.search(varying, self.parent.text(self.node), re.IGNORECASE):
+            self.parent.checker.doubts.append(self.parent.mistake(self.node, problem))
 
     def check(self, wanted: Type | None = None, **variables: Type) -> Expression:
         wanted = wanted or ("text" if self.is_text else None)

@@ -34,6 +34,8 @@ class Argument(Protocol):
 
     def name_for_item(self, source: "Argument", usual: str) -> str: ...
 
+    def doubt_unless_it_varies(self, noun: str, problem: str) -> None: ...
+
 
 @dataclass(frozen=True)
 class _PlainFunction:
@@ -166,7 +168,13 @@ def call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
     """Check a call to the function with this name."""
     binding = _BINDINGS.get(name, Binding.LOOSE) if arguments else Binding.TIGHT
     is_several = binding == Binding.PHRASE and arguments[1:]
-    return replace(_call(checker, name, arguments), binding=Binding.LOOSE if is_several else binding)
+    found = replace(_call(checker, name, arguments), binding=Binding.LOOSE if is_several else binding)
+    return replace(found, never=_never_a_weekday) if name == "weekday" else found
+
+
+def _never_a_weekday(_game: Game, text: str) -> str | None:
+    is_possible = "{" in text or fold(text) in map(fold, WEEKDAYS)
+    return None if is_possible else 'A weekday is written in full, as in "Monday".'
 
 
 def _call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
@@ -306,6 +314,10 @@ def _call_with_measure(checker: Checker, name: str, many: Expression, arguments:
     measure = arguments[1].check(None, **{noun: kind})
     if measure.type not in values.ORDERED:
         raise Refusal(f"`{name}` goes by a number or a time, and this is {values.a(measure.type)}.")
+    if kind in values.ORDERED and name != "ranked":
+        meant = f"{name}(…) + 5" if name == "sum" else f"{name}({name}(…), 5)"
+        advice = "" if name == "average" else f" To count it as one more value, write it like `{meant}`."
+        arguments[1].doubt_unless_it_varies(noun, f"After a list, this would stand in for each of its values.{advice}")
 
     def measured(frame: Frame) -> list[tuple[Fraction, Any]]:
         return [(measure.run(Frame(frame.game, frame.variables | {noun: each})), each) for each in many.run(frame)]

@@ -5,10 +5,16 @@ import re
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Occasion
 from bot.effects.parse.outline import Node
+from bot.effects.parse.syntax import Phrase
+from bot.text.markdown import escape
 from bot.text.names import fold
 
 _OWN_REPEAL = re.compile(r"when (this rule (is|'s) repealed|a rule is repealed( ,)? if rule (is|=) this rule)")
 _REWARD = re.compile(r'^[^"“]*\b(gains?|gets)\b|\b(pays?|gives)\b.* to (the )?player$|^create .* for (the )?player\b')
+_OVER = re.compile(
+    r"\b(?:an?|any) (?:proposal (?:'s|is) (?P<proposal>passed|failed|defeated|withdrawn)|rule 's (?P<rule>repealed))\b"
+)
+_THRESHOLD = re.compile(r"'s (\w+) (?:> ?=?|≥|is at least|is more than) [\d.,]+$")
 
 
 def doubt_own_repeal(checker: Checker, node: Node) -> None:
@@ -18,6 +24,28 @@ def doubt_own_repeal(checker: Checker, node: Node) -> None:
             "A rule's effects stop as it is repealed, so this would never run. Put it in another rule, and name this"
         )
         checker.doubts.append(node.head.mistake(f'{advice} one: `when a rule is repealed, if rule is rule "Tea"`.'))
+
+
+def doubt_condition(checker: Checker, condition: Phrase, node: Node) -> None:
+    """Refuse new effects that wait for a condition which is never seen to hold, and warn of one that can stick."""
+    words = " ".join(condition.words)
+    if (over := _OVER.search(words)) and (sort := over.lastgroup):
+        own = (name for each in checker.symbols.own_values.get(sort, ()) for name in each.names)
+        event = {"passed": "passes", "failed": "fails"}.get(over[sort], f"is {over[sort]}")
+        if over[sort] not in map(fold, own):
+            problem = f"A condition follows only the {sort}s that are in play. Write `when a {sort} {event}`."
+            checker.doubts.append(condition.mistake(problem))
+    if re.search(r"(?<!\( )\bnow (=|is date\b)", words):
+        checker.doubts.append(condition.mistake("The bot may not look at that very moment. Write `now >= …`."))
+    if (bar := _THRESHOLD.search(words)) and any(
+        re.search(rf"\b(loses|pays|remove) [\d.,]+ (from )?{bar[1].removesuffix('s')}", " ".join(each.head.words))
+        for each in node.body or ()
+    ):
+        checker.cautions.append(
+            f"This block runs only as its condition turns true. If it leaves enough {escape(bar[1])} for the condition "
+            "to hold still, it does not run again, however many more are gained. To cover that, take every whole lot "
+            "at once, as in `let lots be round down(player's points / 10)`."
+        )
 
 
 def warn_of_rejoining(checker: Checker, node: Node, occasion: Occasion) -> None:

@@ -36,11 +36,21 @@ class Trigger:
     rule: Rule
     node: Node
     block: Waiting
+    #: This counts the earlier blocks of its rule that have the same first line, so that each has its own limit.
+    twins: int = 0
 
     @property
     def key(self) -> str:
         """Return the key under which its uses are counted. A trial also counts an event of this name as it runs."""
-        return f"when:{self.rule.id}:{self.node.head.text.lower()}"
+        return f"when:{self.rule.id}:{self.node.head.text.lower()}" + "'" * self.twins
+
+
+def twin_key(node: Node) -> str:
+    """Return the key in `Checker.names` which records that blocks with this first line are counted apart.
+
+    In effects that the first release stored, they share one count.
+    """
+    return f" twins {node.head.text.lower()}"
 
 
 class StandingEffects(Symbols):
@@ -199,7 +209,9 @@ class StandingEffects(Symbols):
             self.interventions.append(Trigger(rule, node, blocks.intervention(checker, node)))
             return self.interventions[-1].block.words
         if node.word:
-            self.triggers.append(Trigger(rule, node, blocks.check_waiting(checker, node)))
+            earlier = self.triggers if twin_key(node) in checker.names else ()
+            twins = sum(each.rule is rule and twin_key(each.node) == twin_key(node) for each in earlier)
+            self.triggers.append(Trigger(rule, node, blocks.check_waiting(checker, node), twins))
             return self.triggers[-1].block.words
         decider = definitions.decider(checker, rule, node.head)
         if decider is None:

@@ -1,5 +1,6 @@
 """Makes some effects a rule's standing effects, in place of those that it had."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ from bot.effects.check import blocks, definitions, readings
 from bot.effects.check.compiled import as_plain_text
 from bot.effects.check.declarations import read_name
 from bot.effects.check.schedules import LENGTH_OR_CALENDAR
-from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, StandingEffects, standing_effects
+from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, StandingEffects, standing_effects, twin_key
 from bot.effects.parse.outline import Node, outline
 from bot.effects.parse.syntax import Mistake
 from bot.effects.run import admission
@@ -91,7 +92,9 @@ def announce(
 
 def _wide_sense_keys(nodes: list[Node]) -> set[str]:
     """Return the keys that tell these effects from the same words as the first release stored them."""
-    return readings.sense_keys(node.text for node in nodes) | {
+    heads = Counter(twin_key(node) for node in nodes if node.word == "when")
+    keys = readings.sense_keys(node.text for node in nodes) | {key for key, times in heads.items() if times > 1}
+    return keys | {
         blocks.wide_sense_key(node)
         for node in nodes
         if node.head.words[0] in {"instead", "forbid", "allow"}

@@ -255,10 +255,15 @@ def transmute(game: Game, rule: Rule) -> None:
 @rulebook.verb("retitle rule {rule} to|as {title}", 'retitle rule 7 as "Fair Play"', cost=200)
 def retitle(game: Game, rule: Numbered, title: Annotated[str, line("Its new title", MAX_TITLE)]) -> None:
     lawmaking.check_changeable(rule)
+    old = rule.title
     with lawmaking.changing(game, "retitled", rule):
         rule.title = check_length(with_names(game, title), MAX_TITLE, "A title")
         lawmaking.record(game, rule, "amended")
     game.say(f"📜 Retitled: {label(rule)}.")
+    by_title = re.compile(rf'\brule\s*["“]{re.escape(old)}["”]', re.IGNORECASE)
+    citing = [each for each in game.law.book() if each.scripted and by_title.search(game.law.version(each).effects)]
+    if citing and old.casefold() != rule.title.casefold():
+        game.say(f"⚠️ The effects of {several(citing)} name it by its old title, and no longer find it.")
 
 
 @rulebook.verb("renumber rule {rule} to|as {number}", "renumber rule 7 as 107", cost=200)
