@@ -172,7 +172,7 @@ def _when(checker: Checker, node: Node) -> Waiting:
     limit, rest = split_limit(checker, node.body)
     body = sequence(inner, rest)
     if not (limit or when.once):
-        slips.warn_of_rejoining(checker, node, occasion)
+        slips.warn_of_endless_rewards(checker, node, occasion)
     turns = None
     # A block that is already waiting has had its turns worked out, perhaps from a setting that has since gone.
     if when.turns is not None and not (checker.lenient and checker.top):

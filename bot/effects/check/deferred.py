@@ -12,7 +12,16 @@ from bot.effects.check.conditions import Watch
 from bot.effects.check.questions import LONGEST_LABEL, Question
 from bot.effects.check.schedules import Limit, Period, When
 from bot.effects.parse.outline import Node
-from bot.effects.waiting import CHOICES, alarm, long_question, question, save_sealed, source_of, typed_question
+from bot.effects.waiting import (
+    CHOICES,
+    alarm,
+    long_question,
+    question,
+    save_sealed,
+    source_of,
+    typed_question,
+    variables_of,
+)
 from bot.engine.game import Game
 from bot.text.markdown import echo, one_line, quote, shorten, who
 from bot.text.names import fold
@@ -121,6 +130,8 @@ def _post_question(
     opening = f"🗳️ A side vote, by {source}" if asked.poll else f"❓ {who(prepared.players[0])}, {source} asks"
     text = f"{opening}:\n{quote(prepared.text)}"
     if asked.until and asked.default:
-        text += f"\nWith no answer by the next time {asked.until.words}, it counts as {echo(asked.default, 80)}."
+        is_its_own = asked.waits_for_its_proposal(variables_of(game, row))
+        end = "the end of the proposal's vote" if is_its_own else f"the next time {asked.until.words}"
+        text += f"\nWith no answer by {end}, it counts as {echo(asked.default, 80)}."
     kind = long_question if asked.is_long else typed_question if asked.typed else question
     kind.ask(game, prepared.players, text, prepared.labels, subject=row, within=wait, default=asked.default)

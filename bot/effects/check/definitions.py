@@ -242,9 +242,12 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
     whose = "" if found.limit and found.limit.is_shared else " for each player"
     lines = [f"It is limited to {found.limit.words}{whose}."] if found.limit else []
     inner = checker.inside(plan.variables)
-    cost, pure = None, inner.inside(dice=None, reads_secrets=False)
+    cost, pure, seen = None, inner.inside(dice=None, reads_secrets=False), set[str]()
     for each in sorted(rest, key=lambda each: _labelled(each) is None):
         label, value = _labelled(each) or ("", each.head)
+        if label in seen - {"", "input"}:
+            checker.doubts.append(each.head.mistake(f"Only the last `{label}:` line would count. Make them one."))
+        seen.add(label)
         if label in plan.fields and label not in found.fields:
             cost = value
         elif label in plan.fields:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from bot.effects import values
-from bot.effects.check import occasions, schedules
+from bot.effects.check import occasions, readings, schedules
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Occasion, Step, sentence, under
 from bot.effects.check.expressions import expression
@@ -57,6 +57,8 @@ class Question:
     #: Such a poll is not counted before `wait` is over just because everyone has voted.
     full_time: bool = False
     until: Occasion | None = None
+    #: While the proposal in this variable is open, `until` waits for that proposal's vote and no other.
+    motion: str | None = None
     early: Expression | None = None
     #: Whether `early` is tested after every action, and not only after each vote.
     watched: bool = False
@@ -65,6 +67,9 @@ class Question:
     #: These blocks are keyed by their first lines: "when answered", "when unanswered" and "when counted".
     handlers: dict[str, Step] = field(default_factory=dict)
     words: list[str] = field(default_factory=list)
+
+    def waits_for_its_proposal(self, variables: dict[str, Any]) -> bool:
+        return bool((proposal := variables.get(self.motion or "")) and proposal.is_live)
 
     def types(self, labels: list[str]) -> dict[str, Type]:
         """Return the type of each variable that the question gives to its blocks."""
@@ -111,6 +116,8 @@ def check(checker: Checker, node: Node, sequence: CheckSequence) -> Question:
         raise node.head.mistake(
             'This question needs at least one `option "Its label"` block, or else `, among` and a list, but not both.'
         )
+    if found.default and not (found.wait or found.until):
+        checker.cautions.append("With no deadline, a question never falls to its `default`. Add `, within 2 days`.")
     lines = []
     inner = checker.inside(found.types(labels), knows_voters=checker.knows_voters or found.secret)
     for block in node.body or ():
@@ -161,6 +168,9 @@ def _read_clause(checker: Checker, node: Node, found: Question, clause: Phrase, 
         found.wait, found.full_time = schedules.length(checker, clause.after(3, "a length of time")), True
     elif word == "until":
         found.until = occasions.occasion(checker, rest)
+        if rest.words[0] == "voting" and readings.UNTIL_ITS_OWN in checker.names:
+            single = ((name, kind) for name, kind in checker.variables.items() if not kind.startswith(LIST))
+            found.motion = next((name for name, kind in single if kind.split()[-1] == "proposal"), None)
     elif word == "default":
         found.default = next((label for label in labels if fold(label) == fold(rest.text)), None)
         if found.default is None:
@@ -204,7 +214,7 @@ def _heading(found: Question) -> str:
         f"with {'a long text' if found.is_long else values.a(found.typed)}" if found.typed else "",
         "in secret" if found.secret else "",
         f"{'for the full' if found.full_time else 'within'} {found.wait.words}" if found.wait else "",
-        f"by the time that {found.until.words} again" if found.until else "",
+        f"by the time that {found.until.words}{'' if found.motion else ' again'}" if found.until else "",
         f"{' '.join(_AS_SOON if found.watched else _EARLY)} {found.early.words}" if found.early else "",
         f"silence meaning {echo(found.default, 80)}" if found.default else "",
     ]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from bot.effects.check import name_lookup
@@ -17,6 +17,8 @@ from bot.text.refusal import OutOfSteps, Refusal
 _NEEDS_QUOTES = re.compile(r"[^\w .]|\b(\d|(and|or|not|is|where)\b)")
 _SPLITS_A_NAME = re.compile(r"\w ?- ?\w|\w (and|or|not|is|where)\b|\b(and|or|not|is|where) \w")
 _QUOTATION = r'\{\{\{.*?\}\}\}|["“„][^"“”]*["”“]'
+#: This key records that `until voting closes` means the vote on a proposal that the block is about, and not any vote.
+UNTIL_ITS_OWN = " until voting"
 #: Each of these functions gives back some of the values that it is given.
 _CHOOSERS = {"if", "list", "random", "first", "last", "shuffled", "distinct"}
 
@@ -81,7 +83,8 @@ def sense_keys(sources: Iterable[str]) -> set[str]:
     lines = [line for source in sources for line in syntax.statements(source)]
     quoted = (token for line in lines for token in line.tokens if token.type == "STRING")
     floors = {floor_key(line.words[1:]) for line in lines if line.words[0] == "set" and "'s" in line.words}
-    return floors | {_text_key(token) for token in quoted if len(token) < 100 and "{" not in token}
+    untils = {UNTIL_ITS_OWN for line in lines if ("until", "voting") in pairwise(line.words)}
+    return floors | untils | {_text_key(token) for token in quoted if len(token) < 100 and "{" not in token}
 
 
 def floor_key(target: tuple[str, ...]) -> str:

@@ -48,12 +48,18 @@ def doubt_condition(checker: Checker, condition: Phrase, node: Node) -> None:
         )
 
 
-def warn_of_rejoining(checker: Checker, node: Node, occasion: Occasion) -> None:
-    """Warn the author if a block rewards each joining, which a player can repeat at will."""
+def warn_of_endless_rewards(checker: Checker, node: Node, occasion: Occasion) -> None:
+    """Warn the author if a block rewards each joining or each vote, which a player can repeat at will."""
     if occasion.event.pattern == "a player joins [the game]" and _rewards_anyone(node):
         checker.cautions.append(
             "`when a player joins` also runs for someone who leaves and rejoins, so its reward can be had again and "
             "again. To give it once, write `when a newcomer joins`."
+        )
+    is_for_votes = node.head.words[1:4] == ("a", "player", "votes") and checker.top
+    if is_for_votes and re.search(r"\bplayer (gains|gets)\b", node.text) and "limit" not in node.text.lower():
+        checker.cautions.append(
+            "A player can vote, revise or withdraw their own proposal, and vote again, so this reward has no end. Add "
+            "`limit: 1 per day`, or reward `proposal's voters` in `when voting closes`."
         )
 
 

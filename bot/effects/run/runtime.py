@@ -209,8 +209,9 @@ def _offer_event(game: Game, row: Pending, fact: Fact) -> None:
     bound = block.occasion.variables(game, fact) if block and block.occasion else None
     if block is None or bound is None:
         return
-    if row.kind == "ask":
-        for prompt in waiting.questions_of(game, row):
+    if block.question:
+        is_early = block.question.waits_for_its_proposal(waiting.variables_of(game, row))
+        for prompt in () if is_early else waiting.questions_of(game, row):
             prompts.finish(game, prompt)
     else:
         variables = waiting.variables_of(game, row) | bound

@@ -15,6 +15,11 @@ class Procedure(Settings):
         self._kind = kinds.called(game, kind_name)
         #: The text of each setting that the kind overrides, by key.
         self.own = kinds.own_settings(game, kind_name) if self._kind else {}
+        # A kind's own times would mean nothing under the other procedure.
+        has_period = "voting.period" in self.own
+        has_times = bool(self.own.keys() & {"voting.deadline", "voting.closes"})
+        if has_period != has_times and has_times != (super().text("voting.procedure") == "weekly"):
+            self.own.setdefault("voting.procedure", "weekly" if has_times else "rolling")
 
     def text(self, key: str) -> str:
         return self.own[key] if key in self.own else super().text(key)

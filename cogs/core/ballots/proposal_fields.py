@@ -138,6 +138,10 @@ def _provide(game: Game, name: str, lines: dict[str, Any]) -> Iterable[tuple[str
         raise Refusal(f"Proposals can have at most {MOST_FIELDS} fields.")
     if (lines.keys() & {"least", "most"} and field.type != "number") or ("choices" in lines and field.type != "text"):
         raise Refusal("Only a number has `least:` and `most:`, and only text has `choices:`.")
+    if lines.keys() >= {"least", "most"} and lines["least"] > lines["most"]:
+        raise Refusal("No number would do, since `least:` is more than `most:`.")
+    if lines.get("required") and not lines.get("asked", True):
+        raise Refusal("A field that authors are not asked for can't be `required`.")
     if "default" in lines and field.type not in {"number", "text", "yes/no"}:
         raise Refusal("Only a number, text, or a yes or no can have a `default:`.")
     if field.type == "number" and not lines.get("required") and lines.get("asked", True):

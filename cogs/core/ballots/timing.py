@@ -289,6 +289,8 @@ _lend_decree("reject", "fail", "Voting on {} ends, and it fails whatever the vot
 )
 def extend(game: Game, proposal: Undecided, length: Annotated[Fraction, times.LENGTH]) -> None:
     ballot = schedule.ballot_of(game, _to_step_in(game, proposal))
+    if length <= 0:
+        raise Absent("A vote can be extended only by more than no time. To end one sooner, use `close voting on`.")
     due = schedule.ends_at(game, ballot) + times.as_wait(length)
     if due - game.clock > timedelta(days=365):
         raise Refusal("A vote can be at most a year from its end.")

@@ -186,8 +186,10 @@ def _came_or_went(
 
 @teams.on(LawChanged, Order.LAST)
 @teams.on(RuleChanged, Order.LAST)
-def disband_teams_without_a_rule(game: Game, _fact: Fact) -> None:
-    """Remove each team whose rule is gone, so that a later team of the same name has none of its secrets."""
+def keep_up_with_the_law(game: Game, _fact: Fact) -> None:
+    """Remove each team whose rule is gone, so that a later one has none of its secrets. Remake a restored rule's."""
+    for defined in definitions(game, TEAM).values():
+        declarer(Team)(game, defined.name, {})
     for team in game.state.all(Team):
         if not is_titled(game, TEAM, team.key):
             variables.forget_secrets(game, team)
