@@ -1,5 +1,6 @@
 """Defines the language's types and built-in values, and how a value is shown and stored."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
 from functools import cache
@@ -10,10 +11,11 @@ from bot.effects.times import LENGTH, TIME
 from bot.engine.actions import literal
 from bot.engine.events import CardsOutdated
 from bot.engine.game import Game
+from bot.engine.hooks import Query
 from bot.engine.timers import TimerKind
 from bot.engine.traits import Owner, Trait, Type
 from bot.engine.vocabulary import Value
-from bot.text.markdown import escape, figure, listing, unescape, who
+from bot.text.markdown import escape, figure, listing, plural_of, unescape, who
 from bot.text.names import fold
 from bot.text.parsing import LONGEST
 from bot.text.refusal import Absent, Refusal
@@ -49,10 +51,23 @@ class Departed(Absent):
     """Effects concern a player who has left the game."""
 
 
+@dataclass(frozen=True)
+class NamesOfKind(Query[str]):
+    """Yield the name and then the plural of the players' own `kind` with this key, as its rule spells them."""
+
+    key: str
+
+
+def _names_of_kind(game: Game, key: str) -> list[str]:
+    with game.hooks.counting_apart():
+        return game.hooks.ask(NamesOfKind(key))
+
+
 def a(kind: Type) -> str:
     """Return a type's name as it goes in a sentence, such as "a number" or "a list of players"."""
-    ending = "s" if kind.startswith(LIST) else ""
-    return _PLAIN_TYPES.get(kind) or f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {escape(kind.lower())}{ending}"
+    if kind.startswith(LIST):
+        return f"a {LIST}{escape(plural_of(kind.removeprefix(LIST).lower()))}"
+    return _PLAIN_TYPES.get(kind) or f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {escape(kind.lower())}"
 
 
 def is_row(kind: Type) -> bool:
@@ -76,6 +91,8 @@ def noun(game: Game, kind: Type) -> str:
 def described(game: Game, kind: Type) -> str:
     """Return a type as a description names it. Unlike `a`, this calls a wider type by its everyday name."""
     item = kind.removeprefix(LIST)
+    if item != kind and (names := _names_of_kind(game, item)):
+        return f"a {LIST}{escape(names[1].lower())}"
     return a(kind.removesuffix(item) + noun(game, item))
 
 
@@ -143,7 +160,8 @@ def show(game: Game, kind: Type, value: Any) -> str:
         case Player():
             return who(value)
         case Piece():
-            return f"{escape(value.kind.title())} {value.number}"
+            name = (_names_of_kind(game, value.kind) or [value.kind])[0]
+            return f"{escape(name.title() if name[0].islower() else name)} {value.number}"
         case GameRow():
             return game.library.types[kind].show(game, value)
     return escape(value)

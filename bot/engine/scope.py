@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from bot.engine.actions import ANY_PHASE, NOT_ENDED, RUNNING, Access, Action, Reply
+from bot.engine.actions import ANY_PHASE, NOT_ENDED, RUNNING, Access, Action, Arg, Reply
 from bot.engine.furnishings import Part
 from bot.engine.hooks import Attempt, Averted, Fact, Hook, Order, Query, Role
 from bot.engine.narration import Topic
@@ -292,7 +292,7 @@ class Scope:
 
         return register
 
-    def formula(self, pattern: str, example: str, kind: Type, /, **variables: Type) -> Formula:
+    def formula(self, pattern: str, example: str, kind: Type | Arg, /, **variables: Type) -> Formula:
         """Declare a value that standing rules may decide, and return it. Ask for it with `bot.api.effects.decide`.
 
         `pattern` has `{value}` where a rule writes an expression of the type `kind`. `variables` gives the name and

@@ -95,7 +95,8 @@ class Formula:
     scope: "Scope"
     pattern: str
     example: str
-    type: Type
+    #: An `Arg` here makes the value fixed words that it reads, in place of an expression.
+    type: Type | Arg
     variables: Mapping[str, Type]
     #: The built-in clauses that a rule overrides by deciding it. Each is a setting's key, for the sentence that shows
     #: that setting, or a rule's key. Add to this with `overrides`.
@@ -170,3 +171,5 @@ class RowType:
     called: Callable[["Game", str], Any] | None = None
     #: This is like `named`, but also finds a row that is out of play. It is used only to ask about the row.
     recalled: Callable[["Game", str], Any] | None = None
+    #: Whether `called` is used only where this type is needed. Elsewhere a bare `points` is a slip for `Ann's points`.
+    only_if_wanted: bool = False

@@ -101,7 +101,8 @@ def _setting(where: Expression, new: Expression) -> Step:
 
         def story(what: str) -> str | None:
             now, was = (values.show(frame.game, where.type, each) or "empty" for each in (after, before))
-            return None if before == after else f"{what}: now {now} (was {was})."
+            is_new = what.startswith(f"{frame.made}'s ")
+            return None if before == after else f"{what}: {now}." if is_new else f"{what}: now {now} (was {was})."
 
         _assign(frame, where, after, story)
 
@@ -195,6 +196,7 @@ def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, na
         frame.variables[key] = kinds.create(
             frame.game, made, values.present(frame.game, whose.run(frame)) if whose else None
         )
+        frame.made = values.show(frame.game, made.key, frame.variables[key])
 
     called = f", called {variable_words(key, made.key)} below," if name else ""
     return Step(run, [f"A new {escape(made.name)}{called} is made{f' for {whose.words}' if whose else ''}."])

@@ -48,6 +48,8 @@ class Frame:
     variables: dict[str, Any] = field(default_factory=dict)
     #: The latest arithmetic is kept as left, sign, right and result, so that a statement can show its working.
     last_sum: tuple[Fraction, str, Fraction, Fraction] | None = None
+    #: This names the thing that the run last made, whose starting values are not worth a mention.
+    made: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,8 @@ class NamedFormula:
     work_out: Callable[[Game, dict[str, Any]], Any]
     #: A table has this too. Given also a new value, it sets that cell and returns the cell's name.
     assign: Callable[[Game, dict[str, Any], Any], str | None] | None = None
+    #: These are its expression's `figures`, which take its inputs as their variables.
+    figures: tuple[Expression, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -144,7 +148,7 @@ def as_plain_text(lines: list[str]) -> str:
 
 def joined(lines: Iterable[str]) -> str:
     """Join the lines of a description. A sentence that ends by quoting another keeps only one full stop."""
-    return re.sub(r"(?m)(?<=\w[.!?]”)\.$", "", "\n".join(lines))
+    return re.sub(r"(?m)(?<=[\w})][.!?]”)\.$", "", "\n".join(lines))
 
 
 def frame_of(game: Game, variables: Mapping[str, Any]) -> Frame:

@@ -20,6 +20,7 @@ from bot.effects.check.symbols import already_defined
 from bot.effects.parse import patterns
 from bot.effects.parse.outline import Node
 from bot.effects.parse.syntax import Mistake, Phrase
+from bot.engine.actions import Arg
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Blueprint, Formula
@@ -77,7 +78,11 @@ def decider(checker: Checker, rule: Rule, line: Phrase) -> Decider | None:
         if not formula.scope.in_force(checker.game):
             raise line.mistake("That belongs to a mechanic that is not in play.")
         inner = checker.inside(formula.variables, dice=None, reads_secrets=False, formula=formula)
-        given = expression(inner, value, formula.type)
+        if isinstance(formula.type, Arg):
+            fixed = value.reading(partial(formula.type.read, checker.game))
+            given = Expression("text", lambda _: fixed, escape(value.text))
+        else:
+            given = expression(inner, value, formula.type)
         said = line.source[line.start : value.start] + given.words + line.source[value.end : line.end]
         return Decider(formula, rule, given, [sentence(said)])
 

@@ -46,6 +46,7 @@ _COMPARISONS = {
     "=": (operator.eq, "is"),
     "!=": (operator.ne, "is not"),
 }
+_OF_TIMES = {"<": "is before", "<=": "is no later than", ">": "is after", ">=": "is no earlier than"}
 _SPELLINGS = {"×": "*", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "is": "=", "is not": "!="}
 
 
@@ -122,7 +123,8 @@ def _sign(token: str) -> str:
 class _Argument:
     parent: "_TreeChecker"
     node: Tree[Token]
-    is_text: bool = False
+    #: Its type, if that is settled whatever the function would take.
+    kind: Type | None = None
     within: Binding = Binding.TIGHT
 
     def name_for_item(self, source: Any, usual: str) -> str:
@@ -135,7 +137,7 @@ class _Argument:
             self.parent.checker.doubts.append(self.parent.mistake(self.node, problem))
 
     def check(self, wanted: Type | None = None, **variables: Type) -> Expression:
-        wanted = wanted or ("text" if self.is_text else None)
+        wanted = wanted or self.kind
         inner = _TreeChecker(self.parent.checker.inside(variables), self.parent.phrase) if variables else self.parent
         return (inner.check(self.node, wanted) if wanted else inner.check_or_text(self.node)).within(self.within)
 
@@ -162,6 +164,10 @@ class _TreeChecker:
                 found = self.text_value(node)
             elif node.data == "call":
                 found = self.call(node, *node.children, wanted=wanted)
+            elif node.data == "name":
+                found = name_lookup.name(
+                    self.checker, self.text(node), quoted=is_quoted(node), written=node is self.written, wanted=wanted
+                )
             else:
                 found = getattr(self, node.data)(node, *node.children)
         except (Mistake, OutOfSteps):
@@ -276,6 +282,7 @@ class _TreeChecker:
             second = self.check(right, self.widest(first.type), within=Binding.PHRASE)
         if first.never and is_quoted(right) and (problem := first.never(self.game, unescape(second.words).strip("“”"))):
             self.checker.doubts.append(self.phrase.mistake(problem))
+        words = _OF_TIMES.get(_sign(sign), words) if first.type == TIME else words
         same = fold if first.type == "text" else lambda value: value
         return Expression(
             "yes/no",
@@ -308,9 +315,9 @@ class _TreeChecker:
     def among(self, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
         # Each side is checked once, since nested tests would otherwise double the work at every level.
         many, wanted = self.check(right, within=Binding.PHRASE), "not" not in sign.lower()
-        one = self.check(
-            left, "text" if is_quoted(left) and many.type == LIST + "text" else None, within=Binding.PHRASE
-        )
+        is_text = is_quoted(left) and many.type == LIST + "text"
+        kind = "text" if is_text else readings.type_if_wanted(self.checker, left)
+        one = self.check(left, kind, within=Binding.PHRASE)
         self.check_fits(right, many, LIST + self.widest(one.type))
         words = f"{one.words} is {'' if wanted else 'not '}among {many.words}"
 
@@ -377,16 +384,15 @@ class _TreeChecker:
         texts = readings.text_arguments(self.checker, function, nodes, wanted)
         # The words of `if` part its arguments well enough, so it chooses its own brackets.
         within = Binding.CHOICE if function == "if" else Binding.TIGHT
-        return functions.call(self.checker, function, [_Argument(self, each, each in texts, within) for each in nodes])
+        listed = readings.type_if_wanted(self.checker, nodes[0]) if function == "list" and nodes else None
+        arguments = [_Argument(self, each, "text" if each in texts else listed, within) for each in nodes]
+        return functions.call(self.checker, function, [*arguments])
 
     def mention(self, _node: Tree[Token], mention: Token) -> Expression:
         player = self.checker.find_player(mention)
         if player is None:
             raise Refusal("The person mentioned is not a player in this game.")
         return name_lookup.fixed_player(player)
-
-    def name(self, node: Tree[Token], *words: Token) -> Expression:
-        return name_lookup.name(self.checker, self.text(node), quoted=is_quoted(node), written=node is self.written)
 
     def numbered(self, _node: Tree[Token], name: Tree[Token], digits: Token) -> Expression:
         return name_lookup.numbered(self.checker, self.text(name), digits)

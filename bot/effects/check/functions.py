@@ -222,12 +222,17 @@ def call_named_formula(formula: NamedFormula, arguments: list[Argument]) -> Expr
     function = _PlainFunction(tuple(formula.inputs.values()), formula.gives, words, run)
     given = _plain_arguments(formula.name, function, arguments)
 
+    def inputs(frame: Frame) -> dict[str, Any]:
+        return {name: each.run(frame) for name, each in zip(formula.inputs, given, strict=True)}
+
     def assign(frame: Frame, new: Any) -> str | None:
         assert formula.assign is not None
-        place = {name: each.run(frame) for name, each in zip(formula.inputs, given, strict=True)}
-        return formula.assign(frame.game, place, new)
+        return formula.assign(frame.game, inputs(frame), new)
 
-    figures = tuple(each for each in given if each.type in values.ORDERED)
+    def from_outside(figure: Expression) -> Expression:
+        return replace(figure, run=lambda frame: figure.run(Frame(frame.game, inputs(frame))))
+
+    figures = tuple(each for each in given if each.type in values.ORDERED) or tuple(map(from_outside, formula.figures))
     return replace(function.of(*given), assign=assign if formula.assign else None, figures=figures)
 
 

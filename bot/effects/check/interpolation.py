@@ -31,10 +31,15 @@ def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Express
         for found in _BRACES.finditer(text)
     }
 
+    # Only a text that is written in sentences gets capitals. Any other may be a label, or a part of a longer one.
+    openings = {each.end() for each in re.finditer(r"^|[.!?] +", text)} if text.endswith((".", "!", "?")) else set()
+
     def fill_in(frame: Frame) -> str:
         def shown(found: re.Match[str]) -> str:
             part = parts[found.start()]
-            return values.as_text(frame.game, part.type, part.run(frame))
+            words = values.as_text(frame.game, part.type, part.run(frame))
+            is_a_noun = values.is_row(part.type) and part.type != "player"
+            return words[:1].upper() + words[1:] if is_a_noun and found.start() in openings else words
 
         return shorten(_BRACES.sub(shown, text), max(LONGEST_TEXT, len(text)))
 

@@ -32,7 +32,7 @@ def _fixed_row(checker: Checker, kind: str, row: Any) -> Expression:
     return Expression(kind, lambda _: row, values.show(checker.game, kind, row))
 
 
-def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False) -> Expression:
+def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False, wanted: str | None = None) -> Expression:
     """Resolve a bare or quoted name. `written` means that it is the target of a statement such as `set`.
 
     An unquoted name means a variable or a value of the game before it means a player, so that no nickname can change
@@ -57,7 +57,7 @@ def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False) -
     if player := checker.find_player(typed):
         return fixed_player(player)
     for kind, lent in checker.game.library.types.items():
-        if lent.called and (row := lent.called(checker.game, typed)):
+        if lent.called and (kind == wanted or not lent.only_if_wanted) and (row := lent.called(checker.game, typed)):
             return _fixed_row(checker, kind, row)
     for part in checker.symbols.values("player"):
         if fold(typed) in map(fold, part.names):
@@ -203,7 +203,7 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         check_bypass(game, declared_by)
         # A list is often filled one thing at a time, as when a hand is dealt. No trial reaches the action's end.
         tells_later = value.hidden and value.type.startswith(LIST) and isinstance(found, Player) and not game.in_trial
-        before = _peek(game, value, found) if tells_later else None
+        before = _peek(game, value, found) if value.hidden else None
         value.set(game, found, new)
         holder = values.show(game, whose.type, found) if whose else "The game"
         if not isinstance(found, Player):
@@ -215,7 +215,7 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
             game.hooks.step(10)
             if tells_later:
                 game.hooks.defer(SecretListSet(player, what, value, before))
-            else:
+            elif new != before:
                 _tell_secret(game, player, what, value, new)
         return None if value.hidden or value.narrates else what
 

@@ -43,7 +43,9 @@ def formula(checker: Checker, line: Phrase) -> list[str]:
     name, inner, inputs = _heading(checker, line.part(1, end))
     value = declarations.value_or_text(inner, line.part(end + 1))
     work_out = partial(declarations.work_out, value)
-    checker.symbols.formulas[fold(name)] = NamedFormula(name, inner.variables, value.type, work_out)
+    checker.symbols.formulas[fold(name)] = NamedFormula(
+        name, inner.variables, value.type, work_out, figures=value.figures[:8]
+    )
     checker.symbols.defined_by["formula", fold(name)] = checker.rule
     return [f"Given {inputs}, the formula {echo(name)} is {value.as_a_value}."]
 

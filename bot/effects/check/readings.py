@@ -74,6 +74,15 @@ def type_named(checker: Checker, typed: str, *, quoted: bool = False) -> Type | 
         return None
 
 
+def type_if_wanted(checker: Checker, node: Any) -> Type | None:
+    """Return the type of a bare name that is a value only where its type is asked for, as a quantity's is."""
+    name, game = bare_name(node), checker.game
+    for kind, lent in game.library.types.items():
+        if name and lent.only_if_wanted and lent.called and lent.called(game, name) and not type_named(checker, name):
+            return kind
+    return None
+
+
 def sense_keys(sources: Iterable[str]) -> set[str]:
     """Return the keys in `Checker.names` which record that these effects are read in the current way.
 

@@ -11,7 +11,9 @@ from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Decider, Defined
 from bot.effects.check.symbols import Symbols
 from bot.effects.parse.outline import Node, outline
+from bot.effects.values import NamesOfKind
 from bot.effects.variables import TABLE
+from bot.effects.waiting import standing
 from bot.engine.events import Seniority
 from bot.engine.game import Game
 from bot.engine.law import by_precedence
@@ -237,6 +239,12 @@ def standing_effects(game: Game) -> StandingEffects:
         # What effects are charged must not depend on whether a check was needed.
         game.state.work = work
     return kept[0]
+
+
+@standing.answers(NamesOfKind)
+def name_a_kind(game: Game, query: NamesOfKind) -> list[str]:
+    kind = standing_effects(game).kinds.get(query.key)
+    return [kind.name, kind.plurals[0]] if kind else []
 
 
 def _check_or_reuse(game: Game, fresh: StandingEffects) -> StandingEffects:

@@ -30,7 +30,7 @@ def ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str
     spoken_for = " ".join(fold(node.text) for node in [*nodes, *(each.node for each in effects.interventions)])
     if re.search(r"trade?able|\btrades?\b|\bgive\b|when a player gives", spoken_for):
         return []
-    restricted = re.compile(r"only if (the )?player( is|'s)|power of ?:", re.IGNORECASE)
+    restricted = re.compile(r"only if (the )?player( is|'s)", re.IGNORECASE)
     actions = " ".join(fold(node.text) for node in nodes if node.word == "action" and restricted.search(node.text))
     return [
         f"Players can get round an action's test by passing {escape(kind.plurals[0])} on with `/give` or `/trade`. "

@@ -152,8 +152,8 @@ def running(game: Game, culprit: Culprit, *, standing: bool = True, player: Play
     if spoken:
         game.rules_used.add(source)
     heading, texts = f"-# By {source}:", [line.text for line in spoken if line.text and not line.place]
-    # A block that only sets off another of the same rule needs no heading of its own.
-    if standing and texts and texts[0] != heading:
+    # A block that begins by setting off another needs no heading of its own.
+    if standing and texts and not texts[0].startswith("-# By "):
         game.lines.insert(said, Message(heading))
 
 

@@ -64,6 +64,8 @@ class Rehearsal:
     is_forbidden: bool = False
     #: The title of the first rule that it enacts with words of its own.
     enacts: str = ""
+    #: The title, or else the number, of each rule whose text it edits.
+    amends: list[str] = field(default_factory=list)
 
 
 def rehearse(
@@ -109,6 +111,8 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
             later = guards.forbidden_later(game, content.effects)
         rehearsal = Rehearsal(checked, followed=citation.followed, is_forbidden=bool(checked.forbidden or later))
         rehearsal.enacts = next((each.title for each in citation.enacted if each.title != HOLDER), "")
+        edited = (game.state.get(Rule, rule_id) for rule_id in citation.texts)
+        rehearsal.amends = [rule.title or f"rule {rule.shown}" for rule in edited if rule]
         rehearsal.notes = [*later, *_about_figures(game, citation, rehearsal, settings, out_of_step), *warned]
         rehearsal.notes += checked.cautions
         rehearsal.notes += [f"As the game stands it would have no effect, since it needs: {unmet}."] if unmet else []

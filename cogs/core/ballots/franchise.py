@@ -101,8 +101,16 @@ def only_voters_vote(game: Game, vote: CastVote) -> str | None:
 
 @ballots.forbids(Propose)
 def only_proposers_propose(game: Game, attempt: Propose) -> str | None:
-    unmet = _unmet_condition(game, MAY_PROPOSE, player=attempt.author)
-    return f"You can't propose now. {unmet}" if unmet else None
+    given = {"player": attempt.author}
+    for rule, holds, words in decide(game, MAY_PROPOSE, **given):
+        if not holds:
+            test = next(
+                each.value for each in standing_effects(game).deciders if each.rule is rule and each.words[0] == words
+            )
+            unmet = next((each for each in test.parts if not isolation.worked_out(game, rule, each, given)), None)
+            reason = f"A player may propose only if {unmet.words}" if unmet else words
+            return f"You can't propose now. {cited(reason, rule.shown)}"
+    return None
 
 
 @interventions.forbiddable(ballots, "a player proposes", Propose, player="player")

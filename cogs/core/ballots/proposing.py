@@ -204,11 +204,14 @@ def _title_of_list(game: Game, made: list[Change], draft: Draft) -> str:
     book = game.law.contents.by_id
     named = (each if isinstance(each, changes.Enact) else book.get(getattr(each, "rule", 0)) for each in made)
     names = dict.fromkeys(each.title or f"rule {each.number}" for each in named if each and (each.title or each.number))
-    return shorten(with_names(game, f"Changes to {listing(names)}") if names else plain_words(game, draft.text), 60)
+    opening = "" if all(isinstance(each, changes.Enact) for each in made) else "Changes to "
+    return shorten(with_names(game, opening + listing(names)) if names else plain_words(game, draft.text), 60)
 
 
 def _title_of_effects(rehearsal: Rehearsal) -> str:
-    """Return the title of the first rule that the effects enact, or else the first thing that they are said to do."""
+    """Name the first rule that the effects enact, or else those that they amend, or else say what they do first."""
+    if rehearsal.amends and not rehearsal.enacts:
+        return shorten(f"Changes to {listing(rehearsal.amends)}", 60)
     lines = as_plain_text(rehearsal.checked.words).splitlines()
     deeds = (line for line in lines if not line.startswith(("If it passes", "Only if")))
     return rehearsal.enacts or shorten(one_line(next(deeds, lines[0] if lines else "")).rstrip(".:"), 60)

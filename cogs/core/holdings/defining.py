@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from bot.api import (
     MAX_THINGS,
     Arg,
+    Attempt,
     Game,
     LawChanged,
     Refusal,
@@ -17,10 +18,11 @@ from bot.api import (
     fold,
     players,
     plural_of,
+    read_figure,
     singulars_of,
     who,
 )
-from bot.api.effects import already_defined, read_name, scripts, standing_effects
+from bot.api.effects import already_defined, decide, interventions, read_name, scripts, standing_effects
 from cogs.core.holdings import market, things
 from cogs.core.holdings.rules import (
     Cause,
@@ -29,10 +31,10 @@ from cogs.core.holdings.rules import (
     held,
     holdings,
 )
-from cogs.core.holdings.things import THING
+from cogs.core.holdings.things import ITEM, QUANTITY, THING
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.holdings.verbs import Named, check_not_secured
-from models import Holding, Lot, Thing
+from models import Holding, Lot, Rule, Thing
 
 #: An abolished thing has this scope, which is never in force. Holdings of it are kept, in case that is reversed.
 ABOLISHED = "abolished"
@@ -50,7 +52,13 @@ def abolish(game: Game, thing: Named) -> None:
     game.hooks.report(LawChanged())
 
 
-@holdings.verb("{thing} is|are also called {name}", 'points are also called "IP"', declares=True, cost=500)
+@holdings.verb(
+    "{thing} is|are also called {name}",
+    'points are also called "IP"',
+    declares=True,
+    cost=500,
+    words=lambda _, thing, name: f"{echo(name)} is another name for {things.the(thing)}.",
+)
 def give_another_name(game: Game, thing: Named, name: Annotated[str, NEW_NAME]) -> None:
     if things.is_called(thing, name):
         return
@@ -121,8 +129,28 @@ _TERM = re.compile(
     r"(?:^|,|\s)\s*(?:and\s+)?(?:(?P<start>starting (?:at|as|with))|(?P<floor>never below)|(?P<ceiling>never above)"
     r"|(?P<whole>(?:always |in )?whole(?: numbers)?)|(?P<untradable>(?:un|not )trade?able)|(?P<tradable>trade?able)"
     r"|(?P<nearest>rounded(?: to the nearest(?: whole)?(?: number)?| to nearest)(?! \d))|(?P<down>rounded down)"
+    r"|(?P<fractional>fractional|not whole)|(?P<no_floor>(?:with )?no floor)|(?P<no_ceiling>(?:with )?no ceiling)"
     r"|(?P<singular>singular)|(?P<each>rolled for each player))\b",
     re.IGNORECASE,
+)
+#: This has the fields of `_Terms` that each term with no figure sets.
+_MEANINGS: dict[str, dict[str, Any]] = {
+    "whole": {"whole": True},
+    "down": {"whole": True, "nearest": False},
+    "nearest": {"whole": True, "nearest": True},
+    "fractional": {"whole": False, "nearest": False},
+    "tradable": {"tradable": True},
+    "untradable": {"tradable": False},
+    "no_floor": {"floor": None},
+    "no_ceiling": {"ceiling": None},
+    "each": {},
+}
+_OPPOSITES = (
+    {"tradable", "untradable"},
+    {"nearest", "down"},
+    {"floor", "no_floor"},
+    {"ceiling", "no_ceiling"},
+    *({"fractional", each} for each in ("whole", "nearest", "down")),
 )
 _THROWS_DICE = re.compile(r"\b\d*d\d+\b|\b(random|shuffled)\s*\(", re.IGNORECASE)
 
@@ -138,8 +166,7 @@ def _read_terms(_game: Game, typed: str) -> dict[str, str]:
         or found[0].start()
         or len(terms) < len(found)
         or malformed
-        or {"tradable", "untradable"} <= set(terms)
-        or {"nearest", "down"} <= set(terms)
+        or any(pair <= set(terms) for pair in _OPPOSITES)
     ):
         raise Refusal(f"I don't understand {echo(typed)}.")
     return terms
@@ -160,13 +187,14 @@ def _read_terms(_game: Game, typed: str) -> dict[str, str]:
     throws_dice=False,
 )
 def define_quantity(
-    game: Game, name: Annotated[str, NEW_NAME], start: Fraction = Fraction(0), floor: Fraction | None = None
+    game: Game, name: Annotated[str, NEW_NAME], start: Fraction | None = None, floor: Fraction | None = None
 ) -> None:
     """Give every player a quantity, and announce it. `name` is its plural, such as "coins".
 
     Defining it again in a game under way changes its terms, and changes a holding only to make it fit them.
     """
-    _define_quantity(game, name, _Terms(start, floor))
+    stated = {"start": start, "floor": floor}
+    _define_quantity(game, name, {term: value for term, value in stated.items() if value is not None})
 
 
 @holdings.verb(
@@ -178,26 +206,83 @@ def define_quantity(
 def define_quantity_with_terms(
     game: Game, name: Annotated[str, NEW_NAME], terms: Annotated[dict[str, str], Arg("Its terms", _read_terms)]
 ) -> None:
-    def number(term: str) -> Any:
-        return scripts.evaluate(game, terms[term], wanted="number")[1] if term in terms else None
+    _define_quantity(game, name, _stated(game, terms))
 
-    roll = terms["start"] if _THROWS_DICE.search(terms.get("start", "")) else None
-    if roll:
-        scripts.check_expression(game, roll, dice="effects", wanted="number")
-    _define_quantity(
-        game,
-        name,
-        _Terms(
-            start=Fraction(0) if roll else number("start") or Fraction(0),
-            floor=number("floor"),
-            ceiling=number("ceiling"),
-            roll=roll,
-            whole=bool({"whole", "nearest", "down"} & terms.keys()),
-            nearest="nearest" in terms,
-            tradable=False if "untradable" in terms else "tradable" in terms or None,
-            singular=read_name(terms["singular"].strip('"“”')) if "singular" in terms else None,
-        ),
+
+def _stated(game: Game, terms: dict[str, str]) -> dict[str, Any]:
+    """Return the fields of `_Terms` that these terms speak of, with their values."""
+    stated: dict[str, Any] = {}
+    for term, text in terms.items():
+        if term == "start" and _THROWS_DICE.search(text):
+            scripts.check_expression(game, text, dice="effects", wanted="number")
+            stated["roll"] = text
+        elif term == "singular":
+            stated[term] = read_name(text.strip('"“”'))
+        elif text:
+            stated[term] = scripts.evaluate(game, text, wanted="number")[1]
+        else:
+            stated |= _MEANINGS[term]
+    return stated
+
+
+def _read_defaults(game: Game, typed: str) -> dict[str, Any]:
+    terms = _read_terms(game, typed)
+    if terms.keys() & {"singular", "each"}:
+        raise Refusal("`singular` and `rolled for each player` go in a quantity's own line.")
+    # A default is a plain figure, so that it means the same whenever the rule is checked.
+    figures = {term: read_figure(text) for term, text in terms.items() if text}
+    return _stated(game, {term: "" for term in terms if term not in figures}) | figures
+
+
+DEFAULTS = holdings.formula(
+    "new quantities are {value}", "new quantities are whole, never below 0, untradable", Arg("Terms", _read_defaults)
+)
+
+
+def _with_defaults(game: Game, thing: Thing, stated: dict[str, Any], *, new: bool) -> _Terms:
+    """Return the stated terms, and for the rest the prevailing defaults. One in play keeps only those that it has."""
+    has = {term: getattr(thing, term) for term in ("start", "floor", "ceiling", "whole", "nearest")}
+    has["tradable"] = thing.tradeable
+    given, terms = dict(stated), _Terms(**stated)
+    _check_terms(terms)
+    for rule, defaults, words in decide(game, DEFAULTS):
+        given = {term: value for term, value in defaults.items() if new or has[term] == value} | given
+        try:
+            _check_terms(terms := _Terms(**given))
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} Rule {rule.shown} says: {words} State other terms to override that.") from None
+    return terms
+
+
+@dataclass(frozen=True)
+class DefineThing(Attempt):
+    """Effects have made a quantity or an item, or changed its terms. Forbid this to have that undone."""
+
+    thing: Thing
+
+
+@interventions.forbiddable(holdings, "an item is defined", DefineThing, item=ITEM, rule="rule")
+def _item_defined(game: Game, attempt: DefineThing) -> dict[str, Any] | None:
+    return (
+        {"item": attempt.thing, "rule": game.state.get(Rule, attempt.thing.rule_id or 0)}
+        if attempt.thing.item
+        else None
     )
+
+
+@interventions.forbiddable(holdings, "a quantity is defined", DefineThing, quantity=QUANTITY, rule="rule")
+def _quantity_defined(game: Game, attempt: DefineThing) -> dict[str, Any] | None:
+    return (
+        None
+        if attempt.thing.item
+        else {"quantity": attempt.thing, "rule": game.state.get(Rule, attempt.thing.rule_id or 0)}
+    )
+
+
+def _check_allowed(game: Game, thing: Thing) -> None:
+    is_a_correction = game.citation is not None and game.citation.is_correction
+    if not is_a_correction and (reason := game.hooks.objection(DefineThing(thing))):
+        raise Refusal(reason)
 
 
 def _check_terms(terms: _Terms) -> None:
@@ -220,10 +305,9 @@ def _terms_of(thing: Thing) -> tuple[object, ...]:
     return thing.name, thing.plural, thing.tradeable, amounts, thing.currency, thing.price, thing.resale, thing.prices
 
 
-def _define_quantity(game: Game, name: str, terms: _Terms) -> None:
-    _check_terms(terms)
-    thing, new = _define(game, terms.singular or singulars_of(name)[0], name, item=False)
-    before = _terms_of(thing)
+def _define_quantity(game: Game, name: str, stated: dict[str, Any]) -> None:
+    thing, new = _define(game, stated.get("singular") or singulars_of(name)[0], name, item=False)
+    before, terms = _terms_of(thing), _with_defaults(game, thing, stated, new=new)
     if terms.singular:
         thing.name = terms.singular
     if terms.tradable is not None or thing.key.startswith("own:"):
@@ -231,6 +315,8 @@ def _define_quantity(game: Game, name: str, terms: _Terms) -> None:
     thing.floor, thing.ceiling, thing.whole, thing.rolled_start = terms.floor, terms.ceiling, terms.whole, terms.roll
     thing.nearest = terms.nearest
     thing.start = things.fitted(thing, terms.start)
+    if new or _terms_of(thing) != before:
+        _check_allowed(game, thing)
     afresh = new or game.record.started_at is None
     clauses = (
         f"starting at {escape(terms.roll)}, rolled for each player"
@@ -328,4 +414,5 @@ def define_priced_item(
     ]
     untradable = "" if thing.tradeable else ", not to be given or traded"
     if new or _terms_of(thing) != before:
+        _check_allowed(game, thing)
         game.say(f"There is an item, {things.name(thing)}{''.join(terms)}{untradable}.")

@@ -10,7 +10,7 @@ from bot.api.effects import interventions
 from cogs.core.holdings import things
 from cogs.core.holdings.market import UseItem
 from cogs.core.holdings.rules import Cause, Transfer, Transferred, held, holdings, shift, transfer
-from cogs.core.holdings.things import ITEM, amount_of, rounded
+from cogs.core.holdings.things import ITEM, QUANTITY, amount_of, rounded
 from cogs.core.holdings.trades import Swap, Swapped
 from cogs.core.holdings.verbs import Named
 from models import Thing
@@ -61,14 +61,17 @@ _NARROW_SENSES: dict[str, Describe] = {"gains {thing}": _award, "loses {thing}":
 
 
 def _lend(register: Callable[..., Any], pattern: str, describe: Describe, *how: Any, **variables: str) -> None:
-    """Register an event twice: for a thing that the rule names, and for `an item`, which the block is then given."""
+    """Register an event for a thing that the rule names, and for `an item` and `a quantity`, which it is given."""
 
     def of_one_thing(_game: Game, move: Transfer, thing: Named) -> dict[str, Any] | None:
         return describe(move) if move.thing is thing else None
 
-    def of_any_item(_game: Game, move: Transfer) -> dict[str, Any] | None:
-        found = describe(move) if move.thing.item else None
-        return found and found | {"item": move.thing}
+    def of_any(kind: str) -> Callable[[Game, Transfer], dict[str, Any] | None]:
+        def bind(_game: Game, move: Transfer) -> dict[str, Any] | None:
+            found = describe(move) if things.type_of(move.thing) == kind else None
+            return found and found | {kind.lower(): move.thing}
+
+        return bind
 
     def in_either_sense(game: Game, move: Transfer, thing: Named, by_rule_only: bool = False) -> dict[str, Any] | None:
         if not by_rule_only:
@@ -78,8 +81,9 @@ def _lend(register: Callable[..., Any], pattern: str, describe: Describe, *how: 
 
     bind = in_either_sense if how[0] is Transfer and pattern in _NARROW_SENSES else of_one_thing
     register(holdings, f"a player {pattern}", *how, player="player", **variables)(bind)
-    any_item = f"a player {pattern.replace('{thing}', 'an|any item')}"
-    register(holdings, any_item, *how, player="player", **variables, item=ITEM)(of_any_item)
+    for kind, words in ((ITEM, "an|any item"), (QUANTITY, "a|any quantity")):
+        given = {"player": "player", **variables, kind.lower(): kind}
+        register(holdings, f"a player {pattern.replace('{thing}', words)}", *how, **given)(of_any(kind))
 
 
 def _hear(pattern: str, describe: Describe, **variables: str) -> None:

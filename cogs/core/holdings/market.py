@@ -1,6 +1,7 @@
 """Lets players buy from the bank, sell to it, and use items."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,13 +19,14 @@ from bot.api import (
     Refusal,
     Reply,
     Value,
+    echo,
     lawmaking,
     line,
     listing,
     unescape,
     who,
 )
-from bot.api.effects import decide, is_guarded_against
+from bot.api.effects import decide, is_guarded_against, standing_effects
 from cogs.core.holdings import things
 from cogs.core.holdings.amounts import AMOUNT_OR_SHARE, Share, TypedAmount, out_of_holding, resolve, spare
 from cogs.core.holdings.rules import (
@@ -216,6 +218,15 @@ def _balances(game: Game, player: Player, price: Bundle) -> str:
     return listing(things.counted(currency, held(game, player, currency)) for currency in price)
 
 
+def _another_way(game: Game, thing: Thing) -> str:
+    """Return a sentence that points to the players' own actions which give the thing, or "" if there are none."""
+    effects = standing_effects(game)
+    gives = re.compile(rf"The player gains .*\b({re.escape(things.name(thing))}|{re.escape(things.the(thing))})\b")
+    actions = (each for each in effects.defined if each.blueprint.word == "action" and effects.runs(each.rule))
+    found = [echo(each.name) for each in actions if any(map(gives.search, each.words))]
+    return f" Try {listing(found[:3], 'or')}, with `/do`." if found else ""
+
+
 def purchase(
     game: Game, player: Player, thing: Thing, amount: TypedAmount = Fraction(1), currency: Thing | None = None
 ) -> str:
@@ -224,7 +235,7 @@ def purchase(
     Of several prices they pay the first that they can afford, among those that include `currency` if that is given.
     """
     if not (prices := _prices_for(game, thing, player)):
-        raise Refusal(f"The bank does not sell {things.the(thing)}.")
+        raise Refusal(f"The bank does not sell {things.the(thing)}.{_another_way(game, thing)}")
     prices = _in_currency(prices, currency)
     least = 1 if isinstance(amount, Share) else amount
     price = next((each for each in prices if _affordable(game, player, each) >= least), prices[0])

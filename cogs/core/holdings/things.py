@@ -191,11 +191,20 @@ def read_amount(_game: Game, typed: str) -> Fraction:
 AMOUNT = Arg("How many (1 if left out)", read_amount)
 #: The `Arg` for a quantity or an item that is in play.
 THING = Arg("A quantity or an item", named, lambda game, _: [Option(names(t)[0], names(t)[0]) for t in in_play(game)])
-#: This is the language's type for an item. Its capital keeps it apart from a `kind` that players have called Item.
-ITEM = "Item"
+#: These are the language's types for things. The capitals keep them apart from a `kind` that players call the same.
+ITEM, QUANTITY = "Item", "Quantity"
 
 
-def item_called(game: Game, typed: str) -> Thing | None:
-    """Return the item in play that has exactly this name, with or without an article, or None."""
+def type_of(thing: Thing) -> str:
+    return ITEM if thing.item else QUANTITY
+
+
+def of_type(game: Game, kind: str) -> list[Thing]:
+    """Return the items, or the quantities, that are in play."""
+    return [thing for thing in in_play(game) if type_of(thing) == kind]
+
+
+def called(kind: str, game: Game, typed: str) -> Thing | None:
+    """Return the item or quantity in play that has exactly this name, with or without an article, or None."""
     spellings = (typed, re.sub(r"^(an?|the) ", "", fold(typed)))
-    return next((each for name in spellings for each in in_play(game) if each.item and is_called(each, name)), None)
+    return next((each for name in spellings for each in of_type(game, kind) if is_called(each, name)), None)

@@ -73,7 +73,11 @@ def assign(game: Game, dispute: Which, player: Player) -> None:
         raise Absent(f"{who(player)} can't judge: that takes a person with a seat.")
     case = game.state.find(Judgment, dispute.id)
     if case:
+        if (sitting := cases.judge_of(game, case)) is player:
+            return
         cases.close(game, case)
+        if sitting:
+            game.say(f"{who(sitting)} is no longer to judge dispute {dispute.number}.")
     cases.put_before(game, dispute, Panel([player], None), case.passed_over if case else [])
 
 

@@ -10,6 +10,7 @@ from bot.api.effects import in_standing_rule, scripts
 from cogs.core.rulebook import agreement, difference
 from cogs.core.rulebook.rewording import Wording, reword
 from cogs.core.rulebook.rules import change as change_setting
+from cogs.core.rulebook.rules import rulebook
 from models import Rule, RuleVersion
 
 _MARKUP = re.compile(r"[\\*_~`|<\[]|^\s*[#>]", re.MULTILINE)
@@ -39,6 +40,8 @@ class Authority(Citation):
     unfollowed: dict[tuple[Rule, str], str] = field(default_factory=dict)
     #: A warning for each earlier amendment that it overwrote. Each continues the sentence "Proposal 12 …".
     clashes: list[str] = field(default_factory=list)
+    #: The rules that were in step until it edited them.
+    put_out_of_step: list[Rule] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -122,10 +125,23 @@ def edit(game: Game, rule: Rule, change: Edit, base: RuleVersion | None = None) 
     is_own_record = game.citation is not None and game.citation.rule is rule and in_standing_rule(game)
     if agreement.is_automated(rule) and rule.agreed is None and not is_own_record:
         rule.agreed = current.wording
+        authority.put_out_of_step.append(rule)
     # Text that was written to be read literally stays so while it holds anything that Markdown would misread.
     may_be_markdown = isinstance(change, changes.Amend) or not _MARKUP.search(render(*current))
     lawmaking.amend(game, rule, wording, markdown=before.markdown or (authority.markdown and may_be_markdown))
     rule.agreed = None if rule.agreed == wording else rule.agreed
+
+
+@rulebook.verb(
+    "this proposal changes [the] words|wording only",
+    "this proposal changes words only",
+    words=lambda _: "Its edits change words only: what the bot does stays as it is, and no rule falls out of step.",
+)
+def keep_in_step(game: Game) -> None:
+    if not (isinstance(game.citation, Authority) and game.citation.texts):
+        raise Refusal("That goes in a proposal that edits a rule's text, after any lines that do so.")
+    for rule in game.citation.put_out_of_step:
+        rule.agreed = None
 
 
 def _goes_anywhere(change: Edit) -> bool:

@@ -56,7 +56,8 @@ def marked(old: str, new: str, *, context: int | None = None, markdown: bool = F
         gone, came = old[edit.start : edit.end], new[edit.new_start : edit.new_end]
         added = _mark(came, "**", show)
         if gone.strip():
-            spacer = " " if came.strip() and not came[0].isspace() else ""
+            ends_a_clause = came[:1] in set(".,;:!?") and gone[0].isspace()
+            spacer = " " if came.strip() and not (came[0].isspace() or ends_a_clause) else ""
             pieces.append(_mark(gone.rstrip(), "~~", show) + spacer + (added or gone[len(gone.rstrip()) :]))
         else:
             pieces.append(added)

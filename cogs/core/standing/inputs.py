@@ -27,7 +27,7 @@ from bot.api import (
     unescape,
 )
 from bot.api.effects import Input, displayed, schedules, standing_effects, times, values
-from cogs.core.holdings.items import ANY_ITEM
+from cogs.core.holdings.items import THING_ARGS
 from cogs.core.holdings.things import ITEM
 from models import Piece, Player
 
@@ -36,7 +36,7 @@ _PART = re.compile(r"(?:^|,)(\s*-?[1-9][0-9]{0,2}(?:,[0-9]{3})+\s*(?=,|$)|[^,]*)
 _ANOTHER_PLAYER = OTHER_PLAYER.but("Another player's name")
 _ARGS_BY_TYPE = {
     "player": ANY_PLAYER.but("A player's name"),
-    ITEM: ANY_ITEM,
+    **THING_ARGS,
     "number": Arg("A number", lambda _, typed: read_figure(typed)),
     "yes/no": flag("Yes or no").but("Yes or no", options=lambda *_: [Option("yes", "yes"), Option("no", "no")]),
     times.TIME: Arg("A date, such as 2026-03-01", times.read_time),

@@ -1,6 +1,7 @@
 """Implements the `action` and `item` blocks, with which players define their own actions and usable items."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -21,6 +22,7 @@ from bot.api import (
     OutOfSteps,
     Parameter,
     Refusal,
+    Value,
     channels,
     echo,
     escape,
@@ -96,6 +98,16 @@ ITEM = standing.blueprint(
     },
     declare=_declare_item,
 )
+
+
+def _about(game: Game, item: Thing) -> str:
+    blocks = (each for each in standing_effects(game).defined if each.blueprint is ITEM)
+    return next((each.about for each in blocks if things.is_called(item, each.name)), "")
+
+
+@standing.values(things.ITEM)
+def an_items_about(_game: Game) -> Iterable[Value]:
+    yield Value(("about",), "text", _about, gives_way=True)
 
 
 def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: dict[str, Any]) -> str | None:
@@ -275,12 +287,20 @@ def _price_words(defined: Defined) -> str:
     return ", ".join([*costs, *([defined.limit.words] if defined.limit else [])]) or "free"
 
 
-def own_actions(game: Game) -> dict[str, Action]:
-    """Return the actions that the running rules define, by name."""
+def own_actions(game: Game, player: Player | None = None) -> dict[str, Action]:
+    """Return the actions that the running rules define, by name. With a player, leave out others' powers."""
     effects = standing_effects(game)
-    return {
-        each.name: _as_action(each) for each in effects.defined if each.blueprint is ACTION and effects.runs(each.rule)
-    }
+    running = (each for each in effects.defined if each.blueprint is ACTION and effects.runs(each.rule))
+    return {each.name: _as_action(each) for each in running if not (player and _is_anothers(game, each, player))}
+
+
+def _is_anothers(game: Game, defined: Defined, player: Player) -> bool:
+    """Return whether an action is plainly not this player's power. One that goes by a die or a secret may be theirs."""
+    if holder := defined.formulas.get("power of"):
+        with suppress(Refusal), game.trial():
+            mark = game.reveal_mark()
+            return isolation.evaluate_apart(game, holder, {}, 500) is not player and not game.has_revealed(mark)
+    return False
 
 
 def _as_action(defined: Defined) -> Action:

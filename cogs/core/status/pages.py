@@ -197,7 +197,7 @@ def me(game: Game, player: Player) -> Message:
     lines += _quantities(game, player)
     lines.append(f"Possessions: {', '.join(_items(game, player)) or 'none'}")
     lines += game.hooks.ask(AboutMe(player))
-    if actions := own_actions(game):
+    if actions := own_actions(game, player):
         lines.append(f"With `/do`: {listing(map(escape, actions))}.")
     if due := idling.due(game, player):
         lines.append(f"Without a vote or a proposal, you go inactive {when(game, due)}.")
