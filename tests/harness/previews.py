@@ -1,5 +1,6 @@
 """Checks a preview by doing for real all that it says it tried."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from bot.engine import dice, players, timers
@@ -28,6 +29,7 @@ def _make(table, move):
         name = move.player.name
         # A question has another id in the real game.
         asked = {"prompt": table.questions(name)[0]} if "prompt" in move.typed else {}
+        table.place = replace(table.place, channel_name=move.channel.removeprefix("#"))
         table.do(name, move.action.name, **{**move.typed, **asked})
         if table.last and table.last[0].refusal:
             raise Refused(unescape(table.last[0].refusal))

@@ -11,7 +11,7 @@ from typing import Any
 from bot.effects import values
 from bot.effects.check import blocks, declarations, deeds, prices, schedules
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Step, frame_of, sentence, under, variable_words
+from bot.effects.check.compiled import Expression, Frame, Step, frame_of, sentence, under, variable_words
 from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.matching import first_that_reads
@@ -69,6 +69,11 @@ class Decider:
     rule: Rule
     value: Expression
     words: list[str]
+
+    @property
+    def key(self) -> str:
+        """Return the name of the event that a trial counts when it consults this."""
+        return f"formula:{self.rule.id}:{self.words[0]}"
 
 
 def decider(checker: Checker, rule: Rule, line: Phrase) -> Decider | None:
@@ -275,7 +280,7 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
             found.conditions.append(_condition(pure if plan.pure else inner.inside(dice=None), each.head))
             lines.append(f"It is allowed only if {found.conditions[-1].test.words}.")
         elif each.head.words == tuple(plan.handler.split()) and found.body is None:
-            found.body = blocks.sequence(inner.inside(), each.body)
+            found.body = _counted(blocks.sequence(inner.inside(), each.body), found.key)
             lines += under(f"{plan.handler.capitalize()}:", found.body.words)
         else:
             limit, inputs = ["limit"] if plan.takes_a_limit else [], ["input"] if plan.takes_inputs else []
@@ -300,6 +305,17 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
     opening = f"There is {values.a(plan.noun or plan.word)}, {echo(found.name)}."
     found.words = [plan.openings.get(fold(found.name), opening), *(f"  {line}" for line in lines)]
     return found
+
+
+def _counted(body: Step, key: str) -> Step:
+    """Return the body so that a trial counts each of its runs, by which a preview knows what it has tried."""
+
+    def run(frame: Frame) -> None:
+        if frame.game.in_trial:
+            frame.game.count(key)
+        body.run(frame)
+
+    return replace(body, run=run)
 
 
 def _doubt_a_plain_month(checker: Checker, phrase: Phrase) -> None:

@@ -200,6 +200,8 @@ def decide(game: Game, formula: Formula, **variables: Any) -> Iterator[tuple[Rul
             value = _evaluate(game, decider.rule, decider.value, variables, _FORMULA_BUDGET)
             # Effects that make a formula run, as by reading an open proposal's votes, pay for it as well.
             game.state.work += (state.steps_spent - before) * WORK_PER_STEP
+            if game.in_trial:
+                game.count(decider.key)
             if value is not _FAILED:
                 yield decider.rule, value, decider.words[0]
 

@@ -241,6 +241,9 @@ def run_due_block(game: Game, row_id: int) -> None:
         _stop_timers(game, row)
         return
     TIMED_RUNS.use(game, f"timed:{row.rule_id}", None)
+    for trigger in standing_effects(game).triggers if game.in_trial else ():
+        if trigger.rule is rule and trigger.node.text == row.source:
+            game.count(trigger.key)
     with post_limit.limit_posts(game):
         run_waiting(game, row, block.body, variables)
 

@@ -5,7 +5,21 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
-from bot.api import Caller, Counted, Game, Message, Refusal, echo, escape, players, public_story, stamp, timers, who
+from bot.api import (
+    Caller,
+    Counted,
+    Game,
+    Message,
+    Refusal,
+    channels,
+    echo,
+    escape,
+    players,
+    public_story,
+    stamp,
+    timers,
+    who,
+)
 from bot.api.effects import UNKNOWN, displayed, interventions, runtime, scripts, standing_effects
 from cogs.core.ballots import authoring, closing, schedule, timing
 from cogs.core.ballots.rules import ballots, open_proposals
@@ -101,7 +115,7 @@ class DryRun:
 
     @property
     def blocks_run(self) -> set[str]:
-        """Return the keys of the `when` blocks whose bodies have run, and of the `forbid`s that refused a step."""
+        """Return the keys of the blocks and formulas that have run, and of the `forbid`s that refused a step."""
         counted = {line.event for line in self.game.lines[self._first_line :] if isinstance(line, Counted)}
         return counted.union(*(each.forbidden_by for each in self.steps))
 
@@ -148,6 +162,20 @@ class DryRun:
 
         return self.record(Step(example.words, self.game.now, example.moves), work)
 
+    def suppose(self, premise: Example, then: Callable[[], object]) -> None:
+        """Make a premise true as a step, and call `then`. Undo it again if that leads to no further step."""
+        done, blocks = len(self.steps), self.blocks_run
+        try:
+            with self.game.savepoint():
+                self.attempt(premise)
+                if self.steps[done:]:
+                    then()
+                if not self.steps[done + 1 :] and self.blocks_run == blocks:
+                    raise _Dropped
+        except _Dropped:
+            del self.steps[done:]
+            self.look()
+
     def propose(self, author: Player, kind: str = "") -> tuple[Step, Proposal | None]:
         """Have a player make a proposal of plain words as one step. Return the step, and the proposal if it is open."""
         last_id, typed = self.game.state.last_id, {"text": f"This is example {len(self.steps)}.", "kind": kind}
@@ -167,6 +195,9 @@ class DryRun:
                 if isinstance(move, str):
                     scripts.apply(game, move)
                 else:
+                    if move.channel:
+                        mention = move.channel.strip("<#>") if move.channel.startswith("<") else 0
+                        channels.set_origin(game, int(mention), move.channel.removeprefix("#"))
                     caller = Caller(move.player.user_id or 0, move.player.name)
                     reply = move.action.perform(game, move.action.actor(game, caller), move.typed)
                     # An action that saves what was typed, as proposing does, returns its refusal and does not raise it.

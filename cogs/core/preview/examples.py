@@ -4,24 +4,30 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import cycle, islice, product, zip_longest
+from itertools import cycle, islice, product, starmap, zip_longest
 
 from bot.api import Access, Act, Acted, Action, Arg, Game, Refusal, echo, escape, fold, listing, who
 from bot.api.effects import LIST, Defined, Input, Occasion, deeds, events, standing_effects, values
 from cogs.core.holdings import market, things, trades
 from cogs.core.holdings.rules import Transfer, Transferred, held
 from cogs.core.periods.rules import PeriodBegan, PeriodEnded
+from cogs.core.preview import premises
 from cogs.core.preview.rules import NEWCOMER, Example, Examples, Play, previews
 from cogs.core.roster.rules import NEW_SEAT, Join, Joined, join
 from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.own_actions import ACTION, ITEM
 from cogs.core.tools.rules import INPUT_KEYS, do, fill_in
+from models import Thing
 from models.offices import Period
 
 #: At most this many values are tried for one input, and this many combinations of them for one action.
 _MOST_VALUES, _MOST_COMBINATIONS = 8, 16
+_AMOUNTS = 1, 10, 100, 1000
 #: These built-in actions are shown as taken, since they read no secret and leave later examples their players.
 _SAFE_TO_SHOW = {"buy", "dispute", "give", "remind", "resign", "roll", "sell", "withdraw"}
+_NOTHING = "There is no {} to try it with"
+#: An example says this in place of its moves if it needs an open proposal.
+NO_PROPOSAL = _NOTHING.format("proposal")
 #: A block about one of these may be set off by an action that names its event, kind or period.
 NAMED_FACTS = {events.Happened, events.PieceChanged, PeriodBegan, PeriodEnded}
 
@@ -30,6 +36,8 @@ def _values_for(game: Game, query: Examples, arg: Arg, ends: Iterable[Fraction] 
     """Return things to type for an argument, the likeliest to be allowed first. `ends` are those of its range."""
     if arg.options:
         offered = [each.value for each in arg.options(game, query.player)]
+        # Someone who has nothing to give is offered nothing, but may try all the same.
+        offered = offered or [each.name for each in things.in_play(game) if _reads(game, arg, each.name)]
         first = {query.other.name, *(each.name for each in things.in_play(game) if held(game, query.player, each) > 0)}
         return sorted(offered, key=lambda each: each not in first)[:_MOST_VALUES]
     near = (str(near) for end in sorted(ends, key=abs) for near in (end, end // 1, end // 1 + 1))
@@ -46,11 +54,17 @@ def _reads(game: Game, arg: Arg, typed: str) -> bool:
     return False
 
 
-def _values_for_input(game: Game, query: Examples, given: Input) -> list[str]:
+def _values_for_input(game: Game, query: Examples, given: Input, earlier: list[Input]) -> list[str]:
     one = replace(given, type=given.type.removeprefix(LIST))
     found = _values_for(game, query, arg_for(one), given.between or ())
     # In a game of one, `another player` has nobody to offer, and its refusal says so.
     found = found or ([query.other.name] if one.type == "player" else [])
+    if given.type != one.type:
+        found = list(dict.fromkeys([*(", ".join(found[:size]) for size in (3, 2, 1, None) if found), *found]))
+    elif found and values.is_row(one.type):
+        # Several inputs of one kind start with different things.
+        start = sum(each.type == one.type for each in earlier) % len(found)
+        found = found[start:] + found[:start]
     return [*found[:1], "", *found[1:]] if given.optional else found
 
 
@@ -71,10 +85,17 @@ def _with_inputs(deed: str, typed: Mapping[str, str]) -> str:
 
 
 def _own_action(game: Game, query: Examples, action: Defined) -> Example:
-    choices = {name: _values_for_input(game, query, given) for name, given in action.inputs.items()}
+    inputs = list(action.inputs.values())
+    choices = {
+        name: _values_for_input(game, query, inputs[place], inputs[:place]) for place, name in enumerate(action.inputs)
+    }
     if missing := next((name for name, each in choices.items() if not each), None):
         kind = values.a(action.inputs[missing].called or action.inputs[missing].type.removeprefix(LIST))
         return Example(f"It needs {escape(kind)} as {echo(missing)}, and there is none yet", ())
+    if premises.lacking_inputs(game, action):
+        return Example("There are too few things for its inputs", ())
+    if (power := action.formulas.get("power of")) and (vacant := premises.vacancies(game, [power.words])):
+        return Example(f"Nobody is {escape(vacant[0].name)}", ())
 
     def example(typed: dict[str, str]) -> Example:
         move = Play(
@@ -84,6 +105,7 @@ def _own_action(game: Game, query: Examples, action: Defined) -> Example:
             details = ", ".join(f"{name}: {value}" for name, value in typed.items() if value)
             move = Play(query.player, do, {"action": action.name, "details": details})
         where = f" in {channel.shown}" if (channel := action.fields.get("channel")) else ""
+        move = move._replace(channel=channel.name if channel else "")
         return Example(_with_inputs(f"{who(query.player)} does {echo(action.name)}{where}", typed), (move,))
 
     return _any_of(map(example, _combinations(choices)))
@@ -92,6 +114,8 @@ def _own_action(game: Game, query: Examples, action: Defined) -> Example:
 def _built_in_action(game: Game, query: Examples, name: str, action: Action) -> Example:
     needed = {key: arg for key, (arg, required) in action.parameters.items() if required}
     choices = {key: [] if arg.hidden else _values_for(game, query, arg) for key, arg in needed.items()}
+    if missing := next((key for key, each in choices.items() if not each and not needed[key].hidden), None):
+        return Example(_NOTHING.format(escape(missing)), ())
     return _any_of(
         Example(_with_inputs(f"{who(query.player)} does {echo(name)}", typed), (Play(query.player, action, typed),))
         for typed in (_combinations(choices) if all(choices.values()) else ())
@@ -188,19 +212,27 @@ def buy_and_use_an_item(game: Game, query: Examples) -> Iterable[Example]:
 
 
 @previews.answers(Examples)
-def move_one_of_a_thing(_game: Game, query: Examples) -> Iterable[Example]:
-    event, player = query.subject, query.player
-    if not (isinstance(event, Occasion) and event.event.fact in {Transfer, Transferred} and "thing" in event.phrases):
+def move_a_thing(game: Game, query: Examples) -> Iterable[Example]:
+    """Move one of the block's thing, or of any item. Larger amounts follow, for a block that sets a limit."""
+    occasion, player = query.subject, query.player
+    if not (isinstance(occasion, Occasion) and occasion.event.fact in {Transfer, Transferred}):
         return
-    thing, verb = event.phrases["thing"], event.event.pattern.split()[2].split("|")[-1]
-    one, typed = things.amount_of(thing, 1), {"item": thing.name}
-    if verb in {"gives", "trades"}:
-        gift = Play(player, trades.give, typed | {"player": query.other.name})
-        yield Example(f"{who(player)} gives {one} to {who(query.other)}", (gift,))
-    elif verb in {"buys", "sells"}:
-        yield Example(
-            f"{who(player)} {verb} {one}", (Play(player, market.buy if verb == "buys" else market.sell, typed),)
-        )
-    # `instead` and `forbid` ignore what a one-off statement moves, so this would not try them.
-    elif verb in {"gains", "loses"} and event.event.fact is Transferred:
-        yield Example(f"Suppose that {who(player)} {verb} {one}", (f'<@{player.user_id}> {verb} 1 "{thing.name}"',))
+    verb = occasion.event.pattern.split()[2].split("|")[-1]
+    named = occasion.phrases.get("thing")
+    meant = [named] if named else [each for each in things.in_play(game) if each.item]
+
+    def example(amount: int, thing: Thing) -> Example | None:
+        some, typed = things.amount_of(thing, amount), {"item": thing.name, "amount": str(amount)}
+        if verb in {"gives", "pays", "trades"}:
+            gift = Play(player, trades.give, typed | {"player": query.other.name})
+            return Example(f"{who(player)} gives {some} to {who(query.other)}", (gift,))
+        if verb in {"buys", "sells"}:
+            deal = Play(player, market.buy if verb == "buys" else market.sell, typed)
+            return Example(f"{who(player)} {verb} {some}", (deal,))
+        # `instead` and `forbid` ignore what a one-off statement moves, so this would not try them.
+        if verb in {"gains", "loses"} and occasion.event.fact is Transferred:
+            statement = f'<@{player.user_id}> {verb} {amount} "{thing.name}"'
+            return Example(f"Suppose that {who(player)} {verb} {some}", (statement,))
+        return None
+
+    yield _any_of(filter(None, starmap(example, islice(product(_AMOUNTS, meant), _MOST_COMBINATIONS))))

@@ -22,6 +22,8 @@ class Play(NamedTuple):
     player: Player | Caller
     action: Action
     typed: Mapping[str, str]
+    #: This is the channel that they act from, as a rule names it. Without one, no rule about channels applies.
+    channel: str = ""
 
 
 class Example(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.api.effects import Defined, Occasion, isolation
 from cogs.core.holdings.rules import held
 from cogs.core.preview.dry_run import DryRun, Step
-from cogs.core.preview.rules import Example, Examples
+from cogs.core.preview.rules import Example, Examples, Play
 from cogs.core.roster.rules import active_humans
 from models import Piece, Player
 
@@ -14,6 +14,8 @@ from models import Piece, Player
 MOST_PLAYERS = 4
 #: The likeliest player tries all of an example's alternatives, once. Any other attempt takes only this many.
 _FEW_ALTERNATIVES = 3
+#: No rule can name this channel, since its name has a space.
+_ELSEWHERE = "#any other"
 
 
 @dataclass
@@ -32,6 +34,8 @@ class Search:
     #: If this is the key of a kind, an example is shown only if a thing of that kind then exists.
     makes: str = ""
     was_refused: bool = False
+    #: Whether all of the subject's examples were allowed and shown.
+    is_complete: bool = False
     #: This says why there is nothing to show, if that is known.
     excuse: str = ""
     _has_searched: bool = False
@@ -50,6 +54,7 @@ class Search:
             refusal = self._play(player, other)
             if run.steps[done:]:
                 run.steps += [refusal] if refusal else []
+                self.was_refused |= bool(refusal)
                 return True
             refusals += [(refusal, player, other)] if refusal else []
         if not refusals:
@@ -110,6 +115,7 @@ class Search:
                 again = run.attempt(example._replace(words="And again, straight away", moves=example.moves[-1:]))
                 run.steps += [again] if again.refusal else []
             self.follow_up()
+        self.is_complete = bool(examples)
         return None
 
     def _first_allowed(self, first: Example, *, supply: bool) -> tuple[Example, Step | None]:
@@ -117,7 +123,7 @@ class Search:
         run, refusals = self.run, list[Step]()
         alternatives = first.alternatives[: _FEW_ALTERNATIVES if self._has_searched else None]
         self._has_searched = True
-        for example in (first, *alternatives):
+        for example in map(self._placed, (first, *alternatives)):
             done, step = len(run.steps), run.attempt(example, self._is_wanted)
             if supply and step.unpaid:
                 step = run.attempt(example.supplied(step.unpaid.player, step.unpaid.lacking), self._is_wanted)
@@ -129,6 +135,19 @@ class Search:
                 self.excuse = f"One example did not set it off: {example.words}"
         # The price is tested last, so inputs that got as far as that were right.
         return first, min(refusals, key=lambda each: each.unpaid is None, default=None)
+
+    def _placed(self, example: Example) -> Example:
+        """Return the example as made from a channel in which a block about channels applies."""
+        subject, move = self.subject, example.moves[-1]
+        if isinstance(subject, Defined) or not isinstance(move, Play) or move.channel:
+            return example
+        if subject.within:
+            channel, where = subject.within.name, f" in {subject.within.shown}"
+        elif subject.outside:
+            channel, where = _ELSEWHERE, f" outside {subject.outside.shown}" if subject.outside.name else ""
+        else:
+            return example
+        return Example(example.words + where, (*example.moves[:-1], move._replace(channel=channel)))
 
     def _is_wanted(self) -> bool:
         if self.makes:

@@ -1,11 +1,14 @@
 """Tries what a proposal's rules let players do, what they listen for and what they schedule."""
 
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 
 from bot.api import Act, Acted, Refusal, count, echo, everyone, prompts, shorten, who
-from bot.api.effects import LIST, Defined, Occasion, Trigger, interventions, standing_effects, waiting
-from cogs.core.ballots import kinds, schedule, votes
+from bot.api.effects import Defined, Occasion, Trigger, interventions, standing_effects, waiting
+from cogs.core.ballots import kinds, schedule, settling, votes
 from cogs.core.ballots.rules import (
     NO,
     YES,
@@ -13,26 +16,32 @@ from cogs.core.ballots.rules import (
     Propose,
     ballots,
 )
+from cogs.core.holdings.rules import Transfer, Transferred
 from cogs.core.offices.tenure import election
 from cogs.core.periods import rules as periods
+from cogs.core.preview import premises
 from cogs.core.preview.dry_run import DryRun, Step, close_now
-from cogs.core.preview.examples import NAMED_FACTS, actions_mentioning
+from cogs.core.preview.examples import NAMED_FACTS, NO_PROPOSAL, actions_mentioning
 from cogs.core.preview.rules import Play
 from cogs.core.preview.search import MOST_PLAYERS, Search
 from cogs.core.questions.rules import answer
 from cogs.core.roster.rules import Join, Joined, active_humans
 from cogs.core.standing.own_actions import ITEM
-from models import Phase, Piece, Player, Prompt, Proposal, Rule
+from models import Phase, Player, Prompt, Proposal, Rule
 from models.offices import Period
 
 _EDGES = {periods.PeriodBegan, periods.PeriodEnded}
 _JOINING = {Join, Joined}
 
 
-def _describe_untried(defined: Defined, excuse: str) -> str:
+def _describe_untried(defined: Defined, search: Search | None) -> str:
     """Name a definition that was not tried. One that only describes, such as a kind of proposal, is given in full."""
     if defined.blueprint.pure:
         return shorten(" ".join(line.strip() for line in defined.words), 400)
+    if search is None:
+        excuse = f"Its “{defined.blueprint.handler}” block did not come up"
+    else:
+        excuse = search.excuse or ("It was refused, so its effect is not shown" if search.was_refused else "")
     return f"The {defined.blueprint.word} {echo(defined.name)}." + (f" {excuse}." if excuse else "")
 
 
@@ -43,11 +52,11 @@ class Sequel:
         game = self.game = run.game
         law = standing_effects(game)
         self.run, self.viewer, self.last_id = run, viewer, last_id
-        self.triggers = [each for each in law.triggers if each.rule in rules and each.block.occasion]
-        self.interventions = [each for each in law.interventions if each.rule in rules]
+        self.blocks = [each for each in (*law.triggers, *law.interventions) if each.rule in rules]
+        self.defined = [each for each in law.defined if each.rule in rules]
         self.formulas = [each for each in law.deciders if each.rule in rules]
         #: These have yet to be used. One that is refused is tried again later, as when it needs an election first.
-        unused = (each for each in law.defined if each.rule in rules and not each.blueprint.lends)
+        unused = (each for each in self.defined if not each.blueprint.lends)
         # Items go first, since an action may need one.
         self.unused = sorted(unused, key=lambda each: each.blueprint is not ITEM)
         self.searches = {each.key: Search(run, each, viewer, self._follow_up) for each in self.unused}
@@ -58,14 +67,16 @@ class Sequel:
         run = self.run
         self._follow_up()
         self._use_definitions()
-        self._make_missing_things()
+        for stuck in list(self.unused):
+            if stuck in self.unused and not stuck.blueprint.pure:
+                self._supply(stuck.words, self._use_definitions, stuck)
         for word in self._votes_to_try():
             self._try_a_proposal(word)
         for kind in [
             each for each in self.unused if each.blueprint is kinds.KIND and each is not self._ordinary_kind()
         ]:
             self._try_a_proposal(YES, kind)
-        blocks = {each: each.block.occasion for each in (*self.triggers, *self.interventions) if each.block.occasion}
+        blocks = {each: each.block.occasion for each in self.blocks if each.block.occasion}
         edges = {each: occasion for each, occasion in blocks.items() if occasion.event.fact in _EDGES}
         # A newcomer comes late, so as to stay out of the other examples.
         for each in sorted(blocks, key=lambda each: blocks[each].event.fact in _JOINING):
@@ -79,31 +90,35 @@ class Sequel:
         for each, occasion in edges.items():
             self._set_off(each, occasion)
         if any(isinstance(move, str) for step in run.steps for move in step.moves):
-            assumed.append("What follows “Suppose that” is made up for the example alone.")
+            assumed.append("What follows “Suppose that” is made up for the examples.")
         if run.steps[1:]:
             assumed.append("Nothing else happens meanwhile: nobody acts or goes inactive, and no other timer runs.")
             not_tried.append("Any other players, amounts, answers or dice.")
-        unused = (each for each in self.unused if not self.searches[each.key].was_refused)
-        unrun = (each for each in (*self.triggers, *self.interventions) if each.key not in run.blocks_run)
-        unfired = (each for each in run.own_timers() if (each.kind, each.subject_id) not in self.fired)
-        untried = [
-            *(_describe_untried(each, self.searches[each.key].excuse) for each in unused),
-            *(f"{each.block.words[0].rstrip(':.')}. {self._excuse(each.key)}." for each in unrun),
-            *(f"Later: {run.describe(each)}." for each in unfired),
-            *(
-                f"{each.words[0]} This has no example of its own."
-                for each in self.formulas
-                if each.formula.scope is not ballots
-            ),
-        ]
+        untried = [*self._untried()]
         if untried and self.game.phase is not Phase.RUNNING:
             untried.insert(0, f"Anything more, since the game is {'over' if self.game.record.ending else 'paused'}.")
         elif run.is_spent:
             untried.insert(0, "Anything more, since one preview can try only so much.")
         not_tried[:0] = untried
 
-    def _excuse(self, key: str) -> str:
-        return (key in self.searches and self.searches[key].excuse) or "This did not come up"
+    def _untried(self) -> Iterator[str]:
+        """Yield a line for each definition, block, formula and timer of these rules that has not run."""
+        run, ran = self.run, self.run.blocks_run
+        for defined in self.defined:
+            search = self.searches.get(defined.key)
+            if defined.key not in ran and (defined.body or (search and not search.is_complete)):
+                yield _describe_untried(defined, search)
+        for each in self.blocks:
+            if each.key not in ran:
+                excuse = each.key in self.searches and self.searches[each.key].excuse
+                yield f"{each.block.words[0].rstrip(':.')}. {excuse or 'This did not come up'}."
+        for formula in self.formulas:
+            # What a refused step counted is undone with it, but a formula that refuses is quoted.
+            is_quoted = any(formula.words[0].rstrip(".") in step.refusal for step in run.steps)
+            if formula.key not in ran and not is_quoted:
+                yield f"{formula.words[0]} This did not come up."
+        unfired = (each for each in run.own_timers() if (each.kind, each.subject_id) not in self.fired)
+        yield from (f"Later: {run.describe(each)}." for each in unfired)
 
     def _use_definitions(self) -> None:
         """Try each unused definition. One that had nothing to act on is tried again after each that may make it."""
@@ -114,24 +129,41 @@ class Sequel:
                 self.unused.remove(defined)
                 queue += [each for each in self.unused if self.searches[each.key].excuse and each not in queue]
 
-    def _make_missing_things(self) -> None:
-        """Take an older action that makes a thing, for each kind that a new action needs and finds none of."""
-        game, own_kinds = self.game, standing_effects(self.game).kinds
-        stuck = (each for each in self.unused if self.searches[each.key].excuse)
-        needed = dict.fromkeys(given.type.removeprefix(LIST) for each in stuck for given in each.inputs.values())
-        for kind in needed:
-            if kind in own_kinds and all(each.kind != kind for each in game.state.all(Piece)):
-                older = (each for each in actions_mentioning(game, kind) if each.key not in self.searches)
-                if any(Search(self.run, each, self.viewer, self._follow_up, makes=kind).find() for each in older):
-                    self._use_definitions()
+    def _supply(self, words: list[str], retry: Callable[[], object], defined: Defined | None = None) -> None:
+        """Provide the office holders and things that a description names and the game lacks, and then retry.
+
+        An older action makes a thing if one can. The rest is supposed.
+        """
+        game, people = self.game, active_humans(self.game)
+
+        def lacking() -> Counter[str]:
+            inputs = premises.lacking_inputs(game, defined) if defined else Counter()
+            return premises.absent_kinds(game, words) | inputs
+
+        for kind in lacking() if defined and self.searches[defined.key].excuse else ():
+            older = (each for each in actions_mentioning(game, kind) if each.key not in self.searches)
+            is_absent = not standing_effects(game).kinds[kind].all(game)
+            if is_absent and any(Search(self.run, it, self.viewer, self._follow_up, makes=kind).find() for it in older):
+                retry()
+        offices, things = premises.vacancies(game, words), lacking()
+        if (offices or things) and people and self.run.can_go_on and (not defined or defined in self.unused):
+            player = self.viewer if self.viewer and self.viewer in people else people[0]
+            self.run.suppose(premises.premise(game, player, offices, things), retry)
 
     def _set_off(self, trigger: Trigger, occasion: Occasion) -> None:
         """Search for an example in which a block comes up, unless it already has."""
-        if trigger.key not in self.run.blocks_run:
-            search = self.searches[trigger.key] = Search(self.run, occasion, self.viewer, self._follow_up)
-            if occasion.event.fact in {Act, Acted, *NAMED_FACTS, *_JOINING}:
-                search.about, search.refusals_only = trigger.key, trigger.block.body is None
-            search.find()
+        search = self.searches[trigger.key] = Search(self.run, occasion, self.viewer, self._follow_up)
+        fact = occasion.event.fact
+        if fact in {Act, Acted, Transfer, Transferred, *NAMED_FACTS, *_JOINING}:
+            search.about, search.refusals_only = trigger.key, trigger.block.body is None and fact is not Transfer
+
+        def comes_up() -> bool:
+            return trigger.key in self.run.blocks_run or search.find()
+
+        if comes_up():
+            return
+        if not (search.excuse == NO_PROPOSAL and self._make_a_proposal(None) and comes_up()):
+            self._supply(trigger.block.words[:1], comes_up)
 
     def _follow_up(self) -> None:
         """Fire the timers that are due at once, and answer the rules' new questions with their first options."""
@@ -162,7 +194,7 @@ class Sequel:
 
     def _votes_to_try(self) -> list[str]:
         """Return how everyone is to vote on each example proposal. Only rules about proposals get any."""
-        events = [each.block.occasion.event for each in (*self.triggers, *self.interventions) if each.block.occasion]
+        events = [each.block.occasion.event for each in self.blocks if each.block.occasion]
         on_defeat = [
             each
             for each in events
@@ -195,6 +227,8 @@ class Sequel:
             for author in authors:
                 step, made = run.propose(author, kind)
                 if not step.refusal:
+                    if tried and made and kind == name:
+                        self.searches[tried.key].is_complete = True
                     return made
                 refused.append(step)
             run.steps += [each for each in refused[:1] if kind == name and each not in run.steps[-1:]]
@@ -232,6 +266,13 @@ class Sequel:
                         raise
         if barred:
             step.words += f". But {everyone(list(barred))} can't vote: {next(iter(barred.values()))}".removesuffix(".")
+        closers = voters[:MOST_PLAYERS] if any(each.formula is settling.MAY_CLOSE for each in self.formulas) else []
+        for player in closers:
+            if proposal.is_live and game.phase is Phase.RUNNING:
+                with suppress(Refusal):
+                    self.run.make(move := Play(player, settling.close, {"proposal": str(proposal.number)}))
+                    step.moves += (move,)
+                    step.words = step.words.replace("voting closes", f"{who(player)} closes the vote", 1)
         if proposal.is_live and game.phase is Phase.RUNNING:
             step.moves += (proposal.number,)
             with game.entry("preview"):

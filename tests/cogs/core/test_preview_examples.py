@@ -92,8 +92,8 @@ def test_a_ban_on_a_built_in_action_is_tried_and_the_action_is_never_shown_as_ta
 
 
 def test_an_action_with_nothing_to_act_on_says_so(preview):
-    shown = preview('kind "Moth"; end; action "Swat"; input: pest is a Moth; end')
-    assert "The action “Swat”. It needs a moth as “pest”, and there is none yet." in shown
+    shown = preview('action "Salute"; input: job is an office; end')
+    assert "The action “Salute”. It needs an office as “job”, and there is none yet." in shown
 
 
 def test_inputs_are_searched_for_some_that_are_allowed(preview):
