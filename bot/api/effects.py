@@ -27,6 +27,7 @@ from bot.effects.run_state import (
     past_refusing,
     report_destruction,
 )
+from bot.effects.texts import for_display
 from bot.effects.values import LIST
 
 __all__ = [
@@ -54,6 +55,7 @@ __all__ = [
     "deeds",
     "displayed",
     "events",
+    "for_display",
     "frame_of",
     "functions",
     "in_standing_rule",

@@ -1,9 +1,14 @@
 """Takes text apart and puts it together, for functions such as `words` and `join`."""
 
+import re
 import string
+from unicodedata import normalize
 
 from bot.effects.variables import LONGEST_TEXT
-from bot.text.refusal import Refusal, TooLong
+from bot.engine.game import Game
+from bot.text.markdown import shorten
+from bot.text.names import fold
+from bot.text.refusal import MAX_TEXT, Refusal, TooLong
 
 _PUNCTUATION = string.punctuation + "“”„‘’«»…–¿¡•"
 
@@ -27,6 +32,24 @@ def split(text: str, separator: str) -> list[str]:
 def join(parts: list[str], separator: str) -> str:
     """Return the parts with the separator between them. The length is checked first, since it could be vast."""
     length = sum(map(len, parts)) + len(separator) * (len(parts) - 1)
-    if length > LONGEST_TEXT:
-        raise TooLong("A joined text", LONGEST_TEXT, length)
+    if length > MAX_TEXT:
+        raise TooLong("A joined text", MAX_TEXT, length)
     return separator.join(parts)
+
+
+def for_display(text: str) -> str:
+    """Return as much of a text as one post shows, with a note if that is not all. Never store the result."""
+    if len(text) <= LONGEST_TEXT:
+        return text
+    note = f" (shortened from {len(text):,} characters)"
+    return shorten(text, LONGEST_TEXT - len(note)) + note
+
+
+def alphabetical_key(game: Game, text: str) -> tuple[list[tuple[int, str]], str]:
+    """Return a key that sorts texts from A to Z whatever their case and accents, with "Gate 2" before "Gate 10"."""
+    game.hooks.step(1 + len(text) // 20)
+    folded = fold(text)
+    parts = re.split("([0-9]+)", re.sub("[\u0300-\u036f]", "", normalize("NFD", folded)))
+    # Digits are compared by their count first, since Python refuses to read a very long number.
+    keys = [(len(part.lstrip("0")), part.lstrip("0")) if place % 2 else (0, part) for place, part in enumerate(parts)]
+    return keys, folded

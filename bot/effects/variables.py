@@ -13,7 +13,7 @@ from bot.text.refusal import Refusal, check_length
 from models import GameRow, Piece, Player, TraitValue
 from models.standing import HiddenValue
 
-#: The most items in a stored list, the most characters in a text, and the most characters in a whole list.
+#: The most items in a stored list, the most characters of a text that a post shows, and the most that a value keeps.
 LONGEST_LIST, LONGEST_TEXT, MOST_CHARACTERS = 500, 2_000, 20_000
 #: The stored name of each variable that a rule declares starts with this.
 OWN = "own:"
@@ -45,7 +45,10 @@ class Field:
         if isinstance(value, list) and len(value) > LONGEST_LIST:
             raise Refusal(f"A list can hold at most {LONGEST_LIST} things.")
         stored = values.to_json(self.type, value)
-        check_length(json.dumps(stored, ensure_ascii=False), MOST_CHARACTERS, "A list")
+        if isinstance(value, str):
+            check_length(value, MOST_CHARACTERS, "A text that is kept")
+        else:
+            check_length(json.dumps(stored, ensure_ascii=False), MOST_CHARACTERS, "A list")
         return stored
 
 

@@ -13,12 +13,12 @@ from bot.effects.check.expressions import expression, place, value_of_any_type
 from bot.effects.events import Happened
 from bot.effects.parse.syntax import Mistake, Phrase, Unreadable
 from bot.effects.run_state import answering, may_be_negative
+from bot.effects.texts import for_display
 from bot.effects.values import LIST
-from bot.effects.variables import LONGEST_TEXT
 from bot.engine.hooks import Forbidden
 from bot.engine.mentions import with_names
 from bot.engine.traits import Type
-from bot.text.markdown import echo, escape, listing, quote, shorten
+from bot.text.markdown import echo, escape, listing, quote
 from bot.text.names import fold
 from bot.text.parsing import bounded
 from bot.text.refusal import Refusal
@@ -68,6 +68,10 @@ def _assign(frame: Frame, target: Expression, new: Any, story: Callable[[str], s
         game.lines.insert(said, game.lines.pop())
 
 
+def _shown(frame: Frame, kind: Type, value: Any) -> str:
+    return values.show(frame.game, kind, for_display(value) if isinstance(value, str) else value)
+
+
 def _fill_empty_list(checker: Checker, target: Phrase, kind: Type) -> None:
     """Note the type of list that a statement makes of a variable which is still `list()`."""
     key = fold(target.text).removeprefix("the ")
@@ -100,7 +104,7 @@ def _setting(where: Expression, new: Expression) -> Step:
         before, after = where.run(frame), new.run(frame)
 
         def story(what: str) -> str | None:
-            now, was = (values.show(frame.game, where.type, each) or "empty" for each in (after, before))
+            now, was = (_shown(frame, where.type, each) or "empty" for each in (after, before))
             is_new = what.startswith(f"{frame.made}'s ")
             return None if before == after else f"{what}: {now}." if is_new else f"{what}: now {now} (was {was})."
 
@@ -136,7 +140,7 @@ def _read_add(checker: Checker, item: Phrase, target: Phrase) -> Step:
 
     def run(frame: Frame) -> None:
         added = values.present(frame.game, new.run(frame))
-        shown = values.show(frame.game, new.type, added)
+        shown = _shown(frame, new.type, added)
         _assign(frame, where, [*where.run(frame), added], lambda what: f"{what}: {shown} is added.")
 
     return Step(run, [sentence(f"{new.within(Binding.PHRASE).words} is added to {where.words}")])
@@ -151,7 +155,7 @@ def _read_remove(checker: Checker, item: Phrase, target: Phrase) -> Step:
     def run(frame: Frame) -> None:
         items = where.run(frame)
         if (found := values.position(old.run(frame), items)) is not None:
-            shown = values.show(frame.game, old.type, items[found])
+            shown = _shown(frame, old.type, items[found])
             _assign(frame, where, items[:found] + items[found + 1 :], lambda what: f"{what}: {shown} is removed.")
 
     return Step(run, [sentence(f"{old.within(Binding.PHRASE).words} is removed from {where.words}")])
@@ -224,7 +228,7 @@ def _read_announce(checker: Checker, text: Phrase) -> Step:
         said = Expression("text", lambda _: text.text, quoted(text.text))
 
     def run(frame: Frame) -> None:
-        words = shorten(said.run(frame), LONGEST_TEXT)
+        words = for_display(said.run(frame))
         frame.game.hooks.step(10 + len(words) // 20)
         frame.game.say(quote(with_names(frame.game, words)))
 

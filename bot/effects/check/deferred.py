@@ -12,6 +12,7 @@ from bot.effects.check.conditions import Watch
 from bot.effects.check.questions import LONGEST_LABEL, Question
 from bot.effects.check.schedules import Limit, Period, When
 from bot.effects.parse.outline import Node
+from bot.effects.texts import for_display
 from bot.effects.waiting import (
     CHOICES,
     alarm,
@@ -111,16 +112,21 @@ def _prepare_question(frame: Frame, asked: Question, variables: dict[str, Any]) 
     labels = list(asked.options)
     if asked.among:
         kind = asked.among.type.removeprefix(values.LIST)
-        named = (
-            (shorten(one_line(values.as_text(game, kind, each)), LONGEST_LABEL), each)
-            for each in asked.among.run(frame)
-        )
+        named = ((one_line(values.as_text(game, kind, each)), each) for each in asked.among.run(frame))
         choices = dict({fold(label): (label, each) for label, each in named if fold(label)}.values())
         if not choices:
             raise _unasked(game, f"There is nothing to choose among {asked.among.words}.")
         game.hooks.step(len(choices))
-        labels, variables[CHOICES] = list(choices), values.to_json(asked.among.type, list(choices.values()))
-    return _PreparedQuestion(players, asked.text.run(frame), labels)
+        labels, variables[CHOICES] = _labels(list(choices)), values.to_json(asked.among.type, list(choices.values()))
+    return _PreparedQuestion(players, for_display(asked.text.run(frame)), labels)
+
+
+def _labels(names: list[str]) -> list[str]:
+    """Return the names cut to fit their buttons, and numbered if that would make any two alike."""
+    labels = [shorten(each, LONGEST_LABEL) for each in names]
+    if len(set(map(fold, labels))) == len(labels):
+        return labels
+    return [shorten(f"{place}. {each}", LONGEST_LABEL) for place, each in enumerate(names, 1)]
 
 
 def _post_question(

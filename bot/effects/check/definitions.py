@@ -24,7 +24,7 @@ from bot.engine.actions import Arg
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Blueprint, Formula
-from bot.text.markdown import echo, escape, figure, listing
+from bot.text.markdown import echo, escape, figure, listing, plural_of
 from bot.text.names import fold, hint
 from bot.text.parsing import read_number
 from bot.text.refusal import MAX_NUMBER
@@ -230,7 +230,12 @@ def fields_of(game: Game, node: Node) -> dict[str, Any]:
     for label, value in (line for line in map(_labelled, node.body or ()) if line and line[0] in plan.fields):
         try:
             found[label] = value.reading(partial(plan.fields[label].read, game))
-        except Mistake:
+        except Mistake as mistake:
+            name = node.head.part(1).text
+            if plan.word == "item" and any(
+                f"called {echo(each)}".lower() in mistake.problem.lower() for each in (name, plural_of(name))
+            ):
+                raise value.mistake(prices.NOT_ITSELF) from None
             if label == "cost" and plan.word != "item" and len(value.split("or")) > 1:
                 raise value.mistake(prices.NO_CHOICE) from None
             if label not in {"cost", "sells for"} or not prices.is_worked_out(game, plan, value):

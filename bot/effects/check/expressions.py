@@ -47,6 +47,7 @@ _COMPARISONS = {
     "!=": (operator.ne, "is not"),
 }
 _OF_TIMES = {"<": "is before", "<=": "is no later than", ">": "is after", ">=": "is no earlier than"}
+_NO_ORDER = " To put texts in order, use `alphabetical(…)`."
 _SPELLINGS = {"×": "*", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "is": "=", "is not": "!="}
 
 
@@ -265,12 +266,15 @@ class _TreeChecker:
         found = self.check(node, within=within)
         if found.type not in values.ORDERED:
             problem = f"{echo(self.text(node))} is {values.a(found.type)}, but a number is needed here."
+            problem += _NO_ORDER if found.type == "text" else ""
             raise self.mistake(node, problem)
         return found
 
     def compare(self, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
         apply, words = _COMPARISONS[_sign(sign)]
         equality = _sign(sign) in {"=", "!="}
+        if not equality and is_quoted(left) and not readings.type_named(self.checker, self.text(left), quoted=True):
+            raise self.mistake(left, f"{echo(fold(self.text(left)))} is text, but a number is needed here.{_NO_ORDER}")
         if equality and readings.prefers_text(self.checker, left) and not is_quoted(right) and not self.is_empty(right):
             second = self.check(right, within=Binding.PHRASE)
             first = self.check(left, "text" if second.type == "text" else None, within=Binding.PHRASE)

@@ -132,7 +132,7 @@ _TOTALS = ("sum", "highest", "lowest", "average")
 #: These are the names of all of the language's functions.
 NAMES = (
     *("count", "random", *_TOTALS, "list", "first", "last", "nth", "distinct", "shuffled", "ranked"),
-    *("if", "exists", "last time", "times", "word", *_PLAIN),
+    *("alphabetical", "if", "exists", "last time", "times", "word", *_PLAIN),
 )
 #: A call's words bind loosely, except for these. Those of a `PHRASE` need to have only one argument.
 _BINDINGS = {
@@ -196,7 +196,7 @@ def _call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
     first = arguments[0].check()
     if name == "exists":
         return _call_exists(first, arguments)
-    if name == "ranked" or (name in _TOTALS and first.type.startswith(LIST) and len(arguments) == 2):
+    if name in {"ranked", "alphabetical"} or (name in _TOTALS and first.type.startswith(LIST) and len(arguments) == 2):
         return _call_with_measure(checker, name, first, arguments)
     if name == "random" and first.type.startswith(LIST) and len(arguments) == 2:
         return weighted_draw.check(first, arguments[1].check(), dice_purpose(checker))
@@ -312,11 +312,21 @@ def _call_if(arguments: list[Argument]) -> Expression:
 
 def _call_with_measure(checker: Checker, name: str, many: Expression, arguments: list[Argument]) -> Expression:
     """Check a call such as `ranked(players, player's points)`, which evaluates a measure for each item."""
+    if name == "alphabetical" and many.type.startswith(LIST) and len(arguments) == 1:
+        kind = many.type.removeprefix(LIST)
+        return _alphabetical(many, "", lambda frame, each: values.as_text(frame.game, kind, each))
     if not many.type.startswith(LIST) or len(arguments) != 2:
-        raise Refusal(f"`{name}` takes a list and a number for each, as in `{name}(players, player's points)`.")
+        what, example = ("a text", "name") if name == "alphabetical" else ("a number", "points")
+        raise Refusal(f"`{name}` takes a list and {what} for each, as in `{name}(players, player's {example})`.")
     kind = many.type.removeprefix(LIST)
     noun = arguments[1].name_for_item(arguments[0], many.noun or values.noun(checker.game, kind))
-    measure = arguments[1].check(None, **{noun: kind})
+    measure = arguments[1].check("text" if name == "alphabetical" else None, **{noun: kind})
+
+    def of(frame: Frame, each: Any) -> Any:
+        return measure.run(Frame(frame.game, frame.variables | {noun: each}))
+
+    if measure.type == "text" and name not in _TOTALS:
+        return _alphabetical(many, f" of {measure.words}", of)
     if measure.type not in values.ORDERED:
         raise Refusal(f"`{name}` goes by a number or a time, and this is {values.a(measure.type)}.")
     if kind in values.ORDERED and name != "ranked":
@@ -325,7 +335,7 @@ def _call_with_measure(checker: Checker, name: str, many: Expression, arguments:
         arguments[1].doubt_unless_it_varies(noun, f"After a list, this would stand in for each of its values.{advice}")
 
     def measured(frame: Frame) -> list[tuple[Fraction, Any]]:
-        return [(measure.run(Frame(frame.game, frame.variables | {noun: each})), each) for each in many.run(frame)]
+        return [(of(frame, each), each) for each in many.run(frame)]
 
     def ranked(frame: Frame) -> list[Any]:
         pairs = measured(frame)
@@ -339,6 +349,15 @@ def _call_with_measure(checker: Checker, name: str, many: Expression, arguments:
         lambda frame: _total(frame.game, name, measure.type, [number for number, _ in measured(frame)]),
         f"the {name}, over {many.words}, of {measure.words}",
     )
+
+
+def _alphabetical(many: Expression, by: str, text_of: Callable[[Frame, Any], str]) -> Expression:
+    def run(frame: Frame) -> list[Any]:
+        found = many.run(frame)
+        frame.game.hooks.step(len(found) * len(found).bit_length() // 10)
+        return sorted(found, key=lambda each: texts.alphabetical_key(frame.game, text_of(frame, each)))
+
+    return Expression(many.type, run, f"{many.words}, in alphabetical order{by}", noun=many.noun)
 
 
 def _total(game: Game, name: str, kind: Type, numbers: list[Fraction]) -> Fraction:

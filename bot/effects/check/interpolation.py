@@ -6,8 +6,7 @@ from collections.abc import Callable
 from bot.effects import values
 from bot.effects.check.compiled import Expression, Frame, quoted
 from bot.effects.parse.syntax import Phrase
-from bot.effects.variables import LONGEST_TEXT
-from bot.text.markdown import shorten
+from bot.text.refusal import MAX_TEXT, check_length
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
 
@@ -41,6 +40,7 @@ def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Express
             is_a_noun = values.is_row(part.type) and part.type != "player"
             return words[:1].upper() + words[1:] if is_a_noun and found.start() in openings else words
 
-        return shorten(_BRACES.sub(shown, text), max(LONGEST_TEXT, len(text)))
+        check_length(filled := _BRACES.sub(shown, text), MAX_TEXT, "A text")
+        return filled
 
     return Expression("text", fill_in, quoted(text))

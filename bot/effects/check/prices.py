@@ -17,6 +17,7 @@ FIXED_ONLY = (
     "This price must be fixed, like `3 points`. Only an `action` can have a cost that is worked out, "
     "so sell it through one, with `cost: 5 + 2 * turn points`."
 )
+NOT_ITSELF = "An item's price can't include the item itself. To trade one in, write an `action` with that `cost:`."
 NO_CHOICE = (
     "Only an item's price takes `or`. Write one cost, like `cost: 3 points and 1 gem`. For a choice of costs, make an "
     "action for each, or take an `input:` and charge with `only if` and `player loses …`."

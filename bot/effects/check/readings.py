@@ -14,6 +14,8 @@ from bot.text.markdown import singulars_of
 from bot.text.names import fold
 from bot.text.refusal import OutOfSteps, Refusal
 
+#: Effects that have this key in their names pass the `forbid` and `instead` blocks of rules that theirs overrides.
+OVERRIDING_KEY = " overrides"
 _NEEDS_QUOTES = re.compile(r"[^\w .]|\b(\d|(and|or|not|is|where)\b)")
 _SPLITS_A_NAME = re.compile(r"\w ?- ?\w|\w (and|or|not|is|where)\b|\b(and|or|not|is|where) \w")
 _QUOTATION = r'\{\{\{.*?\}\}\}|["“„][^"“”]*["”“]'
@@ -93,7 +95,8 @@ def sense_keys(sources: Iterable[str]) -> set[str]:
     quoted = (token for line in lines for token in line.tokens if token.type == "STRING")
     floors = {floor_key(line.words[1:]) for line in lines if line.words[0] == "set" and "'s" in line.words}
     untils = {UNTIL_ITS_OWN for line in lines if ("until", "voting") in pairwise(line.words)}
-    return floors | untils | {_text_key(token) for token in quoted if len(token) < 100 and "{" not in token}
+    texts = {_text_key(token) for token in quoted if len(token) < 100 and "{" not in token}
+    return floors | untils | texts | ({OVERRIDING_KEY} if lines else set())
 
 
 def floor_key(target: tuple[str, ...]) -> str:

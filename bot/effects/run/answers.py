@@ -119,6 +119,9 @@ def _finish_ask(
         else:
             game.say(f"{who(player)} answers {'in secret' if asked.secret else echo(choice, len(choice))}.")
         run_waiting(game, row, asked.options.get(choice), variables)
+    elif not prompt.answers and prompt.default:
+        game.note(f"The player who was asked has left, which means {echo(prompt.default, 80)}.")
+        run_waiting(game, row, asked.options.get(prompt.default), variables)
     if not prompt.answers:
         run_waiting(game, row, asked.handlers.get("when unanswered"), variables)
     elif choice:

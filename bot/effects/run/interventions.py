@@ -6,13 +6,16 @@ from typing import Any, TypeVar
 
 from bot.effects.authority import is_guarded_against
 from bot.effects.check.compiled import Expression, frame_of
+from bot.effects.check.readings import OVERRIDING_KEY
 from bot.effects.check.standing_effects import Trigger, standing_effects
 from bot.effects.run.isolation import guarded, worked_out
-from bot.effects.run_state import run_state
+from bot.effects.run_state import acting_rule, run_state
+from bot.effects.texts import for_display
 from bot.effects.waiting import standing
 from bot.engine.events import ChangeRule, Seniority
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Order
+from bot.engine.law import prevails
 from bot.engine.lawmaking import BYPASSED
 from bot.engine.scope import Scope
 from bot.engine.traits import Type
@@ -106,17 +109,44 @@ def _objection(game: Game, attempt: Attempt) -> str | None:
 
 
 def _objection_among(game: Game, attempt: Attempt, among: list[Trigger] | None) -> str | None:
-    allowing, lifted = None, set()
-    for each, variables in _matching_blocks(game, attempt, "forbid", among):
-        if allowing is None:
-            allowing = dict.fromkeys(permit.rule for permit, _ in _matching_blocks(game, attempt, "allow", among))
-        if each.rule in lifted or any(_lifts(game, rule, each.rule, attempt) for rule in allowing):
-            lifted.add(each.rule)
-            continue
+    for each, variables in _binding_blocks(game, attempt, "forbid", among):
         game.scratch(Objections).add(each.key)
         reason = each.block.saying and worked_out(game, each.rule, each.block.saying, variables)
-        return f"Rule {each.rule.shown} forbids that. {escape(reason) if reason else each.block.words[0]}"
+        return f"Rule {each.rule.shown} forbids that. {escape(for_display(reason)) if reason else each.block.words[0]}"
     return None
+
+
+def _binding_blocks(
+    game: Game, attempt: Attempt, word: str, among: list[Trigger] | None = None
+) -> Iterator[tuple[Trigger, dict[str, Any]]]:
+    """Yield those of the `_matching_blocks` that neither an `allow` nor the acting rule's override lifts."""
+    allowing, lifted = None, set()
+    for each, variables in _matching_blocks(game, attempt, word, among):
+        allowing = _allowing(game, attempt, among) if allowing is None else allowing
+        actor = acting_rule(game, attempt)
+        overriding = [actor] if actor and _overrides(game, actor, each.rule) else []
+        if each.rule in lifted or any(_lifts(game, rule, each.rule, attempt) for rule in [*allowing, *overriding]):
+            lifted.add(each.rule)
+        else:
+            yield each, variables
+
+
+def _allowing(game: Game, attempt: Attempt, among: list[Trigger] | None = None) -> list[Rule]:
+    return list(dict.fromkeys(permit.rule for permit, _ in _matching_blocks(game, attempt, "allow", among)))
+
+
+def _overrides(game: Game, rule: Rule, other: Rule) -> bool:
+    return other.id in rule.overrides and not rule.repealed and prevails(rule, other) and can_override(game, rule)
+
+
+def can_override(game: Game, rule: Rule) -> bool:
+    """Return whether a rule has effects that gain by its overriding another. Those of the first release don't."""
+    return rule.scripted and OVERRIDING_KEY in game.law.version(rule).names
+
+
+def is_allowed_despite(game: Game, attempt: Attempt, rule: Rule) -> bool:
+    """Return whether an `allow` lifts this rule's bar to the attempt, as it would lift a `forbid`."""
+    return any(_lifts(game, each, rule, attempt) for each in _allowing(game, attempt))
 
 
 def _lifts(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bool:
@@ -126,7 +156,7 @@ def _lifts(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bo
 
 
 def _beats(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bool:
-    """Return whether one rule's `allow` sets aside another's `forbid`.
+    """Return whether one rule's `allow` or override sets aside another's `forbid` or `instead`.
 
     Between equals it does, unless that would get round a guard: then the other rule could not have been amended either.
     """
@@ -141,12 +171,12 @@ def _beats(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bo
 
 def would_be_replaced(game: Game, attempt: Attempt) -> bool:
     """Return whether an `instead` block applies to the attempt, without running it."""
-    return any(_matching_blocks(game, attempt, "instead"))
+    return any(_binding_blocks(game, attempt, "instead"))
 
 
 def run_instead(game: Game, attempt: Attempt) -> Averted | None:
     """Run the first `instead` block that applies. If it fails, its rule is suspended and the next is tried."""
-    for each, variables in _matching_blocks(game, attempt, "instead"):
+    for each, variables in _binding_blocks(game, attempt, "instead"):
         assert each.block.body is not None
         said, running = len(game.lines), run_state(game).instead_blocks
         running.add(_place(each))

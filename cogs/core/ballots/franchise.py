@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bot.api import Formula, Game, Order, channels, who
+from bot.api import Game, Order, channels, who
 from bot.api.effects import decide, interventions, isolation, speaks, standing_effects
 from cogs.core.ballots.rules import (
     CARD,
@@ -44,10 +44,14 @@ def cited(words: str, number: int | str) -> str:
     return f"{words.removesuffix('.')} (rule {number})."
 
 
-def _unmet_condition(game: Game, formula: Formula, **variables: Any) -> str | None:
-    """Return the first rule's condition for this formula that is not met, with its citation, or None if all are met."""
-    unmet = (cited(words, rule.shown) for rule, holds, words in decide(game, formula, **variables) if not holds)
-    return next(unmet, None)
+def _why_no_vote(game: Game, vote: CastVote) -> str | None:
+    """Return the first `may vote` condition that is not met and that no `allow` lifts, with its citation."""
+    # A count of the votes is made in no channel, and must agree with what was said as each was cast.
+    with channels.from_no_channel(game):
+        for rule, holds, words in decide(game, MAY_VOTE, **_voting(game, vote)):
+            if not (holds or interventions.is_allowed_despite(game, vote, rule)):
+                return cited(words, rule.shown)
+    return None
 
 
 def named_decider(game: Game, proposal: Proposal) -> tuple[Player, str] | None:
@@ -73,9 +77,7 @@ def voters_among(game: Game, proposal: Proposal, players: list[Player]) -> list[
         return [player for player in players if player is decided[0]]
     if not speaks(game, MAY_VOTE):
         return players
-    return [
-        player for player in players if not _unmet_condition(game, MAY_VOTE, player=player, **about(game, proposal))
-    ]
+    return [player for player in players if not _why_no_vote(game, CastVote(player, proposal, YES))]
 
 
 def is_forbidden_to_vote(game: Game, player: Player, proposal: Proposal) -> bool:
@@ -93,9 +95,7 @@ def only_voters_vote(game: Game, vote: CastVote) -> str | None:
         return None
     if named and not named[0].inactive:
         return cited(f"{who(named[0])} alone decides this.", named[1])
-    unmet = speaks(game, MAY_VOTE) and _unmet_condition(
-        game, MAY_VOTE, player=vote.player, **about(game, vote.proposal)
-    )
+    unmet = speaks(game, MAY_VOTE) and _why_no_vote(game, vote)
     return f"You have no vote on this. {unmet}" if unmet else None
 
 
@@ -103,7 +103,7 @@ def only_voters_vote(game: Game, vote: CastVote) -> str | None:
 def only_proposers_propose(game: Game, attempt: Propose) -> str | None:
     given = {"player": attempt.author}
     for rule, holds, words in decide(game, MAY_PROPOSE, **given):
-        if not holds:
+        if not (holds or interventions.is_allowed_despite(game, attempt, rule)):
             test = next(
                 each.value for each in standing_effects(game).deciders if each.rule is rule and each.words[0] == words
             )

@@ -29,6 +29,7 @@ from cogs.core.ballots.rules import (
     about,
     author_of,
     ballots,
+    first_posted,
     numbered,
     open_proposals,
     turn_began,
@@ -118,6 +119,7 @@ def parts_of_a_proposal(_game: Game) -> Iterable[Value]:
     yield Value(("title",), "text", lambda _, proposal: proposal.title)
     yield Value(("text",), "text", lambda _, proposal: proposal.text)
     yield Value(("age",), times.LENGTH, _age)
+    yield Value(("first posted",), times.TIME, first_posted, gives_way=True)
     yield Value(("decided",), times.TIME, _decided, gives_way=True)
     yield Value(("open",), "yes/no", lambda _, proposal: proposal.is_live)
     yield Value(("passed",), "yes/no", lambda _, proposal: proposal.status == Status.PASSED)
@@ -136,7 +138,7 @@ def _decided(_game: Game, proposal: Proposal) -> Fraction:
 
 
 def _age(game: Game, proposal: Proposal) -> Fraction:
-    """Return the time since the proposal was posted, whether or not it has been decided since."""
+    """Return the time since the proposal was posted, revised or reopened, whether or not it has been decided since."""
     return times.of_moment(game.clock) - times.of_moment(proposal.posted_at)
 
 

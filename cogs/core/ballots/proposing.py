@@ -43,6 +43,7 @@ from cogs.core.ballots.rules import (
     made_for,
     numbered,
     open_proposals,
+    post_again,
     votes_on,
     voting,
 )
@@ -336,7 +337,8 @@ def put_on_a_ballot(game: Game, proposal: Proposal) -> None:
 
 def _start_over(game: Game, author: Player, proposal: Proposal) -> None:
     """Clear a revised proposal's votes, tell its voters, and restart a rolling vote's clock."""
-    proposal.revision, proposal.posted_at, proposal.mended = proposal.revision + 1, game.now, []
+    post_again(game, proposal)
+    proposal.mended = []
     drop_leavers_votes(game, proposal)
     votes = votes_on(game, proposal)
     voters = [game.state.need(Player, vote.player_id) for vote in votes if vote.player_id != author.id]

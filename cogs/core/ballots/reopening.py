@@ -6,7 +6,7 @@ from typing import Annotated
 from bot.api import Absent, Fact, Game
 from cogs.core.ballots import kinds, proposing, schedule, timing
 from cogs.core.ballots.procedure import settings_for
-from cogs.core.ballots.rules import CARD, UNCOUNTED, Status, author_of, ballots
+from cogs.core.ballots.rules import CARD, UNCOUNTED, Status, author_of, ballots, post_again
 from models import Player, Proposal, Vote
 
 
@@ -41,7 +41,8 @@ def reopen(game: Game, proposal: Annotated[Proposal, UNCOUNTED]) -> None:
         game.state.remove(vote)
     earlier = f"It was {proposal.status}{f' ({proposal.tally})' if proposal.tally else ''}, and has been reopened."
     proposal.notes = [*proposal.notes[-proposing.MOST_NOTES :], earlier]
-    proposal.status, proposal.revision, proposal.posted_at = Status.OPEN.value, proposal.revision + 1, game.now
+    proposal.status = Status.OPEN.value
+    post_again(game, proposal)
     proposal.counted = proposal.decided_at = proposal.law_mark = proposal.decree = proposal.trouble = None
     proposal.tally, proposal.result, proposal.comments, proposal.footprint = "", "", [], None
     proposal.commenters, proposal.kills, proposal.retractors = [], [], []

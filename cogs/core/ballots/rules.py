@@ -18,7 +18,7 @@ from bot.api import (
     read_whole,
     whole,
 )
-from bot.api.effects import times
+from bot.api.effects import times, variables
 from cogs.core.ballots.hooks import *  # noqa: F403 - mechanics have always imported the hooks from this module
 from cogs.core.ballots.hooks import Builders, Wizard
 from models import Ballot, Player, Proposal, Vote
@@ -125,6 +125,18 @@ def author_of(game: Game, proposal: Proposal) -> Player:
 def about(game: Game, proposal: Proposal) -> dict[str, Any]:
     """Return the variables that an event or a formula about this proposal gives to players' rules."""
     return {"proposal": proposal, "proposer": author_of(game, proposal)}
+
+
+def first_posted(game: Game, proposal: Proposal) -> Fraction:
+    """Return when a proposal was posted, before any revision or reopening."""
+    saved = variables.load(game, "first posted", proposal)
+    return Fraction(saved) if saved else times.of_moment(proposal.posted_at)
+
+
+def post_again(game: Game, proposal: Proposal) -> None:
+    """Count a new revision of a proposal, and restart its age."""
+    variables.save(game, "first posted", proposal, str(first_posted(game, proposal)))
+    proposal.revision, proposal.posted_at = proposal.revision + 1, game.now
 
 
 def votes_on(game: Game, proposal: Proposal) -> list[Vote]:

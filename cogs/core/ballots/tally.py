@@ -1,6 +1,7 @@
 """Counts the votes on a proposal, and shows the arithmetic."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 
 from bot.api import Game, Refusal, Threshold, count, echo, escape, everyone, figure, listing, players, who, with_names
@@ -156,16 +157,34 @@ def enough_took_part(game: Game, query: Quorum) -> Iterable[Finding]:
 
 def summary(game: Game, tally: Tally) -> str:
     """Return the totals on one line, such as "3 Yes, 1 No"."""
+    tally = _with_own_lines(game, tally)
     words = [*tally.words, *filter(tally.voters, tally.neutral)]
     return ", ".join(f"{figure(tally.total(word))} {shown(game, word, tally.proposal)}" for word in words)
 
 
+def only_abstains(game: Game, word: str) -> bool:
+    """Return whether this is a vote of the game's own that is always an abstention, and so is shown by its own name."""
+    option = None if word in STANDARD else options(game).get(word)
+    if option is None or "asks for" in option.fields or {"follows", "yes if", "no if"} & option.formulas.keys():
+        return False
+    return (option.fields.get("counts as") or option.fields.get("fallback") or ABSTAIN) == ABSTAIN
+
+
+def _with_own_lines(game: Game, tally: Tally) -> Tally:
+    """Return the tally for display, with each vote that `only_abstains` as a neutral word of its own."""
+    own = {player: vote.word for player, vote in tally.chosen.items() if only_abstains(game, vote.word)}
+    cast = [each._replace(word=own.get(each.player, ABSTAIN)) if each.word == ABSTAIN else each for each in tally.votes]
+    return replace(tally, votes=cast, neutral=tuple(dict.fromkeys([*tally.neutral, *own.values()])))
+
+
 def roll_call(game: Game, tally: Tally) -> list[str]:
     """Return lines of Markdown that say who voted which way and how, with their comments, and who was silent."""
+    tally = _with_own_lines(game, tally)
 
     def name(player: Player, weight: Fraction = Fraction(1)) -> str:
         vote = tally.chosen.get(player)
         how = as_cast(game, vote) if vote and vote.clauses else "by default" if player in tally.defaulted else ""
+        how = "" if vote and player in tally.voters(vote.word) and only_abstains(game, vote.word) else how
         return who(player) + ("" if weight == 1 else f" ×{figure(weight)}") + (f" ({how})" if how else "")
 
     lines = []

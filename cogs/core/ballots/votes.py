@@ -147,7 +147,12 @@ def record(game: Game, player: Player, proposal: Proposal, chosen: Chosen, comme
         receipt += " That kills it, whatever you or the others vote from now on."
     elif chosen.clauses and not proposal.secret:
         words = [each.word for each in tally.count_votes(game, proposal).votes if each.player is player]
-        receipt += f" As things stand, it counts as {tally.shown(game, words[0], proposal) if words else 'no vote'}."
+        if words and tally.only_abstains(game, chosen.word):
+            receipt += " It counts neither for nor against."
+        else:
+            receipt += (
+                f" As things stand, it counts as {tally.shown(game, words[0], proposal) if words else 'no vote'}."
+            )
     if not proposal.secret:
         game.note(f"{who(player)} votes {tally.as_cast(game, vote)} on {proposal.name}.")
     if heard := Voted(player, proposal) if is_first else change:

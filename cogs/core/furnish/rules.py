@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from bot.api import Arg, Game, Mechanic, Message, Wanted, channels, channels_of, quote, shorten, with_names
-from bot.api.effects import variables
+from bot.api import Arg, Game, Mechanic, Message, Wanted, channels, channels_of, quote, with_names
+from bot.api.effects import for_display
 from cogs.core.offices.tenure import OFFICE, holder_of
 from cogs.core.roster.rules import humans
 from cogs.core.standing.blocks import is_titled
@@ -71,7 +71,7 @@ def channel_row(game: Game, name: str) -> Furnishing | None:
 )
 def post(game: Game, text: str, channel: Annotated[channels.Channel, Arg("A channel", channels.read_channel)]) -> None:
     """Post in another channel if the game may, and otherwise in its own. Either way the words are public."""
-    text = shorten(text, variables.LONGEST_TEXT)
+    text = for_display(text)
     game.hooks.step(len(text) // 20)
     is_allowed = CHANNELS.is_on(game) and channel.name not in [f"<#{each}>" for each in channels_of(game)]
     row = channel_row(game, channel.name) if is_allowed else None

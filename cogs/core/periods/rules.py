@@ -108,6 +108,7 @@ def parts_of_a_period(_game: Game) -> Iterable[Value]:
     yield Value(("number",), "number", lambda _, period: Fraction(period.number), _renumber)
     yield Value(("running",), "yes/no", lambda _, period: period.running)
     yield Value(("start",), times.TIME, _start, _backdate)
+    yield Value(("began",), times.TIME, _start, _backdate, gives_way=True)
     yield Value(("next start",), times.TIME, _next_start)
 
 

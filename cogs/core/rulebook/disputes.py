@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Annotated
@@ -79,9 +80,12 @@ class RuledByAdmin(Fact):
 
 
 def _read_rules(game: Game, typed: str) -> list[Rule]:
+    for titles in ([typed], typed.split(",")):
+        with suppress(Refusal):
+            return list(dict.fromkeys(game.law.find(each.strip()) for each in titles))
     numbers = re.findall(rf"%[a-z][\w-]*|{NUMBER}", typed.lower())
     if not numbers:
-        raise Refusal(f"{echo(typed)} names no rule. Give their numbers, like 3, 19.")
+        raise Refusal(f"{echo(typed)} names no rule. Give their numbers or titles, like 3, 19.")
     return [game.law.find(number) for number in dict.fromkeys(numbers)]
 
 

@@ -39,7 +39,7 @@ from bot.api import (
     restructuring,
     with_names,
 )
-from bot.api.effects import standing_effects
+from bot.api.effects import interventions, sentence, standing_effects
 from cogs.core.rulebook.notes import warn
 from models import Rule, Thing
 
@@ -278,6 +278,7 @@ def renumber(game: Game, rule: Numbered, number: Annotated[int | str, Arg("Its n
 def override(game: Game, rule: Numbered, other: Numbered) -> None:
     _replace_claims(game, rule, [other], f"overrides rule {other.shown}")
     rule.overrides = [*rule.overrides, other.id]
+    _explain_override(game, rule)
 
 
 @precedence.verb("rule {rule} yields to rule {other}", "rule 3 yields to rule 7", cost=200)
@@ -290,6 +291,10 @@ def give_way(game: Game, rule: Numbered, other: Numbered) -> None:
     "{rule} overrides every|all [other] rule|rules [but|except {spared}]",
     "rule 7 overrides every other rule but rule 3",
     cost=500,
+    words=lambda _, rule, spared="": sentence(
+        f"{rule} overrides every other rule now in force{f' but {spared}' if spared else ''}: it prevails in a "
+        "conflict, and its own effects pass their `forbid` and `instead` blocks, except a stronger or guarded rule's"
+    ),
 )
 def override_all(game: Game, rule: Rule, spared: Annotated[Rule | None, "rule"] = None) -> None:
     others = [each for each in game.law.book() if each not in (rule, spared)]
@@ -297,6 +302,15 @@ def override_all(game: Game, rule: Rule, spared: Annotated[Rule | None, "rule"] 
     _replace_claims(game, rule, others, f"overrides every other rule now in force{but}")
     kept = [each for each in rule.overrides if spared is None or each != spared.id]
     rule.overrides = [*kept, *(each.id for each in others)]
+    _explain_override(game, rule)
+
+
+def _explain_override(game: Game, rule: Rule) -> None:
+    if interventions.can_override(game, rule):
+        game.say(
+            "-# What its own effects do passes the `forbid` and `instead` blocks of a rule that it overrides, unless "
+            "that rule is stronger or guarded. What players do is still bound, unless an `allow when` frees it."
+        )
 
 
 def _replace_claims(game: Game, rule: Rule, others: list[Rule], claim: str) -> None:
@@ -308,7 +322,8 @@ def _replace_claims(game: Game, rule: Rule, others: list[Rule], claim: str) -> N
     ids = {each.id for each in others}
     rule.overrides = [each for each in rule.overrides if each not in ids]
     rule.yields_to = [each for each in rule.yields_to if each not in ids]
-    precedence.say(game, f"Rule {rule.shown} {claim}.")
+    # A citation of the Precedence rule would read as one more rule that is overridden.
+    precedence.narrate(game, f"Rule {rule.shown} {claim}.")
 
 
 def _in_force(game: Game, name: str) -> Rule:

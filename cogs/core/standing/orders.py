@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.api import (
+    Act,
     Action,
+    Attempt,
     Fact,
     Game,
     Message,
@@ -14,13 +16,14 @@ from bot.api import (
     channels,
     check_phase,
     echo,
+    lawmaking,
     lifecycle,
     look_up,
     public_story,
     who,
     with_names,
 )
-from bot.api.effects import acting_rule, deeds, ordered_by, standing_effects
+from bot.api.effects import acting_rule, deeds, interventions, ordered_by, standing_effects
 from cogs.core.roster import rules as roster
 from cogs.core.standing.inputs import read_details
 from cogs.core.standing.own_actions import own_actions
@@ -120,14 +123,32 @@ def take_the_ordered_action(game: Game, order: deeds.Ordered) -> None:
         game.say(f"{who(order.player)} can't do {echo(order.name)}. {refusal}")
 
 
+def _is_an_admins(game: Game) -> bool:
+    return game.citation is None or game.citation.is_correction
+
+
+@dataclass(frozen=True)
+class Pause(Attempt):
+    """Effects that are not an admin's are about to pause the game."""
+
+
+@interventions.forbiddable(standing, "the game is paused", Pause)
+def _pausing(_game: Game, _pause: Pause) -> dict[str, object]:
+    return {}
+
+
 @standing.verb("remove|expel {player} from the game", "remove Ann from the game", cost=50)
 @standing.verb("{player} is removed|expelled [from the game]", "Ann is removed from the game", cost=50)
 @standing.verb("unseat {player}", "unseat Ann", cost=50)
 def remove_player(game: Game, player: Player) -> None:
+    exempt = _is_an_admins(game)
+
     def remove() -> None:
         if not player.human:
             raise Refusal("A virtual player leaves only when their rule is repealed.")
         if player.seat:
+            if not exempt:
+                game.hooks.insist(Act("leave", roster.leave, player, {}, game.law.rule_for(roster.leave.scope)))
             roster.unseat(game, player)
 
     _postpone(game, who(player), "be removed from the game", remove)
@@ -135,13 +156,20 @@ def remove_player(game: Game, player: Player) -> None:
 
 @standing.verb("reserve|add a seat for {name}", 'reserve a seat for "Eve"', cost=200)
 def reserve_seat(game: Game, name: str) -> None:
-    roster.reserve(game, with_names(game, name))
+    name = with_names(game, name)
+    if not _is_an_admins(game) and (reason := game.hooks.objection(roster.Join(name, returning=False))):
+        raise lawmaking.Barred(f"No seat can be reserved for {echo(name)}. {reason}")
+    roster.reserve(game, name)
 
 
 @standing.verb("pause the game", "pause the game")
 def pause(game: Game) -> None:
+    exempt = _is_an_admins(game)
+
     def stop_the_clock() -> None:
         if game.phase is Phase.RUNNING:
+            if not exempt:
+                game.hooks.insist(Pause())
             game.say("⏸️ The game is paused, until an admin uses `/admin resume`.")
             lifecycle.pause(game)
 

@@ -31,6 +31,7 @@ from bot.api.effects import (
     answers,
     decide,
     displayed,
+    for_display,
     in_standing_rule,
     interventions,
     runtime,
@@ -54,6 +55,7 @@ BADGE = standing.formula(
 )
 NOTICE = standing.formula("the status shows {value}", 'the status shows "Turn {turn}"', "text")
 _LONGEST_BADGE = 100
+_NOBODY_WINS = "Nobody wins."
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,8 @@ _NO_WINNER: dict[str, Any] = {"words": lambda _: "The game ends, and nobody wins
 @standing.verb("no one wins [the game]", "no one wins", **_NO_WINNER)
 @standing.verb("nobody wins [the game]", "nobody wins", **_NO_WINNER)
 def nobody_wins(game: Game) -> None:
-    _end(game, "Nobody wins.", won=True)
+    if game.phase is not Phase.ENDED or "🏆" not in game.record.ending:
+        _end(game, _NOBODY_WINS, won=True)
 
 
 @standing.verb("{player} wins [the game]", "Ann wins")
@@ -146,6 +149,8 @@ def win_together(game: Game, winners: Annotated[list[Player], "list of player"])
     """Declare these players the winners, leaving out any whose win a rule forbids or replaces."""
     if game.phase is Phase.SETUP:
         raise Refusal("Nobody can win before the game starts.")
+    if game.phase is Phase.ENDED and _NOBODY_WINS in game.record.ending.splitlines():
+        return
     end_with(game, [each for each in dict.fromkeys(winners) if each.seat and _nothing_intervenes(game, each)])
 
 
@@ -162,7 +167,7 @@ def end_with(game: Game, winners: list[Player]) -> None:
     words=lambda _, player, text: f"In private, {player} is told {text}.",
 )
 def tell(game: Game, player: Player, text: str) -> None:
-    text = shorten(text, variables.LONGEST_TEXT)
+    text = for_display(text)
     game.hooks.step(len(text) // 20)
     game.tell(
         player,
@@ -232,7 +237,7 @@ def own_values(game: Game, owner: Player | None) -> list[str]:
         if owner or each.set or not each.type.startswith(values.LIST)
     )
     blank = {"none", "", "no", "nobody", "never"} if owner else {"none", ""}
-    notices = [] if owner else [escape(text) for _, text, _ in decide(game, NOTICE) if text]
+    notices = [] if owner else [escape(for_display(text)) for _, text, _ in decide(game, NOTICE) if text]
     return notices + [f"{escape(value.names[0])}: {words}" for value, words in pairs if words not in blank]
 
 

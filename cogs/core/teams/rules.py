@@ -20,11 +20,10 @@ from bot.api import (
     escape,
     fold,
     quote,
-    shorten,
     who,
     with_names,
 )
-from bot.api.effects import LIST, frame_of, in_standing_rule, isolation, standing_effects, variables
+from bot.api.effects import LIST, for_display, frame_of, in_standing_rule, isolation, standing_effects, variables
 from cogs.core.roster.rules import Leaving, Left, Statuses
 from cogs.core.standing import secrets
 from cogs.core.standing.blocks import check_unguarded, declarer, definitions, in_effect, is_titled, key_named
@@ -139,7 +138,7 @@ def _move(game: Game, player: Player, team: Team | None) -> None:
     words=lambda _, team, text: f"In private, the members of {team} are told {text}.",
 )
 def tell_team(game: Game, team: AnyTeam, text: str) -> None:
-    text = shorten(text, variables.LONGEST_TEXT)
+    text = for_display(text)
     game.hooks.step((1 + len(text) // 20) * max(1, len(team.member_ids)))
     source = game.citation.reason if in_standing_rule(game) and game.citation else "the game"
     place = (PRIVATE_CHANNELS.name, str(team.id)) if PRIVATE_CHANNELS.is_on(game) else None

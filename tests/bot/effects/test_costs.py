@@ -26,6 +26,7 @@ USES = {
     "nth": "nth(1, LIST)",
     "distinct": "distinct(LIST)",
     "shuffled": "shuffled(LIST)",
+    "alphabetical": "alphabetical(LIST)",
     "ranked": "ranked(LIST, number)",
     "if": "if(yes, TEXT, TEXT)",
     "numbers": "LIST",

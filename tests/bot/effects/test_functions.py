@@ -79,7 +79,7 @@ def test_text_splits_into_words(table):
         'word(0, "a b")': "from 1",
         "nth(1, 2)": "Write it like",
         'split("a", "")': "something to split at",
-        f'join(letters({text}), "{"-" * 100}")': "at most 2,000 characters",
+        f'join(letters({text}), "{"-" * 2000}")': "at most 50,000 characters",
         f"words of {text}": "To take text apart",
     }.items():
         with pytest.raises(Refusal, match=problem):
