@@ -94,6 +94,8 @@ class Renumbered(Fact):
     rules: tuple[tuple[str, Rule], ...]
     #: The rules whose references were rewritten.
     citing: tuple[Rule, ...]
+    #: Each number or %tag that was rewritten, with what it became.
+    renamed: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -175,7 +175,7 @@ def settle(game: "Game", first_change: int) -> None:
     taken = set() if game.record.outline else {rule.shown for rule, was in earlier.items() if ADDED in was}
     if renamed:
         updated = _follow(game, renamed, taken)
-        game.hooks.report(Renumbered(tuple(renumbered), tuple(updated)))
+        game.hooks.report(Renumbered(tuple(renumbered), tuple(updated), tuple(renamed.items())))
 
 
 def _report_dangling(game: "Game", gone: dict[str, Rule]) -> None:

@@ -70,6 +70,7 @@ def check_node(checker: Checker, node: Node) -> Step:
             raise
         skipped = f"Skipped, since something that it names has left the game: {echo(node.head.text, 100)}"
         return Step(lambda frame: frame.game.say(skipped), [])
+    slips.warn_of_bare_percentage(checker, node.head)
     return guarded(checker, node, step)
 
 

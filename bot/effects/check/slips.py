@@ -15,6 +15,13 @@ _OVER = re.compile(
     r"\b(?:an?|any) (?:proposal (?:'s|is) (?P<proposal>passed|failed|defeated|withdrawn)|rule 's (?P<rule>repealed))\b"
 )
 _THRESHOLD = re.compile(r"'s (\w+) (?:> ?=?|≥|is at least|is more than) [\d.,]+$")
+_BARE_PERCENTAGE = re.compile(r"\b(?:gains?|loses?|pays?) [\d.]+ ?% (?!of\b)\w|^set (.+) to \1 [-+−] [\d.]+ ?%$")
+
+
+def warn_of_bare_percentage(checker: Checker, line: Phrase) -> None:
+    """Warn the author of `Ann loses 10% points`, which takes a tenth of one point."""
+    if _BARE_PERCENTAGE.search(" ".join(line.words)):
+        checker.cautions.append("`10%` is just the number 0.1. For a share of something, write `10% * Ann's points`.")
 
 
 def doubt_own_repeal(checker: Checker, node: Node) -> None:

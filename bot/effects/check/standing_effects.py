@@ -47,12 +47,9 @@ class Trigger:
         return f"when:{self.rule.id}:{self.node.head.text.lower()}" + "'" * self.twins
 
 
-def twin_key(node: Node) -> str:
-    """Return the key in `Checker.names` which records that blocks with this first line are counted apart.
-
-    In effects that the first release stored, they share one count.
-    """
-    return f" twins {node.head.text.lower()}"
+#: This key in `Checker.names` records that blocks with the same first line are counted apart. In effects that the
+#: first release stored, they share one count.
+TWINS_APART = " twins"
 
 
 class StandingEffects(Symbols):
@@ -211,8 +208,8 @@ class StandingEffects(Symbols):
             self.interventions.append(Trigger(rule, node, blocks.intervention(checker, node)))
             return self.interventions[-1].block.words
         if node.word:
-            earlier = self.triggers if twin_key(node) in checker.names else ()
-            twins = sum(each.rule is rule and twin_key(each.node) == twin_key(node) for each in earlier)
+            earlier = self.triggers if TWINS_APART in checker.names else ()
+            twins = sum(each.rule is rule and each.node.head.text.lower() == node.head.text.lower() for each in earlier)
             self.triggers.append(Trigger(rule, node, blocks.check_waiting(checker, node), twins))
             return self.triggers[-1].block.words
         decider = definitions.decider(checker, rule, node.head)

@@ -1,6 +1,5 @@
 """Makes some effects a rule's standing effects, in place of those that it had."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -10,7 +9,7 @@ from bot.effects.check import blocks, definitions, readings
 from bot.effects.check.compiled import as_plain_text
 from bot.effects.check.declarations import read_name
 from bot.effects.check.schedules import LENGTH_OR_CALENDAR
-from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, StandingEffects, standing_effects, twin_key
+from bot.effects.check.standing_effects import DECLARATIONS, TRIGGERS, TWINS_APART, StandingEffects, standing_effects
 from bot.effects.parse.outline import Node, outline
 from bot.effects.parse.syntax import Mistake
 from bot.effects.run import admission
@@ -92,8 +91,8 @@ def announce(
 
 def _wide_sense_keys(nodes: list[Node]) -> set[str]:
     """Return the keys that tell these effects from the same words as the first release stored them."""
-    heads = Counter(twin_key(node) for node in nodes if node.word == "when")
-    keys = readings.sense_keys(node.text for node in nodes) | {key for key, times in heads.items() if times > 1}
+    heads = [node.head.text.lower() for node in nodes if node.word == "when"]
+    keys = readings.sense_keys(node.text for node in nodes) | ({TWINS_APART} if len(set(heads)) < len(heads) else set())
     return keys | {
         blocks.wide_sense_key(node)
         for node in nodes

@@ -1,7 +1,7 @@
 """Applies or rehearses a whole script of effects, and evaluates single expressions."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from typing import Any
@@ -198,12 +198,19 @@ class _Script:
         rest = [node for node in self.nodes if node not in standing + clearing]
         if self.is_new:
             self.applied.names |= dict.fromkeys(sorted(readings.sense_keys(node.text for node in rest)), 0)
+        citation = game.citation or Citation()
         if not standing + clearing:
-            for node in rest:
-                self._run_node(node)
+            lines = [node.head for node in rest if node.body is None]
+            enacts = citation.rule is None and any(line.words[0] == "enact" for line in lines)
+            # A quantity or an item ends with the rule that is enacted beside it, as it does among standing effects.
+            is_held = enacts and any(statements.declares(game, line) for line in lines)
+            with lawmaking.citing(game, replace(citation)) if is_held else nullcontext() as holding:
+                if holding:
+                    holding.rule = self._enact_first(holding, rest)
+                for node in rest:
+                    self._run_node(node)
             return self.applied
 
-        citation = game.citation or Citation()
         needs_new_rule = citation.rule is None or citation.standing
         with lawmaking.citing(game, replace(citation)) as own:
             if needs_new_rule:
@@ -363,7 +370,7 @@ class _Script:
         effects = installing.install(game, rule, nodes, applied.names, before, is_new=self.is_new)
         if self.is_new and nodes:
             applied.cautions += admission.ways_round_by_amendment(nodes, old_effects)
-            applied.cautions += effects.checkers[rule].cautions[:1]
+            applied.cautions += [*dict.fromkeys(effects.checkers[rule].cautions)][:3]
             applied.cautions += admission.ways_round_by_trade(effects, nodes)
             applied.cautions += admission.needless_beginnings(nodes, self.one_offs, old_effects)
         if had_some:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+from bot.amendments import references
 from bot.effects import variables, waiting
 from bot.effects.check.compiled import Expression
 from bot.effects.check.deferred import Waiting
@@ -14,11 +15,11 @@ from bot.effects.run import runtime
 from bot.effects.run.isolation import MAX_CHAIN, guarded, separate_event, suspend, worked_out
 from bot.effects.run_state import Culprit, run_state
 from bot.effects.waiting import TRUE_FOR, standing
-from bot.engine.events import ActionOver
+from bot.engine.events import ActionOver, Renumbered
 from bot.engine.game import Game
 from bot.engine.hooks import Order
 from bot.engine.timers import Tick
-from models import Pending, Phase, Rule
+from models import Pending, Phase, Rule, Usage
 
 _hourly = standing.timer("conditions", "The bot tests the conditions that depend on the time", Tick.PAYOUT)
 
@@ -43,6 +44,23 @@ def _blocks_of_rules(game: Game) -> dict[Rule, dict[str, Waiting]]:
             found.setdefault(each.rule, {})[each.key + "'" * alike[each.key]] = each.block
             alike[each.key] += 1
     return found
+
+
+@standing.on(Renumbered, Order.FIRST)
+def follow_first_lines(game: Game, renumbered: Renumbered) -> None:
+    """Keep what is recorded under a block's first line, so that a renumbering neither reruns it nor lifts its limit."""
+    follow = partial(references.follow, renamed=dict(renumbered.renamed))
+    for rule in renumbered.citing:
+        if stored := variables.load(game, TRUE_FOR, rule):
+            variables.save(game, TRUE_FOR, rule, {follow(key): ids for key, ids in stored.items()})
+    prefixes = tuple(f"when:{rule.id}:" for rule in renumbered.citing)
+    moving = [row for row in game.state.all(Usage) if row.key.startswith(prefixes) and follow(row.key) != row.key]
+    moved = {(follow(row.key), row.owner_id): row.marks for row in moving}
+    for row in moving:
+        row.marks = []
+    for (key, owner_id), marks in moved.items():
+        usage = game.state.find(Usage, key, owner_id) or game.state.add(Usage(key=key, owner_id=owner_id, marks=[]))
+        usage.marks = marks
 
 
 @standing.on(ActionOver, Order.LAST)

@@ -89,3 +89,36 @@ def test_a_speaker_cannot_commend_themselves(table):
     table.refusal("Ann", "do", action="Commend", details="Ann")
     table.do("Ann", "do", action="Commend", details="Bob")
     assert table.has("Bob", "points") == 3
+
+
+def test_a_renumbering_neither_reruns_a_condition_nor_lifts_a_limit(table):
+    table.apply('enact "Tea is at four." as rule 20')
+    table.apply(
+        "when rule 20's number > 0; Ann gains 1 point; end; "
+        + TWINS.replace("votes;", "votes, if rule 20's number > 0;")
+    )
+    table.vote(table.propose("Ann"), Bob="yes")
+    table.apply("renumber rule 20 as 50")
+    table.vote(table.propose("Dev", "Cake is at five."), Bob="yes", Cleo="yes")
+    assert table.everyones("points") == [1, 11, 11, 0]
+
+
+@pytest.mark.parametrize("line", ["each player has karma", 'there is an item "Karma"'])
+def test_a_quantity_or_item_ends_with_the_rule_that_is_enacted_beside_it(table, line):
+    table.apply(f'enact "Be kind." as rule 30; {line}; Ann gains 2 karma')
+    assert table.has("Ann", "karma") == 2
+    table.apply("repeal rule 30")
+    assert "karma" in table.bad("Ann gains 1 karma")
+
+
+@pytest.mark.parametrize(
+    ("effects", "is_warned"),
+    [
+        ("Ann gains 10% points", True),
+        ("every week; set Ann's points to Ann's points + 10%; end", True),
+        ("Ann gains 10% * Ann's points points", False),
+    ],
+)
+def test_an_author_is_warned_that_a_percentage_is_not_a_share_of_anything(table, effects, is_warned):
+    number = table.propose("Ann", effects=effects)
+    assert ("just the number 0.1" in str(table.last) + table.do("Bob", "proposals", number=number)) is is_warned
