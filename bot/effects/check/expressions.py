@@ -131,6 +131,9 @@ class _Argument:
     def name_for_item(self, source: Any, usual: str) -> str:
         return readings.item_name(self.parent.checker, source.node, self.node, usual)
 
+    def is_a_call_to(self, function: str) -> bool:
+        return self.node.data == "call" and readings.bare_name(self.node.children[0]) == function
+
     def doubt_unless_it_varies(self, noun: str, problem: str) -> None:
         """Refuse this argument in new effects if it neither names `noun` nor throws dice."""
         varying = rf"\b({re.escape(noun)}|random|shuffled)\b|\b\d*d[\d%]"

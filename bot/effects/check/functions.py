@@ -34,6 +34,8 @@ class Argument(Protocol):
 
     def name_for_item(self, source: "Argument", usual: str) -> str: ...
 
+    def is_a_call_to(self, function: str) -> bool: ...
+
     def doubt_unless_it_varies(self, noun: str, problem: str) -> None: ...
 
 
@@ -329,7 +331,9 @@ def _call_with_measure(checker: Checker, name: str, many: Expression, arguments:
         return _alphabetical(many, f" of {measure.words}", of)
     if measure.type not in values.ORDERED:
         raise Refusal(f"`{name}` goes by a number or a time, and this is {values.a(measure.type)}.")
-    if kind in values.ORDERED and name != "ranked":
+    # Summing over `numbers(1, n)` is a fair way to add something up n times.
+    is_a_repeat = name == "sum" and arguments[0].is_a_call_to("numbers")
+    if kind in values.ORDERED and name != "ranked" and not is_a_repeat:
         meant = f"{name}(…) + 5" if name == "sum" else f"{name}({name}(…), 5)"
         advice = "" if name == "average" else f" To count it as one more value, write it like `{meant}`."
         arguments[1].doubt_unless_it_varies(noun, f"After a list, this would stand in for each of its values.{advice}")
