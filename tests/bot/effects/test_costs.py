@@ -18,7 +18,7 @@ USES = {
     "random": "random(LIST)",
     "sum": "sum(LIST)",
     "highest": "highest(LIST)",
-    "lowest": "lowest(LIST, 1)",
+    "lowest": "lowest(LIST, number)",
     "average": "average(LIST)",
     "list": "list(TEXT, TEXT)",
     "first": "first(LIST)",
