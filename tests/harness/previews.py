@@ -65,3 +65,16 @@ def check_preview(table, number, viewer="Bob"):
         said = "\n".join(each.story for each in table.entries() if each.number > entry).splitlines()
         assert [line for line in step.story.splitlines() if line and line not in said] == [], step.words
     return shown
+
+
+def checked_previewer(table, monkeypatch):
+    """Return a function that previews effects on top of older ones, and checks the preview against real play."""
+    load_the_dice(monkeypatch)
+
+    def shown(effects, older=""):
+        table.apply(f"{STAY_ACTIVE}\n{older}")
+        text = check_preview(table, table.propose("Ann", effects=effects))
+        assert len(text) < 2_000
+        return text
+
+    return shown

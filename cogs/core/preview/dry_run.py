@@ -94,6 +94,7 @@ class DryRun:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.steps: list[Step] = []
+        self.proposed: tuple[int, ...] = ()
         #: Whether some value failed or was too costly to work out.
         self.has_unknowns = False
         #: These timers were set before the run, and are played all the same. Add none whose time is a secret.
@@ -182,7 +183,9 @@ class DryRun:
         sort = {"": "", "state": " that changes no rule"}.get(kind, f" of the kind {echo(kind)}")
         words = f"{who(author)} makes a proposal{sort}"
         step = self.attempt(Example(words, (Play(author, authoring.propose, typed),)))
-        return step, next((each for each in open_proposals(self.game) if each.id > last_id), None)
+        made = next((each for each in open_proposals(self.game) if each.id > last_id), None)
+        self.proposed += (made.number,) if made else ()
+        return step, made
 
     def make(self, *moves: Play | str) -> None:
         """Make each move as an action of its own, with every check that a player's command gets."""

@@ -59,8 +59,10 @@ def _values_for_input(game: Game, query: Examples, given: Input, earlier: list[I
     found = _values_for(game, query, arg_for(one), given.between or ())
     # In a game of one, `another player` has nobody to offer, and its refusal says so.
     found = found or ([query.other.name] if one.type == "player" else [])
+    found = found or [str(number) for number in query.proposed if "proposal" in one.type]
     if given.type != one.type:
-        found = list(dict.fromkeys([*(", ".join(found[:size]) for size in (3, 2, 1, None) if found), *found]))
+        lists = [", ".join(found[:size]) for size in (premises.USUAL_LIST, 2, 1, None) if found]
+        found = list(dict.fromkeys(lists + found))
     elif found and values.is_row(one.type):
         # Several inputs of one kind start with different things.
         start = sum(each.type == one.type for each in earlier) % len(found)

@@ -10,6 +10,9 @@ from cogs.core.preview.rules import Example
 from models import Player
 from models.offices import Office
 
+#: A list input is first tried with this many elements.
+USUAL_LIST = 3
+
 
 def _mentions(words: list[str], *names: str) -> bool:
     text = fold(" ".join(words))
@@ -23,11 +26,13 @@ def vacancies(game: Game, words: list[str]) -> list[Office]:
     return [each for each in offices if each and not holder_of(game, each)]
 
 
-def lacking_inputs(game: Game, defined: Defined) -> Counter[str]:
+def lacking_inputs(game: Game, defined: Defined, per_list: int = 1) -> Counter[str]:
     """Return how many more things of each of the game's own kinds would give every input a different one."""
     kinds = standing_effects(game).kinds
-    types = (each.type.removeprefix(LIST) for each in defined.inputs.values() if not each.optional)
-    needed = Counter(each for each in types if each in kinds)
+    needed = Counter[str]()
+    for each in defined.inputs.values():
+        if not each.optional and (key := each.type.removeprefix(LIST)) in kinds:
+            needed[key] += 1 if key == each.type else per_list
     return needed - Counter({key: len(kinds[key].all(game)) for key in needed})
 
 
@@ -41,8 +46,8 @@ def premise(game: Game, player: Player, offices: list[Office], things: Counter[s
     """Return an example in which the player is appointed to these offices and gets these things."""
     kinds, mention = standing_effects(game).kinds, f"<@{player.user_id}>"
     words = [f"becomes {escape(each.name)}" for each in offices]
-    for key, many in things.items():
-        words.append(f"gets {many} {escape(kinds[key].plurals[0] if many > 1 else kinds[key].name)}")
+    gets = [f"{n} {escape(kinds[key].plurals[0] if n > 1 else kinds[key].name)}" for key, n in things.items()]
+    words += [f"gets {listing(gets)}"] if gets else []
     moves = [f'{mention} becomes "{each.name}"' for each in offices]
     moves += [f'create a "{kinds[key].name}" for {mention}' for key in things.elements()]
     return Example(f"Suppose that {who(player)} {listing(words)}", tuple(moves))

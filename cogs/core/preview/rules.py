@@ -54,3 +54,5 @@ class Examples(Query[Example]):
     player: Player
     #: This player is the target, the victim or the visitor. It is `player` only in a game of one.
     other: Player
+    #: These are the numbers of the proposals that earlier examples made, which may since have been decided.
+    proposed: tuple[int, ...] = ()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bot.api.effects import Defined, Occasion, isolation
+from bot.api.effects import Defined, Occasion, isolation, values
 from cogs.core.holdings.rules import held
 from cogs.core.preview.dry_run import DryRun, Step
 from cogs.core.preview.rules import Example, Examples, Play
@@ -59,9 +59,8 @@ class Search:
             refusals += [(refusal, player, other)] if refusal else []
         if not refusals:
             return False
-        # A price is tested last. Short of that, someone who has yet to act meets the game as a first user would.
         actors = run.actors
-        refusal, player, other = min(refusals, key=lambda each: 0 if each[0].unpaid else 1 + (each[1] in actors))
+        refusal, player, other = min(refusals, key=lambda each: self._irrelevance(each[0], each[1] in actors))
         if refusal.forbidden_by and player in actors:
             refusal.words += ", having already acted above"
         # One refused price makes the point, and a shop may have many.
@@ -76,6 +75,19 @@ class Search:
             if (later := self._play(player, other, supply=True)) and run.steps[done:]:
                 run.steps.append(later)
         return bool(run.steps[done:])
+
+    def _irrelevance(self, refusal: Step, has_acted: bool) -> int:
+        """Rank a refusal for showing, the lowest first. Among equals, the likeliest player's is shown."""
+        # A price is tested last, so all else was right.
+        if refusal.unpaid:
+            return 0
+        # An office or a thing belongs to the likeliest player, and anyone else is told only that it is not theirs.
+        if isinstance(self.subject, Defined) and not refusal.forbidden_by:
+            rows = {each.type for each in self.subject.inputs.values() if values.is_row(each.type)} - {"player"}
+            if rows or "power of" in self.subject.formulas:
+                return 1
+        # Someone who has yet to act meets the game as a first user would.
+        return 1 + has_acted
 
     def _pairs(self) -> Iterator[tuple[Player, Player]]:
         """Yield players to try it with, each with another as the target, the likeliest to be allowed first."""
@@ -98,7 +110,7 @@ class Search:
         """Attempt the examples in order with this player. Return the step that was refused, if any."""
         run, game, subject = self.run, self.run.game, self.subject
         with game.entry("preview"):
-            examples = game.hooks.ask(Examples(subject, player, other))
+            examples = game.hooks.ask(Examples(subject, player, other, run.proposed))
         for first in examples:
             if not first.moves:
                 self.excuse = first.words

@@ -41,7 +41,7 @@ def _describe_untried(defined: Defined, search: Search | None) -> str:
     if search is None:
         excuse = f"Its “{defined.blueprint.handler}” block did not come up"
     else:
-        excuse = search.excuse or ("It was refused, so its effect is not shown" if search.was_refused else "")
+        excuse = "It was refused, so its effect is not shown" if search.was_refused else search.excuse
     return f"The {defined.blueprint.word} {echo(defined.name)}." + (f" {excuse}." if excuse else "")
 
 
@@ -137,7 +137,7 @@ class Sequel:
         game, people = self.game, active_humans(self.game)
 
         def lacking() -> Counter[str]:
-            inputs = premises.lacking_inputs(game, defined) if defined else Counter()
+            inputs = premises.lacking_inputs(game, defined, premises.USUAL_LIST) if defined else Counter()
             return premises.absent_kinds(game, words) | inputs
 
         for kind in lacking() if defined and self.searches[defined.key].excuse else ():
@@ -248,6 +248,7 @@ class Sequel:
             if run.record(step, partial(self._vote_and_close, made, word, step), with_notes=False).refusal:
                 run.steps.append(step)
             self._follow_up()
+            self._use_definitions()
 
     def _vote_and_close(self, proposal: Proposal, word: str, step: Step) -> None:
         game, barred = self.game, dict[Player, Refusal]()

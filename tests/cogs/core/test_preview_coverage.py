@@ -8,24 +8,12 @@ import pytest
 from bot.api.effects import standing_effects
 from bot.text.markdown import unescape
 from cogs.core.preview.sequel import Sequel
-from tests.harness.previews import STAY_ACTIVE, check_preview, load_the_dice
+from tests.harness.previews import checked_previewer
 
 DOC = (Path(__file__).parents[3] / "docs/effects.md").read_text(encoding="utf-8")
 SHOP = 'item "Hoe"; cost: 2 points; end'
 
-
-@pytest.fixture
-def preview(table, monkeypatch):
-    """Return a function that previews effects on top of older ones, and checks the preview against real play."""
-    load_the_dice(monkeypatch)
-
-    def shown(effects, older=""):
-        table.apply(f"{STAY_ACTIVE}\n{older}")
-        text = check_preview(table, table.propose("Ann", effects=effects))
-        assert len(text) < 2_000
-        return text
-
-    return shown
+preview = pytest.fixture(checked_previewer, name="preview")
 
 
 @pytest.mark.parametrize(
@@ -92,9 +80,28 @@ def test_inputs_of_one_kind_get_different_things_which_are_supposed_if_need_be(p
     assert "Refused" not in shown
 
 
-def test_a_list_input_gets_several_things(preview):
-    pin = 'action "Pin"; input: catch is a list of Moths; when taken; player gains count(catch) points; end; end'
-    assert "Bob's points: 0 → 3" in preview(pin, 'kind "Moth"; end' + "; create a Moth for Bob" * 3)
+@pytest.mark.parametrize("moths", [0, 1, 3])
+def test_a_list_input_gets_several_things(preview, moths):
+    pin = """action "Pin"; input: catch is a list of Moths; only if count(catch) > 1
+        when taken; player gains count(catch) points; end; end"""
+    assert "Bob's points: 0 → 3" in preview(pin, 'kind "Moth"; end' + "; create a Moth for Bob" * moths)
+
+
+def test_a_refused_power_is_shown_as_its_holder_would_see_it(preview):
+    powers = 'action "Nod"; power of: Vet; end; action "Heal"; power of: Vet; only if no, saying "Not yet."; end'
+    assert "Not yet." in preview(powers, 'office "Vet"; end; Dev becomes Vet').partition("Dev does “Heal”")[2]
+
+
+def test_an_action_on_a_thing_is_refused_as_its_owner_would_see_it(preview):
+    shown = preview("""kind "Moth"; end; action "Hatch"; when taken; create a Moth for player; end; end
+        action "Free"; input: pet is a Moth; only if pet's owner is player; only if no, saying "Not yet."; end""")
+    assert "Not yet." in shown.partition("Bob does “Free”")[2]
+
+
+def test_an_action_about_a_proposal_is_tried_again_once_that_has_passed(preview):
+    shown = preview("""action "Claim"; input: motion is a proposal; only if motion's number = 2 and turn > 1
+        when taken; player gains 7 points; end; end""")
+    assert "Bob's points: 0 → 7" in shown.partition("voting closes")[2]
 
 
 def test_a_condition_that_never_comes_true_is_listed(preview):

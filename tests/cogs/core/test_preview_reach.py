@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness.previews import STAY_ACTIVE, check_preview, load_the_dice
+from tests.harness.previews import checked_previewer
 
 WAIT = """each player has rested, starting at never
     when a player takes an action; set player's rested to now; end
@@ -12,19 +12,7 @@ WAIT = """each player has rested, starting at never
 COMET = 'event "Comet"; input: finder is a player; end'
 HEAR_COMET = "when Comet happens; finder gains 7 points; end"
 
-
-@pytest.fixture
-def preview(table, monkeypatch):
-    """Return a function that previews effects on top of older ones, and checks the preview against real play."""
-    load_the_dice(monkeypatch)
-
-    def shown(effects, older=""):
-        table.apply(f"{STAY_ACTIVE}\n{older}")
-        text = check_preview(table, table.propose("Ann", effects=effects))
-        assert len(text) < 2_000
-        return text
-
-    return shown
+preview = pytest.fixture(checked_previewer, name="preview")
 
 
 def test_a_wait_that_one_example_starts_does_not_spoil_the_next(preview):
