@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from lark import Token, Tree
@@ -218,7 +219,8 @@ class _TreeChecker:
         return self.phrase.start + string.start_pos + 1, self.phrase.start + string.end_pos - 1
 
     def text_value(self, node: Tree[Token]) -> Expression:
-        return interpolation.check(self.phrase, *self.inside_quotes(node), lambda part: expression(self.checker, part))
+        read, is_whole = partial(expression, self.checker), readings.is_filled_in_whole(self.checker, node)
+        return interpolation.check(self.phrase, *self.inside_quotes(node), read, is_whole=is_whole)
 
     def length(self, _node: Tree[Token], digits: Token, unit: Token) -> Expression:
         seconds = bounded(read_number(digits) * times.UNITS[unit.lower().removesuffix("s")])

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from bot.effects import values
 from bot.effects.check.compiled import Expression, Frame, quoted
 from bot.effects.parse.syntax import Phrase
+from bot.effects.variables import LONGEST_TEXT
+from bot.text.markdown import shorten
 from bot.text.refusal import MAX_TEXT, check_length
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
@@ -22,8 +24,11 @@ def apart(string: Phrase, read: Callable[[Phrase], Expression]) -> tuple[str, li
     return _BRACES.sub(numbered, string.text), parts
 
 
-def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Expression]) -> Expression:
-    """Check the text between two offsets in the phrase's source. `read` checks each expression in it."""
+def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Expression], *, is_whole: bool) -> Expression:
+    """Check the text between two offsets in the phrase's source. `read` checks each expression in it.
+
+    Unless it `is_whole`, the result is cut short, as the first release cut it.
+    """
     text = phrase.source[start:end]
     parts = {
         found.start(): read(phrase.within(start + found.start(1), start + found.end(1)))
@@ -40,7 +45,10 @@ def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Express
             is_a_noun = values.is_row(part.type) and part.type != "player"
             return words[:1].upper() + words[1:] if is_a_noun and found.start() in openings else words
 
-        check_length(filled := _BRACES.sub(shown, text), MAX_TEXT, "A text")
+        filled = _BRACES.sub(shown, text)
+        if not is_whole:
+            return shorten(filled, max(LONGEST_TEXT, len(text)))
+        check_length(filled, MAX_TEXT, "A text")
         return filled
 
     return Expression("text", fill_in, quoted(text))

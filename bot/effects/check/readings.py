@@ -89,13 +89,14 @@ def sense_keys(sources: Iterable[str]) -> set[str]:
     """Return the keys in `Checker.names` which record that these effects are read in the current way.
 
     Effects from the first release have no such keys. So their quoted words mean a value wherever they can, in place of
-    text, and their `set` fails below a floor, which an action may rely on to refuse a player who is short.
+    text, and their `set` fails below a floor, which an action may rely on to refuse a player who is short. Their
+    texts with values are cut at 2,000 characters, which a running log may rely on to stay short.
     """
     lines = [line for source in sources for line in syntax.statements(source)]
     quoted = (token for line in lines for token in line.tokens if token.type == "STRING")
     floors = {floor_key(line.words[1:]) for line in lines if line.words[0] == "set" and "'s" in line.words}
     untils = {UNTIL_ITS_OWN for line in lines if ("until", "voting") in pairwise(line.words)}
-    texts = {_text_key(token) for token in quoted if len(token) < 100 and "{" not in token}
+    texts = {_text_key(token) for token in quoted if len(token) < 100 or "{" in token}
     return floors | untils | texts | ({OVERRIDING_KEY} if lines else set())
 
 
@@ -106,12 +107,17 @@ def floor_key(target: tuple[str, ...]) -> str:
 
 def _text_key(quotation: str) -> str:
     # The space keeps the key apart from every player's name.
-    return f' "{fold(quotation)}'
+    return f' "{fold(quotation[:100])}'
+
+
+def is_filled_in_whole(checker: Checker, node: Any) -> bool:
+    """Return whether a text with values keeps its full length, as it does unless the first release stored it."""
+    return _text_key(node.children[0]) in checker.names
 
 
 def prefers_text(checker: Checker, node: Any) -> bool:
     """Return whether a node is a quotation that is text, if text will do, though a value may have the same name."""
-    return is_quoted(node) and _text_key(node.children[0]) in checker.names
+    return is_quoted(node) and "{" not in node.children[0] and _text_key(node.children[0]) in checker.names
 
 
 def is_text(checker: Checker, node: Any, *, any_type: bool) -> bool:

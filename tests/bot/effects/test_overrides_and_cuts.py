@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.effects.run import scripts
+
 STOP = 'action "Stop"; when taken; nobody wins; end; end'
 RIVALS = ["instead when the game ends; Bob gains 1 point; end", "forbid when the game ends"]
 GUARD = "forbid when a rule is changed, if rule = this rule"
@@ -23,6 +25,14 @@ def test_a_text_that_is_too_long_is_an_error(table):
     start = 'let t be rule "Tea"\'s text; '
     assert "at most 20,000" in table.bad(start + f'set draft to "{"{t}" * 7}"')
     assert "at most 50,000" in table.bad(start + f'reword rule "Tea" as "{"{t}" * 16}"')
+
+
+def test_a_running_log_that_the_first_release_stored_stays_short_and_keeps_running(table):
+    effects = f'the game has diary, which is text; every hour; set diary to "{LONG[:1500]} {{diary}}"; end'
+    table.change(lambda game: scripts.apply(game, effects, {}))
+    table.wait(hours=20)
+    assert 1_990 < table.ask("length(diary)") <= 2_000
+    assert not table.rule(10).suspended
 
 
 def test_a_long_announcement_says_that_it_is_shortened(table):
