@@ -32,7 +32,7 @@ def test_a_running_log_that_the_first_release_stored_stays_short_and_keeps_runni
     table.change(lambda game: scripts.apply(game, effects, {}))
     table.wait(hours=20)
     assert 1_990 < table.ask("length(diary)") <= 2_000
-    assert not table.rule(10).suspended
+    assert not table.look(lambda game: game.law.numbered(10).suspended)
 
 
 def test_a_long_announcement_says_that_it_is_shortened(table):
