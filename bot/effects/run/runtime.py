@@ -23,7 +23,7 @@ from bot.engine import prompts
 from bot.engine.actions import Access, Acted
 from bot.engine.events import Ending, Interrupted, LawChanged, RuleChanged
 from bot.engine.game import Game
-from bot.engine.hooks import Fact
+from bot.engine.hooks import Fact, Order
 from bot.text.refusal import Refusal
 from models import Pending, Phase, Rule, Timer
 
@@ -139,12 +139,17 @@ def holding_listeners(game: Game) -> Iterator[None]:
             respond_to_event(game, fact)
 
 
+def _can_wait(game: Game, fact: Fact) -> bool:
+    """Return whether rules can hear a fact late. They can't if built-in handlers follow them, as a landing's do."""
+    return all(event.phase is Order.LAST for event in game.library.events if event.fact is type(fact))
+
+
 @standing.on_lent_events
 def respond_to_event(game: Game, fact: Fact) -> None:
     """Run the blocks that listen for this fact, unless the game is being set up. Once it ends, only that is heard."""
     if game.phase is Phase.SETUP or (game.phase is Phase.ENDED and not _is_the_ending(fact)):
         return
-    if (held := game.scratch(_Held).get(id(game.hooks.agenda))) is not None:
+    if (held := game.scratch(_Held).get(id(game.hooks.agenda))) is not None and _can_wait(game, fact):
         held.append(fact)
         return
     if isinstance(fact, events.Happened):

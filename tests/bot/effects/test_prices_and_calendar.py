@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.effects.check.schedules import read_period
-from bot.effects.run import scripts
+from bot.effects.run import installing
 from tests.harness.table import Refused
 
 
@@ -81,7 +81,7 @@ def test_a_calendar_time_comes_round_in_the_zone(text, expected):
 
 def test_every_month_follows_the_calendar_unless_the_first_release_stored_it(table, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(scripts, "LENGTH_OR_CALENDAR", set())
+        patch.setattr(installing, "LENGTH_OR_CALENDAR", set())
         table.apply("every month; Cleo gains 1 point; end")
     table.apply("every month; Ann gains 1 point; end; every quarter; Bob gains 1 point; end")
     table.apply('period "Term"; starts: every calendar month; lasts: 2 days; end')
