@@ -39,11 +39,12 @@ class Channel:
     def is_elsewhere(self, game: "Game") -> bool:
         """Return whether a player is acting from another channel. A thread counts as its channel."""
         names = game.scratch(_Origin).names
-        return bool(names) and self.name not in names
+        return self == NOWHERE if names == _UNSAID else bool(names) and self.name not in names
 
 
 #: Whatever a person does comes from outside this channel, and nothing that a rule does.
 NOWHERE = Channel("")
+_UNSAID = ("unsaid",)
 
 
 def read_channel(_game: "Game", typed: str) -> Channel:
@@ -57,6 +58,11 @@ def set_origin(game: "Game", channel_id: int, name: str, thread_id: int = 0, can
     """Record the channel that this action comes from."""
     origin = game.scratch(_Origin)
     origin.names, origin.spot = (f"<#{channel_id}>", f"#{name.lower()}"), (thread_id or channel_id, can_post)
+
+
+def set_in_person(game: "Game") -> None:
+    """Record that a person takes this action, but neither inside nor outside any channel that a rule can name."""
+    game.scratch(_Origin).names = _UNSAID
 
 
 def where_asked(game: "Game") -> tuple[int, bool]:

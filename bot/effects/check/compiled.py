@@ -78,6 +78,8 @@ class Expression:
     #: For a yes/no, these are the values that it goes by, which explain its result.
     figures: tuple["Expression", ...] = ()
     binding: Binding = Binding.TIGHT
+    #: For a yes/no, these words deny it, if there are plainer ones than "it is not so that".
+    denial: str = ""
 
     def within(self, binding: int) -> "Expression":
         """Return the expression with its words in brackets, if they bind less tightly than this."""

@@ -187,13 +187,16 @@ class Defined:
             return reason
         return self.unmet_condition(game, variables)[0]
 
-    def unmet_condition(self, game: Game, variables: dict[str, Any]) -> tuple[str | None, list[str]]:
-        """Return why an `only if` line bars its use, or None, and the inputs that the failing part asks about."""
+    def unmet_condition(self, game: Game, variables: dict[str, Any]) -> tuple[str | None, list[str] | None]:
+        """Return why an `only if` line bars its use, or None, and the inputs that the failing part asks about.
+
+        Those are None if the line has its own `saying`, since the fault may then lie with them or with the player.
+        """
         work_out = methodcaller("run", frame_of(game, variables))
         for each in self.conditions:
             if unmet := each.unmet_part(work_out):
                 named = [name for name in self.inputs if re.search(rf"\b{re.escape(fold(name))}\b", fold(unmet.source))]
-                return each.reason(work_out, unmet), named
+                return each.reason(work_out, unmet), None if named and each.saying else named
         return None, []
 
 
@@ -280,7 +283,8 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
                 raise each.head.mistake(f"There can be at most {MOST_INPUTS} inputs. Split this into two actions.")
             name, given = _input(inner, value)
             found.inputs[name] = given
-            lines.append(f"The player gives {variable_words(name, given.type)}, which is {given.words}.")
+            which = "" if fold(given.words) == fold(values.a(name)) else f", which is {given.words}"
+            lines.append(f"The player chooses {variable_words(name, given.type)}{which}.")
         elif each.head.words[:2] == ("only", "if"):
             found.conditions.append(_condition(pure if plan.pure else inner.inside(dice=None), each.head))
             lines.append(f"It is allowed only if {found.conditions[-1].test.words}.")

@@ -357,8 +357,9 @@ class _TreeChecker:
 
     def negate(self, _node: Tree[Token], _word: Token, operand: Tree[Token]) -> Expression:
         inner = self.check(operand, "yes/no", within=Binding.TEST)
-        opposite = Expression("yes/no", lambda frame: not inner.run(frame), f"it is not so that {inner.words}")
-        return replace(opposite, figures=inner.figures, binding=Binding.NEGATION)
+        words = inner.denial or f"it is not so that {inner.words}"
+        opposite = Expression("yes/no", lambda frame: not inner.run(frame), words, figures=inner.figures)
+        return replace(opposite, binding=Binding.TEST if inner.denial else Binding.NEGATION)
 
     def where(self, _node: Tree[Token], source: Tree[Token], _word: Token, test: Tree[Token]) -> Expression:
         """Check a filter. Its test calls each item by the name of its type: `players where player's seat > 2`."""

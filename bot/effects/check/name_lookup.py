@@ -1,6 +1,7 @@
 """Resolves a name in an expression to a variable, a value, a player, or an attribute of something."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
@@ -21,6 +22,9 @@ from bot.text.refusal import Absent, Refusal
 from models import Piece, Player
 
 _QUOTES = ('"', "”", "“")
+
+#: A yes/no value with such a name is described as in "the race is closed".
+_ADJECTIVE = re.compile(r"\w{2,}(ed|ing|ive|ble)|open|ready|dead|asleep|hidden|frozen|broken|taken")
 
 
 def fixed_player(player: Player) -> Expression:
@@ -134,7 +138,11 @@ def attribute(checker: Checker, whose: Expression, typed: str, *, written: bool)
     if value.barred and not whose.recall and (reason := value.barred(checker.formula)):
         raise Refusal(reason)
     if whose.type == kind:
-        return _value_expression(checker, value, whose, written=written)
+        found, name = _value_expression(checker, value, whose, written=written), _display_name(value)
+        if value.type == "yes/no" and not written and _ADJECTIVE.fullmatch(name):
+            words, denial = f"{whose.words} is {name}", f"{whose.words} is not {name}"
+            return replace(found, words=words, denial=denial, binding=Binding.TEST)
+        return found
     if value.type.startswith(LIST):
         raise Refusal("That would be a list of lists. Use `for each`.")
     _check_secrecy(checker, value, written=False)
@@ -170,7 +178,7 @@ def _amount_held(checker: Checker, whose: Expression, variable: str) -> Expressi
         value = next((each for each in known if each.names[0] == called), None)
         return value.get(game, present(game, whose.run(frame))) if value else Fraction(0)
 
-    words = f"how many of {variable_words(variable, kind)} {whose.words} has"
+    words = f"{whose.words}'s stock of {variable_words(variable, kind)}"
     return Expression("number", run, words, binding=Binding.PHRASE)
 
 

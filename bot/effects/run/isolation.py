@@ -155,6 +155,19 @@ def running(game: Game, culprit: Culprit, *, standing: bool = True, player: Play
     # A block that begins by setting off another needs no heading of its own.
     if standing and texts and not texts[0].startswith("-# By "):
         game.lines.insert(said, Message(heading))
+    _drop_repeated_headings(game, said)
+
+
+def _drop_repeated_headings(game: Game, start: int) -> None:
+    """Remove each "By rule" heading, from this line on, that is the same as the heading before it."""
+    kept, latest = [], ""
+    for line in game.lines[start:]:
+        if isinstance(line, Message) and line.text.startswith("-# By "):
+            if line.text == latest:
+                continue
+            latest = line.text
+        kept.append(line)
+    game.lines[start:] = kept
 
 
 def guarded(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:

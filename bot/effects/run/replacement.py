@@ -80,15 +80,15 @@ def _going(effect: Effect) -> list[str]:
 
 def _labelled(verdict: str, line: str) -> str:
     """Return an effect's first line after its verdict, as in "New: The action “Fish”."."""
-    return f"**{verdict}:** " + re.sub(r"^There is an? ([\w ]+), “", r"The \1 “", line)
+    return (f"**{verdict}:** " + re.sub(r"^There is an? ([\w ]+), “", r"The \1 “", line)).rstrip()
 
 
 def _verdict(old: Effect, new: Effect) -> Entry:
     if old.words != new.words:
         if old.words[0] == new.words[0]:
             return CHANGED, [new.words[0], *_difference(old.words[1:], new.words[1:])]
-        was = f"  **Was:** {old.words[0]}"
-        return CHANGED, [new.words[0], was, *_difference(old.words[1:], new.words[1:])]
+        first_lines = f"  **Was:** {old.words[0]}", f"  **Now:** {new.words[0]}"
+        return CHANGED, ["", *first_lines, *_difference(old.words[1:], new.words[1:])]
     if old.source == new.source:
         return STAYS, []
     # Descriptions leave out some things, such as an `about:` line and a refusal's message.
@@ -96,13 +96,23 @@ def _verdict(old: Effect, new: Effect) -> Entry:
     return CHANGED, [new.words[0], *(f"  {line}" for line in under("In how it is written:", written))]
 
 
+def _echoed_in(others: list[str], lines: list[str]) -> set[str]:
+    """Return the lines that share at least half of their words with the others, and so pass for another version."""
+    known = {word for line in others for word in line.split()}
+    return {line for line in lines if 2 * len(known.intersection(line.split())) >= len(set(line.split()))}
+
+
 def _difference(old: list[str], new: list[str]) -> list[str]:
     """Return the lines that differ, each with a label, beneath the first lines of the blocks that they are in."""
     labelled: list[tuple[str, str]] = []
     for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        gone, came = {"replace": ("Was", "Now"), "equal": ("", "")}.get(kind, (GOES, NEW))
-        labelled += [(gone, line) for line in old[start:end] if gone]
-        labelled += [(came, line) for line in new[new_start:new_end]]
+        gone, came = old[start:end], new[new_start:new_end]
+        if kind == "equal":
+            labelled += [("", line) for line in came]
+            continue
+        was, now = _echoed_in(came, gone), _echoed_in(gone, came)
+        labelled += [("Was" if now and line in was else GOES, line) for line in gone]
+        labelled += [("Now" if was and line in now else NEW, line) for line in came]
     kept, depth = [], 0
     for label, line in reversed(labelled):
         indent = len(line) - len(line.lstrip())

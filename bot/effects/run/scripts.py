@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
+from textwrap import dedent
 from typing import Any
 
 from bot.effects import values
@@ -16,7 +17,7 @@ from bot.effects.check.standing_effects import checker_for, standing_effects
 from bot.effects.parse import patterns, syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
 from bot.effects.run import admission, installing, interventions, replacement, running_order, runtime
-from bot.effects.run_state import new_run
+from bot.effects.run_state import new_run, ordered_by
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
 from bot.engine.game import Game
@@ -90,9 +91,9 @@ def forbidden_in_blocks(game: Game, text: str) -> list[str]:
             yield from [node] if node.body is None else inside([*node.body, *node.branches])
 
     later = inside([node for node in outline(text, game.library.one_liners) if node.word not in {"", "if", "for"}])
-    reasons = []
+    reasons, holder = [], game.citation.rule if game.citation else None
     for node in islice(later, admission.MOST_IN_A_RULE):
-        with suppress(Refusal), game.trial(), game.hooks.counting_apart():
+        with suppress(Refusal), game.trial(), game.hooks.counting_apart(), ordered_by(game, holder):
             found = [] if definitions.is_standing(game, node) else rehearse(game, node.text).forbidden
             reasons += [f"{echo(node.text, 80)} would be skipped. {each}" for each in found]
     return reasons
@@ -106,7 +107,7 @@ def has_line(game: Game, text: str, pattern: str) -> bool:
 
 
 def unmet_proviso(game: Game, text: str, names: dict[str, int] | None = None) -> str | None:
-    """Return the first of a proposal's `only if` conditions that is false, in words. Call this before any change.
+    """Return the first part of a proposal's `only if` lines that is false, in words. Call this before any change.
 
     A condition about something that is not there is false.
     """
@@ -114,10 +115,11 @@ def unmet_proviso(game: Game, text: str, names: dict[str, int] | None = None) ->
     for test in (line.part(2) for line in lines if line.words[:2] == ("only", "if") and line.words[2:]):
         if not is_a_dependency(test):
             checked = expression(checker_for(game, dict(names or {}), dice=None), test, "yes/no")
-            with suppress(Absent):
-                if checked.run(Frame(game)):
-                    continue
-            return checked.words
+            for part in checked.parts or (checked,):
+                with suppress(Absent):
+                    if part.run(Frame(game)):
+                        continue
+                return part.words
     return None
 
 
@@ -126,6 +128,17 @@ def standing_part(game: Game, text: str) -> str:
     return "\n".join(
         node.text for node in outline(text, game.library.one_liners) if definitions.is_standing(game, node)
     )
+
+
+def evenly_indented(game: Game, text: str) -> str:
+    """Return stored effects for display, with each block's `end` lined up under its first line."""
+    with suppress(Refusal):
+        for node in outline(text, game.library.one_liners):
+            first, newline, rest = node.text.partition("\n")
+            # The spaces inside a fenced text are part of it.
+            if rest.split()[-1:] == ["end"] and "{{{" not in node.text:
+                text = text.replace(node.text, first + newline + dedent(rest), 1)
+    return text
 
 
 def immediate_part(game: Game, text: str) -> str:

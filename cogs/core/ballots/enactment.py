@@ -62,8 +62,8 @@ class Rehearsal:
     difference: str = ""
     #: Whether a rule forbids a change that its effects would make, at once or later.
     is_forbidden: bool = False
-    #: The title of the first rule that it enacts with words of its own.
-    enacts: str = ""
+    #: The title of each rule that it enacts with words of its own, and does not repeal again.
+    enacts: list[str] = field(default_factory=list)
     #: The title, or else the number, of each rule whose text it edits.
     amends: list[str] = field(default_factory=list)
 
@@ -110,7 +110,9 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
         with lawmaking.citing(game, Enacting(subject=citation.subject, rule=checked.rule)):
             later = guards.forbidden_later(game, content.effects)
         rehearsal = Rehearsal(checked, followed=citation.followed, is_forbidden=bool(checked.forbidden or later))
-        rehearsal.enacts = next((each.title for each in citation.enacted if each.title != HOLDER), "")
+        rehearsal.enacts = [
+            each.title for each in citation.enacted if each.title not in {"", HOLDER} and game.law.stands(each)
+        ]
         edited = (game.state.get(Rule, rule_id) for rule_id in citation.texts)
         rehearsal.amends = [rule.title or f"rule {rule.shown}" for rule in edited if rule]
         rehearsal.notes = [*later, *_about_figures(game, citation, rehearsal, settings, out_of_step), *warned]

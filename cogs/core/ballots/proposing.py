@@ -1,5 +1,6 @@
 """Checks a draft and posts it, as a new proposal or as a revision."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.api import (
@@ -149,10 +150,22 @@ def check_may_post(game: Game, author: Player, draft: Draft) -> Proposal | None:
 def prepare(game: Game, author: Player, draft: Draft, *, changes_settings: bool = True) -> Prepared:
     """Work out the proposal that a draft makes, and try it out. Refuse if it can't be posted."""
     revised = check_may_post(game, author, draft)
+    if revised and draft.title == revised.title and _has_an_automatic_title(game, author, revised):
+        draft.title = ""
     prepared = work_out(game, author, draft, revised, changes_settings=changes_settings)
     if revised and all(getattr(revised, name) == getattr(prepared.proposal, name) for name in _WHAT_IT_SAYS):
         raise Refusal(f"That is how {revised.name} already reads.")
     return prepared
+
+
+def _has_an_automatic_title(game: Game, author: Player, proposal: Proposal) -> bool:
+    """Return whether the proposal has the title that it would get if its author gave none."""
+    with suppress(Refusal), game.trial():
+        untitled = drafts.from_proposal(game, proposal)
+        untitled.title = ""
+        again = work_out(game, author, untitled, proposal, changes_settings=proposal.changes_settings)
+        return again.proposal.title == proposal.title
+    return False
 
 
 def work_out(game: Game, author: Player, draft: Draft, revised: Proposal | None, *, changes_settings: bool) -> Prepared:
@@ -210,12 +223,14 @@ def _title_of_list(game: Game, made: list[Change], draft: Draft) -> str:
 
 
 def _title_of_effects(rehearsal: Rehearsal) -> str:
-    """Name the first rule that the effects enact, or else those that they amend, or else say what they do first."""
-    if rehearsal.amends and not rehearsal.enacts:
-        return shorten(f"Changes to {listing(rehearsal.amends)}", 60)
+    """Name the rules that the effects enact and amend, or else say what they do first."""
+    amended = [each for each in rehearsal.amends if each not in rehearsal.enacts]
+    changed = [f"{'c' if rehearsal.enacts else 'C'}hanges to {listing(amended)}"] if amended else []
+    if named := [*rehearsal.enacts, *changed]:
+        return shorten(listing(named), 60) if named[1:] or changed else named[0]
     lines = as_plain_text(rehearsal.checked.words).splitlines()
     deeds = (line for line in lines if not line.startswith(("If it passes", "Only if")))
-    return rehearsal.enacts or shorten(one_line(next(deeds, lines[0] if lines else "")).rstrip(".:"), 60)
+    return shorten(one_line(next(deeds, lines[0] if lines else "")).rstrip(".:"), 60)
 
 
 def _fill_in_its_one_change(game: Game, proposal: Proposal, draft: Draft) -> None:

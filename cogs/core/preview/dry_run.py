@@ -12,6 +12,7 @@ from bot.api import (
     Message,
     Refusal,
     channels,
+    count,
     echo,
     escape,
     players,
@@ -102,6 +103,7 @@ class DryRun:
         self._first_change, self._first_line = len(game.state.changes), len(game.lines)
         self._work_ends_at = game.hooks.steps_in_all + MOST_WORK
         self._values: dict[str, str] = {}
+        self._unshown_firings = 0
 
     @property
     def is_spent(self) -> bool:
@@ -119,6 +121,11 @@ class DryRun:
         """Return the keys of the blocks and formulas that have run, and of the `forbid`s that refused a step."""
         counted = {line.event for line in self.game.lines[self._first_line :] if isinstance(line, Counted)}
         return counted.union(*(each.forbidden_by for each in self.steps))
+
+    @property
+    def has_supposed(self) -> bool:
+        """Return whether some step was made up, and not played."""
+        return any(isinstance(move, str) for step in self.steps for move in step.moves)
 
     @property
     def actors(self) -> set[Player | Caller]:
@@ -173,6 +180,9 @@ class DryRun:
                     then()
                 if not self.steps[done + 1 :] and self.blocks_run == blocks:
                     raise _Dropped
+                if any(str(move).startswith("create ") for move in premise.moves):
+                    for step in (each for each in self.steps[done:] if each.refusal):
+                        step.words += " (what was supposed has only its starting values, which may be why)"
         except _Dropped:
             del self.steps[done:]
             self.look()
@@ -180,6 +190,7 @@ class DryRun:
     def propose(self, author: Player, kind: str = "") -> tuple[Step, Proposal | None]:
         """Have a player make a proposal of plain words as one step. Return the step, and the proposal if it is open."""
         last_id, typed = self.game.state.last_id, {"text": f"This is example {len(self.steps)}.", "kind": kind}
+        typed["title"] = "An example proposal"
         sort = {"": "", "state": " that changes no rule"}.get(kind, f" of the kind {echo(kind)}")
         words = f"{who(author)} makes a proposal{sort}"
         step = self.attempt(Example(words, (Play(author, authoring.propose, typed),)))
@@ -201,6 +212,8 @@ class DryRun:
                     if move.channel:
                         mention = move.channel.strip("<#>") if move.channel.startswith("<") else 0
                         channels.set_origin(game, int(mention), move.channel.removeprefix("#"))
+                    else:
+                        channels.set_in_person(game)
                     caller = Caller(move.player.user_id or 0, move.player.name)
                     reply = move.action.perform(game, move.action.actor(game, caller), move.typed)
                     # An action that saves what was typed, as proposing does, returns its refusal and does not raise it.
@@ -237,10 +250,14 @@ class DryRun:
         self._work_ends_at -= _TIMER_COST
         later, game.now = timer.due > game.now, max(timer.due, game.now)
         if not shown:
+            self._unshown_firings += 1
             timers.fire(game, timer)
             return
         self.look()
         words = f"{stamp(game.now) if later else 'At once'} · {self.describe(timer)}"
+        if repeats := self._unshown_firings:
+            words += f" (by then, the timers above have run {count(repeats, 'more time')})"
+        self._unshown_firings = 0
         self.record(Step(words, game.now), partial(timers.fire, game, timer))
 
     def describe(self, timer: Timer) -> str:

@@ -25,9 +25,8 @@ _MOST_VALUES, _MOST_COMBINATIONS = 8, 16
 _AMOUNTS = 1, 10, 100, 1000
 #: These built-in actions are shown as taken, since they read no secret and leave later examples their players.
 _SAFE_TO_SHOW = {"buy", "dispute", "give", "remind", "resign", "roll", "sell", "withdraw"}
-_NOTHING = "There is no {} to try it with"
 #: An example says this in place of its moves if it needs an open proposal.
-NO_PROPOSAL = _NOTHING.format("proposal")
+NO_PROPOSAL = "There is no proposal to try it with"
 #: A block about one of these may be set off by an action that names its event, kind or period.
 NAMED_FACTS = {events.Happened, events.PieceChanged, PeriodBegan, PeriodEnded}
 
@@ -110,14 +109,20 @@ def _own_action(game: Game, query: Examples, action: Defined) -> Example:
         move = move._replace(channel=channel.name if channel else "")
         return Example(_with_inputs(f"{who(query.player)} does {echo(action.name)}{where}", typed), (move,))
 
-    return _any_of(map(example, _combinations(choices)))
+    def repeats_a_proposal(typed: dict[str, str]) -> bool:
+        given = [typed[name] for name, each in action.inputs.items() if "proposal" in each.type and typed[name]]
+        return len(set(given)) < len(given)
+
+    found = _any_of(example(each) for each in _combinations(choices) if not repeats_a_proposal(each))
+    return found if found.moves else Example("There are too few proposals for its inputs", ())
 
 
 def _built_in_action(game: Game, query: Examples, name: str, action: Action) -> Example:
     needed = {key: arg for key, (arg, required) in action.parameters.items() if required}
     choices = {key: [] if arg.hidden else _values_for(game, query, arg) for key, arg in needed.items()}
     if missing := next((key for key, each in choices.items() if not each and not needed[key].hidden), None):
-        return Example(_NOTHING.format(escape(missing)), ())
+        unfilled = f"No example was found for the {echo(missing)} option of {echo(name)}"
+        return Example(NO_PROPOSAL if missing == "proposal" else unfilled, ())
     return _any_of(
         Example(_with_inputs(f"{who(query.player)} does {echo(name)}", typed), (Play(query.player, action, typed),))
         for typed in (_combinations(choices) if all(choices.values()) else ())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot.api import Game, Refusal, count, prompts
-from cogs.core.ballots import schedule, votes
+from cogs.core.ballots import schedule, timing, votes
 from cogs.core.ballots.rules import (
     NO,
     YES,
@@ -46,10 +46,12 @@ def forecast(game: Game, proposal: Proposal, viewer: Player | None) -> Forecast:
         secret = [each for each in secret if each.is_live]
         run, last_id = DryRun(game), game.state.last_id
         found.steps = run.steps
+        already = lockout.warning(run)
         _pass(run, proposal, found)
-        found.warning = lockout.warning(run)
+        warning = lockout.warning(run)
         rules = [rule for rule, effects in _running_effects(game).items() if versions.get(rule) != effects]
         Sequel(run, rules, viewer, last_id).play(found.assumed, found.untried)
+        found.warning = "" if warning == already or lockout.is_disproved(run) else warning
         found.assumed += [
             f"Nobody has voted on {each.name}. Its real votes are secret." for each in secret if not each.is_live
         ]
@@ -100,6 +102,9 @@ def _pass(run: DryRun, proposal: Proposal, found: Forecast) -> None:
     if others := len(open_proposals(game)) - 1:
         found.assumed.append(f"It is decided before {count(others, 'other open proposal')}.")
     _vote(game, proposal, YES)
+    with game.simulation(), game.entry("preview"):
+        if reason := timing.reason_to_wait(game, proposal):
+            found.assumed.append(f"Voting closes, although in play it would stay open for now. {reason}")
     run.look()
 
     def close() -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from bot.api import Game, Refusal, who
 from bot.api.effects import speaks, standing_effects
 from cogs.core.ballots import franchise, kinds
-from cogs.core.ballots.rules import YES, CastVote, Propose
+from cogs.core.ballots.rules import YES, CastVote, Propose, Status, numbered
 from cogs.core.preview.dry_run import DryRun
 from cogs.core.roster.rules import humans
 from models import Player, Proposal
@@ -27,6 +27,12 @@ def warning(run: DryRun) -> str:
         f"⚠️ **Once this passes, no player could {deed}.** {reason}\n"
         "Unless time or play lifts that, the game is locked, and only an admin can repair it."
     )
+
+
+def is_disproved(run: DryRun) -> bool:
+    """Return whether play alone went on to pass a proposal of a kind that can change the rules."""
+    passed = (each for number in run.proposed if (each := numbered(run.game, number)).status == Status.PASSED)
+    return not run.has_supposed and any(kinds.may_change(run.game, each.kind_name) == kinds.ANYTHING for each in passed)
 
 
 def _bar_to_everyone(probe: DryRun, check: Callable[[Player], None]) -> str:

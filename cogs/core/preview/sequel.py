@@ -8,7 +8,7 @@ from itertools import islice
 
 from bot.api import Act, Acted, Refusal, count, echo, everyone, prompts, shorten, who
 from bot.api.effects import Defined, Occasion, Trigger, interventions, standing_effects, waiting
-from cogs.core.ballots import kinds, schedule, settling, votes
+from cogs.core.ballots import kinds, schedule, settling, timing, votes
 from cogs.core.ballots.rules import (
     NO,
     YES,
@@ -89,7 +89,7 @@ class Sequel:
         self._let_time_pass()
         for each, occasion in edges.items():
             self._set_off(each, occasion)
-        if any(isinstance(move, str) for step in run.steps for move in step.moves):
+        if run.has_supposed:
             assumed.append("What follows “Suppose that” is made up for the examples.")
         if run.steps[1:]:
             assumed.append("Nothing else happens meanwhile: nobody acts or goes inactive, and no other timer runs.")
@@ -140,8 +140,8 @@ class Sequel:
             inputs = premises.lacking_inputs(game, defined, premises.USUAL_LIST) if defined else Counter()
             return premises.absent_kinds(game, words) | inputs
 
-        for kind in lacking() if defined and self.searches[defined.key].excuse else ():
-            older = (each for each in actions_mentioning(game, kind) if each.key not in self.searches)
+        for kind in lacking() if not defined or self.searches[defined.key].excuse else ():
+            older = (each for each in actions_mentioning(game, kind) if each not in self.unused)
             is_absent = not standing_effects(game).kinds[kind].all(game)
             if is_absent and any(Search(self.run, it, self.viewer, self._follow_up, makes=kind).find() for it in older):
                 retry()
@@ -163,7 +163,8 @@ class Sequel:
         if comes_up():
             return
         if not (search.excuse == NO_PROPOSAL and self._make_a_proposal(None) and comes_up()):
-            self._supply(trigger.block.words[:1], comes_up)
+            # The excuse names any kind of thing that the action needs as an input.
+            self._supply([trigger.block.words[0], search.excuse], comes_up)
 
     def _follow_up(self) -> None:
         """Fire the timers that are due at once, and answer the rules' new questions with their first options."""
@@ -277,6 +278,8 @@ class Sequel:
         if proposal.is_live and game.phase is Phase.RUNNING:
             step.moves += (proposal.number,)
             with game.entry("preview"):
+                if reason := timing.reason_to_wait(game, proposal):
+                    step.words += f". That is assumed, as in play it would stay open for now. {reason}"
                 close_now(game, proposal)
 
     def _let_time_pass(self) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from bot.api import MENU_LIMIT, Choice, Entry, Game, code, count, escape, listing, set_off
-from bot.api.effects import as_list, standing_effects
+from bot.api.effects import as_list, scripts, standing_effects
 from cogs.core.rulebook import agreement, contents, difference, disputes, history
 from cogs.core.rulebook.editions import Edition, quoted, text_of
 from cogs.core.rulebook.rules import label
-from models import Rule
+from models import Rule, Thing
 
 
 def blocks(edition: Edition, rule: Rule, shown: history.Stretch) -> Iterator[str]:
@@ -110,10 +110,12 @@ def _automation(game: Game, rule: Rule) -> Iterator[str]:
     scope = game.library.scopes.get(rule.key or "")
     if scope and (rulings := scope.mechanic.template.rules[scope.name].rulings):
         yield "**Where it is silent, the bot rules:**\n" + "\n".join(f"• {ruling}" for ruling in rulings)
+    kept = (each for each in game.state.all(Thing) if each.rule_id == rule.id and not each.item)
+    quantities = [f"Each player has {escape(each.plural)}." for each in kept]
+    if gist := as_list([*quantities, *(standing_effects(game).words(rule) if rule.scripted else ())]):
+        yield f"**What the bot does**\n{gist}"
     if rule.scripted:
-        if gist := as_list(standing_effects(game).words(rule)):
-            yield f"**What the bot does**\n{gist}"
-        yield code(game.law.version(rule).effects)
+        yield code(scripts.evenly_indented(game, game.law.version(rule).effects))
     yield from settings_lines(game, rule)
 
 

@@ -203,6 +203,9 @@ def _defined_by(game: Game, rule: Rule) -> str:
         groups.append(
             f"the {plural_of(first) if len(names) > 1 else first}{of}{rest} {listing(names, most=_MOST_NAMED)}"
         )
+    opening = [node.head.words[0] for node, _ in standing_effects(game).described(rule)] if rule.scripted else []
+    if blocks := [f"`{word}`" for word in ("when", "every", "instead", "forbid", "allow") if word in opening]:
+        groups.append(f"what it does by {listing(blocks)}")
     return "; ".join([*groups[:-1], f"and {groups[-1]}"]) if groups[2:] else listing(groups)
 
 

@@ -186,6 +186,8 @@ def _check_open(game: Game, defined: Defined, variables: dict[str, Any]) -> None
     if holder and not used_up and isolation.worked_out(game, defined.rule, holder, {}) is not player:
         raise _NotOpen(f"{echo(defined.name)} is a power of {holder.words} alone (rule {defined.rule.shown}).")
     reason, inputs = (used_up, []) if used_up else defined.unmet_condition(game, variables)
+    if inputs is None:
+        raise _NotOpen(f"{echo(defined.name)} can't be done. {reason}")
     if given := [echo(name) for name in inputs if variables[name] not in (None, "", [])]:
         raise _NotOpen(f"{echo(defined.name)} can't be done with {listing(given)} as given. {reason}")
     if inputs:
@@ -279,12 +281,12 @@ def see_whether_a_vote_can_end(game: Game, acted: Acted) -> None:
 
 
 def _price_words(defined: Defined) -> str:
-    """Describe what an action costs, whose power it is and its limit, or return "free"."""
+    """Describe what an action costs, whose power it is and its limit. Its block may take more than this."""
     costs = [amount_of(*each) for each in defined.fields.get("cost", {}).items()]
     costs += [defined.price.words] if defined.price else []
     costs += [f"for {holder.words}"] if (holder := defined.formulas.get("power of")) else []
     costs += [f"in {channel.shown}"] if (channel := defined.fields.get("channel")) else []
-    return ", ".join([*costs, *([defined.limit.words] if defined.limit else [])]) or "free"
+    return ", ".join([*costs, *([defined.limit.words] if defined.limit else [])])
 
 
 def own_actions(game: Game, player: Player | None = None) -> dict[str, Action]:

@@ -132,8 +132,8 @@ def _actions(game: Game, player: Player | None) -> Iterable[Option]:
         player_actions(game).items(),
         key=lambda pair: pair[1].name in game.library.actions and pair[1].scope.mechanic.template.core,
     ):
-        price = f" ({unescape(action.price(game, player))})" if action.price and player else ""
-        yield Option(name, f"{name}: {action.description}{price}")
+        price = unescape(action.price(game, player)) if action.price and player else ""
+        yield Option(name, f"{name}: {action.description}" + (price and f" ({price})"))
 
 
 ACTION = Arg("Which action", lambda game, typed: look_up(typed, player_actions(game).items(), "action"), _actions)

@@ -110,7 +110,7 @@ def post(table, effects, **more):
         ('proposal "ordinary"; limit: 1 per day; end', "Every ordinary proposal is on these terms:"),
         ('action "Go"; limit: 2 per turn; end', "It is limited to 2 times a turn for each player."),
         ('action "Go"; limit: 1 per turn, in all; end', "It is limited to once a turn for all players together."),
-        ('action "Go"; input: motion is a proposal; end', "The player gives the motion, which is a proposal."),
+        ('action "Go"; input: motion is a proposal; end', "The player chooses the motion, which is a proposal."),
     ],
 )  # fmt: skip
 def test_effects_are_put_in_plain_words(table, effects, words):
