@@ -88,6 +88,13 @@ def date(game: Game, year: Fraction, month: Fraction, day: Fraction) -> Fraction
     return of_moment(datetime(int(year) + years, month_index + 1, 1, tzinfo=game.zone) + timedelta(days=int(day) - 1))
 
 
+def start(unit: str, game: Game, time: Fraction) -> Fraction:
+    """Return when the calendar day, week or month of this time began in the game's zone. A week begins on Monday."""
+    at = as_moment(game, time)
+    day = {"day": at.day, "week": at.day - at.weekday(), "month": 1}[unit]
+    return date(game, Fraction(at.year), Fraction(at.month), Fraction(day))
+
+
 def read_time(game: Game, typed: str) -> Fraction:
     """Read an ISO 8601 date, with or without a time of day. It is in the game's zone unless it gives an offset."""
     try:

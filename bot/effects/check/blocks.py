@@ -16,6 +16,7 @@ from bot.effects.check.compiled import Binding, Expression, Frame, Step, under
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.expressions import expression, holds_for
 from bot.effects.check.guarded_steps import BlockStopped, guarded, showing_dice
+from bot.effects.check.interpolation import name_key
 from bot.effects.check.schedules import Limit
 from bot.effects.parse.outline import Node, addresses_a_rule
 from bot.effects.parse.syntax import Mistake, Phrase
@@ -23,6 +24,7 @@ from bot.effects.values import LIST
 from bot.text.markdown import echo, escape, span
 from bot.text.names import fold
 from bot.text.refusal import Absent
+from models import Piece
 
 
 def sequence(checker: Checker, nodes: list[Node] | None) -> Step:
@@ -265,6 +267,9 @@ def _start_waiting(checker: Checker, node: Node) -> Step:
 
     def run(frame: Frame) -> None:
         variables = {name: values.to_json(kind, frame.variables[name]) for name, kind in types.items()}
+        for name, kind in types.items():
+            if isinstance(thing := frame.variables[name], Piece):
+                variables[name_key(name)] = values.to_json("text", values.as_text(frame.game, kind, thing))
         deferred.begin(frame, checker, node, block, variables)
 
     return Step(run, block.words)

@@ -49,7 +49,10 @@ def read_name(text: str) -> str:
     if re.search(r"\b(starting at|never below|never above)\b", name.lower()) or not re.fullmatch(
         r"[^\W\d][\w '’-]*", name
     ):
-        raise Refusal(f"{echo(name)} won't do as a name. Start with a letter, and use letters, digits and spaces.")
+        symbol = "" if any(map(str.isalnum, name)) else " A symbol or an emoji can go in an `each player shows` line."
+        raise Refusal(
+            f"{echo(name)} won't do as a name. Start with a letter, and use letters, digits and spaces.{symbol}"
+        )
     return name
 
 

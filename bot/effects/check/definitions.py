@@ -230,7 +230,9 @@ def check_labels(node: Node) -> None:
 def fields_of(game: Game, node: Node) -> dict[str, Any]:
     """Read the block's `label: value` lines that are fields of its blueprint, except a cost that is worked out."""
     plan, found = blueprint_of(game, node), {}
-    for label, value in (line for line in map(_labelled, node.body or ()) if line and line[0] in plan.fields):
+    labelled = list(filter(None, map(_labelled, node.body or ())))
+    inputs = {value.words[:1] for label, value in labelled if label == "input"}
+    for label, value in (line for line in labelled if line[0] in plan.fields):
         try:
             found[label] = value.reading(partial(plan.fields[label].read, game))
         except Mistake as mistake:
@@ -241,7 +243,8 @@ def fields_of(game: Game, node: Node) -> dict[str, Any]:
                 raise value.mistake(prices.NOT_ITSELF) from None
             if label == "cost" and plan.word != "item" and len(value.split("or")) > 1:
                 raise value.mistake(prices.NO_CHOICE) from None
-            if label not in {"cost", "sells for"} or not prices.is_worked_out(game, plan, value):
+            varies = value.words[-1:] in inputs or prices.is_worked_out(game, plan, value)
+            if label not in {"cost", "sells for"} or not varies:
                 raise
             if plan.read_currency is None:
                 raise value.mistake(prices.FIXED_ONLY) from None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from hashlib import sha256
 from typing import Any, Protocol
 
@@ -126,6 +127,12 @@ _PLAIN = {
     "join": _PlainFunction((LIST + "text", "text"), "text", "{}, joined by {}", lambda _, *given: texts.join(*given)),
     "date": _PlainFunction(("number",) * 3, TIME, "the date with year {}, month {} and day {}", times.date),
     **{part: _date_part(part) for part in ("year", "month", "day", "hour")},
+    **{
+        f"start of {unit}": _PlainFunction(
+            (TIME,), TIME, f"the start of the {unit} of {{}}", partial(times.start, unit)
+        )
+        for unit in ("day", "week", "month")
+    },
     "weekday": _PlainFunction(
         (TIME,), "text", "the weekday of {}", lambda game, at: WEEKDAYS[times.as_moment(game, at).weekday()]
     ),
@@ -414,7 +421,7 @@ def _call_on_list(checker: Checker, name: str, given: list[Expression]) -> Expre
         purpose = dice_purpose(checker)
         return picking(lambda game, among: game.dice.pick(among, purpose(game)), f"one of {words}, at random")
     if name == "shuffled":
-        return _shuffled(LIST + kind, items, words, dice_purpose(checker))
+        return replace(_shuffled(LIST + kind, items, words, dice_purpose(checker)), noun=first.noun)
     if kind not in {"number", LENGTH} and not (kind == TIME and name in {"highest", "lowest"}):
         raise Refusal(f"`{name}` takes numbers, and this is {values.a(first.type)}. Try `{name}(players' points)`.")
     return Expression(kind, lambda frame: _total(frame.game, name, kind, items(frame)), f"the {name} of {words}")

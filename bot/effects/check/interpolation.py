@@ -8,9 +8,15 @@ from bot.effects.check.compiled import Expression, Frame, quoted
 from bot.effects.parse.syntax import Phrase
 from bot.effects.variables import LONGEST_TEXT
 from bot.text.markdown import shorten
+from bot.text.names import fold
 from bot.text.refusal import MAX_TEXT, check_length
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
+
+
+def name_key(variable: str) -> str:
+    """Return the key under which a waiting block keeps the name of a variable's thing, in case that is destroyed."""
+    return f"\nname of {fold(variable).removeprefix('the ')}"
 
 
 def apart(string: Phrase, read: Callable[[Phrase], Expression]) -> tuple[str, list[Expression]]:
@@ -41,7 +47,9 @@ def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Express
     def fill_in(frame: Frame) -> str:
         def shown(found: re.Match[str]) -> str:
             part = parts[found.start()]
-            words = values.as_text(frame.game, part.type, part.run(frame))
+            value = part.run(frame)
+            was_called = value is None and frame.variables.get(name_key(found[1]))
+            words = was_called or values.as_text(frame.game, part.type, value)
             is_a_noun = values.is_row(part.type) and part.type != "player"
             return words[:1].upper() + words[1:] if is_a_noun and found.start() in openings else words
 

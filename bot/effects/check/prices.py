@@ -1,11 +1,12 @@
 """Checks a `cost:` that is worked out each time, such as `cost: 5 + 2 * turn points`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from bot.effects import values
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression
+from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.expressions import expression
 from bot.effects.parse.syntax import Mistake, Phrase
 from bot.engine.game import Game
@@ -33,7 +34,7 @@ class Price:
     """A price is an amount to work out, and the quantity or item in which it is paid."""
 
     amount: Expression
-    currency: Any
+    currency: Callable[[Frame], Any]
     words: str
 
 
@@ -58,8 +59,10 @@ def is_worked_out(game: Game, plan: Blueprint, phrase: Phrase) -> bool:
 def check(checker: Checker, plan: Blueprint, phrase: Phrase, secret_inputs: Iterable[str]) -> Price:
     """Check a cost that is worked out. What is paid is announced, so it may depend on nothing secret."""
     start = _currency_start(checker.game, plan, phrase)
-    if start is None or plan.read_currency is None:
-        raise phrase.mistake(f"This doesn't end with a quantity or an item. {_HOW}")
+    is_an_input = start is None and values.is_called(checker.game, checker.variables.get(fold(phrase.words[-1])))
+    start = len(phrase) - 1 if is_an_input else start
+    if not start or plan.read_currency is None:
+        raise phrase.mistake(f"This doesn't end with a quantity or an item, or an input that is one. {_HOW}")
     try:
         amount = expression(checker.inside(dice=None, reads_secrets=False), phrase.part(0, start), "number")
     except Mistake as mistake:
@@ -67,4 +70,8 @@ def check(checker: Checker, plan: Blueprint, phrase: Phrase, secret_inputs: Iter
         problem = "A cost is public, so it can't use a secret input." if is_secret else mistake.problem
         raise Mistake(phrase.source, mistake.offset, f"{problem} {_HOW}") from None
     name = phrase.part(start).text
-    return Price(amount, plan.read_currency(checker.game, name), f"{amount.words}, in {escape(name)}")
+    if is_an_input:
+        chosen = expression(checker, phrase.part(start), checker.variables[fold(name)])
+        return Price(amount, chosen.run, f"{amount.words}, in {chosen.words}")
+    currency = plan.read_currency(checker.game, name)
+    return Price(amount, lambda _: currency, f"{amount.words}, in {escape(name)}")

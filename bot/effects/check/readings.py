@@ -162,14 +162,24 @@ def text_arguments(checker: Checker, function: str, nodes: Sequence[Any], wanted
     return texts
 
 
+def _drawn_from(node: Any) -> Any:
+    """Return the list that this expression only filters, reorders or shortens, or None if it does something else."""
+    if node.data == "where":
+        return node.children[0]
+    function, given = (bare_name(node.children[0]), node.children[1:]) if node.data == "call" else ("", [])
+    if function in {"first", "last"} and len(given) == 2:
+        return given[1]
+    return given[0] if given and function in {"shuffled", "ranked", "alphabetical", "distinct", "unique"} else None
+
+
 def item_name(checker: Checker, source: Any, body: Any, usual: str) -> str:
     """Return the name by which `body` calls each item of the list `source`.
 
     That is the list's singular, as in `proposal's voters where voter is not player`, if the body uses that word and it
     means nothing else. Otherwise it is the `usual` name.
     """
-    while source.data == "where":
-        source = source.children[0]
+    while inner := _drawn_from(source):
+        source = inner
     plural = bare_name(source.children[-1] if source.data == "attribute" else source)
     if not plural:
         return usual

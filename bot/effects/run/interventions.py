@@ -1,6 +1,7 @@
 """Runs `forbid when`, `allow when` and `instead when`, with which players' rules forbid or replace an attempt."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -14,7 +15,7 @@ from bot.effects.texts import for_display
 from bot.effects.waiting import standing
 from bot.engine.events import ChangeRule, Seniority
 from bot.engine.game import Game
-from bot.engine.hooks import Attempt, Averted, Order
+from bot.engine.hooks import Attempt, Averted, Order, Query
 from bot.engine.law import prevails
 from bot.engine.lawmaking import BYPASSED
 from bot.engine.scope import Scope
@@ -28,6 +29,13 @@ Bind = TypeVar("Bind", bound=Callable[..., dict[str, Any] | None])
 
 class Objections(set[str]):
     """This scratch value holds the keys of the `forbid` blocks that have objected. It outlasts their refusal."""
+
+
+@dataclass(frozen=True)
+class SameAct(Query[Attempt]):
+    """Yield the other attempts by which rules know this act, so that an `allow` of one lifts a `forbid` of any."""
+
+    attempt: Attempt
 
 
 def forbiddable(scope: Scope, pattern: str, attempt: type[Attempt], /, **variables: Type) -> Callable[[Bind], Bind]:
@@ -132,7 +140,10 @@ def _binding_blocks(
 
 
 def _allowing(game: Game, attempt: Attempt, among: list[Trigger] | None = None) -> list[Rule]:
-    return list(dict.fromkeys(permit.rule for permit, _ in _matching_blocks(game, attempt, "allow", among)))
+    if all(each.node.head.words[0] != "allow" for each in among or standing_effects(game).interventions):
+        return []
+    forms = [attempt, *game.hooks.ask(SameAct(attempt))]
+    return list(dict.fromkeys(each.rule for form in forms for each, _ in _matching_blocks(game, form, "allow", among)))
 
 
 def _overrides(game: Game, rule: Rule, other: Rule) -> bool:

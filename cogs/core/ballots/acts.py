@@ -3,9 +3,12 @@
 These are heard only when they take effect, so a draft or a change of vote is never heard. No vote's word is passed on.
 """
 
-from bot.api import Acted, Game
+from collections.abc import Iterable
+
+from bot.api import Act, Acted, Attempt, Game
+from bot.api.effects import interventions
 from cogs.core.ballots.authoring import propose, revise
-from cogs.core.ballots.rules import CastVote, ProposalPosted, Propose, Revise, Voted, author_of, ballots
+from cogs.core.ballots.rules import YES, CastVote, ProposalPosted, Propose, Revise, Voted, author_of, ballots
 from cogs.core.ballots.votes import vote
 
 
@@ -22,6 +25,19 @@ def ask_about_revising(game: Game, attempt: Revise) -> str | None:
 @ballots.forbids(CastVote)
 def ask_about_voting(game: Game, attempt: CastVote) -> str | None:
     return game.hooks.objection(vote.act(game, attempt.player, proposal=attempt.proposal))
+
+
+@ballots.answers(interventions.SameAct)
+def as_an_event_or_an_action(game: Game, query: interventions.SameAct) -> Iterable[Attempt]:
+    match query.attempt:
+        case Propose(author=author):
+            yield propose.act(game, author)
+        case CastVote(player=voter, proposal=proposal):
+            yield vote.act(game, voter, proposal=proposal)
+        case Act(action=action, player=player) if player and action is propose:
+            yield Propose(player)
+        case Act(action=action, player=player, arguments=given) if player and action is vote:
+            yield CastVote(player, given["proposal"], YES)
 
 
 @ballots.on(ProposalPosted)

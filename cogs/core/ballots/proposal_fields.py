@@ -35,7 +35,7 @@ from cogs.core.ballots import kinds
 from cogs.core.ballots.rules import ANY_PROPOSAL, CARD, UNCOUNTED, ballots
 from models import Player, Proposal
 
-MOST_FIELDS, LONGEST_TEXT, MOST_PLAYERS = 10, 100, 10
+MOST_FIELDS, LONGEST_TEXT, MOST_LISTED = 10, 100, 10
 
 
 def _read_players(game: Game, typed: str) -> list[Player]:
@@ -44,9 +44,16 @@ def _read_players(game: Game, typed: str) -> list[Player]:
         return [ANY_PLAYER.read(game, typed)]
     names = re.findall(r'"[^"]+"|<@!?\d+>|[^,"<]+', re.sub(r' and (?=(?:[^"]*"[^"]*")*[^"]*$)', ",", typed))
     found = list(dict.fromkeys(ANY_PLAYER.read(game, name.strip()) for name in names if name.strip()))
-    if found[MOST_PLAYERS:]:
-        raise Refusal(f"It can list at most {MOST_PLAYERS} players.")
+    if found[MOST_LISTED:]:
+        raise Refusal(f"It can list at most {MOST_LISTED} players.")
     return found
+
+
+def _read_proposals(game: Game, typed: str) -> list[Proposal]:
+    names = [name.strip() for name in re.split(r",| and ", typed) if name.strip()]
+    if names[MOST_LISTED:]:
+        raise Refusal(f"It can list at most {MOST_LISTED} proposals.")
+    return list(dict.fromkeys(ANY_PROPOSAL.read(game, name) for name in names))
 
 
 #: For each value of a `type:` line, this has the type in the effects language, its blank value and its reader.
@@ -59,6 +66,7 @@ _TYPES: dict[str, tuple[str, Any, Callable[[Game, str], Any]]] = {
     "list of players": ("list of player", [], _read_players),
     "rule": ("rule", None, lambda game, typed: game.law.find(typed)),
     "proposal": (UNCOUNTED, None, ANY_PROPOSAL.read),
+    "list of proposals": (values.LIST + UNCOUNTED, [], _read_proposals),
 }
 
 
@@ -111,7 +119,7 @@ class ProposalField:
         elif self.type == "text":
             check_length(value, values.TEXTS[self.sort].longest or LONGEST_TEXT, "A field")
         elif isinstance(value, list):
-            fits = len(value) <= MOST_PLAYERS
+            fits = len(value) <= MOST_LISTED
         if not fits:
             raise Refusal(f"The {escape(self.name)} must be {escape(self.accepts)}.")
         return value

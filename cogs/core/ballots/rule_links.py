@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
-from bot.api import REFERENCES_UPDATED, Game, Refusal, Value
+from bot.api import REFERENCES_UPDATED, Game, Refusal, Value, unescape, with_names
 from cogs.core.ballots.content import content_of
 from cogs.core.ballots.rules import UNCOUNTED, Enacting, ballots, numbered
 from models import Proposal, Rule, RuleVersion
@@ -23,11 +23,17 @@ def _changed_rules(game: Game, proposal: Proposal) -> list[Rule]:
     return [rule for each in ids if (rule := game.state.get(Rule, each))]
 
 
+def _summary(game: Game, proposal: Proposal) -> str:
+    """Return the proposal's text, or else the description of its effects that its post gives."""
+    return proposal.text or unescape(with_names(game, proposal.gist))
+
+
 @ballots.values("proposal")
 @ballots.values(UNCOUNTED)
 def what_a_proposal_changes(_game: Game) -> Iterable[Value]:
     yield Value(("changed rules",), "list of rule", _changed_rules, gives_way=True)
     yield Value(("effects",), "text", lambda _, proposal: proposal.effects, gives_way=True)
+    yield Value(("summary",), "text", _summary, gives_way=True)
 
 
 def _proposal_of(game: Game, rule: Rule, *, is_first: bool) -> Proposal | None:

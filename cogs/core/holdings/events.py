@@ -1,17 +1,17 @@
 """Lets players' rules hear, forbid and replace what players gain, lose, spend, pay, buy, sell and use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from bot.api import Averted, Game, Order, figure, players, who
+from bot.api import Act, Attempt, Averted, Game, Order, figure, players, who
 from bot.api.effects import interventions
 from cogs.core.holdings import things
-from cogs.core.holdings.market import UseItem
+from cogs.core.holdings.market import UseItem, buy, sell
 from cogs.core.holdings.rules import Cause, Transfer, Transferred, held, holdings, shift, transfer
 from cogs.core.holdings.things import ITEM, QUANTITY, amount_of, rounded
-from cogs.core.holdings.trades import Swap, Swapped
+from cogs.core.holdings.trades import Swap, Swapped, give
 from cogs.core.holdings.verbs import Named
 from models import Thing
 
@@ -143,6 +143,24 @@ _replace("gives|trades {thing}", _gift, payee="player")
 @holdings.event("a trade is made|accepted|completed", Swapped, player="player", target="player")
 def _traders(_game: Game, swap: Swap | Swapped) -> dict[str, Any]:
     return {"player": swap.offerer, "target": swap.partner}
+
+
+@holdings.answers(interventions.SameAct)
+def as_a_transfer_or_an_action(game: Game, query: interventions.SameAct) -> Iterable[Attempt]:
+    match query.attempt:
+        case Transfer(thing, amount, giver, taker, Cause.GIFT) if giver:
+            yield give.act(game, giver, player=taker, item=thing, amount=amount)
+        case Transfer(thing, amount, _, taker, Cause.PURCHASE) if taker:
+            yield buy.act(game, taker, item=thing, amount=amount)
+        case Transfer(thing, amount, giver, _, Cause.SALE) if giver:
+            yield sell.act(game, giver, item=thing, amount=amount)
+        case Act(action=action, player=player, arguments={"item": Thing() as thing, "amount": Fraction() as amount}):
+            if action is give:
+                yield Transfer(thing, amount, player, query.attempt.arguments["player"], Cause.GIFT)
+            elif action is buy:
+                yield Transfer(thing, amount, None, player, Cause.PURCHASE)
+            elif action is sell:
+                yield Transfer(thing, amount, player, None, Cause.SALE)
 
 
 @holdings.replaces(Transfer, Order.LAST)

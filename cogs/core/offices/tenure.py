@@ -65,6 +65,7 @@ class ElectionEnded(Fact):
 
     office: Office
     winner: Player | None
+    voters: tuple[Player, ...] = ()
 
 
 row_of = partial(declared, Office)
@@ -239,7 +240,7 @@ def count_the_election(game: Game, prompt: Prompt) -> None:
         appoint(game, office, winner)
     elif defined := in_effect(game, OFFICE, office.key):
         _schedule_succession(game, office, defined, vacancy=7 * _RETRY)
-    game.hooks.report(ElectionEnded(office, winner))
+    game.hooks.report(ElectionEnded(office, winner, tuple(each for each in cast if cast[each] is not None)))
 
 
 def _in_effect_or_absent(game: Game, key: str) -> Defined:
@@ -305,9 +306,9 @@ def _election_began(_game: Game, fact: ElectionBegan, office: Named) -> dict[str
     return {} if fact.office.key == office else None
 
 
-@offices.event("an election for {office} ends|closes", ElectionEnded, winner="player")
+@offices.event("an election for {office} ends|closes", ElectionEnded, winner="player", voters="list of player")
 def _election_ended(_game: Game, fact: ElectionEnded, office: Named) -> dict[str, Any] | None:
-    return {"winner": fact.winner} if fact.office.key == office else None
+    return {"winner": fact.winner, "voters": list(fact.voters)} if fact.office.key == office else None
 
 
 @offices.event("a player wins an|the election for {office}", ElectionEnded, player="player")

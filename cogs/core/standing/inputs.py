@@ -61,6 +61,8 @@ def _named_rows(game: Game, kind: str) -> list[tuple[str, Any]]:
 
 
 def _read_row(game: Game, kind: str, typed: str) -> Any:
+    if kind == "rule":
+        return game.law.find_in_force(typed.strip())
     noun = values.noun(game, kind)
     number = fold(typed).removeprefix(noun).strip(" #")
     lent = game.library.types.get(noun)

@@ -24,6 +24,7 @@ from bot.api import (
     with_names,
 )
 from bot.api.effects import acting_rule, deeds, interventions, ordered_by, standing_effects
+from cogs.core.holdings.rules import CannotAfford
 from cogs.core.roster import rules as roster
 from cogs.core.standing.inputs import read_details
 from cogs.core.standing.own_actions import own_actions
@@ -98,7 +99,13 @@ def _perform(game: Game, action: Action, order: deeds.Ordered) -> None:
         check_phase(game, action.phases)
     said = len(game.lines)
     details = read_details(action, order.details, in_order=is_own)
-    reply = action.perform(game, order.player, {name: order.filled_in(each) for name, each in details.items()} | typed)
+    typed = {name: order.filled_in(each) for name, each in details.items()} | typed
+    try:
+        reply = action.perform(game, order.player, typed)
+    except CannotAfford as short:
+        # Someone else reads this, so it can't say "you".
+        text = str(short).replace("; you have ", f"; {who(short.player)} has ")
+        raise CannotAfford(text, short.player, short.lacking) from None
     # Proposing replies with a draft or a menu, in place of a refusal, if it can't post at once.
     if action.reports_itself and isinstance(reply, Message) and not public_story(game.lines[said:]):
         raise Refusal(reply.refusal or "Its author would have to complete or confirm it.")

@@ -71,6 +71,10 @@ def _prices(game: Game, _player: Player | None) -> Iterable[Option]:
             yield from [] if thing.item else [Option(price, price)]
 
 
+def _read_names(game: Game, typed: str) -> list[str]:
+    return [NEW_NAME.read(game, name.strip(' "“”')) for name in typed.split(",")]
+
+
 #: The values that the builder's menu suggests for a definition's `limit:` line.
 USUAL_LIMITS = ("1 per day", "3 per day", "1 per week", "1 per turn", "1 per game")
 CHANNEL = Arg("The only channel where it can be done, such as #tavern", channels.read_channel, hidden=True)
@@ -79,7 +83,11 @@ ACTION = standing.blueprint(
     "action",
     handler="when taken",
     variables={"player": "player"},
-    fields={"cost": Arg("What a player pays each time", read_bundle, _prices), "channel": CHANNEL},
+    fields={
+        "cost": Arg("What a player pays each time", read_bundle, _prices),
+        "channel": CHANNEL,
+        "also called": Arg("Other names that `/do` takes for it", _read_names, hidden=True),
+    },
     formulas={"power of": "player"},
     suggestions={"limit": USUAL_LIMITS},
     takes_inputs=True,
@@ -228,10 +236,10 @@ def _cost(game: Game, defined: Defined, variables: dict[str, Any]) -> Bundle:
     """Return what the action costs this time, or refuse if that can't be worked out or is below 0."""
     if defined.price is None:
         return dict(defined.fields.get("cost", {}))
-    thing = defined.price.currency
     try:
         with isolation.running(game, defined.rule, standing=False):
-            amount = defined.price.amount.run(frame_of(game, variables))
+            frame = frame_of(game, variables)
+            amount, thing = defined.price.amount.run(frame), values.present(game, defined.price.currency(frame))
         times.check_finite("number", amount)
         if amount < 0:
             raise Refusal("It comes to less than 0.")
@@ -294,6 +302,12 @@ def own_actions(game: Game, player: Player | None = None) -> dict[str, Action]:
     effects = standing_effects(game)
     running = (each for each in effects.defined if each.blueprint is ACTION and effects.runs(each.rule))
     return {each.name: _as_action(each) for each in running if not (player and _is_anothers(game, each, player))}
+
+
+def other_names(game: Game) -> dict[str, str]:
+    """Return the name of each action that players defined, by each name in its `also called:` line."""
+    actions = (each for each in standing_effects(game).defined if each.blueprint is ACTION)
+    return {other: each.name for each in actions for other in each.fields.get("also called", ())}
 
 
 def _is_anothers(game: Game, defined: Defined, player: Player) -> bool:

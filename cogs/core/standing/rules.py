@@ -43,7 +43,7 @@ from bot.api.effects import (
 )
 from cogs.core.roster.rules import Leaving, Statuses, first_joined
 from cogs.core.rulebook.rules import Numbered
-from models import Pending, Phase, Piece, Player, Usage
+from models import Pending, Phase, Piece, Player, Rule, Usage
 
 # Importing `answers` registers the handlers for the questions that rules ask.
 __all__ = ["answers", "standing"]
@@ -197,6 +197,16 @@ def resume(game: Game, rule: Numbered) -> None:
     game.hooks.report(LawChanged())
 
 
+@standing.verb("suspend {rule}", "suspend this rule", cost=500)
+def suspend_by_any_name(game: Game, rule: Rule) -> None:
+    suspend(game, rule)
+
+
+@standing.verb("resume {rule}", "resume %tea", cost=500)
+def resume_by_any_name(game: Game, rule: Rule) -> None:
+    resume(game, rule)
+
+
 @standing.values("game")
 def game_values(_game: Game) -> Iterable[Value]:
     yield Value(("turn",), "number", lambda game, _: Fraction(game.record.turn))
@@ -247,6 +257,11 @@ def cancel_consequences(game: Game, rule: Numbered) -> None:
     for row in rows:
         waiting.drop(game, row)
     game.say(f"Cancelled: {count(len(rows), 'consequence')} that rule {rule.shown} had left waiting.")
+
+
+@standing.verb("cancel the consequences of {rule}", "cancel the consequences of this rule")
+def cancel_consequences_by_any_name(game: Game, rule: Rule) -> None:
+    cancel_consequences(game, rule)
 
 
 @standing.verb("reset {player} 's limits", "reset Ann's limits")

@@ -39,7 +39,7 @@ from bot.api import (
 )
 from bot.api.effects import isolation, scripts, values
 from cogs.core.standing.inputs import read_details
-from cogs.core.standing.own_actions import own_actions
+from cogs.core.standing.own_actions import other_names, own_actions
 from models import Player
 
 tools = Mechanic.load(__name__)
@@ -136,7 +136,17 @@ def _actions(game: Game, player: Player | None) -> Iterable[Option]:
         yield Option(name, f"{name}: {action.description}" + (price and f" ({price})"))
 
 
-ACTION = Arg("Which action", lambda game, typed: look_up(typed, player_actions(game).items(), "action"), _actions)
+def _read_action(game: Game, typed: str) -> Action:
+    """Return the action with this name. An action's own name goes before another's `also called:`."""
+    known = player_actions(game)
+    taken = set(map(fold, known))
+    others = {
+        each: known[name] for each, name in other_names(game).items() if name in known and fold(each) not in taken
+    }
+    return look_up(typed, (known | others).items(), "action")
+
+
+ACTION = Arg("Which action", _read_action, _actions)
 #: Annotates a parameter that holds another action's options as text, for `read_details` to read.
 Details = Annotated[str, prose("Its options, such as: colour: red", 6_000)]
 

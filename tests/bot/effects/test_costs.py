@@ -44,6 +44,7 @@ USES = {
 #: These take only numbers and times, which are bounded, or read one row.
 OF_FIXED_SIZE = {"round", "round up", "round down", "abs", "remainder", "power", "last time", "times"}
 OF_FIXED_SIZE |= {"date", "year", "month", "day", "hour", "weekday", "exists"}
+OF_FIXED_SIZE |= {"start of day", "start of week", "start of month"}
 OPERATORS = ['TEXT = "a"', '"a" is in list(TEXT)', "0 is in LIST", 'length("{TEXT}")', "LIST where yes", "LIST = LIST"]
 
 
