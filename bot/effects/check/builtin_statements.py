@@ -184,7 +184,9 @@ def _read_let(checker: Checker, name: Phrase, value: Phrase) -> Step:
         frame.variables[key] = given.run(frame)
 
     called = variable_words(key, kind)
-    return Step(run, [sentence(f"{called} {'is' if called.startswith('the ') else 'means'} {given.as_a_value}")])
+    is_plural = kind.startswith(LIST) and key.endswith("s")
+    verb = "means" if not called.startswith("the ") else "are" if is_plural else "is"
+    return Step(run, [sentence(f"{called} {verb} {given.as_a_value}")])
 
 
 def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, name: Phrase | None = None) -> Step:

@@ -233,13 +233,13 @@ def badges(game: Game, query: Statuses) -> Iterable[str]:
     return [escape(shorten(text, _LONGEST_BADGE)) for _, text, _ in decide(game, BADGE, player=query.player) if text]
 
 
-def own_values(game: Game, owner: Player | None) -> list[str]:
+def own_values(game: Game, owner: Player | None, *, with_quiet: bool = True) -> list[str]:
     """Return a line for each public value that rules define for a player, or for the game if `owner` is None.
 
     Blank values are left out. The game's lines begin with what `the status shows`.
     """
     defined = standing_effects(game).own_values.get("player" if owner else "game", ())
-    public = (value for value in defined if value.listed and not value.hidden)
+    public = (value for value in defined if value.listed and not value.hidden and (with_quiet or not value.narrates))
     # The game's list of all the things of a kind is left out, since it has a page of its own.
     pairs = (
         (each, displayed(game, each, owner))

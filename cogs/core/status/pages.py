@@ -50,10 +50,10 @@ _TONES: dict[Phase, Tone] = {Phase.SETUP: "open", Phase.RUNNING: "good", Phase.P
 _MOST_LINES, _MOST_PLAYERS, _ROSTER_ROOM = 4, 6, 260
 
 
-def _quantities(game: Game, player: Player) -> list[str]:
+def _quantities(game: Game, player: Player, *, with_quiet: bool = True) -> list[str]:
     amounts = {thing: held(game, player, thing) for thing in things.in_play(game) if not thing.item}
     counted = [things.counted(thing, amount) for thing, amount in amounts.items() if amount or not thing.quiet]
-    return counted + own_values(game, player)
+    return counted + own_values(game, player, with_quiet=with_quiet)
 
 
 def _items(game: Game, player: Player) -> list[str]:
@@ -62,7 +62,7 @@ def _items(game: Game, player: Player) -> list[str]:
 
 
 def _roster_line(game: Game, player: Player) -> str:
-    parts = [", ".join(_quantities(game, player)), ", ".join(_items(game, player))]
+    parts = [", ".join(_quantities(game, player, with_quiet=False)), ", ".join(_items(game, player))]
     statuses = ", ".join(game.hooks.ask(Statuses(player)))
     name = f"`{player.seat}` {who(player)}" + (f" ({statuses})" if statuses else "")
     return " · ".join([name, *filter(None, parts)])

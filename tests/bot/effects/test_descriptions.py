@@ -97,6 +97,7 @@ def post(table, effects, **more):
         ("if turn = 1 or (turn = 2 and turn = 3); end", "If turn is 1 or (turn is 2 and turn is 3):"),
         ('if contains("a", " , "); announce "So , then"; end', "“ , ”:\n  - The bot announces “So , then”."),
         ('let sign be ". "', "The sign is “. ”."),
+        ("let lakes be list(3, 4)", "The lakes are "),
         ("let lake be list(3)", "The lake is a list of just 3."),
         ("let lake be list(3); Ann gains count(lake) points", "equal to the number of things in the lake."),
         ("let me be Ann; me loses 1 point", "`me` means Ann.\n- `me` loses 1 point."),

@@ -125,3 +125,19 @@ def test_a_changed_formula_shows_what_it_was_and_then_what_it_is(table):
     table.apply("a player wins if player's points > 50")
     lines = described(table, "for rule 10; a player wins if player's points > 60; end").splitlines()
     assert [line.split(":")[0].strip() for line in lines[1:]] == ["- Changed", "- Was", "- Now"]
+
+
+def test_a_quiet_value_is_kept_out_of_the_roster(table):
+    table.apply("each player quietly has east, starting at 4")
+    assert "east" not in table.do("Bob", "roster")
+    assert "east: 4" in table.do("Bob", "me")
+
+
+def test_no_lock_is_warned_of_if_the_examples_go_on_to_pass_a_proposal(table):
+    shown = preview(
+        table,
+        """the game has doors; a player may vote if doors > 0
+        action "Unbar"; when taken; add 1 to doors; end; end""",
+    )
+    assert "Everyone votes for it" in shown
+    assert "Once this passes" not in shown
