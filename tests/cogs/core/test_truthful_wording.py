@@ -57,8 +57,7 @@ def test_timers_that_ran_unseen_are_counted(table):
 
 def test_one_proposal_is_not_given_for_two_inputs(table):
     shown = preview(table, 'action "Tie"; input: head is a proposal; input: tail is a proposal; end')
-    assert "head “2” and tail “2”" not in shown
-    assert "“Tie”" in shown
+    assert "The action “Tie”. There are too few proposals for its inputs." in shown
 
 
 def test_a_new_rules_statement_is_rehearsed_as_that_rules_own(table):
