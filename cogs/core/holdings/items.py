@@ -40,7 +40,7 @@ def _quantities_of(game: Game, player: Player) -> list[Thing]:
 @holdings.values("player")
 def a_players_items(_game: Game) -> Iterable[Value]:
     yield Value(("items",), LIST + ITEM, _items_of, gives_way=True)
-    yield Value(("quantities",), LIST + QUANTITY, _quantities_of, gives_way=True)
+    yield Value(("quantities",), LIST + QUANTITY, _quantities_of, listed=False, gives_way=True)
 
 
 @holdings.values("game")

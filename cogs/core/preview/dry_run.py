@@ -254,7 +254,7 @@ class DryRun:
             timers.fire(game, timer)
             return
         self.look()
-        words = f"{stamp(game.now) if later else 'At once'} · {self.describe(timer)}"
+        words = f"{stamp(game.now) if later or self._unshown_firings else 'At once'} · {self.describe(timer)}"
         if repeats := self._unshown_firings:
             words += f" (by then, the timers above have run {count(repeats, 'more time')})"
         self._unshown_firings = 0

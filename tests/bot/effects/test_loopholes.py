@@ -1,7 +1,10 @@
 """Each story is a way in which a player might get round a rule, or in which a preview might mislead its voters."""
 
+from datetime import UTC, datetime
+
 import pytest
 
+from bot.api import stamp
 from bot.effects.run import interventions
 from bot.effects.run_state import run_state
 from bot.engine import players
@@ -105,7 +108,9 @@ def test_a_preview_names_each_timer_in_the_order_that_the_rules_give(table):
     effects = """timers run in order of rule's number
         every day at 9:00; Ann gains 1 point; end; every Wednesday at 9:00; Bob gains 1 point; end"""
     shown = table.do("Bob", "preview", proposal=table.propose("Ann", effects=effects))
-    assert "every Wednesday at 9:00\n> Bob gains 1 point" in shown
+    wednesday = stamp(datetime(2026, 1, 7, 9, tzinfo=UTC))
+    heading = f"{wednesday} · rule 10, every Wednesday at 9:00 (by then, the timers above have run 1 more time)"
+    assert f"{heading}\n> Bob gains 1 point, and has 1.\n- Bob's points: 0 → 1\n\n" in shown
 
 
 def test_a_waiver_covers_the_reward_of_the_proposals_kind(table):
