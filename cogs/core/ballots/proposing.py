@@ -217,8 +217,11 @@ def _title_of_list(game: Game, made: list[Change], draft: Draft) -> str:
     """Return a title that names the rules which the changes are to, or else the start of the text."""
     book = game.law.contents.by_id
     named = (each if isinstance(each, changes.Enact) else book.get(getattr(each, "rule", 0)) for each in made)
-    names = dict.fromkeys(each.title or f"rule {each.number}" for each in named if each and (each.title or each.number))
-    opening = "" if all(isinstance(each, changes.Enact) for each in made) else "Changes to "
+    only_enacts = all(isinstance(each, changes.Enact) for each in made)
+    opening, noun = ("", "New rule") if only_enacts else ("Changes to ", "rule")
+    names = dict.fromkeys(
+        each.title or f"{noun} {each.number}" for each in named if each and (each.title or each.number)
+    )
     return shorten(with_names(game, opening + listing(names)) if names else plain_words(game, draft.text), 60)
 
 

@@ -138,7 +138,7 @@ def test_an_option_counts_as_its_lines_say_and_as_nothing_where_nobody_may_absta
         for who, word in (("Ann", "So So"), ("Bob", "pass"), ("Cleo", "herd"), ("Dev", "no"), ("Eve", "yes"))
     ]
     assert [each.removeprefix("Your vote on proposal 1 is ") for each in receipts] == [
-        *("Meh. As things stand, it counts as Abstain.", "Pass. As things stand, it counts as no vote."),
+        *("Meh. It counts neither for nor against.", "Pass. As things stand, it counts as no vote."),
         *("Herd. As things stand, it counts as Abstain.", "No.", "Yes."),
     ]
     assert sides(table) == ["", "Cleo Dev Eve", "Ann"]

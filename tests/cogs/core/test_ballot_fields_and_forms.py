@@ -84,12 +84,12 @@ def test_a_number_that_may_be_left_out_needs_a_default_within_its_bounds(table):
     assert "its fields can't change" in table.bad("set proposal 1's bar to 3")
 
 
-def test_a_text_field_has_100_characters_and_all_the_fields_2000(table):
+def test_a_text_field_has_100_characters_and_all_the_fields_4000(table):
     table.apply('field "motto"; end; field "pal"; type: player; end')
     assert "at most 100" in table.do("Bob", "propose", text="Tea.", fields=f"motto={'x' * 101}")
-    assert "at most 2,000" in table.do("Bob", "propose", text="Tea.", fields=f"motto={' ' * 1994}x")
+    assert "at most 4,000" in table.do("Bob", "propose", text="Tea.", fields=f"motto={' ' * 3994}x")
     assert "which field “Dev” is for" in table.do("Bob", "propose", text="Tea.", fields="Dev")
-    table.propose("Bob", fields=f"motto={' ' * 1894}{'x' * 100}")
+    table.propose("Bob", fields=f"motto={' ' * 3894}{'x' * 100}")
     asked = field(table.form("Bob", "revise", proposal=1), "fields")
     assert (asked.label, asked.value) == ("Fields, one on each line", f"motto = {'x' * 100}\npal = ")
 

@@ -333,7 +333,7 @@ def test_a_finished_vote_closes_as_soon_as_the_proposal_that_it_needs_is_withdra
     assert table.story.endswith("✗ It needs proposal 1 to fail, but proposal 1 is undecided.")
     table.do("Ann", "withdraw", proposal=1)
     table.wait(seconds=0)
-    assert table.story.endswith("✗ It needs proposal 1 to pass, but proposal 1 was defeated.")
+    assert table.story.endswith("✗ It needs proposal 1 to pass, but proposal 1 was withdrawn.")
 
 
 def test_a_decree_names_the_admin_or_the_labelled_proposal_that_made_it(table):
@@ -362,7 +362,7 @@ def test_a_proposal_can_use_nothing_of_a_defeated_one_and_does_not_repeat_one_th
 def test_a_title_names_a_new_rule_by_the_number_that_it_asks_for(table):
     table.do("Bob", "propose", text='Enact a new rule 77: "Pie is round."')
     table.press("Bob", "Propose these changes")
-    assert table.ask("proposal 1's title") == "Changes to rule 77"
+    assert table.ask("proposal 1's title") == "New rule 77"
 
 
 def test_a_vote_is_reviewed_only_while_a_rule_may_end_it_early(table):
