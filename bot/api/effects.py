@@ -9,6 +9,7 @@ from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Defined, Input
 from bot.effects.check.guarded_steps import Failure
 from bot.effects.check.matching import slot_kinds
+from bot.effects.check.readings import INACTIVE_TOO_KEY
 from bot.effects.check.standing_effects import SOURCES, Trigger, checker_for, standing_effects
 from bot.effects.check.symbols import already_defined
 from bot.effects.kinds import PieceKind
@@ -32,6 +33,7 @@ from bot.effects.values import LIST
 
 __all__ = [
     "HOLDER",
+    "INACTIVE_TOO_KEY",
     "LIST",
     "SOURCES",
     "UNKNOWN",

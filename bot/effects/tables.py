@@ -12,7 +12,7 @@ from bot.engine.traits import Type
 from bot.text.markdown import escape
 from bot.text.names import fold
 from bot.text.refusal import Refusal, check_length
-from models import Rule, TraitValue
+from models import Player, Rule, TraitValue
 
 MOST_CELLS, _LONGEST_KEY = 10_000, 400
 
@@ -29,9 +29,9 @@ class Table:
         parts = []
         for name, kind in self.inputs.items():
             times.check_finite(kind, given[name])
-            parts.append(
-                values.to_json(kind, fold(given[name]) if kind == "text" else values.present(game, given[name]))
-            )
+            # The table is the game's, so a player's place in it stays open after they leave.
+            value = given[name] if isinstance(given[name], Player) else values.present(game, given[name])
+            parts.append(values.to_json(kind, fold(given[name]) if kind == "text" else value))
         return variables.cell_prefix(self.field.name) + json.dumps(parts, ensure_ascii=False)
 
     def get(self, game: Game, given: dict[str, Any]) -> Any:

@@ -37,6 +37,13 @@ def join(parts: list[str], separator: str) -> str:
     return separator.join(parts)
 
 
+def replace(text: str, old: str, new: str) -> str:
+    """Return the text with `new` wherever it has `old`, whatever the case of that."""
+    if not old:
+        raise Refusal("Give some text to replace.")
+    return join(re.split(re.escape(old), text, flags=re.IGNORECASE), new)
+
+
 def for_display(text: str) -> str:
     """Return as much of a text as one post shows, with a note if that is not all. Never store the result."""
     if len(text) <= LONGEST_TEXT:

@@ -86,6 +86,8 @@ class Event:
     replaceable: bool = False
     #: Words that narrow the pattern in a description, if the event covers less than the pattern suggests.
     caveat: str = ""
+    #: What an `allow` of this attempt lifts besides a `forbid`, in words that follow "despite a `forbid`".
+    also_lifted: str = ""
 
 
 @dataclass(frozen=True, eq=False)

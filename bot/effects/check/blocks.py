@@ -248,7 +248,8 @@ def intervention(checker: Checker, node: Node) -> Waiting:
     condition = expression(test, when.condition, "yes/no") if when.condition else None
     case = occasion.words + caveat + (f", if {condition.words}" if condition else "")
     if head.words[0] == "allow":
-        words = f"It is allowed that {case}, despite a `forbid` in any rule that is neither stronger nor guarded."
+        bars = "a `forbid`" + (" or an `instead`" if occasion.event.replaceable else occasion.event.also_lifted)
+        words = f"It is allowed that {case}, despite {bars} in any rule that is neither stronger nor guarded."
         return Waiting([words], occasion=occasion, condition=condition)
     if forbids:
         saying = expression(test, when.saying, "text") if when.saying else None

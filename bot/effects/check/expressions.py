@@ -371,6 +371,10 @@ class _TreeChecker:
         if name in self.checker.variables and readings.compares_with_itself(test, name):
             problem = f"After `where`, {echo(name)} means each one in the list, so this compares it with itself."
             self.checker.doubts.append(self.mistake(test, f"{problem} Put `let me be {name}` first, and use `me`."))
+        if many.words.lstrip("(").startswith("former players") and readings.reads_a_value_of(test, name):
+            problem = "A former player's own values can't be read, so this would match nobody."
+            advice = "Keep the value in a table, such as `the game has mark(player)`, which can."
+            self.checker.doubts.append(self.mistake(test, f"{problem} {advice}"))
         condition = _TreeChecker(self.checker.inside({name: kind}), self.phrase).check(test, "yes/no")
 
         def pick(frame: Frame) -> list[Any]:

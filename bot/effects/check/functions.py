@@ -73,6 +73,12 @@ def _power(game: Game, base: Fraction, exponent: Fraction) -> Fraction:
     return bounded(base ** int(exponent))
 
 
+def _square_root(number: Fraction) -> int:
+    if number < 0:
+        raise Refusal("A number below 0 has no square root.")
+    return math.isqrt(math.floor(number))
+
+
 def _numbers(_game: Game, first: Fraction, last: Fraction) -> list[Fraction]:
     if last - first >= LONGEST_LIST:
         raise Refusal(f"A list can hold at most {LONGEST_LIST} things.")
@@ -109,6 +115,7 @@ _PLAIN = {
     "round up": _number_function("{}, rounded up", math.ceil),
     "round down": _number_function("{}, rounded down", math.floor),
     "abs": _number_function("{}, without its sign", abs),
+    "square root": _number_function("the square root of {}, rounded down", _square_root),
     "remainder": _PlainFunction(_TWO_NUMBERS, "number", "what is left on dividing {} by {}", _remainder),
     "power": _PlainFunction(_TWO_NUMBERS, "number", "{} to the power of {}", _power),
     "numbers": _PlainFunction(_TWO_NUMBERS, LIST + "number", "the numbers from {} to {}", _numbers),
@@ -125,6 +132,9 @@ _PLAIN = {
         ("text", "text"), LIST + "text", "{}, split at each {}", lambda _, *given: texts.split(*given), "part"
     ),
     "join": _PlainFunction((LIST + "text", "text"), "text", "{}, joined by {}", lambda _, *given: texts.join(*given)),
+    "replace": _PlainFunction(
+        ("text",) * 3, "text", "{}, with each {} replaced by {}", lambda _, *given: texts.replace(*given)
+    ),
     "date": _PlainFunction(("number",) * 3, TIME, "the date with year {}, month {} and day {}", times.date),
     **{part: _date_part(part) for part in ("year", "month", "day", "hour")},
     **{

@@ -66,12 +66,18 @@ def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False, w
     for part in checker.symbols.values("player"):
         if fold(typed) in map(fold, part.names):
             raise Refusal(f"Whose {escape(typed)}? Name a player first, as in `Ann's {part.names[0]}`.")
-    names = [*checker.variables, *(player.name for player in players.seated(checker.game)), *known]
+    variables = list(map(_as_typed, checker.variables))
+    names = [*variables, *(player.name for player in players.seated(checker.game)), *map(_as_typed, known)]
     advice = hint(typed, names)
     # The singular of a list's name is meant for one of its items, so the list itself is no help as a hint.
     if checker.variables and (not advice or plural_of(fold(typed)) in known):
-        advice = f" Here you can use {listing(map(escape, checker.variables))}."
+        advice = f" Here you can use {listing(map(escape, variables))}."
     raise Refusal(f"There is no player or value called {echo(typed.strip(chr(34)))}.{advice}")
+
+
+def _as_typed(name: str) -> str:
+    """Return a name as effects must write it, which is in quotes if it has a sign or starts with a digit."""
+    return f'"{name}"' if re.search(r"[^\w .-]|^\d", name) else name
 
 
 def named(checker: Checker, kind: str, name: str) -> Expression:

@@ -139,7 +139,7 @@ def _refuse_if_out_of_reach(checker: Checker, phrase: Phrase, use: str) -> None:
     if use in {"forbid", "instead"} and is_among(checker.game.library.events):
         raise phrase.mistake(
             f"{echo(phrase.text)} can be heard with `when`, but not forbidden or replaced. "
-            "`/help topic:words` lists what a rule can forbid."
+            "`/help topic:words` lists what a rule can forbid or allow."
         )
 
 

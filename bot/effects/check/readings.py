@@ -16,6 +16,8 @@ from bot.text.refusal import OutOfSteps, Refusal
 
 #: Effects that have this key in their names pass the `forbid` and `instead` blocks of rules that theirs overrides.
 OVERRIDING_KEY = " overrides"
+#: Effects that have this key give their proxies and default votes to inactive players too.
+INACTIVE_TOO_KEY = " silent player"
 _NEEDS_QUOTES = re.compile(r"[^\w .]|\b(\d|(and|or|not|is|where)\b)")
 _SPLITS_A_NAME = re.compile(r"\w ?- ?\w|\w (and|or|not|is|where)\b|\b(and|or|not|is|where) \w")
 _QUOTATION = r'\{\{\{.*?\}\}\}|["“„][^"“”]*["”“]'
@@ -23,6 +25,8 @@ _QUOTATION = r'\{\{\{.*?\}\}\}|["“„][^"“”]*["”“]'
 UNTIL_ITS_OWN = " until voting"
 #: Each of these functions gives back some of the values that it is given.
 _CHOOSERS = {"if", "list", "random", "first", "last", "shuffled", "distinct"}
+#: The second argument of each of these functions can be about each item of the first.
+_MEASURERS = {"ranked", "alphabetical", "sum", "highest", "lowest", "average"}
 
 
 def is_quoted(node: Any) -> bool:
@@ -90,14 +94,16 @@ def sense_keys(sources: Iterable[str]) -> set[str]:
 
     Effects from the first release have no such keys. So their quoted words mean a value wherever they can, in place of
     text, and their `set` fails below a floor, which an action may rely on to refuse a player who is short. Their
-    texts with values are cut at 2,000 characters, which a running log may rely on to stay short.
+    texts with values are cut at 2,000 characters, which a running log may rely on to stay short. Their
+    proxies and default votes pass over inactive players.
     """
     lines = [line for source in sources for line in syntax.statements(source)]
     quoted = (token for line in lines for token in line.tokens if token.type == "STRING")
     floors = {floor_key(line.words[1:]) for line in lines if line.words[0] == "set" and "'s" in line.words}
     untils = {UNTIL_ITS_OWN for line in lines if ("until", "voting") in pairwise(line.words)}
     texts = {_text_key(token) for token in quoted if len(token) < 100 or "{" in token}
-    return floors | untils | texts | ({OVERRIDING_KEY} if lines else set())
+    defaults = {INACTIVE_TOO_KEY for line in lines if ("silent", "player") in pairwise(line.words[:3])}
+    return floors | untils | defaults | texts | ({OVERRIDING_KEY} if lines else set())
 
 
 def floor_key(target: tuple[str, ...]) -> str:
@@ -160,6 +166,17 @@ def text_arguments(checker: Checker, function: str, nodes: Sequence[Any], wanted
         if checker.aside().find_player(fold(each.children[0])) is None:
             checker.pin_as_no_player(each.children[0])
     return texts
+
+
+def reads_a_value_of(node: Any, name: str) -> bool:
+    """Return whether a test reads `name's …`, outside any part of it where that name could mean something else."""
+    if not hasattr(node, "data"):
+        return False
+    if node.data == "attribute" and bare_name(node.children[0]) == name:
+        return True
+    has_a_measure = node.data == "call" and bare_name(node.children[0]) in _MEASURERS
+    parts = node.children[:2] if has_a_measure or node.data == "where" else node.children
+    return any(reads_a_value_of(each, name) for each in parts)
 
 
 def _drawn_from(node: Any) -> Any:

@@ -60,6 +60,8 @@ def install(
     if changed:
         # New effects are written for the wording that the rule has now.
         rule.out_of_step, rule.agreed = False, None
+        if game.citation:
+            game.citation.rescripted.append(rule)
     lawmaking.record(game, rule, "amended", script=(source, all_names))
     effects = standing_effects(game)
     doubts = effects.checkers[rule].doubts if nodes and is_new else []

@@ -38,13 +38,15 @@ class SameAct(Query[Attempt]):
     attempt: Attempt
 
 
-def forbiddable(scope: Scope, pattern: str, attempt: type[Attempt], /, **variables: Type) -> Callable[[Bind], Bind]:
+def forbiddable(
+    scope: Scope, pattern: str, attempt: type[Attempt], also_lifted: str = "", /, **variables: Type
+) -> Callable[[Bind], Bind]:
     """Return a decorator that lets `pattern` follow `forbid when`.
 
     As with `Scope.event`, the decorated function takes the game, the attempt and the pattern's phrases. It returns the
-    values of `variables`, or None if the attempt does not match.
+    values of `variables`, or None if the attempt does not match. `also_lifted` is as for `Event`.
     """
-    return partial(_register, scope, pattern, attempt, variables, False)
+    return partial(_register, scope, pattern, attempt, variables, False, also_lifted=also_lifted)
 
 
 def replaceable(
@@ -65,11 +67,12 @@ def _register(
     replaces: bool,
     bind: Bind,
     caveat: str = "",
+    also_lifted: str = "",
 ) -> Bind:
     if all(each.fact is not attempt for each in standing.attempts):
         standing.forbids(attempt)(_objection)
         standing.replaces(attempt)(run_instead)
-    standing.attempts.append(Event(scope, pattern, attempt, Order.USUAL, types, bind, replaces, caveat))
+    standing.attempts.append(Event(scope, pattern, attempt, Order.USUAL, types, bind, replaces, caveat, also_lifted))
     return bind
 
 

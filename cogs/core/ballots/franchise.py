@@ -113,12 +113,17 @@ def only_proposers_propose(game: Game, attempt: Propose) -> str | None:
     return None
 
 
-@interventions.forbiddable(ballots, "a player proposes", Propose, player="player")
+_BARS_TO_PROPOSING = ", an `a player may propose if` or an `only if` on ordinary proposals"
+
+
+@interventions.forbiddable(ballots, "a player proposes", Propose, _BARS_TO_PROPOSING, player="player")
 def _proposing(_game: Game, attempt: Propose) -> dict[str, Any]:
     return {"player": attempt.author}
 
 
-@interventions.forbiddable(ballots, "a player votes", CastVote, player="player", **STILL_OPEN)
+@interventions.forbiddable(
+    ballots, "a player votes", CastVote, " or an `a player may vote if`", player="player", **STILL_OPEN
+)
 @interventions.forbiddable(ballots, "a player changes a|their vote", ChangeVote, player="player", **STILL_OPEN)
 @ballots.event("a player changes a|their vote", ChangeVote, player="player", **STILL_OPEN)
 def _voting(game: Game, vote: CastVote | ChangeVote) -> dict[str, Any]:

@@ -8,13 +8,14 @@ from functools import partial
 from typing import Any
 
 from bot.api import Arg, Game, Option, Refusal, SettingTemplate, Value, choice, echo, flag, fold, hint
-from bot.api.effects import LIST, Defined, frame_of, isolation, standing_effects
+from bot.api.effects import LIST, Defined, frame_of, interventions, isolation, standing_effects
 from cogs.core.ballots.rules import (
     UNCOUNTED,
     Conditions,
     Finding,
     ProposalApplied,
     ProposalKind,
+    Propose,
     author_of,
     ballots,
 )
@@ -176,6 +177,10 @@ def check_conditions(game: Game, block: Defined, author: Player, proposal: Propo
         finally:
             revising.proposal = None
         if holds is False or (holds is None and proposal):
+            # Another kind may be a privilege, such as a decree, which a right to propose must not hand to everyone.
+            is_ordinary = block.blueprint is KIND and fold(block.name) == ORDINARY
+            if is_ordinary and interventions.is_allowed_despite(game, Propose(author), block.rule):
+                return
             reason = each.reason(partial(isolation.worked_out, game, block.rule, variables=variables))
             raise Refusal(f"Rule {block.rule.shown} does not allow that proposal. {reason}")
 

@@ -243,6 +243,9 @@ def _fill_in_its_one_change(game: Game, proposal: Proposal, draft: Draft) -> Non
     if base and base.effects and scripts.standing_part(game, effects) == base.effects:
         # The form was filled in with the rule's standing effects. They are unchanged, so leave them out.
         effects = scripts.immediate_part(game, effects)
+    if draft.kind_name and kind is ProposalKind.ENACT and effects and not draft.text:
+        # Its author chose a kind of the game's own, which says nothing of what the proposal does.
+        kind = ProposalKind.STATE
     text = _final_text(draft, kind, base, effects)
     title = _given_title(game, draft) or _default_title(game, kind, rule, text, effects)
     proposal.kind, proposal.title, proposal.text, proposal.effects = kind.value, title, text, effects

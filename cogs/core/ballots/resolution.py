@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 from bot.api import Formula, Game, Refusal, players
-from bot.api.effects import SOURCES, Defined, decide, isolation, scripts, speaks
+from bot.api.effects import INACTIVE_TOO_KEY, SOURCES, Defined, decide, isolation, scripts, speaks
 from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import ABSTAIN, NO, STILL_OPEN, YES, Tally, about, ballots, votes_on
 from cogs.core.ballots.vote_options import A_PLAYER, NOTHING, STANDARD, VARIABLES, asks_for, line_of, options
@@ -114,6 +114,13 @@ def condition_holds(game: Game, clause: Clause, player: Player, proposal: Propos
         return bool(isolation.evaluate_apart(game, checked[key], given(game, player, proposal), steps))
 
 
+def _answers_for(game: Game, formula: Formula, player: Player, proposal: Proposal) -> Iterator[Any]:
+    """Yield what each rule's formula says of a silent player. Those of the first release pass over the inactive."""
+    for rule, answer, _ in decide(game, formula, **given(game, player, proposal)):
+        if not player.inactive or INACTIVE_TOO_KEY in game.law.version(rule).names:
+            yield answer
+
+
 def _proxy_of(game: Game, player: Player, proposal: Proposal) -> Player:
     """Return the player whom this one votes as when silent. That is themselves if they have no proxy."""
     return next((proxy for _, proxy, _ in decide(game, PROXY, **given(game, player, proposal)) if proxy), player)
@@ -143,14 +150,18 @@ def _own_default(game: Game, player: Player, proposal: Proposal, *, by_proxy: bo
         words = (
             word
             for word, formula in SILENT_AS.items()
-            if speaks(game, formula)
-            and any(holds for _, holds, _ in decide(game, formula, **given(game, player, proposal)))
+            if speaks(game, formula) and any(_answers_for(game, formula, player, proposal))
         )
+        if by_proxy and player.inactive:
+            by_proxy = speaks(game, PROXY) and any(_answers_for(game, PROXY, player, proposal))
         return _Plan(next(words, None), _proxy_who_voted(game, player, proposal) if by_proxy else None)
 
 
 def default_of_silence(game: Game, player: Player, proposal: Proposal) -> str | None:
-    """Return what `silent players vote …` makes of this player's silence, if a rule says that."""
+    """Return what `silent players vote …` makes of this player's silence, if a rule says that.
+
+    It passes over the inactive, or enough absent players would defeat every proposal for good.
+    """
     with reading(game, Reach.CAST):
         answers = (
             decide(game, SILENT, **given(game, player, proposal))
@@ -168,7 +179,7 @@ def has_a_vote_in(game: Game, player: Player, proposal: Proposal) -> bool:
     """
     if game.state.find(Vote, proposal.id, player.id):
         return True
-    return not player.inactive and any(_own_default(game, player, proposal))
+    return any(_own_default(game, player, proposal))
 
 
 def ends_the_vote(game: Game, formula: Formula, proposal: Proposal) -> bool:
@@ -206,12 +217,14 @@ class _Resolver:
         for vote in votes_on(game, proposal):
             player = self.entitled.get(vote.player_id) or game.state.need(Player, vote.player_id)
             plans[player] = self._plan(vote, player)
-        silent = [each for each in self.voters if each not in plans and each.human and not each.inactive]
+        silent = [each for each in self.voters if each not in plans and each.human]
         if word := self.counting.supposed.get(proposal):
-            plans |= dict.fromkeys(silent, _Plan(word))
-        elif self.counting.reach >= Reach.DEFAULTS:
+            plans |= {each: _Plan(word) for each in silent if not each.inactive}
+        if self.counting.reach >= Reach.DEFAULTS:
             by_proxy = not (self.counting.waiting_for_players and self._everyone_has_a_proxy())
-            plans |= {each: _own_default(game, each, proposal, by_proxy=by_proxy) for each in silent}
+            plans |= {
+                each: _own_default(game, each, proposal, by_proxy=by_proxy) for each in silent if each not in plans
+            }
         words = _follow(plans)
         for each in silent if self.counting.reach >= Reach.DEFAULTS and not self.counting.waiting_for_players else ():
             words[each] = words[each] or default_of_silence(game, each, proposal)

@@ -82,9 +82,13 @@ def _count(game: Game, proposal: Proposal) -> Tally:
     if levelled := bool(electors) and not any(electors.values()):
         electors = dict.fromkeys(electors, Fraction(1))
     words = resolution.effective_votes(game, proposal, seated)
+    by_default = {each: Fraction(1 if levelled else weights.get(each, 1)) for each in words if each not in electors}
+    # An inactive player whose default takes a side is among those of whom a share is needed.
+    electors |= {each: weight for each, weight in by_default.items() if words[each] != ABSTAIN}
+    weighed = by_default | electors
     comments = {voter: vote.comment for voter, vote in chosen.items()}
     return Tally(
-        [Cast(voter, word, electors[voter], comments.get(voter)) for voter, word in words.items()],
+        [Cast(voter, word, weighed[voter], comments.get(voter)) for voter, word in words.items()],
         [each for each in seated if each not in words and each not in chosen],
         sum(electors.values(), Fraction(0)),
         (ABSTAIN, *game.hooks.ask(NeutralWords())),

@@ -39,6 +39,14 @@ def _award(move: Transfer | Transferred) -> dict[str, Any] | None:
     return _gain(move) if move.cause is Cause.RULE and not move.giver else None
 
 
+def _awarded(move: Transfer | Transferred) -> dict[str, Any] | None:
+    return _gain(move) if move.award_or_fine else None
+
+
+def _fined(move: Transfer | Transferred) -> dict[str, Any] | None:
+    return _loss(move) if move.award_or_fine else None
+
+
 def _purchase(move: Transfer | Transferred) -> dict[str, Any] | None:
     return _gain(move) if move.cause is Cause.PURCHASE else None
 
@@ -137,6 +145,11 @@ _replace("loses {thing}", _to_the_bank, " (but not by giving, or by spending on 
 _replace("spends {thing}", _spending)
 _replace("pays {thing}", _payment, payee="player")
 _replace("gives|trades {thing}", _gift, payee="player")
+
+# These alone let a rule step into a proposal's one-off statements.
+for _pattern, _describe in (("is awarded {thing}", _awarded), ("is fined {thing}", _fined)):
+    _hear(_pattern, _describe)
+    _lend(interventions.replaceable, _pattern, _describe, Transfer, amount="number")
 
 
 @interventions.forbiddable(holdings, "a trade is made|accepted|completed", Swap, player="player", target="player")

@@ -68,6 +68,8 @@ class Transferred(Fact):
     arrived: bool = True
     #: The holder other than a player that gave or took it, if there was one.
     place: GameRow | None = None
+    #: This is as for `Transfer`.
+    award_or_fine: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,13 +92,16 @@ class Transfer(Attempt):
     in_exchange: tuple[Thing, ...] = ()
     #: If this is only the gain or the loss in another transfer, which `instead` blocks see on its own, that transfer.
     side_of: "Transfer | None" = None
+    #: Whether a rule or a proposal gives or takes this outright. A payment, a `set` or a starting amount is neither.
+    award_or_fine: bool = False
 
     def perform(self, game: Game) -> None:
         """Move the amount, and report `Transferred`."""
         shift(game, self.thing, self.amount, self.giver or self.place, self.taker or self.place, self.lot)
         if self.thing.item and self.taker and self.cause is not Cause.DECREE:
             game.count(f"gain {self.thing.key}")
-        game.hooks.report(Transferred(self.thing, self.amount, self.giver, self.taker, self.cause, place=self.place))
+        moved = Transferred(self.thing, self.amount, self.giver, self.taker, self.cause)
+        game.hooks.report(replace(moved, place=self.place, award_or_fine=self.award_or_fine))
 
 
 @dataclass(frozen=True)
@@ -143,6 +148,8 @@ def transfer(
     """
     if not amount or giver is taker:
         return None
+    is_outright = not ((giver and taker) or details.get("place") or details.get("side_of"))
+    details["award_or_fine"] = is_outright and details.get("award_or_fine", cause is Cause.RULE)
     attempt = Transfer(thing, Fraction(amount), giver, taker, cause, **details)
     return game.hooks.attempt(attempt) if cause is Cause.RULE else game.hooks.insist(attempt)
 
@@ -345,9 +352,10 @@ def set_amount(game: Game, player: Player, thing: Thing, amount: Fraction, cause
     """
     more = amount - held(game, player, thing)
     if more > 0:
-        transfer(game, thing, more, holder(game, thing) if thing.unique and amount == 1 else None, player, cause)
+        giver = holder(game, thing) if thing.unique and amount == 1 else None
+        transfer(game, thing, more, giver, player, cause, award_or_fine=False)
     else:
-        transfer(game, thing, -more, player, None, cause)
+        transfer(game, thing, -more, player, None, cause, award_or_fine=False)
 
 
 @holdings.on(Leaving, Order.LAST)

@@ -17,8 +17,10 @@ from bot.api import (
 from bot.api.effects import (
     check_bypass,
     in_standing_rule,
+    is_a_rules_doing,
     may_be_negative,
     past_refusing,
+    proposal_behind,
     sentence,
 )
 from cogs.core.holdings import things
@@ -63,7 +65,9 @@ def _move(game: Game, thing: Thing, amount: Fraction, giver: Player | None, take
     if amount < 0:
         raise Refusal("An amount can't be negative.")
     check_not_secured(game, thing)
-    outcome = transfer(game, thing, amount, giver, taker, Cause.RULE if in_standing_rule(game) else Cause.DECREE)
+    cause = Cause.RULE if in_standing_rule(game) else Cause.DECREE
+    is_the_games_doing = is_a_rules_doing(game) or proposal_behind(game) is not None
+    outcome = transfer(game, thing, amount, giver, taker, cause, award_or_fine=is_the_games_doing)
     if isinstance(outcome, Forbidden):
         if not _by_a_standing_rule(game):
             raise Refusal(outcome.reason)

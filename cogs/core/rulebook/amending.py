@@ -123,7 +123,8 @@ def edit(game: Game, rule: Rule, change: Edit, base: RuleVersion | None = None) 
         raise Refusal(f"That leaves rule {rule.shown} empty; repeal it instead.")
     # A rule may keep a record by rewriting its own text, and that does not put it out of step.
     is_own_record = game.citation is not None and game.citation.rule is rule and in_standing_rule(game)
-    if agreement.is_automated(rule) and rule.agreed is None and not is_own_record:
+    has_new_effects = game.citation is not None and rule in game.citation.rescripted
+    if agreement.is_automated(rule) and rule.agreed is None and not (is_own_record or has_new_effects):
         rule.agreed = current.wording
         authority.put_out_of_step.append(rule)
     # Text that was written to be read literally stays so while it holds anything that Markdown would misread.

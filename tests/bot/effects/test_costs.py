@@ -39,12 +39,13 @@ USES = {
     "letters": 'letters(first(split(TEXT, "b"))) where contains(TEXT, letter)',
     "lines": "lines(TEXT)",
     "split": 'split(TEXT, "b")',
+    "replace": 'replace(TEXT, "b", "c")',
     "join": 'join(words("a"), TEXT)',
 }
 #: These take only numbers and times, which are bounded, or read one row.
 OF_FIXED_SIZE = {"round", "round up", "round down", "abs", "remainder", "power", "last time", "times"}
 OF_FIXED_SIZE |= {"date", "year", "month", "day", "hour", "weekday", "exists"}
-OF_FIXED_SIZE |= {"start of day", "start of week", "start of month"}
+OF_FIXED_SIZE |= {"start of day", "start of week", "start of month", "square root"}
 OPERATORS = ['TEXT = "a"', '"a" is in list(TEXT)', "0 is in LIST", 'length("{TEXT}")', "LIST where yes", "LIST = LIST"]
 
 
