@@ -99,8 +99,8 @@ def test_a_right_to_propose_lifts_the_ordinary_kinds_condition_and_no_others(tab
     table.apply("allow when a player proposes, if player is Bob")
     assert "on ordinary proposals" in table.ask("last(rules)'s text")
     assert table.propose("Bob", "Tea.")
-    assert "does not allow" in table.refusal("Cleo", "propose", text="Tea.")
-    assert "does not allow" in table.refusal("Bob", "propose", text="Tea.", kind="Decree")
+    assert "does not allow" in table.do("Cleo", "propose", text="Tea.")
+    assert "does not allow" in table.do("Bob", "propose", text="Tea.", kind="Decree")
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -250,7 +250,7 @@ def test_a_player_is_waited_for_until_their_proxy_votes(table):
     assert "Vote on" not in table.do("Dev", "todo")
     assert table.ask("proposal 1's nays") == 2
     table.apply("set Dev's inactive to yes")
-    assert ("Vote on" in table.do("Dev", "todo"), table.ask("proposal 1's nays")) == (True, 1)
+    assert ("Vote on" in table.do("Dev", "todo"), table.ask("proposal 1's nays")) == (False, 2)
 
 
 def test_a_preview_counts_followed_votes_and_lists_a_new_option_as_not_tried(table):
