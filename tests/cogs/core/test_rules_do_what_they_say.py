@@ -117,3 +117,18 @@ def test_a_proposal_of_the_games_own_kind_needs_only_effects(table):
     table.apply('proposal "Charter"; end')
     table.adopt(kind="Charter", effects="Bob gains 3 points")
     assert (table.ask("proposal 1's type"), table.has("Bob", "points")) == ("Charter", 3)
+
+
+def test_a_forbidden_award_stops_the_whole_proposal(table):
+    number = table.propose("Ann", kind="state", effects="Ann gains 1 point; Bob gains 9 points")
+    table.apply("forbid when a player is awarded points, if amount > 5")
+    table.vote(number, Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
+    table.wait_for_result(number)
+    assert table.everyones("points") == [0, 0, 0, 0]
+
+
+def test_an_election_can_be_held_unless_one_is_running(table):
+    table.apply('office "Speaker"; election: 2 days; end')
+    for _ in range(2):
+        table.apply("if not electing Speaker; hold an election for Speaker; end; Ann gains 1 point")
+    assert table.ask("electing Speaker")
