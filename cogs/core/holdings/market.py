@@ -32,11 +32,10 @@ from cogs.core.holdings.amounts import AMOUNT_OR_SHARE, Share, TypedAmount, out_
 from cogs.core.holdings.rules import (
     Cause,
     Transfer,
-    charge,
-    check_whole_price,
     held,
     holdings,
     pay_what_there_is,
+    paying,
     possessions,
     transfer,
 )
@@ -244,17 +243,8 @@ def purchase(
     # The refusals come first, since an `instead` block may throw dice as the purchase arrives.
     if reason := game.hooks.objection(Transfer(thing, amount, None, player, Cause.PURCHASE)):
         raise Refusal(reason)
-    check_whole_price(game, player, cost, what)
-    for each, due in cost.items():
-        if due and (reason := game.hooks.objection(Transfer(each, due, player, None, Cause.CHOICE))):
-            raise Refusal(reason)
-    mark = game.reveal_mark()
-    transfer(game, thing, amount, None, player, Cause.PURCHASE)
-    for each, due in cost.items():
-        if game.has_revealed(mark):
-            pay_what_there_is(game, Transfer(each, due, player, None, Cause.CHOICE))
-        else:
-            charge(game, player, each, due, what)
+    with paying(game, player, cost, what):
+        transfer(game, thing, amount, None, player, Cause.PURCHASE)
     scope = game.library.setting_scopes.get(thing.price or "", holdings)
     scope.say(game, f"{who(player)} buys {amount_of(thing, amount)} for {price_words([cost])}.")
     game.hooks.settle()

@@ -1,7 +1,8 @@
 """Keeps track of who has what. Whatever a player gains or loses goes through `transfer`, where rules can see it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
@@ -201,13 +202,28 @@ def charge(game: Game, player: Player, thing: Thing, price: Fraction | int, what
 
     `what` opens the refusal's sentence, as in "Winding the Wombat costs …".
     """
-    check_can_afford(game, player, thing, price, what)
+    check_whole_price(game, player, {thing: Fraction(price)}, what)
     transfer(game, thing, price, player, None, Cause.CHOICE)
 
 
-def check_can_afford(game: Game, player: Player, thing: Thing, price: Fraction | int, what: str) -> None:
-    """Refuse as `charge` does if the player has less than the price, without taking anything."""
-    check_whole_price(game, player, {thing: Fraction(price)}, what)
+@contextmanager
+def paying(game: Game, player: Player, price: dict[Thing, Fraction], what: str) -> Iterator[None]:
+    """Charge every part of a price after the enclosed work, or refuse before it as `charge` would.
+
+    If an `instead` block throws a die meanwhile, nothing more is refused: the player pays what they then have.
+    """
+    check_whole_price(game, player, price, what)
+    parts = [Transfer(thing, due, player, None, Cause.CHOICE) for thing, due in price.items()]
+    for part in parts:
+        if part.amount and (reason := game.hooks.objection(part)):
+            raise Refusal(reason)
+    mark = game.reveal_mark()
+    yield
+    for part in parts:
+        if game.has_revealed(mark):
+            pay_what_there_is(game, part)
+        else:
+            charge(game, player, part.thing, part.amount, what)
 
 
 class CannotAfford(Refusal):

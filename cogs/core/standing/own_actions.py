@@ -131,14 +131,9 @@ def carry_out(game: Game, defined: Defined, deed: str, cost: Bundle, variables: 
         raise Refusal(f"{echo(defined.name)} can be done only in {channel.shown} (rule {defined.rule.shown}).")
 
     def pay() -> None:
-        holdings.check_whole_price(game, player, cost, echo(defined.name))
-        # Every part is checked first, since an `instead` block may throw dice as one is spent.
-        for thing, amount in cost.items():
-            holdings.check_can_afford(game, player, thing, amount, echo(defined.name))
-        for thing, amount in cost.items():
-            holdings.charge(game, player, thing, amount, echo(defined.name))
-        if defined.limit:
-            defined.limit.use(game, defined.key, player)
+        with holdings.paying(game, player, cost, echo(defined.name)):
+            if defined.limit:
+                defined.limit.use(game, defined.key, player)
         if deed:
             game.say(f"{who(player)} {deed} (rule {defined.rule.shown}).")
 

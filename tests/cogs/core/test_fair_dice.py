@@ -92,3 +92,14 @@ def test_an_altered_export_is_caught(table):
         stored = as_json(data)
         alter(stored, stored["tables"]["journal"][-1]["detail"]["dice"])
         assert fault in checked(json.dumps(stored).encode())[1]
+
+
+def test_a_die_thrown_as_one_part_of_a_cost_is_spent_stands_though_it_takes_the_other(table):
+    table.apply(
+        'each player has gems, starting at 5; Bob gains 5 points; action "Dig"; cost: 1 point and 1 gem; when taken; '
+        "player gains 9 points; end; end"
+    )
+    table.apply("instead when a player spends points; if 1d2 = 1; player loses 5 gems; end; end")
+    table.script_dice(1, 1)
+    table.do("Bob", "do", action="Dig")
+    assert (table.has("Bob", "gems"), table.has("Bob", "points")) == (0, 14)
