@@ -168,20 +168,21 @@ def check_conditions(game: Game, block: Defined, author: Player, proposal: Propo
     """
     variables, revising = {"player": author, "proposal": proposal}, game.scratch(Revising)
     revised = game.state.find(Proposal, proposal.number) if proposal else None
+    work_out = partial(isolation.worked_out, game, block.rule, variables=variables)
     for each in block.conditions if standing_effects(game).runs(block.rule) else ():
         if revised and block.blueprint is KIND and "proposal" not in each.written:
             continue
         revising.proposal = revised
         try:
-            holds = isolation.worked_out(game, block.rule, each.test, variables)
+            holds = work_out(each.test)
+            reason = each.reason(work_out) if holds is False or (holds is None and proposal) else ""
         finally:
             revising.proposal = None
-        if holds is False or (holds is None and proposal):
+        if reason:
             # Another kind may be a privilege, such as a decree, which a right to propose must not hand to everyone.
             is_ordinary = block.blueprint is KIND and fold(block.name) == ORDINARY
             if is_ordinary and interventions.is_allowed_despite(game, Propose(author), block.rule):
                 return
-            reason = each.reason(partial(isolation.worked_out, game, block.rule, variables=variables))
             raise Refusal(f"Rule {block.rule.shown} does not allow that proposal. {reason}")
 
 

@@ -129,6 +129,8 @@ def about(game: Game, proposal: Proposal) -> dict[str, Any]:
 
 def first_posted(game: Game, proposal: Proposal) -> Fraction:
     """Return when a proposal was posted, before any revision or reopening."""
+    # A revision is tested as a copy, before it replaces the proposal that has its number.
+    proposal = game.state.find(Proposal, proposal.number) or proposal
     saved = variables.load(game, "first posted", proposal)
     return Fraction(saved) if saved else times.of_moment(proposal.posted_at)
 

@@ -257,3 +257,14 @@ async def test_an_admin_downloads_the_game_and_a_running_bot_takes_it_up_elsewhe
     assert "7 quatloos" in text_of(annex.pinned_messages()[0])
     assert "drawn afresh" in text_of(server.post("public export", annex))
     assert "Yeah" in (await server.cleo.click(server.card("[Nomic] proposal 1", annex), "Yeah")).text
+
+
+@pytest.mark.parametrize("export", [complete_export, public_export])
+def test_when_a_proposal_was_first_posted_survives_a_move_and_an_undone_revision(table, imported, export):
+    proposal, entry = table.propose("Bob", "Tea."), table.last_entry
+    posted = table.ask("proposal 1's first posted")
+    table.wait(hours=1)
+    table.do("Bob", "revise", proposal=proposal, text="Cake.")
+    assert imported(export(table), table.people).ask("proposal 1's first posted") == posted
+    table.undo_after(entry)
+    assert table.ask("proposal 1's first posted") == posted
