@@ -14,8 +14,8 @@ from bot.text.markdown import singulars_of
 from bot.text.names import fold
 from bot.text.refusal import OutOfSteps, Refusal
 
-#: Effects that have this key in their names pass the `forbid` and `instead` blocks of rules that theirs overrides.
-OVERRIDING_KEY = " overrides"
+#: Every script and rule has this key in its names, unless its effects are still those that the first release stored.
+AFTER_FIRST_RELEASE = " after the first release"
 #: Effects that have this key give their proxies and default votes to inactive players too.
 INACTIVE_TOO_KEY = " silent player"
 _NEEDS_QUOTES = re.compile(r"[^\w .]|\b(\d|(and|or|not|is|where)\b)")
@@ -103,7 +103,7 @@ def sense_keys(sources: Iterable[str]) -> set[str]:
     untils = {UNTIL_ITS_OWN for line in lines if ("until", "voting") in pairwise(line.words)}
     texts = {_text_key(token) for token in quoted if len(token) < 100 or "{" in token}
     defaults = {INACTIVE_TOO_KEY for line in lines if ("silent", "player") in pairwise(line.words[:3])}
-    return floors | untils | defaults | texts | ({OVERRIDING_KEY} if lines else set())
+    return floors | untils | defaults | texts
 
 
 def floor_key(target: tuple[str, ...]) -> str:

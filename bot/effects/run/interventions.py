@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from bot.effects.authority import is_guarded_against
 from bot.effects.check.compiled import Expression, frame_of
-from bot.effects.check.readings import OVERRIDING_KEY
+from bot.effects.check.readings import AFTER_FIRST_RELEASE
 from bot.effects.check.standing_effects import Trigger, standing_effects
 from bot.effects.run.isolation import guarded, worked_out
 from bot.effects.run_state import acting_rule, run_state
@@ -155,7 +155,7 @@ def _overrides(game: Game, rule: Rule, other: Rule) -> bool:
 
 def can_override(game: Game, rule: Rule) -> bool:
     """Return whether a rule has effects that gain by its overriding another. Those of the first release don't."""
-    return rule.scripted and OVERRIDING_KEY in game.law.version(rule).names
+    return rule.scripted and AFTER_FIRST_RELEASE in game.law.version(rule).names
 
 
 def is_allowed_despite(game: Game, attempt: Attempt, rule: Rule) -> bool:

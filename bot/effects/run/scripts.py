@@ -27,12 +27,6 @@ from bot.text.markdown import echo
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models import Rule
 
-#: This key in a script's names records that a rule which it enacts holds its standing effects. Older scripts lack it.
-_ENACTS_ITS_HOLDER = " enacts its holder"
-#: This key records the same of the one rule whose text its statements amend.
-_AMENDS_ITS_HOLDER = " amends its holder"
-#: This key records that no `when` block interrupts the script, and that it can't shed a rule's guard of itself.
-_IS_ONE_STEP = " is one step"
 _AMENDING = {"reword", "append", "replace", "insert", "delete", "strike", "amend", "in"}
 #: Statements that start with these words may make way for a new rule, so they keep their place ahead of it.
 _MAKING_WAY = {"change", "repeal", "renumber", "move", "restore", "transmute"}
@@ -191,15 +185,17 @@ class _Script:
         self.applied = Applied(dict(names or {}))
         #: A script that comes with its names was accepted earlier, and stored.
         self.is_new = names is None
+        #: A script from the first release is interrupted by `when` blocks and can shed a rule's guard of itself. Its
+        #: standing effects never go to a rule that its statements enact or amend.
+        self.is_from_first_release = not (self.is_new or readings.AFTER_FIRST_RELEASE in self.applied.names)
         self.one_offs = [node for node in self.nodes if not definitions.is_standing(game, node)]
         self.frame = Frame(game)
         self.types: dict[str, Type] = {}
 
     def run(self) -> Applied:
-        if self.is_new and self.nodes:
-            self.applied.names[_IS_ONE_STEP] = 0
-        if _IS_ONE_STEP not in self.applied.names:
+        if self.is_from_first_release or not self.nodes:
             return self._run_nodes()
+        self.applied.names[readings.AFTER_FIRST_RELEASE] = 0
         interventions.keep_guards(self.game)
         with runtime.holding_listeners(self.game):
             return self._run_nodes()
@@ -210,7 +206,9 @@ class _Script:
         clearing = [node for node in self.nodes if _clears(node)]
         rest = [node for node in self.nodes if node not in standing + clearing]
         if self.is_new:
-            self.applied.names |= dict.fromkeys(sorted(readings.sense_keys(node.text for node in rest)), 0)
+            # The blocks inside `for rule` get their keys as they are installed, so that a kept one keeps its sense.
+            sources = (node.head.text if addresses_a_rule(node.head) else node.text for node in rest)
+            self.applied.names |= dict.fromkeys(sorted(readings.sense_keys(sources)), 0)
         citation = game.citation or Citation()
         if not standing + clearing:
             lines = [node.head for node in rest if node.body is None]
@@ -254,12 +252,11 @@ class _Script:
     def _enact_first(self, citation: Citation, nodes: list[Node]) -> Rule | None:
         """Run the first `enact` of fixed words ahead of its turn, and return its rule. Remove what ran from `nodes`."""
         first = next((node for node in nodes if node.body is None and node.head.words[0] == "enact"), None)
-        if first is None or not (self.is_new or _ENACTS_ITS_HOLDER in self.applied.names):
+        if first is None or self.is_from_first_release:
             return None
         quoted = [token for token in first.head.tokens[1:2] if token.type in {"STRING", "VERBATIM"}]
         if not quoted or any(token.type == "STRING" and "{" in token for token in first.head.tokens):
             return None
-        self.applied.names[_ENACTS_ITS_HOLDER] = 0
         for node in [each for each in nodes[: nodes.index(first)] if each.head.words[0] in _MAKING_WAY] + [first]:
             known = len(citation.enacted)
             self._run_node(node)
@@ -272,7 +269,7 @@ class _Script:
         Remove what ran from `nodes`.
         """
         game, edits = self.game, [node for node in nodes if node.body is None and node.head.words[0] in _AMENDING]
-        if not (edits and (self.is_new or _AMENDS_ITS_HOLDER in self.applied.names)):
+        if not edits or self.is_from_first_release:
             return None
         earlier = nodes[: nodes.index(edits[-1]) + 1]
         if (
@@ -282,7 +279,6 @@ class _Script:
             or any(token.type == "STRING" and "{" in token for node in edits for token in node.head.tokens)
         ):
             return None
-        self.applied.names[_AMENDS_ITS_HOLDER] = 0
         amended: set[Rule] = set()
         for node in (each for each in earlier if each in edits or each.head.words[0] in _MAKING_WAY):
             before = {rule: rule.version_id for rule in game.law.book()} if node in edits else {}

@@ -8,7 +8,6 @@ import pytest
 
 from bot.api import when
 from bot.effects.run import scripts
-from bot.text.refusal import Refusal
 from models import Prompt
 
 HEARS_ITSELF = """enact "A." titled "A"; repeal rule "Old"; set the new rule's strength to 5
@@ -22,8 +21,6 @@ def rehearsed(table, effects):
 
 def test_a_new_rule_hears_its_enactment_once_the_one_off_statements_are_over(table):
     table.apply('change rulebook.fields to strength = 1; enact "Old." titled "Old"')
-    with pytest.raises(Refusal, match="has been repealed"):
-        table.change(lambda game: scripts.apply(game, HEARS_ITSELF, {" enacts its holder": 0}))
     table.adopt("Fleeting.", kind="state", effects=HEARS_ITSELF)
     assert (table.has("Ann", "points"), table.ask('rule "A" exists')) == (5, False)
 

@@ -146,3 +146,25 @@ def test_a_dispute_names_rules_by_their_titles(table):
     table.apply('enact "A." titled "Spells"; enact "B." titled "Catch 2"')
     table.do("Bob", "dispute", text="Why?", rules="spells, Catch 2")
     assert table.look(lambda game: game.law.find("Catch 2").shown) in table.story
+
+
+def test_a_running_log_of_the_first_release_stays_short_when_an_amendment_keeps_it(table):
+    effects = f'the game has diary, which is text; when a player gains points; set diary to "{LONG} {{diary}}"; end'
+    table.change(lambda game: scripts.apply(game, effects, {}))
+    table.adopt(kind="state", effects=f"for rule 10\n{effects}\nthe game has pot\nend")
+    table.apply("for each n in numbers(1, 8); Ann gains 1 point; end")
+    assert table.ask("length(diary)") < len(LONG) + 20
+    assert not table.look(lambda game: game.law.numbered(10).suspended)
+
+
+def test_a_revision_is_tested_by_when_its_proposal_was_first_posted(table):
+    table.apply('proposal "ordinary"; only if now - proposal\'s first posted < 1 hour; end')
+    proposal = table.propose("Bob", "Tea.")
+    table.wait(hours=2)
+    assert "does not allow that proposal" in table.do("Bob", "revise", proposal=proposal, text="Cake.")
+
+
+def test_a_refused_revision_names_the_part_that_it_fails(table):
+    table.apply('proposal "ordinary"; only if count(open proposals) < 1 and length(proposal\'s text) < 6; end')
+    reply = table.do("Bob", "revise", proposal=table.propose("Bob", "Tea."), text="Cake and tea.")
+    assert "only if the length of the proposal's text is under 6" in reply
