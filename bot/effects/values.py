@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from bot.effects import times
@@ -28,7 +29,10 @@ NOTHING = "nothing"
 #: This is the type of `list()`, which can stand for any list.
 EMPTY_LIST = LIST + NOTHING
 #: These read the texts that a player types, by the name that effects give each sort. To effects, both are just text.
-TEXTS = {"text": literal("Some words", 100), "long text": literal("A paragraph or more", 1_500, several_lines=True)}
+TEXTS = {
+    "text": literal("Some words", 100),
+    "long text": literal("A text of up to 1,500 characters", 1_500, several_lines=True),
+}
 ORDERED = ("number", TIME, LENGTH)
 _PLAIN_TYPES = {
     "number": "a number",
@@ -155,6 +159,12 @@ def show(game: Game, kind: Type, value: Any) -> str:
             return "endless"
         case Fraction():
             return figure(value) if kind == "number" else times.show(game, kind, value)
+        case [Thing(item=True), *_]:
+            runs = ((each, len([*same])) for each, same in groupby(value))
+            return listing(
+                f"{many} {escape(each.plural)}" if many > 1 else show(game, kind.removeprefix(LIST), each)
+                for each, many in runs
+            )
         case list():
             return listing(show(game, kind.removeprefix(LIST), each) for each in value) or "none"
         case Player():
@@ -167,11 +177,27 @@ def show(game: Game, kind: Type, value: Any) -> str:
     return escape(value)
 
 
+def quantity_in_words(thing: Thing) -> str:
+    """Return a sentence of Markdown that gives a quantity with all of its terms."""
+    clauses = (
+        f"starting at {escape(thing.rolled_start)}, rolled for each player"
+        if thing.rolled_start
+        else f"starting at {figure(thing.start)}",
+        "" if thing.floor is None else f"never below {figure(thing.floor)}",
+        "" if thing.ceiling is None else f"never above {figure(thing.ceiling)}",
+        "in whole numbers" if thing.whole else "",
+        "rounded to the nearest" if thing.nearest else "",
+        "" if thing.tradeable else "not to be given or traded",
+    )
+    return f"Each player has {escape(thing.plural)}, {', '.join(filter(None, clauses))}."
+
+
 def as_text(game: Game, kind: Type, value: Any) -> str:
     """Format a value without Markdown, to go inside a text value."""
     if isinstance(value, list):
         game.hooks.step(len(value) // 4)
-        return listing(as_text(game, kind.removeprefix(LIST), each) for each in value) or "none"
+        if not (value and isinstance(value[0], Thing)):
+            return listing(as_text(game, kind.removeprefix(LIST), each) for each in value) or "none"
     if kind in {TIME, LENGTH}:
         return times.show(game, kind, value, plain=True)
     return value if kind == "text" else unescape(show(game, kind, value))

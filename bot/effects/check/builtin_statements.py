@@ -186,7 +186,9 @@ def _read_let(checker: Checker, name: Phrase, value: Phrase) -> Step:
     called = variable_words(key, kind)
     is_plural = kind.startswith(LIST) and key.endswith("s")
     verb = "means" if not called.startswith("the ") else "are" if is_plural else "is"
-    return Step(run, [sentence(f"{called} {verb} {given.as_a_value}")])
+    # Spelling doesn't tell whether "hits" or "bonus" takes "is" or "are", so neither is used.
+    words = f"let {called} be" if verb == "is" and key.endswith("s") else f"{called} {verb}"
+    return Step(run, [sentence(f"{words} {given.as_a_value}")])
 
 
 def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, name: Phrase | None = None) -> Step:

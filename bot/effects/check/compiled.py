@@ -21,6 +21,7 @@ ACTING_RULE = "acting rule"
 _PRONOUNS = {"me", "myself", "you", "he", "him", "she", "her", "it", "us", "they", "them", "who", "mine", "theirs"}
 #: A text's own quotation marks are made straight, so that none of its words can pass for the description's.
 _IN_QUOTES = str.maketrans({"“": '"', "”": '"', "\n": "↵"})
+_PARAGRAPH_BREAK = "\n\n"
 
 
 class Binding(IntEnum):
@@ -130,7 +131,7 @@ def sentence(words: str) -> str:
 
 def quoted(text: str) -> str:
     """Return a text in quotation marks and on one line. Every space is kept, since it counts in play."""
-    return f"“{escape(shorten(text, 1_000).translate(_IN_QUOTES))}”"
+    return f"“{escape(shorten(text, 1_000).replace(_PARAGRAPH_BREAK, ' ¶ ').translate(_IN_QUOTES))}”"
 
 
 def variable_words(name: str, kind: Type) -> str:

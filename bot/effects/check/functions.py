@@ -288,7 +288,8 @@ def _call_nth(name: str, arguments: list[Argument]) -> Expression:
         return what and f"{what}, item {number}"
 
     is_settable = name == "nth" and many.assign
-    return Expression(kind, run, f"{noun} {place.words} of {many.words}", assign if is_settable else None)
+    which = f"{noun} {place.words} of" if place.words.isdecimal() else f"the {noun} numbered by {place.words} in"
+    return Expression(kind, run, f"{which} {many.words}", assign if is_settable else None)
 
 
 def _call_first_few(name: str, how_many: Expression, many: Expression) -> Expression:

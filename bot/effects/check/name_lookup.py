@@ -234,7 +234,9 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         return None if value.hidden or value.narrates else what
 
     words = f"{whose.words}'s {_display_name(value)}" if whose else _display_name(value)
-    if value.names[0] in checker.game.library.settings:
+    if words == "new rule":
+        words = "the new rule"
+    elif value.names[0] in checker.game.library.settings:
         words = f"`{value.names[0]}` (now {escape(checker.game.settings.text(value.names[0]))})"
     return Expression(value.type, read, words, assign if value.set else None, never=value.never, floor=value.floor)
 

@@ -11,6 +11,7 @@ from bot.text.names import fold
 
 _OWN_REPEAL = re.compile(r"when (this rule (is|'s) repealed|a rule is repealed( ,)? if rule (is|=) this rule)")
 _REWARD = re.compile(r'^[^"“]*\b(gains?|gets)\b|\b(pays?|gives)\b.* to (the )?player$|^create .* for (the )?player\b')
+_LACK = re.compile(r"\bif (?:the )?player (?:'s ([\w ]+) (?:= 0|is 0|< 1)|has no ([\w ]+))$")
 _OVER = re.compile(
     r"\b(?:an?|any) (?:proposal (?:'s|is) (?P<proposal>passed|failed|defeated|withdrawn)|rule 's (?P<rule>repealed))\b"
 )
@@ -71,7 +72,12 @@ def warn_of_endless_rewards(checker: Checker, node: Node, occasion: Occasion) ->
 
 
 def _rewards_anyone(node: Node) -> bool:
-    """Return whether a block gives something out, other than under a test of whether its player has joined before."""
+    """Return whether a block gives something out, other than under a test of its player's past or possessions."""
     if node.body is None:
         return bool(_REWARD.search(" ".join(node.head.words)))
-    return "first joined" not in fold(node.head.text) and any(map(_rewards_anyone, [*node.body, *node.branches]))
+    if "first joined" in fold(node.head.text):
+        return False
+    lack = _LACK.search(" ".join(node.head.words))
+    # What is given only to someone who has none of it can't be piled up.
+    body = [each for each in node.body if not (lack and (lack[1] or lack[2]).removesuffix("s") in fold(each.text))]
+    return any(map(_rewards_anyone, [*body, *node.branches]))

@@ -13,7 +13,6 @@ from bot.api import (
     LawChanged,
     Refusal,
     echo,
-    escape,
     figure,
     fold,
     players,
@@ -22,7 +21,7 @@ from bot.api import (
     singulars_of,
     who,
 )
-from bot.api.effects import already_defined, decide, interventions, read_name, scripts, standing_effects
+from bot.api.effects import already_defined, decide, interventions, read_name, scripts, standing_effects, values
 from cogs.core.holdings import market, things
 from cogs.core.holdings.rules import (
     Cause,
@@ -318,19 +317,9 @@ def _define_quantity(game: Game, name: str, stated: dict[str, Any]) -> None:
     if new or _terms_of(thing) != before:
         _check_allowed(game, thing)
     afresh = new or game.record.started_at is None
-    clauses = (
-        f"starting at {escape(terms.roll)}, rolled for each player"
-        if terms.roll
-        else f"starting at {figure(thing.start)}",
-        "" if terms.floor is None else f"never below {figure(terms.floor)}",
-        "" if terms.ceiling is None else f"never above {figure(terms.ceiling)}",
-        "in whole numbers" if terms.whole else "",
-        "rounded to the nearest" if terms.nearest else "",
-        "" if thing.tradeable else "not to be given or traded",
-    )
     kept = "" if afresh else " It is already in play, so only newcomers get the starting amount."
     if afresh or _terms_of(thing) != before:
-        game.say(f"Each player has {things.name(thing)}, {', '.join(filter(None, clauses))}.{kept}")
+        game.say(values.quantity_in_words(thing) + kept)
     if afresh:
         hand_out_start(game, thing, players.seated(game))
     for player in players.seated(game):

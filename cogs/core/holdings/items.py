@@ -39,14 +39,15 @@ def _quantities_of(game: Game, player: Player) -> list[Thing]:
 
 @holdings.values("player")
 def a_players_items(_game: Game) -> Iterable[Value]:
-    yield Value(("items",), LIST + ITEM, _items_of, gives_way=True)
+    yield Value(("items",), LIST + ITEM, _items_of, listed=False, gives_way=True)
     yield Value(("quantities",), LIST + QUANTITY, _quantities_of, listed=False, gives_way=True)
 
 
 @holdings.values("game")
 def the_games_items(_game: Game) -> Iterable[Value]:
-    yield Value(("items",), LIST + ITEM, lambda game, _: things.of_type(game, ITEM), gives_way=True)
-    yield Value(("quantities",), LIST + QUANTITY, lambda game, _: things.of_type(game, QUANTITY), gives_way=True)
+    unlisted = partial(Value, listed=False, gives_way=True)
+    yield unlisted(("items",), LIST + ITEM, lambda game, _: things.of_type(game, ITEM))
+    yield unlisted(("quantities",), LIST + QUANTITY, lambda game, _: things.of_type(game, QUANTITY))
 
 
 @holdings.values(ITEM)
@@ -84,7 +85,9 @@ def _in_play(game: Game, item: Thing | None) -> Thing:
 
 def _in_words(verb: str, _game: Game, item: str = "", quantity: str = "", amount: str = "", **people: str) -> str:
     item = item or quantity
-    what = f"{f'({amount})' if re.search('[-+−×÷] ', amount) else amount} of {item}" if amount else item
+    signs = (amount[: each.start()] for each in re.finditer("[-+−×÷] ", amount))
+    is_a_bare_sum = any(before.count("(") == before.count(")") for before in signs)
+    what = f"{f'({amount})' if is_a_bare_sum else amount} of {item}" if amount else item
     to = f" to {people['payee']}" if "payee" in people else ""
     return sentence(f"{people.get('player') or people['payer']} {verb} {what}{to}")
 

@@ -21,18 +21,21 @@ from bot.api import (
     timers,
     who,
 )
-from bot.api.effects import UNKNOWN, displayed, interventions, runtime, scripts, standing_effects
+from bot.api.effects import UNKNOWN, decide, displayed, interventions, runtime, scripts, standing_effects
 from cogs.core.ballots import authoring, closing, schedule, timing
 from cogs.core.ballots.rules import ballots, open_proposals
 from cogs.core.holdings.rules import CannotAfford
 from cogs.core.preview.rules import Example, Play
 from cogs.core.roster.rules import idling
+from cogs.core.standing.rules import BADGE, NOTICE
 from models import Phase, Player, Proposal, Timer
 
 #: A preview shows about this many examples at most, and this many with those that were refused.
 MOST_EXAMPLES, _MOST_WITH_REFUSALS = 12, 20
 #: A preview stops once it has done this much work, in the hooks' steps. An action or a timer adds its own cost.
 MOST_WORK, _ACTION_COST, _TIMER_COST = 100_000, 100, 3_000
+#: This ends the name of a value whose changes are not announced.
+QUIET = " (not announced)"
 _BLANK = {None, "0", "no", "none", "nobody", "never", ""}
 #: Any action restarts this countdown, whatever the proposal says.
 _IDLING = idling.value and idling.value[1:]
@@ -65,10 +68,14 @@ def public_values(game: Game) -> dict[str, str]:
     law, seen = standing_effects(game), {}
     owners: list[Player | None] = [None, *players.seated(game)]
     for owner in owners:
-        for value in law.values("player" if owner else "game"):
+        sort, whose = ("player", f"{who(owner)}'s ") if owner else ("game", "")
+        quiet = [value for value in law.own_values.get(sort, ()) if value.narrates]
+        for value in law.values(sort):
             if value.type != "list of rule" and value.listed and not value.hidden and value.names != _IDLING:
-                name = f"{who(owner)}'s {escape(value.names[0])}" if owner else escape(value.names[0])
-                seen[name] = displayed(game, value, owner)
+                seen[whose + escape(value.names[0]) + QUIET * (value in quiet)] = displayed(game, value, owner)
+        shown = decide(game, BADGE, player=owner) if owner else decide(game, NOTICE)
+        if texts := [echo(text, 100) for _, text, _ in shown if text]:
+            seen[f"{who(owner)} shows" if owner else "the status shows"] = ", ".join(texts)
     return seen
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from bot.api import Button, Caller, Game, Message, Order, count, set_off, split
 from cogs.core.ballots.rules import OPEN_PROPOSAL, CardExtras
-from cogs.core.preview.dry_run import Step
+from cogs.core.preview.dry_run import QUIET, Step
 from cogs.core.preview.forecast import forecast
 from cogs.core.preview.rules import NEWCOMER, Play, previews
 from models import Proposal
@@ -40,9 +40,11 @@ def _describe(heading: str, step: Step, most: int) -> str:
     said = [f"{first} …" if rest else first for first, *rest in pieces if not first.startswith("-# By ")]
     # All of a newcomer's values are new, and the story has those that matter.
     is_a_joining = any(isinstance(move, Play) and move.player is NEWCOMER for move in step.moves)
+    # Bookkeeping is shown only if it is all that a step does.
+    loud = {name: pair for name, pair in step.changes.items() if not name.endswith(QUIET)}
     changes = [
         f"{name}: {'(new)' if before is None else before} → {'(gone)' if after is None else after}"
-        for name, (before, after) in step.changes.items()
+        for name, (before, after) in (loud or step.changes).items()
         if not (is_a_joining and NEWCOMER.name in f"{name} {after}")
     ]
     lines = [*([set_off("\n".join(_at_most(said, most)))] if said else []), *_bullets(changes, most)]

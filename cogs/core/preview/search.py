@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.api.effects import Defined, Occasion, isolation, values
 from cogs.core.holdings.rules import held
 from cogs.core.preview.dry_run import DryRun, Step
+from cogs.core.preview.examples import NO_PROPOSAL
 from cogs.core.preview.rules import Example, Examples, Play
 from cogs.core.roster.rules import active_humans
 from models import Piece, Player
@@ -113,7 +114,9 @@ class Search:
             examples = game.hooks.ask(Examples(subject, player, other, run.proposed))
         for first in examples:
             if not first.moves:
-                self.excuse = first.words
+                # One player may have no proposal of their own, though another's has been tried.
+                if not (first.words == NO_PROPOSAL and self._has_searched):
+                    self.excuse = first.words
                 return None
             done = len(run.steps)
             example, refusal = self._first_allowed(first, supply=supply)
@@ -134,7 +137,7 @@ class Search:
         """Attempt an example's alternatives until one is kept, and return it. Failing that, return the best refusal."""
         run, refusals = self.run, list[Step]()
         alternatives = first.alternatives[: _FEW_ALTERNATIVES if self._has_searched else None]
-        self._has_searched = True
+        self._has_searched, self.excuse = True, self.excuse.removeprefix(NO_PROPOSAL)
         for example in map(self._placed, (first, *alternatives)):
             done, step = len(run.steps), run.attempt(example, self._is_wanted)
             if supply and step.unpaid:

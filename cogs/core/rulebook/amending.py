@@ -136,7 +136,7 @@ def edit(game: Game, rule: Rule, change: Edit, base: RuleVersion | None = None) 
 @rulebook.verb(
     "this proposal changes [the] words|wording only",
     "this proposal changes words only",
-    words=lambda _: "Its edits change words only: what the bot does stays as it is, and no rule falls out of step.",
+    words=lambda _: "Its edits to rules' texts are of wording only, so they put no rule out of step.",
 )
 def keep_in_step(game: Game) -> None:
     if not (isinstance(game.citation, Authority) and game.citation.texts):

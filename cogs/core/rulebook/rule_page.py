@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.api import MENU_LIMIT, Choice, Entry, Game, code, count, escape, listing, set_off
-from bot.api.effects import as_list, scripts, standing_effects
+from bot.api.effects import as_list, scripts, standing_effects, values
 from cogs.core.rulebook import agreement, contents, difference, disputes, history
 from cogs.core.rulebook.editions import Edition, quoted, text_of
 from cogs.core.rulebook.rules import label
@@ -111,7 +111,7 @@ def _automation(game: Game, rule: Rule) -> Iterator[str]:
     if scope and (rulings := scope.mechanic.template.rules[scope.name].rulings):
         yield "**Where it is silent, the bot rules:**\n" + "\n".join(f"• {ruling}" for ruling in rulings)
     kept = (each for each in game.state.all(Thing) if each.rule_id == rule.id and not each.item)
-    quantities = [f"Each player has {escape(each.plural)}." for each in kept]
+    quantities = [values.quantity_in_words(each) for each in kept]
     if gist := as_list([*quantities, *(standing_effects(game).words(rule) if rule.scripted else ())]):
         yield f"**What the bot does**\n{gist}"
     if rule.scripted:

@@ -203,9 +203,10 @@ def _defined_by(game: Game, rule: Rule) -> str:
         groups.append(
             f"the {plural_of(first) if len(names) > 1 else first}{of}{rest} {listing(names, most=_MOST_NAMED)}"
         )
-    opening = [node.head.words[0] for node, _ in standing_effects(game).described(rule)] if rule.scripted else []
-    if blocks := [f"`{word}`" for word in ("when", "every", "instead", "forbid", "allow") if word in opening]:
-        groups.append(f"what it does by {listing(blocks)}")
+    heads = [node.head for node, _ in standing_effects(game).described(rule)] if rule.scripted else []
+    blocks = (head for head in heads if head.words[0] in {"when", "every", "instead", "forbid", "allow"})
+    if openings := dict.fromkeys(echo(re.split(r",\s*(?:if|saying)\b", head.text)[0], 60) for head in blocks):
+        groups.append(f"its {'effects' if len(openings) > 1 else 'effect'} {listing(openings, most=_MOST_NAMED)}")
     return "; ".join([*groups[:-1], f"and {groups[-1]}"]) if groups[2:] else listing(groups)
 
 

@@ -372,7 +372,7 @@ def test_effects_obey_the_same_rules_as_everything_else(hats):
 def test_a_consequence_outlives_its_rule_and_skips_a_player_who_has_left(table):
     table.apply("when a proposal passes; after 2 days; proposer gains 1 point; Dev gains 1 point; end; end")
     table.adopt(by="Bob")
-    assert "also ends what it does by `when`" in table.told(table.apply, "repeal rule 10")
+    assert "also ends its effect “when a proposal passes”" in table.told(table.apply, "repeal rule 10")
     table.do("Bob", "leave")
     table.wait(days=2)
     assert (points(table), table.story.count("⚠️")) == ([0, 0, 1], 1)

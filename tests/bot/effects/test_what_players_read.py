@@ -21,6 +21,9 @@ def described(table, effects):
         ("if now < Ann's joined; end", "now is before **Ann**'s joined"),
         ("define gap(x, y) as power(x - y, 2)", "(`x` − `y`) to the power of 2"),
         ('points are also called "IP"', "“IP” is another name for points."),
+        ("let hits be 1; Ann gains nth(hits, list(1, 2)) points", "Let the hits be 1."),
+        ("let place be 1; Ann gains nth(place, list(1, 2)) points", "the item numbered by the place in"),
+        ('enact "Tea."; make the new rule immutable', "Make the new rule immutable."),
     ],
 )
 def test_a_description_reads_well(table, effects, words):
@@ -111,3 +114,16 @@ def test_a_reassigned_dispute_has_one_judge(table):
 
 def test_a_difference_puts_no_space_before_a_stop():
     assert difference.marked("Report it while 0", "Report it. Rest") == "Report it ~~while 0~~**. Rest**"
+
+
+def test_a_proposal_that_changes_settings_is_titled_by_their_names(table):
+    table.propose("Bob", "", kind="state", effects="change voting.period to 48 hours", find="")
+    assert table.look(lambda game: numbered(game, 1).title) == "Changes to voting.period"
+
+
+@pytest.mark.parametrize(("gift", "is_warned"), [("1 Rod", False), ("5 points", True)])
+def test_a_reward_for_rejoining_is_safe_only_if_it_is_what_the_player_lacks(table, gift, is_warned):
+    said = table.told(
+        table.apply, f'item "Rod"; end; when a player joins; if player\'s Rod = 0; player gains {gift}; end; end'
+    )
+    assert ("rejoins" in said) == is_warned

@@ -90,10 +90,10 @@ def test_a_rules_page_has_its_quantities_and_even_indentation(table):
     table.apply('enact "Reeds grow."')
     table.apply("for rule 10\n  each player has reeds\n  every day\n    Ann gains 1 reeds\n  end\nend")
     page = table.do("Bob", "rule", number="10")
-    assert "- Each player has reeds." in page
+    assert "- Each player has reeds, starting at 0." in page
     assert "every day\n  Ann gains 1 reeds\nend" in page
     number = table.propose("Ann", " ", kind="repeal", rule="10")
-    assert "and what it does by `every`" in table.do("Bob", "proposals", number=number)
+    assert "and its effect “every day”" in table.do("Bob", "proposals", number=number)
 
 
 def test_nested_blocks_of_one_rule_have_one_heading(table):
