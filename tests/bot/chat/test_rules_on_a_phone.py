@@ -90,3 +90,13 @@ async def test_a_preview_shows_bookkeeping_if_that_is_all_that_changes(server):
     effects = 'the game quietly has knocks; action "Knock"; when taken; set knocks to 1; end; end'
     await server.ann("propose", text="Players may knock.", effects=effects)
     assert "knocks (not announced): 0 → 1" in (await server.bob.click(server.card("Proposal 1"), "Preview")).text
+
+
+async def test_a_preview_works_out_derived_values_and_the_status(server):
+    await server.begin("blank")
+    effects = '''each player's worth is player's seat * 2; the game's top is 7; the status shows "Top {top}"'''
+    await server.ann("propose", text="Worth counts.", effects=effects)
+    shown = (await server.bob.click(server.card("Proposal 1"), "Preview")).text
+    for line in ("Bob's worth: (new) → 4", "top: (new) → 7", "the status shows: (new) → “Top 7”"):
+        assert line in shown
+    assert "did not come up" not in shown
