@@ -84,7 +84,8 @@ def is_forbidden_to_vote(game: Game, player: Player, proposal: Proposal) -> bool
     """Return whether a `forbid` would refuse the player's vote now, leaving aside any that is about a channel."""
     if not standing_effects(game).interventions:
         return False
-    with isolation.separate_event(game), channels.from_no_channel(game):
+    # Nobody has tried to vote, so a rule that fails or runs out of steps here must not be suspended for it.
+    with game.trial(), isolation.separate_event(game), channels.from_no_channel(game):
         return game.hooks.objection(CastVote(player, proposal, YES)) is not None
 
 

@@ -137,3 +137,9 @@ async def test_the_news_and_its_buttons_work_in_discord(server):
     await server.ann.admin("apply", effects="Bob gains 4 points")
     assert "+4 points" in (await server.bob("todo")).text
     assert "+4 points" in (await server.bob.click(await server.bob("todo"), "What changed")).text
+
+
+def test_asking_whom_to_nudge_suspends_no_rule(table):
+    table.apply("forbid when a player votes, if 10 / player's points > 5")
+    table.do("Bob", "remind", proposal=table.propose("Bob", "Tea."))
+    assert not table.look(lambda game: game.law.numbered(10).suspended)
