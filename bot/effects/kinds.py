@@ -75,7 +75,7 @@ def _field_value(field: Field) -> Value:
         field.type,
         lambda game, piece: field.read(game, piece.fields.get(fold(field.name))),
         assign,
-        narrates=field.quiet,
+        quiet=field.quiet,
     )
 
 

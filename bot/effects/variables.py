@@ -119,5 +119,5 @@ def as_value(field: Field) -> Value:
         lambda game, owner: field.read(game, load(game, key, owner, hidden=field.hidden)),
         lambda game, owner, value: save(game, key, owner, field.stored(value), hidden=field.hidden),
         hidden=field.hidden,
-        narrates=field.quiet,
+        quiet=field.quiet,
     )

@@ -58,6 +58,8 @@ class Value:
     hidden: bool = False
     #: Whether its `set` tells the players what it did, so that the language need not.
     narrates: bool = False
+    #: Whether it is bookkeeping, whose changes are public but not announced.
+    quiet: bool = False
     #: Whether lists show it, as the status post and the roster do for values that players' rules define.
     listed: bool = True
     #: Whether players or another mechanic may still define this name, which then hides this value.

@@ -231,7 +231,7 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
                 game.hooks.defer(SecretListSet(player, what, value, before))
             elif new != before:
                 _tell_secret(game, player, what, value, new)
-        return None if value.hidden or value.narrates else what
+        return None if value.hidden or value.narrates or value.quiet else what
 
     words = f"{whose.words}'s {_display_name(value)}" if whose else _display_name(value)
     if words == "new rule":

@@ -69,10 +69,9 @@ def public_values(game: Game) -> dict[str, str]:
     owners: list[Player | None] = [None, *players.seated(game)]
     for owner in owners:
         sort, whose = ("player", f"{who(owner)}'s ") if owner else ("game", "")
-        quiet = [value for value in law.own_values.get(sort, ()) if value.narrates]
         for value in law.values(sort):
             if value.type != "list of rule" and value.listed and not value.hidden and value.names != _IDLING:
-                seen[whose + escape(value.names[0]) + QUIET * (value in quiet)] = displayed(game, value, owner)
+                seen[whose + escape(value.names[0]) + QUIET * value.quiet] = displayed(game, value, owner)
         shown = decide(game, BADGE, player=owner) if owner else decide(game, NOTICE)
         if texts := [echo(text, 100) for _, text, _ in shown if text]:
             seen[f"{who(owner)} shows" if owner else "the status shows"] = ", ".join(texts)

@@ -239,7 +239,7 @@ def own_values(game: Game, owner: Player | None, *, with_quiet: bool = True) -> 
     Blank values are left out. The game's lines begin with what `the status shows`.
     """
     defined = standing_effects(game).own_values.get("player" if owner else "game", ())
-    public = (value for value in defined if value.listed and not value.hidden and (with_quiet or not value.narrates))
+    public = (value for value in defined if value.listed and not value.hidden and (with_quiet or not value.quiet))
     # The game's list of all the things of a kind is left out, since it has a page of its own.
     pairs = (
         (each, displayed(game, each, owner))
