@@ -34,6 +34,7 @@ TEXTS = {
     "long text": literal("A text of up to 1,500 characters", 1_500, several_lines=True),
 }
 ORDERED = ("number", TIME, LENGTH)
+BLANKS = {"number": Fraction(0), "yes/no": False, "text": "", TIME: times.NEVER, LENGTH: Fraction(0)}
 _PLAIN_TYPES = {
     "number": "a number",
     "yes/no": "a yes or no",
@@ -69,6 +70,8 @@ def _names_of_kind(game: Game, key: str) -> list[str]:
 
 def a(kind: Type) -> str:
     """Return a type's name as it goes in a sentence, such as "a number" or "a list of players"."""
+    if kind == NOTHING:
+        return "the word for a missing player or thing"
     if kind.startswith(LIST):
         return f"a {LIST}{escape(plural_of(kind.removeprefix(LIST).lower()))}"
     return _PLAIN_TYPES.get(kind) or f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {escape(kind.lower())}"

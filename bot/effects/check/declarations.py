@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -36,7 +35,6 @@ _VARIABLES = (f"the game {_FIELD}", f"each {{owner}} {_FIELD}")
 _DERIVED = ("the game 's {name} is {value}", "each {owner} 's {name} is {value}")
 _NAMED_FORMULA = re.compile(r"define( \w+)+ \( [\w ,]+ \) as .+", re.DOTALL)
 _NOT_NUMBERS = {"yes", "no", "true", "false", "nobody", "never", *times.UNITS, *map(plural_of, times.UNITS)}
-BLANKS = {"number": Fraction(0), "yes/no": False, "text": "", times.TIME: times.NEVER, times.LENGTH: Fraction(0)}
 #: Derived values may use one another, but only so many deep.
 MOST_DERIVED = 20
 
@@ -73,7 +71,7 @@ def claim_name(checker: Checker, phrase: Phrase, owner: Owner, name: str) -> Non
     def among(known: Iterable[Value]) -> Value | None:
         return next((value for value in known if fold(name) in map(fold, value.names)), None)
 
-    if earlier := among(checker.symbols.own_values.get(owner, ())):
+    if earlier := among(each for each in checker.symbols.own_values.get(owner, ()) if not each.gives_way):
         # A block that is written twice is named by its title, and not by a value that it adds.
         twice = any([*map(fold, each)].count(fold(phrase.text)) > 1 for each in checker.symbols.titles.values())
         what = echo(phrase.text if twice else name)
@@ -94,7 +92,7 @@ def check_is_new(checker: Checker, title: Phrase, sort: str, name: str) -> None:
 def read_type(checker: Checker, phrase: Phrase) -> Type:
     """Read the name of a type, such as "a player" or "a list of Ships"."""
     text = re.sub(r"^an? ", "", fold(phrase.text))
-    known = {name: name for name in (*BLANKS, "player", *map(fold, checker.symbols.titles.get("kind", ())))}
+    known = {name: name for name in (*values.BLANKS, "player", *map(fold, checker.symbols.titles.get("kind", ())))}
     known |= {name: lent.wider or name for name, lent in checker.game.library.types.items() if fold(name) not in known}
     known |= {"date": times.TIME, "yes or no": "yes/no"}
     pairs = [*known.items(), *((plural_of(name), kind) for name, kind in known.items())]
@@ -158,7 +156,7 @@ def read_field(checker: Checker, name: str, slots: dict[str, Phrase], line: Phra
     if start is None:
         words = f"{called}, which is {values.described(checker.game, kind)}" if kind else f"{called}, starting at 0"
         kind = kind or "number"
-        return Field(name, kind, [] if kind.startswith(LIST) else BLANKS.get(kind), hidden, quiet), words
+        return Field(name, kind, [] if kind.startswith(LIST) else values.BLANKS.get(kind), hidden, quiet), words
     if any(token.type == "DICE" for token in start.tokens):
         raise start.mistake("Only a player's public quantity can start with dice. Use `set` to roll this value.")
     inner = checker.inside(dice=None, reads_secrets=False)
@@ -179,7 +177,7 @@ def _names_a_changing_value(checker: Checker, start: Phrase) -> bool:
     """Return whether a starting value reads one of the game's values. It is worked out again at each check."""
     names = {" ".join(start.words[at : at + size]) for at in range(len(start)) for size in (1, 2, 3)} - _NOT_NUMBERS
     found = (checker.symbols.value("game", name) for name in names if name[0].isalpha())
-    return any(each and each.type in {*BLANKS, "player"} for each in found)
+    return any(each and each.type in {*values.BLANKS, "player"} for each in found)
 
 
 def _owners(checker: Checker, owner: Phrase | None) -> list[Owner]:
@@ -212,7 +210,7 @@ def kind(checker: Checker, node: Node) -> tuple[PieceKind, list[str]]:
     title = node.head.part(1)
     found, described = PieceKind(title.reading(read_name), []), []
     check_is_new(checker, title, "kind", found.name)
-    taken = {*BLANKS, values.NOTHING, "game", "player", *checker.game.library.types}
+    taken = {*values.BLANKS, values.NOTHING, "game", "player", *checker.game.library.types}
     if found.key in taken or found.key.startswith(LIST):
         raise title.mistake(f"{echo(found.name)} already means something else. Choose another name.")
     for line in node.body or ():

@@ -119,7 +119,7 @@ class Input:
     @property
     def blank(self) -> Any:
         """Return the value that an optional input has when it is left out."""
-        return [] if self.type.startswith(values.LIST) else declarations.BLANKS.get(self.type)
+        return [] if self.type.startswith(values.LIST) else values.BLANKS.get(self.type)
 
     @property
     def words(self) -> str:

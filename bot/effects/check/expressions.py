@@ -288,7 +288,11 @@ class _TreeChecker:
             first = self.check(left, within=Binding.PHRASE) if equality else self.ordered(left, within=Binding.PHRASE)
             if equality and self.is_empty(right, first.type):
                 return self.emptiness(first, wanted=_sign(sign) == "=")
-            second = self.check(right, self.widest(first.type), within=Binding.PHRASE)
+            if equality and first.type in values.BLANKS and self.is_nothing(right):
+                blank = values.BLANKS[first.type]
+                second = Expression(first.type, lambda _: blank, values.show(self.game, first.type, blank))
+            else:
+                second = self.check(right, self.widest(first.type), within=Binding.PHRASE)
         if first.never and is_quoted(right) and (problem := first.never(self.game, unescape(second.words).strip("“”"))):
             self.checker.doubts.append(self.phrase.mistake(problem))
         words = _OF_TIMES.get(_sign(sign), words) if first.type == TIME else words
@@ -301,10 +305,14 @@ class _TreeChecker:
             figures=(first, second) if first.type in values.ORDERED else (),
         )
 
+    def is_nothing(self, node: Tree[Token]) -> bool:
+        """Return whether a node is the word `nothing`, and not a player's own value of that name."""
+        return readings.bare_name(node) == "nothing" and readings.type_named(self.checker, "nothing") == values.NOTHING
+
     def is_empty(self, node: Tree[Token], kind: Type | None = None) -> bool:
         """Return whether a node is the word `empty`, and not a player's own value of that name and of type `kind`."""
-        if kind == "text" and readings.bare_name(node) == "nothing":
-            return readings.type_named(self.checker, "nothing") == values.NOTHING
+        if kind and (kind == "text" or kind.startswith(LIST)) and self.is_nothing(node):
+            return True
         if readings.bare_name(node) != "empty":
             return False
         own = readings.type_named(self.checker, "empty")

@@ -85,8 +85,10 @@ def _numbers(_game: Game, first: Fraction, last: Fraction) -> list[Fraction]:
     return [Fraction(each) for each in range(math.ceil(first), math.floor(last) + 1)]
 
 
-def _contains(_game: Game, text: str, part: str) -> bool:
-    return straighten(part).casefold() in straighten(text).casefold()
+def _text_test(words: str, test: Callable[[str, str], bool]) -> _PlainFunction:
+    return _PlainFunction(
+        ("text", "text"), "yes/no", words, lambda _, *given: test(*(straighten(each).casefold() for each in given))
+    )
 
 
 def _parts_function(noun: str, take_apart: Callable[[str], list[str]]) -> _PlainFunction:
@@ -119,7 +121,9 @@ _PLAIN = {
     "remainder": _PlainFunction(_TWO_NUMBERS, "number", "what is left on dividing {} by {}", _remainder),
     "power": _PlainFunction(_TWO_NUMBERS, "number", "{} to the power of {}", _power),
     "numbers": _PlainFunction(_TWO_NUMBERS, LIST + "number", "the numbers from {} to {}", _numbers),
-    "contains": _PlainFunction(("text", "text"), "yes/no", "{} contains {}", _contains),
+    "contains": _text_test("{} contains {}", lambda text, part: part in text),
+    "starts with": _text_test("{} starts with {}", str.startswith),
+    "ends with": _text_test("{} ends with {}", str.endswith),
     "length": _PlainFunction(("text",), "number", "the length of {}", lambda _, text: Fraction(len(text))),
     "emoji": _PlainFunction(("text",), "yes/no", "{} is one emoji", lambda _, text: bool(_EMOJI.fullmatch(text))),
     "sha256": _PlainFunction(
@@ -156,7 +160,7 @@ NAMES = (
 #: A call's words bind loosely, except for these. Those of a `PHRASE` need to have only one argument.
 _BINDINGS = {
     "if": Binding.CHOICE,
-    **dict.fromkeys(("contains", "emoji", "exists"), Binding.TEST),
+    **dict.fromkeys(("contains", "starts with", "ends with", "emoji", "exists"), Binding.TEST),
     **dict.fromkeys(("count", *_TOTALS, "first", "last", "length", "words", "letters", "lines"), Binding.PHRASE),
     **dict.fromkeys(("year", "month", "day", "hour", "weekday", "last time", "times"), Binding.PHRASE),
 }

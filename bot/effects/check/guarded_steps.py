@@ -13,6 +13,7 @@ from bot.engine.game import Game
 from bot.engine.lawmaking import Barred
 from bot.text.markdown import echo
 from bot.text.refusal import Absent, OutOfSteps, Refusal
+from models.standing import Pending
 
 
 class Failure(Refusal):
@@ -56,6 +57,8 @@ def guarded(checker: Checker, node: Node, step: Step) -> Step:
             if game.citation and game.citation.standing:
                 if not skippable:
                     raise
+                if isinstance(absent, values.Departed) and _in_waiting_block(game):
+                    game.say(f"Skipped: {failure(game, absent).cause}")
             elif isinstance(absent, values.Departed) and run_state(game).run.chosen and skippable_in_an_action:
                 game.say(f"Skipped: {failure(game, absent).cause}")
             else:
@@ -86,6 +89,10 @@ def guarded(checker: Checker, node: Node, step: Step) -> Step:
             raise BlockStopped
 
     return Step(run, step.words)
+
+
+def _in_waiting_block(game: Game) -> bool:
+    return any(isinstance(each, Pending) for each in run_state(game).running[-1:])
 
 
 def _show_dice(game: Game, first_throw: int, first_line: int, purpose: str | None) -> None:

@@ -32,6 +32,10 @@ from models import Player
 ANY_OWN_ACTION = "a player takes an action"
 #: Events with these verbs are newer than some stored rules, so an action such as "Spend favour" keeps its words.
 _LATER_VERBS = {"spends", "changes"}
+#: These events come only of a command, so `in person` can tell a player's own from one that a rule had them give.
+_OWN_DOING = re.compile(
+    r"\w+ (player (changes|gives|trades|buys|sells)|newcomer joins|(proposal|trade|die) is (made|withdrawn|rolled))\b"
+)
 
 
 def attempts(game: Game) -> list[Event]:
@@ -70,7 +74,8 @@ def occasion(
         what = phrase.part(0, len(phrase) - 2)
         taken: Occasion | None = occasion(checker, what, events, block=block)
         if taken and taken.event.fact not in {Act, Acted}:
-            taken = first_that_reads(_deed_readings(checker, what, use))
+            own_doing = taken if _OWN_DOING.match(" ".join(what.words)) else None
+            taken = first_that_reads(_deed_readings(checker, what, use)) or own_doing
         if taken is None:
             raise phrase.mistake('Only an action is taken in person. Name it, as in `a player does "give" in person`.')
         taken = _with_acting_rule(checker, taken, block) if block else taken

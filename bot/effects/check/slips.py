@@ -25,6 +25,19 @@ def warn_of_bare_percentage(checker: Checker, line: Phrase) -> None:
         checker.cautions.append("`10%` is just the number 0.1. For a share of something, write `10% * Ann's points`.")
 
 
+def unnoticed_leavers(nodes: list[Node]) -> list[str]:
+    """Return a warning for each player that the game keeps and tests with `is nobody`, with no thought for leavers."""
+    text = "\n".join(node.text for node in nodes).lower()
+    if re.search(r"\bplayer leaves|\bformer players|\bis (not )?in (active )?players", text):
+        return []
+    return [
+        f"If {escape(name)} leaves the game, that value still names them, and is not `nobody`. To cover that, test "
+        "`is not in players`, or use an office, which falls vacant."
+        for name in re.findall(r"\bgame (?:\w+ )?has ([\w ]{1,40}), (?:which is a player|starting at nobody)\b", text)
+        if f"{name} is nobody" in text
+    ][:3]
+
+
 def doubt_own_repeal(checker: Checker, node: Node) -> None:
     """Refuse new effects that wait for the repeal of their own rule."""
     if checker.top and checker.rule and _OWN_REPEAL.fullmatch(" ".join(node.head.words)):

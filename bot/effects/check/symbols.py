@@ -52,7 +52,7 @@ class Symbols:
 
         The players' own come first, so that a name which a later release adds can't displace one of them.
         """
-        return [*self.own_values.get(of, ()), *values.built_in(self._game, of)]
+        return sorted([*self.own_values.get(of, ()), *values.built_in(self._game, of)], key=lambda each: each.gives_way)
 
     def declared(self) -> set[tuple[Owner, str]]:
         """Return the type of owner and the folded name of every value that rules have declared."""

@@ -32,6 +32,8 @@ _REWRITES = {
     rf" (?:has|have|owns) an? ({_NAME}){_END}": r"'s \1 >= 1",
     rf"{_START}({_NAME}) (?:does not contain) ({_NAME}){_END}": r"\1not contains(\2, \3)",
     rf"{_START}({_NAME}) contains ({_NAME}){_END}": r"\1contains(\2, \3)",
+    rf"{_START}({_NAME}) does not (start|end) with ({_NAME}){_END}": r"\1not \3s with(\2, \4)",
+    rf"{_START}({_NAME}) (starts|ends) with ({_NAME}){_END}": r"\1\3 with(\2, \4)",
     rf"{_START}({_NAME}) does not exist{_END}": r"\1not exists(\2)",
     rf"{_START}({_NAME}) exists{_END}": r"\1exists(\2)",
     rf"{_START}({_NAME}) is even{_END}": r"\1remainder(\2, 2) = 0",

@@ -169,12 +169,17 @@ def _lifts(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bo
     return bool(worked_out(game, allowing, test, {}))
 
 
+def strength(game: Game, rule: Rule) -> tuple[bool, Any]:
+    """Return a key that is greater for a stronger rule: an immutable one, and then a more senior one."""
+    return rule.immutable, sum(game.hooks.ask(Seniority(rule)))
+
+
 def _beats(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bool:
     """Return whether one rule's `allow` or override sets aside another's `forbid` or `instead`.
 
     Between equals it does, unless that would get round a guard: then the other rule could not have been amended either.
     """
-    own, other = ((rule.immutable, sum(game.hooks.ask(Seniority(rule)))) for rule in (allowing, forbidding))
+    own, other = strength(game, allowing), strength(game, forbidding)
     if allowing is forbidding or own != other:
         return own >= other
     if isinstance(attempt, ChangeRule):

@@ -8,7 +8,7 @@ from textwrap import dedent
 from typing import Any
 
 from bot.effects import values
-from bot.effects.check import blocks, definitions, readings, statements
+from bot.effects.check import blocks, definitions, readings, slips, statements
 from bot.effects.check.builtin_statements import is_a_dependency
 from bot.effects.check.compiled import Expression, Frame, joined, under
 from bot.effects.check.expressions import expression
@@ -380,6 +380,7 @@ class _Script:
         if self.is_new and nodes:
             applied.cautions += admission.ways_round_by_amendment(nodes, old_effects)
             applied.cautions += [*dict.fromkeys(effects.checkers[rule].cautions)][:3]
+            applied.cautions += slips.unnoticed_leavers(nodes)
             applied.cautions += admission.ways_round_by_trade(effects, nodes)
             applied.cautions += admission.needless_beginnings(nodes, self.one_offs, old_effects)
         if had_some:

@@ -225,7 +225,11 @@ def _lend_dependency(verb: str, passes: bool) -> None:
         f"only if proposal 12 {verb}",
         declares=True,
         cost=1_000,
-        words=lambda _, other: f"This waits for {other.name}, and can pass only if that {verb}.",
+        words=lambda _, other: (
+            f"This waits for {other.name}, and can pass only if that {verb}."
+            if other.is_live
+            else f"This can pass only if {other.name} {'passed' if passes else 'did not pass'}. That vote is over."
+        ),
     )
     def depend(game: Game, other: Annotated[Proposal, _EARLIER]) -> None:
         if not isinstance(game.citation, Enacting) or game.citation.subject is None:

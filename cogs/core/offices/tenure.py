@@ -18,6 +18,7 @@ from bot.api import (
     Order,
     RuleChanged,
     Tick,
+    Trait,
     Value,
     escape,
     everyone,
@@ -75,6 +76,11 @@ def holder_of(game: Game, office: Office) -> Player | None:
     return game.state.get(Player, office.holder_id or 0)
 
 
+def last_holder_of(game: Game, office: Office) -> Player | None:
+    """Return the holder, or if the office is vacant, whoever held it last. They may have left the game."""
+    return holder_of(game, office) or _vacated_by.get(game, office)
+
+
 def _values(name: str) -> Iterable[Value]:
     """Yield the values that an office lends to the effects language: its holder, since when, and any election."""
     key = fold(name)
@@ -92,6 +98,13 @@ def _values(name: str) -> Iterable[Value]:
         lambda game, _: holder_of(game, row_of(game, key)),
         lambda game, _, player: appoint(game, row_of(game, key), player),
         narrates=True,
+    )
+    yield Value(
+        (f"last {name}",),
+        "player",
+        lambda game, _: last_holder_of(game, row_of(game, key)),
+        listed=False,
+        gives_way=True,
     )
     yield Value((f"{name} since",), times.TIME, since, backdate, listed=False)
     yield Value(
@@ -114,6 +127,7 @@ OFFICE = offices.blueprint(
 #: The type's name has a capital, unlike the key of any `kind`, so that a game's own `kind "Office"` keeps its meaning.
 TYPE = "Office"
 offices.lend_type(TYPE, Office, lambda _, office: escape(office.name))
+_vacated_by: Trait[Player | None] = offices.trait("vacated by", "player", None, of=TYPE, lent=False)
 
 
 @offices.values("game")
@@ -133,6 +147,7 @@ def an_offices_parts(_game: Game) -> Iterable[Value]:
         appoint(game, office, player)
 
     yield Value(("holder",), "player", holder_of, hand_over, narrates=True)
+    yield Value(("last holder",), "player", last_holder_of)
     yield Value(("name",), "text", lambda _, office: office.name)
 
 
@@ -168,6 +183,7 @@ def appoint(game: Game, office: Office, player: Player | None) -> None:
         raise Absent(f"{who(player)} has left the game.")
     game.hooks.step(20)
     before, name = holder_of(game, office), escape(office.name)
+    _vacated_by.set(game, office, None if player else last_holder_of(game, office))
     office.holder_id = player.id if player else None
     if player and player is not before:
         game.say(f"🎖️ {who(player)} becomes {name}{f', after {who(before)}' if before else ''}.", ping=[player])
@@ -333,6 +349,7 @@ def keep_up_with_the_law(game: Game, _fact: Fact) -> None:
                 prompts.withdraw(game, prompt)
             if not is_titled(game, OFFICE, office.key):
                 office.holder_id, office.since = None, None
+                _vacated_by.set(game, office, None)
         elif not succession.row(game, office) or (office.holder_id and "term" not in defined.fields):
             _schedule_succession(game, office, defined, vacancy=timedelta(0))
 

@@ -282,7 +282,10 @@ def renumber(game: Game, rule: Numbered, number: Annotated[int | str, Arg("Its n
 def override(game: Game, rule: Numbered, other: Numbered) -> None:
     _replace_claims(game, rule, [other], f"overrides rule {other.shown}")
     rule.overrides = [*rule.overrides, other.id]
-    _explain_override(game, rule)
+    if interventions.strength(game, other) > interventions.strength(game, rule):
+        warn(game, f"Rule {other.shown} is stronger than rule {rule.shown}. While that is so, the override is void.")
+    else:
+        _explain_override(game, rule)
 
 
 @precedence.verb("rule {rule} yields to rule {other}", "rule 3 yields to rule 7", cost=200)
@@ -297,7 +300,8 @@ def give_way(game: Game, rule: Numbered, other: Numbered) -> None:
     cost=500,
     words=lambda _, rule, spared="": sentence(
         f"{rule} overrides every other rule now in force{f' but {spared}' if spared else ''}: it prevails in a "
-        "conflict, and its own effects pass their `forbid` and `instead` blocks, except a stronger or guarded rule's"
+        "conflict, and its own effects pass their `forbid` and `instead` blocks, except a stronger or guarded rule's. "
+        "A `forbid` on changing rules yields only to a stronger rule"
     ),
 )
 def override_all(game: Game, rule: Rule, spared: Annotated[Rule | None, "rule"] = None) -> None:
@@ -313,7 +317,8 @@ def _explain_override(game: Game, rule: Rule) -> None:
     if interventions.can_override(game, rule):
         game.say(
             "-# What its own effects do passes the `forbid` and `instead` blocks of a rule that it overrides, unless "
-            "that rule is stronger or guarded. What players do is still bound, unless an `allow when` frees it."
+            "that rule is stronger or guarded. A `forbid` on changing rules yields only to a stronger rule. "
+            "What players do is still bound, unless an `allow when` frees it."
         )
 
 

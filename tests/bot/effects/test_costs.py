@@ -31,6 +31,8 @@ USES = {
     "if": "if(yes, TEXT, TEXT)",
     "numbers": "LIST",
     "contains": 'contains(TEXT, "z")',
+    "starts with": 'starts with(TEXT, "z")',
+    "ends with": 'ends with(TEXT, "z")',
     "length": "length(TEXT)",
     "emoji": "emoji(TEXT)",
     "sha256": "sha256(TEXT)",
