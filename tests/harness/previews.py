@@ -63,7 +63,8 @@ def check_preview(table, number, viewer="Bob"):
         assert refusal == unescape(step.refusal), step.words
         assert differences(before, table.look(public_values)) == step.changes, step
         said = "\n".join(each.story for each in table.entries() if each.number > entry).splitlines()
-        assert [line for line in step.story.splitlines() if line and line not in said] == [], step.words
+        shown_lines = (line for line in step.story.splitlines() if line and not line.startswith("Posted in "))
+        assert [line for line in shown_lines if line not in said] == [], step.words
     return shown
 
 

@@ -281,6 +281,7 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
             lines.append(f"{label.capitalize()}: {found.formulas[label].words}.")
         elif label == "about":
             found.about = value.text
+            lines.append(f"It is described as {echo(found.about, 200)}.")
         elif label == "input" and plan.takes_inputs:
             if len(found.inputs) == MOST_INPUTS:
                 raise each.head.mistake(f"There can be at most {MOST_INPUTS} inputs. Split this into two actions.")

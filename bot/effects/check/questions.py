@@ -119,6 +119,7 @@ def check(checker: Checker, node: Node, sequence: CheckSequence) -> Question:
     if found.default and not (found.wait or found.until):
         checker.cautions.append("With no deadline, a question never falls to its `default`. Add `, within 2 days`.")
     lines = []
+    is_handled = any(each.head.words in {("when", "counted"), ("when", "answered")} for each in node.body or ())
     inner = checker.inside(found.types(labels), knows_voters=checker.knows_voters or found.secret)
     for block in node.body or ():
         if block.word == "option":
@@ -127,7 +128,10 @@ def check(checker: Checker, node: Node, sequence: CheckSequence) -> Question:
                 advice = "An option's label is fixed, so its braces would show. For labels that vary, use `, among`"
                 checker.doubts.append(block.head.mistake(f"{advice} and a list of texts."))
             found.options[label] = sequence((inner if poll else checker).inside(), block.body)
-            lines += under(f"{'If most choose' if poll else 'On'} {echo(label, 80)}:", found.options[label].words)
+            if found.options[label].words or not is_handled:
+                lines += under(f"{'If most choose' if poll else 'On'} {echo(label, 80)}:", found.options[label].words)
+            else:
+                lines.append(f"One option is {echo(label, 80)}.")
         else:
             name = " ".join(block.head.words)
             found.handlers[name] = sequence((checker if name == "when unanswered" else inner).inside(), block.body)

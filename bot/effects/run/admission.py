@@ -31,12 +31,17 @@ def ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str
     if re.search(r"trade?able|\btrades?\b|\bgive\b|when a player gives", spoken_for):
         return []
     restricted = re.compile(r"only if (the )?player( is|'s)", re.IGNORECASE)
-    actions = " ".join(fold(node.text) for node in nodes if node.word == "action" and restricted.search(node.text))
+    actions = (node for node in nodes if node.word == "action")
+    tests = [
+        (node, line.head.split(",")[0]) for node in actions for line in node.body or () if restricted.match(line.text)
+    ]
     return [
-        f"Players can get round an action's test by passing {escape(kind.plurals[0])} on with `/give` or `/trade`. "
+        f"{echo(action.head.part(1).text)} has the test {echo(test.text, 80)}. Players can get round it "
+        f"by passing {escape(kind.plurals[0])} on with `/give` or `/trade`. "
         f"To stop that, give the kind `tradable: no`, or write `forbid when a player gives a {kind.name}, if …`."
         for kind in effects.kinds.values()
-        if kind.tradable and re.search(rf"\bcreate an? {re.escape(kind.key)}\b", actions)
+        for action, test in tests
+        if kind.tradable and re.search(rf"\bcreate an? {re.escape(kind.key)}\b", fold(action.text))
     ][:1]
 
 

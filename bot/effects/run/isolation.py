@@ -17,6 +17,7 @@ from bot.engine.game import Game
 from bot.engine.lawmaking import Citation
 from bot.engine.vocabulary import Formula, Value
 from bot.storage.state import WORK_PER_STEP
+from bot.text.markdown import shorten
 from bot.text.messages import Message
 from bot.text.refusal import MAX_STEPS, Absent, OutOfSteps, Refusal
 from models import GameRow, Pending, Player, Rule
@@ -256,7 +257,8 @@ def figures_behind(game: Game, test: Expression, variables: dict[str, Any]) -> l
     for words, each in list(named.items())[:_MOST_FIGURES]:
         with suppress(Refusal):
             value = evaluate_apart(game, each, variables, _FIGURE_BUDGET)
-            found.append(f"{words}: {values.show(game, each.type, value)}")
+            # A long one would repeat most of the test, which the reader has just been shown.
+            found.append(f"{shorten(words, 60)}: {values.show(game, each.type, value)}")
     return found
 
 

@@ -222,6 +222,8 @@ def _title_of_list(game: Game, made: list[Change], draft: Draft) -> str:
     named = (each if isinstance(each, changes.Enact) else book.get(getattr(each, "rule", 0)) for each in made)
     only_enacts = all(isinstance(each, changes.Enact) for each in made)
     opening, noun = ("", "New rule") if only_enacts else ("Changes to ", "rule")
+    if all(isinstance(each, changes.Transmute) for each in made):
+        opening = "Transmute "
     names = dict.fromkeys(
         each.title or f"{noun} {each.number}" for each in named if each and (each.title or each.number)
     )
@@ -239,7 +241,12 @@ def _title_of_effects(rehearsal: Rehearsal) -> str:
         return shorten(f"Changes to {listing(dict.fromkeys(each[1] for each in settings if each))}", 60)
     lines = as_plain_text(rehearsal.checked.words).splitlines()
     deeds = (line for line in lines if not line.startswith(("If it passes", "Only if")))
-    return shorten(one_line(next(deeds, lines[0] if lines else "")).rstrip(".:"), 60)
+    title = one_line(next(deeds, lines[0] if lines else ""))
+    inside = next((line for line in deeds if not line.endswith(":")), "")
+    if inside and title.startswith(("For each ", "If ")) and title.endswith(":"):
+        # What the block does goes first, so that a title that is cut short still has it.
+        title = f"{one_line(inside).rstrip('.')}, {title[0].lower()}{title[1:]}"
+    return shorten(title.rstrip(".:"), 60)
 
 
 def _fill_in_its_one_change(game: Game, proposal: Proposal, draft: Draft) -> None:

@@ -78,4 +78,6 @@ def post(game: Game, text: str, channel: Annotated[channels.Channel, Arg("A chan
     if is_allowed and not row and channel.name[0] == "#" and len(CHANNELS.rows(game)) < MOST_CHANNELS:
         row = CHANNELS.row(game, channel.name, "text")
         row.name = channel.name[1:]
+    if game.in_trial:
+        game.say(f"Posted in {channel.shown}, if an admin allows that channel:")
     game.post(Message(quote(with_names(game, text)), place=(CHANNELS.name, row.key) if row else ()))

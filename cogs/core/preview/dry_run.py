@@ -39,6 +39,8 @@ QUIET = " (not announced)"
 _BLANK = {None, "0", "no", "none", "nobody", "never", ""}
 #: Any action restarts this countdown, whatever the proposal says.
 _IDLING = idling.value and idling.value[1:]
+#: A trial counts these in place of casting or retracting a vote for a player.
+_VOTES_LEFT_OUT = {f"not tried: do {echo(name)}" for name in ("vote", "unvote")}
 
 
 class _Dropped(Exception):
@@ -151,7 +153,7 @@ class DryRun:
 
         Pass `with_notes=False` to leave out of its story what goes only to the log.
         """
-        said, before = len(self.game.lines), self._values
+        said, before, undecided = len(self.game.lines), self._values, open_proposals(self.game)
         try:
             with self.game.savepoint():
                 work()
@@ -163,6 +165,8 @@ class DryRun:
             return step
         lines = [line for line in self.game.lines[said:] if with_notes or isinstance(line, Message)]
         step.story, step.changes = public_story(lines), differences(before, self.look())
+        if self.steps and _VOTES_LEFT_OUT & self.blocks_run and not all(each.is_live for each in undecided):
+            step.words += ". This leaves out the votes that effects would cast, so the real result may differ"
         self.steps.append(step)
         return step
 

@@ -181,12 +181,15 @@ def _supposed(game: Game, query: Examples, fact: type, name: str) -> Iterator[Ex
     """Yield an example in which a statement causes the event or the period's edge, if one can be made up."""
     if fact is events.Happened:
         event = standing_effects(game).events[name]
-        people = (f"<@{each.user_id}>" for each in cycle((query.player, query.other)))
-        made_up = {"number": "1", "text": '"example"'}
-        given = [next(people) if kind == "player" else made_up.get(kind, "") for kind in event.inputs.values()]
+        # Each input is made up as it is written in a statement, and as it is shown.
+        people = ((f"<@{each.user_id}>", each.name) for each in cycle((query.player, query.other)))
+        made_up = {"number": ("1", "1"), "text": ('"example"', "example")}
+        pairs = [next(people) if kind == "player" else made_up.get(kind, ("", "")) for kind in event.inputs.values()]
+        given = [written for written, _ in pairs]
         if all(given):
             statement = f'trigger "{event.name}"' + (f" with {', '.join(given)}" if given else "")
-            yield Example(f"Suppose that {echo(event.name)} happens", (statement,))
+            shown = {name: typed for name, (_, typed) in zip(event.inputs, pairs, strict=True)}
+            yield Example(_with_inputs(f"Suppose that {echo(event.name)} happens", shown), (statement,))
     elif fact is not events.PieceChanged and (period := game.state.find(Period, name)):
         verbs = ["begin"] if fact is PeriodBegan else ["finish"] if period.running else ["begin", "finish"]
         words = listing("begins" if verb == "begin" else "ends" for verb in verbs)
@@ -210,7 +213,12 @@ def buy_and_use_an_item(game: Game, query: Examples) -> Iterable[Example]:
     if is_sold and (lacks_one or not item.body):
         yield Example(f"{who(player)} buys {echo(item.name)}", (Play(player, market.buy, typed),))
     if item.body:
-        target = {"target": query.other.name} if any("the target" in each.lower() for each in item.words) else {}
+        tests = [each.test.words for each in item.conditions]
+        target = (
+            {"target": query.other.name}
+            if any("the target" in each.lower() for each in item.body.words + tests)
+            else {}
+        )
         on = f" on {who(query.other)}" if target else ""
         use = Example(f"{who(player)} uses {echo(item.name)}{on}", (Play(player, market.use, typed | target),))
         yield use.supplied(player, {thing: Fraction(1)}) if lacks_one and not is_sold else use
@@ -220,13 +228,14 @@ def buy_and_use_an_item(game: Game, query: Examples) -> Iterable[Example]:
 
 @previews.answers(Examples)
 def move_a_thing(game: Game, query: Examples) -> Iterable[Example]:
-    """Move one of the block's thing, or of any item. Larger amounts follow, for a block that sets a limit."""
+    """Move one of the block's thing, or of any item or quantity. Larger amounts follow, for a block with a limit."""
     occasion, player = query.subject, query.player
     if not (isinstance(occasion, Occasion) and occasion.event.fact in {Transfer, Transferred}):
         return
     verb = occasion.event.pattern.split()[2].split("|")[-1]
     named = occasion.phrases.get("thing")
-    meant = [named] if named else [each for each in things.in_play(game) if each.item]
+    of_quantities = "quantity" in occasion.event.variables
+    meant = [named] if named else [each for each in things.in_play(game) if bool(each.item) != of_quantities]
 
     def example(amount: int, thing: Thing) -> Example | None:
         some, typed = things.amount_of(thing, amount), {"item": thing.name, "amount": str(amount)}

@@ -14,6 +14,7 @@ from models import Proposal
 #: These are the most lines of one list: for the closing of the vote, and for anything else.
 _MOST_AT_FIRST, _MOST_LATER = 40, 8
 _LONGEST_LINE = 400
+_EMPTY = "(empty)"
 #: A `set` announces itself even if it changes nothing.
 _UNCHANGED = re.compile(r": now (.{1,100}) \(was \1\)\.$")
 
@@ -43,7 +44,7 @@ def _describe(heading: str, step: Step, most: int) -> str:
     # Bookkeeping is shown only if it is all that a step does.
     loud = {name: pair for name, pair in step.changes.items() if not name.endswith(QUIET)}
     changes = [
-        f"{name}: {'(new)' if before is None else before} → {'(gone)' if after is None else after}"
+        f"{name}: {'(new)' if before is None else before or _EMPTY} → {'(gone)' if after is None else after or _EMPTY}"
         for name, (before, after) in (loud or step.changes).items()
         if not (is_a_joining and NEWCOMER.name in f"{name} {after}")
     ]

@@ -66,6 +66,7 @@ class Sequel:
         """Try everything that can be tried, and add what was assumed and what was not tried to these lists."""
         run = self.run
         self._follow_up()
+        start, refusals = len(run.steps), self._first_refusals()
         self._use_definitions()
         for stuck in list(self.unused):
             if stuck in self.unused and not stuck.blueprint.pure:
@@ -89,6 +90,9 @@ class Sequel:
         self._let_time_pass()
         for each, occasion in edges.items():
             self._set_off(each, occasion)
+        for key, step in reversed(refusals.items()):
+            if key not in run.blocks_run:
+                run.steps.insert(start, step)
         if run.has_supposed:
             assumed.append("What follows “Suppose that” is made up for the examples.")
         if run.steps[1:]:
@@ -100,6 +104,17 @@ class Sequel:
         elif run.is_spent:
             untried.insert(0, "Anything more, since one preview can try only so much.")
         not_tried[:0] = untried
+
+    def _first_refusals(self) -> dict[str, Step]:
+        """Return what each `forbid` refuses straight away, by its key, since an action's example may lift the ban."""
+        run, found = self.run, dict[str, Step]()
+        for each in self.blocks if self.unused else ():
+            occasion, done = each.block.occasion, len(run.steps)
+            if occasion and occasion.event.fact in {Act, Transfer} and each.block.body is None:
+                Search(run, occasion, self.viewer, lambda: None, about=each.key, refusals_only=True).find()
+                found.update((each.key, step) for step in run.steps[done:] if each.key in step.forbidden_by)
+                del run.steps[done:]
+        return found
 
     def _untried(self) -> Iterator[str]:
         """Yield a line for each definition, block, formula and timer of these rules that has not run."""
@@ -160,6 +175,10 @@ class Sequel:
         def comes_up() -> bool:
             return trigger.key in self.run.blocks_run or search.find()
 
+        law = standing_effects(self.game)
+        if all(each.key != trigger.key for each in (*law.triggers, *law.interventions)):
+            search.excuse = "Its rule was repealed, changed or suspended in an example above"
+            return
         if comes_up():
             return
         if not (search.excuse == NO_PROPOSAL and self._make_a_proposal(None) and comes_up()):

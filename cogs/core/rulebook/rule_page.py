@@ -116,6 +116,8 @@ def _automation(game: Game, rule: Rule) -> Iterator[str]:
         yield f"**What the bot does**\n{gist}"
     if rule.scripted:
         yield code(scripts.evenly_indented(game, game.law.version(rule).effects))
+        if quantities:
+            yield "-# A quantity has no line here. It stays even if an amendment leaves it out."
     yield from settings_lines(game, rule)
 
 

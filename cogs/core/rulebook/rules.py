@@ -37,6 +37,7 @@ from bot.api import (
     read_whole,
     render,
     restructuring,
+    unescape,
     with_names,
 )
 from bot.api.effects import interventions, sentence, standing_effects
@@ -194,9 +195,12 @@ def _defined_by(game: Game, rule: Rule) -> str:
         if each.rule_id == rule.id or (rule.key and each.scope == rule.key and not each.rule_id)
     )
     things = [("item", each.name) if each.item else ("quantity", each.plural) for each in owned]
+    formulas = (each.words[0] for each in standing_effects(game).deciders if each.rule is rule)
     by_noun: dict[str, dict[str, None]] = {}
     for noun, name in [*(standing_effects(game).names_from(rule) if rule.scripted else ()), *things]:
         by_noun.setdefault(noun, {})[echo(name)] = None
+    for words in formulas:
+        by_noun.setdefault("formula", {})[echo(unescape(words).rstrip("."), 80)] = None
     groups = []
     for noun, names in by_noun.items():
         first, of, rest = noun.partition(" of ")

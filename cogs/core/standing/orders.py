@@ -66,6 +66,7 @@ def _postpone(game: Game, subject: str, deed: str, work: Callable[[], None]) -> 
         raise Refusal(f"It keeps setting itself off: the limit is a chain of {LONGEST_CHAIN} built-in actions.")
     if game.in_trial:
         game.say(f"{subject} would then {deed}. That is not tried here.")
+        game.count(f"not tried: {deed}")
         return
     game.count("ordered action")
     game.hooks.defer(_Postponed(work, f"{subject} can't {deed}.", depth, game.lines[-1], acting_rule(game)))
