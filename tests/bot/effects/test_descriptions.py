@@ -150,10 +150,12 @@ def test_a_post_shows_what_changes_in_a_rules_effects(fishing):
 
 
 def test_an_amendment_shows_a_changed_quantity_and_a_change_that_has_no_description(fishing):
-    new = FISHING.replace("luck", "hand").replace("below 0", "below -5")
+    old = FISHING.replace("about: Try your luck", 'only if yes, saying "luck"')
+    fishing.adopt("Fish on.", kind="amend", rule="10", effects=old)
+    new = old.replace("luck", "hand").replace("below 0", "below -5")
     gist, _ = post(fishing, new, kind="amend", rule="10")
     assert "  - Changed: Each player has wood, never below −5.\n" in gist
-    assert "Was: about: Try your luck\n        - Now: about: Try your hand\n  - 3 other effects stay" in gist
+    assert 'saying "luck"\n        - Now: only if yes, saying "hand"\n  - 3 other effects stay' in gist
 
 
 def test_an_item_is_not_said_to_go_when_only_its_block_does(fishing):
