@@ -36,6 +36,10 @@ CORE = (
     "importing_history", "kinds_of_proposal", "lists_of_changes", "pictures", "preview", "proposal_*", "queues_*",
     "rejoining", "renumbering_*", "reversal", "roster", "rounds", "rulebook", "todo", "vote_options",
 )  # fmt: skip
+EFFECTS = (
+    "annulling", "attaching_to_rules", "block_limits", "calendar", "drafts", "gifts_and_trades",
+    "inputs", "overrides", "proposal_conditions", "rule_edits", "rules_about_proposals",
+)  # fmt: skip
 #: These tests read what runs on import, so they reach no line themselves. Every mutant meets them.
 DECLARATIONS = "tests/cogs/test_declarations.py"
 TESTS = (
@@ -47,7 +51,7 @@ TESTS = (
     *(str(path) for name in CORE for path in sorted(Path("tests/cogs/core").glob(f"test_{name}.py"))),
     "tests/bot/effects/real/test_offices.py",
     "tests/bot/effects/real/test_winning_and_voting.py",
-    "tests/bot/effects/test_common_needs.py",
+    *(f"tests/bot/effects/test_{name}.py" for name in EFFECTS),
     "tests/bot/effects/test_deeds.py",
     "tests/bot/effects/test_history.py",
     "tests/bot/effects/test_standing.py",

@@ -239,3 +239,22 @@ def test_a_rule_that_sets_itself_off_is_named_once_and_keeps_quiet_about_nothing
     assert table.told(table.wait, days=1).endswith("-# By rule 10:\nAnn gains 1 point, and has 1.")
     assert table.story.count("By rule 10") == 1
     assert "Bob gains no points." in table.told(table.apply, "Bob gains 0 points")
+
+
+def test_a_yes_or_no_value_reads_as_english(table):
+    table.apply("each player has excused, starting at no")
+    words = described(table, "if Ann's excused and not Bob's excused; set Ann's excused to no; end")
+    assert "If Ann is excused and Bob is not excused:" in words
+    assert "Ann's excused" in words
+
+
+def test_an_added_line_is_not_paired_with_an_unrelated_one(table):
+    table.apply('action "Row"; cost: 1 point; end')
+    words = described(table, 'for rule 10; action "Row"; cost: 2 points; input: laps is a number; end; end')
+    assert "New: The player chooses the laps" in words
+
+
+def test_a_changed_formula_shows_what_it_was_and_then_what_it_is(table):
+    table.apply("a player wins if player's points > 50")
+    lines = described(table, "for rule 10; a player wins if player's points > 60; end").splitlines()
+    assert [line.split(":")[0].strip() for line in lines[1:]] == ["- Changed", "- Was", "- Now"]
