@@ -359,7 +359,7 @@ def test_a_post_is_redrawn_when_its_tally_changes_and_no_other_is(table):
     assert table.redrawn(lambda: table.apply("Ann loses 7 points")) == [1]
 
 
-@pytest.mark.parametrize("default", ["silent players vote no", "a silent player votes no if yes"])
+@pytest.mark.parametrize("default", ["silent players vote no", "a silent player votes no if not player's inactive"])
 def test_a_post_drops_the_default_vote_of_a_player_who_goes_inactive(table, default):
     table.apply(default)
     table.reloads = False
