@@ -238,6 +238,8 @@ class Action:
     shareable: bool = False
     #: Whether it only reads, and may read much, so that it runs on a snapshot and holds up nobody's action.
     reads_history: bool = False
+    #: If the action only passes on to others, this says whether the game has any of them.
+    leads_anywhere: Callable[["Game"], bool] | None = None
 
     def __post_init__(self) -> None:
         if self.parameters:

@@ -155,6 +155,7 @@ def namesake_warnings(game: Game, name: str) -> list[str]:
         f"this one, and the other is {echo(f'built-in {deed.name}')}. Another name would be clearer."
         for action, deed in built_in(game.library).items()
         if deed.name == fold(name) and action.scope.in_force(game) and not deed.by_admin
+        if action.leads_anywhere is None or action.leads_anywhere(game)
         # Only a button can supply a hidden option.
         if not any(arg.hidden and required for arg, required in action.parameters.values())
     ][:1]

@@ -26,14 +26,14 @@ def warn_of_bare_percentage(checker: Checker, line: Phrase) -> None:
 
 
 def unnoticed_leavers(nodes: list[Node]) -> list[str]:
-    """Return a warning for each player that the game keeps and tests with `is nobody`, with no thought for leavers."""
+    """Return a warning for each stored player who is tested with `is nobody`, with no thought for leavers."""
     text = "\n".join(node.text for node in nodes).lower()
     if re.search(r"\bplayer leaves|\bformer players|\bis (not )?in (active )?players", text):
         return []
     return [
         f"If {escape(name)} leaves the game, that value still names them, and is not `nobody`. To cover that, test "
         "`is not in players`, or use an office, which falls vacant."
-        for name in re.findall(r"\bgame (?:\w+ )?has ([\w ]{1,40}), (?:which is a player|starting at nobody)\b", text)
+        for name in re.findall(r"\bhas (?:an? )?([\w ]{1,40}), (?:which is a player|starting at nobody)\b", text)
         if f"{name} is nobody" in text
     ][:3]
 

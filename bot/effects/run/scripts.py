@@ -389,7 +389,10 @@ class _Script:
             applied.words += replacement.describe(rule, declared + entries, ends=not (nodes or declared))
         elif addressed:
             lines = [line for _, own in declared for line in own] + effects.words(rule)
-            applied.words += under(f"Rule {rule.shown} gets these standing effects:", lines)
+            # Until the proposal passes, a new rule's number is only a guess.
+            is_enacted = game.citation is not None and rule in game.citation.enacted
+            name = f"The new rule {echo(rule.title) if rule.title else ''}" if is_enacted else f"Rule {rule.shown}"
+            applied.words += under(f"{name.strip()} gets these standing effects:", lines)
         else:
             applied.words += effects.words(rule)
         applied.rule = rule

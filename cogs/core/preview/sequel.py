@@ -55,6 +55,9 @@ class Sequel:
         self.blocks = [each for each in (*law.triggers, *law.interventions) if each.rule in rules]
         self.defined = [each for each in law.defined if each.rule in rules]
         self.formulas = [each for each in law.deciders if each.rule in rules]
+        named = (each for key, each in law.formulas.items() if law.defined_by["formula", key] in rules)
+        #: These are the names of the rules' `define` lines. A table, which can be assigned to, is not one.
+        self.named_formulas = [each.name for each in named if not each.assign]
         #: These have yet to be used. One that is refused is tried again later, as when it needs an election first.
         unused = (each for each in self.defined if not each.blueprint.lends)
         # Items go first, since an action may need one.
@@ -132,6 +135,7 @@ class Sequel:
             is_quoted = any(formula.words[0].rstrip(".") in step.refusal for step in run.steps)
             if formula.key not in ran and not is_quoted:
                 yield f"{formula.words[0]} This did not come up."
+        yield from (f"The formula {echo(name)}, except where an example uses it." for name in self.named_formulas)
         unfired = (each for each in run.own_timers() if (each.kind, each.subject_id) not in self.fired)
         yield from (f"Later: {run.describe(each)}." for each in unfired)
 

@@ -379,6 +379,12 @@ def _section_of(game: Game, rule: Rule) -> Rule:
 def list_of_rules(_game: Game) -> Iterable[Value]:
     yield Value(("rules",), "list of rule", lambda game, _: game.law.book())
     yield Value(("new rule",), "rule", _new_rule, listed=False)
+    yield Value(("repealed rules",), "list of rule", _repealed_rules, listed=False, gives_way=True)
+
+
+def _repealed_rules(game: Game, _owner: None) -> list[Rule]:
+    """Return the repealed rules, the oldest first, and no more than a list can hold."""
+    return sorted((rule for rule in game.state.all(Rule) if rule.repealed), key=lambda rule: rule.id)[-500:]
 
 
 def _new_rule(game: Game, _owner: None) -> Rule:

@@ -156,8 +156,8 @@ def the_headlines(game: Game, _query: StatusLines) -> list[str]:
 
 
 @game_status.answers(StatusLines, Order.LAST)
-def the_games_own_values(game: Game, _query: StatusLines) -> list[str]:
-    return own_values(game, None)
+def the_games_own_values(game: Game, query: StatusLines) -> list[str]:
+    return own_values(game, None, with_quiet=query.with_quiet)
 
 
 @game_status.on(CardsOutdated)
@@ -177,7 +177,7 @@ def _whole_roster(game: Game) -> Iterable[str]:
     yield from (_roster_line(game, player) for player in seated)
     if not seated:
         yield "Nobody has joined yet. `/join` takes a seat."
-    if others := game.hooks.ask(StatusLines()):
+    if others := game.hooks.ask(StatusLines(with_quiet=False)):
         yield from (" ", *others)
 
 

@@ -20,6 +20,9 @@ class AboutMe(Query[str]):
 class StatusLines(Query[str]):
     """Yield lines of Markdown for the status post, `/roster` and the site. Everyone sees them."""
 
+    #: Whether to include the values that rules keep quietly, as bookkeeping.
+    with_quiet: bool = True
+
 
 @dataclass(frozen=True)
 class Headlines(Query[str]):

@@ -45,3 +45,6 @@ def challenge(
     if len(chosen) != 1:
         raise Refusal(f"Name the {listing((f'`{option}`' for option in by_option), 'or the')} of your challenge.")
     return chosen[0].perform(game, challenger, typed)
+
+
+challenge.leads_anywhere = lambda game: bool(game.hooks.ask(Challenges()))

@@ -332,3 +332,16 @@ async def test_a_channel_is_known_by_its_name_on_discord(server):
     assert "only in" in (await server.bob("do", action="Toast")).text
     await server.bob("do", tavern, action="Toast")
     assert "Bob gains 1 point" in server.said
+
+
+def test_a_deed_and_its_details_can_be_kept_texts(table):
+    table.apply('the game has deed, starting at "give"; the game has details, which is text; Bob gains 3 points')
+    table.apply('set details to "player: Ann, item: points, amount: 1"; Bob does deed with details')
+    assert points(table) == [1, 2, 0, 0]
+
+
+def test_a_kept_text_is_carried_out_as_a_proposal(table):
+    table.apply('let terms be "Cleo gains 3 points"; Ann does "propose" with "kind: state, effects: {terms}"')
+    table.vote(1, Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
+    table.wait_for_result(1)
+    assert table.has("Cleo", "points") == 3

@@ -258,3 +258,8 @@ def test_a_changed_formula_shows_what_it_was_and_then_what_it_is(table):
     table.apply("a player wins if player's points > 50")
     lines = described(table, "for rule 10; a player wins if player's points > 60; end").splitlines()
     assert [line.split(":")[0].strip() for line in lines[1:]] == ["- Changed", "- Was", "- Now"]
+
+
+def test_effects_for_the_new_rule_name_it_by_its_title(table):
+    effects = 'enact "Tea." titled "Tea"; for the new rule; each player has tea; end'
+    assert "The new rule “Tea” gets these standing effects" in post(table, effects)[0]

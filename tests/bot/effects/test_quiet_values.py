@@ -43,3 +43,10 @@ def test_a_quiet_value_is_kept_out_of_the_roster(table):
     table.apply("each player quietly has east, starting at 4")
     assert "east" not in table.do("Bob", "roster")
     assert "east: 4" in table.do("Bob", "me")
+
+
+def test_the_roster_leaves_out_a_quiet_value_of_the_game(table):
+    table.apply("the game quietly has dealing, starting at no; the game has pot")
+    roster = table.do("Ann", "roster")
+    assert "pot: 0" in roster
+    assert "dealing" not in roster

@@ -106,3 +106,18 @@ def test_a_restored_rule_has_its_team_again(table):
     table.apply('restore rule "Sides"')
     table.apply("Cleo joins Red")
     assert table.ask("count(Red's members) = 1 and Cleo is in Red's members")
+
+
+def test_a_value_is_appended_as_a_new_paragraph(table):
+    table.apply('enact "Cases." as rule 50')
+    table.apply("""let verdict be "Guilty."; in rule 50, append the paragraph "NEXT-ENTRY"
+        replace "NEXT-ENTRY" with "{verdict}" in rule 50""")
+    assert table.ask("rule 50's text") == "Cases.\n\nGuilty."
+
+
+def test_repealed_rules_are_listed_until_they_are_restored(table):
+    table.apply('enact "Tea." as rule 50; enact "Cake." as rule 51; enact "Jam." as rule 52')
+    table.apply("repeal rule 50; repeal rule 51")
+    assert table.ask("sum(repealed rules, rule's number)") == 101
+    table.apply("restore rule 50")
+    assert table.ask("sum(repealed rules, rule's number)") == 51

@@ -107,3 +107,21 @@ def test_an_author_is_warned_until_the_line_is_mended(table, effects, mend, warn
     reply = table.do("Cleo", "propose", text="Cake.", effects=effects.format(mend))
     assert "is posted" in reply
     assert warning not in reply
+
+
+@pytest.mark.parametrize(
+    ("declared", "holder"),
+    [
+        ("each player has mark, which is a player", "proposer"),
+        ("each proposal quietly has mark, starting at nobody", "proposal"),
+        ('kind "Ship"; has mark, which is a player; end', "first(ships)"),
+    ],
+)
+@pytest.mark.parametrize(("test", "is_warned"), [("is nobody", True), ("is not in players", False)])
+def test_any_stored_player_who_is_tested_for_nobody_brings_a_warning(table, declared, holder, test, is_warned):
+    effects = f"{declared}; when a proposal passes, if {holder}'s mark {test}; Ann gains 1 point; end"
+    assert ("still names them" in table.do("Ann", "propose", text="Marks.", effects=effects)) is is_warned
+
+
+def test_a_built_in_action_that_this_game_has_no_use_for_brings_no_warning(table):
+    assert "also a built-in" not in table.do("Bob", "propose", kind="state", effects='action "Challenge"; end')

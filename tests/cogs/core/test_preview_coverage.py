@@ -133,3 +133,7 @@ def test_each_standing_effect_in_the_manual_runs_in_its_preview_or_is_listed(tab
     monkeypatch.setattr(Sequel, "play", watched)
     assert "Assumed" in table.do("Bob", "preview", proposal=table.propose("Ann", "An example.", effects=example))
     assert missing == []
+
+
+def test_a_named_formula_is_listed(preview):
+    assert "Not tried\n- The formula “gap”, except where" in preview("define gap(a, b) as abs(a - b)")
