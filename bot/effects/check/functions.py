@@ -1,27 +1,24 @@
 """Checks calls to the language's functions, such as `count(players)`."""
 
-import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial
-from hashlib import sha256
 from typing import Any, Protocol
 
 from bot.effects import costs, texts, times, values
 from bot.effects.check import occasions, weighted_draw
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Binding, Expression, Frame, NamedFormula
+from bot.effects.check.plain_functions import PLAIN, PlainFunction
 from bot.effects.parse.syntax import Phrase
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
-from bot.effects.variables import LONGEST_LIST
 from bot.engine.dice import SECRET
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.text.markdown import escape, listing
-from bot.text.names import fold, look_up, straighten
+from bot.text.names import fold, look_up
 from bot.text.parsing import WEEKDAYS, bounded
 from bot.text.refusal import Absent, Refusal
 
@@ -40,122 +37,11 @@ class Argument(Protocol):
     def doubt_unless_it_varies(self, noun: str, problem: str) -> None: ...
 
 
-@dataclass(frozen=True)
-class _PlainFunction:
-    """A plain function has arguments of fixed types. `run` takes the game and then their values."""
-
-    takes: tuple[Type, ...]
-    gives: Type
-    words: str
-    run: Callable[..., Any]
-    #: If it gives a list, `where` calls each item by this name.
-    noun: str = ""
-
-    def of(self, *given: Expression) -> Expression:
-        return Expression(
-            self.gives,
-            lambda frame: self.run(frame.game, *(each.run(frame) for each in given)),
-            self.words.format(*(each.words for each in given)),
-            noun=self.noun,
-        )
-
-
-def _remainder(_game: Game, number: Fraction, divisor: Fraction) -> Fraction:
-    if not divisor:
-        raise Refusal("That divides by zero.")
-    return bounded(number % divisor)
-
-
-def _power(game: Game, base: Fraction, exponent: Fraction) -> Fraction:
-    if exponent.denominator != 1 or not 0 <= exponent <= 100:
-        raise Refusal("A power is a whole number from 0 to 100.")
-    game.hooks.step(costs.size(base) * int(exponent) // 10)
-    return bounded(base ** int(exponent))
-
-
-def _square_root(number: Fraction) -> int:
-    if number < 0:
-        raise Refusal("A number below 0 has no square root.")
-    return math.isqrt(math.floor(number))
-
-
-def _numbers(_game: Game, first: Fraction, last: Fraction) -> list[Fraction]:
-    if last - first >= LONGEST_LIST:
-        raise Refusal(f"A list can hold at most {LONGEST_LIST} things.")
-    return [Fraction(each) for each in range(math.ceil(first), math.floor(last) + 1)]
-
-
-def _text_test(words: str, test: Callable[[str, str], bool]) -> _PlainFunction:
-    return _PlainFunction(
-        ("text", "text"), "yes/no", words, lambda _, *given: test(*(straighten(each).casefold() for each in given))
-    )
-
-
-def _parts_function(noun: str, take_apart: Callable[[str], list[str]]) -> _PlainFunction:
-    return _PlainFunction(("text",), LIST + "text", f"the {noun}s of {{}}", lambda _, text: take_apart(text), noun)
-
-
-def _number_function(words: str, work_out: Callable[[Fraction], Fraction | int]) -> _PlainFunction:
-    # An `Endless` number stays one.
-    return _PlainFunction(("number",), "number", words, lambda _, number: type(number)(work_out(number)))
-
-
-def _date_part(part: str) -> _PlainFunction:
-    return _PlainFunction(
-        (TIME,), "number", f"the {part} of {{}}", lambda game, at: Fraction(getattr(times.as_moment(game, at), part))
-    )
-
-
-_PICTURE = r"[\u00a9\u00ae\u203c-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]\ufe0f?[\U0001f3fb-\U0001f3ff]?"
-#: One emoji is a flag, a keycap, or one or more pictures joined together.
-_EMOJI = re.compile(
-    rf"[\U0001f1e6-\U0001f1ff]{{2}}|[#*0-9]\ufe0f?\u20e3|{_PICTURE}(\u200d{_PICTURE})*[\U000e0020-\U000e007f]*"
-)
-_TWO_NUMBERS = ("number", "number")
-_PLAIN = {
-    "round": _number_function("{}, rounded", lambda number: math.floor(number + Fraction(1, 2))),
-    "round up": _number_function("{}, rounded up", math.ceil),
-    "round down": _number_function("{}, rounded down", math.floor),
-    "abs": _number_function("{}, without its sign", abs),
-    "square root": _number_function("the square root of {}, rounded down", _square_root),
-    "remainder": _PlainFunction(_TWO_NUMBERS, "number", "what is left on dividing {} by {}", _remainder),
-    "power": _PlainFunction(_TWO_NUMBERS, "number", "{} to the power of {}", _power),
-    "numbers": _PlainFunction(_TWO_NUMBERS, LIST + "number", "the numbers from {} to {}", _numbers),
-    "contains": _text_test("{} contains {}", lambda text, part: part in text),
-    "starts with": _text_test("{} starts with {}", str.startswith),
-    "ends with": _text_test("{} ends with {}", str.endswith),
-    "length": _PlainFunction(("text",), "number", "the length of {}", lambda _, text: Fraction(len(text))),
-    "emoji": _PlainFunction(("text",), "yes/no", "{} is one emoji", lambda _, text: bool(_EMOJI.fullmatch(text))),
-    "sha256": _PlainFunction(
-        ("text",), "text", "the SHA-256 hash of {}", lambda _, text: sha256(text.encode()).hexdigest()
-    ),
-    "words": _parts_function("word", texts.words),
-    "letters": _parts_function("letter", texts.letters),
-    "lines": _parts_function("line", lambda text: texts.split(text, "\n")),
-    "split": _PlainFunction(
-        ("text", "text"), LIST + "text", "{}, split at each {}", lambda _, *given: texts.split(*given), "part"
-    ),
-    "join": _PlainFunction((LIST + "text", "text"), "text", "{}, joined by {}", lambda _, *given: texts.join(*given)),
-    "replace": _PlainFunction(
-        ("text",) * 3, "text", "{}, with each {} replaced by {}", lambda _, *given: texts.replace(*given)
-    ),
-    "date": _PlainFunction(("number",) * 3, TIME, "the date with year {}, month {} and day {}", times.date),
-    **{part: _date_part(part) for part in ("year", "month", "day", "hour")},
-    **{
-        f"start of {unit}": _PlainFunction(
-            (TIME,), TIME, f"the start of the {unit} of {{}}", partial(times.start, unit)
-        )
-        for unit in ("day", "week", "month")
-    },
-    "weekday": _PlainFunction(
-        (TIME,), "text", "the weekday of {}", lambda game, at: WEEKDAYS[times.as_moment(game, at).weekday()]
-    ),
-}
 _TOTALS = ("sum", "highest", "lowest", "average")
 #: These are the names of all of the language's functions.
 NAMES = (
     *("count", "random", *_TOTALS, "list", "first", "last", "nth", "distinct", "shuffled", "ranked"),
-    *("alphabetical", "if", "exists", "last time", "times", "word", *_PLAIN),
+    *("alphabetical", "if", "exists", "last time", "times", "word", *PLAIN),
 )
 #: A call's words bind loosely, except for these. Those of a `PHRASE` need to have only one argument.
 _BINDINGS = {
@@ -178,13 +64,13 @@ def is_built_in(name: str) -> bool:
 
 def arity(name: str) -> int | None:
     """Return how many arguments a function takes, or None if that varies."""
-    return len(_PLAIN[name].takes) if name in _PLAIN else {"if": 3, "nth": 2, "word": 2}.get(name)
+    return len(PLAIN[name].takes) if name in PLAIN else {"if": 3, "nth": 2, "word": 2}.get(name)
 
 
 def part_of_text(text: Expression, typed: str) -> Expression | None:
     """Read `proposal's title's words` as `words(proposal's title)`. Return None if text has no such part."""
     is_a_part = fold(typed) in {"words", "letters", "lines", "length"}
-    return replace(_PLAIN[fold(typed)].of(text), binding=Binding.PHRASE) if is_a_part else None
+    return replace(PLAIN[fold(typed)].of(text), binding=Binding.PHRASE) if is_a_part else None
 
 
 def call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
@@ -201,8 +87,8 @@ def _never_a_weekday(_game: Game, text: str) -> str | None:
 
 
 def _call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
-    if name in _PLAIN:
-        return _PLAIN[name].of(*_plain_arguments(name, _PLAIN[name], arguments))
+    if name in PLAIN:
+        return PLAIN[name].of(*_plain_arguments(name, PLAIN[name], arguments))
     if not arguments:
         if name != "list":
             raise Refusal(f"`{name}` needs something between its brackets.")
@@ -229,7 +115,7 @@ def _call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
     return _call_on_list(checker, name, [first, *rest])
 
 
-def _plain_arguments(name: str, function: _PlainFunction, arguments: list[Argument]) -> list[Expression]:
+def _plain_arguments(name: str, function: PlainFunction, arguments: list[Argument]) -> list[Expression]:
     if len(arguments) != len(function.takes):
         raise Refusal(f"`{name}` takes {listing(map(values.a, function.takes))}.")
     return [each.check(kind) for each, kind in zip(arguments, function.takes, strict=True)]
@@ -242,7 +128,7 @@ def call_named_formula(formula: NamedFormula, arguments: list[Argument]) -> Expr
         return formula.work_out(game, dict(zip(formula.inputs, given, strict=True)))
 
     words = f"{escape(formula.name)}({', '.join('{}' for _ in formula.inputs)})"
-    function = _PlainFunction(tuple(formula.inputs.values()), formula.gives, words, run)
+    function = PlainFunction(tuple(formula.inputs.values()), formula.gives, words, run)
     given = _plain_arguments(formula.name, function, arguments)
 
     def inputs(frame: Frame) -> dict[str, Any]:
