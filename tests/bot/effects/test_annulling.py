@@ -77,3 +77,10 @@ def test_annulling_names_a_table_once_and_not_by_its_stored_keys(table):
     assert table.apply(f"annul proposal {number}").endswith(
         "Not put back:\n- It changed terrain. The bot can't put that back by itself."
     )
+
+
+def test_a_passed_proposal_can_be_made_to_have_failed(table):
+    table.adopt(effects="Ann gains 3 points")
+    table.adopt(effects="annul proposal 1; reopen proposal 1; reject proposal 1")
+    table.wait(seconds=0)
+    assert (table.ask("proposal 1's failed"), table.has("Ann", "points")) == (True, 0)
