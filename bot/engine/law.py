@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from bot.engine.library import Library
 
 
+def _is_put_above(first: Rule, second: Rule) -> bool:
+    return second.id in first.overrides or first.id in second.yields_to
+
+
 def prevails(first: Rule, second: Rule) -> bool:
     """Return whether the first rule prevails over the second.
 
@@ -31,19 +35,26 @@ def prevails(first: Rule, second: Rule) -> bool:
     """
     if first.immutable != second.immutable:
         return first.immutable
-    for_first = second.id in first.overrides or first.id in second.yields_to
-    for_second = first.id in second.overrides or second.id in first.yields_to
+    for_first, for_second = _is_put_above(first, second), _is_put_above(second, first)
     return for_first if for_first != for_second else number_order(first.shown) < number_order(second.shown)
 
 
 def by_precedence(rules: list[Rule]) -> list[Rule]:
-    """Return the rules with the prevailing one first. Where claims go in a circle, the lowest number breaks it."""
+    """Return the rules with the prevailing one first.
+
+    Only claims and immutability hold a rule back, since a number that lay between two rules would void a claim of one
+    on the other. The lowest number goes first among the rules that are free, and breaks a circle of claims.
+    """
     waiting, ordered = sorted(rules, key=lambda rule: (not rule.immutable, number_order(rule.shown))), []
     if not any(rule.overrides or rule.yields_to for rule in rules):
         return waiting
+
+    def holds_back(other: Rule, rule: Rule) -> bool:
+        return (other.immutable != rule.immutable or _is_put_above(other, rule)) and prevails(other, rule)
+
     while waiting:
-        unbeaten = (rule for rule in waiting if not any(prevails(other, rule) for other in waiting))
-        ordered.append(next(unbeaten, waiting[0]))
+        free = (rule for rule in waiting if not any(holds_back(other, rule) for other in waiting))
+        ordered.append(next(free, waiting[0]))
         waiting.remove(ordered[-1])
     return ordered
 

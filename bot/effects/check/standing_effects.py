@@ -244,14 +244,20 @@ def name_a_kind(game: Game, query: NamesOfKind) -> list[str]:
     return [kind.name, kind.plurals[0]] if kind else []
 
 
+def prevailing_first(game: Game, rules: list[Rule]) -> list[Rule]:
+    """Return these rules in order of precedence among themselves, seniority included."""
+    with game.hooks.counting_apart():
+        return sorted(
+            by_precedence(rules), key=lambda rule: (not rule.immutable, -sum(game.hooks.ask(Seniority(rule))))
+        )
+
+
 def _check_or_reuse(game: Game, fresh: StandingEffects) -> StandingEffects:
     """Return the last check if nothing that it read has changed, and otherwise `fresh`, checked."""
     if not any(rule.scripted for rule in game.state.all(Rule)):
         fresh.complete = True
         return fresh
-    rules = by_precedence([rule for rule in game.law.book() if rule.scripted])
-    with game.hooks.counting_apart():
-        rules.sort(key=lambda rule: (not rule.immutable, -sum(game.hooks.ask(Seniority(rule)))))
+    rules = prevailing_first(game, [rule for rule in game.law.book() if rule.scripted])
     last: list[tuple[StandingEffects, Basis, object]] = game.state.memo("last check of effects", (), list)
     for effects, basis, seen in last:
         if basis.as_it_stands(game, rules) == seen:

@@ -1,11 +1,15 @@
 """Overrides, exceptions and `allow` lift a rival only as far as precedence lets them."""
 
+from itertools import combinations
+from random import Random
+from types import SimpleNamespace
+
 import pytest
 
 from bot.effects.run import interventions
 from bot.effects.run_state import run_state
 from bot.engine import players
-from bot.engine.law import prevails
+from bot.engine.law import by_precedence, prevails
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import Cause, Transfer
 from tests.harness.effects import (
@@ -194,3 +198,34 @@ def test_a_right_to_propose_lifts_the_ordinary_kinds_condition_and_no_others(tab
     assert table.propose("Bob", "Tea.")
     assert "does not allow" in table.do("Cleo", "propose", text="Tea.")
     assert "does not allow" in table.do("Bob", "propose", text="Tea.", kind="Decree")
+
+
+@pytest.mark.clause("roster.4")
+def test_an_override_holds_past_a_rule_between_and_settles_only_what_both_rules_decide(table):
+    table.apply("""enact "Old." titled "Old"; proposals pass if no; each player's vote weighs 4""")
+    table.apply("""enact "Between."; each player's vote weighs 2""")
+    table.apply('enact "New." titled "New"; proposals pass if yes')
+    table.apply('rule "New" overrides rule "Old"')
+    table.vote(number := table.propose("Ann"), Ann="yes")
+    assert table.ask(f"proposal {number}'s passing")
+    assert table.ask(f"proposal {number}'s ayes") == 4
+
+
+def test_every_claim_is_honoured_unless_claims_go_in_a_circle():
+    for chance in map(Random, range(200)):
+        rules = [SimpleNamespace(id=n, shown=str(n), overrides=[], yields_to=[]) for n in range(7, 14)]
+        for rule in rules:
+            rule.immutable = chance.random() < 0.2
+        by_number = sorted(rules, key=lambda rule: not rule.immutable)
+        chance.shuffle(rules)
+        assert by_precedence(rules) == by_number
+        # Claims that all follow one shuffled order can't make a circle.
+        claims = chance.sample([*combinations(rules, 2)], chance.randint(1, 8))
+        for upper, lower in claims:
+            if chance.random() < 0.5:
+                upper.overrides.append(lower.id)
+            else:
+                lower.yields_to.append(upper.id)
+        order = by_precedence(rules)
+        assert [rule.immutable for rule in order] == [rule.immutable for rule in by_number]
+        assert all(order.index(a) < order.index(b) for a, b in claims if a.immutable == b.immutable)
