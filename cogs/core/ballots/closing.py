@@ -21,7 +21,7 @@ from cogs.core.ballots.rules import (
     votes_on,
 )
 from cogs.core.roster.rules import Leaving
-from models import Ballot, Draft, Proposal
+from models import Ballot, Draft, Phase, Proposal
 
 
 @schedule.weekly_end.fires
@@ -94,8 +94,13 @@ def _count_and_apply(game: Game, proposals: list[Proposal], forced: bool | None)
             game.hooks.settle()
     if counted[1:]:
         game.new_post()
+    # If the ballot's rewards ended the game, the proposals that earned them still take effect.
+    was_over = game.phase is Phase.ENDED
     for proposal, _ in counted:
-        if proposal.status == Status.PASSED:
+        if proposal.status == Status.PASSED and game.phase is Phase.ENDED and not was_over:
+            game.say(said := f"{proposal.capital_name} has no effect, since the game ended before its turn came.")
+            proposal.result += f"\n{said}"
+        elif proposal.status == Status.PASSED:
             with isolation.separate_event(game):
                 enactment.apply(game, proposal)
         proposal.law_mark = game.state.last_id

@@ -56,7 +56,8 @@ def check_after_a_ballot(game: Game, _closed: BallotClosed) -> None:
 
 @ending.on(Left, Order.LAST)
 def check_when_a_human_leaves(game: Game, left: Left) -> None:
-    if left.player.human:
+    # If a proposal removed them, the check waits until the rest of its ballot has taken effect.
+    if left.player.human and not (game.citation and game.citation.proposal):
         _end_if_too_few_humans(game)
 
 

@@ -408,3 +408,20 @@ def test_looking_a_proposal_up_by_its_number_costs_twenty_steps(table):
         return game.hooks.steps - before
 
     assert table.in_a_trial(steps) == 20
+
+
+def test_a_proposal_that_ends_the_game_is_the_last_of_its_ballot_to_take_effect(table):
+    table.apply("change voting.procedure to weekly")
+    for effects in ("Ann gains 1 point", "Bob wins", "Cleo gains 1 point"):
+        table.vote(table.propose("Bob", kind="state", effects=effects), Ann="yes")
+    table.end_the_week()
+    assert table.everyones("points") == [1, 0, 0, 0]
+    assert "Proposal 3 has no effect, since the game ended" in table.story
+    assert table.status(3) == "passed"
+
+
+def test_a_proposal_whose_reward_ends_the_game_still_takes_effect(table):
+    table.apply("when a proposal passes; Bob wins; end")
+    table.adopt(kind="state", effects='enact "Tea." as rule 50')
+    assert "The game is over" in table.story
+    assert table.rule(50) == "Tea."

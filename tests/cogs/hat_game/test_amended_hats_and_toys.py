@@ -199,3 +199,12 @@ def test_a_hat_from_before_the_start_has_no_date_on_the_roster(new_table):
 def test_of_three_hats_gained_at_once_only_the_last_is_kept(game):
     game.apply("Ann gains 1 red hat; Ann gains 1 blue hat; Ann gains 1 black hat")
     assert [game.has("Ann", each) for each in ("red hat", "blue hat", "black hat", "quatloos")] == [0, 0, 1, 2]
+
+
+@pytest.mark.clause("weekly.9", "toys.1")
+def test_a_ballot_that_removes_one_human_too_many_takes_effect_whole_before_the_game_ends(hats):
+    hats.apply("change ending.fewest_humans to 4")
+    for author, effects in (("Ann", "Dev leaves the game"), ("Bob", 'enact "Tea." as rule 45')):
+        hats.vote(hats.propose(author, kind="state", effects=effects), Ann="yes", Bob="yes", Cleo="yes")
+    hats.end_the_week()
+    assert (hats.rule(45), hats.phase) == ("Tea.", "ended")
