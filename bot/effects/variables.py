@@ -37,6 +37,9 @@ class Field:
         value = values.from_json(game, stored) if stored and stored[0] == self.type else self.start
         if isinstance(value, list):
             game.hooks.step(len(value) // 10)
+            lent = game.library.types.get(self.type.removeprefix(values.LIST))
+            if lent and lent.in_play:
+                return [each for each in value if lent.in_play(game, each)]
             return [each for each in value if not isinstance(each, Player) or each.seat]
         return value
 

@@ -177,3 +177,5 @@ class RowType:
     recalled: Callable[["Game", str], Any] | None = None
     #: Whether `called` is used only where this type is needed. Elsewhere a bare `points` is a slip for `Ann's points`.
     only_if_wanted: bool = False
+    #: This says whether a row is still in play. One that is not drops out of stored lists, as a leaver does.
+    in_play: Callable[["Game", Any], bool] | None = None

@@ -126,7 +126,12 @@ OFFICE = offices.blueprint(
 
 #: The type's name has a capital, unlike the key of any `kind`, so that a game's own `kind "Office"` keeps its meaning.
 TYPE = "Office"
-offices.lend_type(TYPE, Office, lambda _, office: escape(office.name))
+offices.lend_type(
+    TYPE,
+    Office,
+    lambda _, office: escape(office.name),
+    in_play=lambda game, office: is_titled(game, OFFICE, office.key),
+)
 _vacated_by: Trait[Player | None] = offices.trait("vacated by", "player", None, of=TYPE, lent=False)
 
 

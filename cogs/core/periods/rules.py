@@ -82,7 +82,7 @@ def state_of(game: Game, period: Period) -> str:
     return f"the next begins {when(game, due)}" if due else "not under way"
 
 
-periods.lend_type("period", Period, state_of)
+periods.lend_type("period", Period, state_of, in_play=lambda game, period: is_titled(game, PERIOD, period.key))
 
 
 def _renumber(_game: Game, period: Period, number: Fraction) -> None:

@@ -39,7 +39,6 @@ TYPE = "Team"
 MOST_CHANNELS = 25
 
 AnyTeam = Annotated[Team, TYPE]
-teams.lend_type(TYPE, Team, lambda _, team: escape(team.name))
 
 PRIVATE_CHANNELS = teams.part(
     "teams",
@@ -72,6 +71,9 @@ TEAM = teams.blueprint(
     variables={"player": "player", "team": TYPE},
     declare=declarer(Team),
     lends=lambda name: [Value((name,), TYPE, lambda game, _: game.state.find(Team, fold(name)), listed=False)],
+)
+teams.lend_type(
+    TYPE, Team, lambda _, team: escape(team.name), in_play=lambda game, team: is_titled(game, TEAM, team.key)
 )
 
 

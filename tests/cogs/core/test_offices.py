@@ -131,3 +131,13 @@ async def test_offices_elections_and_things_in_discord(server):
     await bob.click(page, "Resign as Speaker")
     for words in ("Bob becomes Speaker", "Ship 1 is destroyed", "Bob is no longer Speaker"):
         assert words in server.said
+
+
+@pytest.mark.parametrize("word", ["office", "team"])
+def test_an_office_or_a_team_that_has_ended_drops_out_of_a_stored_list(table, word):
+    table.apply(f'enact "Heralds." as rule 50; {word} "Herald"; end')
+    table.apply(f'{word} "Page"; end; the game has jobs, which is a list of {word}s')
+    table.apply(f"set jobs to {word}s")
+    assert table.ask("count(jobs)") == 2
+    table.apply("repeal rule 50")
+    assert table.ask('"{jobs}"') == "Page"

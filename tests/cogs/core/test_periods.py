@@ -16,3 +16,12 @@ def test_a_condition_makes_a_daily_start_a_monthly_one(table):
     table.apply('period "Month"; starts: every day at 00:00; only if day(now) = 1; end')
     table.wait(days=60)
     assert table.ask("Month's number = 2 and Month's start = date(2026, 3, 1)")
+
+
+def test_a_repealed_period_drops_out_of_a_stored_list(table):
+    table.apply('enact "Fairs." as rule 50; period "Fair"; lasts: 1 day; end')
+    table.apply("the game has seasons, which is a list of periods")
+    table.apply("add Fair to seasons")
+    assert table.ask("count(seasons)") == 1
+    table.apply("repeal rule 50")
+    assert table.ask("count(seasons)") == 0
