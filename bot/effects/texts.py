@@ -7,10 +7,15 @@ from unicodedata import normalize
 from bot.effects.variables import LONGEST_TEXT
 from bot.engine.game import Game
 from bot.text.markdown import shorten
-from bot.text.names import fold
+from bot.text.names import STRAIGHT_MARKS, fold, straighten
 from bot.text.refusal import MAX_TEXT, Refusal, TooLong
 
 _PUNCTUATION = string.punctuation + "“”„‘’«»…–¿¡•"
+#: This turns each straight mark in a pattern into a class that has its curly forms too.
+_ANY_QUOTE = {
+    ord(mark): f"[{mark}{''.join(curly for curly, straight in STRAIGHT_MARKS.items() if straight == mark)}]"
+    for mark in STRAIGHT_MARKS.values()
+}
 
 
 def words(text: str) -> list[str]:
@@ -38,10 +43,11 @@ def join(parts: list[str], separator: str) -> str:
 
 
 def replace(text: str, old: str, new: str) -> str:
-    """Return the text with `new` wherever it has `old`, whatever the case of that."""
+    """Return the text with `new` wherever it has `old`, whatever its case and whether its quotes are curly."""
     if not old:
         raise Refusal("Give some text to replace.")
-    return join(re.split(re.escape(old), text, flags=re.IGNORECASE), new)
+    pattern = re.escape(straighten(old)).translate(_ANY_QUOTE)
+    return join(re.split(pattern, text, flags=re.IGNORECASE), new)
 
 
 def for_display(text: str) -> str:

@@ -56,6 +56,10 @@ class Departed(Absent):
     """Effects concern a player who has left the game."""
 
 
+class Quotation(str):
+    """This is a text just as its author typed it between quotes, with nothing in it worked out."""
+
+
 @dataclass(frozen=True)
 class NamesOfKind(Query[str]):
     """Yield the name and then the plural of the players' own `kind` with this key, as its rule spells them."""
@@ -109,9 +113,14 @@ def is_called(game: Game, kind: Type | None) -> bool:
     return bool(lent and lent.called)
 
 
+def comparable(text: str) -> str:
+    """Return a text as `=` compares it: folded, and without the invisible mark that some keyboards add to an emoji."""
+    return fold(text.replace("\ufe0f", ""))
+
+
 def position(item: Any, among: list[Any]) -> int | None:
     """Return the item's index in a list, or None. Texts are compared without regard to case."""
-    wanted, items = (fold(item), list(map(fold, among))) if isinstance(item, str) else (item, among)
+    wanted, items = (comparable(item), list(map(comparable, among))) if isinstance(item, str) else (item, among)
     return items.index(wanted) if wanted in items else None
 
 

@@ -296,7 +296,7 @@ class _TreeChecker:
         if first.never and is_quoted(right) and (problem := first.never(self.game, unescape(second.words).strip("“”"))):
             self.checker.doubts.append(self.phrase.mistake(problem))
         words = _OF_TIMES.get(_sign(sign), words) if first.type == TIME else words
-        same = fold if first.type == "text" else lambda value: value
+        same = values.comparable if first.type == "text" else lambda value: value
         return Expression(
             "yes/no",
             lambda frame: apply(same(first.look_up(frame)), same(second.look_up(frame))),

@@ -332,7 +332,7 @@ def _distinct(items: list[Any]) -> list[Any]:
     """Return the first of each item that is repeated. Texts are compared without regard to case."""
     firsts: dict[Any, Any] = {}
     for each in items:
-        firsts.setdefault(fold(each) if isinstance(each, str) else each, each)
+        firsts.setdefault(values.comparable(each) if isinstance(each, str) else each, each)
     return list(firsts.values())
 
 

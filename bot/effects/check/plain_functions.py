@@ -87,7 +87,16 @@ def _date_part(part: str) -> PlainFunction:
     )
 
 
-_PICTURE = r"[\u00a9\u00ae\u203c-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]\ufe0f?[\U0001f3fb-\U0001f3ff]?"
+#: These have Unicode's Emoji property, which `re` does not know. The last block is whole, as new emoji go there.
+_EMOJI_CHARACTERS = (
+    r"©®‼⁉™ℹ↔-↙↩↪⌚⌛⌨⏏⏩-⏳⏸⏹⏺Ⓜ▪▫▶◀◻-◾☀-☄☎☑☔☕☘☝☠☢☣☦☪☮☯☸☹☺♀♂♈-♓"
+    r"♟♠♣♥♦♨♻♾♿⚒-⚗⚙⚛⚜⚠⚡⚧⚪⚫⚰⚱⚽⚾⛄⛅⛈⛎⛏⛑⛓⛔⛩⛪⛰-⛵⛷-⛺⛽✂✅✈-✍✏✒✔✖✝✡✨"
+    r"✳✴❄❇❌❎❓❔❕❗❣❤➕➖➗➡➰➿⤴⤵⬅⬆⬇⬛⬜⭐⭕〰〽㊗㊙🀄🃏🅰🅱🅾🅿🆎🆑-🆚🈁🈂🈚🈯🈲-🈺🉐🉑🌀-🌡"
+    r"🌤-🎓🎖🎗🎙🎚🎛🎞-🏰🏳🏴🏵🏷-📽📿-🔽🕉-🕎🕐-🕧🕯🕰🕳-🕺🖇🖊-🖍🖐🖕🖖🖤🖥🖨🖱🖲🖼🗂🗃🗄🗑🗒🗓🗜🗝🗞🗡"
+    r"🗣🗨🗯🗳🗺-🙏🚀-🛅🛋-🛒🛕-🛙🛜-🛥🛩🛫🛬🛰🛳-🛼🟠-🟫🟰🤌-🤺🤼-🥅🥇-🧿"
+    r"\U0001fa70-\U0001faff"
+)
+_PICTURE = rf"[{_EMOJI_CHARACTERS}]\ufe0f?[\U0001f3fb-\U0001f3ff]?"
 #: One emoji is a flag, a keycap, or one or more pictures joined together.
 _EMOJI = re.compile(
     rf"[\U0001f1e6-\U0001f1ff]{{2}}|[#*0-9]\ufe0f?\u20e3|{_PICTURE}(\u200d{_PICTURE})*[\U000e0020-\U000e007f]*"

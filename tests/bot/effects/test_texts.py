@@ -77,3 +77,21 @@ def test_replace_and_square_root(table):
     assert [table.ask(f"square root({each})") for each in ("0", "15.9", "16")] == [0, 3, 4]
     assert "no square root" in table.refusal("Ann", "ask", question="square root(-1)")
     assert "some text to replace" in table.refusal("Ann", "ask", question='replace("a", "", "b")')
+
+
+def test_replace_takes_curly_and_straight_quotes_alike_and_leaves_the_others_as_they_are(table):
+    assert table.ask("""replace("4’s and 5's", "'", " ")""") == "4 s and 5 s"
+    assert table.ask("""replace("Ann's is Bob’s", "ann’s", "Mine")""") == "Mine is Bob’s"
+
+
+def test_a_symbol_that_only_looks_like_an_emoji_is_not_one(table):
+    assert not any(table.ask(f'emoji("{each}")') for each in "★─⌘♔🂡🜁")
+    assert all(table.ask(f'emoji("{each}")') for each in ("⭐", "❤", "❤️", "🇫🇷", "👍🏽", "🏳️‍⚧️", "1️⃣", "🫠"))
+
+
+def test_an_emoji_is_the_same_with_or_without_its_variation_selector(table):
+    table.apply("each player has sigil, which is text")
+    table.apply("""set Ann's sigil to "\u2764"; set Bob's sigil to "\u2764\ufe0f\"""")
+    assert table.ask("Ann's sigil = Bob's sigil")
+    assert table.ask("Bob's sigil is in list(Ann's sigil)")
+    assert table.ask("count(distinct(list(Ann's sigil, Bob's sigil)))") == 1
