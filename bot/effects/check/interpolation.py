@@ -41,6 +41,9 @@ def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Express
         for found in _BRACES.finditer(text)
     }
 
+    if not parts and len(text) <= MAX_TEXT:
+        return Expression("text", lambda _: values.Quotation(text), quoted(text))
+
     # Only a text that is written in sentences gets capitals. Any other may be a label, or a part of a longer one.
     openings = {each.end() for each in re.finditer(r"^|[.!?] +", text)} if text.endswith((".", "!", "?")) else set()
 

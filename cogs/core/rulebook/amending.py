@@ -34,6 +34,8 @@ class Authority(Citation):
     markdown: bool = True
     #: Each rule that it has edited, by id, as its author meant that to read. Others' amendments are not in these.
     texts: dict[int, Wording] = field(default_factory=dict)
+    #: The ids of the rules whose text its effects have read, with others' amendments already in it.
+    texts_read: set[int] = field(default_factory=set)
     #: The settings that it changed by rewriting a figure, with their new values.
     followed: dict[str, str] = field(default_factory=dict)
     #: The figures that it rewrote without changing the setting, by rule and key, with the likely value if there is one.

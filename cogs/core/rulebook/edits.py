@@ -28,6 +28,7 @@ from bot.api import (
     shorten,
     tidy,
 )
+from bot.api.effects import values
 from cogs.core.rulebook import agreement, amending, changing, rules
 from cogs.core.rulebook.changing import Changer
 from cogs.core.rulebook.notes import warn
@@ -38,10 +39,16 @@ _COST = 500
 MaybeRule = Annotated[Rule | None, "rule"]
 
 
+def _read_text(game: Game, rule: Rule) -> str:
+    if isinstance(game.citation, amending.Authority):
+        game.citation.texts_read.add(rule.id)
+    return game.law.text(rule)
+
+
 @rulebook.values("rule")
 def text_of_a_rule(_game: Game) -> Iterable[Value]:
     yield Value(("title",), "text", lambda _, rule: rule.title)
-    yield Value(("text",), "text", lambda game, rule: game.law.text(rule))
+    yield Value(("text",), "text", _read_text)
     yield Value(("repealed",), "yes/no", lambda _, rule: rule.repealed)
 
 
@@ -155,7 +162,12 @@ def move(game: Game, rule: Rule, under: MaybeRule = None, before: MaybeRule = No
 @rulebook.verb("reword {rule} as {text}", 'reword rule 12 as "Be kind."', cost=_COST)
 def rewrite(game: Game, rule: Rule, text: str) -> None:
     if _nonblank(text) != game.law.text(rule):
-        base = amending.seen_version(game, rule)
+        base, citation = amending.seen_version(game, rule), game.citation
+        is_worked_out = not isinstance(text, values.Quotation)
+        if is_worked_out and isinstance(citation, amending.Authority) and rule.id in citation.texts_read:
+            # It was made from the rule as it now reads, so merging would repeat any amendment since it was proposed.
+            base = None
+            citation.texts.pop(rule.id, None)
         _make(game, changes.Amend(rule=rule.id, text=_nonblank(text), base=base.id if base else 0))
 
 

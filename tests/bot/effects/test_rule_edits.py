@@ -121,3 +121,22 @@ def test_repealed_rules_are_listed_until_they_are_restored(table):
     assert table.ask("sum(repealed rules, rule's number)") == 101
     table.apply("restore rule 50")
     assert table.ask("sum(repealed rules, rule's number)") == 51
+
+
+@pytest.mark.parametrize(
+    "effects",
+    [
+        """reword rule 50 as replace(rule 50's text, "four", "five")""",
+        """let wording be replace(rule 50's text, "four", "five"); reword rule 50 as wording""",
+        """replace "four" with "six" in rule 50; reword rule 50 as replace(rule 50's text, "six", "five")""",
+        """if contains(rule 50's text, "four"); reword rule 50 as "Tea is at five. Be neat."; end""",
+        """let meal be "Tea"; reword rule 50 as "{meal} is at five. Be neat.\"""",
+    ],
+)
+def test_a_rewording_keeps_one_copy_of_an_amendment_that_passed_meanwhile(table, effects):
+    table.apply('enact "Tea is at four. Be neat." as rule 50')
+    number = table.propose("Ann", kind="state", effects=effects)
+    table.apply('append "Cake follows." to rule 50')
+    table.vote(number, **dict.fromkeys(table.roster(), "yes"))
+    table.wait_for_result(number)
+    assert table.rule(50) == "Tea is at five. Be neat. Cake follows."
