@@ -1,7 +1,6 @@
 """Defines the language's functions whose arguments have fixed types, such as `round` and `contains`."""
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -87,20 +86,13 @@ def _date_part(part: str) -> PlainFunction:
     )
 
 
-#: These have Unicode's Emoji property, which `re` does not know. The last block is whole, as new emoji go there.
-_EMOJI_CHARACTERS = (
-    r"©®‼⁉™ℹ↔-↙↩↪⌚⌛⌨⏏⏩-⏳⏸⏹⏺Ⓜ▪▫▶◀◻-◾☀-☄☎☑☔☕☘☝☠☢☣☦☪☮☯☸☹☺♀♂♈-♓"
-    r"♟♠♣♥♦♨♻♾♿⚒-⚗⚙⚛⚜⚠⚡⚧⚪⚫⚰⚱⚽⚾⛄⛅⛈⛎⛏⛑⛓⛔⛩⛪⛰-⛵⛷-⛺⛽✂✅✈-✍✏✒✔✖✝✡✨"
-    r"✳✴❄❇❌❎❓❔❕❗❣❤➕➖➗➡➰➿⤴⤵⬅⬆⬇⬛⬜⭐⭕〰〽㊗㊙🀄🃏🅰🅱🅾🅿🆎🆑-🆚🈁🈂🈚🈯🈲-🈺🉐🉑🌀-🌡"
-    r"🌤-🎓🎖🎗🎙🎚🎛🎞-🏰🏳🏴🏵🏷-📽📿-🔽🕉-🕎🕐-🕧🕯🕰🕳-🕺🖇🖊-🖍🖐🖕🖖🖤🖥🖨🖱🖲🖼🗂🗃🗄🗑🗒🗓🗜🗝🗞🗡"
-    r"🗣🗨🗯🗳🗺-🙏🚀-🛅🛋-🛒🛕-🛙🛜-🛥🛩🛫🛬🛰🛳-🛼🟠-🟫🟰🤌-🤺🤼-🥅🥇-🧿"
-    r"\U0001fa70-\U0001faff"
-)
-_PICTURE = rf"[{_EMOJI_CHARACTERS}]\ufe0f?[\U0001f3fb-\U0001f3ff]?"
-#: One emoji is a flag, a keycap, or one or more pictures joined together.
-_EMOJI = re.compile(
-    rf"[\U0001f1e6-\U0001f1ff]{{2}}|[#*0-9]\ufe0f?\u20e3|{_PICTURE}(\u200d{_PICTURE})*[\U000e0020-\U000e007f]*"
-)
+def _is_emoji(_game: Game, text: str) -> bool:
+    # Its table takes some megabytes, and few games ask.
+    from emoji import is_emoji
+
+    return is_emoji(text)
+
+
 _TWO_NUMBERS = ("number", "number")
 PLAIN = {
     "round": _number_function("{}, rounded", lambda number: math.floor(number + Fraction(1, 2))),
@@ -115,7 +107,7 @@ PLAIN = {
     "starts with": _text_test("{} starts with {}", str.startswith),
     "ends with": _text_test("{} ends with {}", str.endswith),
     "length": PlainFunction(("text",), "number", "the length of {}", lambda _, text: Fraction(len(text))),
-    "emoji": PlainFunction(("text",), "yes/no", "{} is one emoji", lambda _, text: bool(_EMOJI.fullmatch(text))),
+    "emoji": PlainFunction(("text",), "yes/no", "{} is one emoji", _is_emoji),
     "sha256": PlainFunction(
         ("text",), "text", "the SHA-256 hash of {}", lambda _, text: sha256(text.encode()).hexdigest()
     ),
