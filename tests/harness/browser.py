@@ -47,8 +47,10 @@ class Visitor:
         self.page.wait_for_load_state("load")
 
     def becomes(self, name):
-        self.page.locator("#viewer-picker").select_option(label=name)
+        """View the demo as this person, and return their id. The picker can be blank for a while afterwards."""
+        (user_id,) = self.page.locator("#viewer-picker").select_option(label=name)
         self.page.wait_for_timeout(500)
+        return user_id
 
     def opens(self, place):
         """Open the channel, thread or DMs whose name has these words."""

@@ -60,8 +60,7 @@ def test_on_a_phone_a_proposal_that_moves_amends_and_adds_rules_goes_from_paste_
 @pytest.mark.browser
 def test_on_a_phone_a_proposal_shows_a_mention_as_a_name_and_keeps_its_numbers():
     with running_demo("--preset", "blank") as url, visiting(url, width=390, height=800) as visitor:
-        visitor.becomes("Ann")
-        ann = visitor.page.locator("#viewer-picker").input_value()
+        ann = visitor.becomes("Ann")
         visitor.types("propose")
         visitor.fills_in(Title="Tea", Text=f"**Tea** is poured by <@{ann}>.\n1. Cups\n4. Spoons")
         visitor.sees("Tea is poured by @Ann.")
