@@ -1,4 +1,4 @@
-"""Recognises wording in a `when` block that is valid but seldom does what its author means."""
+"""Recognises wording in effects that is valid but seldom does what its author means."""
 
 import re
 

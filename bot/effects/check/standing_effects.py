@@ -7,6 +7,7 @@ from typing import Any
 from bot.effects.check import blocks, declarations, definitions, named_formulas
 from bot.effects.check.basis import Basis
 from bot.effects.check.checker import Checker, Exposure
+from bot.effects.check.compiled import Expression
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Decider, Defined
 from bot.effects.check.symbols import Symbols
@@ -83,6 +84,10 @@ class StandingEffects(Symbols):
     def words(self, rule: Rule) -> list[str]:
         """Describe a rule's standing effects in plain words, as lines in the order of their source."""
         return [line for _, lines in self.described(rule) for line in lines]
+
+    def test_behind(self, rule: Rule, words: str) -> Expression:
+        """Return the expression of the rule's formula that `decide` gave with this description."""
+        return next(each.value for each in self.deciders if each.rule is rule and each.words[0] == words)
 
     def described(self, rule: Rule) -> list[tuple[Node, list[str]]]:
         """Return each of a rule's standing effects with its description, which is empty if it failed its check."""
@@ -244,12 +249,15 @@ def name_a_kind(game: Game, query: NamesOfKind) -> list[str]:
     return [kind.name, kind.plurals[0]] if kind else []
 
 
+def strength(game: Game, rule: Rule) -> tuple[bool, Any]:
+    """Return a key that is greater for a stronger rule: an immutable one, and then a more senior one."""
+    return rule.immutable, sum(game.hooks.ask(Seniority(rule)))
+
+
 def prevailing_first(game: Game, rules: list[Rule]) -> list[Rule]:
     """Return these rules in order of precedence among themselves, seniority included."""
     with game.hooks.counting_apart():
-        return sorted(
-            by_precedence(rules), key=lambda rule: (not rule.immutable, -sum(game.hooks.ask(Seniority(rule))))
-        )
+        return sorted(by_precedence(rules), key=lambda rule: strength(game, rule), reverse=True)
 
 
 def _check_or_reuse(game: Game, fresh: StandingEffects) -> StandingEffects:

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 from bot.effects.authority import is_guarded_against
 from bot.effects.check.compiled import Expression, frame_of
 from bot.effects.check.readings import AFTER_FIRST_RELEASE
-from bot.effects.check.standing_effects import Trigger, standing_effects
+from bot.effects.check.standing_effects import Trigger, standing_effects, strength
 from bot.effects.run.isolation import guarded, worked_out
 from bot.effects.run_state import acting_rule, run_state
 from bot.effects.texts import for_display
 from bot.effects.waiting import standing
-from bot.engine.events import ChangeRule, Seniority
+from bot.engine.events import ChangeRule
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Order, Query
 from bot.engine.law import prevails
@@ -167,11 +167,6 @@ def _lifts(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bo
     """Return what `_beats` does, at the expense of the allowing rule and not of the action."""
     test = Expression("yes/no", lambda _: _beats(game, allowing, forbidding, attempt), "")
     return bool(worked_out(game, allowing, test, {}))
-
-
-def strength(game: Game, rule: Rule) -> tuple[bool, Any]:
-    """Return a key that is greater for a stronger rule: an immutable one, and then a more senior one."""
-    return rule.immutable, sum(game.hooks.ask(Seniority(rule)))
 
 
 def _beats(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bool:

@@ -91,7 +91,7 @@ def _verdict(old: Effect, new: Effect) -> Entry:
         return CHANGED, ["", *first_lines, *_difference(old.words[1:], new.words[1:])]
     if old.source == new.source:
         return STAYS, []
-    # Descriptions leave out some things, such as an `about:` line and a refusal's message.
+    # Descriptions leave out some things, such as a refusal's message.
     written = _difference(old.source, new.source)
     return CHANGED, [new.words[0], *(f"  {line}" for line in under("In how it is written:", written))]
 

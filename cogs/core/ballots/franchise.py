@@ -105,9 +105,7 @@ def only_proposers_propose(game: Game, attempt: Propose) -> str | None:
     given = {"player": attempt.author}
     for rule, holds, words in decide(game, MAY_PROPOSE, **given):
         if not (holds or interventions.is_allowed_despite(game, attempt, rule)):
-            test = next(
-                each.value for each in standing_effects(game).deciders if each.rule is rule and each.words[0] == words
-            )
+            test = standing_effects(game).test_behind(rule, words)
             unmet = next((each for each in test.parts if not isolation.worked_out(game, rule, each, given)), None)
             reason = f"A player may propose only if {unmet.words}" if unmet else words
             return f"You can't propose now. {cited(reason, rule.shown)}"

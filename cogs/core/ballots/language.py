@@ -191,7 +191,7 @@ def proposals_of_a_player(_game: Game) -> Iterable[Value]:
 
 def _unmet(game: Game, rule: Rule, words: str, proposal: Proposal) -> Finding:
     """Return the finding that the rule's formula with this description defeats the proposal, with its figures."""
-    test = next(each.value for each in standing_effects(game).deciders if each.rule is rule and each.words[0] == words)
+    test = standing_effects(game).test_behind(rule, words)
     figures = "; ".join(isolation.figures_behind(game, test, about(game, proposal)))
     return Finding(False, franchise.cited(words, rule.shown) + (f" {sentence(figures)}" if figures else ""))
 

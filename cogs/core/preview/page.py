@@ -15,7 +15,7 @@ from models import Proposal
 _MOST_AT_FIRST, _MOST_LATER = 40, 8
 _LONGEST_LINE = 400
 _EMPTY = "(empty)"
-#: A `set` announces itself even if it changes nothing.
+#: This finds the announcement of a change that leaves a value as it was, which a preview leaves out.
 _UNCHANGED = re.compile(r": now (.{1,100}) \(was \1\)\.$")
 
 

@@ -40,7 +40,7 @@ from bot.api import (
     unescape,
     with_names,
 )
-from bot.api.effects import interventions, sentence, standing_effects
+from bot.api.effects import interventions, sentence, standing_effects, strength
 from cogs.core.rulebook.notes import warn
 from models import Rule, Thing
 
@@ -286,7 +286,7 @@ def renumber(game: Game, rule: Numbered, number: Annotated[int | str, Arg("Its n
 def override(game: Game, rule: Numbered, other: Numbered) -> None:
     _replace_claims(game, rule, [other], f"overrides rule {other.shown}")
     rule.overrides = [*rule.overrides, other.id]
-    if interventions.strength(game, other) > interventions.strength(game, rule):
+    if strength(game, other) > strength(game, rule):
         warn(game, f"Rule {other.shown} is stronger than rule {rule.shown}. While that is so, the override is void.")
     else:
         _explain_override(game, rule)
