@@ -355,13 +355,22 @@ class _TreeChecker:
 
         first, second = side(left), side(right)
         words = f"{first.words} {word.lower()} {second.words}"
+        decisive = word.type == "OR"
+
+        def run(frame: Frame) -> bool:
+            try:
+                if bool(first.run(frame)) is decisive:
+                    return decisive
+            except Absent:
+                # A test about nobody has no answer, but the other side may settle the whole without it.
+                if readings.AFTER_FIRST_RELEASE in self.checker.names and bool(second.run(frame)) is decisive:
+                    return decisive
+                raise
+            return bool(second.run(frame))
+
+        parts = () if decisive else (first.parts or (first,)) + (second.parts or (second,))
         figures = first.figures + second.figures
-        if word.type == "AND":
-            parts = (first.parts or (first,)) + (second.parts or (second,))
-            both = Expression("yes/no", lambda frame: first.run(frame) and second.run(frame), words)
-            return replace(both, parts=parts, figures=figures, binding=Binding.LOGIC)
-        either = Expression("yes/no", lambda frame: first.run(frame) or second.run(frame), words)
-        return replace(either, figures=figures, binding=Binding.LOGIC)
+        return Expression("yes/no", run, words, parts=parts, figures=figures, binding=Binding.LOGIC)
 
     def negate(self, _node: Tree[Token], _word: Token, operand: Tree[Token]) -> Expression:
         inner = self.check(operand, "yes/no", within=Binding.TEST)

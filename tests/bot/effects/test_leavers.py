@@ -88,3 +88,25 @@ def test_a_table_keeps_a_former_players_place(table):
     assert "match nobody" in table.bad("Ann gains count(former players where player's points > 0) points")
     table.apply("Ann gains count(former players where sum(players, player's points) = 0) points")
     assert table.has("Ann", "points") == 1
+
+
+VACANT = 'office "Clerk"; end; forbid when a player rolls dice, if Clerk\'s points > 3 or player is Bob'
+
+
+def test_a_test_about_nobody_does_not_spoil_a_side_that_settles_the_matter(table):
+    table.apply(VACANT)
+    assert "forbids that" in table.refusal("Bob", "roll", dice="d6")
+    assert "You rolled" in table.do("Ann", "roll", dice="d6")
+    table.apply("""every 1 hour
+        if not (Clerk's points > 3 and turn < 0); Ann gains 1 point; end
+        if not (Clerk's points > 3 and turn >= 0); Bob gains 1 point; end
+        Cleo gains count(players where Clerk's points > 3 or player is not Dev) points
+        end""")
+    table.wait(hours=1)
+    assert table.everyones("points") == [1, 0, 3, 0]
+
+
+def test_a_test_about_nobody_spoils_the_whole_in_effects_that_the_first_release_stored(table):
+    table.apply(f'enact "No dice." titled "Dice"; {VACANT}')
+    table.change(lambda game: setattr(game.law.version(game.law.find("Dice")), "names", {}))
+    assert "You rolled" in table.do("Bob", "roll", dice="d6")
