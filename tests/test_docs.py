@@ -6,7 +6,10 @@ from pathlib import Path
 from bot.engine.library import discover
 
 ROOT = Path(__file__).parents[1]
-PAGES = {page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {
+    page: page.read_text(encoding="utf-8")
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("docs/effects/*.md")]
+}
 #: Listings are left out, because the guide's make new files, and tests run them.
 PROSE = {page: re.sub(r"(?s)```.*?```", "", text) for page, text in PAGES.items()}
 

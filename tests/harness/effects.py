@@ -8,7 +8,10 @@ import pytest
 from bot.effects.run import scripts
 from cogs.core.standing.recipes import recipes
 
-DOC = (Path(__file__).parents[2] / "docs/effects.md").read_text(encoding="utf-8")
+_DOCS = Path(__file__).parents[2] / "docs"
+#: The recipes come first, so that `example` finds one of them before a longer example.
+_PAGES = sorted([_DOCS / "effects.md", *_DOCS.glob("effects/*.md")], key=lambda page: (page.stem != "recipes", page))
+DOC = "\n".join(page.read_text(encoding="utf-8") for page in _PAGES)
 TEA_AND_CAKE = 'enact "Tea is at four. Cake is extra." titled "Tea" as rule 50'
 GUARDED_RULE = 'enact "Stay." as rule 50; forbid when a rule is {}, if rule = this rule'
 RECIPES = {each.title: each.effects for each in recipes()}

@@ -1,4 +1,4 @@
-"""Loads the worked examples of effects that `/help` shows. `docs/effects.md` has the same ones."""
+"""Loads the worked examples of effects that `/help` shows. `docs/effects/recipes.md` has the same ones."""
 
 import tomllib
 from functools import cache

@@ -1,14 +1,13 @@
 """These tests cover the standing rules that players write, each enacted by a vote."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from cogs.core.standing.recipes import recipes
+from tests.harness.effects import DOC
 from tests.harness.table import Refused
 
-DOC = (Path(__file__).parents[3] / "docs/effects.md").read_text(encoding="utf-8")
 RECIPES = {recipe.title: recipe.effects for recipe in recipes()}
 KARMA = "each player has karma, starting at 10, never below 0\n"
 
@@ -57,7 +56,7 @@ def test_the_manual_and_the_help_have_the_same_recipes(table):
     while "Next" in [button.label for button in table.last[0].buttons]:
         shown.append(table.press("Bob", "Next"))
     for recipe in recipes():
-        assert f"### {recipe.title}\n\n{recipe.about}\n\n```effects\n{recipe.effects.strip()}\n```" in DOC
+        assert f"## {recipe.title}\n\n{recipe.about}\n\n```effects\n{recipe.effects.strip()}\n```" in DOC
         assert recipe.effects.strip() in "".join(shown)
 
 

@@ -1,16 +1,15 @@
 """Checks that whatever a proposal adds is either run in its preview or listed as not tried."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from bot.api.effects import standing_effects
 from bot.text.markdown import unescape
 from cogs.core.preview.sequel import Sequel
+from tests.harness.effects import DOC
 from tests.harness.previews import checked_previewer
 
-DOC = (Path(__file__).parents[3] / "docs/effects.md").read_text(encoding="utf-8")
 SHOP = 'item "Hoe"; cost: 2 points; end'
 
 preview = pytest.fixture(checked_previewer, name="preview")

@@ -1,9 +1,8 @@
 """These tests cover players' rules that stop a move."""
 
 import re
-from pathlib import Path
 
-DOC = (Path(__file__).parents[3] / "docs/effects.md").read_text(encoding="utf-8")
+from tests.harness.effects import DOC
 
 
 def test_a_chosen_move_is_refused_and_costs_nothing(boards):
