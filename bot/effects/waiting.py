@@ -49,7 +49,8 @@ def source_of(game: Game, row: Pending) -> str:
     if rule:
         return f"rule {rule.shown}"
     written_by = game.state.select(Proposal).where(Proposal.number == row.proposal)
-    return next((each.name for each in game.state.query(written_by)), "an earlier decision")
+    found = () if row.proposal is None else game.state.query(written_by)
+    return next((each.name for each in found), "an earlier decision")
 
 
 def _describe(game: Game, row_id: int) -> str:

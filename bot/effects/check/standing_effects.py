@@ -19,7 +19,7 @@ from bot.engine.events import Seniority
 from bot.engine.game import Game
 from bot.engine.law import by_precedence
 from bot.engine.traits import Owner
-from bot.engine.vocabulary import Value
+from bot.engine.vocabulary import Formula, Value
 from bot.text.names import fold
 from bot.text.refusal import OutOfSteps, Refusal
 from models import Rule, RuleVersion, Setting, Switch, Thing
@@ -258,6 +258,19 @@ def prevailing_first(game: Game, rules: list[Rule]) -> list[Rule]:
     """Return these rules in order of precedence among themselves, seniority included."""
     with game.hooks.counting_apart():
         return sorted(by_precedence(rules), key=lambda rule: strength(game, rule), reverse=True)
+
+
+def deciders_of(game: Game, formula: Formula) -> list[Decider]:
+    """Return each rule's expression for a formula, the prevailing rule first. Ask `runs` before using one."""
+    effects = standing_effects(game)
+    deciders = [each for each in effects.deciders if each.formula is formula]
+    # A rule that gives no such formula has no say in which of these prevails, whatever it overrides.
+    if len(rivals := [*dict.fromkeys(each.rule for each in deciders if effects.runs(each.rule))]) > 1:
+        places = game.state.memo(
+            ("rivals", *rivals), SOURCES, lambda: {rule: n for n, rule in enumerate(prevailing_first(game, rivals))}
+        )
+        deciders.sort(key=lambda each: places.get(each.rule, 0))
+    return deciders
 
 
 def _check_or_reuse(game: Game, fresh: StandingEffects) -> StandingEffects:

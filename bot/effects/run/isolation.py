@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from bot.effects import costs, values, waiting
 from bot.effects.check.compiled import Expression, frame_of
-from bot.effects.check.standing_effects import prevailing_first, standing_effects
+from bot.effects.check.standing_effects import deciders_of, standing_effects
 from bot.effects.run_state import Culprit, in_standing_rule, must_go_on, new_run, run_state
 from bot.engine import lawmaking
 from bot.engine.events import CardsOutdated, RuleChanged
@@ -208,12 +208,7 @@ def decide(game: Game, formula: Formula, **variables: Any) -> Iterator[tuple[Rul
     A rule whose expression fails is skipped, and is suspended as `worked_out` describes.
     """
     effects, state = standing_effects(game), run_state(game)
-    deciders = [each for each in effects.deciders if each.formula is formula]
-    # A rule that gives no such formula has no say in which of these prevails, whatever it overrides.
-    if len(rivals := [*dict.fromkeys(each.rule for each in deciders if effects.runs(each.rule))]) > 1:
-        places = {rule: place for place, rule in enumerate(prevailing_first(game, rivals))}
-        deciders.sort(key=lambda each: places.get(each.rule, 0))
-    for decider in deciders:
+    for decider in deciders_of(game, formula):
         if effects.runs(decider.rule):
             before = state.steps_spent
             value = _evaluate(game, decider.rule, decider.value, variables, _FORMULA_BUDGET)
