@@ -94,6 +94,8 @@ class Arg:
     longest: int | None = None
     #: Whether it is a `literal` that keeps line breaks, for which a form needs a paragraph field.
     several_lines: bool = False
+    #: If this names a type, a statement's slot takes that word and what `read` takes, or any expression of the type.
+    noun: str = ""
 
     def but(self, description: str, **changes: Any) -> "Arg":
         """Return a copy with another description, and with any other fields changed."""

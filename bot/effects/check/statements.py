@@ -1,6 +1,7 @@
 """Checks one statement, and turns it into a function that changes the game."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -80,7 +81,9 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
         kind = slot_kinds(verb.run)[name]
         try:
             checker.game.hooks.step()
-            if isinstance(kind, Arg):
+            if isinstance(kind, Arg) and kind.noun:
+                expressions[name] = _named_or_worked_out(checker, kind, phrase)
+            elif isinstance(kind, Arg):
                 # An `Arg` could mistake the variable `item` for part of a name, such as "Magic Item".
                 if values.is_called(checker.game, checker.variables.get(fold(phrase.text).removeprefix("the "))):
                     raise phrase.mistake("This needs a name of its own, and not a variable.")
@@ -121,6 +124,19 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
         said |= {name: _as_written(slots[name]) for name in phrases}
         words = sentence(" ".join(said[part.name] if isinstance(part, Slot) else part[0] for part in form))
     return Step(run, [words], is_payment="payee" in slots)
+
+
+def _named_or_worked_out(checker: Checker, arg: Arg, phrase: Phrase) -> Expression:
+    """Check a slot such as `rule 12`, which the `Arg` finds now and even out of play, or else such as `this rule`."""
+    if phrase.words[0] == arg.noun and phrase.words[1:]:
+        try:
+            row = arg.read(checker.game, phrase.part(1).text)
+        except Refusal as unknown:
+            with suppress(Mistake):
+                return expression(checker, phrase, arg.noun)
+            raise phrase.part(1).mistake(str(unknown)) from None
+        return Expression(arg.noun, lambda _: row, f"{arg.noun} {_as_written(phrase.part(1))}")
+    return expression(checker, checker.someone(phrase), arg.noun)
 
 
 def _as_written(phrase: Phrase) -> str:

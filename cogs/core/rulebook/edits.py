@@ -92,16 +92,6 @@ def restore(game: Game, rule: Rule) -> None:
     rules.restore(game, rule)
 
 
-@rules.precedence.verb("{rule} overrides {other}", 'this rule overrides rule "Tea"', cost=_COST)
-def override(game: Game, rule: Rule, other: Rule) -> None:
-    rules.override(game, rule, other)
-
-
-@rules.precedence.verb("{rule} yields to {other}", 'this rule yields to rule "Tea"', cost=_COST)
-def give_way(game: Game, rule: Rule, other: Rule) -> None:
-    rules.give_way(game, rule, other)
-
-
 def _make(game: Game, change: Change) -> None:
     Changer(game).make(change)
 

@@ -117,6 +117,8 @@ SETTING = Arg("A setting", read_setting, _setting_options)
 MECHANIC = Arg("A mechanic", _read_mechanic)
 #: Annotates a parameter that takes a rule by its number.
 Numbered = Annotated[Rule, RULE]
+#: Annotates a slot that takes `rule 12`, even if that is repealed, or any other name for a rule, such as `this rule`.
+AnyRule = Annotated[Rule, RULE.but("A rule", noun="rule")]
 
 
 def _check_value(game: Game, setting: str, value: str) -> None:
@@ -282,22 +284,6 @@ def renumber(game: Game, rule: Numbered, number: Annotated[int | str, Arg("Its n
     game.say(f"📜 Rule {was} is now rule {rule.shown}.")
 
 
-@precedence.verb("rule {rule} overrides rule {other}", "rule 7 overrides rule 3", cost=200)
-def override(game: Game, rule: Numbered, other: Numbered) -> None:
-    _replace_claims(game, rule, [other], f"overrides rule {other.shown}")
-    rule.overrides = [*rule.overrides, other.id]
-    if strength(game, other) > strength(game, rule):
-        warn(game, f"Rule {other.shown} is stronger than rule {rule.shown}. While that is so, the override is void.")
-    else:
-        _explain_override(game, rule)
-
-
-@precedence.verb("rule {rule} yields to rule {other}", "rule 3 yields to rule 7", cost=200)
-def give_way(game: Game, rule: Numbered, other: Numbered) -> None:
-    _replace_claims(game, rule, [other], f"yields to rule {other.shown}")
-    rule.yields_to = [*rule.yields_to, other.id]
-
-
 @precedence.verb(
     "{rule} overrides every|all [other] rule|rules [but|except {spared}]",
     "rule 7 overrides every other rule but rule 3",
@@ -315,6 +301,22 @@ def override_all(game: Game, rule: Rule, spared: Annotated[Rule | None, "rule"] 
     kept = [each for each in rule.overrides if spared is None or each != spared.id]
     rule.overrides = [*kept, *(each.id for each in others)]
     _explain_override(game, rule)
+
+
+@precedence.verb("{rule} overrides {other}", "rule 7 overrides rule 3", cost=200)
+def override(game: Game, rule: AnyRule, other: AnyRule) -> None:
+    _replace_claims(game, rule, [other], f"overrides rule {other.shown}")
+    rule.overrides = [*rule.overrides, other.id]
+    if strength(game, other) > strength(game, rule):
+        warn(game, f"Rule {other.shown} is stronger than rule {rule.shown}. While that is so, the override is void.")
+    else:
+        _explain_override(game, rule)
+
+
+@precedence.verb("{rule} yields to {other}", "rule 3 yields to rule 7", cost=200)
+def give_way(game: Game, rule: AnyRule, other: AnyRule) -> None:
+    _replace_claims(game, rule, [other], f"yields to rule {other.shown}")
+    rule.yields_to = [*rule.yields_to, other.id]
 
 
 def _explain_override(game: Game, rule: Rule) -> None:

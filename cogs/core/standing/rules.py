@@ -42,8 +42,8 @@ from bot.api.effects import (
     waiting,
 )
 from cogs.core.roster.rules import Leaving, Statuses, first_joined
-from cogs.core.rulebook.rules import Numbered
-from models import Pending, Phase, Piece, Player, Rule, Usage
+from cogs.core.rulebook.rules import AnyRule
+from models import Pending, Phase, Piece, Player, Usage
 
 # Importing `answers` registers the handlers for the questions that rules ask.
 __all__ = ["answers", "standing"]
@@ -175,8 +175,8 @@ def tell(game: Game, player: Player, text: str) -> None:
     )
 
 
-@standing.verb("suspend rule {rule}", "suspend rule 12", cost=500)
-def suspend(game: Game, rule: Numbered) -> None:
+@standing.verb("suspend {rule}", "suspend rule 12", cost=500)
+def suspend(game: Game, rule: AnyRule) -> None:
     if not rule.scripted or rule.suspended or rule.repealed:
         raise Refusal(f"Rule {rule.shown} has no standing effects running.")
     with lawmaking.changing(game, "suspended", rule):
@@ -185,8 +185,8 @@ def suspend(game: Game, rule: Numbered) -> None:
     game.hooks.report(LawChanged())
 
 
-@standing.verb("resume rule {rule}", "resume rule 12", cost=500)
-def resume(game: Game, rule: Numbered) -> None:
+@standing.verb("resume {rule}", "resume rule 12", cost=500)
+def resume(game: Game, rule: AnyRule) -> None:
     if not rule.suspended or rule.repealed:
         raise Refusal(f"Rule {rule.shown} is not suspended.")
     if mistake := standing_effects(game).broken.get(rule):
@@ -195,16 +195,6 @@ def resume(game: Game, rule: Numbered) -> None:
         rule.suspended = None
     game.say(f"The bot runs the effects of rule {rule.shown} again.")
     game.hooks.report(LawChanged())
-
-
-@standing.verb("suspend {rule}", "suspend this rule", cost=500)
-def suspend_by_any_name(game: Game, rule: Rule) -> None:
-    suspend(game, rule)
-
-
-@standing.verb("resume {rule}", "resume %tea", cost=500)
-def resume_by_any_name(game: Game, rule: Rule) -> None:
-    resume(game, rule)
 
 
 @standing.values("game")
@@ -251,17 +241,12 @@ def own_values(game: Game, owner: Player | None, *, with_quiet: bool = True) -> 
     return notices + [f"{escape(value.names[0])}: {words}" for value, words in pairs if words not in blank]
 
 
-@standing.verb("cancel the consequences of rule {rule}", "cancel the consequences of rule 12")
-def cancel_consequences(game: Game, rule: Numbered) -> None:
+@standing.verb("cancel the consequences of {rule}", "cancel the consequences of rule 12")
+def cancel_consequences(game: Game, rule: AnyRule) -> None:
     rows = [row for row in game.state.all(Pending) if row.rule_id == rule.id and row.kind != "every"]
     for row in rows:
         waiting.drop(game, row)
     game.say(f"Cancelled: {count(len(rows), 'consequence')} that rule {rule.shown} had left waiting.")
-
-
-@standing.verb("cancel the consequences of {rule}", "cancel the consequences of this rule")
-def cancel_consequences_by_any_name(game: Game, rule: Rule) -> None:
-    cancel_consequences(game, rule)
 
 
 @standing.verb("reset {player} 's limits", "reset Ann's limits")

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from bot.effects.check.matching import slot_kinds
+from bot.engine.actions import arg_of
 from bot.text.markdown import singulars_of
-from cogs.core.rulebook.rules import RULE
+from cogs.core.rulebook.rules import RULE, AnyRule
 from tests.harness.effects import TAGGED_TEA
 from tests.harness.table import Refused
 
@@ -70,7 +71,8 @@ def test_one_focus_keeps_its_spelling(table, name):
 def test_every_statement_that_takes_a_rule_takes_any_name_for_it(table):
     table.apply(TAGGED_TEA)
     verbs = table.look(lambda game: [each for each in game.library.verbs if each.scope.in_force(game)])
-    examples = [each.example for each in verbs if any(kind in ("rule", RULE) for kind in slot_kinds(each.run).values())]
+    kinds = ("rule", RULE, arg_of(AnyRule))
+    examples = [each.example for each in verbs if any(kind in kinds for kind in slot_kinds(each.run).values())]
     assert len(examples) > 20
     lines = {re.sub(r"rule \d+|this rule", naming, each) for each in examples for naming in NAMINGS}
     table.apply("\n".join(["when a proposal fails", *sorted(lines), "end"]))
@@ -90,3 +92,9 @@ def test_a_symbol_is_refused_as_a_name_with_somewhere_to_put_it(table):
 def test_a_suggested_name_comes_with_the_quotes_that_it_needs(table):
     poll = 'poll players "Well?"; option "👍 strike"; end; when counted; Ann gains strike votes points; end; end'
     assert 'Did you mean "👍 strike votes"?' in table.bad(poll)
+
+
+@pytest.mark.parametrize("naming", ["rule 11", "rule Tea"])
+def test_a_repealed_rules_consequences_can_still_be_cancelled(table, naming):
+    table.apply('enact "Tea is at four." titled "Tea" as rule 11; repeal rule 11')
+    assert "that rule 11 had left waiting" in table.apply(f"cancel the consequences of {naming}")
