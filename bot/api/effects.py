@@ -3,7 +3,7 @@
 from bot.effects import events, times, values, variables, waiting
 from bot.effects.authority import check_bypass, is_a_rules_doing, is_guarded_against, proposal_behind
 from bot.effects.check import deeds, functions, occasions, schedules, statements
-from bot.effects.check.compiled import Frame, Occasion, as_plain_text, frame_of, sentence
+from bot.effects.check.compiled import Frame, Occasion, Statement, as_plain_text, frame_of, sentence
 from bot.effects.check.declarations import read_name
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Defined, Input
@@ -44,6 +44,7 @@ __all__ = [
     "Mistake",
     "Occasion",
     "PieceKind",
+    "Statement",
     "Trigger",
     "Waiting",
     "acting_rule",

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from bot.effects.check.compiled import Statement
 from bot.effects.check.symbols import Symbols
 from bot.effects.parse.syntax import Mistake, Phrase
 from bot.effects.run_state import run_state
@@ -60,6 +61,10 @@ class Checker:
     attributes: set[object] = field(default_factory=set)
     #: These are the folded names of the built-in values that the effects use and that a declaration could hide.
     borrowed: set[str] = field(default_factory=set)
+    #: Each statement with a mechanic's verb is added here as it is checked, however deep in blocks.
+    statements: list[Statement] = field(default_factory=list)
+    #: These are the `Statement.rows` of the statement that is being checked.
+    rows: list[object] = field(default_factory=list)
 
     def refuse_doubts(self) -> None:
         if self.doubts:
@@ -101,7 +106,7 @@ class Checker:
 
     def aside(self) -> "Checker":
         """Return a checker for trying out a reading, which leaves no name pinned and no secret counted."""
-        return replace(self, names=dict(self.names), exposure=Exposure(), doubts=[], cautions=[])
+        return replace(self, names=dict(self.names), exposure=Exposure(), doubts=[], cautions=[], statements=[])
 
     def player_id(self, name: str) -> int | None:
         """Return the id of the player with this name, and remember it. Return None or 0 if it is no player's."""

@@ -7,11 +7,12 @@ from enum import IntEnum, auto
 from fractions import Fraction
 from typing import Any
 
+from bot.effects.parse.syntax import Phrase
 from bot.effects.run_state import acting_rule
 from bot.engine.channels import Channel
 from bot.engine.game import Game
 from bot.engine.traits import Type
-from bot.engine.vocabulary import Event
+from bot.engine.vocabulary import Event, Verb
 from bot.text.markdown import escape, shorten, unescape
 from bot.text.names import fold
 
@@ -121,6 +122,19 @@ class Step:
     words: list[str]
     #: This is true of a statement in which one player hands something to another.
     is_payment: bool = False
+
+
+@dataclass(frozen=True)
+class Statement:
+    """This records a statement that uses a mechanic's verb, so that nothing need read its description back."""
+
+    verb: Verb
+    slots: dict[str, Phrase]
+    #: These are the values of the slots that an `Arg` reads.
+    phrases: dict[str, Any]
+    #: Its expressions call these rows by their own names, as `random(list(Hat, Rod))` does two items.
+    rows: list[object]
+    words: str
 
 
 def sentence(words: str) -> str:

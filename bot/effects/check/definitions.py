@@ -11,7 +11,7 @@ from typing import Any
 from bot.effects import values
 from bot.effects.check import blocks, declarations, deeds, prices, schedules
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame, Step, frame_of, sentence, under, variable_words
+from bot.effects.check.compiled import Expression, Frame, Statement, Step, frame_of, sentence, under, variable_words
 from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.matching import first_that_reads
@@ -174,6 +174,8 @@ class Defined:
     #: A `cost:` that is worked out each time is kept here, and not in `fields`.
     price: prices.Price | None = None
     body: Step | None = None
+    #: These are the statements of its `body` that use a mechanic's verb.
+    statements: list[Statement] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
 
     @property
@@ -293,7 +295,7 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
             found.conditions.append(_condition(pure if plan.pure else inner.inside(dice=None), each.head))
             lines.append(f"It is allowed only if {found.conditions[-1].test.words}.")
         elif each.head.words == tuple(plan.handler.split()) and found.body is None:
-            found.body = _counted(blocks.sequence(inner.inside(), each.body), found.key)
+            found.body = _counted(blocks.sequence(inner.inside(statements=found.statements), each.body), found.key)
             lines += under(f"{plan.handler.capitalize()}:", found.body.words)
         else:
             limit, inputs = ["limit"] if plan.takes_a_limit else [], ["input"] if plan.takes_inputs else []

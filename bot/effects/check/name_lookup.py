@@ -62,6 +62,7 @@ def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False, w
         return fixed_player(player)
     for kind, lent in checker.game.library.types.items():
         if lent.called and (kind == wanted or not lent.only_if_wanted) and (row := lent.called(checker.game, typed)):
+            checker.rows.append(row)
             return _fixed_row(checker, kind, row)
     for part in checker.symbols.values("player"):
         if fold(typed) in map(fold, part.names):

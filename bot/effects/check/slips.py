@@ -1,46 +1,59 @@
 """Recognises wording in effects that is valid but seldom does what its author means."""
 
-import re
-
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Occasion
-from bot.effects.parse.outline import Node
+from bot.effects.parse.outline import Node, lines_of
+from bot.effects.parse.patterns import inside, matches, occurs, readings
 from bot.effects.parse.syntax import Phrase
 from bot.text.markdown import escape
 from bot.text.names import fold
 
-_OWN_REPEAL = re.compile(r"when (this rule (is|'s) repealed|a rule is repealed( ,)? if rule (is|=) this rule)")
-_REWARD = re.compile(r'^[^"“]*\b(gains?|gets)\b|\b(pays?|gives)\b.* to (the )?player$|^create .* for (the )?player\b')
-_LACK = re.compile(r"\bif (?:the )?player (?:'s ([\w ]+) (?:= 0|is 0|< 1)|has no ([\w ]+))$")
-_OVER = re.compile(
-    r"\b(?:an?|any) (?:proposal (?:'s|is) (?P<proposal>passed|failed|defeated|withdrawn)|rule 's (?P<rule>repealed))\b"
+_OWN_REPEAL = "when this rule is|'s repealed", "when a rule is repealed [,] if rule is|= this rule"
+_REWARDS = (
+    "{someone} gains|gain|gets {thing}",
+    "{someone} pays|pay|gives {thing} to [the] player",
+    "create {thing} for [the] player [{rest}]",
 )
-_THRESHOLD = re.compile(r"'s (\w+) (?:> ?=?|≥|is at least|is more than) [\d.,]+$")
-_BARE_PERCENTAGE = re.compile(r"\b(?:gains?|loses?|pays?) [\d.]+ ?% (?!of\b)\w|^set (.+) to \1 [-+−] [\d.]+ ?%$")
+_LACKS = "'s {name} =|is 0", "'s {name} < 1", "has no {name}"
+_ABOVE = ">|≥ [=]", "is at least", "is more than"
+#: A proposal or a rule is in these states only once it has left play.
+_OVER = {"proposal": "is|'s passed|failed|defeated|withdrawn", "rule": "'s repealed"}
 
 
 def warn_of_bare_percentage(checker: Checker, line: Phrase) -> None:
     """Warn the author of `Ann loses 10% points`, which takes a tenth of one point."""
-    if _BARE_PERCENTAGE.search(" ".join(line.words)):
+    amounts = (each["what"].words for each in readings("{someone} gains|gain|loses|lose|pays|pay {what}", line))
+    sums = ((each["target"].words, each["value"].words) for each in readings("set {target} to {value}", line))
+    if "%" in line.words and (
+        any(each[2:] and each[1] == "%" and each[2][0].isalpha() and each[2] != "of" for each in amounts)
+        or any(value[:-3] == target and value[-3] in "+-−" and value[-1] == "%" for target, value in sums)
+    ):
         checker.cautions.append("`10%` is just the number 0.1. For a share of something, write `10% * Ann's points`.")
 
 
 def unnoticed_leavers(nodes: list[Node]) -> list[str]:
     """Return a warning for each stored player who is tested with `is nobody`, with no thought for leavers."""
-    text = "\n".join(node.text for node in nodes).lower()
-    if re.search(r"\bplayer leaves|\bformer players|\bis (not )?in (active )?players", text):
+    lines = lines_of(nodes)
+    if any(occurs(each, *lines) for each in ("player leaves", "former players", "is [not] in [active] players")):
         return []
+    tested = [each["before"].words for line in lines for each in readings("{before} is nobody [{after}]", line)]
+    stored = [
+        found["name"]
+        for line in lines
+        for sort in ("which is a player", "starting at nobody")
+        if (found := next(inside(f"has [a|an] {{name}} , {sort}", line), None))
+    ]
     return [
-        f"If {escape(name)} leaves the game, that value still names them, and is not `nobody`. To cover that, test "
-        "`is not in players`, or use an office, which falls vacant."
-        for name in re.findall(r"\bhas (?:an? )?([\w ]{1,40}), (?:which is a player|starting at nobody)\b", text)
-        if f"{name} is nobody" in text
+        f"If {escape(name.text.lower())} leaves the game, that value still names them, and is not `nobody`. To cover "
+        "that, test `is not in players`, or use an office, which falls vacant."
+        for name in stored
+        if any(each[-len(name) :] == name.words for each in tested)
     ][:3]
 
 
 def doubt_own_repeal(checker: Checker, node: Node) -> None:
     """Refuse new effects that wait for the repeal of their own rule."""
-    if checker.top and checker.rule and _OWN_REPEAL.fullmatch(" ".join(node.head.words)):
+    if checker.top and checker.rule and any(matches(each, node.head) for each in _OWN_REPEAL):
         advice = (
             "A rule's effects stop as it is repealed, so this would never run. Put it in another rule, and name this"
         )
@@ -49,21 +62,22 @@ def doubt_own_repeal(checker: Checker, node: Node) -> None:
 
 def doubt_condition(checker: Checker, condition: Phrase, node: Node) -> None:
     """Refuse new effects that wait for a condition which is never seen to hold, and warn of one that can stick."""
-    words = " ".join(condition.words)
-    if (over := _OVER.search(words)) and (sort := over.lastgroup):
-        own = (name for each in checker.symbols.own_values.get(sort, ()) for name in each.names)
-        event = {"passed": "passes", "failed": "fails"}.get(over[sort], f"is {over[sort]}")
-        if over[sort] not in map(fold, own):
+    for sort, states in _OVER.items():
+        own = (fold(name) for each in checker.symbols.own_values.get(sort, ()) for name in each.names)
+        over = next(inside(f"a|an|any {sort} {states}", condition), None)
+        if over is not None and (state := condition.words[len(over.get("before", ())) + 3]) not in own:
+            event = {"passed": "passes", "failed": "fails"}.get(state, f"is {state}")
             problem = f"A condition follows only the {sort}s that are in play. Write `when a {sort} {event}`."
             checker.doubts.append(condition.mistake(problem))
-    if re.search(r"(?<!\( )\bnow (=|is date\b)", words):
+    instants = (each for test in ("now =", "now is date") for each in inside(test, condition))
+    if any("before" not in each or each["before"].words[-1] != "(" for each in instants):
         checker.doubts.append(condition.mistake("The bot may not look at that very moment. Write `now >= …`."))
-    if (bar := _THRESHOLD.search(words)) and any(
-        re.search(rf"\b(loses|pays|remove) [\d.,]+ (from )?{bar[1].removesuffix('s')}", " ".join(each.head.words))
-        for each in node.body or ()
-    ):
+    bars = (each["value"].words for test in _ABOVE for each in readings(f"{{value}} {test}", condition.part(0, -1)))
+    name = next((each[-1] for each in bars if each[-2:-1] == ("'s",) and condition.tokens[-1].type == "NUMBER"), "")
+    taken = (each["it"] for line in node.body or () for each in readings("[{who}] loses|pays|remove {it}", line.head))
+    if name and any(it.tokens[0].type == "NUMBER" and _mentions(it.part(0, 3).text, name) for it in taken):
         checker.cautions.append(
-            f"This block runs only as its condition turns true. If it leaves enough {escape(bar[1])} for the condition "
+            f"This block runs only as its condition turns true. If it leaves enough {escape(name)} for the condition "
             "to hold still, it does not run again, however many more are gained. To cover that, take every whole lot "
             "at once, as in `let lots be round down(player's points / 10)`."
         )
@@ -77,7 +91,7 @@ def warn_of_endless_rewards(checker: Checker, node: Node, occasion: Occasion) ->
             "again. To give it once, write `when a newcomer joins`."
         )
     is_for_votes = node.head.words[1:4] == ("a", "player", "votes") and checker.top
-    if is_for_votes and re.search(r"\bplayer (gains|gets)\b", node.text) and "limit" not in node.text.lower():
+    if is_for_votes and occurs("player gains|gets", *lines_of([node])) and not occurs("limit", *lines_of([node])):
         checker.cautions.append(
             "A player can vote, revise or withdraw their own proposal, and vote again, so this reward has no end. Add "
             "`limit: 1 per day`, or reward `proposal's voters` in `when voting closes`."
@@ -87,10 +101,14 @@ def warn_of_endless_rewards(checker: Checker, node: Node, occasion: Occasion) ->
 def _rewards_anyone(node: Node) -> bool:
     """Return whether a block gives something out, other than under a test of its player's past or possessions."""
     if node.body is None:
-        return bool(_REWARD.search(" ".join(node.head.words)))
-    if "first joined" in fold(node.head.text):
+        return any(matches(each, node.head) for each in _REWARDS)
+    if occurs("first joined", node.head):
         return False
-    lack = _LACK.search(" ".join(node.head.words))
+    lacks = [each for lack in _LACKS for each in readings(f"[{{before}}] if [the] player {lack}", node.head)]
     # What is given only to someone who has none of it can't be piled up.
-    body = [each for each in node.body if not (lack and (lack[1] or lack[2]).removesuffix("s") in fold(each.text))]
+    body = [each for each in node.body if not any(_mentions(each.text, lack["name"].text) for lack in lacks)]
     return any(map(_rewards_anyone, [*body, *node.branches]))
+
+
+def _mentions(text: str, name: str) -> bool:
+    return fold(name).removesuffix("s") in fold(text)

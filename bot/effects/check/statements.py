@@ -9,7 +9,7 @@ from typing import Any
 from bot.effects import times, values
 from bot.effects.check import builtin_statements, orders
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Binding, Expression, Frame, Step, quoted, sentence
+from bot.effects.check.compiled import Binding, Expression, Frame, Statement, Step, quoted, sentence
 from bot.effects.check.expressions import expression
 from bot.effects.check.matching import blames_a_little_word, first_that_reads, not_understood, slot_kinds
 from bot.effects.parse import patterns
@@ -77,6 +77,7 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
     phrases: dict[str, Any] = {}
     expressions: dict[str, Expression] = {}
     mistakes: list[Mistake] = []
+    checker = replace(checker, rows=[], dice=checker.dice if verb.throws_dice else None)
     for name, phrase in slots.items():
         kind = slot_kinds(verb.run)[name]
         try:
@@ -89,9 +90,7 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
                     raise phrase.mistake("This needs a name of its own, and not a variable.")
                 phrases[name] = kind.read(checker.game, phrase.text)
             else:
-                expressions[name] = expression(
-                    checker if verb.throws_dice else replace(checker, dice=None), checker.someone(phrase), kind
-                )
+                expressions[name] = expression(checker, checker.someone(phrase), kind)
             if verb.check and len(phrases) + len(expressions) == len(slots):
                 verb.check(checker.game, **phrases)
         except OutOfSteps:
@@ -123,6 +122,7 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
     else:
         said |= {name: _as_written(slots[name]) for name in phrases}
         words = sentence(" ".join(said[part.name] if isinstance(part, Slot) else part[0] for part in form))
+    checker.statements.append(Statement(verb, slots, phrases, checker.rows, words))
     return Step(run, [words], is_payment="payee" in slots)
 
 

@@ -1,5 +1,6 @@
 """Groups statements into blocks, which close with `end`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -34,6 +35,11 @@ class Node:
     def text(self) -> str:
         """Return the source of the whole statement or block."""
         return self.head.source[self.head.start : self.end]
+
+
+def lines_of(nodes: Iterable[Node]) -> list[Phrase]:
+    """Return every statement and first line of a block in these nodes, however deep, in the order of their source."""
+    return [line for node in nodes for line in (node.head, *lines_of([*(node.body or ()), *node.branches]))]
 
 
 def addresses_a_rule(line: Phrase) -> bool:

@@ -28,7 +28,7 @@ def forms(pattern: str) -> list[tuple[Part, ...]]:
         dict.fromkeys((piece[1:-1], piece[1:-1].removeprefix(","), "")) if piece.startswith("[") else (piece,)
         for piece in re.split(r"(\[.*?\])", pattern)
     ]
-    spelled = (re.findall(r"\{\w+\}|[\w|]+|'s|[,:$]", " ".join(choice)) for choice in product(*pieces))
+    spelled = (re.findall(r"\{\w+\}|(?:\|'s|[\w|=<>≥])+|'s|[,:$]", " ".join(choice)) for choice in product(*pieces))
     parts = [
         tuple(Slot(word[1:-1]) if word.startswith("{") else tuple(word.split("|")) for word in words)
         for words in spelled
@@ -82,3 +82,13 @@ def readings(pattern: str, statement: Phrase) -> Iterator[dict[str, Phrase]]:
 def matches(pattern: str, statement: Phrase) -> bool:
     """Return whether the statement matches any form of the pattern."""
     return next(readings(pattern, statement), None) is not None
+
+
+def inside(pattern: str, statement: Phrase) -> Iterator[dict[str, Phrase]]:
+    """Yield each way in which a run of the statement's tokens matches. The rest are the slots `before` and `after`."""
+    return readings(f"[{{before}}] {pattern} [{{after}}]", statement)
+
+
+def occurs(pattern: str, *statements: Phrase) -> bool:
+    """Return whether a run of tokens in any of the statements matches the pattern."""
+    return any(True for each in statements for _ in inside(pattern, each))

@@ -1,12 +1,12 @@
 """Tests a rule's new standing effects against the rest of the game: its limits, its names and its guards."""
 
-import re
 from itertools import takewhile
 
 from bot.effects.authority import check_bypass
 from bot.effects.check.schedules import read_period
 from bot.effects.check.standing_effects import StandingEffects, standing_effects
-from bot.effects.parse.outline import Node, outline
+from bot.effects.parse.outline import Node, lines_of, outline
+from bot.effects.parse.patterns import matches, occurs, readings
 from bot.effects.run_state import run_state
 from bot.engine.game import Game
 from bot.text.markdown import echo, escape
@@ -15,6 +15,7 @@ from bot.text.refusal import Refusal
 from models import Rule
 
 MOST_IN_A_RULE, MOST_IN_A_GAME, MOST_CHARACTERS = 60, 500, 200_000
+_ABOUT_TRADE = "tradable|tradeable|untradable|untradeable|trade|trades|give", "when a player gives"
 
 
 def check_nothing_is_hidden(rule: Rule, before: StandingEffects, after: StandingEffects) -> None:
@@ -27,13 +28,14 @@ def check_nothing_is_hidden(rule: Rule, before: StandingEffects, after: Standing
 
 def ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str]:
     """Warn if an action hands out things to only some players, and nothing stops anyone from being given one."""
-    spoken_for = " ".join(fold(node.text) for node in [*nodes, *(each.node for each in effects.interventions)])
-    if re.search(r"trade?able|\btrades?\b|\bgive\b|when a player gives", spoken_for):
+    lines = lines_of([*nodes, *(each.node for each in effects.interventions)])
+    if any(occurs(each, *lines) for each in _ABOUT_TRADE):
         return []
-    restricted = re.compile(r"only if (the )?player( is|'s)", re.IGNORECASE)
-    actions = (node for node in nodes if node.word == "action")
     tests = [
-        (node, line.head.split(",")[0]) for node in actions for line in node.body or () if restricted.match(line.text)
+        (node, line.head.split(",")[0])
+        for node in nodes
+        for line in (node.body or () if node.word == "action" else ())
+        if matches("only if [the] player is|'s {test}", line.head)
     ]
     return [
         f"{echo(action.head.part(1).text)} has the test {echo(test.text, 80)}. Players can get round it "
@@ -41,8 +43,13 @@ def ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str
         f"To stop that, give the kind `tradable: no`, or write `forbid when a player gives a {kind.name}, if …`."
         for kind in effects.kinds.values()
         for action, test in tests
-        if kind.tradable and re.search(rf"\bcreate an? {re.escape(kind.key)}\b", fold(action.text))
+        if kind.tradable and kind.key in _kinds_made(action)
     ][:1]
+
+
+def _kinds_made(node: Node) -> set[str]:
+    made = (each for line in lines_of([node]) for each in readings("create a|an {kind} [for|called {rest}]", line))
+    return {fold(each["kind"].text) for each in made}
 
 
 def ways_round_by_amendment(nodes: list[Node], old_effects: str) -> list[str]:

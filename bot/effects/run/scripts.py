@@ -10,7 +10,7 @@ from typing import Any
 from bot.effects import values
 from bot.effects.check import blocks, definitions, readings, slips, statements
 from bot.effects.check.builtin_statements import is_a_dependency
-from bot.effects.check.compiled import Expression, Frame, joined, under
+from bot.effects.check.compiled import Expression, Frame, Statement, joined, under
 from bot.effects.check.expressions import expression
 from bot.effects.check.guarded_steps import Failure
 from bot.effects.check.standing_effects import checker_for, standing_effects
@@ -40,6 +40,8 @@ class Applied:
     names: dict[str, int] = field(default_factory=dict)
     #: These lines say in plain words what the script does.
     words: list[str] = field(default_factory=list)
+    #: These are its one-off statements that use a mechanic's verb, with those in blocks that wait.
+    statements: list[Statement] = field(default_factory=list)
     #: A rehearsal lists here what would stop the script now. The game may have moved on by the time that it runs.
     obstacles: list[str] = field(default_factory=list)
     #: This rule received the script's standing effects.
@@ -297,6 +299,7 @@ class _Script:
 
     def _run_node(self, node: Node) -> None:
         checker = replace(checker_for(self.game, self.applied.names), variables=self.types)
+        checker.statements = self.applied.statements
         try:
             if addresses_a_rule(node.head):
                 self._address(node, expression(checker.inside(dice=None), node.head.part(1), "rule"))

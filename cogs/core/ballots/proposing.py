@@ -1,6 +1,5 @@
 """Checks a draft and posts it, as a new proposal or as a revision."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -51,6 +50,7 @@ from cogs.core.ballots.rules import (
 )
 from cogs.core.roster import rules as roster
 from cogs.core.rulebook.amending import find_and_replace
+from cogs.core.rulebook.rules import change as change_setting
 from models import Draft, Player, Proposal, Rule, RuleVersion
 
 MOST_OPEN, MOST_NOTES = 500, 20
@@ -60,8 +60,6 @@ _WHAT_IS_WORKED_OUT = (
     "base_version_id", "cited", "difference", "gist", "law_seen", "markdown", "names", "notes", "orders", "requires",
     "unplaced",
 )  # fmt: skip
-#: This finds the key in the description of a `change` statement.
-_SETTING_CHANGED = re.compile(r" \(`([\w.]+)`\): \*\*")
 
 
 def check_may_propose(game: Game, author: Player, kind_name: str = "") -> None:
@@ -236,9 +234,9 @@ def _title_of_effects(rehearsal: Rehearsal) -> str:
     changed = [f"{'c' if rehearsal.enacts else 'C'}hanges to {listing(amended)}"] if amended else []
     if named := [*rehearsal.enacts, *changed]:
         return shorten(listing(named), 60) if named[1:] or changed else named[0]
-    settings = [_SETTING_CHANGED.search(line) for line in rehearsal.checked.words]
-    if settings and settings[0]:
-        return shorten(f"Changes to {listing(dict.fromkeys(each[1] for each in settings if each))}", 60)
+    settings = [each for each in rehearsal.checked.statements if each.verb.run is change_setting]
+    if settings and settings[0].words == rehearsal.checked.words[0]:
+        return shorten(f"Changes to {listing(dict.fromkeys(each.phrases['setting'] for each in settings))}", 60)
     lines = as_plain_text(rehearsal.checked.words).splitlines()
     deeds = (line for line in lines if not line.startswith(("If it passes", "Only if")))
     title = one_line(next(deeds, lines[0] if lines else ""))

@@ -1,7 +1,6 @@
 """Lets players buy from the bank, sell to it, and use items."""
 
 import math
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,7 +25,7 @@ from bot.api import (
     unescape,
     who,
 )
-from bot.api.effects import decide, is_guarded_against, standing_effects
+from bot.api.effects import Statement, decide, is_guarded_against, standing_effects
 from cogs.core.holdings import things
 from cogs.core.holdings.amounts import AMOUNT_OR_SHARE, Share, TypedAmount, out_of_holding, resolve, spare
 from cogs.core.holdings.rules import (
@@ -220,9 +219,13 @@ def _balances(game: Game, player: Player, price: Bundle) -> str:
 def _another_way(game: Game, thing: Thing) -> str:
     """Return a sentence that points to the players' own actions which give the thing, or "" if there are none."""
     effects = standing_effects(game)
-    gives = re.compile(rf"The player gains .*\b({re.escape(things.name(thing))}|{re.escape(things.the(thing))})\b")
+
+    def gives_it(each: Statement) -> bool:
+        is_a_gain = each.verb.pattern.startswith("{player} gains") and each.slots["player"].words[-1] == "player"
+        return is_a_gain and thing in (*each.phrases.values(), *each.rows)
+
     actions = (each for each in effects.defined if each.blueprint.word == "action" and effects.runs(each.rule))
-    found = [echo(each.name) for each in actions if any(map(gives.search, each.words))]
+    found = [echo(each.name) for each in actions if any(map(gives_it, each.statements))]
     return f" Try {listing(found[:3], 'or')}, with `/do`." if found else ""
 
 

@@ -229,8 +229,9 @@ def paying(game: Game, player: Player, price: dict[Thing, Fraction], what: str) 
 class CannotAfford(Refusal):
     """A player can't pay a price. `lacking` is how much more of each thing they need."""
 
-    def __init__(self, text: str, player: Player, lacking: dict[Thing, Fraction]) -> None:
-        super().__init__(text)
+    def __init__(self, price: str, has: str, player: Player, lacking: dict[Thing, Fraction]) -> None:
+        super().__init__(f"{price}; you have {has}.")
+        self.for_others = f"{price}; {who(player)} has {has}."
         self.player, self.lacking = player, lacking
 
 
@@ -241,7 +242,7 @@ def check_whole_price(game: Game, player: Player, price: dict[Thing, Fraction], 
         whole = listing(amount_of(*part) for part in price.items())
         have = listing((amount_of if len(price) > 1 else things.balance)(*each) for each in short.items())
         lacking = {thing: price[thing] - has for thing, has in short.items()}
-        raise CannotAfford(f"{what} costs {whole}; you have {have}.", player, lacking)
+        raise CannotAfford(f"{what} costs {whole}", have, player, lacking)
 
 
 def lots(game: Game, owner: GameRow, thing: Thing) -> list[Lot]:

@@ -105,8 +105,8 @@ def _perform(game: Game, action: Action, order: deeds.Ordered) -> None:
         reply = action.perform(game, order.player, typed)
     except CannotAfford as short:
         # Someone else reads this, so it can't say "you".
-        text = str(short).replace("; you have ", f"; {who(short.player)} has ")
-        raise CannotAfford(text, short.player, short.lacking) from None
+        short.args = (short.for_others,)
+        raise
     # Proposing replies with a draft or a menu, in place of a refusal, if it can't post at once.
     if action.reports_itself and isinstance(reply, Message) and not public_story(game.lines[said:]):
         raise Refusal(reply.refusal or "Its author would have to complete or confirm it.")

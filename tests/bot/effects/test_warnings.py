@@ -125,3 +125,28 @@ def test_any_stored_player_who_is_tested_for_nobody_brings_a_warning(table, decl
 
 def test_a_built_in_action_that_this_game_has_no_use_for_brings_no_warning(table):
     assert "also a built-in" not in table.do("Bob", "propose", kind="state", effects='action "Challenge"; end')
+
+
+@pytest.mark.parametrize(
+    "effects",
+    [
+        'announce "Ann gains 10% more"',
+        'when a player votes; announce "No player gains by it."; end',
+        'the game has czar, which is a player; every day; announce "The czar is nobody special."; end',
+    ],
+)
+def test_words_in_quotes_bring_no_warning(table, effects):
+    assert "⚠️" not in table.apply(effects)
+
+
+@pytest.mark.parametrize(
+    ("test", "deed", "is_warned"),
+    [
+        (">= 10", "player loses 10 points", True),
+        ("is at least 10", "player pays 10 points to Bob", True),
+        (">= 10", "set player's points to 0", False),
+        ("< 0", "player loses 1 point", False),
+    ],
+)
+def test_a_block_that_takes_one_lot_at_a_threshold_brings_a_warning(table, test, deed, is_warned):
+    assert ("runs only as its condition" in table.apply(f"when a player's points {test}; {deed}; end")) is is_warned
