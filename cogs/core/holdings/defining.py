@@ -17,19 +17,13 @@ from bot.api import (
     fold,
     players,
     plural_of,
-    read_figure,
     singulars_of,
     who,
 )
-from bot.api.effects import already_defined, decide, interventions, read_name, scripts, standing_effects, values
+from bot.api.effects import already_defined, interventions, read_name, standing_effects, values
 from cogs.core.holdings import market, things
-from cogs.core.holdings.rules import (
-    Cause,
-    Transfer,
-    hand_out_start,
-    held,
-    holdings,
-)
+from cogs.core.holdings.rules import Cause, Transfer, hand_out_start, held, holdings
+from cogs.core.holdings.terms import read_terms, stated_terms, with_defaults
 from cogs.core.holdings.things import ITEM, QUANTITY, THING
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.holdings.verbs import Named, check_not_secured
@@ -109,68 +103,6 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
     return thing, True
 
 
-@dataclass(frozen=True)
-class _Terms:
-    """These are the terms of a quantity. If `roll` is given, it is worked out for each player in place of `start`."""
-
-    start: Fraction = Fraction(0)
-    floor: Fraction | None = None
-    ceiling: Fraction | None = None
-    roll: str | None = None
-    whole: bool = False
-    nearest: bool = False
-    #: None leaves a built-in quantity as it is, and makes any other tradable.
-    tradable: bool | None = None
-    singular: str | None = None
-
-
-_TERM = re.compile(
-    r"(?:^|,|\s)\s*(?:and\s+)?(?:(?P<start>starting (?:at|as|with))|(?P<floor>never below)|(?P<ceiling>never above)"
-    r"|(?P<whole>(?:always |in )?whole(?: numbers)?)|(?P<untradable>(?:un|not )trade?able)|(?P<tradable>trade?able)"
-    r"|(?P<nearest>rounded(?: to the nearest(?: whole)?(?: number)?| to nearest)(?! \d))|(?P<down>rounded down)"
-    r"|(?P<fractional>fractional|not whole)|(?P<no_floor>(?:with )?no floor)|(?P<no_ceiling>(?:with )?no ceiling)"
-    r"|(?P<singular>singular)|(?P<each>rolled for each player))\b",
-    re.IGNORECASE,
-)
-#: This has the fields of `_Terms` that each term with no figure sets.
-_MEANINGS: dict[str, dict[str, Any]] = {
-    "whole": {"whole": True},
-    "down": {"whole": True, "nearest": False},
-    "nearest": {"whole": True, "nearest": True},
-    "fractional": {"whole": False, "nearest": False},
-    "tradable": {"tradable": True},
-    "untradable": {"tradable": False},
-    "no_floor": {"floor": None},
-    "no_ceiling": {"ceiling": None},
-    "each": {},
-}
-_OPPOSITES = (
-    {"tradable", "untradable"},
-    {"nearest", "down"},
-    {"floor", "no_floor"},
-    {"ceiling", "no_ceiling"},
-    *({"fractional", each} for each in ("whole", "nearest", "down")),
-)
-_THROWS_DICE = re.compile(r"\b\d*d\d+\b|\b(random|shuffled)\s*\(", re.IGNORECASE)
-
-
-def _read_terms(_game: Game, typed: str) -> dict[str, str]:
-    """Return the text that follows each of a quantity's terms, by the name of its group in `_TERM`."""
-    found = list(_TERM.finditer(typed))
-    ends = [each.start() for each in found[1:]] + [len(typed)]
-    terms = {str(each.lastgroup): typed[each.end() : end].strip() for each, end in zip(found, ends, strict=False)}
-    malformed = any(bool(text) != (term in {"start", "floor", "ceiling", "singular"}) for term, text in terms.items())
-    if (
-        not found
-        or found[0].start()
-        or len(terms) < len(found)
-        or malformed
-        or any(pair <= set(terms) for pair in _OPPOSITES)
-    ):
-        raise Refusal(f"I don't understand {echo(typed)}.")
-    return terms
-
-
 @holdings.verb(
     "each player has [a|an] {name} , never below {floor} , starting at {start}",
     "each player has luck, never below 0, starting at 3",
@@ -203,54 +135,9 @@ def define_quantity(
     cost=500,
 )
 def define_quantity_with_terms(
-    game: Game, name: Annotated[str, NEW_NAME], terms: Annotated[dict[str, str], Arg("Its terms", _read_terms)]
+    game: Game, name: Annotated[str, NEW_NAME], terms: Annotated[dict[str, str], Arg("Its terms", read_terms)]
 ) -> None:
-    _define_quantity(game, name, _stated(game, terms))
-
-
-def _stated(game: Game, terms: dict[str, str]) -> dict[str, Any]:
-    """Return the fields of `_Terms` that these terms speak of, with their values."""
-    stated: dict[str, Any] = {}
-    for term, text in terms.items():
-        if term == "start" and _THROWS_DICE.search(text):
-            scripts.check_expression(game, text, dice="effects", wanted="number")
-            stated["roll"] = text
-        elif term == "singular":
-            stated[term] = read_name(text.strip('"“”'))
-        elif text:
-            stated[term] = scripts.evaluate(game, text, wanted="number")[1]
-        else:
-            stated |= _MEANINGS[term]
-    return stated
-
-
-def _read_defaults(game: Game, typed: str) -> dict[str, Any]:
-    terms = _read_terms(game, typed)
-    if terms.keys() & {"singular", "each"}:
-        raise Refusal("`singular` and `rolled for each player` go in a quantity's own line.")
-    # A default is a plain figure, so that it means the same whenever the rule is checked.
-    figures = {term: read_figure(text) for term, text in terms.items() if text}
-    return _stated(game, {term: "" for term in terms if term not in figures}) | figures
-
-
-DEFAULTS = holdings.formula(
-    "new quantities are {value}", "new quantities are whole, never below 0, untradable", Arg("Terms", _read_defaults)
-)
-
-
-def _with_defaults(game: Game, thing: Thing, stated: dict[str, Any], *, new: bool) -> _Terms:
-    """Return the stated terms, and for the rest the prevailing defaults. One in play keeps only those that it has."""
-    has = {term: getattr(thing, term) for term in ("start", "floor", "ceiling", "whole", "nearest")}
-    has["tradable"] = thing.tradeable
-    given, terms = dict(stated), _Terms(**stated)
-    _check_terms(terms)
-    for rule, defaults, words in decide(game, DEFAULTS):
-        given = {term: value for term, value in defaults.items() if new or has[term] == value} | given
-        try:
-            _check_terms(terms := _Terms(**given))
-        except Refusal as refusal:
-            raise Refusal(f"{refusal} Rule {rule.shown} says: {words} State other terms to override that.") from None
-    return terms
+    _define_quantity(game, name, stated_terms(game, terms))
 
 
 @dataclass(frozen=True)
@@ -284,20 +171,6 @@ def _check_allowed(game: Game, thing: Thing) -> None:
         raise Refusal(reason)
 
 
-def _check_terms(terms: _Terms) -> None:
-    start, floor, ceiling = terms.start, terms.floor, terms.ceiling
-    if floor is not None and ceiling is not None and floor > ceiling:
-        raise Refusal(f"It can't be never below {figure(floor)} and never above {figure(ceiling)}.")
-    if not terms.roll and floor is not None and start < floor:
-        raise Refusal(f"It can't start at {figure(start)} and never be below {figure(floor)}.")
-    if not terms.roll and ceiling is not None and start > ceiling:
-        raise Refusal(f"It can't start at {figure(start)} and never be above {figure(ceiling)}.")
-    if ceiling is not None and ceiling < 0:
-        raise Refusal("A ceiling can't be below 0.")
-    if terms.whole and any(each.denominator != 1 for each in (start, floor, ceiling) if each):
-        raise Refusal("A whole quantity starts and stops at whole numbers.")
-
-
 def _terms_of(thing: Thing) -> tuple[object, ...]:
     """Return all that a definition can change. One that is only repeated is not announced again."""
     amounts = thing.start, thing.rolled_start, thing.floor, thing.ceiling, thing.whole, thing.nearest
@@ -306,7 +179,7 @@ def _terms_of(thing: Thing) -> tuple[object, ...]:
 
 def _define_quantity(game: Game, name: str, stated: dict[str, Any]) -> None:
     thing, new = _define(game, stated.get("singular") or singulars_of(name)[0], name, item=False)
-    before, terms = _terms_of(thing), _with_defaults(game, thing, stated, new=new)
+    before, terms = _terms_of(thing), with_defaults(game, thing, stated, new=new)
     if terms.singular:
         thing.name = terms.singular
     if terms.tradable is not None or thing.key.startswith("own:"):
