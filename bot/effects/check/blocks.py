@@ -15,9 +15,9 @@ from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Binding, Expression, Frame, Step, under
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.expressions import expression, holds_for
-from bot.effects.check.guarded_steps import BlockStopped, guarded, showing_dice
 from bot.effects.check.interpolation import name_key
 from bot.effects.check.schedules import Limit
+from bot.effects.check.step_wrappers import BlockStopped, showing_dice, wrapped
 from bot.effects.parse.outline import Node, addresses_a_rule
 from bot.effects.parse.syntax import Mistake, Phrase
 from bot.effects.values import LIST
@@ -64,7 +64,7 @@ def _check_statement_or_block(checker: Checker, node: Node) -> Step:
 
 
 def check_node(checker: Checker, node: Node) -> Step:
-    """Check one statement or block, and return its `guarded` step."""
+    """Check one statement or block, and return its `wrapped` step."""
     try:
         step = _check_statement_or_block(checker, node)
     except Mistake:
@@ -73,7 +73,7 @@ def check_node(checker: Checker, node: Node) -> Step:
         skipped = f"Skipped, since something that it names has left the game: {echo(node.head.text, 100)}"
         return Step(lambda frame: frame.game.say(skipped), [])
     slips.warn_of_bare_percentage(checker, node.head)
-    return guarded(checker, node, step)
+    return wrapped(checker, node, step)
 
 
 def _if(checker: Checker, node: Node) -> Step:

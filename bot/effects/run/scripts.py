@@ -12,8 +12,8 @@ from bot.effects.check import blocks, definitions, readings, slips, statements
 from bot.effects.check.builtin_statements import is_a_dependency
 from bot.effects.check.compiled import Expression, Frame, Statement, joined, under
 from bot.effects.check.expressions import expression
-from bot.effects.check.guarded_steps import Failure
 from bot.effects.check.standing_effects import checker_for, standing_effects
+from bot.effects.check.step_wrappers import Failure
 from bot.effects.parse import patterns, syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
 from bot.effects.run import admission, installing, interventions, replacement, running_order, runtime

@@ -28,7 +28,7 @@ class BlockStopped(Exception):
     """A `let` or a `create` was skipped, so the rest of its block can't run."""
 
 
-def guarded(checker: Checker, node: Node, step: Step) -> Step:
+def wrapped(checker: Checker, node: Node, step: Step) -> Step:
     """Return the step, made to announce its dice and to turn a refusal into a `Failure`.
 
     If the effects `must_go_on`, a step that fails is skipped instead, and says why.
