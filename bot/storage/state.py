@@ -7,7 +7,6 @@ history. The record of changes supplies the journal, and is also how part of a t
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar, cast
 from weakref import WeakValueDictionary
@@ -18,6 +17,7 @@ from sqlalchemy.sql.util import find_tables
 
 from bot.storage import late_lock
 from bot.storage.gateway import gateway
+from bot.storage.loaded_table import LoadedTable
 from bot.storage.write_buffer import WriteBuffer
 from models import GameRecord, GameRow
 from models.frozen import freeze
@@ -56,12 +56,6 @@ class Missing(LookupError):
         self.model, self.row_id = model, row_id
 
 
-@cache
-def _key_reader(model: type[GameRow]) -> Callable[[GameRow], Any]:
-    """Return a function that reads a row's natural key: a tuple, or a bare value if the key has one column."""
-    return attrgetter(*model.natural_key)
-
-
 class State:
     """This is `game.state`, through which a mechanic finds, adds and removes the game's rows.
 
@@ -85,15 +79,10 @@ class State:
         self.edits = Counter[type]()
         self._models_read: set[type] | None = None
         self._buffer = WriteBuffer()
-        self._tables: dict[type[GameRow], dict[int, Any]] = {}
-        #: Rows have come back into these tables out of order. Sorting after each would make a long undo quadratic.
-        self._unsorted: set[type[GameRow]] = set()
+        self._tables: dict[type[GameRow], LoadedTable] = {}
         #: Rows of history that were dropped from the tables but are still referred to, so that no row is in memory
         #: twice.
         self._evicted: WeakValueDictionary[tuple[type[GameRow], int], Any] = WeakValueDictionary()
-        self._indexes: dict[type[GameRow], dict[Any, Any]] = {}
-        #: These are the rows of some tables by the first column of their natural key, and then by id.
-        self._groups: dict[type[GameRow], dict[Any, dict[int, Any]]] = {}
         #: These rows in the tables may be history, so that saving need not look at the rest.
         self._may_be_history: set[GameRow] = set()
         self._removed: set[int] = set()
@@ -112,7 +101,7 @@ class State:
 
     def all(self, model: type[R]) -> list[R]:
         """Return the rows of a table that are in play, oldest first."""
-        rows = self._in_order(model)
+        rows = self._table(model).in_order()
         found = list(rows) if model.live_when is None else [row for row in rows if row.is_live]
         self.work += len(found)
         return found
@@ -120,22 +109,12 @@ class State:
     def find(self, model: type[R], *key: object) -> R | None:
         """Return the row in play whose `natural_key` columns have these values, or None."""
         self.work += _LOOK_UP
-        self._table(model)
-        if model not in self._indexes:
-            rows = self._in_order(model)
-            self._indexes[model] = dict(zip(map(_key_reader(model), rows), rows, strict=True))
-        row: R | None = self._indexes[model].get(key if len(key) > 1 else key[0])
+        row: R | None = self._table(model).find(key if len(key) > 1 else key[0])
         return row if row is None or model.live_when is None or row.is_live else None
 
     def group(self, model: type[R], value: object) -> list[R]:
         """Return the rows in play whose `natural_key` starts with this value, oldest first."""
-        rows = self._table(model).values()
-        if model not in self._groups:
-            groups: dict[Any, dict[int, Any]] = {}
-            for row in rows:
-                groups.setdefault(getattr(row, model.natural_key[0]), {})[row.id] = row
-            self._groups[model] = groups
-        found = [row for _, row in sorted(self._groups[model].get(value, {}).items()) if row.is_live]
+        found = self._table(model).group(value)
         self.work += _LOOK_UP + len(found)
         return found
 
@@ -153,7 +132,7 @@ class State:
     def get(self, model: type[R], row_id: int) -> R | None:
         """Return the row with this id, whether it is in play or history, or None."""
         self.work += _LOOK_UP
-        row: R | None = self._table(model).get(row_id)
+        row: R | None = self._table(model).rows.get(row_id)
         keeps_history = model.history_only or model.live_when is not None
         if row is None and keeps_history and row_id not in self._removed and 0 < row_id <= self.last_id:
             row = next((self._row_from(model, values) for values in self._fetch(model, id=row_id)), None)
@@ -196,7 +175,7 @@ class State:
 
     def need_all(self, model: type[R], row_ids: Collection[int]) -> list[R]:
         """Return the rows with these ids, as `need` does, but with one query at most. It writes no pending change."""
-        table, work = self._table(model), self.work
+        table, work = self._table(model).rows, self.work
         if absent := [each for each in row_ids if each not in table and each not in self._removed]:
             self._load(self.select(model).where(model.id.in_(absent)))
         found = [self.need(model, each) for each in row_ids]
@@ -269,17 +248,18 @@ class State:
 
     def sort_tables(self) -> None:
         """Sort each table by id. Call this after rows have come back into play from history, which is in no order."""
-        self._unsorted.update(self._tables)
-        self._indexes.clear()
+        for table in self._tables.values():
+            table.is_sorted = False
+            table.drop_indexes()
 
     def mark_saved(self) -> None:
         """Forget the changes, once all are written, and drop history so that memory holds only what is in play."""
         self.changes.clear()
         self._removed.clear()
         for row in self._may_be_history:
-            if not row.is_live and (table := self._table(model := type(row))).get(row.id) is row:
-                self._evicted[model, row.id] = table.pop(row.id)
-                self._drop_indexes(model)
+            if not row.is_live and (table := self._table(model := type(row))).rows.get(row.id) is row:
+                self._evicted[model, row.id] = table.rows.pop(row.id)
+                table.drop_indexes()
         self._may_be_history.clear()
 
     def catch_up(self, session: Session, record: GameRecord, rows: Iterable[tuple[type[GameRow], int]]) -> None:
@@ -294,15 +274,15 @@ class State:
             self._drop_memos(model)
             if model in self._tables:
                 stored += (found := [model.from_stored(each, self._watcher) for each in self._fetch(model, id=row_id)])
-                if not found and (gone := self._tables[model].get(row_id)):
+                if not found and (gone := self._tables[model].rows.get(row_id)):
                     self._delete(gone)
         for row in stored:
             model = type(row)
-            known = self._tables[model].get(row.id) or self._evicted.get((model, row.id)) or row
+            known = self._tables[model].rows.get(row.id) or self._evicted.get((model, row.id)) or row
             if any(getattr(known, name) != getattr(row, name) for name in model.natural_key):
-                self._drop_indexes(model)
+                self._tables[model].drop_indexes()
             vars(known).update(vars(row))
-            # History at the end of a table would hide from `_adopt` that the next row is out of order.
+            # History at the end of a table would hide from `LoadedTable.add` that the next row is out of order.
             if known.is_live:
                 self._adopt(known)
             self._may_be_history.add(known)
@@ -316,54 +296,36 @@ class State:
 
     def unload(self) -> None:
         """Free the rows at once. They refer back to this state, so they would otherwise wait for a full collection."""
-        for loaded in (self._tables, self._indexes, self._groups, self._may_be_history):
-            loaded.clear()
+        self._tables.clear()
+        self._may_be_history.clear()
         self.drop_all_memos()
 
-    def _drop_indexes(self, model: type[GameRow]) -> None:
-        self._indexes.pop(model, None)
-        self._groups.pop(model, None)
-
-    def _table(self, model: type[GameRow]) -> dict[int, Any]:
+    def _table(self, model: type[GameRow]) -> LoadedTable:
         if self._models_read is not None:
             self._models_read.add(model)
         if model not in self._tables:
             live = dict([model.live_when]) if model.live_when else {}
             stored = [] if model.history_only else self._fetch(model, **live)
-            self._tables[model] = {values["id"]: model.from_stored(values, self._watcher) for values in stored}
+            self._tables[model] = LoadedTable(model, (model.from_stored(each, self._watcher) for each in stored))
         return self._tables[model]
-
-    def _in_order(self, model: type[GameRow]) -> Collection[Any]:
-        table = self._table(model)
-        if model in self._unsorted:
-            table = self._tables[model] = dict(sorted(table.items()))
-            self._unsorted.remove(model)
-        return table.values()
 
     def _fetch(self, model: type[GameRow], **where: object) -> list[dict[str, Any]]:
         connection = self.session.connection()
         return gateway(model, connection).select(connection, {"game_id": self.record.id, **where})
 
     def _row_from(self, model: type[R], values: dict[str, Any]) -> R:
-        known = self._table(model).get(values["id"]) or self._evicted.get((model, values["id"]))
+        known = self._table(model).rows.get(values["id"]) or self._evicted.get((model, values["id"]))
         row: R = known or model.from_stored(values | {name: freeze(values[name]) for name in model.json_columns})
         self._adopt(row)
         return row
 
     def _adopt(self, row: GameRow) -> None:
-        model, table = type(row), self._table(type(row))
-        if row.id in table:
-            return
-        row.watch(self._watcher)
-        if not row.is_live:
-            self._may_be_history.add(row)
-        if model in self._groups:
-            self._groups[model].setdefault(getattr(row, model.natural_key[0]), {})[row.id] = row
-        if row.is_live and row.id < next(reversed(table), 0):
-            self._unsorted.add(model)
-        table[row.id] = row
-        if model in self._indexes:
-            self._indexes[model][_key_reader(model)(row)] = row
+        table = self._table(type(row))
+        if row.id not in table.rows:
+            row.watch(self._watcher)
+            if not row.is_live:
+                self._may_be_history.add(row)
+            table.add(row)
 
     def _insert(self, row: GameRow) -> None:
         self._adopt(row)
@@ -371,11 +333,7 @@ class State:
         self._buffer.added(row)
 
     def _delete(self, row: GameRow) -> None:
-        del self._table(type(row))[row.id]
-        if index := self._indexes.get(type(row)):
-            index.pop(_key_reader(type(row))(row), None)
-        if groups := self._groups.get(type(row)):
-            del groups[getattr(row, row.natural_key[0])][row.id]
+        self._table(type(row)).remove(row)
         self._removed.add(row.id)
         self._buffer.removed(row)
 
@@ -386,10 +344,10 @@ class State:
                 return
         else:
             # Code may still hold a row that was removed, which must not be taken for one that is stored.
-            if row.id not in self._removed and self._table(type(row)).get(row.id, row) is row:
+            if row.id not in self._removed and self._table(type(row)).rows.get(row.id, row) is row:
                 self._buffer.assigned(row, column, before)
             if column in row.natural_key:
-                self._drop_indexes(type(row))
+                self._table(type(row)).drop_indexes()
             if row.live_when and column == row.live_when[0]:
                 self._may_be_history.add(row)
         self._record_change(Change(row, column, before))
