@@ -16,9 +16,9 @@ from bot.effects.kinds import PieceKind
 from bot.effects.parse import patterns
 from bot.effects.parse.syntax import Mistake, unfenced
 from bot.effects.run import answers, interventions, isolation, runtime, scripts, watching
+from bot.effects.run.describing import as_list, evenly_indented, has_line, immediate_part, standing_part
 from bot.effects.run.installing import HOLDER
 from bot.effects.run.isolation import UNKNOWN, decide, displayed, running, speaks
-from bot.effects.run.scripts import as_list
 from bot.effects.run_state import (
     acting_rule,
     in_standing_rule,
@@ -57,10 +57,13 @@ __all__ = [
     "decide",
     "deeds",
     "displayed",
+    "evenly_indented",
     "events",
     "for_display",
     "frame_of",
     "functions",
+    "has_line",
+    "immediate_part",
     "in_standing_rule",
     "interventions",
     "is_a_rules_doing",
@@ -83,6 +86,7 @@ __all__ = [
     "slot_kinds",
     "speaks",
     "standing_effects",
+    "standing_part",
     "statements",
     "strength",
     "times",

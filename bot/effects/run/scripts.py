@@ -4,19 +4,18 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
-from textwrap import dedent
 from typing import Any
 
 from bot.effects import values
-from bot.effects.check import blocks, definitions, readings, slips, statements
+from bot.effects.check import blocks, definitions, readings, statements
 from bot.effects.check.builtin_statements import is_a_dependency
-from bot.effects.check.compiled import Expression, Frame, Statement, joined, under
+from bot.effects.check.compiled import Expression, Frame, Statement
 from bot.effects.check.expressions import expression
 from bot.effects.check.standing_effects import checker_for, standing_effects
 from bot.effects.check.step_wrappers import Failure
-from bot.effects.parse import patterns, syntax
+from bot.effects.parse import syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
-from bot.effects.run import admission, installing, interventions, replacement, running_order, runtime
+from bot.effects.run import admission, describing, installing, interventions, replacement, running_order, runtime
 from bot.effects.run_state import new_run, ordered_by
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
@@ -50,11 +49,6 @@ class Applied:
     forbidden: list[str] = field(default_factory=list)
     #: These warn the author of a new script about effects that are allowed but seldom meant.
     cautions: list[str] = field(default_factory=list)
-
-
-def as_list(lines: list[str]) -> str:
-    """Format lines as Markdown bullets, nested as the lines are indented."""
-    return joined(f"{line[: len(line) - len(line.lstrip())]}- {line.lstrip()}" for line in lines)
 
 
 def apply(game: Game, text: str, names: dict[str, int] | None = None) -> Applied:
@@ -95,13 +89,6 @@ def forbidden_in_blocks(game: Game, text: str) -> list[str]:
     return reasons
 
 
-def has_line(game: Game, text: str, pattern: str) -> bool:
-    """Return whether a script has a statement of this pattern outside every block."""
-    with suppress(Refusal):
-        return any(patterns.matches(pattern, node.head) for node in outline(text, game.library.one_liners))
-    return False
-
-
 def unmet_proviso(game: Game, text: str, names: dict[str, int] | None = None) -> str | None:
     """Return the first part of a proposal's `only if` lines that is false, in words. Call this before any change.
 
@@ -117,31 +104,6 @@ def unmet_proviso(game: Game, text: str, names: dict[str, int] | None = None) ->
                         continue
                 return part.words
     return None
-
-
-def standing_part(game: Game, text: str) -> str:
-    """Return the source of the script's standing effects."""
-    return "\n".join(
-        node.text for node in outline(text, game.library.one_liners) if definitions.is_standing(game, node)
-    )
-
-
-def evenly_indented(game: Game, text: str) -> str:
-    """Return stored effects for display, with each block's `end` lined up under its first line."""
-    with suppress(Refusal):
-        for node in outline(text, game.library.one_liners):
-            first, newline, rest = node.text.partition("\n")
-            # The spaces inside a fenced text are part of it.
-            if rest.split()[-1:] == ["end"] and "{{{" not in node.text:
-                text = text.replace(node.text, first + newline + dedent(rest), 1)
-    return text
-
-
-def immediate_part(game: Game, text: str) -> str:
-    """Return the source of the script's one-off effects."""
-    return "\n".join(
-        node.text for node in outline(text, game.library.one_liners) if not definitions.is_standing(game, node)
-    )
 
 
 def check_expression(
@@ -381,21 +343,13 @@ class _Script:
         resetting = installing.declare_things(game, rule, nodes)
         effects = installing.install(game, rule, nodes, applied.names, before, is_new=self.is_new)
         if self.is_new and nodes:
-            applied.cautions += admission.ways_round_by_amendment(nodes, old_effects)
-            applied.cautions += [*dict.fromkeys(effects.checkers[rule].cautions)][:3]
-            applied.cautions += slips.unnoticed_leavers(nodes)
-            applied.cautions += admission.ways_round_by_trade(effects, nodes)
-            applied.cautions += admission.needless_beginnings(nodes, self.one_offs, old_effects)
+            applied.cautions += describing.cautions(effects, rule, nodes, self.one_offs, old_effects)
         if had_some:
             earlier, later = (replacement.effects_of(each, rule) for each in (before, effects))
             entries = replacement.compare(earlier, later, resetting)
             applied.words += replacement.describe(rule, declared + entries, ends=not (nodes or declared))
         elif addressed:
-            lines = [line for _, own in declared for line in own] + effects.words(rule)
-            # Until the proposal passes, a new rule's number is only a guess.
-            is_enacted = game.citation is not None and rule in game.citation.enacted
-            name = f"The new rule {echo(rule.title) if rule.title else ''}" if is_enacted else f"Rule {rule.shown}"
-            applied.words += under(f"{name.strip()} gets these standing effects:", lines)
+            applied.words += describing.first_effects(game, rule, [line for _, own in declared for line in own])
         else:
             applied.words += effects.words(rule)
         applied.rule = rule

@@ -33,7 +33,7 @@ from bot.api import (
     whole,
     width,
 )
-from bot.api.effects import scripts
+from bot.api.effects import as_list, scripts
 from cogs.core.admin.enacting import enact_proposal
 from cogs.core.admin.rules import LONGEST_REASON, REASON_FIELD, Effects, Reason, admin, correcting, reason_form
 from cogs.core.ballots.posts import proposals
@@ -197,7 +197,7 @@ def attach(game: Game, caller: Caller, rule: Annotated[Rule, RULE], reason: Reas
         assert game.citation is not None
         game.citation.rule, said = rule, len(game.lines)
         words = scripts.apply(game, effects).words
-        game.lines.insert(said, Message(scripts.as_list(words)))
+        game.lines.insert(said, Message(as_list(words)))
         rule.out_of_step, rule.agreed = False, None
 
 

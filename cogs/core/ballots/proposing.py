@@ -26,7 +26,7 @@ from bot.api import (
     who,
     with_names,
 )
-from bot.api.effects import as_plain_text, scripts, standing_effects, unfenced
+from bot.api.effects import as_list, as_plain_text, immediate_part, standing_effects, standing_part, unfenced
 from cogs.core.ballots import content, drafts, enactment, kinds, proposal_fields, schedule, summary, timing
 from cogs.core.ballots.enactment import Rehearsal
 from cogs.core.ballots.procedure import Procedure, settings_for
@@ -186,7 +186,7 @@ def work_out(game: Game, author: Player, draft: Draft, revised: Proposal | None,
     if not all(timing.is_earlier(game, numbered(game, int(number)), proposal) for number in proposal.requires):
         raise Refusal(timing.ONLY_EARLIER)
     warnings = [f"{summary.WOULD_HAVE_FAILED} {each}" for each in rehearsal.checked.obstacles[:2]]
-    proposal.gist, proposal.names = scripts.as_list([*warnings, *rehearsal.checked.words]), rehearsal.checked.names
+    proposal.gist, proposal.names = as_list([*warnings, *rehearsal.checked.words]), rehearsal.checked.names
     if not (proposal.rule_id or proposal.changes or _given_title(game, draft) or plain_words(game, proposal.text)):
         proposal.title = _title_of_effects(rehearsal) or proposal.title
     rest = rehearsal.notes[MOST_NOTES:]
@@ -251,9 +251,9 @@ def _fill_in_its_one_change(game: Game, proposal: Proposal, draft: Draft) -> Non
     kind, rule = drafts.read_aim(game, draft.kind, draft.rule)
     base = base_version(game, rule, draft) if rule and kind is ProposalKind.AMEND else None
     effects = unfenced(draft.effects)
-    if base and base.effects and scripts.standing_part(game, effects) == base.effects:
+    if base and base.effects and standing_part(game, effects) == base.effects:
         # The form was filled in with the rule's standing effects. They are unchanged, so leave them out.
-        effects = scripts.immediate_part(game, effects)
+        effects = immediate_part(game, effects)
     if draft.kind_name and kind is ProposalKind.ENACT and effects and not draft.text:
         # Its author chose a kind of the game's own, which says nothing of what the proposal does.
         kind = ProposalKind.STATE

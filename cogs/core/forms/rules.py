@@ -36,7 +36,7 @@ from bot.api import (
     width,
     with_names,
 )
-from bot.api.effects import scripts
+from bot.api.effects import as_list
 from cogs.core.ballots import drafts, enactment, proposing
 from cogs.core.ballots.authoring import discard, propose, repost
 from cogs.core.ballots.rules import Builders, Wizard
@@ -181,7 +181,7 @@ def _finished_page(game: Game, sketch: Draft, built: Built, title: str, back: Bu
         verdict = f"⚠️ This can't be proposed as it is. {refusal}"
     else:
         warnings = [f"⚠️ As the game stands, this would fail. {each}" for each in checked.obstacles[:2]]
-        verdict = f"**If it passes**\n{scripts.as_list([*warnings, *checked.words])}"
+        verdict = f"**If it passes**\n{as_list([*warnings, *checked.words])}"
         buttons.insert(0, replace(repost.pager(draft=sketch.id)("Propose it"), tone="good"))
     try:
         proposing.check_may_propose(game, game.state.need(Player, sketch.author_id))

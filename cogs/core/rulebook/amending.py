@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from bot.api import Citation, Game, Refusal, changes, echo, lawmaking, render
-from bot.api.effects import in_standing_rule, scripts
+from bot.api.effects import in_standing_rule, scripts, standing_part
 from cogs.core.rulebook import agreement, difference
 from cogs.core.rulebook.rewording import Wording, reword
 from cogs.core.rulebook.rules import change as change_setting
@@ -196,7 +196,7 @@ def _record_clash(game: Game, rule: Rule, earlier: str) -> None:
 
 def stale_effects(game: Game, rule: Rule, base: RuleVersion, effects: str) -> str | None:
     """Return a warning if these effects would replace newer ones. It continues the sentence "Proposal 12 …"."""
-    if game.law.version(rule).effects != base.effects and scripts.standing_part(game, effects):
+    if game.law.version(rule).effects != base.effects and standing_part(game, effects):
         return f"replaces effects of rule {rule.shown} that had changed since it was written. `/rule` has both."
     return None
 

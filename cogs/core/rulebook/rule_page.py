@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.api import MENU_LIMIT, Choice, Entry, Game, code, count, escape, listing, set_off
-from bot.api.effects import as_list, scripts, standing_effects, values
+from bot.api.effects import as_list, evenly_indented, standing_effects, values
 from cogs.core.rulebook import agreement, contents, difference, disputes, history
 from cogs.core.rulebook.editions import Edition, quoted, text_of
 from cogs.core.rulebook.rules import label
@@ -115,7 +115,7 @@ def _automation(game: Game, rule: Rule) -> Iterator[str]:
     if gist := as_list([*quantities, *(standing_effects(game).words(rule) if rule.scripted else ())]):
         yield f"**What the bot does**\n{gist}"
     if rule.scripted:
-        yield code(scripts.evenly_indented(game, game.law.version(rule).effects))
+        yield code(evenly_indented(game, game.law.version(rule).effects))
         if quantities:
             yield "-# A quantity has no line here. It stays even if an amendment leaves it out."
     yield from settings_lines(game, rule)

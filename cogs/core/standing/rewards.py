@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.api import Game, Order, Refusal
-from bot.api.effects import scripts
+from bot.api.effects import has_line
 from cogs.core.ballots.rules import Enacting, ProposalApplied, ProposalClosed, Status
 from cogs.core.holdings.rules import Cause, Transfer
 from cogs.core.standing.rules import standing
@@ -25,7 +25,7 @@ class _Counting:
 def waive_rewards(game: Game) -> None:
     """Check that the line is where it can be found. It does its work earlier, when the proposal is counted."""
     subject = game.citation.subject if isinstance(game.citation, Enacting) else None
-    if subject is None or not scripts.has_line(game, subject.effects, _WAIVER):
+    if subject is None or not has_line(game, subject.effects, _WAIVER):
         raise Refusal("That goes in a proposal's own effects, outside every block.")
 
 
@@ -34,7 +34,7 @@ def waive_rewards(game: Game) -> None:
 def begin_withholding(game: Game, fact: ProposalClosed | ProposalApplied) -> None:
     """Withhold rewards as the proposal is counted, and again as its kind's `when passed` block runs."""
     proposal = fact.proposal
-    waives = proposal.status == Status.PASSED and scripts.has_line(game, proposal.effects, _WAIVER)
+    waives = proposal.status == Status.PASSED and has_line(game, proposal.effects, _WAIVER)
     game.scratch(_Counting).waiver = proposal if waives else None
 
 

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from bot.api import unescape
+from bot.api.effects import as_list
 from bot.effects.run import scripts
 from cogs.core.ballots.rules import numbered
 
@@ -83,7 +84,7 @@ def test_two_expressions_that_differ_are_never_put_in_the_same_words(table):
 
 
 def described(table, effects):
-    return unescape(scripts.as_list(table.in_a_trial(lambda game: scripts.rehearse(game, effects).words)))
+    return unescape(as_list(table.in_a_trial(lambda game: scripts.rehearse(game, effects).words)))
 
 
 def post(table, effects, **more):

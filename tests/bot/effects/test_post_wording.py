@@ -2,12 +2,13 @@
 
 import pytest
 
+from bot.api.effects import as_list
 from bot.effects.run import scripts
 from cogs.core.rulebook import difference
 
 
 def described(table, effects):
-    return table.in_a_trial(lambda game: scripts.as_list(scripts.rehearse(game, effects).words))
+    return table.in_a_trial(lambda game: as_list(scripts.rehearse(game, effects).words))
 
 
 def test_a_dispute_names_rules_by_their_titles(table):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.api.effects import as_list
 from bot.effects.run import scripts
 from cogs.core.ballots.rules import numbered
 from tests.harness.previews import checked_previewer
@@ -12,7 +13,7 @@ preview = pytest.fixture(checked_previewer, name="preview")
 
 
 def described(table, effects):
-    return table.in_a_trial(lambda game: scripts.as_list(scripts.rehearse(game, effects).words))
+    return table.in_a_trial(lambda game: as_list(scripts.rehearse(game, effects).words))
 
 
 def title(table, number):

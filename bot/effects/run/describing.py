@@ -1,0 +1,71 @@
+"""Says what a script holds and what its standing effects mean, without running any of it."""
+
+from contextlib import suppress
+from textwrap import dedent
+
+from bot.effects.check import definitions, slips
+from bot.effects.check.compiled import joined, under
+from bot.effects.check.standing_effects import StandingEffects, standing_effects
+from bot.effects.parse import patterns
+from bot.effects.parse.outline import Node, outline
+from bot.effects.run import admission
+from bot.engine.game import Game
+from bot.text.markdown import echo
+from bot.text.refusal import Refusal
+from models import Rule
+
+
+def as_list(lines: list[str]) -> str:
+    """Format lines as Markdown bullets, nested as the lines are indented."""
+    return joined(f"{line[: len(line) - len(line.lstrip())]}- {line.lstrip()}" for line in lines)
+
+
+def has_line(game: Game, text: str, pattern: str) -> bool:
+    """Return whether a script has a statement of this pattern outside every block."""
+    with suppress(Refusal):
+        return any(patterns.matches(pattern, node.head) for node in outline(text, game.library.one_liners))
+    return False
+
+
+def standing_part(game: Game, text: str) -> str:
+    """Return the source of the script's standing effects."""
+    return "\n".join(
+        node.text for node in outline(text, game.library.one_liners) if definitions.is_standing(game, node)
+    )
+
+
+def evenly_indented(game: Game, text: str) -> str:
+    """Return stored effects for display, with each block's `end` lined up under its first line."""
+    with suppress(Refusal):
+        for node in outline(text, game.library.one_liners):
+            first, newline, rest = node.text.partition("\n")
+            # The spaces inside a fenced text are part of it.
+            if rest.split()[-1:] == ["end"] and "{{{" not in node.text:
+                text = text.replace(node.text, first + newline + dedent(rest), 1)
+    return text
+
+
+def immediate_part(game: Game, text: str) -> str:
+    """Return the source of the script's one-off effects."""
+    return "\n".join(
+        node.text for node in outline(text, game.library.one_liners) if not definitions.is_standing(game, node)
+    )
+
+
+def first_effects(game: Game, rule: Rule, declared: list[str]) -> list[str]:
+    """Describe what a `for rule` block gives to a rule that had no standing effects, after the `declared` lines."""
+    # Until the proposal passes, a new rule's number is only a guess.
+    is_enacted = game.citation is not None and rule in game.citation.enacted
+    name = f"The new rule {echo(rule.title) if rule.title else ''}" if is_enacted else f"Rule {rule.shown}"
+    return under(f"{name.strip()} gets these standing effects:", declared + standing_effects(game).words(rule))
+
+
+def cautions(effects: StandingEffects, rule: Rule, nodes: list[Node], one_offs: list[Node], old: str) -> list[str]:
+    """Return the warnings for the author of a rule's new standing effects. `old` is the source that they replace."""
+    return [
+        *admission.ways_round_by_amendment(nodes, old),
+        *[*dict.fromkeys(effects.checkers[rule].cautions)][:3],
+        *slips.unnoticed_leavers(nodes),
+        *admission.ways_round_by_trade(effects, nodes),
+        *admission.needless_beginnings(nodes, one_offs, old),
+    ]
