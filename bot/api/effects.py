@@ -16,7 +16,8 @@ from bot.effects.kinds import PieceKind
 from bot.effects.parse import patterns
 from bot.effects.parse.syntax import Mistake, unfenced
 from bot.effects.run import answers, interventions, isolation, runtime, scripts, watching
-from bot.effects.run.describing import as_list, evenly_indented, has_line, immediate_part, standing_part
+from bot.effects.run.admission import check_overrides
+from bot.effects.run.describing import as_list, evenly_indented, has_line, immediate_part, standing_part, steps_in
 from bot.effects.run.installing import HOLDER
 from bot.effects.run.isolation import UNKNOWN, decide, displayed, running, speaks
 from bot.effects.run_state import (
@@ -53,6 +54,7 @@ __all__ = [
     "as_list",
     "as_plain_text",
     "check_bypass",
+    "check_overrides",
     "checker_for",
     "decide",
     "deeds",
@@ -88,6 +90,7 @@ __all__ = [
     "standing_effects",
     "standing_part",
     "statements",
+    "steps_in",
     "strength",
     "times",
     "unfenced",

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from bot.effects.run_state import run_state
+from bot.effects.run_state import acting_rule, in_standing_rule, run_state
 from bot.engine import lawmaking
 from bot.engine.events import ChangeRule
 from bot.engine.game import Game
@@ -21,14 +21,9 @@ def proposal_behind(game: Game) -> int | None:
     return _author_of_effects(game, culprit) if isinstance(culprit, Rule) else culprit.proposal if culprit else None
 
 
-def _running_rule_id(game: Game) -> int | None:
-    culprit = next(reversed(run_state(game).running), None)
-    return culprit.id if isinstance(culprit, Rule) else culprit.rule_id if culprit else None
-
-
 def is_a_rules_doing(game: Game) -> bool:
     """Return whether the running effects belong to a rule, and were not just left waiting by a proposal or an admin."""
-    return bool(_running_rule_id(game))
+    return in_standing_rule(game) and acting_rule(game) is not None
 
 
 def check_bypass(game: Game, rule: Rule | None) -> None:
@@ -37,7 +32,7 @@ def check_bypass(game: Game, rule: Rule | None) -> None:
     A rule never bypasses itself, and is not bypassed by the proposal that is enacting it.
     """
     is_new = game.citation and rule in game.citation.enacted
-    if rule and not (rule.repealed or is_new) and rule.id != _running_rule_id(game):
+    if rule and not (rule.repealed or is_new) and rule is not acting_rule(game):
         lawmaking.check_allowed(game, lawmaking.BYPASSED, rule)
 
 

@@ -35,6 +35,8 @@ class Wanted:
     members: Sequence[Player] = ()
     blocks: Sequence[Block] = ()
     tags: Sequence[str] = ()
+    #: Whether a role is made so that anyone can mention it. An admin may change that afterwards.
+    mentionable: bool = False
 
     @property
     def user_ids(self) -> set[int]:

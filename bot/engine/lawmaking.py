@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from bot.amendments.changes import Place
 from bot.engine import numbering, prompts, timers
 from bot.engine.events import AddMutableRule, CardsOutdated, ChangeRule, LawChanged, RuleChangeMade, SettingChanged
+from bot.engine.hooks import Fact
 from bot.engine.mechanic import Mechanic
 from bot.engine.mentions import with_names
 from bot.engine.numbering import HIGHEST_NUMBER, Spot
@@ -36,8 +37,20 @@ def citing(game: "Game", citation: Citation) -> Iterator[Citation]:
         yield citation
         if before is None:
             settle_numbers(game)
+            while postponed := game.scratch(_Postponed):
+                game.hooks.report(postponed.pop())
     finally:
         game.citation = before
+
+
+class _Postponed(list[Fact]):
+    """This scratch value has the facts that wait for the outermost `citing` block to end."""
+
+
+def report_afterwards(game: "Game", fact: Fact) -> None:
+    """Report a fact once, when the outermost `citing` block ends, so that its handlers see no half-made change."""
+    if fact not in (postponed := game.scratch(_Postponed)):
+        postponed.append(fact)
 
 
 def settle_numbers(game: "Game") -> None:

@@ -22,12 +22,16 @@ _NUMBER = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}(,\d{3})+|\d*\.\d+|\d+/\d*[1-9]\d*)
 _WEEK_TIME = re.compile(r"([a-z]{3,})(?: at)? (\d{1,2})(?::(\d\d))? ?(am|pm)?", re.ASCII)
 
 
+class OutOfRange(Refusal):
+    """A number is beyond those that the bot can keep."""
+
+
 def bounded(number: Fraction) -> Fraction:
     """Return the number, or refuse it if it is too large or its denominator is."""
     if abs(number) > MAX_NUMBER:
-        raise Refusal(f"That number is too large: the limit is {MAX_NUMBER:,}.")
+        raise OutOfRange(f"That number is too large: the limit is {MAX_NUMBER:,}.")
     if number.denominator > MAX_NUMBER:
-        raise Refusal("That fraction is too fine to keep exactly. Round it.")
+        raise OutOfRange("That fraction is too fine to keep exactly. Round it.")
     return number
 
 

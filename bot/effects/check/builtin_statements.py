@@ -188,7 +188,8 @@ def _read_let(checker: Checker, name: Phrase, value: Phrase) -> Step:
     verb = "means" if not called.startswith("the ") else "are" if is_plural else "is"
     # Spelling doesn't tell whether "hits" or "bonus" takes "is" or "are", so neither is used.
     words = f"let {called} be" if verb == "is" and key.endswith("s") else f"{called} {verb}"
-    return Step(run, [sentence(f"{words} {given.as_a_value}")])
+    checker.workings.append(sentence(f"{words} {given.as_a_value}"))
+    return Step(run, checker.workings[-1:])
 
 
 def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, name: Phrase | None = None) -> Step:
@@ -250,6 +251,7 @@ def _read_trigger(checker: Checker, name: Phrase, given: Phrase | None = None) -
 
     def run(frame: Frame) -> None:
         frame.game.hooks.step(10)
+        check_bypass(frame.game, checker.symbols.defined_by["event", fold(event.name)])
         # The savepoint runs the listeners at once, so that the next statement sees what they did.
         with frame.game.savepoint():
             passed = {key: each.run(frame) for key, each in inputs.items()}

@@ -55,6 +55,8 @@ class Checker:
     doubts: list[Refusal] = field(default_factory=list)
     #: The author of new effects is warned of these, which are allowed but seldom meant.
     cautions: list[str] = field(default_factory=list)
+    #: These are the descriptions of the `let` statements.
+    workings: list[str] = field(default_factory=list)
     #: While this is set, the check only looks ahead for what is put into the empty list of this name.
     empty_list: str | None = None
     #: This holds the `Value.get` of each attribute that the effects name.

@@ -11,7 +11,7 @@ from typing import Any
 from lark import Token, Tree
 
 from bot.effects import costs, times, values
-from bot.effects.check import commas, dice_notation, functions, interpolation, name_lookup, readings
+from bot.effects.check import commas, constants, dice_notation, functions, interpolation, name_lookup, readings
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Binding, Expression, Frame, quoted
 from bot.effects.check.readings import is_quoted
@@ -185,6 +185,8 @@ class _TreeChecker:
             frame.game.hooks.step()
             return costs.paid(frame.game, found.run, frame)
 
+        if problem := constants.out_of_range(self.checker, node, found):
+            self.checker.doubts.append(self.mistake(node, problem))
         source = self.text(node) if found.type == "yes/no" else ""
         return replace(found, type=wanted or found.type, run=metered, source=source).within(within)
 

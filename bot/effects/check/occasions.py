@@ -9,6 +9,7 @@ from functools import partial
 from itertools import pairwise
 
 from bot.effects import times, values
+from bot.effects.authority import check_bypass
 from bot.effects.check import deeds
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import ACTING_RULE, Expression, Frame, Occasion
@@ -217,6 +218,8 @@ def recall(checker: Checker, what: Phrase, whose: Expression | None, *, counting
         return values.present(frame.game, whose.run(frame)) if whose else None
 
     def assign(frame: Frame, new: Fraction) -> str:
+        for rule in checker.symbols.recorded_for.get(key, ()):
+            check_bypass(frame.game, rule)
         player = player_of(frame)
         record = load_record(frame.game, key, player)
         record[place] = new
@@ -234,7 +237,11 @@ def recall(checker: Checker, what: Phrase, whose: Expression | None, *, counting
 def _watch(checker: Checker, what: Phrase) -> None:
     """Make sure that the event is recorded. What players defined always is, but a built-in event must be watched."""
     symbols, name = checker.symbols, fold(what.text)
-    if any(name in map(fold, names) for names in symbols.titles.values()) or name in symbols.watched:
+    if any(name in map(fold, names) for names in symbols.titles.values()):
+        return
+    if checker.rule and not symbols.complete:
+        symbols.recorded_for.setdefault(name, {})[checker.rule] = None
+    if name in symbols.watched:
         return
     found = occasion(checker, what)
     if symbols.complete:

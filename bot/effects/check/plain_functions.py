@@ -16,7 +16,7 @@ from bot.effects.variables import LONGEST_LIST
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.text.names import straighten
-from bot.text.parsing import WEEKDAYS, bounded
+from bot.text.parsing import WEEKDAYS, OutOfRange, bounded
 from bot.text.refusal import Refusal
 
 
@@ -48,7 +48,10 @@ def _remainder(_game: Game, number: Fraction, divisor: Fraction) -> Fraction:
 
 def _power(game: Game, base: Fraction, exponent: Fraction) -> Fraction:
     if exponent.denominator != 1 or not 0 <= exponent <= 100:
-        raise Refusal("A power is a whole number from 0 to 100.")
+        if exponent > 100:
+            # Naming only the cap on powers would suggest multiplying two smaller ones.
+            bounded(base**100)
+        raise OutOfRange("A power is a whole number from 0 to 100.")
     game.hooks.step(costs.size(base) * int(exponent) // 10)
     return bounded(base ** int(exponent))
 

@@ -112,9 +112,10 @@ class StandingEffects(Symbols):
             self._words[rule] = {node: [] for node in outline(version.effects, game.library.one_liners)}
             nodes += [(rule, node) for node in self._words[rule]]
         stages = {node: self._stage(node) for _, node in nodes}
-        for _, node in nodes:
+        for rule, node in nodes:
             if node.word and stages[node] != "rest":
                 self.titles.setdefault(node.word, []).append(node.head.part(1).text)
+                self.recorded_for.setdefault(fold(node.head.part(1).text), {})[rule] = None
         # Older versions claim their names first, so that a clash is reported against the newer rule.
         by_age = sorted(nodes, key=lambda pair: pair[0].version_id)
 

@@ -42,6 +42,8 @@ class Symbols:
         self.open_inputs: dict[str, dict[str, Type]] = {}
         #: Some rule asks `last time` or `times` about each of these built-in events, so they alone are recorded.
         self.watched: dict[str, Occasion] = {}
+        #: These rules define or, for a built-in event, ask about each event of which a record is kept.
+        self.recorded_for: dict[str, dict[Rule, None]] = {}
         #: Each of these rules declares a name that is also built in, which is refused when its effects are installed.
         self.clashes: dict[Rule, Refusal] = {}
         #: This becomes true once every rule has been checked. After that, no more events can be watched.

@@ -7,7 +7,7 @@ from bot.effects.check.schedules import read_period
 from bot.effects.check.standing_effects import StandingEffects, standing_effects
 from bot.effects.parse.outline import Node, lines_of, outline
 from bot.effects.parse.patterns import matches, occurs, readings
-from bot.effects.run_state import run_state
+from bot.effects.run_state import ordered_by, run_state
 from bot.engine.game import Game
 from bot.text.markdown import echo, escape
 from bot.text.names import fold
@@ -80,14 +80,18 @@ def needless_beginnings(nodes: list[Node], one_offs: list[Node], old_effects: st
 
 
 def check_overrides(game: Game, rule: Rule) -> None:
-    """Refuse if another rule guards what this one overrides. Its own guards arrive with it, and don't stop it."""
+    """Refuse if another rule guards what this one overrides. Its own guards arrive with it, and don't stop it.
+
+    The guards are given the rule as their `acting rule`.
+    """
     set_aside = run_state(game).instead_blocks
     own = {(rule.id, each.node.head.start) for each in standing_effects(game).interventions if each.rule is rule}
     own -= set_aside
     set_aside |= own
     try:
-        for other in _overridden_by(game, rule):
-            check_bypass(game, other)
+        with ordered_by(game, rule):
+            for other in _overridden_by(game, rule):
+                check_bypass(game, other)
     finally:
         set_aside -= own
 

@@ -7,7 +7,7 @@ from bot.effects.check import definitions, slips
 from bot.effects.check.compiled import joined, under
 from bot.effects.check.standing_effects import StandingEffects, standing_effects
 from bot.effects.parse import patterns
-from bot.effects.parse.outline import Node, outline
+from bot.effects.parse.outline import Node, addresses_a_rule, outline
 from bot.effects.run import admission
 from bot.engine.game import Game
 from bot.text.markdown import echo
@@ -52,12 +52,32 @@ def immediate_part(game: Game, text: str) -> str:
     )
 
 
+def steps_in(game: Game, text: str) -> list[str]:
+    """Return the first word of each of a script's one-off steps, those inside blocks included, but not of a `let`.
+
+    A `for rule` block is one step. The word is "" for a standing effect, and for a `for the new rule` block.
+    """
+
+    def steps(node: Node) -> list[str]:
+        if node.head.words == ("for", "the", "new", "rule"):
+            return [""]
+        if node.body is None or addresses_a_rule(node.head):
+            return [] if node.head.words[0] in {"let", "only"} else [node.head.words[0]]
+        return [word for inner in (*node.body, *node.branches) for word in steps(inner)] or [node.head.words[0]]
+
+    nodes = outline(text, game.library.one_liners)
+    return [word for node in nodes for word in ([""] if definitions.is_standing(game, node) else steps(node))]
+
+
+def name_of(game: Game, rule: Rule) -> str:
+    """Return a rule's name, to open a sentence. Until a proposal passes, the number of a new rule is only a guess."""
+    is_new = (game.in_trial and not game.predates_trial(rule)) or (game.citation and rule in game.citation.enacted)
+    return f"The new rule {echo(rule.title) if rule.title else ''}".strip() if is_new else f"Rule {rule.shown}"
+
+
 def first_effects(game: Game, rule: Rule, declared: list[str]) -> list[str]:
     """Describe what a `for rule` block gives to a rule that had no standing effects, after the `declared` lines."""
-    # Until the proposal passes, a new rule's number is only a guess.
-    is_enacted = game.citation is not None and rule in game.citation.enacted
-    name = f"The new rule {echo(rule.title) if rule.title else ''}" if is_enacted else f"Rule {rule.shown}"
-    return under(f"{name.strip()} gets these standing effects:", declared + standing_effects(game).words(rule))
+    return under(f"{name_of(game, rule)} gets these standing effects:", declared + standing_effects(game).words(rule))
 
 
 def cautions(effects: StandingEffects, rule: Rule, nodes: list[Node], one_offs: list[Node], old: str) -> list[str]:

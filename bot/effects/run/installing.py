@@ -67,8 +67,6 @@ def install(
     doubts = effects.checkers[rule].doubts if nodes and is_new else []
     if refusal := effects.broken.get(rule) or effects.clashes.get(rule) or next(iter(doubts), None):
         raise _relocate_mistake(refusal, nodes)
-    if changed:
-        admission.check_overrides(game, rule)
     if is_new:
         admission.check_nothing_is_hidden(rule, before, effects)
     kinds.start_afresh(game, before.declared(), effects.declared())

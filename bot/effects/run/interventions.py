@@ -9,10 +9,12 @@ from bot.effects.authority import is_guarded_against
 from bot.effects.check.compiled import Expression, frame_of
 from bot.effects.check.readings import AFTER_FIRST_RELEASE
 from bot.effects.check.standing_effects import Trigger, standing_effects, strength
+from bot.effects.events import Happened
 from bot.effects.run.isolation import guarded, worked_out
 from bot.effects.run_state import acting_rule, run_state
 from bot.effects.texts import for_display
 from bot.effects.waiting import standing
+from bot.engine.actions import Act
 from bot.engine.events import ChangeRule
 from bot.engine.game import Game
 from bot.engine.hooks import Attempt, Averted, Order, Query
@@ -22,7 +24,7 @@ from bot.engine.scope import Scope
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
 from bot.text.markdown import escape
-from models import Phase, Rule
+from models import Phase, Rule, Thing
 
 Bind = TypeVar("Bind", bound=Callable[..., dict[str, Any] | None])
 
@@ -81,7 +83,10 @@ def _place(block: Trigger) -> tuple[int, int]:
 
 
 def keep_guards(game: Game) -> None:
-    """Make each rule's present guards of itself hold for the rest of the citation, even if it removes them."""
+    """Make each rule's present guards of itself hold for the rest of the citation, even if it removes them.
+
+    All of a rule's guards hold in the same way if the citation only makes the rule fail its check.
+    """
     if game.citation and game.citation.guards is None:
         effects = standing_effects(game)
         game.citation.guards = [each for each in effects.interventions if effects.runs(each.rule)]
@@ -112,11 +117,13 @@ def _matching_blocks(
 
 def _objection(game: Game, attempt: Attempt) -> str | None:
     reason, kept = _objection_among(game, attempt, None), game.citation and game.citation.guards
-    if reason or not kept or not isinstance(attempt, ChangeRule) or attempt.change == BYPASSED:
+    if reason or not kept:
         return reason
-    return _objection_among(
-        game, attempt, [each for each in kept if each.rule is attempt.rule or each.node.head.words[0] == "allow"]
-    )
+    # Otherwise a proposal could break a guard's rule, get past it, and mend the rule before anyone was told.
+    holding = {rule for rule in standing_effects(game).broken if rule.suspended is None}
+    holding |= {attempt.rule} if isinstance(attempt, ChangeRule) and attempt.change != BYPASSED else set()
+    among = [each for each in kept if each.rule in holding or each.node.head.words[0] == "allow"]
+    return _objection_among(game, attempt, among) if holding else None
 
 
 def _objection_among(game: Game, attempt: Attempt, among: list[Trigger] | None) -> str | None:
@@ -183,15 +190,28 @@ def _beats(game: Game, allowing: Rule, forbidding: Rule, attempt: Attempt) -> bo
     return not is_guarded_against(game, allowing, forbidding, "amended", BYPASSED)
 
 
+def _guarded_from(game: Game, rule: Rule, attempt: Attempt) -> Rule | None:
+    """Return the rule that defines the attempt's action, event or thing, if `rule` may not bypass it."""
+    home = attempt.rule if isinstance(attempt, Act) else None
+    if isinstance(attempt, Happened):
+        home = standing_effects(game).defined_by.get(("event", attempt.name))
+    elif isinstance(thing := getattr(attempt, "thing", None), Thing):
+        home = game.state.get(Rule, thing.rule_id or 0)
+    return home if home and is_guarded_against(game, rule, home, BYPASSED) else None
+
+
 def would_be_replaced(game: Game, attempt: Attempt) -> bool:
     """Return whether an `instead` block applies to the attempt, without running it."""
-    return any(_binding_blocks(game, attempt, "instead"))
+    return any(not _guarded_from(game, each.rule, attempt) for each, _ in _binding_blocks(game, attempt, "instead"))
 
 
 def run_instead(game: Game, attempt: Attempt) -> Averted | None:
     """Run the first `instead` block that applies. If it fails, its rule is suspended and the next is tried."""
     for each, variables in _binding_blocks(game, attempt, "instead"):
         assert each.block.body is not None
+        if home := _guarded_from(game, each.rule, attempt):
+            game.say(f"-# Rule {each.rule.shown} can't step in, since rule {home.shown} may not be bypassed.")
+            continue
         said, running = len(game.lines), run_state(game).instead_blocks
         running.add(_place(each))
         try:

@@ -122,8 +122,8 @@ def _difference(old: list[str], new: list[str]) -> list[str]:
     return kept[::-1]
 
 
-def describe(rule: Rule, entries: list[Entry], *, ends: bool) -> list[str]:
-    """Return a heading, and beneath it what is new, what is changed, what goes, and how many effects stay."""
+def describe(name: str, entries: list[Entry], *, ends: bool) -> list[str]:
+    """Return a heading about the named rule, and beneath it what is new, changed or gone, and how much stays."""
     lines = [
         line
         for wanted in (NEW, CHANGED, GOES)
@@ -132,7 +132,7 @@ def describe(rule: Rule, entries: list[Entry], *, ends: bool) -> list[str]:
         for line in (_labelled(verdict, words[0]), *words[1:])
     ]
     if not lines:
-        return [f"Rule {rule.shown}'s standing effects stay as they are."]
+        return [f"{name}'s standing effects stay as they are."]
     if kept := sum(verdict == STAYS for verdict, _ in entries):
         lines.append(f"{count(kept, 'other effect')} {'stays as it is' if kept == 1 else 'stay as they are'}.")
-    return under(f"Rule {rule.shown}'s standing effects {'end' if ends else 'change'}:", lines)
+    return under(f"{name}'s standing effects {'end' if ends else 'change'}:", lines)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import cache, partial
@@ -19,7 +20,7 @@ from bot.effects.run import interventions, post_limit
 from bot.effects.run.isolation import decide, guarded, speaks, suspend
 from bot.effects.run_state import Culprit, answering
 from bot.effects.waiting import alarm, standing
-from bot.engine import prompts
+from bot.engine import lawmaking, prompts
 from bot.engine.actions import Access, Acted
 from bot.engine.events import Ending, Interrupted, LawChanged, RuleChanged
 from bot.engine.game import Game
@@ -284,12 +285,22 @@ def _stop_timers(game: Game, row: Pending) -> None:
     suspend(game, rule if rule and rule.scripted and standing_effects(game).runs(rule) else row, why)
 
 
+@dataclass(frozen=True)
+class _ChangesOver(Fact):
+    """Some changes of law, part-way through which a rule failed its check, have all been made."""
+
+
+@standing.on(_ChangesOver)
 @standing.on(LawChanged)
 @standing.on(RuleChanged)
-def recheck_rules(game: Game, _changed: LawChanged | RuleChanged) -> None:
+def recheck_rules(game: Game, _changed: Fact) -> None:
     """Suspend each rule whose effects fail their check after a change of law, and update the timers."""
     for rule, refusal in list(standing_effects(game).broken.items()):
-        suspend(game, rule, f"They no longer make sense. {refusal}")
+        if game.citation:
+            # The rest of the proposal may repeal the rule, or mend it. Meanwhile it does not run.
+            lawmaking.report_afterwards(game, _ChangesOver())
+        else:
+            suspend(game, rule, f"They no longer make sense. {refusal}")
     sync_timers(game)
 
 

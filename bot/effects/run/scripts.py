@@ -26,7 +26,8 @@ from bot.text.markdown import echo
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models import Rule
 
-_AMENDING = {"reword", "append", "replace", "insert", "delete", "strike", "amend", "in"}
+#: Statements that start with these words edit a rule's text.
+AMENDING = {"reword", "append", "replace", "insert", "delete", "strike", "amend", "in"}
 #: Statements that start with these words may make way for a new rule, so they keep their place ahead of it.
 _MAKING_WAY = {"change", "repeal", "renumber", "move", "restore", "transmute"}
 
@@ -49,6 +50,8 @@ class Applied:
     forbidden: list[str] = field(default_factory=list)
     #: These warn the author of a new script about effects that are allowed but seldom meant.
     cautions: list[str] = field(default_factory=list)
+    #: These are the lines of `words` that only name a value, as `let` does.
+    workings: list[str] = field(default_factory=list)
 
 
 def apply(game: Game, text: str, names: dict[str, int] | None = None) -> Applied:
@@ -155,16 +158,24 @@ class _Script:
         self.one_offs = [node for node in self.nodes if not definitions.is_standing(game, node)]
         self.frame = Frame(game)
         self.types: dict[str, Type] = {}
+        #: A guard objected to what these rules override, and is asked again once later lines have set their fields.
+        self.barred: list[Rule] = []
 
     def run(self) -> Applied:
         if self.is_from_first_release or not self.nodes:
-            return self._run_nodes()
+            return self._run_and_admit()
         self.applied.names[readings.AFTER_FIRST_RELEASE] = 0
         interventions.keep_guards(self.game)
         with runtime.holding_listeners(self.game):
-            return self._run_nodes()
+            return self._run_and_admit()
 
-    def _run_nodes(self) -> Applied:
+    def _run_and_admit(self) -> Applied:
+        self._run_nodes()
+        for rule in self.barred:
+            admission.check_overrides(self.game, rule)
+        return self.applied
+
+    def _run_nodes(self) -> None:
         game = self.game
         standing = [node for node in self.nodes if node not in self.one_offs]
         clearing = [node for node in self.nodes if _clears(node)]
@@ -184,7 +195,7 @@ class _Script:
                     holding.rule = self._enact_first(holding, rest)
                 for node in rest:
                     self._run_node(node)
-            return self.applied
+            return
 
         needs_new_rule = citation.rule is None or citation.standing
         with lawmaking.citing(game, replace(citation)) as own:
@@ -208,7 +219,6 @@ class _Script:
             for node in rest:
                 if node not in declarations:
                     self._run_node(node)
-        return self.applied
 
     def _rehearse_part(self, text: str) -> None:
         _Script(self.game, text, None if self.is_new else self.applied.names, rehearsal=True).run()
@@ -232,7 +242,7 @@ class _Script:
 
         Remove what ran from `nodes`.
         """
-        game, edits = self.game, [node for node in nodes if node.body is None and node.head.words[0] in _AMENDING]
+        game, edits = self.game, [node for node in nodes if node.body is None and node.head.words[0] in AMENDING]
         if not edits or self.is_from_first_release:
             return None
         earlier = nodes[: nodes.index(edits[-1]) + 1]
@@ -272,6 +282,7 @@ class _Script:
                 checker.refuse_doubts()
                 self.applied.cautions += checker.cautions
             self.applied.words += step.words
+            self.applied.workings += checker.workings
             self._run_or_note_obstacle(lambda: step.run(self.frame), node.head.words)
         except OutOfSteps as error:
             raise node.head.mistake(str(error)) from None
@@ -342,12 +353,18 @@ class _Script:
         had_some, old_effects, before = rule.scripted, game.law.version(rule).effects, standing_effects(game)
         resetting = installing.declare_things(game, rule, nodes)
         effects = installing.install(game, rule, nodes, applied.names, before, is_new=self.is_new)
+        try:
+            if game.law.version(rule).effects != old_effects:
+                admission.check_overrides(game, rule)
+        except lawmaking.Barred:
+            self.barred.append(rule)
         if self.is_new and nodes:
             applied.cautions += describing.cautions(effects, rule, nodes, self.one_offs, old_effects)
         if had_some:
             earlier, later = (replacement.effects_of(each, rule) for each in (before, effects))
             entries = replacement.compare(earlier, later, resetting)
-            applied.words += replacement.describe(rule, declared + entries, ends=not (nodes or declared))
+            name = describing.name_of(game, rule)
+            applied.words += replacement.describe(name, declared + entries, ends=not (nodes or declared))
         elif addressed:
             applied.words += describing.first_effects(game, rule, [line for _, own in declared for line in own])
         else:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -17,11 +18,28 @@ from bot.effects.run_state import Culprit, run_state
 from bot.effects.waiting import TRUE_FOR, standing
 from bot.engine.events import ActionOver, Renumbered
 from bot.engine.game import Game
-from bot.engine.hooks import Order
+from bot.engine.hooks import Fact, Order
 from bot.engine.timers import Tick
 from models import Pending, Phase, Rule, Usage
 
 _hourly = standing.timer("conditions", "The bot tests the conditions that depend on the time", Tick.PAYOUT)
+
+
+@dataclass(frozen=True)
+class PartOver(Fact):
+    """One part of an action that has many is over, such as one proposal of a ballot, so conditions are tested."""
+
+
+def end_a_part(game: Game) -> None:
+    """Report `PartOver` until that changes nothing more, as is done with `ActionOver` at the end of an action."""
+    state, seen = run_state(game), None
+    rounds = state.condition_rounds
+    while seen != len(game.state.changes):
+        seen = len(game.state.changes)
+        with separate_event(game):
+            game.hooks.report(PartOver())
+            game.hooks.settle()
+    state.condition_rounds = rounds
 
 
 @_hourly.fires
@@ -63,8 +81,9 @@ def follow_first_lines(game: Game, renumbered: Renumbered) -> None:
         usage.marks = marks
 
 
+@standing.on(PartOver, Order.LAST)
 @standing.on(ActionOver, Order.LAST)
-def check_conditions(game: Game, _over: ActionOver) -> None:
+def check_conditions(game: Game, _over: ActionOver | PartOver) -> None:
     """Test every condition, and only then run the blocks, so that their order can't change which of them run."""
     if game.phase in {Phase.SETUP, Phase.ENDED}:
         return

@@ -21,6 +21,7 @@ from models import Proposal, Rule, Thing
 def annul(game: Game, proposal: timing.Undecided) -> None:
     check_bypass(game, game.law.rule_for(voting))
     if proposal.is_live:
+        timing.check_may_close(game, proposal)
         closing.strike(game, proposal, Status.VOID, f"{proposal.capital_name} is annulled.")
         return
     if proposal.decided_elsewhere:

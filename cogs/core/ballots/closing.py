@@ -1,7 +1,7 @@
 """Ends voting: counts every proposal of a ballot, then hands out the rewards, and only then applies any change."""
 
 from bot.api import Game, Order, echo, who
-from bot.api.effects import isolation
+from bot.api.effects import isolation, watching
 from cogs.core.ballots import enactment, schedule, tally, timing
 from cogs.core.ballots.rules import (
     CARD,
@@ -95,14 +95,17 @@ def _count_and_apply(game: Game, proposals: list[Proposal], forced: bool | None)
     if counted[1:]:
         game.new_post()
     # If the ballot's rewards ended the game, the proposals that earned them still take effect.
-    was_over = game.phase is Phase.ENDED
+    was_over, is_first = game.phase is Phase.ENDED, True
     for proposal, _ in counted:
+        if proposal.status == Status.PASSED and not is_first:
+            watching.end_a_part(game)
         if proposal.status == Status.PASSED and game.phase is Phase.ENDED and not was_over:
             game.say(said := f"{proposal.capital_name} has no effect, since the game ended before its turn came.")
             proposal.result += f"\n{said}"
         elif proposal.status == Status.PASSED:
             with isolation.separate_event(game):
                 enactment.apply(game, proposal)
+            is_first = False
         proposal.law_mark = game.state.last_id
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bot.api import Book, Change, Fact, Game, Message, Refusal, changes, count, escape, lawmaking
 from bot.api.effects import HOLDER, scripts
-from cogs.core.ballots import guards, kinds
+from cogs.core.ballots import guards, kinds, new_numbers
 from cogs.core.ballots.content import Content, content_of, one_change
 from cogs.core.ballots.rules import (
     CARD,
@@ -100,11 +100,12 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
     named = (game.state.get(Rule, getattr(change, "rule", 0)) for change in content.changes)
     out_of_step = {rule for rule in named if rule and agreement.disagreement(game, rule)}
     settings = {key: game.settings.stored(key) for key in game.settings.in_play()} if content.changes else {}
-    thrown = len(game.dice.thrown)
+    thrown, last_id = len(game.dice.thrown), game.state.last_id
     with game.trial():
         with lawmaking.citing(game, citation):
             unmet = scripts.unmet_proviso(game, content.effects)
             checked = _make(game, content, citation, None, lambda: scripts.rehearse(game, content.effects))
+            by_title = new_numbers.naming_by_title(game, last_id, content.effects)
         game.hooks.settle()
         warned = list(warnings)
         with lawmaking.citing(game, Enacting(subject=citation.subject, rule=checked.rule)):
@@ -118,6 +119,8 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
         rehearsal.notes = [*later, *_about_figures(game, citation, rehearsal, settings, out_of_step), *warned]
         rehearsal.notes += checked.cautions
         rehearsal.notes += [f"As the game stands it would have no effect, since it needs: {unmet}."] if unmet else []
+        for lines in (checked.words, checked.obstacles, rehearsal.amends, rehearsal.notes):
+            lines[:] = map(by_title, lines)
         rehearsal.difference = comparison.between(before, comparison.Snapshot.of(game)) if before else ""
         if rehearsal.difference and game.dice.thrown[thrown:]:
             rehearsal.notes.append("Dice are rolled if it passes. What they decide in the difference is only a sample.")

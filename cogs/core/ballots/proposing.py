@@ -26,8 +26,8 @@ from bot.api import (
     who,
     with_names,
 )
-from bot.api.effects import as_list, as_plain_text, immediate_part, standing_effects, standing_part, unfenced
-from cogs.core.ballots import content, drafts, enactment, kinds, proposal_fields, schedule, summary, timing
+from bot.api.effects import as_list, immediate_part, standing_effects, standing_part, unfenced
+from cogs.core.ballots import content, drafts, enactment, kinds, proposal_fields, schedule, summary, timing, titles
 from cogs.core.ballots.enactment import Rehearsal
 from cogs.core.ballots.procedure import Procedure, settings_for
 from cogs.core.ballots.rules import (
@@ -50,7 +50,6 @@ from cogs.core.ballots.rules import (
 )
 from cogs.core.roster import rules as roster
 from cogs.core.rulebook.amending import find_and_replace
-from cogs.core.rulebook.rules import change as change_setting
 from models import Draft, Player, Proposal, Rule, RuleVersion
 
 MOST_OPEN, MOST_NOTES = 500, 20
@@ -187,8 +186,8 @@ def work_out(game: Game, author: Player, draft: Draft, revised: Proposal | None,
         raise Refusal(timing.ONLY_EARLIER)
     warnings = [f"{summary.WOULD_HAVE_FAILED} {each}" for each in rehearsal.checked.obstacles[:2]]
     proposal.gist, proposal.names = as_list([*warnings, *rehearsal.checked.words]), rehearsal.checked.names
-    if not (proposal.rule_id or proposal.changes or _given_title(game, draft) or plain_words(game, proposal.text)):
-        proposal.title = _title_of_effects(rehearsal) or proposal.title
+    if not _given_title(game, draft):
+        proposal.title = titles.with_its_effects(game, proposal, rehearsal)
     rest = rehearsal.notes[MOST_NOTES:]
     more = [f"There is no room for {count(len(rest), 'more warning')}."] if rest else []
     proposal.notes, proposal.difference = [*rehearsal.notes[:MOST_NOTES], *more], rehearsal.difference
@@ -226,25 +225,6 @@ def _title_of_list(game: Game, made: list[Change], draft: Draft) -> str:
         each.title or f"{noun} {each.number}" for each in named if each and (each.title or each.number)
     )
     return shorten(with_names(game, opening + listing(names)) if names else plain_words(game, draft.text), 60)
-
-
-def _title_of_effects(rehearsal: Rehearsal) -> str:
-    """Name the rules that the effects enact and amend, or else say what they do first."""
-    amended = [each for each in rehearsal.amends if each not in rehearsal.enacts]
-    changed = [f"{'c' if rehearsal.enacts else 'C'}hanges to {listing(amended)}"] if amended else []
-    if named := [*rehearsal.enacts, *changed]:
-        return shorten(listing(named), 60) if named[1:] or changed else named[0]
-    settings = [each for each in rehearsal.checked.statements if each.verb.run is change_setting]
-    if settings and settings[0].words == rehearsal.checked.words[0]:
-        return shorten(f"Changes to {listing(dict.fromkeys(each.phrases['setting'] for each in settings))}", 60)
-    lines = as_plain_text(rehearsal.checked.words).splitlines()
-    deeds = (line for line in lines if not line.startswith(("If it passes", "Only if")))
-    title = one_line(next(deeds, lines[0] if lines else ""))
-    inside = next((line for line in deeds if not line.endswith(":")), "")
-    if inside and title.startswith(("For each ", "If ")) and title.endswith(":"):
-        # What the block does goes first, so that a title that is cut short still has it.
-        title = f"{one_line(inside).rstrip('.')}, {title[0].lower()}{title[1:]}"
-    return shorten(title.rstrip(".:"), 60)
 
 
 def _fill_in_its_one_change(game: Game, proposal: Proposal, draft: Draft) -> None:

@@ -1,12 +1,13 @@
 """Lets players' rules end a vote early, keep it open, set its result, or make it depend on another."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Any
 
-from bot.api import Absent, CardsOutdated, Game, LawChanged, Order, Refusal, Tick, Waits, when
-from bot.api.effects import check_bypass, decide, in_standing_rule, speaks, times
+from bot.api import Absent, Attempt, CardsOutdated, Game, LawChanged, Order, Refusal, Tick, Waits, lawmaking, when
+from bot.api.effects import check_bypass, decide, in_standing_rule, interventions, speaks, times
 from cogs.core.ballots import enactment, franchise, resolution, schedule
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.procedure import settings_for
@@ -63,6 +64,25 @@ ORDER = ballots.formula(
 Undecided = Annotated[Proposal, UNCOUNTED]
 
 
+@dataclass(frozen=True)
+class CloseVoting(Attempt):
+    """The vote on a proposal is about to end, other than by an admin's order or because the proposal is dropped."""
+
+    proposal: Proposal
+
+
+@interventions.forbiddable(ballots, "voting closes|ends", CloseVoting, **STILL_OPEN)
+def _closing(game: Game, closing: CloseVoting) -> dict[str, Any]:
+    return about(game, closing.proposal)
+
+
+def check_may_close(game: Game, proposal: Proposal) -> None:
+    """Raise `Barred` if a rule forbids the running effects to end the vote on this proposal."""
+    is_an_admins = game.citation and game.citation.is_correction
+    if not is_an_admins and (reason := game.hooks.objection(CloseVoting(proposal))):
+        raise lawmaking.Barred(reason)
+
+
 def _required(game: Game, proposal: Proposal) -> dict[Proposal, bool]:
     """Return the proposals that this one depends on, each with whether it has to pass or to fail."""
     return {numbered(game, int(number)): passes for number, passes in proposal.requires.items()}
@@ -104,7 +124,8 @@ def reason_to_wait(game: Game, proposal: Proposal, alongside: Iterable[Proposal]
     if _waits_its_turn(game, proposal):
         return _IN_THE_QUEUE
     held = decide(game, STAYS_OPEN, **about(game, proposal)) if speaks(game, STAYS_OPEN) else ()
-    return next((cited(words, rule.shown) for rule, holds, words in held if holds), None)
+    reason = next((cited(words, rule.shown) for rule, holds, words in held if holds), None)
+    return reason or game.hooks.objection(CloseVoting(proposal))
 
 
 def keep_open(game: Game, proposal: Proposal, reason: str) -> None:
@@ -275,7 +296,8 @@ def _lend_decree(words: str, decree: str, gist: str) -> None:
         by = (
             citation.proposal_label or f"proposal {citation.proposal}" if citation and citation.proposal else "an admin"
         )
-        _to_step_in(game, proposal).decree = decree
+        check_may_close(game, _to_step_in(game, proposal))
+        proposal.decree = decree
         proposal.decreed_by = citation.reason if citation and in_standing_rule(game) else by
         review.start(game, proposal, game.clock)
 

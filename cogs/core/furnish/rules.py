@@ -47,7 +47,7 @@ def groups(game: Game) -> dict[str, tuple[str, list[Player]]]:
 def a_role_for_each_group(game: Game) -> Iterable[Wanted]:
     # The game's name keeps an office called "Moderator" from passing for the server's own, to people or to other bots.
     for key, (name, members) in groups(game).items():
-        yield Wanted(key, "role", f"{name} ({game.record.name})", members=members)
+        yield Wanted(key, "role", f"{name} ({game.record.name})", members=members, mentionable=key.startswith("team "))
 
 
 @CHANNELS.wants

@@ -40,7 +40,7 @@ from bot.api import (
     unescape,
     with_names,
 )
-from bot.api.effects import interventions, sentence, standing_effects, strength
+from bot.api.effects import check_overrides, interventions, sentence, standing_effects, strength
 from cogs.core.rulebook.notes import warn
 from models import Rule, Thing
 
@@ -242,6 +242,7 @@ def announce_new_numbers(game: Game, renumbered: Renumbered) -> None:
 def restore(game: Game, rule: Numbered) -> None:
     game.say(f"📜 Restored: {label(rule)}.")
     lawmaking.reenact(game, rule)
+    check_overrides(game, rule)
 
 
 @rulebook.verb("transmute rule {rule}", "transmute rule 7", cost=200)

@@ -29,6 +29,8 @@ from bot.api import (
 )
 from bot.api.effects import (
     answers,
+    check_bypass,
+    check_overrides,
     decide,
     displayed,
     for_display,
@@ -193,6 +195,7 @@ def resume(game: Game, rule: AnyRule) -> None:
         raise Refusal(f"The effects of rule {rule.shown} must be mended first. {mistake}")
     with lawmaking.changing(game, "resumed", rule):
         rule.suspended = None
+        check_overrides(game, rule)
     game.say(f"The bot runs the effects of rule {rule.shown} again.")
     game.hooks.report(LawChanged())
 
@@ -243,6 +246,7 @@ def own_values(game: Game, owner: Player | None, *, with_quiet: bool = True) -> 
 
 @standing.verb("cancel the consequences of {rule}", "cancel the consequences of rule 12")
 def cancel_consequences(game: Game, rule: AnyRule) -> None:
+    check_bypass(game, rule)
     rows = [row for row in game.state.all(Pending) if row.rule_id == rule.id and row.kind != "every"]
     for row in rows:
         waiting.drop(game, row)
@@ -251,7 +255,11 @@ def cancel_consequences(game: Game, rule: AnyRule) -> None:
 
 @standing.verb("reset {player} 's limits", "reset Ann's limits")
 def reset_limits(game: Game, player: Player) -> None:
-    for usage in game.state.all(Usage):
-        if usage.owner_id == player.id:
-            game.state.remove(usage)
+    effects = standing_effects(game)
+    limiting = {each.key: each.rule for each in effects.defined} | {each.key: each.rule for each in effects.triggers}
+    used = [usage for usage in game.state.all(Usage) if usage.owner_id == player.id]
+    for usage in used:
+        check_bypass(game, limiting.get(usage.key))
+    for usage in used:
+        game.state.remove(usage)
     game.say(f"{who(player)}'s limits start afresh.")

@@ -12,8 +12,9 @@ WINS = standing.formula(
 _has_qualified = standing.trait("meets a winning condition", "yes/no", False, lent=False)
 
 
+@standing.on(watching.PartOver, Order.FINALLY)
 @standing.on(ActionOver, Order.FINALLY)
-def end_with_those_who_qualify(game: Game, _over: ActionOver) -> None:
+def end_with_those_who_qualify(game: Game, _over: ActionOver | watching.PartOver) -> None:
     """Let everyone who has come to meet a winning condition win together. A forbidden win waits until it is allowed."""
     if game.phase in {Phase.SETUP, Phase.ENDED} or not speaks(game, WINS):
         return

@@ -236,6 +236,7 @@ async def test_roles_follow_players_offices_and_teams(server, club):
     await ann.admin("apply", effects=f'{TEAMS}; office "Speaker"; end; Bob becomes Speaker; set Dev\'s inactive to yes')
     assert [club.holders(name) for name in ("Speaker", "Inactive", "Blue")] == [[bob], [dev], [cleo]]
     assert club.role("Speaker").permissions == 0
+    assert [club.role(name).mentionable for name in ("Blue", "Speaker", "Player")] == [True, False, False]
     await ann.admin("remove", player="Bob")
     assert [club.holders(name) for name in ("Speaker", "Player", "Red")] == [[], [ann, cleo, dev], [ann]]
     club.backend.delete_role(club.guild.id, club.role("Player").id)

@@ -41,4 +41,47 @@ def test_an_automatic_title_names_each_lasting_change(table):
     table.apply('enact "Mop." titled "Chores"')
     effects = """enact "Brief." titled "Stopgap"; enact "Bake." titled "Bread"
         replace "Mop" with "Dust" in rule 10; repeal rule "Stopgap\""""
-    assert post(table, effects)[1] == "Bread and changes to Chores"
+    assert post(table, effects)[1] == "Bread and changes to Chores, and 2 more changes"
+
+
+@pytest.mark.parametrize(
+    ("effects", "title"),
+    [
+        ("Bob gains 1 point", "Bob gains 1 point"),
+        ("Bob gains 1 point; Ann gains 99 points; Ann wins", "Bob gains 1 point, and 2 more changes"),
+        (
+            "if turn > 0; Bob gains 1 point; else; Ann wins; end",
+            "Bob gains 1 point, if turn is over 0, and 1 more change",
+        ),
+        ("let prize be 5; Bob gains prize points", "Bob gains points equal to the prize"),
+        ('append "Cake." to rule "Tea"; repeal rule 9', "Changes to Tea, and 1 more change"),
+        ("change voting.period to 48 hours; Ann wins", "Changes to voting.period, and 1 more change"),
+        ('enact "Pie." titled "Pie"; for the new rule; the game has pies; end', "Pie"),
+        ('enact "Pie." titled "Pie"; the game has pies; Ann wins', "Pie, and 1 more change"),
+    ],
+)
+def test_an_automatic_title_counts_the_changes_that_it_leaves_out(table, effects, title):
+    table.apply(TEA_WITH_EFFECTS)
+    assert post(table, effects)[1] == title
+
+
+def test_the_title_of_a_repeal_counts_its_other_effects(table):
+    table.apply('enact "Mop."')
+    assert post(table, "Ann wins", kind="repeal", rule=10)[1] == "Repeal rule 10, and 1 more change"
+
+
+@pytest.mark.parametrize(
+    ("effects", "words"),
+    [
+        ('for rule "Land"; the game has fields; end', "The new rule “Land”'s standing effects change"),
+        ('repeal rule "Land"', "Repealing the new rule “Land” also ends the value “acres”"),
+        ('make rule "Land" immutable; repeal rule "Land"', "The new rule “Land” is immutable"),
+    ],
+)
+def test_a_post_names_a_rule_that_is_not_yet_made_by_its_title(table, effects, words):
+    post(table, 'enact "Land." titled "Land"; the game has acres')
+    gist, _ = post(table, f'only if proposal 1 passes; {effects}; announce "See rule 3"')
+    shown = " ".join([gist, *table.look(lambda game: numbered(game, 2).notes)])
+    assert words in shown
+    assert "10" not in shown
+    assert "“See rule 3”" in shown

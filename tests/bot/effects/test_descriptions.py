@@ -216,7 +216,7 @@ def test_a_repeal_names_what_goes_with_the_rule(fishing, proposal):
 @pytest.mark.parametrize(
     ("effects", "title"),
     [
-        ('Ann gains 1 point; enact "Guns are loud." titled "Firearms"', "Firearms"),
+        ('Ann gains 1 point; enact "Guns are loud." titled "Firearms"', "Firearms, and 1 more change"),
         ("only if turn > 0; Ann gains 2 * 3 points", "Ann gains points equal to 2 × 3"),
         ("the game has pot", "The game has pot, starting at 0"),
         ('repeal rule "Fishing"', "Repeal rule 10, “Fishing”"),

@@ -111,3 +111,9 @@ def test_a_table_survives_export_import_and_rewind(table, new_url, export):
         assert cells(rewound) == ["grass", "lake", "empty", 2, 0]
     finally:
         copy.store.close()
+
+
+def test_a_table_has_one_cell_for_an_emoji_however_it_is_typed(table):
+    table.apply("the game has claims(sigil is text)")
+    table.apply('set claims("❤\ufe0f") to 1')
+    assert table.ask('claims("❤")') == 1

@@ -126,3 +126,85 @@ def test_a_forbidden_award_stops_the_whole_proposal(table):
     table.vote(number, Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
     table.wait_for_result(number)
     assert table.everyones("points") == [0, 0, 0, 0]
+
+
+VAULT = """each player has gold
+event "Payday"; end; when Payday happens; Ann gains 5 gold; end
+action "Mine"; limit: 1 per day; when taken; player gains 1 gold; trigger Payday; end; end
+the status shows "{last time("a player proposes")}"
+forbid when a rule is bypassed, if rule is this rule"""
+
+
+def test_a_guarded_rules_events_records_and_limits_are_its_own(table):
+    table.adopt(effects=VAULT)
+    table.do("Bob", "do", action="Mine")
+    for deed in (
+        *("trigger Payday", 'set last time("Mine", Bob) to now', 'set times("Payday") to 9', "reset Bob's limits"),
+        *('set last time("a player proposes") to now', "cancel the consequences of rule 10"),
+    ):
+        assert "Rule 10 forbids that" in table.do("Ann", "propose", text="Mine.", effects=deed), deed
+    assert table.everyones("gold") == [5, 1, 0, 0]
+
+
+@pytest.mark.parametrize("event", ['a player does "Mine"', "Payday happens", "a player gains gold"])
+@pytest.mark.parametrize("is_guarded", [True, False])
+def test_nothing_steps_in_for_what_a_guarded_rule_defines(table, event, is_guarded):
+    table.adopt(effects=VAULT if is_guarded else VAULT.rpartition("\n")[0])
+    table.adopt(effects=f"instead when {event}; Dev gains 1 point; end")
+    table.do("Bob", "do", action="Mine")
+    assert table.has("Ann", "gold") == (5 if is_guarded else 0)
+    assert ("Rule 11 can't step in, since rule 10 may not be bypassed" in table.story) is is_guarded
+
+
+def test_a_guard_is_given_the_rule_that_holds_a_formula_with_the_fields_that_it_ends_up_with(table):
+    table.apply("change rulebook.fields to power = 1")
+    table.apply("forbid when a rule is bypassed, if rule = rule 3 and acting rule's power < 2")
+    weights = """enact "Twice." titled "Twice"; each player's vote weighs 2; set the new rule's power to {}"""
+    assert "forbids that" in table.do("Bob", "propose", kind="state", effects=weights.format(1))
+    table.adopt("Twice.", kind="state", effects=weights.format(2))
+    table.adopt()
+    assert "Ann ×2" in table.story
+
+
+HOLD = "forbid when voting closes, if proposal's number = 1 and Ann's points < 5, saying \"Not yet.\""
+
+
+def test_a_vote_that_may_not_close_stays_open_until_it_may(table):
+    table.apply(HOLD)
+    table.vote(table.propose("Bob"), Ann="yes", Bob="yes", Cleo="yes", Dev="yes")
+    table.wait(days=5)
+    assert table.status(1) == "open"
+    assert table.story.count("Proposal 1 stays open. Rule 10 forbids that. Not yet.") == 1
+    table.apply("Ann gains 5 points")
+    table.wait(hours=1)
+    assert table.status(1) == "passed"
+
+
+@pytest.mark.parametrize("verb", ["close voting on", "adopt", "reject", "annul"])
+def test_only_an_admin_can_end_a_vote_that_may_not_close(table, verb):
+    table.apply(HOLD)
+    table.propose("Bob")
+    table.apply(f"when a player rolls dice; {verb} proposal 1; end")
+    table.do("Cleo", "roll", dice="1d6")
+    assert "Not yet." in table.do("Cleo", "propose", text="So.", effects=f"{verb} proposal 1")
+    table.wait(minutes=1)
+    assert table.status(1) == "open"
+    table.apply(f"{verb} proposal 1")
+    table.wait(minutes=1)
+    assert table.status(1) != "open"
+
+
+def test_a_proposal_cannot_get_past_a_guard_by_breaking_its_rule_for_a_moment(table):
+    table.apply('enact "x" titled "Birds"; kind "Bird"; end')
+    table.apply('action "Hatch"; when taken; create a Bird; end; end; forbid when a rule is repealed, if rule = rule 9')
+    effects = "repeal rule 10; repeal rule 9; restore rule 10"
+    table.adopt("Go.", kind="state", effects=effects, despite="Rule 11 forbids that")
+    assert 9 in table.book()
+
+
+@pytest.mark.parametrize(("stop", "start"), [("repeal", "restore"), ("suspend", "resume")])
+def test_bringing_back_an_old_formula_bypasses_the_rule_that_it_overrides(table, stop, start):
+    table.apply("proposals are decided by Ann")
+    table.apply(f"{stop} rule 10")
+    table.apply("forbid when a rule is bypassed, if rule = rule 3")
+    assert "Rule 11 forbids that" in table.do("Ann", "propose", text="So.", effects=f"{start} rule 10")

@@ -150,3 +150,44 @@ def test_words_in_quotes_bring_no_warning(table, effects):
 )
 def test_a_block_that_takes_one_lot_at_a_threshold_brings_a_warning(table, test, deed, is_warned):
     assert ("runs only as its condition" in table.apply(f"when a player's points {test}; {deed}; end")) is is_warned
+
+
+@pytest.mark.parametrize(
+    "effects",
+    [
+        "a player wins if player's points >= power(2, 50)",
+        "when sum(players, player's points) >= power(2, 169); nobody wins; end",
+        "every day; Ann gains round(power(2, 30) * 2) * sum(power(2, 30), 1) points; end",
+        "after 1 day; Ann gains 999999999 * 999999999 points; end",
+        "voting lasts 999999999 * 999999999 days",
+    ],
+)
+def test_a_constant_that_is_too_large_is_refused_as_it_is_proposed(table, effects):
+    assert "the limit is 1,000,000,000,000,000" in table.do("Bob", "propose", kind="state", effects=effects)
+    assert table.ask("count(open proposals)") == 0
+
+
+def test_the_largest_constant_is_accepted(table):
+    table.apply("when a player proposes; player gains power(10, 15) points; end")
+    table.propose("Bob")
+    assert table.has("Bob", "points") == 10**15
+
+
+@pytest.mark.parametrize("by_vote", [True, False])
+def test_only_a_rule_that_is_left_broken_is_suspended(table, by_vote):
+    table.apply('enact "x" titled "Birds"; kind "Bird"; end')
+    for title in ("Nests", "Eggs"):
+        table.apply(f'enact "x" titled "{title}"; action "{title}"; when taken; create a Bird; end; end')
+    effects = 'repeal rule "Birds"; for each n in numbers(1, 1); repeal rule "Nests"; end'
+    table.adopt("Go.", kind="state", effects=effects) if by_vote else table.apply(effects)
+    assert "Rule 11 is suspended" not in table.story
+    assert table.story.count("Rule 12 is suspended") == 1
+
+
+def test_a_rule_runs_on_if_the_proposal_that_breaks_it_also_mends_it(table):
+    table.apply('enact "x" titled "Birds"; kind "Bird"; end')
+    table.apply('action "Hatch"; when taken; create a Bird; end; end')
+    move = 'for rule "Birds"; no standing effects; end; enact "y"; for the new rule; kind "Bird"; end; end'
+    table.adopt("Move.", kind="state", effects=move)
+    table.do("Bob", "do", action="Hatch")
+    assert table.ask("count(Birds)") == 1

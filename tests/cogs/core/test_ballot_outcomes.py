@@ -425,3 +425,25 @@ def test_a_proposal_whose_reward_ends_the_game_still_takes_effect(table):
     table.adopt(kind="state", effects='enact "Tea." as rule 50')
     assert "The game is over" in table.story
     assert table.rule(50) == "Tea."
+
+
+@pytest.mark.parametrize(
+    "way", ["a player wins if player's points >= 50", "when a player's points >= 50; player wins; end"]
+)
+def test_a_win_is_tested_between_the_proposals_of_a_ballot(table, way):
+    table.apply(f"change voting.procedure to weekly; {way}")
+    for author, effects in (("Ann", "Ann gains 50 points"), ("Bob", "Ann loses 50 points; Bob gains 50 points")):
+        table.vote(table.propose(author, "So.", kind="state", effects=effects), Ann="yes", Bob="yes", Cleo="yes")
+    table.wait_for_result(2)
+    assert "🏆 Ann wins." in table.story
+    assert "Proposal 2 has no effect, since the game ended" in table.story
+
+
+def test_a_condition_may_come_true_at_every_other_proposal_of_a_long_ballot(table):
+    table.apply("change voting.procedure to weekly; change voting.per_player to 0; the game has tide")
+    table.apply("when tide = 1; Dev gains 1 point; end")
+    for number in range(1, 13):
+        table.propose("Ann", "So.", kind="state", effects=f"set tide to {number % 2}")
+        table.vote(number, Ann="yes")
+    table.wait_for_result(12)
+    assert table.has("Dev", "points") == 6

@@ -39,7 +39,7 @@ async def keep(visit: Visit, row: Furnishing, wanted: Wanted) -> None:
         row,
         guild.fetch_roles,
         lambda each: each.name == name,
-        partial(guild.create_role, name=name, permissions=Permissions.none()),
+        partial(guild.create_role, name=name, permissions=Permissions.none(), mentionable=wanted.mentionable),
     )
     await _hand_out(visit, row, role, wanted.user_ids)
     _check_is_harmless(visit, role)
