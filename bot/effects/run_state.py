@@ -7,11 +7,13 @@ from fractions import Fraction
 
 from bot.engine.actions import Act, Acted
 from bot.engine.game import Game
-from bot.engine.hooks import Fact
+from bot.engine.hooks import Attempt, Fact
 from models import GameRow, Pending, Player, Rule
 
 #: A culprit is the rule or waiting block that is blamed if the effects being run fail.
 Culprit = Rule | Pending
+#: Every script and rule has this key in its names, unless its effects are still those that the first release stored.
+AFTER_FIRST_RELEASE = " after the first release"
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class RunState:
     typed_negative: bool = False
     #: These `instead` blocks are running. Each is its rule's id and its offset in the rule's effects.
     instead_blocks: set[tuple[int, int]] = field(default_factory=set)
+    #: The innermost of those blocks runs in place of this attempt.
+    being_replaced: Attempt | None = None
     #: These rows are being destroyed, and the blocks that hear of it can still read them.
     departing: list[GameRow] = field(default_factory=list)
     #: Conditions have been tested this many times since the action's own work ended.
@@ -122,9 +126,20 @@ def note_typed(game: Game, *typed: object) -> None:
 
 
 def may_be_negative(game: Game) -> bool:
-    """Return whether a negative amount is down to chance or a secret, rather than to a mistake or a player's typing."""
+    """Return whether a negative amount is down to chance, a secret or a standing rule, and not to a player's typing."""
     state = run_state(game)
-    return (past_refusing(game) or state.event_follows_chance) and not state.typed_negative
+    return (
+        past_refusing(game) or state.event_follows_chance or _is_new_and_standing(game)
+    ) and not state.typed_negative
+
+
+def _is_new_and_standing(game: Game) -> bool:
+    """Return whether a block is running by itself, and was written after the first release."""
+    running = run_state(game).running
+    if not (running and game.citation and game.citation.standing):
+        return False
+    written = game.law.version(running[-1]) if isinstance(running[-1], Rule) else running[-1]
+    return AFTER_FIRST_RELEASE in written.names
 
 
 def report_destruction(game: Game, row: GameRow, fact: Fact) -> None:

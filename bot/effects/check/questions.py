@@ -136,6 +136,9 @@ def check(checker: Checker, node: Node, sequence: CheckSequence) -> Question:
             name = " ".join(block.head.words)
             found.handlers[name] = sequence((checker if name == "when unanswered" else inner).inside(), block.body)
             lines += under(f"{name.capitalize()}:", found.handlers[name].words)
+    if found.default and not found.options[found.default].words and set(found.handlers) == {"when answered"}:
+        advice = "Silence runs the default's `option` block, which is empty, and not `when answered`. Move the work"
+        checker.doubts.append(node.head.mistake(f"{advice} into the `option` blocks, or add `when unanswered`."))
     found.words = under(_heading(found), lines)
     return found
 

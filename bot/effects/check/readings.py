@@ -14,8 +14,6 @@ from bot.text.markdown import singulars_of
 from bot.text.names import fold
 from bot.text.refusal import OutOfSteps, Refusal
 
-#: Every script and rule has this key in its names, unless its effects are still those that the first release stored.
-AFTER_FIRST_RELEASE = " after the first release"
 #: Effects that have this key give their proxies and default votes to inactive players too.
 INACTIVE_TOO_KEY = " silent player"
 _NEEDS_QUOTES = re.compile(r"[^\w .]|\b(\d|(and|or|not|is|where)\b)")

@@ -6,12 +6,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 from bot.effects.authority import is_guarded_against
-from bot.effects.check.compiled import Expression, frame_of
-from bot.effects.check.readings import AFTER_FIRST_RELEASE
+from bot.effects.check.compiled import Expression, Frame, Step, frame_of
 from bot.effects.check.standing_effects import Trigger, standing_effects, strength
 from bot.effects.events import Happened
 from bot.effects.run.isolation import guarded, worked_out
-from bot.effects.run_state import acting_rule, run_state
+from bot.effects.run_state import AFTER_FIRST_RELEASE, acting_rule, run_state
 from bot.effects.texts import for_display
 from bot.effects.waiting import standing
 from bot.engine.actions import Act
@@ -205,6 +204,20 @@ def would_be_replaced(game: Game, attempt: Attempt) -> bool:
     return any(not _guarded_from(game, each.rule, attempt) for each, _ in _binding_blocks(game, attempt, "instead"))
 
 
+def being_replaced(game: Game) -> Attempt | None:
+    """Return the attempt in whose place the innermost running `instead` block runs, or None if there is none."""
+    return run_state(game).being_replaced
+
+
+def _run_in_place_of(attempt: Attempt, body: Step, frame: Frame) -> None:
+    state = run_state(frame.game)
+    outer, state.being_replaced = state.being_replaced, attempt
+    try:
+        body.run(frame)
+    finally:
+        state.being_replaced = outer
+
+
 def run_instead(game: Game, attempt: Attempt) -> Averted | None:
     """Run the first `instead` block that applies. If it fails, its rule is suspended and the next is tried."""
     for each, variables in _binding_blocks(game, attempt, "instead"):
@@ -215,7 +228,7 @@ def run_instead(game: Game, attempt: Attempt) -> Averted | None:
         said, running = len(game.lines), run_state(game).instead_blocks
         running.add(_place(each))
         try:
-            guarded(game, each.rule, partial(each.block.body.run, frame_of(game, variables)))
+            guarded(game, each.rule, partial(_run_in_place_of, attempt, each.block.body, frame_of(game, variables)))
         finally:
             running.remove(_place(each))
         if each.rule.suspended is None:

@@ -16,7 +16,7 @@ from bot.effects.check.step_wrappers import Failure
 from bot.effects.parse import syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
 from bot.effects.run import admission, describing, installing, interventions, replacement, running_order, runtime
-from bot.effects.run_state import new_run, ordered_by
+from bot.effects.run_state import AFTER_FIRST_RELEASE, new_run, ordered_by
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
 from bot.engine.game import Game
@@ -154,7 +154,7 @@ class _Script:
         self.is_new = names is None
         #: A script from the first release is interrupted by `when` blocks and can shed a rule's guard of itself. Its
         #: standing effects never go to a rule that its statements enact or amend.
-        self.is_from_first_release = not (self.is_new or readings.AFTER_FIRST_RELEASE in self.applied.names)
+        self.is_from_first_release = not (self.is_new or AFTER_FIRST_RELEASE in self.applied.names)
         self.one_offs = [node for node in self.nodes if not definitions.is_standing(game, node)]
         self.frame = Frame(game)
         self.types: dict[str, Type] = {}
@@ -164,7 +164,7 @@ class _Script:
     def run(self) -> Applied:
         if self.is_from_first_release or not self.nodes:
             return self._run_and_admit()
-        self.applied.names[readings.AFTER_FIRST_RELEASE] = 0
+        self.applied.names[AFTER_FIRST_RELEASE] = 0
         interventions.keep_guards(self.game)
         with runtime.holding_listeners(self.game):
             return self._run_and_admit()

@@ -13,21 +13,19 @@ from bot.api import (
     LawChanged,
     Refusal,
     echo,
-    figure,
     fold,
     players,
     plural_of,
     singulars_of,
-    who,
 )
 from bot.api.effects import already_defined, interventions, read_name, standing_effects, values
 from cogs.core.holdings import market, things
-from cogs.core.holdings.rules import Cause, Transfer, hand_out_start, held, holdings
-from cogs.core.holdings.terms import read_terms, stated_terms, with_defaults
+from cogs.core.holdings.rules import fit_to_terms, hand_out_start, holdings
+from cogs.core.holdings.terms import doubt_a_formula, read_terms, refuse_formulas, stated_terms, with_defaults
 from cogs.core.holdings.things import ITEM, QUANTITY, THING
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.holdings.verbs import Named, check_not_secured
-from models import Holding, Lot, Rule, Thing
+from models import Holding, Lot, Player, Rule, Thing
 
 #: An abolished thing has this scope, which is never in force. Holdings of it are kept, in case that is reversed.
 ABOLISHED = "abolished"
@@ -107,6 +105,7 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
     "each player has [a|an] {name} , never below {floor} , starting at {start}",
     "each player has luck, never below 0, starting at 3",
     declares=True,
+    doubt=doubt_a_formula,
     cost=500,
     throws_dice=False,
 )
@@ -114,6 +113,7 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
     "each player has [a|an] {name} [, starting at {start}] [, never below {floor}]",
     "each player has karma, starting at 10, never below 0",
     declares=True,
+    doubt=doubt_a_formula,
     cost=500,
     throws_dice=False,
 )
@@ -132,6 +132,7 @@ def define_quantity(
     "each player has [a|an] {name} [,] {terms}",
     "each player has might, starting at 3d6, never above 20, whole, untradable",
     declares=True,
+    check=refuse_formulas,
     cost=500,
 )
 def define_quantity_with_terms(
@@ -195,12 +196,8 @@ def _define_quantity(game: Game, name: str, stated: dict[str, Any]) -> None:
         game.say(values.quantity_in_words(thing) + kept)
     if afresh:
         hand_out_start(game, thing, players.seated(game))
-    for player in players.seated(game):
-        has = held(game, player, thing)
-        if (allowed := things.fitted(thing, has)) != has:
-            giver, taker = (player, None) if has > allowed else (None, player)
-            Transfer(thing, abs(allowed - has), giver, taker, Cause.DECREE).perform(game)
-            game.say(f"{who(player)}'s {things.name(thing)}: now {figure(allowed)} (was {figure(has)}).")
+    for player in game.state.all(Player):
+        fit_to_terms(game, player, thing)
 
 
 @holdings.verb(

@@ -103,14 +103,14 @@ def _hear(pattern: str, describe: Describe, **variables: str) -> None:
 
 def _forbid(pattern: str, describe: Describe, **variables: str) -> None:
     def unless_decreed(move: Transfer) -> dict[str, Any] | None:
-        return None if move.cause is Cause.DECREE else describe(move)
+        return None if move.cause is Cause.DECREE or move.is_start else describe(move)
 
     _lend(interventions.forbiddable, pattern, unless_decreed, Transfer, amount="number", **variables)
 
 
 def _replace(pattern: str, describe: Describe, caveat: str = "", **variables: str) -> None:
     def unless_decreed(move: Transfer) -> dict[str, Any] | None:
-        return None if move.cause is Cause.DECREE or move.place else describe(move)
+        return None if move.cause is Cause.DECREE or move.place or move.is_start else describe(move)
 
     _lend(interventions.replaceable, pattern, unless_decreed, Transfer, caveat, amount="number", **variables)
 
@@ -118,6 +118,11 @@ def _replace(pattern: str, describe: Describe, caveat: str = "", **variables: st
 def _from_the_bank(describe: Describe) -> Describe:
     """Narrow an event to a rule's award, or to the taker's side of any other transfer."""
     return lambda move: describe(move.side_of or move) if move.cause is Cause.RULE and not move.giver else None
+
+
+def _in_full(describe: Describe) -> Describe:
+    """Give a block all that was demanded. Otherwise a shield of 2 would save a player's last 2 points from any loss."""
+    return lambda move: describe(replace(move, amount=max(move.amount, move.demanded or 0)))
 
 
 def _gift(move: Transfer) -> dict[str, Any] | None:
@@ -141,7 +146,7 @@ _replace("gains {thing}", _from_the_bank(_gain))
 _replace("gains {thing} from a rule", _from_the_bank(_award))
 _replace("gains {thing} from a|another player", _from_the_bank(_receipt), payer="player")
 # What players choose to spend is left alone, or a shield against losses would make everything free.
-_replace("loses {thing}", _to_the_bank, " (but not by giving, or by spending on a cost or a price)")
+_replace("loses {thing}", _in_full(_to_the_bank), " (but not by giving, or by spending on a cost or a price)")
 _replace("spends {thing}", _spending)
 _replace("pays {thing}", _payment, payee="player")
 _replace("gives|trades {thing}", _gift, payee="player")
@@ -149,7 +154,7 @@ _replace("gives|trades {thing}", _gift, payee="player")
 # These alone let a rule step into a proposal's one-off statements.
 for _pattern, _describe in (("is awarded {thing}", _awarded), ("is fined {thing}", _fined)):
     _hear(_pattern, _describe)
-    _lend(interventions.replaceable, _pattern, _describe, Transfer, amount="number")
+    _lend(interventions.replaceable, _pattern, _in_full(_describe), Transfer, amount="number")
 
 
 @interventions.forbiddable(holdings, "a trade is made|accepted|completed", Swap, player="player", target="player")

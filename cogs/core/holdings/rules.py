@@ -29,7 +29,7 @@ from bot.api import (
 from bot.api.effects import scripts
 from cogs.core.holdings import things
 from cogs.core.holdings.things import amount_of
-from cogs.core.roster.rules import Joined, Leaving
+from cogs.core.roster.rules import Joined, Leaving, Left
 from models import GameRow, Holding, Lot, Player, Thing
 
 holdings = Mechanic.load(__name__)
@@ -95,6 +95,10 @@ class Transfer(Attempt):
     side_of: "Transfer | None" = None
     #: Whether a rule or a proposal gives or takes this outright. A payment, a `set` or a starting amount is neither.
     award_or_fine: bool = False
+    #: Whether this hands out a starting amount.
+    is_start: bool = False
+    #: If the giver's floor may have cut `amount` short, this is all that the rule would have taken.
+    demanded: Fraction | None = None
 
     def perform(self, game: Game) -> None:
         """Move the amount, and report `Transferred`."""
@@ -189,7 +193,7 @@ def grant(game: Game, player: Player, thing: Thing, amount: Fraction | int = 1) 
 def take(game: Game, player: Player, thing: Thing, amount: Fraction | int = 1) -> Fraction:
     """Take up to this amount from the player for the bank, unannounced. Return how much was taken."""
     taken = losable(game, player, thing, Fraction(amount))
-    return Fraction(0) if transfer(game, thing, taken, player, None, Cause.RULE) else taken
+    return Fraction(0) if transfer(game, thing, taken, player, None, Cause.RULE, demanded=Fraction(amount)) else taken
 
 
 def losable(game: Game, player: Player, thing: Thing, amount: Fraction) -> Fraction:
@@ -335,15 +339,30 @@ def stock_the_catalogue(game: Game, _changed: LawChanged) -> None:
 
 @holdings.on(Joined, Order.FIRST)
 def equip_the_newcomer(game: Game, joined: Joined) -> None:
-    if not joined.returning:
-        for thing in things.in_play(game):
+    for thing in things.in_play(game):
+        if joined.returning:
+            fit_to_terms(game, joined.player, thing)
+        else:
             hand_out_start(game, thing, [joined.player])
+
+
+def fit_to_terms(game: Game, player: Player, thing: Thing) -> None:
+    """Bring a holding within the thing's terms. A former player's changes in silence, and only if they kept some."""
+    has = held(game, player, thing)
+    if (allowed := things.fitted(thing, has)) == has:
+        return
+    giver, taker = (player, None) if has > allowed else (None, player)
+    if player.seat:
+        Transfer(thing, abs(allowed - has), giver, taker, Cause.DECREE).perform(game)
+        game.say(f"{who(player)}'s {things.name(thing)}: now {figure(allowed)} (was {figure(has)}).")
+    elif has:
+        shift(game, thing, abs(allowed - has), giver, taker)
 
 
 def hand_out_start(game: Game, thing: Thing, to: Iterable[Player]) -> None:
     """Set each of these players' holding of the thing to its starting amount, rolling for each if it has dice."""
     for player in to:
-        set_amount(game, player, thing, start_for(game, player, thing), Cause.RULE)
+        set_amount(game, player, thing, start_for(game, player, thing), Cause.RULE, is_start=True)
 
 
 def start_for(game: Game, player: Player, thing: Thing) -> Fraction:
@@ -362,7 +381,9 @@ def start_for(game: Game, player: Player, thing: Thing) -> Fraction:
     return start
 
 
-def set_amount(game: Game, player: Player, thing: Thing, amount: Fraction, cause: Cause = Cause.DECREE) -> None:
+def set_amount(
+    game: Game, player: Player, thing: Thing, amount: Fraction, cause: Cause = Cause.DECREE, *, is_start: bool = False
+) -> None:
     """Make the player's holding exactly `amount`, by a transfer to or from the bank.
 
     A unique thing is taken from whichever player has it.
@@ -370,9 +391,9 @@ def set_amount(game: Game, player: Player, thing: Thing, amount: Fraction, cause
     more = amount - held(game, player, thing)
     if more > 0:
         giver = holder(game, thing) if thing.unique and amount == 1 else None
-        transfer(game, thing, more, giver, player, cause, award_or_fine=False)
+        transfer(game, thing, more, giver, player, cause, award_or_fine=False, is_start=is_start)
     else:
-        transfer(game, thing, -more, player, None, cause, award_or_fine=False)
+        transfer(game, thing, -more, player, None, cause, award_or_fine=False, is_start=is_start)
 
 
 @holdings.on(Leaving, Order.LAST)
@@ -391,6 +412,15 @@ def return_to_the_bank(game: Game, leaving: Leaving) -> None:
         game.say(f"Back to the bank: {listing(returned)}.")
     if kept:
         game.say(f"On record, should they rejoin: {listing(kept)}.")
+
+
+@holdings.on(Left, Order.FIRST)
+def return_late_gains(game: Game, left: Left) -> None:
+    """Return what rules gave a leaver after `return_to_the_bank`. No rule hears of this, or it could give more."""
+    for row in list(game.state.group(Holding, left.player.id)):
+        if row.amount > 0 and not things.is_lasting(game, thing := game.state.need(Thing, row.thing_id)):
+            game.say(f"Back to the bank as well: {amount_of(thing, row.amount)}.")
+            shift(game, thing, row.amount, left.player, None)
 
 
 @holdings.invariant

@@ -73,6 +73,22 @@ def read_terms(_game: Game, typed: str) -> dict[str, str]:
     return terms
 
 
+def refuse_formulas(_game: Game, terms: dict[str, str], **_others: str) -> None:
+    start = "" if _THROWS_DICE.search(terms.get("start", "")) else terms.get("start", "")
+    if problem := doubt_a_formula(start=start, floor=terms.get("floor", ""), ceiling=terms.get("ceiling", "")):
+        raise Refusal(problem)
+
+
+def doubt_a_formula(**figures: str) -> str | None:
+    """Return why terms are refused if one seems to follow the game, although it would be worked out only once."""
+    if not any(re.search(r"[^\W\d]{2}", each) for each in figures.values()):
+        return None
+    return (
+        "A quantity's terms are fixed figures, or dice to start with. For a start that varies, `set` it in a loop and "
+        "in `when a newcomer joins`. For a limit that varies, `set` it in a block such as `when a player's hp > cap`."
+    )
+
+
 def stated_terms(game: Game, terms: dict[str, str]) -> dict[str, Any]:
     """Return the fields of `Terms` that these terms speak of, with their values."""
     stated: dict[str, Any] = {}

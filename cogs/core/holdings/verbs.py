@@ -17,6 +17,7 @@ from bot.api import (
 from bot.api.effects import (
     check_bypass,
     in_standing_rule,
+    interventions,
     is_a_rules_doing,
     may_be_negative,
     past_refusing,
@@ -26,6 +27,7 @@ from bot.api.effects import (
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import (
     Cause,
+    Transfer,
     held,
     holder,
     holdings,
@@ -57,7 +59,9 @@ def check_not_secured(game: Game, thing: Thing) -> None:
     check_bypass(game, game.state.get(Rule, thing.rule_id or 0))
 
 
-def _move(game: Game, thing: Thing, amount: Fraction, giver: Player | None, taker: Player | None) -> bool:
+def _move(
+    game: Game, thing: Thing, amount: Fraction, giver: Player | None, taker: Player | None, demanded: Fraction
+) -> bool:
     """Make a statement's transfer, and return whether it went ahead.
 
     If it is forbidden, a standing rule says why and carries on, but any other statement is refused.
@@ -67,7 +71,11 @@ def _move(game: Game, thing: Thing, amount: Fraction, giver: Player | None, take
     check_not_secured(game, thing)
     cause = Cause.RULE if in_standing_rule(game) else Cause.DECREE
     is_the_games_doing = is_a_rules_doing(game) or proposal_behind(game) is not None
-    outcome = transfer(game, thing, amount, giver, taker, cause, award_or_fine=is_the_games_doing)
+    # What an `instead` block moves in place of a gift or a price is still that gift or price.
+    replaced = interventions.being_replaced(game)
+    if isinstance(replaced, Transfer) and replaced.thing is thing and not replaced.award_or_fine:
+        is_the_games_doing = False
+    outcome = transfer(game, thing, amount, giver, taker, cause, award_or_fine=is_the_games_doing, demanded=demanded)
     if isinstance(outcome, Forbidden):
         if not _by_a_standing_rule(game):
             raise Refusal(outcome.reason)
@@ -88,7 +96,7 @@ def _shortfall(game: Game, moved: Fraction, wanted: Fraction) -> str:
 
 
 def _payable(game: Game, player: Player, thing: Thing, amount: Fraction) -> Fraction:
-    """Return as much of the amount as the player can lose. That is nothing if dice made the amount negative."""
+    """Return as much of the amount as the player can lose. That is nothing if it is negative, and may be."""
     return Fraction(0) if amount < 0 and may_be_negative(game) else min(losable(game, player, thing, amount), amount)
 
 
@@ -107,13 +115,13 @@ def _in_words(amount: str, thing: Thing) -> str:
 def gain(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
     """Run the statement "Ann gains 3 points": give the amount and announce it. A unique thing leaves its holder.
 
-    An amount that dice made negative is a loss.
+    An amount that dice or a standing rule's sum made negative is a loss.
     """
     if amount < 0 and may_be_negative(game):
         lose(game, player, -amount, thing)
         return
     giver = holder(game, thing) if thing.unique and amount == 1 else None
-    if _move(game, thing, amount, giver, player):
+    if _move(game, thing, amount, giver, player, amount):
         source = f" from {who(giver)}" if giver and giver is not player else ""
         if amount:
             _say_with_the_balance(game, f"{who(player)} gains {amount_of(thing, amount)}{source}", player, thing)
@@ -129,7 +137,7 @@ def gain(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
 def lose(game: Game, player: Player, amount: Fraction, thing: Named) -> None:
     """Run the statement "Bob loses 1 point": take as much of the amount as the floor allows, and announce it."""
     lost = _payable(game, player, thing, amount)
-    if _move(game, thing, lost, player, None):
+    if _move(game, thing, lost, player, None, amount):
         short = _shortfall(game, lost, amount)
         if amount:
             _say_with_the_balance(game, f"{who(player)} loses {amount_of(thing, lost)}{short}", player, thing)
@@ -149,7 +157,7 @@ def pay(game: Game, payer: Player, amount: Fraction, thing: Named, payee: Player
     Otherwise the payment is refused.
     """
     paid = _payable(game, payer, thing, amount) if _by_a_standing_rule(game) or past_refusing(game) else amount
-    if _move(game, thing, paid, payer, payee) and payer is not payee:
+    if _move(game, thing, paid, payer, payee, amount) and payer is not payee:
         game.say(f"{who(payer)} pays {amount_of(thing, paid)} to {who(payee)}{_shortfall(game, paid, amount)}.")
 
 

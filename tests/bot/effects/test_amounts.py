@@ -110,3 +110,80 @@ def test_a_built_in_award_is_an_award(new_table):
     table.apply("the game has heard; when a player is awarded points; add amount to heard; end")
     table.adopt("Tea is served.")
     assert table.ask("heard") == table.has("Ann", "points") > 0
+
+
+@pytest.mark.parametrize(
+    "rule", ["forbid when a player gains a quantity", 'instead when a player gains a quantity; announce "No."; end']
+)
+def test_no_forbid_or_instead_touches_a_starting_amount(table, rule):
+    table.apply(rule)
+    table.adopt(effects="each player has gold, starting at 5")
+    table.do("Eve", "join")
+    assert table.everyones("gold") == [5] * 5
+
+
+@pytest.mark.parametrize("event", ["loses", "is fined"])
+def test_armour_does_not_save_the_last_point_from_a_heavy_blow(table, event):
+    table.apply(
+        f"""each player has hp, starting at 2, never below 0
+        instead when a player {event} hp; player loses highest(0, amount - 2) hp; end
+        action "Hit"; input: force is a number; when taken; player loses force hp; end; end"""
+    )
+    for name, force in (("Ann", 2), ("Bob", 3), ("Cleo", 9)):
+        table.do(name, "do", action="hit", details=force)
+    assert table.everyones("hp") == [2, 1, 0, 2]
+
+
+def test_a_taxed_gift_is_no_award_and_a_discounted_cost_is_no_fine(table):
+    table.apply(f"Bob gains 20 points; each player has karma; {DOUBLE}")
+    table.apply(
+        """instead when a player gives points; player loses amount points; payee gains amount - 1 points; end
+        instead when a player spends points; player loses amount - 1 points; player gains 1 karma; end
+        when a player is awarded karma; Dev gains 1 point; end
+        action "Rest"; cost: 4 points; end"""
+    )
+    table.do("Bob", "give", player="Cleo", item="points", amount=4)
+    table.do("Bob", "do", action="rest")
+    assert table.everyones("points") == [0, 13, 3, 2]
+
+
+@pytest.mark.parametrize(("verb", "after"), [("gains", [0, -11, 11, 0]), ("loses", [0, -10, 9, 0])])
+def test_a_debtor_does_not_suspend_interest_or_a_tax(table, verb, after):
+    table.apply("Bob loses 10 points; Cleo gains 10 points")
+    table.apply(f"every day; for each one in players; one {verb} one's points / 10 points; end; end")
+    table.wait(hours=25)
+    assert table.everyones("points") == after
+
+
+def test_a_negative_amount_still_stops_a_rule_that_the_first_release_stored(table):
+    table.apply("Bob loses 10 points; every day; Bob gains Bob's points points; end")
+    table.change(lambda game: setattr(game.law.version(game.law.book()[-1]), "names", {}))
+    table.wait(hours=25)
+    assert table.has("Bob", "points") == -10
+    assert "can't be negative" in table.story
+
+
+def test_someone_who_rejoins_is_within_terms_that_were_set_before_or_while_they_were_away(table):
+    table.apply(
+        "each player has levels, starting at 3, never below 1; each player has scars, starting at 9, untradable"
+    )
+    table.apply("Bob loses 5 points")
+    table.apply("remove Bob from the game")
+    table.apply("each player has points, never below 0; each player has scars, never above 4, untradable")
+    table.do("Bob", "join")
+    assert [table.has("Bob", each) for each in ("levels", "scars", "points")] == [1, 4, 0]
+
+
+@pytest.mark.parametrize(
+    "terms",
+    ["starting at average(players' points)", "never below 0 - turn", "starting at 1, never above count(players)"],
+)
+def test_a_term_that_seems_to_follow_the_game_is_refused(table, terms):
+    assert "terms are fixed figures" in table.bad(f"each player has gold, {terms}")
+
+
+def test_a_leaver_keeps_nothing_that_their_leaving_sets_off(table):
+    table.apply("each player has gold, starting at 10; when a player loses gold; player gains amount / 2 gold; end")
+    table.apply("remove Bob from the game")
+    table.do("Bob", "join")
+    assert table.has("Bob", "gold") == 0

@@ -114,3 +114,12 @@ def test_a_question_until_voting_closes_waits_for_its_own_proposal(table):
     assert table.everyones("points") == [0, -1, 0, 0]
     table.wait_for_result(2)
     assert table.everyones("points") == [0, -1, -1, 0]
+
+
+def test_a_default_that_only_when_answered_would_act_on_is_refused(table):
+    question = """ask Bob "Tea?", within 1 day, default "No"; option "Yes"; end; option "No"; end
+    when answered; announce answer; end; {} end"""
+    assert "add `when unanswered`" in table.bad(question.format(""))
+    table.apply(question.format("when unanswered; Bob loses 1 point; end;"))
+    table.wait(hours=25)
+    assert table.has("Bob", "points") == -1
