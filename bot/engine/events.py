@@ -74,7 +74,7 @@ class ChangeRule(Attempt):
     rule: Rule
     #: What is to happen to it, such as "amended", "retitled" or "moved".
     change: str
-    #: Whether it is being asked again, now that the rule is in its new place or has a field's new value.
+    #: Whether it is being asked again, now that the rule has its new text, title, place or value of a field.
     is_made: bool = False
 
 

@@ -88,6 +88,10 @@ def changing(game: "Game", change: str, *rules: Rule) -> Iterator[None]:
     check_allowed(game, change, *rules)
     yield
     for rule in rules if game.record.started_at else ():
+        if change == "amended" and game.citation:
+            if rule in game.citation.amended:
+                continue
+            game.citation.amended.append(rule)
         game.hooks.report(RuleChangeMade(rule, change))
 
 
@@ -151,8 +155,9 @@ def check_changeable(rule: Rule) -> None:
 def amend(game: "Game", rule: Rule, wording: str, *, markdown: bool | None = None) -> None:
     """Replace a rule's wording, or refuse if it is repealed or immutable."""
     check_changeable(rule)
-    with changing(game, "amended", rule):
+    with game.undoing_on_error(), changing(game, "amended", rule):
         record(game, rule, "amended", check_length(wording, MAX_TEXT, "A rule"), markdown=markdown)
+        check_allowed(game, "amended", rule, is_made=True)
 
 
 def repeal(game: "Game", rule: Rule, *others: Rule) -> None:

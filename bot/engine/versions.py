@@ -39,6 +39,8 @@ class Citation:
     enacted: list[Rule] = field(default_factory=list)
     #: The rules whose standing effects have changed under this citation.
     rescripted: list[Rule] = field(default_factory=list, kw_only=True)
+    #: The rules whose amendment has been reported under this citation. However many edits it takes, it is one.
+    amended: list[Rule] = field(default_factory=list, kw_only=True)
     #: What the proposal is called, if its kind is numbered apart, such as "CFJ 3".
     proposal_label: str = field(default="", kw_only=True)
     #: While this is the outermost citation, the index of the first change that references have yet to follow.

@@ -1,5 +1,6 @@
 """Tests a rule's new standing effects against the rest of the game: its limits, its names and its guards."""
 
+from collections.abc import Iterable
 from itertools import takewhile
 
 from bot.effects.authority import check_bypass
@@ -77,6 +78,32 @@ def needless_beginnings(nodes: list[Node], one_offs: list[Node], old_effects: st
         if line.head.words[:2] == ("starts", ":")
         and not read_period(fold(line.head.part(2).text).removeprefix("every ")).times
     ]
+
+
+def wasted_lots(nodes: list[Node], old_effects: str) -> list[str]:
+    """Warn of an office whose lot can fall on a player whom its `only if` then turns away."""
+    return [
+        f"If the lot for {echo(node.head.part(1).text)} falls on someone who fails its `only if`, the office is "
+        "vacant for a day. To draw among those who pass, write `random(players where …)`."
+        for node in nodes
+        if node.word == "office" and node.text not in old_effects
+        if any(line.head.words[:2] == ("only", "if") for line in node.body or ())
+        for words in (line.head.words for line in node.body or ())
+        if words[0] == "successor" and "random" in words and "where" not in words
+    ]
+
+
+def check_the_new_rule_is_known(nodes: Iterable[Node]) -> None:
+    """Refuse `the new rule` in a block that runs later and enacts none, where it would always be skipped."""
+    for node in nodes:
+        if node.word in {"", "if", "for"}:
+            check_the_new_rule_is_known([*(node.body or ()), *node.branches])
+        elif all(line.words[0] != "enact" for line in lines_of([node])):
+            for line in (each for each in lines_of([node]) if occurs("the new rule", each)):
+                raise line.mistake(
+                    "This runs later, when no rule is new. Write `this rule`, or name the rule by its title. "
+                    "In `when a rule is enacted`, it is just `rule`."
+                )
 
 
 def check_overrides(game: Game, rule: Rule) -> None:

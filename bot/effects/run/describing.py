@@ -88,4 +88,5 @@ def cautions(effects: StandingEffects, rule: Rule, nodes: list[Node], one_offs: 
         *slips.unnoticed_leavers(nodes),
         *admission.ways_round_by_trade(effects, nodes),
         *admission.needless_beginnings(nodes, one_offs, old),
+        *admission.wasted_lots(nodes, old),
     ]

@@ -48,21 +48,21 @@ def install(
     """
     source, old = "\n".join(node.text for node in nodes), game.law.version(rule)
     changed = source != old.effects
-    if changed and not (game.citation and rule in game.citation.enacted):
-        lawmaking.check_allowed(game, "amended", rule)
+    amended = [rule] if changed and not (game.citation and rule in game.citation.enacted) else []
     if is_new:
         # A block that an amendment keeps has the sense that it had.
         narrow = _wide_sense_keys(outline(old.effects, game.library.one_liners)) - old.names.keys()
         names |= dict.fromkeys(sorted(_wide_sense_keys(nodes) - narrow), 0)
     # A name that the old effects had keeps its meaning, whatever that player is called now.
     all_names = {name: player_id for name, player_id in old.names.items() if player_id} | names
-    rule.suspended = None
-    if changed:
-        # New effects are written for the wording that the rule has now.
-        rule.out_of_step, rule.agreed = False, None
-        if game.citation:
-            game.citation.rescripted.append(rule)
-    lawmaking.record(game, rule, "amended", script=(source, all_names))
+    with lawmaking.changing(game, "amended", *amended):
+        rule.suspended = None
+        if changed:
+            # New effects are written for the wording that the rule has now.
+            rule.out_of_step, rule.agreed = False, None
+            if game.citation:
+                game.citation.rescripted.append(rule)
+        lawmaking.record(game, rule, "amended", script=(source, all_names))
     effects = standing_effects(game)
     doubts = effects.checkers[rule].doubts if nodes and is_new else []
     if refusal := effects.broken.get(rule) or effects.clashes.get(rule) or next(iter(doubts), None):

@@ -181,6 +181,7 @@ class _Script:
         clearing = [node for node in self.nodes if _clears(node)]
         rest = [node for node in self.nodes if node not in standing + clearing]
         if self.is_new:
+            admission.check_the_new_rule_is_known(self.nodes)
             # The blocks inside `for rule` get their keys as they are installed, so that a kept one keeps its sense.
             sources = (node.head.text if addresses_a_rule(node.head) else node.text for node in rest)
             self.applied.names |= dict.fromkeys(sorted(readings.sense_keys(sources)), 0)

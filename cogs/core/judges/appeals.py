@@ -16,6 +16,8 @@ from cogs.core.rulebook.disputes import DISPUTE, RuledByAdmin
 from cogs.core.todo.rules import Todo
 from models import Dispute, Judgment, Phase, Player
 
+_USUAL_PERIOD = timedelta(days=3)
+
 
 @dataclass(frozen=True)
 class Overruled(Fact):
@@ -23,6 +25,8 @@ class Overruled(Fact):
 
     dispute: Dispute
     judge: Player | None
+    verdict: str
+    objector_ids: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class RulingFinal(Fact):
     """A ruling can no longer be appealed."""
 
     dispute: Dispute
+    verdict: str
+    objector_ids: tuple[int, ...]
 
 
 def _period(game: Game, case: Judgment) -> timedelta | None:
@@ -40,7 +46,8 @@ def _period(game: Game, case: Judgment) -> timedelta | None:
         return None
     if rules.said(game, rules.APPEALABLE, dispute) is not None:
         return rules.length(game, rules.APPEALABLE, dispute)
-    return next((bench.appeal for bench in game.hooks.ask(rules.Benches()) if case.judge_id), None)
+    usual = _USUAL_PERIOD if rules.presumes_appeals(game) else None
+    return next((bench.appeal for bench in game.hooks.ask(rules.Benches()) if case.judge_id), usual)
 
 
 def _terms(game: Game, case: Judgment) -> str:
@@ -70,8 +77,9 @@ def open_to_appeal(game: Game, decided: Decided) -> None:
 @appeal.fires
 def make_the_ruling_final(game: Game, case_id: int) -> None:
     case = game.state.need(Judgment, case_id)
+    dispute = dispute_of(game, case)
     game.state.remove(case)
-    game.hooks.report(RulingFinal(dispute_of(game, case)))
+    game.hooks.report(RulingFinal(dispute, dispute.verdict, tuple(case.overrulers)))
 
 
 @judges.on(RuledByAdmin)
@@ -113,7 +121,7 @@ def overrule(
     if is_enough is False:
         return f"Your vote is in, but the ruling stands so far. {_terms(game, case)}"
     game.say(f"⚖️ The ruling on dispute {dispute.number} is overruled.")
-    game.hooks.report(Overruled(dispute, disputes.ruling_judge(game, dispute)))
+    game.hooks.report(Overruled(dispute, disputes.ruling_judge(game, dispute), dispute.verdict, tuple(case.overrulers)))
     disputes.set_aside(dispute)
     cases.pass_on(game, case)
     return "It is overruled."

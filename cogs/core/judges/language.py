@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated, Any
 
-from bot.api import Absent, Fact, Game, Value, who
+from bot.api import Absent, Fact, Game, Order, Value, who
 from bot.api.effects import LIST, times
 from cogs.core.judges import cases
 from cogs.core.judges.appeals import Overruled, RulingFinal
@@ -22,10 +22,26 @@ def _judge(game: Game, dispute: Dispute) -> Player | None:
     return cases.judge_of(game, case) if case and dispute.ruling is None else disputes.ruling_judge(game, dispute)
 
 
+class _Closed(dict[Dispute, Overruled | RulingFinal]):
+    """This scratch value holds the rulings whose end is being heard, since their cases are gone by then."""
+
+
+@judges.on(Overruled, Order.FIRST)
+@judges.on(RulingFinal, Order.FIRST)
+def remember_the_ruling(game: Game, fact: Overruled | RulingFinal) -> None:
+    game.scratch(_Closed)[fact.dispute] = fact
+
+
+@judges.on(Overruled, Order.FINALLY)
+@judges.on(RulingFinal, Order.FINALLY)
+def forget_the_ruling(game: Game, fact: Overruled | RulingFinal) -> None:
+    game.scratch(_Closed).pop(fact.dispute, None)
+
+
 def _objectors(game: Game, dispute: Dispute) -> list[Player]:
-    case = game.state.find(Judgment, dispute.id)
-    objectors = (game.state.need(Player, each) for each in (case.overrulers if case else ()))
-    return [each for each in objectors if each.seat]
+    case, closed = game.state.find(Judgment, dispute.id), game.scratch(_Closed).get(dispute)
+    ids = closed.objector_ids if closed else case.overrulers if case else ()
+    return [player for each in ids if (player := game.state.need(Player, each)).seat]
 
 
 @judges.values(DISPUTE_TYPE)
@@ -36,7 +52,7 @@ def parts_of_a_dispute(_game: Game) -> Iterable[Value]:
     yield Value(("raised",), times.TIME, lambda _, dispute: times.of_moment(dispute.raised_at))
     yield Value(("rules",), LIST + "rule", lambda game, it: [game.state.need(Rule, each) for each in it.rule_ids])
     yield Value(("judge",), "player", _judge)
-    yield Value(("verdict",), "text", lambda _, dispute: dispute.verdict)
+    yield Value(("verdict",), "text", lambda game, dispute: game.scratch(_Closed).get(dispute, dispute).verdict)
     yield Value(("appeals",), "number", lambda _, dispute: Fraction(len(dispute.superseded)))
     yield Value(("objectors",), LIST + "player", _objectors)
 
@@ -72,13 +88,15 @@ def assign(game: Game, dispute: Which, player: Player) -> None:
     if not (player.seat and player.human):
         raise Absent(f"{who(player)} can't judge: that takes a person with a seat.")
     case = game.state.find(Judgment, dispute.id)
+    # A judge who is only replaced has done nothing to be barred from an appeal.
+    barred = [each for each in case.passed_over if each != case.judge_id] if case else []
     if case:
         if (sitting := cases.judge_of(game, case)) is player:
             return
         cases.close(game, case)
         if sitting:
             game.say(f"{who(sitting)} is no longer to judge dispute {dispute.number}.")
-    cases.put_before(game, dispute, Panel([player], None), case.passed_over if case else [])
+    cases.put_before(game, dispute, Panel([player], None), barred)
 
 
 @judges.verb("recuse the judge of {dispute}", "recuse the judge of dispute 1", cost=100)

@@ -98,8 +98,13 @@ def players_judge(game: Game) -> bool:
     return any(speaks(game, way) for way in _DISPUTES) or bool(game.hooks.ask(Benches()))
 
 
+def presumes_appeals(game: Game) -> bool:
+    """Return whether a rule says how a ruling is overruled or who hears an appeal, and so means there to be appeals."""
+    return any(speaks(game, formula) for formula in (OVERRULED, *_APPEALS))
+
+
 def allows_appeals(game: Game) -> bool:
-    return speaks(game, APPEALABLE) or bool(game.hooks.ask(Benches()))
+    return speaks(game, APPEALABLE) or presumes_appeals(game) or bool(game.hooks.ask(Benches()))
 
 
 @judges.answers(Tribunals)

@@ -170,13 +170,23 @@ def _fills_itself(defined: Defined) -> bool:
 def _schedule_succession(game: Game, office: Office, defined: Defined, *, vacancy: timedelta) -> None:
     """Start the succession timer for a holder's term, or for `vacancy` if the office is empty and fills itself.
 
-    Cancel the timer if neither applies or an election is under way.
+    Cancel the timer if neither applies, or if an election is already under way for the vacancy.
     """
     wait = defined.fields.get("term") if office.holder_id else vacancy if _fills_itself(defined) else None
-    if wait is None or election.open(game, office):
+    if wait is None or (election.open(game, office) and not office.holder_id):
         succession.cancel(game, office)
     else:
         succession.start(game, office, wait)
+
+
+def _carry_on(game: Game, office: Office, defined: Defined, *, vacancy: timedelta) -> None:
+    """Go on after an election that chose nobody. One that was called early does not lengthen the holder's term."""
+    if office.holder_id and succession.row(game, office):
+        return
+    if office.holder_id and "term" in defined.fields and ("successor" in defined.formulas or not _fills_itself(defined)):
+        succession.start(game, office, timedelta(0))
+    else:
+        _schedule_succession(game, office, defined, vacancy=vacancy)
 
 
 def appoint(game: Game, office: Office, player: Player | None) -> None:
@@ -233,7 +243,8 @@ def _call_an_election(game: Game, office: Office, defined: Defined) -> bool:
     candidates = [player for player in voters if _eligible(game, defined, player)]
     if not candidates:
         return False
-    succession.cancel(game, office)
+    if not office.holder_id:
+        succession.cancel(game, office)
     office.candidate_ids = [player.id for player in candidates]
     question = f"🗳️ Who is to be {escape(office.name)}? Votes are secret until the end (rule {defined.rule.shown})."
     labels = [*(player.name for player in candidates), ABSTAIN]
@@ -260,7 +271,7 @@ def count_the_election(game: Game, prompt: Prompt) -> None:
     if winner:
         appoint(game, office, winner)
     elif defined := in_effect(game, OFFICE, office.key):
-        _schedule_succession(game, office, defined, vacancy=7 * _RETRY)
+        _carry_on(game, office, defined, vacancy=7 * _RETRY)
     game.hooks.report(ElectionEnded(office, winner, tuple(each for each in cast if cast[each] is not None)))
 
 
@@ -314,7 +325,7 @@ def cancel_the_election(game: Game, office: Named) -> None:
         raise Absent(f"No election for {escape(row.name)} is under way.")
     prompts.withdraw(game, election.open(game, row)[0])
     game.say(f"The election for {escape(row.name)} is cancelled.")
-    _schedule_succession(game, row, _in_effect_or_absent(game, office), vacancy=_RETRY)
+    _carry_on(game, row, _in_effect_or_absent(game, office), vacancy=_RETRY)
 
 
 @offices.event("{office} changes [hands]", HandedOver, holder="player", predecessor="player")
@@ -355,7 +366,9 @@ def keep_up_with_the_law(game: Game, _fact: Fact) -> None:
             if not is_titled(game, OFFICE, office.key):
                 office.holder_id, office.since = None, None
                 _vacated_by.set(game, office, None)
-        elif not succession.row(game, office) or (office.holder_id and "term" not in defined.fields):
+        elif (office.holder_id and "term" not in defined.fields) or not (
+            succession.row(game, office) or election.open(game, office)
+        ):
             _schedule_succession(game, office, defined, vacancy=timedelta(0))
 
 

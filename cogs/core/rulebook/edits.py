@@ -5,6 +5,7 @@ These statements take expressions for the rule and the words. Those in `rules` t
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Literal
@@ -175,21 +176,29 @@ def _words(words: str) -> str:
 
 @dataclass(frozen=True)
 class _ReplaceOnce:
-    """This finds its words even inside longer words, as stored effects expect."""
+    """This finds its words even inside longer words, as stored effects expect. Of several, it takes a whole word."""
 
     old: str
     new: str
 
     def edit(self, text: str) -> str:
-        return amending.find_and_replace(text, self.old, self.new)
+        try:
+            return amending.find_and_replace(text, self.old, self.new)
+        except Refusal:
+            with suppress(Refusal):
+                return changes.Replace(rule=0, old=self.old, new=self.new).edit(text)
+            raise
 
 
 @rulebook.verb("change {old} to {new} in {rule}", 'change "cats" to "dogs" in rule 12', cost=_COST)
 @rulebook.verb("replace {old} with {new} in {rule}", 'replace "cats" with "dogs" in rule 12', cost=_COST)
 def replace(game: Game, old: str, new: str, rule: Rule) -> None:
     change, said = _ReplaceOnce(_words(old), new), len(game.lines)
+    text = game.law.text(rule).casefold()
     if old != new:
         game.lines.insert(said, Message(changing.edit(game, rule, change, amending.seen_version(game, rule))))
+        if old.isalnum() and old.casefold() in text and not re.search(rf"\b{re.escape(old.casefold())}\b", text):
+            warn(game, f"In rule {rule.shown}, {echo(old)} is only part of a longer word or number.")
 
 
 @rulebook.verb(

@@ -267,9 +267,10 @@ def transmute(game: Game, rule: Rule) -> None:
 def retitle(game: Game, rule: Numbered, title: Annotated[str, line("Its new title", MAX_TITLE)]) -> None:
     lawmaking.check_changeable(rule)
     old = rule.title
-    with lawmaking.changing(game, "retitled", rule):
+    with game.undoing_on_error(), lawmaking.changing(game, "retitled", rule):
         rule.title = check_length(with_names(game, title), MAX_TITLE, "A title")
         lawmaking.record(game, rule, "amended")
+        lawmaking.check_allowed(game, "retitled", rule, is_made=True)
     game.say(f"📜 Retitled: {label(rule)}.")
     by_title = re.compile(rf'\brule\s*["“]{re.escape(old)}["”]', re.IGNORECASE)
     citing = [each for each in game.law.book() if each.scripted and by_title.search(game.law.version(each).effects)]
@@ -334,10 +335,10 @@ def _replace_claims(game: Game, rule: Rule, others: list[Rule], claim: str) -> N
     lawmaking.check_changeable(rule)
     if rule in others:
         raise Refusal("Name two different rules.")
-    lawmaking.check_allowed(game, "amended", rule)
     ids = {each.id for each in others}
-    rule.overrides = [each for each in rule.overrides if each not in ids]
-    rule.yields_to = [each for each in rule.yields_to if each not in ids]
+    with lawmaking.changing(game, "amended", rule):
+        rule.overrides = [each for each in rule.overrides if each not in ids]
+        rule.yields_to = [each for each in rule.yields_to if each not in ids]
     # A citation of the Precedence rule would read as one more rule that is overridden.
     precedence.narrate(game, f"Rule {rule.shown} {claim}.")
 
