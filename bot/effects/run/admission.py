@@ -9,6 +9,7 @@ from bot.effects.check.standing_effects import StandingEffects, standing_effects
 from bot.effects.parse.outline import Node, lines_of, outline
 from bot.effects.parse.patterns import matches, occurs, readings
 from bot.effects.run_state import ordered_by, run_state
+from bot.engine import players
 from bot.engine.game import Game
 from bot.text.markdown import echo, escape
 from bot.text.names import fold
@@ -19,9 +20,12 @@ MOST_IN_A_RULE, MOST_IN_A_GAME, MOST_CHARACTERS = 60, 500, 200_000
 _ABOUT_TRADE = "tradable|tradeable|untradable|untradeable|trade|trades|give", "when a player gives"
 
 
-def check_nothing_is_hidden(rule: Rule, before: StandingEffects, after: StandingEffects) -> None:
-    """Refuse a rule that takes over the name of a built-in value which another rule reads, and so changes that rule."""
-    new_names = {name for _, name in after.declared() - before.declared()}
+def check_nothing_is_hidden(game: Game, rule: Rule, before: StandingEffects, after: StandingEffects) -> None:
+    """Refuse a rule that takes over a player's name, or that of a built-in value which another rule reads."""
+    new = after.declared() - before.declared()
+    new_names = {name for _, name in new}
+    for player in (each for each in players.seated(game) if ("game", fold(each.name)) in new):
+        raise Refusal(f"{echo(player.name)} is a player's name. Choose another name.")
     for other in (each for each in before.checkers if each in after.checkers and each is not rule):
         if hidden := new_names & (before.checkers[other].borrowed - after.checkers[other].borrowed):
             raise Refusal(f"{echo(min(hidden))} already means something in rule {other.shown}. Choose another name.")
@@ -100,10 +104,7 @@ def check_the_new_rule_is_known(nodes: Iterable[Node]) -> None:
             check_the_new_rule_is_known([*(node.body or ()), *node.branches])
         elif all(line.words[0] != "enact" for line in lines_of([node])):
             for line in (each for each in lines_of([node]) if occurs("the new rule", each)):
-                raise line.mistake(
-                    "This runs later, when no rule is new. Write `this rule`, or name the rule by its title. "
-                    "In `when a rule is enacted`, it is just `rule`."
-                )
+                raise line.mistake("This runs later, when no rule is new. Write `this rule`, or give the rule's title.")
 
 
 def check_overrides(game: Game, rule: Rule) -> None:

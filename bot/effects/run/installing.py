@@ -68,7 +68,7 @@ def install(
     if refusal := effects.broken.get(rule) or effects.clashes.get(rule) or next(iter(doubts), None):
         raise _relocate_mistake(refusal, nodes)
     if is_new:
-        admission.check_nothing_is_hidden(rule, before, effects)
+        admission.check_nothing_is_hidden(game, rule, before, effects)
     kinds.start_afresh(game, before.declared(), effects.declared())
     return effects
 

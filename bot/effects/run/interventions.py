@@ -27,7 +27,7 @@ from models import Phase, Rule, Thing
 
 Bind = TypeVar("Bind", bound=Callable[..., dict[str, Any] | None])
 
-#: A guard that has one of these words may be a limit on what the change makes of the rule.
+#: A guard that has one of these words may limit what the change makes of the rule, so it is tested again afterwards.
 _ABOUT_THE_RESULT = {
     "amended": {"text"},
     "retitled": {"title"},
@@ -100,12 +100,6 @@ def keep_guards(game: Game) -> None:
         game.citation.guards = [each for each in effects.interventions if effects.runs(each.rule)]
 
 
-def _sees_the_result(block: Trigger, attempt: ChangeRule) -> bool:
-    """Return whether a block is tested again once a change is made. An `allow` always is, to match its `forbid`."""
-    words = block.node.head.words
-    return words[0] == "allow" or not _ABOUT_THE_RESULT[attempt.change].isdisjoint(words)
-
-
 def _matching_blocks(
     game: Game, attempt: Attempt, word: str, among: list[Trigger] | None = None
 ) -> Iterator[tuple[Trigger, dict[str, Any]]]:
@@ -118,7 +112,8 @@ def _matching_blocks(
     for each in (effects.interventions if among is None else among) if game.phase is not Phase.SETUP else ():
         assert each.block.occasion is not None
         if each.node.head.words[0] == word and (among or effects.runs(each.rule)) and _place(each) not in running:
-            if isinstance(attempt, ChangeRule) and attempt.is_made and not _sees_the_result(each, attempt):
+            retests = isinstance(attempt, ChangeRule) and attempt.is_made and _ABOUT_THE_RESULT[attempt.change]
+            if retests and word != "allow" and retests.isdisjoint(each.node.head.words):
                 continue
             variables = each.block.occasion.variables(game, attempt)
             condition = each.block.condition

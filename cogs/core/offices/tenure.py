@@ -183,7 +183,11 @@ def _carry_on(game: Game, office: Office, defined: Defined, *, vacancy: timedelt
     """Go on after an election that chose nobody. One that was called early does not lengthen the holder's term."""
     if office.holder_id and succession.row(game, office):
         return
-    if office.holder_id and "term" in defined.fields and ("successor" in defined.formulas or not _fills_itself(defined)):
+    if (
+        office.holder_id
+        and "term" in defined.fields
+        and ("successor" in defined.formulas or not _fills_itself(defined))
+    ):
         succession.start(game, office, timedelta(0))
     else:
         _schedule_succession(game, office, defined, vacancy=vacancy)

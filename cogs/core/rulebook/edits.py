@@ -5,7 +5,6 @@ These statements take expressions for the rule and the words. Those in `rules` t
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Literal
@@ -176,18 +175,13 @@ def _words(words: str) -> str:
 
 @dataclass(frozen=True)
 class _ReplaceOnce:
-    """This finds its words even inside longer words, as stored effects expect. Of several, it takes a whole word."""
+    """This finds its words even inside longer words, as stored effects expect."""
 
     old: str
     new: str
 
     def edit(self, text: str) -> str:
-        try:
-            return amending.find_and_replace(text, self.old, self.new)
-        except Refusal:
-            with suppress(Refusal):
-                return changes.Replace(rule=0, old=self.old, new=self.new).edit(text)
-            raise
+        return amending.find_and_replace(text, self.old, self.new)
 
 
 @rulebook.verb("change {old} to {new} in {rule}", 'change "cats" to "dogs" in rule 12', cost=_COST)

@@ -32,6 +32,12 @@ def _variables(game: Game, change: ChangeRule | RuleChangeMade) -> dict[str, Any
     return {"rule": change.rule, "proposal": next(iter(game.hooks.ask(ProposalBehind())), None)}
 
 
+def _is_among(change: ChangeRule | RuleChangeMade, changes: set[str]) -> bool:
+    # Suspending a rule stops its guards too, so it would get round a guard against amendment.
+    is_as_bad = isinstance(change, ChangeRule) and change.change == "suspended" and "amended" in changes
+    return is_as_bad or change.change in changes
+
+
 def _read_changes(_game: Game, typed: str) -> set[str]:
     return set().union(*(look_up(word, _CHANGES.items(), "change to a rule") for word in typed.lower().split(" or ")))
 
@@ -45,7 +51,7 @@ def _lend_versions(words: str) -> None:
 def _lend_changes(pattern: str, changes: set[str], *, heard: bool = True) -> None:
     @interventions.forbiddable(rulebook, pattern, ChangeRule, **_GUARDED)
     def that_rule(game: Game, change: ChangeRule | RuleChangeMade) -> dict[str, Any] | None:
-        return _variables(game, change) if change.change in changes else None
+        return _variables(game, change) if _is_among(change, changes) else None
 
     if heard:
         rulebook.event(pattern, RuleChangeMade, rule="rule")(that_rule)
@@ -64,4 +70,4 @@ Changes = Annotated[set[str], Arg("A kind of change, such as: moved", _read_chan
 @interventions.forbiddable(rulebook, "a rule is {one} or {other}", ChangeRule, **_GUARDED)
 @rulebook.event("a rule is {one} or {other}", RuleChangeMade, rule="rule")
 def _either(game: Game, change: ChangeRule | RuleChangeMade, one: Changes, other: Changes) -> dict[str, Any] | None:
-    return _variables(game, change) if change.change in one | other else None
+    return _variables(game, change) if _is_among(change, one | other) else None

@@ -23,7 +23,7 @@ from bot.api import (
     who,
     with_names,
 )
-from bot.api.effects import LIST, Defined, for_display, frame_of, in_standing_rule, isolation, standing_effects, variables
+from bot.api.effects import LIST, for_display, frame_of, in_standing_rule, isolation, standing_effects, variables
 from cogs.core.roster.rules import Leaving, Left, Statuses
 from cogs.core.standing import secrets
 from cogs.core.standing.blocks import check_unguarded, declarer, definitions, in_effect, is_titled, key_named
@@ -93,27 +93,26 @@ def teams_of(game: Game, player: Player) -> list[Team]:
 @teams.verb("{player} joins {team}", "Ann joins Red", cost=20)
 def join(game: Game, player: Player, team: AnyTeam) -> None:
     """Add a player to a team, if they are not in it. They stay in any other."""
-    if player.id not in team.member_ids:
-        _put_in(game, player, team, _admitting(game, player, team))
+    _enter(game, player, team, [])
 
 
-def _admitting(game: Game, player: Player, team: Team) -> Defined:
-    """Return the team's definition, or refuse if it does not let this player join."""
+def _enter(game: Game, player: Player, team: Team, leaving: list[Team]) -> None:
+    """Add a player to a team. Its `only if` may ask where they come from, so it is tested before they leave any."""
     defined = in_effect(game, TEAM, team.key)
+    if player.id in team.member_ids:
+        return
     check_unguarded(game, TEAM, team.key)
     if defined is None:
         raise Absent("The rule of that team is suspended.")
     given = {"player": player, "team": team}
     if not all(isolation.worked_out(game, defined.rule, each.test, given) for each in defined.conditions):
         raise Absent(f"{who(player)} can't join {escape(team.name)} (rule {defined.rule.shown}).")
-    return defined
-
-
-def _put_in(game: Game, player: Player, team: Team, defined: Defined) -> None:
+    for other in leaving:
+        leave(game, player, other)
     team.member_ids = [*team.member_ids, player.id]
     game.say(f"{who(player)} joins {escape(team.name)}.")
     if defined.body:
-        isolation.guarded(game, defined.rule, partial(defined.body.run, frame_of(game, {"player": player, "team": team})))
+        isolation.guarded(game, defined.rule, partial(defined.body.run, frame_of(game, given)))
     game.hooks.report(JoinedTeam(player, team))
 
 
@@ -133,14 +132,13 @@ def _take_out(game: Game, player: Player, team: Team) -> None:
 
 def _move(game: Game, player: Player, team: Team | None) -> None:
     """Make this the player's only team, or with None, take them out of all."""
-    # The team's `only if` may ask where the player comes from, so it is tested before they leave.
-    defined = _admitting(game, player, team) if team and player.id not in team.member_ids else None
     with game.undoing_on_error():
-        for other in teams_of(game, player):
-            if other is not team:
+        others = [each for each in teams_of(game, player) if each is not team]
+        if team and player.id not in team.member_ids:
+            _enter(game, player, team, others)
+        else:
+            for other in others:
                 leave(game, player, other)
-        if team and defined:
-            _put_in(game, player, team, defined)
 
 
 @teams.verb(

@@ -68,9 +68,9 @@ def test_each_amendment_is_heard_as_one_change(table, change):
     assert table.has("Ann", "points") == 2
 
 
-def test_replace_takes_the_whole_word_and_warns_if_there_is_only_part_of_one(table):
-    table.apply('enact "Pay 15 points, or 5 gems."')
-    assert "only part" not in table.apply('replace "5" with "6" in rule 10')
+def test_replace_warns_if_it_finds_only_part_of_a_word(table):
+    table.apply('enact "Pay 15 points, or 4 gems."')
+    assert "only part" not in table.apply('replace "4" with "6" in rule 10')
     assert table.rule(10) == "Pay 15 points, or 6 gems."
     assert "“5” is only part of a longer word or number" in table.apply('replace "5" with "7" in rule 10')
 
@@ -151,3 +151,14 @@ def test_a_judge_who_was_only_replaced_can_judge_later(table):
     table.apply("assign dispute 1 to Dev")
     table.do("Dev", "recuse", dispute=1)
     assert table.ask("dispute 1's judge is Bob")
+
+
+def test_a_guard_against_amendment_is_not_got_round_by_suspending_its_rule(table):
+    table.apply("forbid when a rule is amended or repealed, if rule = this rule")
+    with pytest.raises(Refused, match="Rule 10 forbids that"):
+        table.propose("Ann", effects="suspend rule 10", kind="state")
+
+
+@pytest.mark.parametrize("effects", ['office "Bob"\nend', 'team "Bob"\nend', "the game has Bob, which is a player"])
+def test_a_rule_cannot_take_over_a_players_name(table, effects):
+    assert "“Bob” is a player's name" in table.bad(effects)
