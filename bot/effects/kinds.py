@@ -29,6 +29,8 @@ class PieceKind:
     #: The plural that its rule gives, if any.
     plural: str = ""
     tradable: bool = True
+    #: Its things are shown and typed by their public text field called `name`. The first release's never are.
+    is_named: bool = False
 
     @property
     def plurals(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from bot.effects.variables import Field
 from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.text.markdown import escape
+from bot.text.names import straighten
 from bot.text.refusal import Refusal, check_length
 from models import Player, Rule, TraitValue
 
@@ -30,7 +31,7 @@ class Table:
             times.check_finite(kind, given[name])
             # The table is the game's, so a player's place in it stays open after they leave.
             value = given[name] if isinstance(given[name], Player) else values.present(game, given[name])
-            parts.append(values.to_json(kind, values.comparable(given[name]) if kind == "text" else value))
+            parts.append(values.to_json(kind, values.comparable(straighten(value)) if kind == "text" else value))
         return variables.cell_prefix(self.field.name) + json.dumps(parts, ensure_ascii=False)
 
     def get(self, game: Game, given: dict[str, Any]) -> Any:

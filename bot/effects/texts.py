@@ -2,12 +2,17 @@
 
 import re
 import string
+from contextlib import suppress
+from fractions import Fraction
 from unicodedata import normalize
 
+from bot.effects.values import comparable
 from bot.effects.variables import LONGEST_TEXT
 from bot.engine.game import Game
+from bot.engine.mentions import with_names
 from bot.text.markdown import shorten
 from bot.text.names import STRAIGHT_MARKS, fold, straighten
+from bot.text.parsing import read_number
 from bot.text.refusal import MAX_TEXT, Refusal, TooLong
 
 _PUNCTUATION = string.punctuation + "“”„‘’«»…–¿¡•"
@@ -16,6 +21,11 @@ _ANY_QUOTE = {
     ord(mark): f"[{mark}{''.join(curly for curly, straight in STRAIGHT_MARKS.items() if straight == mark)}]"
     for mark in STRAIGHT_MARKS.values()
 }
+#: The first choice takes up a mention, a custom emoji or a timestamp, whose digits no reader sees.
+_NUMBER = re.compile(
+    r"<[@#a:t][^<>\s]*>|((?:(?<![^\s(\[,:=])-)?"
+    r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+))"
+)
 
 
 def words(text: str) -> list[str]:
@@ -25,6 +35,22 @@ def words(text: str) -> list[str]:
 
 def letters(text: str) -> list[str]:
     return list(filter(str.isalpha, text))
+
+
+def numbers_in(text: str) -> list[Fraction]:
+    """Return the numbers that are written in digits. One that is too large is left out, so no text is an error."""
+    found = []
+    for typed in filter(None, _NUMBER.findall(text.replace("−", "-"))):
+        with suppress(Refusal):
+            found.append(read_number(typed.replace(",", "")))
+    return found
+
+
+def mentions(game: Game, text: str, phrase: str) -> bool:
+    """Return whether a text has this phrase as whole words. A dot joins the words of "ann.lee" or "4.5" into one."""
+    text, phrase = (comparable(straighten(with_names(game, each))) for each in (text, phrase))
+    game.hooks.step(len(text) * len(phrase) // 20_000)
+    return bool(phrase and re.search(rf"(?<!\w)(?<!\w\.){re.escape(phrase)}(?!\.?\w)", text))
 
 
 def split(text: str, separator: str) -> list[str]:

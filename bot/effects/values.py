@@ -16,7 +16,7 @@ from bot.engine.hooks import Query
 from bot.engine.timers import TimerKind
 from bot.engine.traits import Owner, Trait, Type
 from bot.engine.vocabulary import Value
-from bot.text.markdown import escape, figure, listing, plural_of, unescape, who
+from bot.text.markdown import escape, figure, listing, one_line, plural_of, shorten, unescape, who
 from bot.text.names import fold
 from bot.text.parsing import LONGEST
 from bot.text.refusal import Absent, Refusal
@@ -62,7 +62,10 @@ class Quotation(str):
 
 @dataclass(frozen=True)
 class NamesOfKind(Query[str]):
-    """Yield the name and then the plural of the players' own `kind` with this key, as its rule spells them."""
+    """Yield the name and then the plural of the players' own `kind` with this key, as its rule spells them.
+
+    If its things go by their field called `name`, yield that word third.
+    """
 
     key: str
 
@@ -70,6 +73,14 @@ class NamesOfKind(Query[str]):
 def _names_of_kind(game: Game, key: str) -> list[str]:
     with game.hooks.counting_apart():
         return game.hooks.ask(NamesOfKind(key))
+
+
+def names_of_piece(game: Game, piece: Piece) -> list[str]:
+    """Return a thing's kind and number, such as "Ship 3", and then its own name if it has been given one."""
+    kind, *more = _names_of_kind(game, piece.kind) or [piece.kind]
+    stored = piece.fields.get("name") if more[1:] else None
+    own = shorten(one_line(stored[1][:200]), 40) if stored and stored[0] == "text" else ""
+    return [f"{kind.title() if kind[0].islower() else kind} {piece.number}", *filter(None, [own])]
 
 
 def a(kind: Type) -> str:
@@ -182,8 +193,8 @@ def show(game: Game, kind: Type, value: Any) -> str:
         case Player():
             return who(value)
         case Piece():
-            name = (_names_of_kind(game, value.kind) or [value.kind])[0]
-            return f"{escape(name.title() if name[0].islower() else name)} {value.number}"
+            numbered, *own = map(escape, names_of_piece(game, value))
+            return f"{own[0]} ({numbered})" if own else numbered
         case GameRow():
             return game.library.types[kind].show(game, value)
     return escape(value)

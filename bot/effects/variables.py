@@ -21,6 +21,19 @@ OWN = "own:"
 TABLE = " table"
 
 
+class WithoutLeavers(list[Any]):
+    """This is a stored list as effects see it. `whole` also has the players who have left, in their places."""
+
+    def __init__(self, here: list[Any], whole: list[Any]) -> None:
+        super().__init__(here)
+        self.whole = whole
+
+
+def with_leavers(items: list[Any]) -> list[Any]:
+    """Return a list that was just read from a variable, with those who are left out of it until they rejoin."""
+    return items.whole if isinstance(items, WithoutLeavers) else items
+
+
 @dataclass(frozen=True)
 class Field:
     """A field is a variable that a rule declares. `start` is its value until it is first set."""
@@ -40,7 +53,8 @@ class Field:
             lent = game.library.types.get(self.type.removeprefix(values.LIST))
             if lent and lent.in_play:
                 return [each for each in value if lent.in_play(game, each)]
-            return [each for each in value if not isinstance(each, Player) or each.seat]
+            here = [each for each in value if not isinstance(each, Player) or each.seat]
+            return here if len(here) == len(value) else WithoutLeavers(here, value)
         return value
 
     def stored(self, value: Any) -> list[Any]:

@@ -15,6 +15,7 @@ from bot.effects.parse.syntax import Mistake, Phrase, Unreadable
 from bot.effects.run_state import answering, may_be_negative
 from bot.effects.texts import for_display
 from bot.effects.values import LIST
+from bot.effects.variables import with_leavers
 from bot.engine.hooks import Forbidden
 from bot.engine.mentions import with_names
 from bot.engine.traits import Type
@@ -46,8 +47,12 @@ def _settable(checker: Checker, target: Phrase, *, a_list: bool = False) -> Expr
         found = place(checker, target)
         if target.text.lower() in checker.game.library.settings:
             raise target.mistake(f"That is a setting, so write `change {target.text.lower()} to …`.")
-        if target.words[0] == "nth" and any(each.type == "DICE" or each == "random" for each in target.tokens):
+        draws = any(each.type == "DICE" or each == "random" for each in target.tokens)
+        if draws and target.words[0] == "nth":
             raise target.mistake("Throw the dice first, as in `let place be 1d6`.")
+        if draws and target.words[-1] == ")":
+            # A place in a table is worked out once to read it and again to write it.
+            checker.doubts.append(target.mistake("Throw the dice first, as in `let place be 1d6`."))
         if found.assign is None:
             raise target.mistake(f"{echo(target.text)} can be read but not set.")
         if a_list and not found.type.startswith(LIST):
@@ -55,6 +60,13 @@ def _settable(checker: Checker, target: Phrase, *, a_list: bool = False) -> Expr
     except Mistake as mistake:
         raise Unreadable(mistake, 0) from None
     return found
+
+
+def _items(checker: Checker, target: Phrase, where: Expression, frame: Frame) -> list[Any]:
+    """Return what a list holds, for a statement that changes it. One that is kept still has those who have left."""
+    is_local = fold(target.text).removeprefix("the ") in frame.variables
+    items: list[Any] = where.run(frame)
+    return items if is_local or readings.AFTER_FIRST_RELEASE not in checker.names else with_leavers(items)
 
 
 def _assign(frame: Frame, target: Expression, new: Any, story: Callable[[str], str | None]) -> None:
@@ -105,7 +117,7 @@ def _setting(where: Expression, new: Expression) -> Step:
 
         def story(what: str) -> str | None:
             now, was = (_shown(frame, where.type, each) or "empty" for each in (after, before))
-            is_new = what.startswith(f"{frame.made}'s ")
+            is_new = what.startswith(f"{frame.made}'s ") or f"({frame.made})'s " in what
             return None if before == after else f"{what}: {now}." if is_new else f"{what}: now {now} (was {was})."
 
         _assign(frame, where, after, story)
@@ -141,7 +153,9 @@ def _read_add(checker: Checker, item: Phrase, target: Phrase) -> Step:
     def run(frame: Frame) -> None:
         added = values.present(frame.game, new.run(frame))
         shown = _shown(frame, new.type, added)
-        _assign(frame, where, [*where.run(frame), added], lambda what: f"{what}: {shown} is added.")
+        _assign(
+            frame, where, [*_items(checker, target, where, frame), added], lambda what: f"{what}: {shown} is added."
+        )
 
     return Step(run, [sentence(f"{new.within(Binding.PHRASE).words} is added to {where.words}")])
 
@@ -153,7 +167,7 @@ def _read_remove(checker: Checker, item: Phrase, target: Phrase) -> Step:
     old = expression(checker, item, where.type.removeprefix(LIST))
 
     def run(frame: Frame) -> None:
-        items = where.run(frame)
+        items = _items(checker, target, where, frame)
         if (found := values.position(old.run(frame), items)) is not None:
             shown = _shown(frame, old.type, items[found])
             _assign(frame, where, items[:found] + items[found + 1 :], lambda what: f"{what}: {shown} is removed.")
@@ -165,7 +179,7 @@ def _read_clear(checker: Checker, target: Phrase) -> Step:
     where = _settable(checker, target, a_list=True)
 
     def run(frame: Frame) -> None:
-        if where.run(frame):
+        if _items(checker, target, where, frame):
             _assign(frame, where, [], lambda what: f"{what}: all are removed.")
 
     return Step(run, [sentence(f"{where.words} is emptied")])
@@ -178,6 +192,14 @@ def _read_let(checker: Checker, name: Phrase, value: Phrase) -> Step:
     known = checker.variables.get(fold(name.text).removeprefix("the "), "")
     kind = known if given.type == values.EMPTY_LIST and known.startswith(LIST) else given.type
     key = new_variable(checker, name, kind)
+    if (
+        not known
+        and (own := checker.symbols.value("game", key))
+        and own.set
+        and value.text.lower().startswith(f"{key} ")
+    ):
+        advice = f"`let` would leave the game's {echo(key)} as it is. To change it, write `set {key} to …`."
+        checker.doubts.append(name.mistake(f"{advice} Otherwise choose another name."))
     checker.variables[key] = kind
 
     def run(frame: Frame) -> None:

@@ -17,6 +17,9 @@ from bot.text.names import fold
 from bot.text.refusal import Refusal
 from models import Player, Rule
 
+#: Every script and rule has this key in its names, unless its effects are still those that the first release stored.
+AFTER_FIRST_RELEASE = " after the first release"
+
 
 @dataclass
 class Exposure:

@@ -20,6 +20,7 @@ from bot.effects.parse.syntax import SHORT, Mistake, Phrase, verbatim
 from bot.effects.run_state import AFTER_FIRST_RELEASE
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
+from bot.effects.variables import with_leavers
 from bot.engine.traits import Type
 from bot.text.markdown import echo, unescape
 from bot.text.names import fold
@@ -296,8 +297,7 @@ class _TreeChecker:
                 second = Expression(first.type, lambda _: blank, values.show(self.game, first.type, blank))
             else:
                 second = self.check(right, self.widest(first.type), within=Binding.PHRASE)
-        if first.never and is_quoted(right) and (problem := first.never(self.game, unescape(second.words).strip("“”"))):
-            self.checker.doubts.append(self.phrase.mistake(problem))
+        self.doubt_if_never(first, right, unescape(second.words).strip("“”"))
         words = _OF_TIMES.get(_sign(sign), words) if first.type == TIME else words
         same = values.comparable if first.type == "text" else lambda value: value
         return Expression(
@@ -307,6 +307,11 @@ class _TreeChecker:
             binding=Binding.TEST,
             figures=(first, second) if first.type in values.ORDERED else (),
         )
+
+    def doubt_if_never(self, value: Expression, node: Any, text: str) -> None:
+        """Refuse new effects that compare a value with a quoted text which it can never be."""
+        if value.never and is_quoted(node) and (problem := value.never(self.game, text)):
+            self.checker.doubts.append(self.phrase.mistake(problem))
 
     def is_nothing(self, node: Tree[Token]) -> bool:
         """Return whether a node is the word `nothing`, and not a player's own value of that name."""
@@ -340,9 +345,14 @@ class _TreeChecker:
         one = self.check(left, kind, within=Binding.PHRASE)
         self.check_fits(right, many, LIST + self.widest(one.type))
         words = f"{one.words} is {'' if wanted else 'not '}among {many.words}"
+        is_written_out = right.data == "call" and readings.bare_name(right.children[0]) == "list"
+        for each in right.children[1:] if is_written_out else ():
+            self.doubt_if_never(one, each, self.text(each)[1:-1])
+        # Otherwise a list of banned players could never be seen to hold the one who asks to come back.
+        seen = with_leavers if readings.bare_name(left) == "former player" else lambda items: items
 
         def run(frame: Frame) -> bool:
-            return (values.position(one.look_up(frame), many.run(frame)) is not None) is wanted
+            return (values.position(one.look_up(frame), seen(many.run(frame))) is not None) is wanted
 
         return Expression("yes/no", run, words, binding=Binding.TEST)
 

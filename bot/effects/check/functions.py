@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Protocol
 
 from bot.effects import costs, texts, times, values
-from bot.effects.check import occasions, weighted_draw
+from bot.effects.check import occasions, readings, weighted_draw
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Binding, Expression, Frame, NamedFormula
 from bot.effects.check.plain_functions import PLAIN, PlainFunction
@@ -46,7 +47,7 @@ NAMES = (
 #: A call's words bind loosely, except for these. Those of a `PHRASE` need to have only one argument.
 _BINDINGS = {
     "if": Binding.CHOICE,
-    **dict.fromkeys(("contains", "starts with", "ends with", "emoji", "exists"), Binding.TEST),
+    **dict.fromkeys(("contains", "mentions", "starts with", "ends with", "emoji", "exists"), Binding.TEST),
     **dict.fromkeys(("count", *_TOTALS, "first", "last", "length", "words", "letters", "lines"), Binding.PHRASE),
     **dict.fromkeys(("year", "month", "day", "hour", "weekday", "last time", "times"), Binding.PHRASE),
 }
@@ -211,7 +212,9 @@ def _call_if(arguments: list[Argument]) -> Expression:
     if len(arguments) != 3:
         raise Refusal("`if` takes a test and two values, as in `if(turn > 10, 60, 100)`.")
     test, first = arguments[0].check("yes/no"), arguments[1].check()
-    second = arguments[2].check(None if first.type == values.EMPTY_LIST else first.type)
+    second = arguments[2].check(None if first.type in {values.EMPTY_LIST, values.NOTHING} else first.type)
+    if first.type == values.NOTHING:
+        first = arguments[1].check(second.type)
     if first.type == values.EMPTY_LIST and not second.type.startswith(LIST):
         raise Refusal(f"`if` gives one kind of value, and these are a list and {values.a(second.type)}.")
     case = f"{first.within(Binding.PHRASE).words} if {test.within(Binding.NEGATION).words}"
@@ -246,8 +249,15 @@ def _call_with_measure(checker: Checker, name: str, many: Expression, arguments:
         advice = "" if name == "average" else f" To count it as one more value, write it like `{meant}`."
         arguments[1].doubt_unless_it_varies(noun, f"After a list, this would stand in for each of its values.{advice}")
 
+    # As in a `where`, one whose measure concerns nobody is left out.
+    passed_over = [Absent] if readings.AFTER_FIRST_RELEASE in checker.names else []
+
     def measured(frame: Frame) -> list[tuple[Fraction, Any]]:
-        return [(of(frame, each), each) for each in many.run(frame)]
+        pairs = []
+        for each in many.run(frame):
+            with suppress(*passed_over):
+                pairs.append((of(frame, each), each))
+        return pairs
 
     def ranked(frame: Frame) -> list[Any]:
         pairs = measured(frame)

@@ -106,6 +106,8 @@ PLAIN = {
     "remainder": PlainFunction(_TWO_NUMBERS, "number", "what is left on dividing {} by {}", _remainder),
     "power": PlainFunction(_TWO_NUMBERS, "number", "{} to the power of {}", _power),
     "numbers": PlainFunction(_TWO_NUMBERS, LIST + "number", "the numbers from {} to {}", _numbers),
+    "numbers in": PlainFunction(("text",), LIST + "number", "the numbers in {}", lambda _, of: texts.numbers_in(of)),
+    "mentions": PlainFunction(("text", "text"), "yes/no", "{} mentions {}", texts.mentions),
     "contains": _text_test("{} contains {}", lambda text, part: part in text),
     "starts with": _text_test("{} starts with {}", str.startswith),
     "ends with": _text_test("{} ends with {}", str.endswith),

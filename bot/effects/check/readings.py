@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from bot.effects.check import name_lookup
+from bot.effects.check.checker import AFTER_FIRST_RELEASE as AFTER_FIRST_RELEASE
 from bot.effects.check.checker import Checker
 from bot.effects.parse import syntax
 from bot.effects.values import LIST
@@ -171,7 +172,7 @@ def reads_a_value_of(node: Any, name: str) -> bool:
     if not hasattr(node, "data"):
         return False
     if node.data == "attribute" and bare_name(node.children[0]) == name:
-        return True
+        return bare_name(node.children[-1]) != "name"
     has_a_measure = node.data == "call" and bare_name(node.children[0]) in _MEASURERS
     parts = node.children[:2] if has_a_measure or node.data == "where" else node.children
     return any(reads_a_value_of(each, name) for each in parts)

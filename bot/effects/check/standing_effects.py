@@ -247,7 +247,7 @@ def standing_effects(game: Game) -> StandingEffects:
 @standing.answers(NamesOfKind)
 def name_a_kind(game: Game, query: NamesOfKind) -> list[str]:
     kind = standing_effects(game).kinds.get(query.key)
-    return [kind.name, kind.plurals[0]] if kind else []
+    return [kind.name, kind.plurals[0], *["name"] * kind.is_named] if kind else []
 
 
 def strength(game: Game, rule: Rule) -> tuple[bool, Any]:

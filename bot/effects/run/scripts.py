@@ -125,7 +125,7 @@ def check_expression(
     found = syntax.statements(text.rstrip("? "))
     if len(found) != 1:
         raise Refusal("Write one expression, such as `Ann's points` or `2 * 3`.")
-    names = {} if names is None else names
+    names = {readings.AFTER_FIRST_RELEASE: 0} if names is None else names
     names |= dict.fromkeys(sorted(readings.sense_keys([found[0].source])), 0)
     checker = replace(checker_for(game, names, dice=dice), variables=dict(variables or {}))
     checked = expression(checker, found[0], wanted)

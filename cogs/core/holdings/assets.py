@@ -20,6 +20,8 @@ class Asset:
     hand_over: Callable[[Player, Player], None]
     #: Given the giver and the taker, this returns why the asset can't move, or None if it can.
     objection: Callable[[Player, Player], str | None]
+    #: It can also be typed as one of these. The first is unique, and any other is a name that a player may have chosen.
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

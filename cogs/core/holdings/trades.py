@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -93,12 +94,19 @@ def read_bundle(game: Game, typed: str) -> Bundle:
 def _asset(game: Game, typed: str) -> Asset | None:
     """Return the asset of this name, or None. Refuse a name such as "Ship" that lacks only an asset's number."""
     assets = game.hooks.ask(Assets())
-    if found := next((asset for asset in assets if fold(asset.name) == fold(typed)), None):
+    if found := next((each for each in assets if fold(typed) in map(fold, (each.name, *each.aliases[:1]))), None):
         return found
-    numbered = next((asset for asset in assets if re.sub(r" \d+$", "", fold(asset.name)) == fold(typed)), None)
-    if numbered and not any(things.is_called(thing, typed) for thing in things.in_play(game)):
+    alike = (each for each in assets if re.sub(r" \d+$", "", fold((*each.aliases, each.name)[0])) == fold(typed))
+    if (numbered := next(alike, None)) and not things.exactly_named(game, typed):
         raise Refusal(f"Say which, as in {echo(numbered.name)}.")
-    return None
+    called = [each for each in assets if fold(typed) in map(fold, each.aliases[1:])]
+    # A name that a player chose, such as "3 gems", never stands in for a quantity or an item.
+    with suppress(Refusal):
+        if not called or _read_part(game, typed):
+            return None
+    if called[1:]:
+        raise Refusal(f"Several are called {echo(typed)}. Say which, as in {echo(called[0].name)}.")
+    return called[0]
 
 
 def _read_side(game: Game, typed: str) -> TypedSide:

@@ -24,6 +24,7 @@ from bot.api import (
     look_up,
     read_figure,
     read_whole,
+    search_form,
     unescape,
 )
 from bot.api.effects import Input, displayed, schedules, standing_effects, times, values
@@ -71,7 +72,20 @@ def _read_row(game: Game, kind: str, typed: str) -> Any:
             raise Refusal(f"There is no {noun} {echo(number)}.")
         return found
     known = _named_rows(game, kind)
-    return look_up(typed, [*known, *((name.split()[-1].lstrip("#"), each) for name, each in known)], noun, by_word=True)
+    called = []
+    for shown, piece in known if kind in standing_effects(game).kinds else ():
+        numbered, *own = values.names_of_piece(game, piece)
+        # A number settles it, so that no thing can be named to pass for another.
+        if fold(typed) in {fold(shown), fold(numbered), str(piece.number)}:
+            return piece
+        called += [(name, piece) for name in own if search_form(name) == search_form(typed)]
+    if called[1:]:
+        raise Refusal(
+            f"Several are called {echo(typed)}. Say which, as in {echo(values.as_text(game, kind, called[0][1]))}."
+        )
+    return look_up(
+        typed, [*called, *known, *((name.split()[-1].lstrip("#"), each) for name, each in known)], noun, by_word=True
+    )
 
 
 def _options(game: Game, kind: str, player: Player | None) -> list[Option]:

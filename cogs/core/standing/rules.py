@@ -16,6 +16,7 @@ from bot.api import (
     Game,
     GameEnded,
     LawChanged,
+    Order,
     Refusal,
     Value,
     count,
@@ -28,6 +29,7 @@ from bot.api import (
     who,
 )
 from bot.api.effects import (
+    AFTER_FIRST_RELEASE,
     answers,
     check_bypass,
     check_overrides,
@@ -206,6 +208,15 @@ def game_values(_game: Game) -> Iterable[Value]:
 
 
 @standing.on(Leaving)
+def disown_before_old_rules_hear(game: Game, leaving: Leaving) -> None:
+    """Keep the order of the first release for its `when a player leaves` blocks, which find the things gone."""
+    triggers = standing_effects(game).triggers
+    rules = (each.rule for each in triggers if each.block.occasion and each.block.occasion.event.fact is Leaving)
+    if any(AFTER_FIRST_RELEASE not in game.law.version(rule).names for rule in rules):
+        disown_a_leavers_things(game, leaving)
+
+
+@standing.on(Leaving, Order.LAST)
 def disown_a_leavers_things(game: Game, leaving: Leaving) -> None:
     for piece in game.state.all(Piece):
         if piece.owner_id == leaving.player.id:

@@ -31,6 +31,8 @@ USES = {
     "if": "if(yes, TEXT, TEXT)",
     "numbers": "LIST",
     "contains": 'contains(TEXT, "z")',
+    "mentions": 'mentions(TEXT, "z")',
+    "numbers in": "numbers in(TEXT)",
     "starts with": 'starts with(TEXT, "z")',
     "ends with": 'ends with(TEXT, "z")',
     "length": "length(TEXT)",
