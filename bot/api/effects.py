@@ -10,7 +10,7 @@ from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Defined, Input
 from bot.effects.check.matching import slot_kinds
 from bot.effects.check.readings import INACTIVE_TOO_KEY
-from bot.effects.check.standing_effects import SOURCES, Trigger, checker_for, standing_effects, strength
+from bot.effects.check.standing_effects import SOURCES, Trigger, checker_for, deciders_of, standing_effects, strength
 from bot.effects.check.step_wrappers import Failure
 from bot.effects.check.symbols import already_defined
 from bot.effects.kinds import PieceKind
@@ -59,6 +59,7 @@ __all__ = [
     "check_overrides",
     "checker_for",
     "decide",
+    "deciders_of",
     "deeds",
     "displayed",
     "evenly_indented",

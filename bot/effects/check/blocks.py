@@ -167,6 +167,7 @@ def _when(checker: Checker, node: Node) -> Waiting:
     if when.saying:
         raise when.saying.mistake("`saying` goes only with `forbid when`.")
     slips.doubt_own_repeal(checker, node)
+    slips.doubt_stepping_in_late(checker, node)
     occasion, watch = conditions.event_or_condition(checker, when.event, node)
     if watch:
         slips.doubt_condition(checker, when.event, node)

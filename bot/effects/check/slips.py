@@ -9,6 +9,8 @@ from bot.text.markdown import escape
 from bot.text.names import fold
 
 _OWN_REPEAL = "when this rule is|'s repealed", "when a rule is repealed [,] if rule is|= this rule"
+_VOTE_ENDS = "voting closes|ends", "a proposal passes|fails", "a proposal is adopted|passed|defeated|rejected"
+_STEPPING_IN = "adopt|reject [the] proposal", "close|extend voting on [the] proposal [by {length}]"
 _REWARDS = (
     "{someone} gains|gain|gets {thing}",
     "{someone} pays|pay|gives {thing} to [the] player",
@@ -58,6 +60,17 @@ def doubt_own_repeal(checker: Checker, node: Node) -> None:
             "A rule's effects stop as it is repealed, so this would never run. Put it in another rule, and name this"
         )
         checker.doubts.append(node.head.mistake(f'{advice} one: `when a rule is repealed, if rule is rule "Tea"`.'))
+
+
+def doubt_stepping_in_late(checker: Checker, node: Node) -> None:
+    """Refuse new effects that wait for a vote to end, and then try to decide or extend it."""
+    if not any(matches(f"when {each} [{{rest}}]", node.head) for each in _VOTE_ENDS):
+        return
+    lines = lines_of([node])
+    late = next((line for line in lines if any(matches(each, line) for each in _STEPPING_IN)), None)
+    if late and not any(occurs(each, *lines) for each in ("reopen", "each|let proposal", "open proposals")):
+        advice = "Write `a proposal fails if …`, `proposals pass if …` or `voting stays open if …`."
+        checker.doubts.append(late.mistake(f"Its vote is over by then, so this could never work. {advice}"))
 
 
 def doubt_condition(checker: Checker, condition: Phrase, node: Node) -> None:

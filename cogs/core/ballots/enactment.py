@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from bot.api import Book, Change, Fact, Game, Message, Refusal, changes, count, escape, lawmaking
-from bot.api.effects import HOLDER, scripts
+from bot.api.effects import HOLDER, scripts, standing_effects
 from cogs.core.ballots import guards, kinds, new_numbers
 from cogs.core.ballots.content import Content, content_of, one_change
 from cogs.core.ballots.rules import (
@@ -15,6 +15,7 @@ from cogs.core.ballots.rules import (
     NewRuleNumber,
     ProposalApplied,
     ProposalKind,
+    Rehearsed,
     RuleAltered,
     author_of,
 )
@@ -99,7 +100,8 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
     before = comparison.Snapshot.of(game) if content.listed else None
     named = (game.state.get(Rule, getattr(change, "rule", 0)) for change in content.changes)
     out_of_step = {rule for rule in named if rule and agreement.disagreement(game, rule)}
-    settings = {key: game.settings.stored(key) for key in game.settings.in_play()} if content.changes else {}
+    settings = {key: game.settings.stored(key) for key in game.settings.in_play()}
+    formulas = {each.key for each in standing_effects(game).deciders}
     thrown, last_id = len(game.dice.thrown), game.state.last_id
     with game.trial():
         with lawmaking.citing(game, citation):
@@ -117,7 +119,8 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
         edited = (game.state.get(Rule, rule_id) for rule_id in citation.texts)
         rehearsal.amends = [rule.title or f"rule {rule.shown}" for rule in edited if rule]
         rehearsal.notes = [*later, *_about_figures(game, citation, rehearsal, settings, out_of_step), *warned]
-        rehearsal.notes += checked.cautions
+        changed = {key for key in game.settings.in_play() if game.settings.stored(key) != settings.get(key)}
+        rehearsal.notes += [*checked.cautions, *game.hooks.ask(Rehearsed(formulas, changed))]
         rehearsal.notes += [f"As the game stands it would have no effect, since it needs: {unmet}."] if unmet else []
         for lines in (checked.words, checked.obstacles, rehearsal.amends, rehearsal.notes):
             lines[:] = map(by_title, lines)

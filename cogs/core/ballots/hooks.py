@@ -297,6 +297,15 @@ class LeftForAnAdmin(Fact):
     proposal: Proposal
 
 
+@dataclass(frozen=True)
+class Rehearsed(Query[str]):
+    """Yield warnings about a new proposal whose changes have just been made in a trial, or refuse it."""
+
+    #: The `key` of each formula that the rules gave before.
+    old_formulas: set[str]
+    changed_settings: set[str]
+
+
 class Wizard(NamedTuple):
     """These two actions build a proposal from menus."""
 

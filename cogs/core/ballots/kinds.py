@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from bot.api import Arg, Game, Option, Refusal, SettingTemplate, Value, choice, echo, flag, fold, hint
+from bot.api import Arg, Game, Option, Refusal, SettingTemplate, Value, choice, echo, flag, fold, hint, listing
 from bot.api.effects import LIST, Defined, frame_of, interventions, isolation, standing_effects
 from cogs.core.ballots.rules import (
     UNCOUNTED,
@@ -221,7 +221,8 @@ def _never_its_type(game: Game, text: str) -> str | None:
 def never_its_kind(game: Game, text: str) -> str | None:
     """Catch a comparison of `proposal's kind`, which says what a proposal does, with the name of a defined kind."""
     advice = 'A proposal\'s `kind` is what it does, such as "amend". For the kinds that rules define, write `type`.'
-    return advice if fold(text) in _names(game) else None
+    unknown = f"A proposal's `kind` is {listing(map(echo, ProposalKind), 'or')}."
+    return advice if fold(text) in _names(game) else None if fold(text) in set(ProposalKind) else unknown
 
 
 @ballots.answers(Conditions)

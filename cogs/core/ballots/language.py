@@ -96,7 +96,8 @@ def _passed(game: Game, closed: ProposalClosed) -> dict[str, Any] | None:
 @ballots.event("a proposal is defeated|rejected", ProposalClosed, **COUNTED)
 @ballots.event("a proposal fails", ProposalClosed, **COUNTED)
 def _failed(game: Game, closed: ProposalClosed) -> dict[str, Any] | None:
-    return None if closed.proposal.status == Status.PASSED else about(game, closed.proposal)
+    # An earlier listener may have annulled one that passed.
+    return None if closed.proposal.status in {Status.PASSED, Status.VOID} else about(game, closed.proposal)
 
 
 @ballots.event("a proposal is withdrawn", ProposalStruck, **STILL_OPEN)
@@ -172,6 +173,8 @@ def _history(statuses: Iterable[str], most: int, game: Game, author: Player | No
     made = game.state.select(Proposal).where(Proposal.status.in_([str(each) for each in statuses]))
     # What was decided before the game moved in had no ballot here, and must not earn anything now.
     made = made.where(Proposal.ballot_id != 0, *([Proposal.author_id == author.id] if author else []))
+    if statuses == _DECIDED:
+        made = made.order_by(Proposal.decided_at.desc())
     return _but_the_revised(game, game.state.query(made.order_by(Proposal.id.desc()).limit(most))[::-1])
 
 
@@ -205,7 +208,7 @@ def _findings(game: Game, formula: Formula, proposal: Proposal) -> Iterable[Find
 
 @ballots.answers(Verdict, Order.FIRST)
 def by_a_players_formula(game: Game, query: Verdict) -> Iterable[Finding]:
-    is_its_own = "voting.threshold" in kinds.own_settings(game, query.proposal.kind_name)
+    is_its_own = kinds.own_settings(game, query.proposal.kind_name).keys() & {"voting.threshold", "voting.basis"}
     return [] if is_its_own else _findings(game, PASSES, query.proposal)
 
 

@@ -136,7 +136,12 @@ class ProposalField:
         # Otherwise a proposal could raise its own index as it took effect, and so get past a guard.
         if not proposal.is_live:
             raise Absent(f"Voting on {proposal.name} is closed, so its fields can't change.")
-        proposal.fields = {**proposal.fields, fold(self.name): values.to_json(self.type, self.checked(value))}
+        try:
+            value = self.checked(value)
+        except Refusal as refusal:
+            # A count that reaches its `most:` must not suspend the rule that keeps it.
+            raise Absent(str(refusal)) from None
+        proposal.fields = {**proposal.fields, fold(self.name): values.to_json(self.type, value)}
         game.show(CARD, proposal.id)
 
 

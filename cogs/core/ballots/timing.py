@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from bot.api import Absent, Attempt, CardsOutdated, Game, LawChanged, Order, Refusal, Tick, Waits, lawmaking, when
 from bot.api.effects import check_bypass, decide, in_standing_rule, interventions, speaks, times
-from cogs.core.ballots import enactment, franchise, resolution, schedule
+from cogs.core.ballots import enactment, franchise, resolution, schedule, vote_options
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import (
@@ -33,10 +33,15 @@ from cogs.core.ballots.rules import (
     open_proposals,
     voting,
 )
+from cogs.core.rulebook.notes import Notes
 from models import Ballot, Proposal, Vote
 
 HOUR = timedelta(hours=1)
 _IN_THE_QUEUE = "It waits in the queue until the older proposals are resolved."
+_TOO_LATE = (
+    "An earlier proposal is usually decided before this one takes effect. Naming it in `adopt`, `reject` or a change "
+    "to its voting then stops all of this one from being applied. `annul` works on one that has passed."
+)
 #: What a rule can order for a proposal, and the result that each forces.
 DECREES = {"count": None, "pass": True, "fail": False}
 
@@ -147,12 +152,17 @@ def is_ready(game: Game, proposal: Proposal) -> bool:
     # An inactive decider has until the deadline to come back, so `voting.early_close` does not apply.
     decided = franchise.named_decider(game, proposal)
     ruling = decided and game.state.find(Vote, proposal.id, decided[0].id)
-    early = settings_for(game, proposal).flag("voting.early_close")
+    option = vote_options.options(game).get(ruling.word) if ruling else None
+    is_plain = option and not (vote_options.asks_for(option) or option.formulas.keys() & {"follows", "yes if", "no if"})
+    settings = settings_for(game, proposal)
+    early = settings.flag("voting.early_close")
+    runs_its_time = not early and "voting.early_close" in settings.own
     due = (
         proposal.held_open
         or (ruling and ruling.word in {YES, NO})
+        or (option and is_plain and option.fields.get("counts as") in {YES, NO})
         or (early and not decided and not schedule.yet_to_vote(game, proposal))
-        or (speaks(game, CLOSES_EARLY) and resolution.ends_the_vote(game, CLOSES_EARLY, proposal))
+        or (speaks(game, CLOSES_EARLY) and not runs_its_time and resolution.ends_the_vote(game, CLOSES_EARLY, proposal))
     )
     return bool(due) and not reason_to_wait(game, proposal)
 
@@ -230,6 +240,8 @@ ONLY_EARLIER = (
 
 
 def _read_earlier(game: Game, typed: str) -> Proposal:
+    if {"and", "or"} & set(typed.lower().split()):
+        raise Refusal("Write an `only if proposal …` line for each proposal. All of them must go their way.")
     try:
         proposal: Proposal = ANY_PROPOSAL.read(game, typed)
     except Refusal as refusal:
@@ -271,6 +283,9 @@ def _to_step_in(game: Game, proposal: Proposal) -> Proposal:
     check_bypass(game, game.law.rule_for(voting))
     if not proposal.is_live:
         raise Absent(f"Voting on {proposal.name} is closed.")
+    subject = game.citation.subject if isinstance(game.citation, Enacting) else None
+    if subject and not subject.id and subject.kind_name == proposal.kind_name and is_earlier(game, proposal, subject):
+        game.scratch(Notes).lines += [] if _TOO_LATE in game.scratch(Notes).lines else [_TOO_LATE]
     return proposal
 
 

@@ -7,11 +7,12 @@ from functools import lru_cache, partial
 from itertools import zip_longest
 
 from bot.api import Absent, Formula, Game, Refusal, Value
+from bot.api.effects import times
 from cogs.core.ballots import franchise, settling, tally, vote_options
 from cogs.core.ballots.language import WEIGHS
 from cogs.core.ballots.resolution import Counting
 from cogs.core.ballots.rules import ABSTAIN, CARD, NO, UNCOUNTED, YES, Status, ballots, votes_on
-from cogs.core.roster.rules import humans
+from cogs.core.roster.rules import first_joined, humans
 from models import Player, Proposal
 
 _read_weight = lru_cache(maxsize=1024)(Fraction)
@@ -65,7 +66,9 @@ def _users_of(word: str, game: Game, proposal: Proposal) -> list[Player]:
 
 def _silent(game: Game, proposal: Proposal) -> list[Player]:
     voted = {player for player, _, _ in _counted(game, proposal)}
-    return [player for player in franchise.voters_among(game, proposal, humans(game)) if player not in voted]
+    ended = times.of_moment(proposal.decided_at) if proposal.decided_at else None
+    present = [each for each in humans(game) if ended is None or first_joined(game, each) <= ended]
+    return [player for player in franchise.voters_among(game, proposal, present) if player not in voted]
 
 
 def _comments(game: Game, proposal: Proposal) -> list[tuple[Player | None, str]]:

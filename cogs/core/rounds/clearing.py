@@ -26,7 +26,8 @@ from cogs.core.holdings.rules import Cause, Transfer, held, shift, start_for
 from cogs.core.offices.tenure import appoint
 from cogs.core.rounds.rules import rounds
 from cogs.core.rulebook.rules import several
-from models import Pending, Piece, Rule, Thing, Trade
+from cogs.core.teams import rules as teams
+from models import Pending, Piece, Player, Rule, Thing, Trade
 from models.offices import Office
 
 SETTING = "rounds.keeps"
@@ -96,6 +97,7 @@ def rules_to_repeal(game: Game) -> list[Rule]:
     book = game.law.book()
     kept = {rule for rule in book if rule.key or rule.immutable}
     kept |= {each.rule for each in standing_effects(game).deciders if each.formula in {KEEPS_IF, KEEPS_SECTION}}
+    kept |= _definers_of_what_is_named(game)
     for _, section, _ in decide(game, KEEPS_SECTION):
         kept |= {section, *game.law.under(section)} if section in book else set()
     for rule in book:
@@ -114,6 +116,15 @@ def rules_to_repeal(game: Game) -> list[Rule]:
         if branch.row in kept and branch.parent_id:
             kept.add(game.state.need(Rule, branch.parent_id))
     return [rule for rule in book if rule not in kept]
+
+
+def _definers_of_what_is_named(game: Game) -> set[Rule]:
+    """Return the rules that define whatever `rounds.keeps` names, since that would end with its rule."""
+    effects = standing_effects(game)
+    defined = [(game.state.get(Rule, each.rule_id or 0), tuple(things.names(each))) for each in things.in_play(game)]
+    defined += [(rule, value.names) for value, rule in effects.declared_by.items() if value.set]
+    defined += [(effects.defined_by["kind", key], (kind.name, *kind.plurals)) for key, kind in effects.kinds.items()]
+    return {rule for rule, names in defined if rule and _keeps(game, "rules", *names)}
 
 
 def _repeal(game: Game, going: list[Rule]) -> None:
@@ -155,6 +166,10 @@ def _reset_holdings(game: Game) -> Iterator[str]:
 def _reset(game: Game, thing: Thing) -> bool:
     """Put everyone back to the starting amount of a thing. Return whether that changed anything."""
     changes = {each: start_for(game, each, thing) - held(game, each, thing) for each in players.seated(game)}
+    # A leaver's debts and untradable quantities would otherwise come back with them.
+    for each in game.state.all(Player):
+        if not each.seat and (has := held(game, each, thing)):
+            changes[each] = (start_for(game, each, thing) if things.is_lasting(game, thing) else 0) - has
     for player, more in changes.items():
         giver, taker = (None, player) if more > 0 else (player, None)
         # A reset is no gain or loss for players' rules to reward, but a mechanic must hear of its own items.
@@ -180,9 +195,8 @@ def _is_named_in_the_book(game: Game, thing: Thing) -> bool:
 def _reset_values(game: Game) -> Iterable[str]:
     """Put the values that rules declare back to their starting ones. A thing's or a proposal's stay with it."""
     effects = standing_effects(game)
-    stored = (
-        (of, value) for of in ("game", "player", "rule", variables.TABLE) for value in effects.own_values.get(of, ())
-    )
+    owners = "game", "player", "rule", teams.TYPE, variables.TABLE
+    stored = ((of, value) for of in owners for value in effects.own_values.get(of, ()))
     for of, value in stored:
         # Whether a secret had been set is a secret too.
         if not _keeps(game, "values", *value.names) and (variables.forget(game, value.names[0], of) or value.hidden):

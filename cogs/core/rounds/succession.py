@@ -46,6 +46,10 @@ from models import Phase, Round
 next_round = rounds.timer("next_round", "The next round begins", Tick.PAYOUT)
 
 
+class _Unwon(set[Round]):
+    """This holds a round that has no winner while the rules hear of its end, so that they can still name one."""
+
+
 def _why_it_cannot_end(game: Game) -> str | None:
     now = current(game)
     if now.stage == Stage.OVER:
@@ -60,10 +64,11 @@ def win_the_round(game: Game, win: Win) -> Averted | None:
         return None
     if win.player.id in current(game).winner_ids:
         return Averted("")
-    if reason := _why_it_cannot_end(game):
+    is_named_late = current(game) in game.scratch(_Unwon)
+    if not is_named_late and (reason := _why_it_cannot_end(game)):
         return Averted(f"{who(win.player)} would win. {reason}")
     won = stored_current(game)
-    won.stage, won.winner_ids = Stage.ENDING.value, [*won.winner_ids, win.player.id]
+    won.stage, won.winner_ids = won.stage if is_named_late else Stage.ENDING.value, [*won.winner_ids, win.player.id]
     game.hooks.report(Won(win.player, of_a_round=True))
     return Averted("")
 
@@ -117,10 +122,15 @@ def _end(game: Game, ended: Round) -> None:
     ended.stage, winners = Stage.OVER.value, winners_of(game, ended)
     record.close(game, ended)
     game.new_post()
-    wins = f"🏆 {everyone(winners)} {'win' if winners[1:] else 'wins'}." if winners else "Nobody wins."
-    game.say(f"🏁 **Round {label(ended)}{',' if ended.name else ''} is over.** {wins}", ping=winners)
+    headline, unwon = len(game.lines), game.scratch(_Unwon)
+    unwon.update([] if winners else [ended])
     with isolation.separate_event(game), game.savepoint():
         game.hooks.report(RoundEnded(ended))
+    unwon.clear()
+    winners = winners_of(game, ended)
+    wins = f"🏆 {everyone(winners)} {'win' if winners[1:] else 'wins'}." if winners else "Nobody wins."
+    game.say(f"🏁 **Round {label(ended)}{',' if ended.name else ''} is over.** {wins}", ping=winners)
+    game.lines.insert(headline, game.lines.pop())
     _await_the_next(game, ended)
     game.hooks.report(CardsOutdated())
 

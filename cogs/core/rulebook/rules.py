@@ -387,8 +387,8 @@ def list_of_rules(_game: Game) -> Iterable[Value]:
 
 
 def _repealed_rules(game: Game, _owner: None) -> list[Rule]:
-    """Return the repealed rules, the oldest first, and no more than a list can hold."""
-    return sorted((rule for rule in game.state.all(Rule) if rule.repealed), key=lambda rule: rule.id)[-500:]
+    """Return the repealed rules, in order of repeal, and no more than a list can hold."""
+    return sorted((rule for rule in game.state.all(Rule) if rule.repealed), key=lambda rule: rule.version_id)[-500:]
 
 
 def _new_rule(game: Game, _owner: None) -> Rule:
