@@ -110,16 +110,18 @@ def _migrated(tmp_path_factory):
     return make_url(url).database
 
 
+def _copy_of(template, folder):
+    path = folder / f"{uuid.uuid4().hex}.db"
+    return _new_postgres_database(template) if POSTGRES else f"sqlite:///{shutil.copy(template, path)}"
+
+
 @pytest.fixture
 def new_url(_migrated, tmp_path):
-    """Yield a function that copies a migrated database, and returns the copy's URL."""
+    """Yield a function that copies a database, by default a migrated one with no game, and returns the copy's URL."""
     made = []
 
-    def new():
-        name = f"{uuid.uuid4().hex}.db"
-        made.append(
-            _new_postgres_database(_migrated) if POSTGRES else f"sqlite:///{shutil.copy(_migrated, tmp_path / name)}"
-        )
+    def new(template=_migrated):
+        made.append(_copy_of(template, tmp_path))
         return made[-1]
 
     yield new
@@ -152,16 +154,39 @@ def old_table(maker_of):
     return maker_of(OldTable)
 
 
-@pytest.fixture
-def table(new_table):
-    """Return a running `blank` game, with Ann (the admin), Bob, Cleo and Dev."""
-    return new_table("blank")
+def _started(preset, migrated, tmp_path_factory):
+    """Start a game for many tests to copy, since founding and joining take a third of a short test's time."""
+    first = Table(_copy_of(migrated, tmp_path_factory.mktemp(preset)), preset)
+    first.store.close()
+    return first
+
+
+@pytest.fixture(scope="session")
+def _started_blank(_migrated, tmp_path_factory):
+    return _started("blank", _migrated, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def _started_hats(_migrated, tmp_path_factory):
+    return _started("hats", _migrated, tmp_path_factory)
+
+
+def _play_on(first, new_url):
+    twin = first.continued_in(new_url(make_url(first.url).database))
+    yield twin
+    twin.store.close()
 
 
 @pytest.fixture
-def hats(new_table):
-    """Return a Hats game with the same four players as `table`, begun on Monday 5 January 2026."""
-    return new_table("hats")
+def table(_started_blank, new_url):
+    """Yield a running `blank` game, with Ann (the admin), Bob, Cleo and Dev."""
+    yield from _play_on(_started_blank, new_url)
+
+
+@pytest.fixture
+def hats(_started_hats, new_url):
+    """Yield a Hats game with the same four players as `table`, begun on Monday 5 January 2026."""
+    yield from _play_on(_started_hats, new_url)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from copy import copy
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 
@@ -39,9 +40,7 @@ class Table:
 
     def __init__(self, url, preset, names=FOUR, *, start=True, zone="UTC", now=MONDAY, library=None, admin="Ann"):
         self.url, self.now, self.admin_name = url, now, admin
-        self.store = Store(url, library or discover(), durable=False)
-        self.store.observer = self._check_invariants
-        self.service = GameService(self.store)
+        self._connect(library or discover())
         self.place = Place(guild_id=1, channel_id=10)
         self.people = {}
         self.last = []
@@ -50,6 +49,20 @@ class Table:
             self.do(name, "join")
         if start:
             self.do(admin, "start")
+
+    def _connect(self, library):
+        self.store = Store(self.url, library, durable=False)
+        self.store.observer = self._check_invariants
+        self.service = GameService(self.store)
+
+    def continued_in(self, url):
+        """Return a table that plays on from here, in a copy of this one's database."""
+        twin = copy(self)
+        twin.url, twin.people, twin.last = url, dict(self.people), list(self.last)
+        twin._connect(self.store.library)
+        # A game that was really played would have its database open.
+        twin.look(lambda game: game.record)
+        return twin
 
     @staticmethod
     def _check_invariants(game, _entries):
@@ -320,9 +333,7 @@ class Table:
 
     def restart(self):
         self.store.close()
-        self.store = Store(self.url, self.store.library, durable=False)
-        self.store.observer = self._check_invariants
-        self.service = GameService(self.store)
+        self._connect(self.store.library)
         self.service.outages.credit_downtime(self.now)
 
     def outage(self, **length):

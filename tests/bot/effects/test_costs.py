@@ -64,11 +64,6 @@ def steps_to_ask(table, question):
     return steps(table, lambda game: scripts.evaluate(game, question, dice="a test"))
 
 
-@pytest.fixture
-def table(new_table):
-    return new_table("blank")
-
-
 def test_every_function_and_operator_pays_for_the_size_of_its_input(table):
     assert USES.keys() | OF_FIXED_SIZE == set(functions.NAMES)
     short, long = table.propose("Ann", "ab c"), table.propose("Ann", LONG)

@@ -69,6 +69,7 @@ def random_expression(random, kind, size):
     return form, form.format_map(Parts())
 
 
+@pytest.mark.sweep
 def test_two_expressions_that_differ_are_never_put_in_the_same_words(table):
     random, seen = Random(14), {}
     sources = {random_expression(random, random.choice(["yes/no", "number", "list"]), 3)[1] for _ in range(2_500)}

@@ -7,11 +7,6 @@ from bot.text.markdown import normalized
 from bot.text.refusal import Refusal
 
 
-@pytest.fixture
-def table(new_table):
-    return new_table("blank")
-
-
 def test_commas_between_digits_read_as_a_player_would_read_them(table):
     for question, value in {
         "list(100,200,300)": [100, 200, 300],

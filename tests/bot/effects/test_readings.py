@@ -6,11 +6,6 @@ from bot.effects.run import scripts
 from tests.harness.scenes import refused
 
 
-@pytest.fixture
-def table(new_table):
-    return new_table("blank")
-
-
 def test_quoted_text_is_not_the_input_of_that_name(table):
     table.apply("""each player has terrain, starting at "Blank"
         action "Walk"; input: swamp is text

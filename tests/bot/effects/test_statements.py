@@ -56,7 +56,7 @@ def test_spelling_does_not_matter(hats, effects):
         ("Ann gains 1/0 points", "divides by zero"),
         ("Ann gains 999999999 * 999999999 points", "too large"),
         ("Ann gains " + "(" * 500 + "1" + ")" * 500 + " points", "at most 400"),
-        ("Ann gains " + "abs(" * 120 + "1" + ")" * 120 + " points", "more than 50 operations"),
+        ("Ann gains " + "abs(" * 55 + "1" + ")" * 55 + " points", "more than 50 operations"),
         ("switch off ballots", "part of every game"),
         ("switch on darts", "darts needs toys"),
     ],

@@ -1,5 +1,7 @@
 from datetime import UTC, datetime
 
+import pytest
+
 CARDS = """
 kind "Card"
   has face
@@ -153,6 +155,7 @@ end
 """
 
 
+@pytest.mark.sweep
 def test_12_a_birthday_is_announced_and_can_be_claimed_once_within_fifteen_days(table):
     table.adopt(effects=BIRTHDAYS)
     table.do("Eve", "join")
