@@ -42,9 +42,6 @@ class Directory:
         self._titles.setdefault(_key(entry.title), set()).add(entry.id)
         self.fields.update(entry.fields)
 
-    def has_number(self, number: str) -> bool:
-        return number in self._numbers
-
     def has_tag(self, tag: str) -> bool:
         return tag in self._tags
 

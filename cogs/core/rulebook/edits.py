@@ -71,11 +71,6 @@ def repeal(game: Game, rule: Rule) -> None:
     rules.repeal(game, rule)
 
 
-@rulebook.verb("transmute {rule}", "transmute this rule", cost=_COST)
-def transmute(game: Game, rule: Rule) -> None:
-    rules.transmute_by_effects(game, rule)
-
-
 def _lend_making(state: str) -> None:
     @rulebook.verb(f"make {{rule}} {state}", f"make rule 12 {state}", cost=_COST)
     def make(game: Game, rule: Rule) -> None:

@@ -245,8 +245,8 @@ def restore(game: Game, rule: Numbered) -> None:
     check_overrides(game, rule)
 
 
-@rulebook.verb("transmute rule {rule}", "transmute rule 7", cost=200)
-def transmute_by_effects(game: Game, rule: Numbered) -> None:
+@rulebook.verb("transmute {rule}", "transmute rule 7", cost=200)
+def transmute_by_effects(game: Game, rule: AnyRule) -> None:
     game.hooks.insist(Transmute(rule))
     transmute(game, rule)
 

@@ -97,3 +97,17 @@ def test_a_cost_is_paid_in_an_input(table):
 def test_buying_points_to_the_action_that_gives_the_item(table):
     table.apply('item "Mine"; end; action "Dig"; when taken; player gains a Mine; end; end')
     assert "Try “Dig”, with `/do`." in table.refusal("Ann", "buy", item="Mine")
+
+
+@pytest.mark.parametrize(
+    ("deed", "is_named"),
+    [("player gains random(list(Mine, Mine))", True), ("Bob gains 1 Mine", False), ("player loses 1 Mine", False)],
+)
+def test_buying_points_only_to_an_action_that_gives_its_player_the_thing(table, deed, is_named):
+    table.apply(f'item "Mine"; end; action "Dig"; when taken; if turn >= 0; {deed}; end; end; end')
+    assert ("Try “Dig”" in table.refusal("Ann", "buy", item="Mine")) is is_named
+
+
+def test_a_player_who_is_ordered_to_pay_and_cannot_is_named(table):
+    table.apply('action "Dig"; cost: 3 points; end')
+    assert "costs 3 points; Bob has 0" in table.bad('Bob does "Dig"').replace("*", "")
