@@ -4,7 +4,7 @@ from bot.effects import events, times, values, variables, waiting
 from bot.effects.authority import check_bypass, is_a_rules_doing, is_guarded_against, proposal_behind
 from bot.effects.check import deeds, functions, occasions, schedules, statements
 from bot.effects.check.checker import AFTER_FIRST_RELEASE
-from bot.effects.check.compiled import Frame, Occasion, Statement, as_plain_text, frame_of, sentence
+from bot.effects.check.compiled import Expression, Frame, Occasion, Statement, as_plain_text, frame_of, sentence
 from bot.effects.check.declarations import read_name
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Defined, Input
@@ -41,6 +41,7 @@ __all__ = [
     "SOURCES",
     "UNKNOWN",
     "Defined",
+    "Expression",
     "Failure",
     "Frame",
     "Input",

@@ -216,6 +216,7 @@ def _read_let(checker: Checker, name: Phrase, value: Phrase) -> Step:
 
 def _read_create(checker: Checker, kind: Phrase, owner: Phrase | None = None, name: Phrase | None = None) -> Step:
     made = kind.reading(checker.symbols.kind)
+    checker.mentions.changes.add(made.key)
     whose = expression(checker, checker.someone(owner), "player") if owner else None
     key = new_variable(checker, name, made.key) if name else made.key
     if checker.variables.setdefault(key, made.key) != made.key:
@@ -237,6 +238,7 @@ def _read_destroy(checker: Checker, piece: Phrase) -> Step:
     which = expression(checker, piece)
     if which.type not in checker.symbols.kinds:
         raise piece.mistake(f"Only a thing of your own `kind` can be destroyed, and this is {values.a(which.type)}.")
+    checker.mentions.changes.add(which.type)
 
     def run(frame: Frame) -> None:
         check_bypass(frame.game, checker.symbols.rule_of_kind(which.type))
@@ -264,6 +266,7 @@ def _read_announce(checker: Checker, text: Phrase) -> Step:
 
 def _read_trigger(checker: Checker, name: Phrase, given: Phrase | None = None) -> Step:
     event, parts = name.reading(checker.symbols.event), given.split(",") if given else []
+    checker.mentions.changes.add(fold(event.name))
     if len(parts) != len(event.inputs):
         wanted = f"needs `with` and its {listing(map(escape, event.inputs))}" if event.inputs else "has no inputs"
         raise (given or name).mistake(f"{echo(event.name)} {wanted}.")

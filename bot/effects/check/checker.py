@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bot.effects.check.compiled import Statement
+from bot.effects.check.compiled import Mentions, Statement
 from bot.effects.check.symbols import Symbols
 from bot.effects.parse.syntax import Mistake, Phrase
 from bot.effects.run_state import run_state
@@ -50,6 +50,7 @@ class Checker:
     #: Only standing rules may read secrets, since what they reveal was voted for and is never a private reply.
     reads_secrets: bool = False
     exposure: Exposure = field(default_factory=Exposure)
+    mentions: Mentions = field(default_factory=Mentions)
     #: This is true inside a secret poll, whose blocks are told who voted how.
     knows_voters: bool = False
     #: The expression being checked decides this formula.
@@ -70,6 +71,14 @@ class Checker:
     statements: list[Statement] = field(default_factory=list)
     #: These are the `Statement.rows` of the statement that is being checked.
     rows: list[object] = field(default_factory=list)
+
+    def note_read(self, *names: str) -> None:
+        """Record that the effects use these names, and so whatever a derived value or a formula among them uses."""
+        for name in map(fold, names):
+            if name not in self.mentions.reads and (inner := self.symbols.mentions_of.get(name)):
+                self.mentions.reads |= inner.reads
+                self.mentions.literals += dict.fromkeys(inner.literals)
+            self.mentions.reads.add(name)
 
     def refuse_doubts(self) -> None:
         if self.doubts:

@@ -54,6 +54,18 @@ class Frame:
     made: str = ""
 
 
+@dataclass
+class Mentions:
+    """This records what one standing effect names, so that nothing has to be read back from its description."""
+
+    #: These are the folded names of the variables, values, kinds and formulas that it uses.
+    reads: set[str] = field(default_factory=set)
+    #: These are the folded names of what it sets, makes, destroys, triggers or gives to a verb.
+    changes: set[str] = field(default_factory=set)
+    #: These are its numbers and plain texts as a player would type them, in order.
+    literals: list[str] = field(default_factory=list)
+
+
 @dataclass(frozen=True)
 class Expression:
     """A checked expression has a type, and a function that evaluates it in a frame."""
@@ -82,6 +94,8 @@ class Expression:
     binding: Binding = Binding.TIGHT
     #: For a yes/no, these words deny it, if there are plainer ones than "it is not so that".
     denial: str = ""
+    #: For a yes/no, these statements would make it true and false, for a preview to suppose. Either may be empty.
+    remedies: tuple[str, str] = ("", "")
 
     def within(self, binding: int) -> "Expression":
         """Return the expression with its words in brackets, if they bind less tightly than this."""

@@ -11,7 +11,17 @@ from typing import Any
 from bot.effects import values
 from bot.effects.check import blocks, declarations, deeds, prices, schedules
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Expression, Frame, Statement, Step, frame_of, sentence, under, variable_words
+from bot.effects.check.compiled import (
+    Expression,
+    Frame,
+    Mentions,
+    Statement,
+    Step,
+    frame_of,
+    sentence,
+    under,
+    variable_words,
+)
 from bot.effects.check.declarations import read_name
 from bot.effects.check.expressions import expression
 from bot.effects.check.matching import first_that_reads
@@ -166,6 +176,8 @@ class Defined:
     name: str
     rule: Rule
     fields: dict[str, Any]
+    node: Node
+    mentions: Mentions
     about: str = ""
     inputs: dict[str, Input] = field(default_factory=dict)
     formulas: dict[str, Expression] = field(default_factory=dict)
@@ -182,6 +194,12 @@ class Defined:
     def key(self) -> str:
         """Return the key under which its uses are counted. An amendment that keeps the name keeps the count."""
         return f"{self.blueprint.word}:{fold(self.name)}"
+
+    @property
+    def heading(self) -> str:
+        """Return a sentence that names it, such as "The action “Fish”."."""
+        usual = f"The {self.blueprint.noun or self.blueprint.word} {echo(self.name)}."
+        return self.blueprint.openings.get(fold(self.name), usual)
 
     def objection(self, game: Game, variables: dict[str, Any]) -> str | None:
         """Return why its limit or an `only if` line bars `variables["player"]` from using it, or None."""
@@ -256,7 +274,7 @@ def fields_of(game: Game, node: Node) -> dict[str, Any]:
 def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]) -> Defined:
     """Check a block against its blueprint. Refuse it if one of the `earlier` definitions has the same key."""
     plan, title = blueprint_of(checker.game, node), node.head.part(1)
-    found = Defined(plan, title.reading(read_name), rule, fields_of(checker.game, node))
+    found = Defined(plan, title.reading(read_name), rule, fields_of(checker.game, node), node, checker.mentions)
     if other := next((each for each in earlier if each.key == found.key), None):
         raise title.mistake(already_defined(f"that {plan.noun or plan.word}", other.rule, rule))
     found.limit, rest = blocks.split_limit(checker, node.body)

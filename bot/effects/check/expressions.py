@@ -190,7 +190,13 @@ class _TreeChecker:
         if problem := constants.out_of_range(self.checker, node, found):
             self.checker.doubts.append(self.mistake(node, problem))
         source = self.text(node) if found.type == "yes/no" else ""
+        if source and self.is_stored(node, found):
+            found = replace(found, remedies=(f"set {source} to yes", f"set {source} to no"))
         return replace(found, type=wanted or found.type, run=metered, source=source).within(within)
+
+    def is_stored(self, node: Tree[Token], found: Expression) -> bool:
+        """Return whether a checked node is a value that `set` can change, and not just a local variable."""
+        return bool(found.assign) and fold(self.text(node)).removeprefix("the ") not in self.checker.variables
 
     def check_fits(self, node: Tree[Token], found: Expression, wanted: Type | None) -> None:
         if wanted and not values.fits(self.game, found.type, wanted):
@@ -223,6 +229,8 @@ class _TreeChecker:
         return self.phrase.start + string.start_pos + 1, self.phrase.start + string.end_pos - 1
 
     def text_value(self, node: Tree[Token]) -> Expression:
+        if "{" not in self.text(node):
+            self.checker.mentions.literals.append(self.text(node)[1:-1])
         read, is_whole = partial(expression, self.checker), readings.is_filled_in_whole(self.checker, node)
         return interpolation.check(self.phrase, *self.inside_quotes(node), read, is_whole=is_whole)
 
@@ -232,6 +240,7 @@ class _TreeChecker:
 
     def number(self, _node: Tree[Token], digits: Token) -> Expression:
         value = read_number(digits)
+        self.checker.mentions.literals.append(str(value))
         return Expression("number", lambda _: value, str(digits))
 
     def percent(self, _node: Tree[Token], operand: Tree[Token]) -> Expression:
@@ -300,12 +309,16 @@ class _TreeChecker:
         self.doubt_if_never(first, right, unescape(second.words).strip("“”"))
         words = _OF_TIMES.get(_sign(sign), words) if first.type == TIME else words
         same = values.comparable if first.type == "text" else lambda value: value
+        margin, target, value = {">": " + 1", "<": " - 1"}.get(_sign(sign), ""), self.text(left), self.text(right)
+        setting = f"set {target} to {value}{margin}" if self.is_stored(left, first) else ""
+        setting = setting or (f"set {value} to {target}" if not margin and self.is_stored(right, second) else "")
         return Expression(
             "yes/no",
             lambda frame: apply(same(first.look_up(frame)), same(second.look_up(frame))),
             f"{first.words} {words} {second.words}",
             binding=Binding.TEST,
             figures=(first, second) if first.type in values.ORDERED else (),
+            remedies=("", setting) if _sign(sign) == "!=" else (setting, ""),
         )
 
     def doubt_if_never(self, value: Expression, node: Any, text: str) -> None:
@@ -354,7 +367,9 @@ class _TreeChecker:
         def run(frame: Frame) -> bool:
             return (values.position(one.look_up(frame), seen(many.run(frame))) is not None) is wanted
 
-        return Expression("yes/no", run, words, binding=Binding.TEST)
+        edits = f"add {self.text(left)} to {self.text(right)}", f"remove {self.text(left)} from {self.text(right)}"
+        remedies = ("", "") if not self.is_stored(right, many) else edits if wanted else edits[::-1]
+        return Expression("yes/no", run, words, binding=Binding.TEST, remedies=remedies)
 
     def widest(self, kind: Type) -> Type:
         lent = self.game.library.types.get(kind)
@@ -383,13 +398,15 @@ class _TreeChecker:
 
         parts = () if decisive else (first.parts or (first,)) + (second.parts or (second,))
         figures = first.figures + second.figures
-        return Expression("yes/no", run, words, parts=parts, figures=figures, binding=Binding.LOGIC)
+        remedies = (first.remedies[0] or second.remedies[0]) if decisive else "", ""
+        return Expression("yes/no", run, words, parts=parts, figures=figures, binding=Binding.LOGIC, remedies=remedies)
 
     def negate(self, _node: Tree[Token], _word: Token, operand: Tree[Token]) -> Expression:
         inner = self.check(operand, "yes/no", within=Binding.TEST)
         words = inner.denial or f"it is not so that {inner.words}"
         opposite = Expression("yes/no", lambda frame: not inner.run(frame), words, figures=inner.figures)
-        return replace(opposite, binding=Binding.TEST if inner.denial else Binding.NEGATION)
+        binding = Binding.TEST if inner.denial else Binding.NEGATION
+        return replace(opposite, binding=binding, remedies=inner.remedies[::-1])
 
     def where(self, _node: Tree[Token], source: Tree[Token], _word: Token, test: Tree[Token]) -> Expression:
         """Check a filter. Its test calls each item by the name of its type: `players where player's seat > 2`."""
@@ -413,8 +430,10 @@ class _TreeChecker:
         words = f"{many.words} for which {condition.within(Binding.NEGATION).words}"
         return Expression(many.type, pick, words, noun=many.noun, binding=Binding.LOOSE)
 
-    def call(self, _node: Tree[Token], name: Tree[Token], *given: Tree[Token], wanted: Type | None) -> Expression:
+    def call(self, node: Tree[Token], name: Tree[Token], *given: Tree[Token], wanted: Type | None) -> Expression:
         if formula := self.checker.symbols.formulas.get(fold(self.text(name))):
+            self.checker.note_read(formula.name)
+            self.checker.mentions.changes.update([fold(formula.name)] if node is self.written else ())
             inputs = commas.arguments(self.checker, self.phrase, given, len(formula.inputs))
             arguments = [_Argument(self, each, within=Binding.NEGATION) for each in inputs]
             return functions.call_named_formula(formula, [*arguments])

@@ -51,6 +51,7 @@ def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False, w
         return fixed_player(player)
     for each in (fold(typed), fold(typed).removeprefix("the ")):
         if each in checker.variables:
+            checker.note_read(each)
             return _variable(each, checker.variables[each])
         if each in known:
             if quoted:
@@ -152,7 +153,7 @@ def attribute(checker: Checker, whose: Expression, typed: str, *, written: bool)
         return found
     if value.type.startswith(LIST):
         raise Refusal("That would be a list of lists. Use `for each`.")
-    _check_secrecy(checker, value, written=False)
+    _note_use(checker, value, written=False)
     outlasts = _is_a_players_name(checker, kind, value)
 
     def of_each(frame: Frame) -> list[Any]:
@@ -198,19 +199,21 @@ def _amount_held(checker: Checker, whose: Expression, variable: str) -> Expressi
     return Expression("number", run, words, binding=Binding.PHRASE)
 
 
-def _check_secrecy(checker: Checker, value: Value, *, written: bool) -> None:
-    """Refuse to read a secret where that is not allowed, and otherwise count its use."""
+def _note_use(checker: Checker, value: Value, *, written: bool) -> None:
+    """Record the use of a value. Refuse to read a secret where that is not allowed."""
     if value.hidden and not (checker.reads_secrets or written):
         raise Refusal(
             f"{echo(value.names[0])} is a secret. Only a rule's `when`, `every` and `action` blocks can read it, "
             "once they have been set off, and `/me` shows you your own."
         )
     checker.exposure.count += value.hidden
+    checker.note_read(*value.names, *{value.type.removeprefix(LIST)} & checker.symbols.kinds.keys())
+    checker.mentions.changes.update(map(fold, value.names if written else ()))
 
 
 def _value_expression(checker: Checker, value: Value, whose: Expression | None, *, written: bool) -> Expression:
     """Return an expression that reads and sets a value of `whose`, or of the game if that is None."""
-    _check_secrecy(checker, value, written=written)
+    _note_use(checker, value, written=written)
     declared_by = checker.symbols.declared_by.get(value)
     # A statement reads its target and then writes it. Both must reach the same owner, who may be drawn by lot.
     owner_key = f"\nowner {id(whose)}"

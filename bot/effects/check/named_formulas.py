@@ -47,6 +47,7 @@ def formula(checker: Checker, line: Phrase) -> list[str]:
         name, inner.variables, value.type, work_out, figures=value.figures[:8]
     )
     checker.symbols.defined_by["formula", fold(name)] = checker.rule
+    checker.symbols.mentions_of[fold(name)] = checker.mentions
     return [f"Given {inputs}, the formula {echo(name)} is {value.as_a_value}."]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from bot.effects.check import blocks, declarations, definitions, named_formulas
 from bot.effects.check.basis import Basis
 from bot.effects.check.checker import Checker, Exposure
-from bot.effects.check.compiled import Expression
+from bot.effects.check.compiled import Expression, Mentions
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Decider, Defined
 from bot.effects.check.symbols import Symbols
@@ -39,6 +39,7 @@ class Trigger:
     rule: Rule
     node: Node
     block: Waiting
+    mentions: Mentions
     #: This counts the earlier blocks of its rule that have the same first line, so that each has its own limit.
     twins: int = 0
 
@@ -151,7 +152,8 @@ class StandingEffects(Symbols):
             try:
                 # Checking does not count against the steps of the action that happened to need it.
                 with self._game.hooks.counting_apart():
-                    self._words[rule][node] = check(replace(self.checkers[rule], exposure=Exposure()), rule, node)
+                    checker = replace(self.checkers[rule], exposure=Exposure(), mentions=Mentions())
+                    self._words[rule][node] = check(checker, rule, node)
             except OutOfSteps as error:
                 failed.append(((rule, node), node.head.mistake(str(error))))
             except Refusal as refusal:
@@ -202,6 +204,7 @@ class StandingEffects(Symbols):
         if declarations.is_named_formula(node.head):
             return named_formulas.formula(checker, node.head)
         provided, words = declarations.derived(checker, node.head)
+        self.mentions_of[fold(provided[0][1].names[0])] = checker.mentions
         self._add_own_value(rule, provided)
         return words
 
@@ -211,12 +214,12 @@ class StandingEffects(Symbols):
 
     def _add_effect(self, checker: Checker, rule: Rule, node: Node) -> list[str]:
         if node.word == "instead" or definitions.is_forbidding(node.head):
-            self.interventions.append(Trigger(rule, node, blocks.intervention(checker, node)))
+            self.interventions.append(Trigger(rule, node, blocks.intervention(checker, node), checker.mentions))
             return self.interventions[-1].block.words
         if node.word:
             earlier = self.triggers if TWINS_APART in checker.names else ()
             twins = sum(each.rule is rule and each.node.head.text.lower() == node.head.text.lower() for each in earlier)
-            self.triggers.append(Trigger(rule, node, blocks.check_waiting(checker, node), twins))
+            self.triggers.append(Trigger(rule, node, blocks.check_waiting(checker, node), checker.mentions, twins))
             return self.triggers[-1].block.words
         decider = definitions.decider(checker, rule, node.head)
         if decider is None:

@@ -99,6 +99,7 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
             mistakes.append(refusal if isinstance(refusal, Mistake) else phrase.mistake(str(refusal)))
     if mistakes:
         raise Unreadable(mistakes[0], len(phrases) + len(expressions))
+    checker.mentions.changes |= {fold(each.text.strip('"')) for each in slots.values()} - checker.variables.keys()
 
     def run(frame: Frame) -> None:
         frame.game.hooks.step(verb.cost)

@@ -1,7 +1,7 @@
 """Holds the names that effects can use in one game: values, kinds, events and the titles of blocks."""
 
 from bot.effects import values
-from bot.effects.check.compiled import NamedFormula, Occasion
+from bot.effects.check.compiled import Mentions, NamedFormula, Occasion
 from bot.effects.events import OwnEvent
 from bot.effects.kinds import PieceKind
 from bot.engine.game import Game
@@ -32,6 +32,8 @@ class Symbols:
         self.declared_by: dict[Value, Rule] = {}
         #: This has the rule behind each kind, event, formula and table, by "kind", "event" or "formula" and its name.
         self.defined_by: dict[tuple[str, str], Rule | None] = {}
+        #: This has what each derived value and formula names, by its folded name.
+        self.mentions_of: dict[str, Mentions] = {}
         self.kinds: dict[str, PieceKind] = {}
         #: These are the titles of blocks such as `kind` and `action`, by the block's first word. They are collected
         #: before any block is checked.

@@ -1,10 +1,9 @@
 """Describes what changes when new standing effects replace a rule's old ones."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import pairwise, product, takewhile
 
 from bot.effects.check.compiled import under
 from bot.effects.check.standing_effects import TRIGGERS, StandingEffects
@@ -13,6 +12,7 @@ from bot.text.markdown import count, echo, escape
 from models import Rule
 
 NEW, CHANGED, GOES, STAYS = "New", "Changed", "Goes", "Stays"
+_LOOK_AHEAD = 8
 #: This is one of those verdicts, and the lines that describe the effect that it is about.
 Entry = tuple[str, list[str]]
 
@@ -23,6 +23,8 @@ class Effect:
 
     node: Node
     words: list[str]
+    #: Whether its first line names it, as a definition's does. Any other block is known only by what it does.
+    is_named: bool = False
 
     @property
     def subject(self) -> tuple[str, ...]:
@@ -45,7 +47,11 @@ def _lines_of(node: Node, indent: str = "") -> Iterator[str]:
 
 def effects_of(checked: StandingEffects, rule: Rule) -> list[Effect]:
     """Return a rule's effects in order. One that failed its check is described by its source."""
-    return [Effect(node, words or list(_lines_of(node))) for node, words in checked.described(rule)]
+    named = {each.node: [each.heading, *each.words[1:]] for each in checked.defined if each.rule is rule}
+    return [
+        Effect(node, named.get(node) or words or list(_lines_of(node)), node in named)
+        for node, words in checked.described(rule)
+    ]
 
 
 def compare(old: list[Effect], new: list[Effect], resetting: set[str]) -> list[Entry]:
@@ -74,21 +80,19 @@ def compare(old: list[Effect], new: list[Effect], resetting: set[str]) -> list[E
 def _going(effect: Effect) -> list[str]:
     if effect.node.word == "item":
         return [f"Any use of the item {echo(effect.node.head.part(1).text)}. The item and its prices stay."]
-    # A definition's first line names it. Any other block is known only by what it does.
-    return effect.words[:1] if effect.words[0].startswith("There is ") else effect.words
+    return effect.words[:1] if effect.is_named else effect.words
 
 
-def _labelled(verdict: str, line: str) -> str:
-    """Return an effect's first line after its verdict, as in "New: The action “Fish”."."""
-    return (f"**{verdict}:** " + re.sub(r"^There is an? ([\w ]+), “", r"The \1 “", line)).rstrip()
+def _labelled(label: str, line: str) -> str:
+    """Return a line with a label after its indent, as in "New: The action “Fish”."."""
+    return f"{line.removesuffix(line.lstrip())}**{label}:** {line.lstrip()}"
 
 
 def _verdict(old: Effect, new: Effect) -> Entry:
     if old.words != new.words:
         if old.words[0] == new.words[0]:
             return CHANGED, [new.words[0], *_difference(old.words[1:], new.words[1:])]
-        first_lines = f"  **Was:** {old.words[0]}", f"  **Now:** {new.words[0]}"
-        return CHANGED, ["", *first_lines, *_difference(old.words[1:], new.words[1:])]
+        return CHANGED, ["", *(f"  {line}" for line in _reworded(old.words, new.words))]
     if old.source == new.source:
         return STAYS, []
     # Descriptions leave out some things, such as a refusal's message.
@@ -96,30 +100,57 @@ def _verdict(old: Effect, new: Effect) -> Entry:
     return CHANGED, [new.words[0], *(f"  {line}" for line in under("In how it is written:", written))]
 
 
-def _echoed_in(others: list[str], lines: list[str]) -> set[str]:
-    """Return the lines that share at least half of their words with the others, and so pass for another version."""
-    known = {word for line in others for word in line.split()}
-    return {line for line in lines if 2 * len(known.intersection(line.split())) >= len(set(line.split()))}
+def _blocks(lines: list[str]) -> list[list[str]]:
+    """Split lines into blocks, each of which is a line followed by those that are indented beneath it."""
+    depths = [len(line) - len(line.lstrip()) for line in lines]
+    starts = [place for place, depth in enumerate(depths) if depth <= depths[0]]
+    return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
+
+
+def _likeness(old: list[str], new: list[str]) -> float:
+    """Return how alike two blocks' first lines are, from 0 to 1. Their bodies only break a tie."""
+    if bool(old[1:]) != bool(new[1:]):
+        return 0
+    return _shared(old[0], new[0]) + _shared(" ".join(old), " ".join(new)) / 100
+
+
+def _shared(old: str, new: str) -> float:
+    was, now = set(old.split()), set(new.split())
+    return 2 * len(was & now) / (len(was) + len(now))
+
+
+def _reworded(old: list[str], new: list[str]) -> list[str]:
+    return [_labelled("Was", old[0]), _labelled("Now", new[0]), *_difference(old[1:], new[1:])]
 
 
 def _difference(old: list[str], new: list[str]) -> list[str]:
-    """Return the lines that differ, each with a label, beneath the first lines of the blocks that they are in."""
-    labelled: list[tuple[str, str]] = []
-    for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        gone, came = old[start:end], new[new_start:new_end]
-        if kind == "equal":
-            labelled += [("", line) for line in came]
-            continue
-        was, now = _echoed_in(came, gone), _echoed_in(gone, came)
-        labelled += [("Was" if now and line in was else GOES, line) for line in gone]
-        labelled += [("Now" if was and line in now else NEW, line) for line in came]
-    kept, depth = [], 0
-    for label, line in reversed(labelled):
-        indent = len(line) - len(line.lstrip())
-        if label or indent < depth:
-            kept.append(f"{line[:indent]}**{label}:** {line.lstrip()}" if label else line)
-            depth = indent
-    return kept[::-1]
+    """Return the lines that differ, beneath the first lines of the blocks that they are in.
+
+    Each "Was" is followed by its own "Now". A block that is new, or that goes, is given whole under one label.
+    """
+    before, after, lines = _blocks(old), _blocks(new), list[str]()
+    matcher = SequenceMatcher(None, [*map(tuple, before)], [*map(tuple, after)], autojunk=False)
+    for kind, start, end, new_start, new_end in matcher.get_opcodes():
+        gone, came = ([], []) if kind == "equal" else (before[start:end], after[new_start:new_end])
+        while gone or came:
+            # Looking only a few blocks ahead keeps this quick on a long rule.
+            pairs = product(enumerate(gone[:_LOOK_AHEAD]), enumerate(came[:_LOOK_AHEAD]))
+            scores = {(at, to): _likeness(was, now) for (at, was), (to, now) in pairs}
+            at, to = next((pair for pair in scores if _is_best_match(pair, scores)), (len(gone), len(came)))
+            for label, block in [*((GOES, each) for each in gone[:at]), *((NEW, each) for each in came[:to])]:
+                lines += [_labelled(label, block[0]), *block[1:]]
+            for was, now in zip(gone[at : at + 1], came[to : to + 1], strict=True):
+                if was[0] != now[0]:
+                    lines += _reworded(was, now)
+                elif inner := _difference(was[1:], now[1:]):
+                    lines += [now[0], *inner]
+            gone, came = gone[at + 1 :], came[to + 1 :]
+    return lines
+
+
+def _is_best_match(pair: tuple[int, int], scores: dict[tuple[int, int], float]) -> bool:
+    """Return whether two blocks pass for versions of one, and neither is more like some other."""
+    return scores[pair] >= max(0.5, *(score for (at, to), score in scores.items() if at == pair[0] or to == pair[1]))
 
 
 def describe(name: str, entries: list[Entry], *, ends: bool) -> list[str]:
@@ -129,7 +160,7 @@ def describe(name: str, entries: list[Entry], *, ends: bool) -> list[str]:
         for wanted in (NEW, CHANGED, GOES)
         for verdict, words in entries
         if verdict == wanted
-        for line in (_labelled(verdict, words[0]), *words[1:])
+        for line in (_labelled(verdict, words[0]).rstrip(), *words[1:])
     ]
     if not lines:
         return [f"{name}'s standing effects stay as they are."]

@@ -203,7 +203,7 @@ def _with_advice(error: Refusal, defined: Defined, variables: dict[str, Any]) ->
     """Return a statement's failure without its line number, and ask for a target if one may be missing."""
     if not isinstance(error, Failure | Absent):
         return error
-    wants_one = any("the target" in words.lower() for words in defined.words)
+    wants_one = "target" in defined.mentions.reads
     advice = " Name a `target`." if wants_one and variables.get("target", variables["player"]) is None else ""
     return Refusal(f"{error.cause if isinstance(error, Failure) else error}{advice}")
 

@@ -151,6 +151,41 @@ def test_a_post_shows_what_changes_in_a_rules_effects(fishing):
     ]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "lines"),
+    [
+        (
+            "if turn > 1; Ann gains 1 point; end",
+            "Ann gains 1 point",
+            ["Goes: If turn is over 1:", "  Ann gains 1 point.", "New: Ann gains 1 point."],
+        ),
+        (
+            "Ann gains 1 point",
+            "Ann gains 2 points; Ann gains 1 point; Ann gains 3 points",
+            ["New: Ann gains 2 points.", "New: Ann gains 3 points."],
+        ),
+        (
+            "Ann gains 2 points",
+            "Ann gains 3 points; Ann loses 4 points",
+            ["Was: Ann gains 2 points.", "Now: Ann gains 3 points.", "New: Ann loses 4 points."],
+        ),
+        (
+            "if turn > 1; Ann gains 2 points; end; if turn > 2; Bob gains 5 points; end",
+            "Ann gains 2 points; if turn > 3; Bob gains 6 points; end",
+            [
+                *("Goes: If turn is over 1:", "  Ann gains 2 points.", "New: Ann gains 2 points."),
+                *("Was: If turn is over 2:", "Now: If turn is over 3:"),
+                *("  Was: Bob gains 5 points.", "  Now: Bob gains 6 points."),
+            ],
+        ),
+    ],
+)
+def test_each_changed_line_stays_beneath_its_own_block(table, old, new, lines):
+    table.apply(f'action "Row"; when taken; {old}; end; end')
+    gist, _ = post(table, f'for rule 10; action "Row"; when taken; {new}; end; end; end')
+    assert [line[6:].replace("- ", "", 1) for line in gist.splitlines()[3:]] == lines
+
+
 def test_an_amendment_shows_a_changed_quantity_and_a_change_that_has_no_description(fishing):
     old = FISHING.replace("about: Try your luck", 'only if yes, saying "luck"')
     fishing.adopt("Fish on.", kind="amend", rule="10", effects=old)
