@@ -30,7 +30,7 @@ from cogs.core.roster.rules import idling
 from cogs.core.standing.rules import BADGE, NOTICE
 from models import Phase, Player, Proposal, Timer
 
-#: A preview shows about this many examples at most, and this many with those that were refused.
+#: A preview shows about this many examples at most, and this many with those that were refused or supposed.
 MOST_EXAMPLES, _MOST_WITH_REFUSALS = 12, 20
 #: A preview stops once it has done this much work, in the hooks' steps. An action or a timer adds its own cost.
 MOST_WORK, _ACTION_COST, _TIMER_COST = 100_000, 100, 3_000
@@ -63,6 +63,11 @@ class Step:
     unpaid: CannotAfford | None = field(default=None, compare=False)
     #: These are the keys of the `forbid` blocks behind the refusal.
     forbidden_by: frozenset[str] = frozenset()
+
+    @property
+    def is_supposed(self) -> bool:
+        """Return whether nobody played any of it."""
+        return bool(self.moves) and all(isinstance(move, str) for move in self.moves)
 
 
 def public_values(game: Game) -> dict[str, str]:
@@ -116,7 +121,8 @@ class DryRun:
     @property
     def is_spent(self) -> bool:
         """Return whether the preview has reached its limit of examples or of work."""
-        is_full = sum(not each.refusal for each in self.steps) > MOST_EXAMPLES or len(self.steps) > _MOST_WITH_REFUSALS
+        played = sum(not (each.refusal or each.is_supposed) for each in self.steps)
+        is_full = played > MOST_EXAMPLES or len(self.steps) > _MOST_WITH_REFUSALS
         return is_full or self.game.hooks.steps_in_all > self._work_ends_at
 
     @property
@@ -180,22 +186,21 @@ class DryRun:
 
         return self.record(Step(example.words, self.game.now, example.moves), work)
 
-    def suppose(self, premise: Example, then: Callable[[], object]) -> None:
-        """Make a premise true as a step, and call `then`. Undo it again if that leads to no further step."""
-        done, blocks = len(self.steps), self.blocks_run
+    def only_if_it_helps(self, prepare: Callable[[], object], then: Callable[[], object]) -> bool:
+        """Call `prepare`, and `then` if that made a step. Undo both and return False unless `then` returns True."""
+        done, proposed = len(self.steps), self.proposed
         try:
             with self.game.savepoint():
-                self.attempt(premise)
-                if self.steps[done:]:
-                    then()
-                if not self.steps[done + 1 :] and self.blocks_run == blocks:
+                prepare()
+                if not (self.steps[done:] and then()):
                     raise _Dropped
-                if any(str(move).startswith("create ") for move in premise.moves):
-                    for step in (each for each in self.steps[done:] if each.refusal):
-                        step.words += " (what was supposed has only its starting values, which may be why)"
         except _Dropped:
-            del self.steps[done:]
-            self.look()
+            if self.steps[done:]:
+                del self.steps[done:]
+                self.look()
+            self.proposed = proposed
+            return False
+        return True
 
     def propose(self, author: Player, kind: str = "") -> tuple[Step, Proposal | None]:
         """Have a player make a proposal of plain words as one step. Return the step, and the proposal if it is open."""

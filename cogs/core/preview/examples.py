@@ -4,10 +4,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import cycle, islice, product, starmap, zip_longest
+from itertools import chain, cycle, islice, product, starmap, zip_longest
+from typing import Any
 
 from bot.api import Access, Act, Acted, Action, Arg, Game, Refusal, echo, escape, fold, listing, who
-from bot.api.effects import LIST, Defined, Input, Occasion, deeds, events, standing_effects, values
+from bot.api.effects import (
+    LIST,
+    Defined,
+    Expression,
+    Input,
+    Occasion,
+    deeds,
+    events,
+    isolation,
+    standing_effects,
+    values,
+)
+from cogs.core.ballots import authoring, votes
+from cogs.core.ballots.rules import CastVote, Propose
 from cogs.core.holdings import market, things, trades
 from cogs.core.holdings.rules import Transfer, Transferred, held
 from cogs.core.periods.rules import PeriodBegan, PeriodEnded
@@ -17,18 +31,26 @@ from cogs.core.roster.rules import NEW_SEAT, Join, Joined, join
 from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.own_actions import ACTION, ITEM
 from cogs.core.tools.rules import INPUT_KEYS, do, fill_in
-from models import Thing
+from models import Player, Thing
 from models.offices import Period
 
 #: At most this many values are tried for one input, and this many combinations of them for one action.
 _MOST_VALUES, _MOST_COMBINATIONS = 8, 16
+#: An input is tested against an action's conditions with at most this many values.
+_MOST_LITERALS = 40
 _AMOUNTS = 1, 10, 100, 1000
 #: These built-in actions are shown as taken, since they read no secret and leave later examples their players.
-_SAFE_TO_SHOW = {"buy", "dispute", "give", "remind", "resign", "roll", "sell", "withdraw"}
+_SAFE_TO_SHOW = {"buy", "dispute", "give", "remind", "resign", "revise", "roll", "sell", "withdraw"}
 #: An example says this in place of its moves if it needs an open proposal.
 NO_PROPOSAL = "There is no proposal to try it with"
 #: A block about one of these may be set off by an action that names its event, kind or period.
-NAMED_FACTS = {events.Happened, events.PieceChanged, PeriodBegan, PeriodEnded}
+_NAMED_FACTS = {events.Happened, events.PieceChanged, PeriodBegan, PeriodEnded}
+#: By an event's pattern, these are the words and the statement with which a preview supposes that it happens.
+SUPPOSED_EVENTS = {
+    "a player wins [the game]": ("{} wins", "<@{}> wins"),
+    "a player goes inactive": ("{} goes inactive", "<@{}> goes inactive"),
+    "a rule is enacted": ("a rule is enacted", 'enact "This is an example." titled "An example rule"'),
+}
 
 
 def _values_for(game: Game, query: Examples, arg: Arg, ends: Iterable[Fraction] = ()) -> list[str]:
@@ -40,9 +62,11 @@ def _values_for(game: Game, query: Examples, arg: Arg, ends: Iterable[Fraction] 
         first = {query.other.name, *(each.name for each in things.in_play(game) if held(game, query.player, each) > 0)}
         return sorted(offered, key=lambda each: each not in first)[:_MOST_VALUES]
     near = (str(near) for end in sorted(ends, key=abs) for near in (end, end // 1, end // 1 + 1))
-    for family in (["example"], ["1", "2", *near, "0", "10"], ["1 day"], [game.clock.date().isoformat()]):
+    texts = ["example", *(each for each in query.literals if each and not each[0].isdecimal()), "🙂", "🌵"]
+    numbers = ["1", "2", *near, "0", "10", *(each for each in query.literals if each[:1].isdecimal())]
+    for family in (texts if _reads(game, arg, texts[0]) else [], numbers, ["1 day"], [game.clock.date().isoformat()]):
         if found := [typed for typed in dict.fromkeys(family) if _reads(game, arg, typed)]:
-            return found
+            return found[:_MOST_LITERALS]
     return []
 
 
@@ -85,8 +109,30 @@ def _with_inputs(deed: str, typed: Mapping[str, str]) -> str:
     return f"{deed}, with {inputs}" if inputs else deed
 
 
+def _variables(game: Game, player: Player, action: Defined, typed: Mapping[str, str]) -> dict[str, Any]:
+    """Return what an action's conditions would see, leaving out any input that can't be read."""
+    found: dict[str, Any] = {"player": player}
+    for name, given in action.inputs.items():
+        with suppress(Refusal):
+            found[name] = arg_for(given).read(game, typed[name]) if typed[name] else given.blank
+    return found
+
+
+def _best_inputs(game: Game, player: Player, action: Defined, choices: Mapping[str, list[str]]) -> dict[str, str]:
+    """Meet an action's conditions one at a time, each by changing an input that it names, where that can be done."""
+    typed, met = {name: each[0] for name, each in choices.items()}, list[Expression]()
+    for test in premises.tests_of(*(each.test for each in action.conditions)):
+        others = (typed | {name: each} for name in choices if name in fold(test.source) for each in choices[name])
+        for tried in islice(chain([typed], others), 2 * _MOST_LITERALS):
+            variables = _variables(game, player, action, tried)
+            if all(premises.holds(game, each, variables) for each in (test, *met)):
+                typed, met = tried, [*met, test]
+                break
+    return typed
+
+
 def _own_action(game: Game, query: Examples, action: Defined) -> Example:
-    inputs = list(action.inputs.values())
+    inputs, query = list(action.inputs.values()), replace(query, literals=(*query.literals, *action.mentions.literals))
     choices = {
         name: _values_for_input(game, query, inputs[place], inputs[:place]) for place, name in enumerate(action.inputs)
     }
@@ -95,7 +141,9 @@ def _own_action(game: Game, query: Examples, action: Defined) -> Example:
         return Example(f"It needs {escape(kind)} as {echo(missing)}, and there is none yet", ())
     if premises.lacking_inputs(game, action):
         return Example("There are too few things for its inputs", ())
-    if (power := action.formulas.get("power of")) and (vacant := premises.vacancies(game, [power.words])):
+    power = action.formulas.get("power of")
+    is_vacant = power and not isolation.worked_out(game, action.rule, power, {})
+    if is_vacant and (vacant := premises.vacancies(game, action.mentions.reads)):
         return Example(f"Nobody is {escape(vacant[0].name)}", ())
 
     def example(typed: dict[str, str]) -> Example:
@@ -107,19 +155,23 @@ def _own_action(game: Game, query: Examples, action: Defined) -> Example:
             move = Play(query.player, do, {"action": action.name, "details": details})
         where = f" in {channel.shown}" if (channel := action.fields.get("channel")) else ""
         move = move._replace(channel=channel.name if channel else "")
-        return Example(_with_inputs(f"{who(query.player)} does {echo(action.name)}{where}", typed), (move,))
+        words = _with_inputs(f"{who(query.player)} does {echo(action.name)}{where}", typed)
+        return Example(words, (move,), variables=_variables(game, query.player, action, typed))
 
     def repeats_a_proposal(typed: dict[str, str]) -> bool:
         given = [typed[name] for name, each in action.inputs.items() if "proposal" in each.type and typed[name]]
         return len(set(given)) < len(given)
 
-    found = _any_of(example(each) for each in _combinations(choices) if not repeats_a_proposal(each))
+    best = _best_inputs(game, query.player, action, choices)
+    ways = [best, *(each for each in _combinations(choices) if each != best)]
+    found = _any_of(example(each) for each in ways if not repeats_a_proposal(each))
     return found if found.moves else Example("There are too few proposals for its inputs", ())
 
 
 def _built_in_action(game: Game, query: Examples, name: str, action: Action) -> Example:
     needed = {key: arg for key, (arg, required) in action.parameters.items() if required}
     choices = {key: [] if arg.hidden else _values_for(game, query, arg) for key, arg in needed.items()}
+    choices |= {"text": ["This is revised."]} if action is authoring.revise else {}
     if missing := next((key for key, each in choices.items() if not each and not needed[key].hidden), None):
         unfilled = f"No example was found for the {echo(missing)} option of {echo(name)}"
         return Example(NO_PROPOSAL if missing == "proposal" else unfilled, ())
@@ -162,34 +214,37 @@ def take_the_action_that_a_block_is_about(game: Game, query: Examples) -> Iterab
 def cause_what_a_block_listens_for(game: Game, query: Examples) -> Iterable[Example]:
     """Take an action that mentions the block's event, kind or period. Failing that, suppose that it comes about."""
     occasion = query.subject
-    if not (isinstance(occasion, Occasion) and occasion.event.fact in NAMED_FACTS):
+    if not (isinstance(occasion, Occasion) and occasion.event.fact in _NAMED_FACTS):
         return
     (name,) = occasion.phrases.values()
-    found = [_own_action(game, query, each) for each in actions_mentioning(game, name)]
+    found = [_own_action(game, query, each) for each in actions_changing(game, {name})]
     in_turn = zip_longest(*((each, *each.alternatives) for each in found if each.moves))
     actions = islice((each for row in in_turn for each in row if each), _MOST_COMBINATIONS)
     yield _any_of([*actions, *_supposed(game, query, occasion.event.fact, name)])
 
 
-def actions_mentioning(game: Game, name: str) -> list[Defined]:
-    """Return the first few of the players' own actions whose descriptions have this folded name."""
-    own = (each for each in standing_effects(game).defined if each.blueprint is ACTION)
-    return list(islice((each for each in own if any(name in fold(line) for line in each.words)), _MOST_VALUES))
+def actions_changing(game: Game, names: set[str]) -> list[Defined]:
+    """Return the first few of the players' own actions that change any of these, or set off an event that does."""
+    law = standing_effects(game)
+    heard = (each.block.occasion for each in law.triggers if each.mentions.changes & names)
+    names = names | {each.phrases["name"] for each in heard if each and each.event.fact is events.Happened}
+    return [each for each in law.defined if each.blueprint is ACTION and each.mentions.changes & names][:_MOST_VALUES]
 
 
 def _supposed(game: Game, query: Examples, fact: type, name: str) -> Iterator[Example]:
     """Yield an example in which a statement causes the event or the period's edge, if one can be made up."""
     if fact is events.Happened:
         event = standing_effects(game).events[name]
-        # Each input is made up as it is written in a statement, and as it is shown.
-        people = ((f"<@{each.user_id}>", each.name) for each in cycle((query.player, query.other)))
-        made_up = {"number": ("1", "1"), "text": ('"example"', "example")}
-        pairs = [next(people) if kind == "player" else made_up.get(kind, ("", "")) for kind in event.inputs.values()]
-        given = [written for written, _ in pairs]
-        if all(given):
-            statement = f'trigger "{event.name}"' + (f" with {', '.join(given)}" if given else "")
-            shown = {name: typed for name, (_, typed) in zip(event.inputs, pairs, strict=True)}
-            yield Example(_with_inputs(f"Suppose that {echo(event.name)} happens", shown), (statement,))
+        named = (each for each in query.literals if each and not each[0].isdecimal())
+        for text in islice(dict.fromkeys(["example", *named]), _MOST_VALUES):
+            # Each input is made up as it is written in a statement, and as it is shown.
+            people = ((f"<@{each.user_id}>", each.name) for each in cycle((query.player, query.other)))
+            made_up = {"number": ("1", "1"), "text": (f'"{text}"', text)}
+            pairs = [next(people) if it == "player" else made_up.get(it, ("", "")) for it in event.inputs.values()]
+            if all(given := [written for written, _ in pairs]):
+                statement = f'trigger "{event.name}"' + (f" with {', '.join(given)}" if given else "")
+                shown = {name: typed for name, (_, typed) in zip(event.inputs, pairs, strict=True)}
+                yield Example(_with_inputs(f"Suppose that {echo(event.name)} happens", shown), (statement,))
     elif fact is not events.PieceChanged and (period := game.state.find(Period, name)):
         verbs = ["begin"] if fact is PeriodBegan else ["finish"] if period.running else ["begin", "finish"]
         words = listing("begins" if verb == "begin" else "ends" for verb in verbs)
@@ -204,6 +259,23 @@ def have_someone_join(game: Game, query: Examples) -> Iterable[Example]:
 
 
 @previews.answers(Examples)
+def try_to_propose_or_vote(game: Game, query: Examples) -> Iterable[Example]:
+    fact = query.subject.event.fact if isinstance(query.subject, Occasion) else None
+    if fact is CastVote:
+        yield _built_in_action(game, query, "vote", votes.vote)
+    elif fact is Propose:
+        typed = {"title": "An example proposal", "text": "This is an example."}
+        yield Example(f"{who(query.player)} makes a proposal", (Play(query.player, authoring.propose, typed),))
+
+
+@previews.answers(Examples)
+def suppose_what_no_action_causes(_game: Game, query: Examples) -> Iterable[Example]:
+    if isinstance(query.subject, Occasion) and (found := SUPPOSED_EVENTS.get(query.subject.event.pattern)):
+        words, statement = found
+        yield Example(f"Suppose that {words.format(who(query.player))}", (statement.format(query.player.user_id),))
+
+
+@previews.answers(Examples)
 def buy_and_use_an_item(game: Game, query: Examples) -> Iterable[Example]:
     item, player = query.subject, query.player
     if not (isinstance(item, Defined) and item.blueprint is ITEM):
@@ -213,12 +285,7 @@ def buy_and_use_an_item(game: Game, query: Examples) -> Iterable[Example]:
     if is_sold and (lacks_one or not item.body):
         yield Example(f"{who(player)} buys {echo(item.name)}", (Play(player, market.buy, typed),))
     if item.body:
-        tests = [each.test.words for each in item.conditions]
-        target = (
-            {"target": query.other.name}
-            if any("the target" in each.lower() for each in item.body.words + tests)
-            else {}
-        )
+        target = {"target": query.other.name} if "target" in item.mentions.reads else {}
         on = f" on {who(query.other)}" if target else ""
         use = Example(f"{who(player)} uses {echo(item.name)}{on}", (Play(player, market.use, typed | target),))
         yield use.supplied(player, {thing: Fraction(1)}) if lacks_one and not is_sold else use

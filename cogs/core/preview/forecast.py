@@ -50,8 +50,9 @@ def forecast(game: Game, proposal: Proposal, viewer: Player | None) -> Forecast:
         _pass(run, proposal, found)
         warning = lockout.warning(run)
         rules = [rule for rule, effects in _running_effects(game).items() if versions.get(rule) != effects]
-        Sequel(run, rules, viewer, last_id).play(found.assumed, found.untried)
-        found.warning = "" if warning == already or lockout.is_disproved(run) else warning
+        sequel = Sequel(run, rules, viewer, last_id)
+        sequel.play(found.assumed, found.untried)
+        found.warning = "" if warning == already or sequel.can_legislate else warning
         found.assumed += [
             f"Nobody has voted on {each.name}. Its real votes are secret." for each in secret if not each.is_live
         ]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.api import Action, Caller, Mechanic, Query, listing, who
 from bot.api.effects import Defined, Occasion
@@ -35,6 +35,8 @@ class Example(NamedTuple):
     moves: tuple[Play | str, ...]
     #: These are tried in turn while it is refused, such as the same action with other inputs.
     alternatives: tuple["Example", ...] = ()
+    #: For a players' own action, these are the player and the inputs, as its conditions will see them.
+    variables: dict[str, Any] | None = None
 
     def supplied(self, player: Player, means: Mapping[Thing, Fraction]) -> "Example":
         """Return this example with the player first being given these things, which its words then say."""
@@ -56,3 +58,5 @@ class Examples(Query[Example]):
     other: Player
     #: These are the numbers of the proposals that earlier examples made, which may since have been decided.
     proposed: tuple[int, ...] = ()
+    #: These are the numbers and texts that the block being tried names, and so may be waiting for.
+    literals: tuple[str, ...] = ()

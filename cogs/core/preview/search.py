@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
-from bot.api.effects import Defined, Occasion, isolation, values
+from bot.api.effects import Defined, Expression, Occasion, Trigger, isolation, values
 from cogs.core.holdings.rules import held
+from cogs.core.preview import premises
 from cogs.core.preview.dry_run import DryRun, Step
 from cogs.core.preview.examples import NO_PROPOSAL
 from cogs.core.preview.rules import Example, Examples, Play
@@ -28,8 +31,8 @@ class Search:
     viewer: Player | None
     #: This is called after each example that is kept, to play out whatever follows at once.
     follow_up: Callable[[], None]
-    #: If this is the key of a block, an example is shown only if that block comes up in it.
-    about: str = ""
+    #: If this is given, an example is shown only if that block comes up in it.
+    about: Trigger | None = None
     #: Whether an example is shown only if it is refused, as for a `forbid`.
     refusals_only: bool = False
     #: If this is the key of a kind, an example is shown only if a thing of that kind then exists.
@@ -40,6 +43,25 @@ class Search:
     #: This says why there is nothing to show, if that is known.
     excuse: str = ""
     _has_searched: bool = False
+
+    @property
+    def tests(self) -> list[Expression]:
+        """Return the tests that must hold for the definition to be allowed, or for the block to apply."""
+        if isinstance(self.subject, Defined):
+            return premises.tests_of(*(each.test for each in self.subject.conditions))
+        block = self.about and self.about.block
+        return premises.tests_of(block.condition, block.watch.test if block.watch else None) if block else []
+
+    def suppose_its_conditions(self, retry: Callable[[], object]) -> bool:
+        """Set the values that its conditions test, as a step, and keep that if `retry` then succeeds."""
+        run, game = self.run, self.run.game
+        for player, other in islice(self._pairs(), 2):
+            with game.entry("preview"):
+                variables = next((each.variables for each in self._examples(player, other)), None) or {"player": player}
+                premise = premises.making_true(game, self.tests, variables)
+            if premise.moves and run.only_if_it_helps(partial(run.attempt, premise), retry):
+                return True
+        return False
 
     def find(self) -> bool:
         """Play the examples with the first player who is allowed to. Return whether anyone was.
@@ -61,7 +83,7 @@ class Search:
         if not refusals:
             return False
         actors = run.actors
-        refusal, player, other = min(refusals, key=lambda each: self._irrelevance(each[0], each[1] in actors))
+        refusal, player, other = min(refusals, key=lambda each: self._irrelevance(each[0], each[1], each[1] in actors))
         if refusal.forbidden_by and player in actors:
             refusal.words += ", having already acted above"
         # One refused price makes the point, and a shop may have many.
@@ -77,7 +99,7 @@ class Search:
                 run.steps.append(later)
         return bool(run.steps[done:])
 
-    def _irrelevance(self, refusal: Step, has_acted: bool) -> int:
+    def _irrelevance(self, refusal: Step, player: Player, has_acted: bool) -> int:
         """Rank a refusal for showing, the lowest first. Among equals, the likeliest player's is shown."""
         # A price is tested last, so all else was right.
         if refusal.unpaid:
@@ -87,8 +109,13 @@ class Search:
             rows = {each.type for each in self.subject.inputs.values() if values.is_row(each.type)} - {"player"}
             if rows or "power of" in self.subject.formulas:
                 return 1
-        # Someone who has yet to act meets the game as a first user would.
-        return 1 + has_acted
+        # Someone who has yet to act meets the game as a first user would, unless it is plainly not for them.
+        return 1 + has_acted + 2 * (len(self.tests) if has_acted and refusal.forbidden_by else self._unmet(player))
+
+    def _unmet(self, player: Player) -> int:
+        """Return how many of the tests about the player don't hold for this one."""
+        tests = (each for each in self.tests if "player" in each.source.lower())
+        return sum(not premises.holds(self.run.game, each, {"player": player}) for each in tests)
 
     def _pairs(self) -> Iterator[tuple[Player, Player]]:
         """Yield players to try it with, each with another as the target, the likeliest to be allowed first."""
@@ -99,19 +126,24 @@ class Search:
         # An item may have several prices, of which the first is the usual one.
         prices = (cost if isinstance(cost, dict) else cost[0]).items()
 
-        def unlikely(player: Player) -> tuple[bool, bool, bool]:
-            return player is not holder, any(held(game, player, it) < n for it, n in prices), player is not self.viewer
+        def unlikely(player: Player) -> tuple[bool, int, bool, bool]:
+            is_short = any(held(game, player, it) < n for it, n in prices)
+            return player is not holder, self._unmet(player), is_short, player is not self.viewer
 
         ranked, actors = sorted(people, key=unlikely), self.run.actors
         fresh = [each for each in ranked if each not in actors]
         for player in dict.fromkeys(ranked[:MOST_PLAYERS] + fresh[:1]):
             yield player, people[(people.index(player) + 1) % len(people)]
 
+    def _examples(self, player: Player, other: Player) -> list[Example]:
+        literals = tuple(self.about.mentions.literals) if self.about else ()
+        return self.run.game.hooks.ask(Examples(self.subject, player, other, self.run.proposed, literals))
+
     def _play(self, player: Player, other: Player, *, supply: bool = False) -> Step | None:
         """Attempt the examples in order with this player. Return the step that was refused, if any."""
         run, game, subject = self.run, self.run.game, self.subject
         with game.entry("preview"):
-            examples = game.hooks.ask(Examples(subject, player, other, run.proposed))
+            examples = self._examples(player, other)
         for first in examples:
             if not first.moves:
                 # One player may have no proposal of their own, though another's has been tried.
@@ -142,7 +174,7 @@ class Search:
             done, step = len(run.steps), run.attempt(example, self._is_wanted)
             if supply and step.unpaid:
                 step = run.attempt(example.supplied(step.unpaid.player, step.unpaid.lacking), self._is_wanted)
-            run.steps += [step] if self.about in step.forbidden_by else []
+            run.steps += [step] if self.about and self.about.key in step.forbidden_by else []
             if run.steps[done:]:
                 return example, None
             refusals += [step] if step.refusal else []
@@ -167,4 +199,7 @@ class Search:
     def _is_wanted(self) -> bool:
         if self.makes:
             return any(each.kind == self.makes for each in self.run.game.state.all(Piece))
-        return not self.refusals_only and (not self.about or self.about in self.run.blocks_run)
+        came_up = not self.about or self.about.key in self.run.blocks_run
+        if came_up and self.refusals_only:
+            self.excuse = "It applied to an example that was then allowed, which is not shown"
+        return came_up and not self.refusals_only

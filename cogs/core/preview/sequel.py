@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from bot.api import Act, Acted, Refusal, count, echo, everyone, prompts, shorten, who
+from bot.api import Act, Refusal, count, echo, everyone, fold, listing, prompts, shorten, who
 from bot.api.effects import Defined, Occasion, Trigger, interventions, standing_effects, waiting
 from cogs.core.ballots import kinds, schedule, settling, timing, votes
 from cogs.core.ballots.rules import (
@@ -16,12 +16,12 @@ from cogs.core.ballots.rules import (
     Propose,
     ballots,
 )
-from cogs.core.holdings.rules import Transfer, Transferred
+from cogs.core.holdings.rules import Transfer
 from cogs.core.offices.tenure import election
 from cogs.core.periods import rules as periods
-from cogs.core.preview import premises
+from cogs.core.preview import lockout, premises
 from cogs.core.preview.dry_run import DryRun, Step, close_now
-from cogs.core.preview.examples import NAMED_FACTS, NO_PROPOSAL, actions_mentioning
+from cogs.core.preview.examples import NO_PROPOSAL, SUPPOSED_EVENTS, actions_changing
 from cogs.core.preview.rules import Play
 from cogs.core.preview.search import MOST_PLAYERS, Search
 from cogs.core.questions.rules import answer
@@ -32,6 +32,8 @@ from models.offices import Period
 
 _EDGES = {periods.PeriodBegan, periods.PeriodEnded}
 _JOINING = {Join, Joined}
+#: At most this many older actions are tried, each alone, to make a new one possible.
+_MOST_PREPARATIONS = 3
 
 
 def _describe_untried(defined: Defined, search: Search | None) -> str:
@@ -59,11 +61,15 @@ class Sequel:
         #: These are the names of the rules' `define` lines. A table, which can be assigned to, is not one.
         self.named_formulas = [each.name for each in named if not each.assign]
         #: These have yet to be used. One that is refused is tried again later, as when it needs an election first.
-        unused = (each for each in self.defined if not each.blueprint.lends)
+        unused = [each for each in self.defined if not each.blueprint.lends]
+        keys = set(map(fold, self.named_formulas))
+        unused += [each for each in law.defined if each.rule not in rules and each.body and each.mentions.reads & keys]
         # Items go first, since an action may need one.
         self.unused = sorted(unused, key=lambda each: each.blueprint is not ITEM)
         self.searches = {each.key: Search(run, each, viewer, self._follow_up) for each in self.unused}
         self.fired: set[tuple[str, int]] = set()
+        #: Whether play alone passed an example proposal that could change the rules.
+        self.can_legislate = False
 
     def play(self, assumed: list[str], not_tried: list[str]) -> None:
         """Try everything that can be tried, and add what was assumed and what was not tried to these lists."""
@@ -73,7 +79,7 @@ class Sequel:
         self._use_definitions()
         for stuck in list(self.unused):
             if stuck in self.unused and not stuck.blueprint.pure:
-                self._supply(stuck.words, self._use_definitions, stuck)
+                self._supply(stuck.mentions.reads, self._use_definitions, stuck)
         for word in self._votes_to_try():
             self._try_a_proposal(word)
         for kind in [
@@ -84,7 +90,7 @@ class Sequel:
         edges = {each: occasion for each, occasion in blocks.items() if occasion.event.fact in _EDGES}
         # A newcomer comes late, so as to stay out of the other examples.
         for each in sorted(blocks, key=lambda each: blocks[each].event.fact in _JOINING):
-            if each not in edges:
+            if each not in edges and blocks[each].event.pattern not in SUPPOSED_EVENTS:
                 self._set_off(each, blocks[each])
         for occasion in edges.values():
             period = self.game.state.find(Period, occasion.phrases["period"])
@@ -93,13 +99,15 @@ class Sequel:
         self._let_time_pass()
         for each, occasion in edges.items():
             self._set_off(each, occasion)
+        self.can_legislate = lockout.is_disproved(run)
+        self._reach_the_rest(blocks)
         for key, step in reversed(refusals.items()):
             if key not in run.blocks_run:
                 run.steps.insert(start, step)
         if run.has_supposed:
             assumed.append("What follows “Suppose that” is made up for the examples.")
         if run.steps[1:]:
-            assumed.append("Nothing else happens meanwhile: nobody acts or goes inactive, and no other timer runs.")
+            assumed.append("Nothing happens between the examples, and no other timer runs.")
             not_tried.append("Any other players, amounts, answers or dice.")
         untried = [*self._untried()]
         if untried and self.game.phase is not Phase.RUNNING:
@@ -114,7 +122,7 @@ class Sequel:
         for each in self.blocks if self.unused else ():
             occasion, done = each.block.occasion, len(run.steps)
             if occasion and occasion.event.fact in {Act, Transfer} and each.block.body is None:
-                Search(run, occasion, self.viewer, lambda: None, about=each.key, refusals_only=True).find()
+                Search(run, occasion, self.viewer, lambda: None, about=each, refusals_only=True).find()
                 found.update((each.key, step) for step in run.steps[done:] if each.key in step.forbidden_by)
                 del run.steps[done:]
         return found
@@ -135,59 +143,95 @@ class Sequel:
             is_quoted = any(formula.words[0].rstrip(".") in step.refusal for step in run.steps)
             if formula.key not in ran and not is_quoted:
                 yield f"{formula.words[0]} This did not come up."
-        yield from (f"The formula {echo(name)}, except where an example uses it." for name in self.named_formulas)
+        if names := listing(map(echo, self.named_formulas)):
+            several = bool(self.named_formulas[1:])
+            yield f"The formula{'s' * several} {names}, except where an example uses {'them' if several else 'it'}."
         unfired = (each for each in run.own_timers() if (each.kind, each.subject_id) not in self.fired)
         yield from (f"Later: {run.describe(each)}." for each in unfired)
 
     def _use_definitions(self) -> None:
-        """Try each unused definition. One that had nothing to act on is tried again after each that may make it."""
+        """Try each unused definition. One that failed is tried again after each that succeeds, which may enable it."""
         queue = list(self.unused)
         while queue and self.run.can_go_on:
-            defined = queue.pop(0)
-            if self.searches[defined.key].find():
+            if self.searches[(defined := queue.pop(0)).key].find():
                 self.unused.remove(defined)
-                queue += [each for each in self.unused if self.searches[each.key].excuse and each not in queue]
+                queue += [each for each in self.unused if each not in queue]
 
-    def _supply(self, words: list[str], retry: Callable[[], object], defined: Defined | None = None) -> None:
-        """Provide the office holders and things that a description names and the game lacks, and then retry.
+    def _older_actions(self, names: set[str], makes: str = "") -> Iterator[Search]:
+        """Yield a search for each action that changes any of these names, other than those that are still stuck."""
+        older = (each for each in actions_changing(self.game, names) if each not in self.unused)
+        return (Search(self.run, each, self.viewer, self._follow_up, makes=makes) for each in older)
+
+    def _supply(self, names: set[str], retry: Callable[[], object], defined: Defined | None = None) -> None:
+        """Provide the office holders and things that have these names and that the game lacks, and then retry.
 
         An older action makes a thing if one can. The rest is supposed.
         """
-        game, people = self.game, active_humans(self.game)
+        game, run, people = self.game, self.run, active_humans(self.game)
 
         def lacking() -> Counter[str]:
             inputs = premises.lacking_inputs(game, defined, premises.USUAL_LIST) if defined else Counter()
-            return premises.absent_kinds(game, words) | inputs
+            return premises.absent_kinds(game, names) | inputs
 
         for kind in lacking() if not defined or self.searches[defined.key].excuse else ():
-            older = (each for each in actions_mentioning(game, kind) if each not in self.unused)
             is_absent = not standing_effects(game).kinds[kind].all(game)
-            if is_absent and any(Search(self.run, it, self.viewer, self._follow_up, makes=kind).find() for it in older):
+            if is_absent and any(each.find() for each in self._older_actions({kind}, kind)):
                 retry()
-        offices, things = premises.vacancies(game, words), lacking()
-        if (offices or things) and people and self.run.can_go_on and (not defined or defined in self.unused):
-            player = self.viewer if self.viewer and self.viewer in people else people[0]
-            self.run.suppose(premises.premise(game, player, offices, things), retry)
+        offices, things = premises.vacancies(game, names), lacking()
+        done, blocks = len(run.steps), run.blocks_run
+
+        def gets_further() -> bool:
+            retry()
+            return bool(run.steps[done + 1 :]) or run.blocks_run != blocks
+
+        if (offices or things) and people and run.can_go_on and (not defined or defined in self.unused):
+            premise = premises.premise(game, self.viewer if self.viewer in people else people[0], offices, things)
+            run.only_if_it_helps(partial(run.attempt, premise), gets_further)
+
+    def _reach_the_rest(self, blocks: dict[Trigger, Occasion]) -> None:
+        """Prepare the way for each action and block that is still out of reach, and try it once more.
+
+        An older action is tried first. Only then is a condition or an event supposed, since that may end the game.
+        """
+        run = self.run
+        for stuck in list(self.unused):
+            search = self.searches[stuck.key]
+            if stuck not in self.unused or stuck.blueprint.pure or not run.can_go_on:
+                continue
+            older = islice(self._older_actions(stuck.mentions.reads) if search.tests else (), _MOST_PREPARATIONS)
+            attempt = partial(search.suppose_its_conditions, search.find)
+            needs_a_proposal = any("proposal" in each.type for each in stuck.inputs.values())
+            if (
+                any(run.only_if_it_helps(each.find, search.find) for each in older)
+                or attempt()
+                or (needs_a_proposal and run.only_if_it_helps(partial(self._make_a_proposal, None), attempt))
+            ):
+                self.unused.remove(stuck)
+                self._use_definitions()
+        for each, occasion in blocks.items():
+            if run.can_go_on and occasion.event.pattern in SUPPOSED_EVENTS:
+                self._set_off(each, occasion)
+            if run.can_go_on and each.key in self.searches and each.key not in run.blocks_run:
+                search, excuse = self.searches[each.key], self.searches[each.key].excuse
+                if not search.find():
+                    search.suppose_its_conditions(partial(self._comes_up, each))
+                search.excuse = excuse
+        self._let_time_pass()
+
+    def _comes_up(self, trigger: Trigger) -> bool:
+        return trigger.key in self.run.blocks_run or self.searches[trigger.key].find()
 
     def _set_off(self, trigger: Trigger, occasion: Occasion) -> None:
         """Search for an example in which a block comes up, unless it already has."""
-        search = self.searches[trigger.key] = Search(self.run, occasion, self.viewer, self._follow_up)
-        fact = occasion.event.fact
-        if fact in {Act, Acted, Transfer, Transferred, *NAMED_FACTS, *_JOINING}:
-            search.about, search.refusals_only = trigger.key, trigger.block.body is None and fact is not Transfer
-
-        def comes_up() -> bool:
-            return trigger.key in self.run.blocks_run or search.find()
-
-        law = standing_effects(self.game)
+        search = self.searches[trigger.key] = Search(self.run, occasion, self.viewer, self._follow_up, trigger)
+        fact, law, comes_up = occasion.event.fact, standing_effects(self.game), partial(self._comes_up, trigger)
+        search.refusals_only = trigger.block.body is None and fact is not Transfer
         if all(each.key != trigger.key for each in (*law.triggers, *law.interventions)):
             search.excuse = "Its rule was repealed, changed or suspended in an example above"
-            return
-        if comes_up():
-            return
-        if not (search.excuse == NO_PROPOSAL and self._make_a_proposal(None) and comes_up()):
-            # The excuse names any kind of thing that the action needs as an input.
-            self._supply([trigger.block.words[0], search.excuse], comes_up)
+        elif not (comes_up() or (search.excuse == NO_PROPOSAL and self._make_a_proposal(None) and comes_up())):
+            # A block about an action has that action's inputs among its variables.
+            names = {*occasion.event.variables.values(), *map(str, occasion.phrases.values())}
+            self._supply(names | trigger.mentions.reads, comes_up)
 
     def _follow_up(self) -> None:
         """Fire the timers that are due at once, and answer the rules' new questions with their first options."""

@@ -11,6 +11,16 @@ async def test_a_preview_opens_with_the_warning_that_nobody_could_propose(server
     assert "no player could" not in server.said
 
 
+async def test_a_voter_sees_the_last_step_of_a_rule_that_has_several(server):
+    await server.begin("blank")
+    effects = """each player has seeds; each player has sown, starting at no
+        action "Reap"; only if player's sown, saying "Sow first."; when taken; player gains 7 points; end; end
+        action "Sow"; only if player's seeds >= 2; when taken; set player's sown to yes; end; end"""
+    await server.ann("propose", text="We farm.", effects=effects.replace("\n", ";"))
+    shown = (await server.bob.click(server.card("Proposal 1"), "Preview")).text
+    assert "Bob's points: 0 → 7" in shown.partition("Sow first.")[2].partition("Suppose that")[2]
+
+
 async def test_effects_too_long_for_the_form_are_attached_previewed_and_applied(server):
     await server.begin("blank")
     effects = "".join(f'announce "{"Hear this. " * 20}{each}"\n' for each in range(20)) + "Cleo gains 3 points\n"

@@ -113,7 +113,7 @@ def test_a_thing_is_made_for_the_action_that_a_guard_is_about(table):
 
 def test_a_refusal_about_a_supposed_thing_says_that_it_is_blank(table):
     shown = preview(table, f'{NEST}; action "Raid"; input: spot is a Nest; only if spot\'s eggs > 0; end')
-    assert "what was supposed has only its starting values" in shown
+    assert "Refused" in shown.partition("Suppose that Bob gets 1 Nest, with only starting values")[2]
 
 
 def test_timers_that_ran_unseen_are_counted(table):

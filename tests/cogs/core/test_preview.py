@@ -41,10 +41,12 @@ def test_tickle_has_another_victim_and_its_cost_and_its_limit(table):
     assert "And again, straight away\n🚫 Refused" in shown
 
 
-def test_no_payout_is_shown_that_the_action_would_refuse(table):
+def test_a_payout_that_the_action_would_refuse_is_shown_only_after_a_supposition(table):
     shown = preview(table, 'action "Mint"; only if player\'s points > 9; when taken; player gains 77 points; end; end')
-    assert "is not open to you now" in shown
-    assert "77" not in shown
+    as_it_stands, _, supposed = shown.partition("Suppose that the player's points is over 9")
+    assert "is not open to you now" in as_it_stands
+    assert "77" not in as_it_stands
+    assert "Bob's points: 10 → 87" in supposed
 
 
 def test_an_action_is_tried_by_someone_who_may_take_it(table):

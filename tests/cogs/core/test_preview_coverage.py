@@ -34,7 +34,8 @@ def test_a_ban_on_a_built_in_action_comes_up(preview, ban, example):
 
 
 def test_an_action_that_was_only_refused_is_listed(preview):
-    shown = preview('action "Mint"; only if player\'s points > 9; when taken; player gains 77 points; end; end')
+    shown = preview('action "Mint"; only if count(players) > 9; when taken; player gains 77 points; end; end')
+    assert "77" not in shown
     assert "Not tried\n- The action “Mint”. It was refused, so its effect is not shown." in shown
 
 
@@ -104,7 +105,7 @@ def test_an_action_about_a_proposal_is_tried_again_once_that_has_passed(preview)
 
 
 def test_a_condition_that_never_comes_true_is_listed(preview):
-    assert "This did not come up" in preview("when Ann's points > 5; Bob gains 1 point; end")
+    assert "This did not come up" in preview("when count(players) > 5; Bob gains 1 point; end")
 
 
 def test_blocks_that_ran_are_not_listed(preview):
