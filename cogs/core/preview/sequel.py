@@ -100,7 +100,7 @@ class Sequel:
         for each, occasion in edges.items():
             self._set_off(each, occasion)
         self.can_legislate = lockout.is_disproved(run)
-        self._reach_the_rest(blocks)
+        self._reach_the_rest({each: it for each, it in blocks.items() if each.key not in refusals})
         for key, step in reversed(refusals.items()):
             if key not in run.blocks_run:
                 run.steps.insert(start, step)
@@ -194,7 +194,11 @@ class Sequel:
         An older action is tried first. Only then is a condition or an event supposed, since that may end the game.
         """
         run = self.run
-        for stuck in list(self.unused):
+
+        def may_wait_for_another(one: Defined) -> bool:
+            return any(each.mentions.changes & one.mentions.reads for each in self.unused if each is not one)
+
+        for stuck in sorted(self.unused, key=may_wait_for_another):
             search = self.searches[stuck.key]
             if stuck not in self.unused or stuck.blueprint.pure or not run.can_go_on:
                 continue

@@ -18,7 +18,8 @@ async def test_a_voter_sees_the_last_step_of_a_rule_that_has_several(server):
         action "Sow"; only if player's seeds >= 2; when taken; set player's sown to yes; end; end"""
     await server.ann("propose", text="We farm.", effects=effects.replace("\n", ";"))
     shown = (await server.bob.click(server.card("Proposal 1"), "Preview")).text
-    assert "Bob's points: 0 → 7" in shown.partition("Sow first.")[2].partition("Suppose that")[2]
+    assert "Bob's points: 0 → 7" in shown.partition("Bob takes the action “Sow”")[2]
+    assert shown.count("Suppose that the") == 1
 
 
 async def test_effects_too_long_for_the_form_are_attached_previewed_and_applied(server):
