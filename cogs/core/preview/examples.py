@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, cycle, islice, product, starmap, zip_longest
+from itertools import chain, cycle, islice, product, starmap, takewhile, zip_longest
 from typing import Any
 
 from bot.api import Access, Act, Acted, Action, Arg, Game, Refusal, echo, escape, fold, listing, who
@@ -36,8 +36,8 @@ from models.offices import Period
 
 #: At most this many values are tried for one input, and this many combinations of them for one action.
 _MOST_VALUES, _MOST_COMBINATIONS = 8, 16
-#: An input is tested against an action's conditions with at most this many values.
-_MOST_LITERALS = 40
+#: Inputs are chosen from this many of an action's own numbers and texts, within about this many steps.
+_MOST_LITERALS, _STEPS_FOR_INPUTS = 40, 5_000
 _AMOUNTS = 1, 10, 100, 1000
 #: These built-in actions are shown as taken, since they read no secret and leave later examples their players.
 _SAFE_TO_SHOW = {"buy", "dispute", "give", "remind", "resign", "revise", "roll", "sell", "withdraw"}
@@ -66,7 +66,7 @@ def _values_for(game: Game, query: Examples, arg: Arg, ends: Iterable[Fraction] 
     numbers = ["1", "2", *near, "0", "10", *(each for each in query.literals if each[:1].isdecimal())]
     for family in (texts if _reads(game, arg, texts[0]) else [], numbers, ["1 day"], [game.clock.date().isoformat()]):
         if found := [typed for typed in dict.fromkeys(family) if _reads(game, arg, typed)]:
-            return found[:_MOST_LITERALS]
+            return found
     return []
 
 
@@ -121,9 +121,10 @@ def _variables(game: Game, player: Player, action: Defined, typed: Mapping[str, 
 def _best_inputs(game: Game, player: Player, action: Defined, choices: Mapping[str, list[str]]) -> dict[str, str]:
     """Meet an action's conditions one at a time, each by changing an input that it names, where that can be done."""
     typed, met = {name: each[0] for name, each in choices.items()}, list[Expression]()
+    last_step = game.hooks.steps_in_all + _STEPS_FOR_INPUTS
     for test in premises.tests_of(*(each.test for each in action.conditions)):
         others = (typed | {name: each} for name in choices if name in fold(test.source) for each in choices[name])
-        for tried in islice(chain([typed], others), 2 * _MOST_LITERALS):
+        for tried in takewhile(lambda _: game.hooks.steps_in_all < last_step, chain([typed], others)):
             variables = _variables(game, player, action, tried)
             if all(premises.holds(game, each, variables) for each in (test, *met)):
                 typed, met = tried, [*met, test]
@@ -132,7 +133,8 @@ def _best_inputs(game: Game, player: Player, action: Defined, choices: Mapping[s
 
 
 def _own_action(game: Game, query: Examples, action: Defined) -> Example:
-    inputs, query = list(action.inputs.values()), replace(query, literals=(*query.literals, *action.mentions.literals))
+    inputs, literals = list(action.inputs.values()), dict.fromkeys([*query.literals, *action.mentions.literals])
+    query = replace(query, literals=tuple(literals)[:_MOST_LITERALS])
     choices = {
         name: _values_for_input(game, query, inputs[place], inputs[:place]) for place, name in enumerate(action.inputs)
     }

@@ -15,12 +15,12 @@ from models.offices import Office
 
 #: A list input is first tried with this many elements.
 USUAL_LIST = 3
-_STEPS_FOR_A_TEST = 1_000
+_MOST_TESTS, _STEPS_FOR_A_TEST = 20, 1_000
 
 
 def tests_of(*conditions: Expression | None) -> list[Expression]:
-    """Return the tests that must all hold for these conditions to."""
-    return [part for each in conditions if each for part in each.parts or (each,)]
+    """Return the first few tests that must all hold for these conditions to."""
+    return [part for each in conditions if each for part in each.parts or (each,)][:_MOST_TESTS]
 
 
 def holds(game: Game, test: Expression, variables: dict[str, Any]) -> bool:

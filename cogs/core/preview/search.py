@@ -114,7 +114,7 @@ class Search:
 
     def _unmet(self, player: Player) -> int:
         """Return how many of the tests about the player don't hold for this one."""
-        tests = (each for each in self.tests if "player" in each.source.lower())
+        tests = (each for each in self.tests if "player" in each.source.lower() and not self.run.is_spent)
         return sum(not premises.holds(self.run.game, each, {"player": player}) for each in tests)
 
     def _pairs(self) -> Iterator[tuple[Player, Player]]:

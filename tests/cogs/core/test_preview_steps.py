@@ -2,6 +2,9 @@
 
 import pytest
 
+from cogs.core.ballots.rules import numbered
+from cogs.core.preview.dry_run import MOST_WORK
+from cogs.core.preview.forecast import forecast
 from tests.harness.previews import checked_previewer
 
 PAYS = "when taken; player gains 7 points; end; end"
@@ -133,3 +136,15 @@ def test_a_changed_formula_is_tried_through_an_older_action_that_uses_it(table, 
 def test_an_exception_that_applied_is_not_said_to_have_stayed_idle(preview):
     shown = preview('allow when a player does "roll"', 'forbid when a player does "roll"')
     assert "It applied to an example that was then allowed" in shown
+
+
+def test_costly_conditions_do_not_make_the_search_for_inputs_costly(table):
+    tests = "; ".join(f"only if sum(numbers(1, 200), number * n) = {each}" for each in range(1, 60))
+    number = table.propose("Ann", effects=f'action "Tot"; input: n is a number; {tests}; end')
+
+    def steps_taken(game):
+        before = game.hooks.steps_in_all
+        forecast(game, numbered(game, number), None)
+        return game.hooks.steps_in_all - before
+
+    assert table.look(steps_taken) < 1.5 * MOST_WORK
