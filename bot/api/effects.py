@@ -3,7 +3,6 @@
 from bot.effects import events, times, values, variables, waiting
 from bot.effects.authority import check_bypass, is_a_rules_doing, is_guarded_against, proposal_behind
 from bot.effects.check import deeds, functions, occasions, schedules, statements
-from bot.effects.check.checker import AFTER_FIRST_RELEASE
 from bot.effects.check.compiled import Expression, Frame, Occasion, Statement, as_plain_text, frame_of, sentence
 from bot.effects.check.declarations import read_name
 from bot.effects.check.deferred import Waiting
@@ -34,7 +33,6 @@ from bot.effects.texts import for_display
 from bot.effects.values import LIST
 
 __all__ = [
-    "AFTER_FIRST_RELEASE",
     "HOLDER",
     "INACTIVE_TOO_KEY",
     "LIST",

@@ -21,11 +21,9 @@ _ANY_QUOTE = {
     ord(mark): f"[{mark}{''.join(curly for curly, straight in STRAIGHT_MARKS.items() if straight == mark)}]"
     for mark in STRAIGHT_MARKS.values()
 }
+_WHOLE = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|[0-9]+)"
 #: The first choice takes up a mention, a custom emoji or a timestamp, whose digits no reader sees.
-_NUMBER = re.compile(
-    r"<[@#a:t][^<>\s]*>|((?:(?<![^\s(\[,:=])-)?"
-    r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+))"
-)
+_NUMBER = re.compile(rf"<[@#a:t][^<>\s]*>|((?:(?<![^\s(\[,:=])-)?(?:{_WHOLE}(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+))")
 
 
 def words(text: str) -> list[str]:

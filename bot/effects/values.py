@@ -62,10 +62,7 @@ class Quotation(str):
 
 @dataclass(frozen=True)
 class NamesOfKind(Query[str]):
-    """Yield the name and then the plural of the players' own `kind` with this key, as its rule spells them.
-
-    If its things go by their field called `name`, yield that word third.
-    """
+    """Yield the name and plural of the players' own `kind` with this key, and "name" if its things go by that field."""
 
     key: str
 

@@ -24,8 +24,8 @@ TABLE = " table"
 class WithoutLeavers(list[Any]):
     """This is a stored list as effects see it. `whole` also has the players who have left, in their places."""
 
-    def __init__(self, here: list[Any], whole: list[Any]) -> None:
-        super().__init__(here)
+    def __init__(self, whole: list[Any]) -> None:
+        super().__init__(each for each in whole if not isinstance(each, Player) or each.seat)
         self.whole = whole
 
 
@@ -53,8 +53,7 @@ class Field:
             lent = game.library.types.get(self.type.removeprefix(values.LIST))
             if lent and lent.in_play:
                 return [each for each in value if lent.in_play(game, each)]
-            here = [each for each in value if not isinstance(each, Player) or each.seat]
-            return here if len(here) == len(value) else WithoutLeavers(here, value)
+            return WithoutLeavers(value)
         return value
 
     def stored(self, value: Any) -> list[Any]:

@@ -47,12 +47,8 @@ def _settable(checker: Checker, target: Phrase, *, a_list: bool = False) -> Expr
         found = place(checker, target)
         if target.text.lower() in checker.game.library.settings:
             raise target.mistake(f"That is a setting, so write `change {target.text.lower()} to …`.")
-        draws = any(each.type == "DICE" or each == "random" for each in target.tokens)
-        if draws and target.words[0] == "nth":
+        if target.words[-1] == ")" and any(each.type == "DICE" or each == "random" for each in target.tokens):
             raise target.mistake("Throw the dice first, as in `let place be 1d6`.")
-        if draws and target.words[-1] == ")":
-            # A place in a table is worked out once to read it and again to write it.
-            checker.doubts.append(target.mistake("Throw the dice first, as in `let place be 1d6`."))
         if found.assign is None:
             raise target.mistake(f"{echo(target.text)} can be read but not set.")
         if a_list and not found.type.startswith(LIST):
@@ -64,9 +60,8 @@ def _settable(checker: Checker, target: Phrase, *, a_list: bool = False) -> Expr
 
 def _items(checker: Checker, target: Phrase, where: Expression, frame: Frame) -> list[Any]:
     """Return what a list holds, for a statement that changes it. One that is kept still has those who have left."""
-    is_local = fold(target.text).removeprefix("the ") in frame.variables
-    items: list[Any] = where.run(frame)
-    return items if is_local or readings.AFTER_FIRST_RELEASE not in checker.names else with_leavers(items)
+    is_kept, items = fold(target.text).removeprefix("the ") not in frame.variables, where.run(frame)
+    return with_leavers(items) if is_kept and readings.AFTER_FIRST_RELEASE in checker.names else list(items)
 
 
 def _assign(frame: Frame, target: Expression, new: Any, story: Callable[[str], str | None]) -> None:
@@ -152,10 +147,8 @@ def _read_add(checker: Checker, item: Phrase, target: Phrase) -> Step:
 
     def run(frame: Frame) -> None:
         added = values.present(frame.game, new.run(frame))
-        shown = _shown(frame, new.type, added)
-        _assign(
-            frame, where, [*_items(checker, target, where, frame), added], lambda what: f"{what}: {shown} is added."
-        )
+        shown, items = _shown(frame, new.type, added), _items(checker, target, where, frame)
+        _assign(frame, where, [*items, added], lambda what: f"{what}: {shown} is added.")
 
     return Step(run, [sentence(f"{new.within(Binding.PHRASE).words} is added to {where.words}")])
 
@@ -192,14 +185,8 @@ def _read_let(checker: Checker, name: Phrase, value: Phrase) -> Step:
     known = checker.variables.get(fold(name.text).removeprefix("the "), "")
     kind = known if given.type == values.EMPTY_LIST and known.startswith(LIST) else given.type
     key = new_variable(checker, name, kind)
-    if (
-        not known
-        and (own := checker.symbols.value("game", key))
-        and own.set
-        and value.text.lower().startswith(f"{key} ")
-    ):
-        advice = f"`let` would leave the game's {echo(key)} as it is. To change it, write `set {key} to …`."
-        checker.doubts.append(name.mistake(f"{advice} Otherwise choose another name."))
+    if not known and fold(value.text).startswith(f"{key} ") and (own := checker.symbols.value("game", key)) and own.set:
+        checker.doubts.append(name.mistake(f"To change the game's own, write `set {key} to …`. Or use another name."))
     checker.variables[key] = kind
 
     def run(frame: Frame) -> None:

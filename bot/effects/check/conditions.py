@@ -19,7 +19,6 @@ from bot.text.names import fold
 from models import GameRow
 
 _ARTICLES = {"a", "an", "any", "some"}
-_PLAYERS_OWN = {("player", "'s"), ("players", "'s")}
 _JOINING = {"and", "or", "not", "is", "in", "where"}
 _SIGNS_OF_A_TEST = {"<", ">", "=", "≤", "≥", "≠", "'s", "("}
 
@@ -73,11 +72,8 @@ def _watch(checker: Checker, phrase: Phrase) -> tuple[Watch, dict[str, Type]]:
     """Check a condition, and return it with the variable that it gives to its block, if any."""
     if phrase.words[-2:] in {("becomes", "true"), ("turns", "true")} and len(phrase) > 2:
         phrase = phrase.part(0, -2)
-    if phrase.words[0] in {"each", "every", "all", "no"} and phrase.words[1:3] in _PLAYERS_OWN:
-        raise phrase.mistake(
-            "To follow each player apart, start with `a player's`. To wait until it is true of all or none of them, "
-            "write it like `when (players where player's points < 10) is empty`."
-        )
+    if phrase.words[0] in {"each", "every", "all", "no"} and phrase.words[1:3] == ("player", "'s"):
+        raise phrase.mistake("For each apart, write `a player's`. For all or none, test `(players where …) is empty`.")
     # The moment at which a block runs is public, so its condition may read no secret.
     inner = checker.inside(dice=None, reads_secrets=False)
     if (place := _inner_article(inner, phrase)) is not None:

@@ -22,7 +22,7 @@ from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
 from bot.effects.variables import with_leavers
 from bot.engine.traits import Type
-from bot.text.markdown import echo, unescape
+from bot.text.markdown import echo
 from bot.text.names import fold
 from bot.text.parsing import bounded, read_number
 from bot.text.refusal import Absent, OutOfSteps, Refusal
@@ -306,7 +306,7 @@ class _TreeChecker:
                 second = Expression(first.type, lambda _: blank, values.show(self.game, first.type, blank))
             else:
                 second = self.check(right, self.widest(first.type), within=Binding.PHRASE)
-        self.doubt_if_never(first, right, unescape(second.words).strip("“”"))
+        self.doubt_if_never(first, right)
         words = _OF_TIMES.get(_sign(sign), words) if first.type == TIME else words
         same = values.comparable if first.type == "text" else lambda value: value
         margin, target, value = {">": " + 1", "<": " - 1"}.get(_sign(sign), ""), self.text(left), self.text(right)
@@ -321,9 +321,9 @@ class _TreeChecker:
             remedies=("", setting) if _sign(sign) == "!=" else (setting, ""),
         )
 
-    def doubt_if_never(self, value: Expression, node: Any, text: str) -> None:
+    def doubt_if_never(self, value: Expression, node: Any) -> None:
         """Refuse new effects that compare a value with a quoted text which it can never be."""
-        if value.never and is_quoted(node) and (problem := value.never(self.game, text)):
+        if value.never and is_quoted(node) and (problem := value.never(self.game, self.text(node)[1:-1])):
             self.checker.doubts.append(self.phrase.mistake(problem))
 
     def is_nothing(self, node: Tree[Token]) -> bool:
@@ -358,9 +358,8 @@ class _TreeChecker:
         one = self.check(left, kind, within=Binding.PHRASE)
         self.check_fits(right, many, LIST + self.widest(one.type))
         words = f"{one.words} is {'' if wanted else 'not '}among {many.words}"
-        is_written_out = right.data == "call" and readings.bare_name(right.children[0]) == "list"
-        for each in right.children[1:] if is_written_out else ():
-            self.doubt_if_never(one, each, self.text(each)[1:-1])
+        for each in right.children[1:] if _Argument(self, right).is_a_call_to("list") else ():
+            self.doubt_if_never(one, each)
         # Otherwise a list of banned players could never be seen to hold the one who asks to come back.
         seen = with_leavers if readings.bare_name(left) == "former player" else lambda items: items
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Protocol
@@ -212,9 +212,7 @@ def _call_if(arguments: list[Argument]) -> Expression:
     if len(arguments) != 3:
         raise Refusal("`if` takes a test and two values, as in `if(turn > 10, 60, 100)`.")
     test, first = arguments[0].check("yes/no"), arguments[1].check()
-    second = arguments[2].check(None if first.type in {values.EMPTY_LIST, values.NOTHING} else first.type)
-    if first.type == values.NOTHING:
-        first = arguments[1].check(second.type)
+    second = arguments[2].check(None if first.type == values.EMPTY_LIST else first.type)
     if first.type == values.EMPTY_LIST and not second.type.startswith(LIST):
         raise Refusal(f"`if` gives one kind of value, and these are a list and {values.a(second.type)}.")
     case = f"{first.within(Binding.PHRASE).words} if {test.within(Binding.NEGATION).words}"
@@ -249,13 +247,11 @@ def _call_with_measure(checker: Checker, name: str, many: Expression, arguments:
         advice = "" if name == "average" else f" To count it as one more value, write it like `{meant}`."
         arguments[1].doubt_unless_it_varies(noun, f"After a list, this would stand in for each of its values.{advice}")
 
-    # As in a `where`, one whose measure concerns nobody is left out.
-    passed_over = [Absent] if readings.AFTER_FIRST_RELEASE in checker.names else []
-
     def measured(frame: Frame) -> list[tuple[Fraction, Any]]:
         pairs = []
         for each in many.run(frame):
-            with suppress(*passed_over):
+            # As in a `where`, one whose measure concerns nobody is left out.
+            with suppress(Absent) if readings.AFTER_FIRST_RELEASE in checker.names else nullcontext():
                 pairs.append((of(frame, each), each))
         return pairs
 

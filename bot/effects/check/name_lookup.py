@@ -154,25 +154,18 @@ def attribute(checker: Checker, whose: Expression, typed: str, *, written: bool)
     if value.type.startswith(LIST):
         raise Refusal("That would be a list of lists. Use `for each`.")
     _note_use(checker, value, written=False)
-    outlasts = _is_a_players_name(checker, kind, value)
 
     def of_each(frame: Frame) -> list[Any]:
         owners = whose.run(frame)
         frame.game.hooks.step(len(owners))
         if AFTER_FIRST_RELEASE in checker.names:
-            owners = [each for each in owners if outlasts or not isinstance(each, Player) or each.seat]
-        there = (each if outlasts else present(frame.game, each) for each in owners)
-        found = (costs.paid(frame.game, _read, frame.game, value, each) for each in there)
+            owners = [each for each in owners if not isinstance(each, Player) or each.seat]
+        found = (costs.paid(frame.game, _read, frame.game, value, present(frame.game, each)) for each in owners)
         return [each for each in found if each is not None]
 
     # "The number of rules" would be how many there are.
     part = "numbers" if value.names[0] == "number" else _display_name(value)
     return Expression(LIST + value.type, of_each, f"the {part} of {whose.words}")
-
-
-def _is_a_players_name(checker: Checker, kind: str, value: Value) -> bool:
-    """Return whether this is the one value of a player's that can be read after they have left."""
-    return kind == "player" and value.names == ("name",) and not value.set and AFTER_FIRST_RELEASE in checker.names
 
 
 def _read(game: Game, value: Value, owner: Any) -> Any:
@@ -217,7 +210,6 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
     declared_by = checker.symbols.declared_by.get(value)
     # A statement reads its target and then writes it. Both must reach the same owner, who may be drawn by lot.
     owner_key = f"\nowner {id(whose)}"
-    outlasts = whose is not None and _is_a_players_name(checker, whose.type, value)
     checker.borrowed.update(map(fold, value.names if value.gives_way else ()))
 
     def read(frame: Frame) -> Any:
@@ -226,22 +218,18 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         if written and AFTER_FIRST_RELEASE in checker.names:
             frame.variables[owner_key] = found
         readable = whose is None or found in run_state(frame.game).departing
-        readable = readable or (outlasts and found is not None)
         return _read(frame.game, value, found if readable else present(frame.game, found))
 
     def assign(frame: Frame, new: Any) -> str | None:
         assert value.set is not None
         times.check_finite(value.type, new)
-        game = frame.game
-        found = present(game, frame.variables.pop(owner_key, None) or whose.run(frame)) if whose else None
+        game, found = frame.game, whose and present(frame.game, frame.variables.pop(owner_key, 0) or whose.run(frame))
         check_bypass(game, declared_by)
         # A list is often filled one thing at a time, as when a hand is dealt. No trial reaches the action's end.
         tells_later = value.hidden and value.type.startswith(LIST) and isinstance(found, Player) and not game.in_trial
         before = _peek(game, value, found) if value.hidden else None
-        holder = values.show(game, whose.type, found) if whose else "The game"
         value.set(game, found, new)
-        if whose and not isinstance(found, Piece):
-            holder = values.show(game, whose.type, found)
+        holder = values.show(game, whose.type, found) if whose else "The game"
         if not isinstance(found, Player):
             holder = holder[:1].upper() + holder[1:]
         # A yes/no value is named in quotes, since its name is seldom a noun: "can build".

@@ -172,7 +172,7 @@ def reads_a_value_of(node: Any, name: str) -> bool:
     if not hasattr(node, "data"):
         return False
     if node.data == "attribute" and bare_name(node.children[0]) == name:
-        return bare_name(node.children[-1]) != "name"
+        return True
     has_a_measure = node.data == "call" and bare_name(node.children[0]) in _MEASURERS
     parts = node.children[:2] if has_a_measure or node.data == "where" else node.children
     return any(reads_a_value_of(each, name) for each in parts)

@@ -132,7 +132,6 @@ def read_period(text: str, *, by_calendar: bool = False) -> Period:
     """
     text = re.sub(r"\b(?:12 )?(?:noon|midday)\b", "12:00", fold(text))
     text = re.sub(r"^day at (?:12 )?midnight\b", "day at 00:00", text)
-    text = re.sub(r"^week on ", "", text)
     if "midnight" in text.split():
         raise Refusal("Midnight could be either end of that day. Write 00:00 for its start, or 23:59 for its end.")
     if zoned := re.fullmatch(r"(.+(?:\d|[ap]m)) (utc|gmt|[a-z]+/[a-z /]+)", text):

@@ -80,12 +80,9 @@ def _read_row(game: Game, kind: str, typed: str) -> Any:
             return piece
         called += [(name, piece) for name in own if search_form(name) == search_form(typed)]
     if called[1:]:
-        raise Refusal(
-            f"Several are called {echo(typed)}. Say which, as in {echo(values.as_text(game, kind, called[0][1]))}."
-        )
-    return look_up(
-        typed, [*called, *known, *((name.split()[-1].lstrip("#"), each) for name, each in known)], noun, by_word=True
-    )
+        raise Refusal(f"Several are called {echo(typed)}. Say which, as in {values.show(game, kind, called[0][1])}.")
+    numbers = ((name.split()[-1].lstrip("#"), each) for name, each in known)
+    return look_up(typed, [*called, *known, *numbers], noun, by_word=True)
 
 
 def _options(game: Game, kind: str, player: Player | None) -> list[Option]:

@@ -29,7 +29,6 @@ from bot.api import (
     who,
 )
 from bot.api.effects import (
-    AFTER_FIRST_RELEASE,
     answers,
     check_bypass,
     check_overrides,
@@ -210,9 +209,8 @@ def game_values(_game: Game) -> Iterable[Value]:
 @standing.on(Leaving)
 def disown_before_old_rules_hear(game: Game, leaving: Leaving) -> None:
     """Keep the order of the first release for its `when a player leaves` blocks, which find the things gone."""
-    triggers = standing_effects(game).triggers
-    rules = (each.rule for each in triggers if each.block.occasion and each.block.occasion.event.fact is Leaving)
-    if any(AFTER_FIRST_RELEASE not in game.law.version(rule).names for rule in rules):
+    old = (each for each in standing_effects(game).triggers if not interventions.can_override(game, each.rule))
+    if any(each.block.occasion and each.block.occasion.event.fact is Leaving for each in old):
         disown_a_leavers_things(game, leaving)
 
 

@@ -44,9 +44,8 @@ def things_can_be_traded(game: Game, _query: Assets) -> Iterable[Asset]:
     for piece in game.state.all(Piece):
         if kind := kinds.get(piece.kind):
             owner, name = game.state.get(Player, piece.owner_id or 0), values.as_text(game, kind.key, piece)
-            owners, aliases = (owner,) if owner else (), tuple(values.names_of_piece(game, piece))
-            move, object_to = partial(hand_over, piece), partial(objection, kind, piece)
-            yield Asset(f"piece:{piece.id}", name, owners, move, object_to, aliases)
+            key, owners, aliases = f"piece:{piece.id}", (owner,) if owner else (), values.names_of_piece(game, piece)
+            yield Asset(key, name, owners, partial(hand_over, piece), partial(objection, kind, piece), tuple(aliases))
 
 
 @interventions.forbiddable(own_things, events.GIVEN, events.GivePiece, player="player", payee="player")

@@ -35,7 +35,7 @@ def test_a_text_mentions_only_whole_names_and_phrases(table):
 def test_a_thing_is_shown_and_typed_by_its_name(table):
     table.apply(SHIPS)
     story = table.told(table.apply, """create a Ship for Ann; set ship's name to "Argo"; set ship's hull to 2""")
-    assert "Ship 1's name: Argo.\nArgo (Ship 1)'s hull: 2." in story
+    assert "Argo (Ship 1)'s name: Argo.\nArgo (Ship 1)'s hull: 2." in story
     for typed in ("argo", "Ship 1", "1", "Argo (Ship 1)"):
         assert "Aboard Argo (Ship 1)" in table.do("Bob", "do", action="Board", details=typed)
     table.do("Ann", "give", player="Bob", item="Argo")
@@ -99,8 +99,6 @@ def test_one_leaver_or_unowned_thing_does_not_spoil_a_total(table):
         set Ann's friend to Bob; set Cleo's friend to Dev; remove Bob from the game""")
     assert table.ask("sum(players' friend's points)") == table.ask("sum(ships, ship's owner's points)") == 3
     assert table.ask("ranked(ships, ship's owner's points)'s number") == [2]
-    assert (table.ask("Ann's friend's name"), table.ask("former players' name")) == ("Bob", ["Bob"])
-    assert table.ask('count(former players where player\'s name = "Bob")') == 1
 
 
 def test_a_table_takes_a_text_however_a_keyboard_types_it(table):
@@ -114,16 +112,6 @@ def test_a_target_that_is_drawn_by_lot_is_drawn_once(table):
     table.apply("""add "z" to random(players)'s bag; set random(players)'s points to 5""")
     assert (table.ask("Ann's bag"), table.ask("Bob's bag")) == (["a", "z"], ["b"])
     assert table.everyones("points") == [0, 5, 0, 0]
-
-
-def test_nothing_can_be_either_value_of_an_if(table):
-    assert table.ask("if(turn < 0, nothing, rule 1)'s number") == 1
-
-
-def test_a_timer_can_be_every_week_on_a_day(table):
-    table.apply("every week on Tuesday at 9:00; Ann gains 1 point; end")
-    table.wait(days=1)
-    assert table.has("Ann", "points") == 1
 
 
 def test_what_would_do_other_than_it_reads_is_refused_with_the_way_to_say_it(table):
