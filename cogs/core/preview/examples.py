@@ -1,18 +1,14 @@
 """Gives the examples with which a preview tries actions, items, events, joining, and gains and losses."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, cycle, islice, product, starmap, takewhile, zip_longest
-from typing import Any
+from itertools import cycle, islice, product, starmap, zip_longest
 
-from bot.api import Access, Act, Acted, Action, Arg, Game, Refusal, echo, escape, fold, listing, who
+from bot.api import Access, Act, Acted, Action, Game, echo, escape, fold, listing, who
 from bot.api.effects import (
     LIST,
     Defined,
-    Expression,
-    Input,
     Occasion,
     deeds,
     events,
@@ -26,18 +22,23 @@ from cogs.core.holdings import market, things, trades
 from cogs.core.holdings.rules import Transfer, Transferred, held
 from cogs.core.periods.rules import PeriodBegan, PeriodEnded
 from cogs.core.preview import premises
+from cogs.core.preview.inputs import (
+    MOST_COMBINATIONS,
+    MOST_LITERALS,
+    MOST_VALUES,
+    best_inputs,
+    combinations,
+    values_for,
+    values_for_input,
+    variables_for,
+)
 from cogs.core.preview.rules import NEWCOMER, Example, Examples, Play, previews
 from cogs.core.roster.rules import NEW_SEAT, Join, Joined, join
-from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.own_actions import ACTION, ITEM
 from cogs.core.tools.rules import INPUT_KEYS, do, fill_in
-from models import Player, Thing
+from models import Thing
 from models.offices import Period
 
-#: At most this many values are tried for one input, and this many combinations of them for one action.
-_MOST_VALUES, _MOST_COMBINATIONS = 8, 16
-#: Inputs are chosen from this many of an action's own numbers and texts, within about this many steps.
-_MOST_LITERALS, _STEPS_FOR_INPUTS = 40, 5_000
 _AMOUNTS = 1, 10, 100, 1000
 #: These built-in actions are shown as taken, since they read no secret and leave later examples their players.
 _SAFE_TO_SHOW = {"buy", "dispute", "give", "remind", "resign", "revise", "roll", "sell", "withdraw"}
@@ -53,90 +54,16 @@ SUPPOSED_EVENTS = {
 }
 
 
-def _values_for(game: Game, query: Examples, arg: Arg, ends: Iterable[Fraction] = ()) -> list[str]:
-    """Return things to type for an argument, the likeliest to be allowed first. `ends` are those of its range."""
-    if arg.options:
-        offered = [each.value for each in arg.options(game, query.player)]
-        # Someone who has nothing to give is offered nothing, but may try all the same.
-        offered = offered or [each.name for each in things.in_play(game) if _reads(game, arg, each.name)]
-        first = {query.other.name, *(each.name for each in things.in_play(game) if held(game, query.player, each) > 0)}
-        return sorted(offered, key=lambda each: each not in first)[:_MOST_VALUES]
-    near = (str(near) for end in sorted(ends, key=abs) for near in (end, end // 1, end // 1 + 1))
-    texts = ["example", *(each for each in query.literals if each and not each[0].isdecimal()), "🙂", "🌵"]
-    numbers = ["1", "2", *near, "0", "10", *(each for each in query.literals if each[:1].isdecimal())]
-    for family in (texts if _reads(game, arg, texts[0]) else [], numbers, ["1 day"], [game.clock.date().isoformat()]):
-        if found := [typed for typed in dict.fromkeys(family) if _reads(game, arg, typed)]:
-            return found
-    return []
-
-
-def _reads(game: Game, arg: Arg, typed: str) -> bool:
-    with suppress(Refusal):
-        arg.read(game, typed)
-        return True
-    return False
-
-
-def _values_for_input(game: Game, query: Examples, given: Input, earlier: list[Input]) -> list[str]:
-    one = replace(given, type=given.type.removeprefix(LIST))
-    found = _values_for(game, query, arg_for(one), given.between or ())
-    # In a game of one, `another player` has nobody to offer, and its refusal says so.
-    found = found or ([query.other.name] if one.type == "player" else [])
-    found = found or [str(number) for number in query.proposed if "proposal" in one.type]
-    if given.type != one.type:
-        lists = [", ".join(found[:size]) for size in (premises.USUAL_LIST, 2, 1, None) if found]
-        found = list(dict.fromkeys(lists + found))
-    elif found and values.is_row(one.type):
-        # Several inputs of one kind start with different things.
-        start = sum(each.type == one.type for each in earlier) % len(found)
-        found = found[start:] + found[:start]
-    return [*found[:1], "", *found[1:]] if given.optional else found
-
-
-def _combinations(choices: Mapping[str, list[str]]) -> Iterator[dict[str, str]]:
-    """Yield a few ways to fill in every input: each with its first value, then all different, then others near by."""
-    sizes = [len(each) for each in choices.values()]
-    staggered = tuple(place % size for place, size in enumerate(sizes))
-    in_step = (tuple(shift % size for size in sizes) for shift in range(_MOST_VALUES))
-    nearest = sorted(islice(product(*map(range, sizes)), 500), key=sum)
-    picks = dict.fromkeys([nearest[0], staggered, *nearest[:4], *in_step, *nearest])
-    for pick in islice(picks, _MOST_COMBINATIONS):
-        yield {name: each[place] for (name, each), place in zip(choices.items(), pick, strict=True)}
-
-
 def _with_inputs(deed: str, typed: Mapping[str, str]) -> str:
     inputs = listing(f"{escape(name)} {echo(value)}" for name, value in typed.items() if value)
     return f"{deed}, with {inputs}" if inputs else deed
 
 
-def _variables(game: Game, player: Player, action: Defined, typed: Mapping[str, str]) -> dict[str, Any]:
-    """Return what an action's conditions would see, leaving out any input that can't be read."""
-    found: dict[str, Any] = {"player": player}
-    for name, given in action.inputs.items():
-        with suppress(Refusal):
-            found[name] = arg_for(given).read(game, typed[name]) if typed[name] else given.blank
-    return found
-
-
-def _best_inputs(game: Game, player: Player, action: Defined, choices: Mapping[str, list[str]]) -> dict[str, str]:
-    """Meet an action's conditions one at a time, each by changing an input that it names, where that can be done."""
-    typed, met = {name: each[0] for name, each in choices.items()}, list[Expression]()
-    last_step = game.hooks.steps_in_all + _STEPS_FOR_INPUTS
-    for test in premises.tests_of(*(each.test for each in action.conditions)):
-        others = (typed | {name: each} for name in choices if name in fold(test.source) for each in choices[name])
-        for tried in takewhile(lambda _: game.hooks.steps_in_all < last_step, chain([typed], others)):
-            variables = _variables(game, player, action, tried)
-            if all(premises.holds(game, each, variables) for each in (test, *met)):
-                typed, met = tried, [*met, test]
-                break
-    return typed
-
-
 def _own_action(game: Game, query: Examples, action: Defined) -> Example:
     inputs, literals = list(action.inputs.values()), dict.fromkeys([*query.literals, *action.mentions.literals])
-    query = replace(query, literals=tuple(literals)[:_MOST_LITERALS])
+    query = replace(query, literals=tuple(literals)[:MOST_LITERALS])
     choices = {
-        name: _values_for_input(game, query, inputs[place], inputs[:place]) for place, name in enumerate(action.inputs)
+        name: values_for_input(game, query, inputs[place], inputs[:place]) for place, name in enumerate(action.inputs)
     }
     if missing := next((name for name, each in choices.items() if not each), None):
         kind = values.a(action.inputs[missing].called or action.inputs[missing].type.removeprefix(LIST))
@@ -158,28 +85,28 @@ def _own_action(game: Game, query: Examples, action: Defined) -> Example:
         where = f" in {channel.shown}" if (channel := action.fields.get("channel")) else ""
         move = move._replace(channel=channel.name if channel else "")
         words = _with_inputs(f"{who(query.player)} does {echo(action.name)}{where}", typed)
-        return Example(words, (move,), variables=_variables(game, query.player, action, typed))
+        return Example(words, (move,), variables=variables_for(game, query.player, action, typed))
 
     def repeats_a_proposal(typed: dict[str, str]) -> bool:
         given = [typed[name] for name, each in action.inputs.items() if "proposal" in each.type and typed[name]]
         return len(set(given)) < len(given)
 
-    best = _best_inputs(game, query.player, action, choices)
-    ways = [best, *(each for each in _combinations(choices) if each != best)]
+    best = best_inputs(game, query.player, action, choices)
+    ways = [best, *(each for each in combinations(choices) if each != best)]
     found = _any_of(example(each) for each in ways if not repeats_a_proposal(each))
     return found if found.moves else Example("There are too few proposals for its inputs", ())
 
 
 def _built_in_action(game: Game, query: Examples, name: str, action: Action) -> Example:
     needed = {key: arg for key, (arg, required) in action.parameters.items() if required}
-    choices = {key: [] if arg.hidden else _values_for(game, query, arg) for key, arg in needed.items()}
+    choices = {key: [] if arg.hidden else values_for(game, query, arg) for key, arg in needed.items()}
     choices |= {"text": ["This is revised."]} if action is authoring.revise else {}
     if missing := next((key for key, each in choices.items() if not each and not needed[key].hidden), None):
         unfilled = f"No example was found for the {echo(missing)} option of {echo(name)}"
         return Example(NO_PROPOSAL if missing == "proposal" else unfilled, ())
     return _any_of(
         Example(_with_inputs(f"{who(query.player)} does {echo(name)}", typed), (Play(query.player, action, typed),))
-        for typed in (_combinations(choices) if all(choices.values()) else ())
+        for typed in (combinations(choices) if all(choices.values()) else ())
     )
 
 
@@ -208,7 +135,7 @@ def take_the_action_that_a_block_is_about(game: Game, query: Examples) -> Iterab
     elif "player" in occasion.event.variables:
         own = (each for each in standing_effects(game).defined if each.blueprint is ACTION)
         meant = (each for each in own if not isinstance(deed, deeds.Deed) or fold(each.name) == fold(deed.name))
-        found = [_own_action(game, query, each) for each in islice(meant, _MOST_COMBINATIONS)]
+        found = [_own_action(game, query, each) for each in islice(meant, MOST_COMBINATIONS)]
         yield found[0] if len(found) == 1 else _any_of(each for each in found if each.moves)
 
 
@@ -221,7 +148,7 @@ def cause_what_a_block_listens_for(game: Game, query: Examples) -> Iterable[Exam
     (name,) = occasion.phrases.values()
     found = [_own_action(game, query, each) for each in actions_changing(game, {name})]
     in_turn = zip_longest(*((each, *each.alternatives) for each in found if each.moves))
-    actions = islice((each for row in in_turn for each in row if each), _MOST_COMBINATIONS)
+    actions = islice((each for row in in_turn for each in row if each), MOST_COMBINATIONS)
     yield _any_of([*actions, *_supposed(game, query, occasion.event.fact, name)])
 
 
@@ -230,7 +157,7 @@ def actions_changing(game: Game, names: set[str]) -> list[Defined]:
     law = standing_effects(game)
     heard = (each.block.occasion for each in law.triggers if each.mentions.changes & names)
     names = names | {each.phrases["name"] for each in heard if each and each.event.fact is events.Happened}
-    return [each for each in law.defined if each.blueprint is ACTION and each.mentions.changes & names][:_MOST_VALUES]
+    return [each for each in law.defined if each.blueprint is ACTION and each.mentions.changes & names][:MOST_VALUES]
 
 
 def _supposed(game: Game, query: Examples, fact: type, name: str) -> Iterator[Example]:
@@ -238,7 +165,7 @@ def _supposed(game: Game, query: Examples, fact: type, name: str) -> Iterator[Ex
     if fact is events.Happened:
         event = standing_effects(game).events[name]
         named = (each for each in query.literals if each and not each[0].isdecimal())
-        for text in islice(dict.fromkeys(["example", *named]), _MOST_VALUES):
+        for text in islice(dict.fromkeys(["example", *named]), MOST_VALUES):
             # Each input is made up as it is written in a statement, and as it is shown.
             people = ((f"<@{each.user_id}>", each.name) for each in cycle((query.player, query.other)))
             made_up = {"number": ("1", "1"), "text": (f'"{text}"', text)}
@@ -320,4 +247,4 @@ def move_a_thing(game: Game, query: Examples) -> Iterable[Example]:
             return Example(f"Suppose that {who(player)} {verb} {some}", (statement,))
         return None
 
-    yield _any_of(filter(None, starmap(example, islice(product(_AMOUNTS, meant), _MOST_COMBINATIONS))))
+    yield _any_of(filter(None, starmap(example, islice(product(_AMOUNTS, meant), MOST_COMBINATIONS))))

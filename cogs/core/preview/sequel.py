@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from bot.api import Act, Refusal, count, echo, everyone, fold, listing, prompts, shorten, who
-from bot.api.effects import Defined, Occasion, Trigger, interventions, standing_effects, waiting
-from cogs.core.ballots import kinds, schedule, settling, timing, votes
+from bot.api import Act, echo, fold, listing, shorten
+from bot.api.effects import Defined, Occasion, Trigger, standing_effects
+from cogs.core.ballots import kinds, settling
 from cogs.core.ballots.rules import (
     NO,
     YES,
@@ -17,17 +16,14 @@ from cogs.core.ballots.rules import (
     ballots,
 )
 from cogs.core.holdings.rules import Transfer
-from cogs.core.offices.tenure import election
 from cogs.core.periods import rules as periods
-from cogs.core.preview import lockout, premises
-from cogs.core.preview.dry_run import DryRun, Step, close_now
+from cogs.core.preview import lockout, premises, responses
+from cogs.core.preview.dry_run import DryRun, Step
 from cogs.core.preview.examples import NO_PROPOSAL, SUPPOSED_EVENTS, actions_changing
-from cogs.core.preview.rules import Play
 from cogs.core.preview.search import MOST_PLAYERS, Search
-from cogs.core.questions.rules import answer
 from cogs.core.roster.rules import Join, Joined, active_humans
 from cogs.core.standing.own_actions import ITEM
-from models import Phase, Player, Prompt, Proposal, Rule
+from models import Phase, Player, Proposal, Rule
 from models.offices import Period
 
 _EDGES = {periods.PeriodBegan, periods.PeriodEnded}
@@ -53,7 +49,7 @@ class Sequel:
     def __init__(self, run: DryRun, rules: list[Rule], viewer: Player | None, last_id: int) -> None:
         game = self.game = run.game
         law = standing_effects(game)
-        self.run, self.viewer, self.last_id = run, viewer, last_id
+        self.run, self.viewer, self._follow_up = run, viewer, partial(responses.follow_up, run, last_id)
         self.blocks = [each for each in (*law.triggers, *law.interventions) if each.rule in rules]
         self.defined = [each for each in law.defined if each.rule in rules]
         self.formulas = [each for each in law.deciders if each.rule in rules]
@@ -142,7 +138,7 @@ class Sequel:
             # What a refused step counted is undone with it, but a formula that refuses is quoted.
             is_quoted = any(formula.words[0].rstrip(".") in step.refusal for step in run.steps)
             if formula.key not in ran and not is_quoted:
-                yield f"{formula.words[0]} This did not come up."
+                yield f"{formula.words[0]} No example that was allowed used it."
         if names := listing(map(echo, self.named_formulas)):
             several = bool(self.named_formulas[1:])
             yield f"The formula{'s' * several} {names}, except where an example uses {'them' if several else 'it'}."
@@ -237,33 +233,6 @@ class Sequel:
             names = {*occasion.event.variables.values(), *map(str, occasion.phrases.values())}
             self._supply(names | trigger.mentions.reads, comes_up)
 
-    def _follow_up(self) -> None:
-        """Fire the timers that are due at once, and answer the rules' new questions with their first options."""
-        game, run, asked = self.game, self.run, set[Prompt]()
-        kinds = *waiting.QUESTIONS, election
-        while run.can_go_on:
-            new = [each for kind in kinds for each in kind.open(game) if each.id > self.last_id and each not in asked]
-            if due := [timer for timer in run.own_timers() if timer.due <= game.now]:
-                run.fire(due[0], shown=True)
-            elif new:
-                asked.add(prompt := new[0])
-                choice, people = next(iter(prompt.options), "1"), prompts.waiting(game, prompt)
-                whoever = who(people[0]) if len(people) == 1 else "Everyone who is asked"
-                step = Step(f"{whoever} answers {echo(choice, 80)}", game.now)
-                if run.record(step, partial(self._answer, prompt, people, choice, step)).refusal:
-                    run.steps.append(step)
-            else:
-                return
-
-    def _answer(self, prompt: Prompt, people: list[Player], choice: str, step: Step) -> None:
-        """Have each of these players give this answer, until the question closes, as a poll may before all have."""
-        for count_so_far, player in enumerate(people):
-            if not prompt.open:
-                step.words += f", until it ends after {count(count_so_far, 'vote')}"
-                return
-            step.moves += (move := Play(player, answer, {"prompt": str(prompt.id), "choice": choice}),)
-            self.run.make(move)
-
     def _votes_to_try(self) -> list[str]:
         """Return how everyone is to vote on each example proposal. Only rules about proposals get any."""
         events = [each.block.occasion.event for each in self.blocks if each.block.occasion]
@@ -317,41 +286,12 @@ class Sequel:
         self._use_definitions()
         if made.is_live and run.can_go_on:
             step = Step(f"Everyone votes {'for' if word == YES else 'against'} it, and voting closes", game.now)
-            if run.record(step, partial(self._vote_and_close, made, word, step), with_notes=False).refusal:
+            by_hand = any(each.formula is settling.MAY_CLOSE for each in self.formulas)
+            voting = partial(responses.vote_and_close, run, made, word, step, by_hand=by_hand)
+            if run.record(step, voting, with_notes=False).refusal:
                 run.steps.append(step)
             self._follow_up()
             self._use_definitions()
-
-    def _vote_and_close(self, proposal: Proposal, word: str, step: Step) -> None:
-        game, barred = self.game, dict[Player, Refusal]()
-        voters = schedule.yet_to_vote(game, proposal)
-        for player in voters:
-            if proposal.is_live and game.phase is Phase.RUNNING:
-                move = Play(player, votes.vote, {"proposal": str(proposal.number), "word": word})
-                try:
-                    self.run.make(move)
-                    step.moves += (move,)
-                except Refusal as refusal:
-                    barred[player] = refusal
-                    step.forbidden_by |= game.scratch(interventions.Objections)
-                    if len(barred) == len(voters):
-                        step.moves = (move,)
-                        raise
-        if barred:
-            step.words += f". But {everyone(list(barred))} can't vote: {next(iter(barred.values()))}".removesuffix(".")
-        closers = voters[:MOST_PLAYERS] if any(each.formula is settling.MAY_CLOSE for each in self.formulas) else []
-        for player in closers:
-            if proposal.is_live and game.phase is Phase.RUNNING:
-                with suppress(Refusal):
-                    self.run.make(move := Play(player, settling.close, {"proposal": str(proposal.number)}))
-                    step.moves += (move,)
-                    step.words = step.words.replace("voting closes", f"{who(player)} closes the vote", 1)
-        if proposal.is_live and game.phase is Phase.RUNNING:
-            step.moves += (proposal.number,)
-            with game.entry("preview"):
-                if reason := timing.reason_to_wait(game, proposal):
-                    step.words += f". That is assumed, as in play it would stay open for now. {reason}"
-                close_now(game, proposal)
 
     def _let_time_pass(self) -> None:
         """Fire the rules' timers in order, until each has fired once. Only the first firing of each is shown."""

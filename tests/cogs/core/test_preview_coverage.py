@@ -52,7 +52,8 @@ def test_a_player_closes_the_example_vote_if_the_new_rule_lets_them(preview):
 
 
 def test_a_formula_that_allowed_nothing_is_listed(preview):
-    assert "Not tried\n- A player may close" in preview("a player may close a vote if player's points > 9")
+    untried = preview("a player may close a vote if player's points > 9").partition("Not tried")[2]
+    assert "A player may close a vote if the player's points is over 9. No example that was allowed used it." in untried
 
 
 @pytest.mark.parametrize("line", ["power of: Vet", "only if player is Vet"])
