@@ -22,6 +22,7 @@ from bot.effects.run.installing import HOLDER
 from bot.effects.run.isolation import UNKNOWN, decide, displayed, running, speaks
 from bot.effects.run_state import (
     acting_rule,
+    from_first_release,
     in_standing_rule,
     may_be_negative,
     note_typed,
@@ -65,6 +66,7 @@ __all__ = [
     "events",
     "for_display",
     "frame_of",
+    "from_first_release",
     "functions",
     "has_line",
     "immediate_part",

@@ -135,11 +135,15 @@ def may_be_negative(game: Game) -> bool:
 
 def _is_new_and_standing(game: Game) -> bool:
     """Return whether a block is running by itself, and was written after the first release."""
-    running = run_state(game).running
-    if not (running and game.citation and game.citation.standing):
+    return bool(in_standing_rule(game) and game.citation and game.citation.standing) and not from_first_release(game)
+
+
+def from_first_release(game: Game, owner: Culprit | None = None) -> bool:
+    """Return whether the first release stored the effects of `owner`, or by default those that are running."""
+    written = owner or next(reversed(run_state(game).running), None) or getattr(game.citation, "subject", None)
+    if written is None or not written.id:
         return False
-    written = game.law.version(running[-1]) if isinstance(running[-1], Rule) else running[-1]
-    return AFTER_FIRST_RELEASE in written.names
+    return AFTER_FIRST_RELEASE not in (game.law.version(written) if isinstance(written, Rule) else written).names
 
 
 def report_destruction(game: Game, row: GameRow, fact: Fact) -> None:

@@ -76,6 +76,8 @@ class ChangeRule(Attempt):
     change: str
     #: Whether it is being asked again, now that the rule has its new text, title, place or value of a field.
     is_made: bool = False
+    #: The rule is about to get a new text, with which the attempt is then made again.
+    rewords: bool = False
 
 
 @dataclass(frozen=True)

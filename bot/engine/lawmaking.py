@@ -71,21 +71,25 @@ class Barred(Refusal):
     """A rule forbids a change to a rule. A standing rule skips the statement, says why, and goes on."""
 
 
+class Immutable(Refusal):
+    """A change was to an immutable rule. A standing rule treats it as `Barred`, unless the first release stored it."""
+
+
 def _can_be_barred(game: "Game") -> bool:
     return bool(game.record.started_at and game.citation and not game.citation.is_correction)
 
 
-def check_allowed(game: "Game", change: str, *rules: Rule, is_made: bool = False) -> None:
+def check_allowed(game: "Game", change: str, *rules: Rule, is_made: bool = False, rewords: bool = False) -> None:
     """Raise `Barred` if a rule forbids this change to any of these rules. `change` is a word such as "amended"."""
     for rule in rules if _can_be_barred(game) else ():
-        if reason := game.hooks.objection(ChangeRule(rule, change, is_made)):
+        if reason := game.hooks.objection(ChangeRule(rule, change, is_made, rewords)):
             raise Barred(reason)
 
 
 @contextmanager
-def changing(game: "Game", change: str, *rules: Rule) -> Iterator[None]:
+def changing(game: "Game", change: str, *rules: Rule, rewords: bool = False) -> Iterator[None]:
     """Let players' rules forbid the change that the block makes to these rules, and then hear of it."""
-    check_allowed(game, change, *rules)
+    check_allowed(game, change, *rules, rewords=rewords)
     yield
     for rule in rules if game.record.started_at else ():
         if change == "amended" and game.citation:
@@ -149,13 +153,13 @@ def check_changeable(rule: Rule) -> None:
     if rule.repealed:
         raise Refusal(f"Rule {rule.shown} has been repealed.")
     if rule.immutable:
-        raise Refusal(f"Rule {rule.shown} is immutable, so it must be transmuted first.")
+        raise Immutable(f"Rule {rule.shown} is immutable, so it must be transmuted first.")
 
 
 def amend(game: "Game", rule: Rule, wording: str, *, markdown: bool | None = None) -> None:
     """Replace a rule's wording, or refuse if it is repealed or immutable."""
     check_changeable(rule)
-    with game.undoing_on_error(), changing(game, "amended", rule):
+    with game.undoing_on_error(), changing(game, "amended", rule, rewords=True):
         record(game, rule, "amended", check_length(wording, MAX_TEXT, "A rule"), markdown=markdown)
         check_allowed(game, "amended", rule, is_made=True)
 

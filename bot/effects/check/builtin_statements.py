@@ -298,8 +298,9 @@ def _read_proviso(checker: Checker, test: Phrase) -> Step:
 
 
 def is_a_dependency(test: Phrase) -> bool:
-    """Return whether the words after `only if` are like `proposal 12 passes`, which is no expression."""
-    return test.words[0] == "proposal" and test.words[-1] in {"passes", "fails"} and "'s" not in test.words
+    """Return whether the words after `only if` are like `proposal 12 passes` or `CFJ 3 fails`, and no expression."""
+    names_one = test.words[0] == "proposal" or (len(test.words) == 3 and test.words[1].isdigit())
+    return names_one and test.words[-1] in {"passes", "fails"} and "'s" not in test.words
 
 
 #: This maps each pattern to an example and to the function that checks it.

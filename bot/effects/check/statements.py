@@ -47,6 +47,8 @@ def check(checker: Checker, statement: Phrase) -> Step:
         if any(patterns.matches(pattern, statement) for pattern in formulas):
             raise statement.mistake("A formula stands on a line of its own, outside every block.")
         raise not_understood(statement, examples(checker.game) | formulas)
+    if statement.words[:2] == ("only", "if") and not checker.top:
+        checker.doubts.append(statement.mistake("This holds for a whole proposal, so put it outside every block."))
     return step
 
 

@@ -8,9 +8,9 @@ from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame, Step
 from bot.effects.parse.outline import Node
 from bot.effects.parse.syntax import Mistake
-from bot.effects.run_state import in_standing_rule, must_go_on, run_state
+from bot.effects.run_state import from_first_release, in_standing_rule, must_go_on, run_state
 from bot.engine.game import Game
-from bot.engine.lawmaking import Barred
+from bot.engine.lawmaking import Barred, Immutable
 from bot.text.markdown import echo
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models.standing import Pending
@@ -63,8 +63,9 @@ def wrapped(checker: Checker, node: Node, step: Step) -> Step:
                 game.say(f"Skipped: {failure(game, absent).cause}")
             else:
                 raise failure(game, absent) from None
-        except Barred as barred:
-            if not (game.citation and game.citation.standing):
+        except (Barred, Immutable) as barred:
+            is_skipped = isinstance(barred, Barred) or not from_first_release(game)
+            if not (is_skipped and game.citation and game.citation.standing):
                 raise failure(game, barred) from None
             game.say(str(barred))
         except (Failure, Mistake, OutOfSteps):

@@ -1,5 +1,6 @@
 """Runs `forbid when`, `allow when` and `instead when`, with which players' rules forbid or replace an attempt."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -100,6 +101,13 @@ def keep_guards(game: Game) -> None:
         game.citation.guards = [each for each in effects.interventions if effects.runs(each.rule)]
 
 
+def _caps_length(guard: Trigger) -> bool:
+    """Return whether a guard reads a rule's text only to limit its length. An old text must not count against that."""
+    words = " ".join(word for word in guard.node.head.words if word not in {"(", ")", "of", "the", "is"})
+    caps = re.findall(r"(?:length|count words) rule 's text (?:>|more|greater|over|above|exceeds|at least)", words)
+    return 0 < len(caps) == guard.node.head.words.count("text") and "title" not in guard.node.head.words
+
+
 def _matching_blocks(
     game: Game, attempt: Attempt, word: str, among: list[Trigger] | None = None
 ) -> Iterator[tuple[Trigger, dict[str, Any]]]:
@@ -114,6 +122,8 @@ def _matching_blocks(
         if each.node.head.words[0] == word and (among or effects.runs(each.rule)) and _place(each) not in running:
             retests = isinstance(attempt, ChangeRule) and attempt.is_made and _ABOUT_THE_RESULT[attempt.change]
             if retests and word != "allow" and retests.isdisjoint(each.node.head.words):
+                continue
+            if isinstance(attempt, ChangeRule) and attempt.rewords and word == "forbid" and _caps_length(each):
                 continue
             variables = each.block.occasion.variables(game, attempt)
             condition = each.block.condition

@@ -14,8 +14,8 @@ from bot.effects.check.checker import Checker, Exposure
 from bot.effects.check.compiled import Frame, Step, frame_of
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.schedules import Limit
-from bot.effects.check.standing_effects import SOURCES, standing_effects
-from bot.effects.parse.outline import outline
+from bot.effects.check.standing_effects import SOURCES, Trigger, standing_effects
+from bot.effects.parse.outline import lines_of, outline
 from bot.effects.run import interventions, post_limit
 from bot.effects.run.isolation import decide, guarded, speaks, suspend
 from bot.effects.run_state import Culprit, answering
@@ -163,6 +163,12 @@ def respond_to_event(game: Game, fact: Fact) -> None:
         _run_the_listeners(game, fact)
 
 
+def _reopening_last(game: Game) -> list[Trigger]:
+    """Return the rules' blocks in the order in which they run. `reopen` clears votes that the others may read."""
+    triggers = standing_effects(game).triggers
+    return sorted(triggers, key=lambda each: any(line.words[:1] == ("reopen",) for line in lines_of([each.node])))
+
+
 def _run_the_listeners(game: Game, fact: Fact) -> None:
     """Run the waiting blocks, which are older, and then the rules' `when` blocks. Then record the event."""
     for row in listening(game, type(fact)):
@@ -170,7 +176,7 @@ def _run_the_listeners(game: Game, fact: Fact) -> None:
         secret = game.in_trial and (row.sealed or row.kind == "ask")
         if row.entry <= game.record.last_entry and game.state.get(Pending, row.id) and not secret:
             _offer_event(game, row, fact)
-    for trigger in standing_effects(game).triggers:
+    for trigger in game.state.memo("listeners", SOURCES, partial(_reopening_last, game)):
         occasion = trigger.block.occasion
         if (
             occasion

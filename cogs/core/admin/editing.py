@@ -36,6 +36,7 @@ from bot.api import (
 from bot.api.effects import as_list, scripts
 from cogs.core.admin.enacting import enact_proposal
 from cogs.core.admin.rules import LONGEST_REASON, REASON_FIELD, Effects, Reason, admin, correcting, reason_form
+from cogs.core.ballots.dead_letters import checking_formulas
 from cogs.core.ballots.posts import proposals
 from cogs.core.ballots.rules import ANY_PROPOSAL, CARD
 from cogs.core.holdings.defining import NEW_NAME, define_quantity
@@ -196,7 +197,8 @@ def attach(game: Game, caller: Caller, rule: Annotated[Rule, RULE], reason: Reas
     with _returning_what_was_typed(effects), correcting(game, caller, f"attaches effects to {label(rule)}", reason):
         assert game.citation is not None
         game.citation.rule, said = rule, len(game.lines)
-        words = scripts.apply(game, effects).words
+        with checking_formulas(game):
+            words = scripts.apply(game, effects).words
         game.lines.insert(said, Message(as_list(words)))
         rule.out_of_step, rule.agreed = False, None
 

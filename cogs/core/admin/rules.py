@@ -43,6 +43,7 @@ from bot.api import (
     who,
 )
 from bot.api.effects import scripts, unfenced
+from cogs.core.ballots.dead_letters import checking_formulas
 from cogs.core.ballots.votes import vote
 from cogs.core.roster import rules as roster
 from cogs.core.standing.inputs import read_details
@@ -94,7 +95,7 @@ def reason_form(title: str, action: Action, args: dict[str, str]) -> Form:
 
 @admin.admin("admin.apply", "Change the game with the effects language")
 def apply(game: Game, caller: Caller, effects: Effects, reason: Reason) -> None:
-    with correcting(game, caller, "applies effects", reason):
+    with correcting(game, caller, "applies effects", reason), checking_formulas(game):
         game.say(code(unfenced(effects)))
         scripts.apply(game, effects)
 

@@ -94,18 +94,29 @@ def _count_and_apply(game: Game, proposals: list[Proposal], forced: bool | None)
             game.hooks.settle()
     if counted[1:]:
         game.new_post()
-    # If the ballot's rewards ended the game, the proposals that earned them still take effect.
-    was_over, is_first = game.phase is Phase.ENDED, True
-    for proposal, _ in counted:
-        if proposal.status == Status.PASSED and not is_first:
+    _apply_in_turn(game, [proposal for proposal, _ in counted])
+
+
+def _apply_in_turn(game: Game, decided: list[Proposal]) -> None:
+    """Apply those that passed. Wins and conditions are tested before each."""
+    was_over, passed = None, [each for each in decided if each.status == Status.PASSED]
+    fallen = list[Proposal]()
+    for proposal in decided:
+        if proposal.status == Status.PASSED:
             watching.end_a_part(game)
-        if proposal.status == Status.PASSED and game.phase is Phase.ENDED and not was_over:
-            game.say(said := f"{proposal.capital_name} has no effect, since the game ended before its turn came.")
+            # If the ballot's rewards ended the game, the proposals that earned them still take effect.
+            was_over = game.phase is Phase.ENDED if was_over is None else was_over
+        gone = (each for each in passed if each.status == Status.VOID or each in fallen)
+        needed = next((each for each in gone if proposal.requires.get(str(each.number))), None)
+        why = needed and f"it needs {needed.name}, which does not stand"
+        why = "the game ended before its turn came" if game.phase is Phase.ENDED and not was_over else why
+        if proposal.status == Status.PASSED and why:
+            game.say(said := f"{proposal.capital_name} has no effect, since {why}.")
             proposal.result += f"\n{said}"
+            fallen.append(proposal)
         elif proposal.status == Status.PASSED:
             with isolation.separate_event(game):
                 enactment.apply(game, proposal)
-            is_first = False
         proposal.law_mark = game.state.last_id
 
 

@@ -1,6 +1,7 @@
 """Finds the voting rules in a new proposal that would be accepted, and then never get their way."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from bot.api import Game, Refusal
 from bot.api.effects import deciders_of, speaks, standing_effects
@@ -13,11 +14,11 @@ _ONLY_ONE = language.PASSES, language.QUORATE, language.WEIGHS, timing.LASTS, ti
 _REPLACED = {"threshold": language.PASSES, "basis": language.PASSES, "quorum": language.QUORATE, "period": timing.LASTS}
 
 
-@ballots.answers(Rehearsed)
-def lines_that_would_not_work(game: Game, tried: Rehearsed) -> Iterator[str]:
+def _outranked(game: Game, old: Collection[str]) -> Iterator[str]:
+    """Yield a warning for each new formula that another rule's goes before. Refuse one that its own rule's does."""
     for formula in _ONLY_ONE:
         lines = [each for each in deciders_of(game, formula) if standing_effects(game).runs(each.rule)]
-        for line in (each for each in lines[1:] if each.key not in tried.old_formulas):
+        for line in (each for each in lines[1:] if each.key not in old):
             if line.rule is lines[0].rule:
                 joiner = "`or` or `and`" if formula.type == "yes/no" else "`if(test, this, that)`"
                 raise Refusal(f"{line.words[0]} Only the first such line would be used. Join them with {joiner}.")
@@ -25,6 +26,20 @@ def lines_that_would_not_work(game: Game, tried: Rehearsed) -> Iterator[str]:
                 f"{line.words[0]} That would not be used while rule {lines[0].rule.shown} prevails. Amend that rule, "
                 f"or add `this rule overrides rule {lines[0].rule.shown}`."
             )
+
+
+@contextmanager
+def checking_formulas(game: Game) -> Iterator[None]:
+    """Hold the formulas that an admin adds within the block to the same test as a proposal's."""
+    old = {each.key for each in standing_effects(game).deciders}
+    yield
+    for warning in _outranked(game, old):
+        game.say(f"⚠️ {warning}")
+
+
+@ballots.answers(Rehearsed)
+def lines_that_would_not_work(game: Game, tried: Rehearsed) -> Iterator[str]:
+    yield from _outranked(game, tried.old_formulas)
     for name, formula in _REPLACED.items():
         if f"voting.{name}" in tried.changed_settings and speaks(game, formula):
             rule = next(each.rule for each in deciders_of(game, formula) if standing_effects(game).runs(each.rule))

@@ -348,7 +348,7 @@ def put_on_a_ballot(game: Game, proposal: Proposal) -> None:
 
 
 def _start_over(game: Game, author: Player, proposal: Proposal) -> None:
-    """Clear a revised proposal's votes, tell its voters, and restart a rolling vote's clock."""
+    """Clear a revised proposal's votes, and tell its voters."""
     post_again(game, proposal)
     proposal.mended = []
     drop_leavers_votes(game, proposal)
@@ -358,9 +358,5 @@ def _start_over(game: Game, author: Player, proposal: Proposal) -> None:
         game.state.remove(vote)
     for voter in voters:
         game.tell(voter, f"{proposal.capital_name} was revised, which cleared your vote. `/todo` has its buttons.")
-    ballot = schedule.ballot_of(game, proposal)
-    if not ballot.weekly:
-        # Otherwise a last-minute revision would leave its author as the only voter.
-        schedule.start_rolling(game, ballot)
     cleared = " The votes cast so far are cleared." if votes else ""
     game.say(f"✏️ {who(author)} revises {proposal.name}.{cleared}", ping=voters)

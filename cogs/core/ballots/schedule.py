@@ -22,6 +22,8 @@ from cogs.core.ballots.rules import CARD, ballots, made_for, open_proposals
 from cogs.core.roster.rules import active_humans
 from models import Ballot, Player, Proposal
 
+#: This is JSON, and has the seconds by which effects have extended each of a ballot's proposals, by its id.
+extensions = ballots.trait("extended by", "text", "", of="ballot", lent=False)
 #: `deadline.due(game, ballot)` is when a weekly ballot stops taking proposals.
 deadline = ballots.timer("deadline", "The ballot stops taking proposals", Tick.DEADLINE, Waits.BY_APPOINTMENT)
 weekly_end = ballots.timer("weekly_end", "The weekly ballot closes", Tick.BALLOT, Waits.BY_APPOINTMENT)
@@ -109,6 +111,7 @@ def discard(game: Game, ballot: Ballot) -> None:
     """Delete the ballot and cancel its timers."""
     for kind in (deadline, weekly_end, rolling_end, reminder):
         kind.cancel(game, ballot)
+    extensions.set(game, ballot, "")
     game.state.remove(ballot)
 
 

@@ -1,5 +1,6 @@
 """Lets players' rules end a vote early, keep it open, set its result, or make it depend on another."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -7,7 +8,15 @@ from fractions import Fraction
 from typing import Annotated, Any
 
 from bot.api import Absent, Attempt, CardsOutdated, Game, LawChanged, Order, Refusal, Tick, Waits, lawmaking, when
-from bot.api.effects import check_bypass, decide, in_standing_rule, interventions, speaks, times
+from bot.api.effects import (
+    check_bypass,
+    decide,
+    from_first_release,
+    in_standing_rule,
+    interventions,
+    speaks,
+    times,
+)
 from cogs.core.ballots import enactment, franchise, resolution, schedule, vote_options
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.procedure import settings_for
@@ -31,8 +40,10 @@ from cogs.core.ballots.rules import (
     ballots,
     numbered,
     open_proposals,
+    votes_on,
     voting,
 )
+from cogs.core.roster.rules import Left, WentInactive
 from cogs.core.rulebook.notes import Notes
 from models import Ballot, Proposal, Vote
 
@@ -193,6 +204,14 @@ def review_open_votes(game: Game, _fact: ProposalClosed | ProposalStruck | LawCh
         game.show(CARD, proposal.id)
 
 
+@ballots.on(Left)
+@ballots.on(WentInactive)
+def stop_waiting_for_the_absent(game: Game, _gone: Left | WentInactive) -> None:
+    for proposal in open_proposals(game):
+        if settings_for(game, proposal).flag("voting.early_close") and votes_on(game, proposal):
+            review.start(game, proposal, game.clock)
+
+
 @ballots.answers(CardExtras)
 def say_that_it_is_queued(game: Game, query: CardExtras) -> Iterable[str]:
     if not query.proposal.held_open and _waits_its_turn(game, query.proposal):
@@ -210,10 +229,17 @@ def start_a_proposals_timers(game: Game, posted: ProposalPosted) -> None:
 def start_timers(game: Game, proposal: Proposal) -> None:
     """Give a vote that has just begun the length that the rules say, and watch for it to end early."""
     ballot, proposal.held_open = schedule.ballot_of(game, proposal), None
+    # An author must not be able to shed an extension by revising.
+    earliest = schedule.ends_at(game, ballot) if schedule.extensions.get(game, ballot) else game.clock
+    if proposal.revision and not ballot.weekly:
+        # Otherwise a last-minute revision would leave its author as the only voter.
+        schedule.start_rolling(game, ballot)
     has_its_length = ballot.weekly or "voting.period" in settings_for(game, proposal).own
     for _, length, _ in () if has_its_length else decide(game, LASTS, **about(game, proposal)):
         schedule.end_at(game, ballot, game.clock + times.as_wait(min(length, Fraction(365 * times.UNITS["day"]))))
         break
+    if earliest > max(game.clock, schedule.ends_at(game, ballot)):
+        schedule.end_at(game, ballot, earliest)
     review.cancel(game, proposal)
     keep_watch(game, proposal)
 
@@ -254,7 +280,7 @@ _EARLIER = ANY_PROPOSAL.but("An earlier proposal", read=_read_earlier)
 
 def _lend_dependency(verb: str, passes: bool) -> None:
     @ballots.verb(
-        f"only if proposal {{other}} {verb}",
+        f"only if [proposal] {{other}} {verb}",
         f"only if proposal 12 {verb}",
         declares=True,
         cost=1_000,
@@ -268,6 +294,8 @@ def _lend_dependency(verb: str, passes: bool) -> None:
         if not isinstance(game.citation, Enacting) or game.citation.subject is None:
             raise Refusal("Only a proposal can depend on another.")
         subject = game.citation.subject
+        if not subject.id and subject.requires.get(str(other.number), passes) is not passes:
+            raise Refusal(f"{other.capital_name} can't both pass and fail. Keep one of the two lines.")
         subject.requires = subject.requires | {str(other.number): passes}
         if game.in_trial and passes and is_earlier(game, other, subject) and other.is_live and not other.applied:
             # Apply the other proposal in the trial, so that the later statements can use whatever it makes.
@@ -332,7 +360,14 @@ def extend(game: Game, proposal: Undecided, length: Annotated[Fraction, times.LE
     ballot = schedule.ballot_of(game, _to_step_in(game, proposal))
     if length <= 0:
         raise Absent("A vote can be extended only by more than no time. To end one sooner, use `close voting on`.")
-    due = schedule.ends_at(game, ballot) + times.as_wait(length)
+    if not from_first_release(game):
+        # A ballot is extended by the most that any one of its proposals is, and not by the sum.
+        given = {key: Fraction(each) for key, each in json.loads(schedule.extensions.get(game, ballot) or "{}").items()}
+        before = max(given.values(), default=Fraction(0))
+        given[str(proposal.id)] = given.get(str(proposal.id), 0) + length
+        schedule.extensions.set(game, ballot, json.dumps(given, default=str))
+        length = max(given.values()) - before
+    due = schedule.ends_at(game, ballot) + (times.as_wait(length) if length else timedelta(0))
     if due - game.clock > timedelta(days=365):
         raise Refusal("A vote can be at most a year from its end.")
     schedule.end_at(game, ballot, due)

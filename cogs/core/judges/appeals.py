@@ -10,7 +10,7 @@ from bot.api.effects import decide
 from cogs.core.judges import cases, rules
 from cogs.core.judges.cases import Decided, appeal, dispute_of
 from cogs.core.judges.rules import judges
-from cogs.core.roster.rules import active_humans
+from cogs.core.roster.rules import Left, WentInactive, active_humans
 from cogs.core.rulebook import disputes
 from cogs.core.rulebook.disputes import DISPUTE, RuledByAdmin
 from cogs.core.todo.rules import Todo
@@ -114,6 +114,20 @@ def overrule(
     if player.id not in case.overrulers:
         case.overrulers = [*case.overrulers, player.id]
         game.note(f"{who(player)} votes to overrule the ruling on dispute {dispute.number}.")
+    return _count_objections(game, case)
+
+
+@judges.on(Left)
+@judges.on(WentInactive)
+def stop_waiting_for_the_absent(game: Game, _gone: Left | WentInactive) -> None:
+    for case in _open_to(game, None) if game.phase in NOT_ENDED else ():
+        if game.state.get(Judgment, case.id) and any(each.id in case.overrulers for each in active_humans(game)):
+            _count_objections(game, case)
+
+
+def _count_objections(game: Game, case: Judgment) -> str:
+    """Set the ruling aside if enough players object, and return what to tell the last of them."""
+    dispute = dispute_of(game, case)
     is_enough = rules.said(game, rules.OVERRULED, dispute)
     needed = [each for each in active_humans(game) if each.id not in (case.judge_id, *case.overrulers)]
     if is_enough is None and needed:
@@ -121,9 +135,10 @@ def overrule(
     if is_enough is False:
         return f"Your vote is in, but the ruling stands so far. {_terms(game, case)}"
     game.say(f"⚖️ The ruling on dispute {dispute.number} is overruled.")
-    game.hooks.report(Overruled(dispute, disputes.ruling_judge(game, dispute), dispute.verdict, tuple(case.overrulers)))
+    overruled = Overruled(dispute, disputes.ruling_judge(game, dispute), dispute.verdict, tuple(case.overrulers))
     disputes.set_aside(dispute)
-    cases.pass_on(game, case)
+    if cases.is_left_unassigned(game, case, overruled):
+        cases.pass_on(game, case)
     return "It is overruled."
 
 

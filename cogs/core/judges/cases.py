@@ -14,6 +14,7 @@ from bot.api import (
     Game,
     Message,
     Option,
+    Order,
     Refusal,
     Typed,
     Waits,
@@ -154,8 +155,20 @@ def pass_on(game: Game, case: Judgment) -> None:
     put_before(game, dispute, rules.choose(game, dispute, case.passed_over, judge_of(game, case)), case.passed_over)
 
 
-@judges.on(DisputeRaised)
+def is_left_unassigned(game: Game, case: Judgment, fact: Fact) -> bool:
+    """Let rules hear at once that a case has lost its judge. Return False if one of them assigned it to another."""
+    judge_id, case.judge_id = case.judge_id, 0
+    with game.savepoint():
+        game.hooks.report(fact)
+    if game.state.get(Judgment, case.id):
+        case.judge_id = judge_id
+    return bool(game.state.get(Judgment, case.id))
+
+
+@judges.on(DisputeRaised, Order.FINALLY)
 def find_a_judge(game: Game, raised: DisputeRaised) -> None:
+    if game.state.find(Judgment, raised.dispute.id) or raised.dispute.ruling is not None:
+        return
     if rules.players_judge(game):
         bench = rules.bench(game)
         barred = [each.id for each in bench.barred] if bench else []
@@ -217,10 +230,11 @@ def judgment_form(game: Game, player: Player, typed: Typed) -> Form:
 
 
 def stand_aside(game: Game, case: Judgment, sitting: Player) -> None:
-    """Announce that a judge is recused, and report it. The caller then finds another."""
+    """Announce that a judge is recused, and find another."""
     dispute = dispute_of(game, case)
     game.say(f"⚖️ {who(sitting)} is recused from dispute {dispute.number}.")
-    game.hooks.report(JudgeRecused(dispute, sitting))
+    if is_left_unassigned(game, case, JudgeRecused(dispute, sitting)):
+        pass_on(game, case)
 
 
 @judges.action("recuse", "Step down from judging a dispute", phases=NOT_ENDED, weight=0.1)
@@ -230,9 +244,7 @@ def recuse(game: Game, player: Player, dispute: Own) -> str:
         game.say(f"⚖️ {who(player)} stays out of the vote on dispute {dispute.number}.")
         prompts.excuse(game, asked[0], player)
     else:
-        case = _case_before(game, player, dispute)
-        stand_aside(game, case, player)
-        pass_on(game, case)
+        stand_aside(game, _case_before(game, player, dispute), player)
     return f"You are recused from dispute {dispute.number}."
 
 
@@ -263,7 +275,8 @@ def end_the_hearing(game: Game, prompt: Prompt) -> None:
         return
     if prompt.asked:
         game.say(f"⚖️ {who(sitting)} has not ruled on dispute {dispute.number} in time.", ping=[sitting])
-        game.hooks.report(JudgeLate(dispute, sitting))
+        if not is_left_unassigned(game, case, JudgeLate(dispute, sitting)):
+            return
     if not (prompt.asked and _decide_by_default(game, dispute, "The judge was late.")):
         pass_on(game, case)
 

@@ -65,7 +65,10 @@ def lists_of_disputes(_game: Game) -> Iterable[Value]:
 
 
 def _lend(pattern: str, fact: type[Fact]) -> None:
-    @judges.event(pattern, fact, dispute=DISPUTE_TYPE, caller="player", judge="player")
+    # A new dispute gets its judge only once rules have had the chance to assign it.
+    judged = {} if fact is DisputeRaised else {"judge": "player"}
+
+    @judges.event(pattern, fact, dispute=DISPUTE_TYPE, caller="player", **judged)
     def bind(game: Game, happened: Any) -> dict[str, Any]:
         dispute = happened.dispute
         judge = happened.judge if hasattr(happened, "judge") else _judge(game, dispute)
@@ -106,4 +109,3 @@ def recuse_the_judge(game: Game, dispute: Which) -> None:
     if not (case and sitting):
         raise Absent(f"Dispute {dispute.number} is not before a judge.")
     cases.stand_aside(game, case, sitting)
-    cases.pass_on(game, case)

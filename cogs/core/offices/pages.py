@@ -71,5 +71,6 @@ def resign(game: Game, player: Player, office: Annotated[str, _HELD]) -> str:
     if held is None:
         raise Refusal("You don't hold that office.")
     game.say(f"{who(player)} resigns.")
+    tenure.resigned_by.set(game, held, player)
     tenure.appoint(game, held, None)
     return f"You are no longer {escape(held.name)}."

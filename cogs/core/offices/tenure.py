@@ -23,10 +23,22 @@ from bot.api import (
     escape,
     everyone,
     fold,
+    lawmaking,
     prompts,
     who,
 )
-from bot.api.effects import LIST, Defined, answers, check_bypass, frame_of, isolation, schedules, sentence, times
+from bot.api.effects import (
+    LIST,
+    Defined,
+    answers,
+    check_bypass,
+    frame_of,
+    from_first_release,
+    isolation,
+    schedules,
+    sentence,
+    times,
+)
 from cogs.core.offices.rules import offices
 from cogs.core.roster.rules import Joined, Leaving, Left, Statuses, active_humans
 from cogs.core.standing.blocks import check_unguarded, declared, declarer, definitions, in_effect, is_titled, key_named
@@ -133,6 +145,8 @@ offices.lend_type(
     in_play=lambda game, office: is_titled(game, OFFICE, office.key),
 )
 _vacated_by: Trait[Player | None] = offices.trait("vacated by", "player", None, of=TYPE, lent=False)
+#: This is the last holder, if they resigned and the office is still vacant.
+resigned_by: Trait[Player | None] = offices.trait("resigned by", "player", None, of=TYPE, lent=False)
 
 
 @offices.values("game")
@@ -193,10 +207,11 @@ def _carry_on(game: Game, office: Office, defined: Defined, *, vacancy: timedelt
         _schedule_succession(game, office, defined, vacancy=vacancy)
 
 
-def appoint(game: Game, office: Office, player: Player | None) -> None:
+def appoint(game: Game, office: Office, player: Player | None, *, is_new: bool = True) -> None:
     """Give the office to the player, or vacate it with None.
 
     Appointing the holder again starts a new term. An office that fills itself does so once this action is over.
+    Without `is_new`, the office's `when filled` block does not run.
     """
     if player and player.seat is None:
         raise Absent(f"{who(player)} has left the game.")
@@ -204,6 +219,8 @@ def appoint(game: Game, office: Office, player: Player | None) -> None:
     before, name = holder_of(game, office), escape(office.name)
     _vacated_by.set(game, office, None if player else last_holder_of(game, office))
     office.holder_id = player.id if player else None
+    if player:
+        resigned_by.set(game, office, None)
     if player and player is not before:
         game.say(f"🎖️ {who(player)} becomes {name}{f', after {who(before)}' if before else ''}.", ping=[player])
     elif before:
@@ -214,7 +231,7 @@ def appoint(game: Game, office: Office, player: Player | None) -> None:
         _schedule_succession(game, office, defined, vacancy=_RETRY if office.since == game.clock else timedelta(0))
     if player is not before:
         office.since = game.clock
-        if player and defined and defined.body:
+        if player and is_new and defined and defined.body:
             isolation.guarded(game, defined.rule, partial(defined.body.run, frame_of(game, {"player": player})))
         game.hooks.report(HandedOver(office, player, before))
         game.hooks.report(CardsOutdated())
@@ -236,7 +253,11 @@ def choose_a_successor(game: Game, office_id: int) -> None:
         return
     rule = defined.formulas.get("successor")
     heir = isolation.worked_out(game, defined.rule, rule, {}) if rule else None
-    appoint(game, office, heir if heir and heir.seat and _eligible(game, defined, heir) else None)
+    # Otherwise a resignation would be undone at once, and would earn what `when filled` gives as often as one liked.
+    is_back = heir is resigned_by.get(game, office) and not from_first_release(game, defined.rule)
+    if is_back and office.since and game.clock - office.since < _RETRY:
+        heir = None
+    appoint(game, office, heir if heir and heir.seat and _eligible(game, defined, heir) else None, is_new=not is_back)
     if office.holder_id is None:
         _schedule_succession(game, office, defined, vacancy=_RETRY)
 
@@ -363,13 +384,18 @@ def keep_up_with_the_law(game: Game, _fact: Fact) -> None:
     """
     for office in game.state.all(Office):
         defined = in_effect(game, OFFICE, office.key)
-        if defined is None:
+        is_in_use = office.holder_id or election.open(game, office)
+        if game.citation and is_in_use and not is_titled(game, OFFICE, office.key):
+            # The rest of the proposal may give the office to another rule.
+            lawmaking.report_afterwards(game, LawChanged())
+        elif defined is None:
             succession.cancel(game, office)
             for prompt in election.open(game, office):
                 prompts.withdraw(game, prompt)
             if not is_titled(game, OFFICE, office.key):
                 office.holder_id, office.since = None, None
                 _vacated_by.set(game, office, None)
+                resigned_by.set(game, office, None)
         elif (office.holder_id and "term" not in defined.fields) or not (
             succession.row(game, office) or election.open(game, office)
         ):

@@ -42,8 +42,21 @@ KEEPS_IF = rounds.formula(
 KEEPS_SECTION = rounds.formula("a new round keeps {value}", "a new round keeps rule 1", "rule")
 
 
+def _known(game: Game) -> list[str]:
+    """Return all that `rounds.keeps` can list."""
+    effects = standing_effects(game)
+    names = [name for thing in things.in_play(game) for name in things.names(thing)]
+    names += [name for own in effects.own_values.values() for value in own if value.set for name in value.names]
+    names += [name for kind in effects.kinds.values() for name in (kind.name, *kind.plurals)]
+    return [*map(fold, names), *SORTS, "everything", "nothing", "players"]
+
+
 def _listed(game: Game) -> list[str]:
-    return [name for each in re.split(r",|\band\b", game.settings.text(SETTING)) if (name := fold(each))]
+    """Split `rounds.keeps` at each comma, and at each "and" that is not part of a name."""
+    text = game.settings.text(SETTING)
+    whole = sorted((name for name in (_known(game) if "and" in fold(text) else ()) if " and " in name), reverse=True)
+    cut = rf"\b((?:the )?(?:{'|'.join(map(re.escape, whole)) or '(?!)'}))(?= and |$)|\band\b"
+    return [name for part in text.split(",") for each in re.split(cut, fold(part)) if (name := fold(each or ""))]
 
 
 def _keeps(game: Game, sort: str, *names: str) -> bool:
@@ -57,11 +70,7 @@ def refuse_an_unknown_name(game: Game, changed: SettingChanged) -> None:
     """Refuse a name that means nothing, since what it was meant for would be cleared without warning."""
     if changed.key != SETTING:
         return
-    effects = standing_effects(game)
-    names = [name for thing in things.in_play(game) for name in things.names(thing)]
-    names += [name for own in effects.own_values.values() for value in own if value.set for name in value.names]
-    names += [name for kind in effects.kinds.values() for name in (kind.name, *kind.plurals)]
-    known = [*map(fold, names), *SORTS, "everything", "nothing", "players"]
+    known = _known(game)
     for name in _listed(game):
         if name not in known and name.removeprefix("the ") not in known:
             raise Refusal(

@@ -19,6 +19,7 @@ from bot.api import (
     Wanted,
     escape,
     fold,
+    lawmaking,
     quote,
     who,
     with_names,
@@ -199,8 +200,11 @@ def keep_up_with_the_law(game: Game, _fact: Fact) -> None:
     """Remove each team whose rule is gone, so that a later one has none of its secrets. Remake a restored rule's."""
     for defined in definitions(game, TEAM).values():
         declarer(Team)(game, defined.name, {})
-    for team in game.state.all(Team):
-        if not is_titled(game, TEAM, team.key):
+    for team in [each for each in game.state.all(Team) if not is_titled(game, TEAM, each.key)]:
+        if game.citation:
+            # The rest of the proposal may give the team to another rule.
+            lawmaking.report_afterwards(game, LawChanged())
+        else:
             variables.forget_secrets(game, team)
             game.state.remove(team)
 
