@@ -55,7 +55,12 @@ def split(text: str, separator: str) -> list[str]:
     """Return the parts between the separators, trimmed, and leave out any that is empty."""
     if not separator:
         raise Refusal("Give something to split at, or use `words` or `letters`.")
-    return [trimmed for part in text.split(separator) if (trimmed := part.strip())]
+    return [trimmed for part in _cut(text, separator) if (trimmed := part.strip())]
+
+
+def _cut(text: str, at: str) -> list[str]:
+    """Return the parts between each match of `at`, whatever its case and whether its quotes are curly."""
+    return re.split(re.escape(straighten(at)).translate(_ANY_QUOTE), text, flags=re.IGNORECASE)
 
 
 def join(parts: list[str], separator: str) -> str:
@@ -70,8 +75,7 @@ def replace(text: str, old: str, new: str) -> str:
     """Return the text with `new` wherever it has `old`, whatever its case and whether its quotes are curly."""
     if not old:
         raise Refusal("Give some text to replace.")
-    pattern = re.escape(straighten(old)).translate(_ANY_QUOTE)
-    return join(re.split(pattern, text, flags=re.IGNORECASE), new)
+    return join(_cut(text, old), new)
 
 
 def for_display(text: str) -> str:

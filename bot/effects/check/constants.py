@@ -1,5 +1,7 @@
 """Works out arithmetic on written numbers as it is checked, so that a result out of range is refused in good time."""
 
+from contextlib import suppress
+
 from lark import Token, Tree
 
 from bot.effects.check import functions, readings
@@ -22,6 +24,13 @@ def _is_constant(checker: Checker, node: Tree[Token]) -> bool:
     elif node.data not in _SUMS:
         return node.data in {"number", "length"}
     return all(_is_constant(checker, each) for each in parts)
+
+
+def is_zero(checker: Checker, node: Tree[Token], checked: Expression) -> bool:
+    """Return whether the node is made only of written numbers, and comes to 0."""
+    with suppress(Refusal), checker.game.hooks.counting_apart(MAX_STEPS - _BUDGET):
+        return not checker.doubts and _is_constant(checker, node) and not checked.run(Frame(checker.game))
+    return False
 
 
 def out_of_range(checker: Checker, node: Tree[Token], checked: Expression) -> str | None:

@@ -246,6 +246,13 @@ def input_name(checker: Checker, name: Phrase, kind: Type) -> str:
     key = new_variable(checker, name, kind)
     if key in checker.variables or (" " in key and len(name) > 1):
         raise name.mistake("An input needs a one-word name of its own.")
+    if (hidden := checker.symbols.value("game", key)) and not hidden.gives_way:
+        problem = f"The input {echo(key)} hides the game's own {echo(key)}."
+        # A list's name, such as `players`, is a natural one for an input, and most lists can't be set by mistake.
+        if hidden.type.startswith(LIST) and not hidden.set:
+            checker.cautions.append(f"{problem} To use both, give the input another name.")
+        else:
+            checker.doubts.append(name.mistake(f"{problem} Give the input another name."))
     checker.variables[key] = kind
     return key
 

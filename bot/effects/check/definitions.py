@@ -294,6 +294,8 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
         elif label in plan.fields:
             if isinstance(period := found.fields[label], schedules.Period) and not period.times:
                 _doubt_a_plain_month(checker, value)
+            if label == "cost" and isinstance(fixed := found.fields[label], dict) and (why := prices.unpayable(fixed)):
+                checker.doubts.append(value.mistake(why))
             lines.append(f"{label.capitalize()}: {escape(value.text)}.")
         elif label in plan.formulas:
             scope = pure.inside(plan.formula_variables) if plan.pure else checker.inside(reads_secrets=False)

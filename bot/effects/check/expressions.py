@@ -268,6 +268,8 @@ class _TreeChecker:
             problem = f"`{sign}` can't join {values.a(first.type)} and {values.a(second.type)}."
             raise Refusal(f"{problem} Write a length of time like `3 days`.")
         apply = _ARITHMETIC[_sign(sign)]
+        if apply is operator.truediv and constants.is_zero(self.checker, right, second):
+            self.checker.doubts.append(self.mistake(right, "That divides by zero."))
 
         def work_out(frame: Frame) -> Fraction:
             a, b = first.run(frame), second.run(frame)

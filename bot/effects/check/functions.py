@@ -212,7 +212,9 @@ def _call_if(arguments: list[Argument]) -> Expression:
     if len(arguments) != 3:
         raise Refusal("`if` takes a test and two values, as in `if(turn > 10, 60, 100)`.")
     test, first = arguments[0].check("yes/no"), arguments[1].check()
-    second = arguments[2].check(None if first.type == values.EMPTY_LIST else first.type)
+    second = arguments[2].check(None if first.type in {values.EMPTY_LIST, values.NOTHING} else first.type)
+    if first.type == values.NOTHING and not values.is_row(second.type):
+        raise Refusal(f'`nothing` stands for a player or a thing, not {values.a(second.type)}. Try 0, "" or `list()`.')
     if first.type == values.EMPTY_LIST and not second.type.startswith(LIST):
         raise Refusal(f"`if` gives one kind of value, and these are a list and {values.a(second.type)}.")
     case = f"{first.within(Binding.PHRASE).words} if {test.within(Binding.NEGATION).words}"

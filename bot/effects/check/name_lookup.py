@@ -158,6 +158,8 @@ def attribute(checker: Checker, whose: Expression, typed: str, *, written: bool)
     def of_each(frame: Frame) -> list[Any]:
         owners = whose.run(frame)
         frame.game.hooks.step(len(owners))
+        if _is_a_players_name(checker, value, kind):
+            return [each.name for each in owners]
         if AFTER_FIRST_RELEASE in checker.names:
             owners = [each for each in owners if not isinstance(each, Player) or each.seat]
         found = (costs.paid(frame.game, _read, frame.game, value, present(frame.game, each)) for each in owners)
@@ -166,6 +168,11 @@ def attribute(checker: Checker, whose: Expression, typed: str, *, written: bool)
     # "The number of rules" would be how many there are.
     part = "numbers" if value.names[0] == "number" else _display_name(value)
     return Expression(LIST + value.type, of_each, f"the {part} of {whose.words}")
+
+
+def _is_a_players_name(checker: Checker, value: Value, owner: str) -> bool:
+    """Return whether this is the one value that can be read of a player who has left."""
+    return (owner, value.names) == ("player", ("name",)) and AFTER_FIRST_RELEASE in checker.names
 
 
 def _read(game: Game, value: Value, owner: Any) -> Any:
@@ -218,6 +225,7 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         if written and AFTER_FIRST_RELEASE in checker.names:
             frame.variables[owner_key] = found
         readable = whose is None or found in run_state(frame.game).departing
+        readable = readable or bool(found and whose and _is_a_players_name(checker, value, whose.type))
         return _read(frame.game, value, found if readable else present(frame.game, found))
 
     def assign(frame: Frame, new: Any) -> str | None:

@@ -121,6 +121,9 @@ def occasion(
         _refuse_if_out_of_reach(checker, phrase, use)
         known = event_examples(game, events)
         raise not_understood(phrase, {pattern: f"when {words}" for pattern, words in known.items()}, "event")
+    if "gives|trades" in found.event.pattern and phrase.words[2] == "trades":
+        advice = "This would cover gifts too. Write `gives` for both, or `a trade is made` for trades alone."
+        checker.doubts.append(phrase.mistake(advice))
     return _with_acting_rule(checker, _with_quoted_names(checker, found, block, use), block) if block else found
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from bot.effects import values
@@ -13,6 +14,7 @@ from bot.engine.game import Game
 from bot.engine.vocabulary import Blueprint
 from bot.text.markdown import escape
 from bot.text.names import fold
+from models import Thing
 
 FIXED_ONLY = (
     "This price must be fixed, like `3 points`. Only an `action` can have a cost that is worked out, "
@@ -36,6 +38,14 @@ class Price:
     amount: Expression
     currency: Callable[[Frame], Any]
     words: str
+
+
+def unpayable(price: dict[Thing, Fraction]) -> str | None:
+    """Return why nobody could pay a fixed price, if it has a fraction of something that can't be divided."""
+    split = next((thing for thing, due in price.items() if due.denominator != 1 and (thing.whole or thing.item)), None)
+    if split is None:
+        return None
+    return f"Nobody could pay that, since {escape(split.plural)} can't be divided. Write a whole number."
 
 
 def _currency_start(game: Game, plan: Blueprint, phrase: Phrase) -> int | None:

@@ -139,8 +139,22 @@ def check(checker: Checker, node: Node, sequence: CheckSequence) -> Question:
     if found.default and not found.options[found.default].words and set(found.handlers) == {"when answered"}:
         advice = "Silence runs the default's `option` block, which is empty, and not `when answered`. Move the work"
         checker.doubts.append(node.head.mistake(f"{advice} into the `option` blocks, or add `when unanswered`."))
+    _warn_of_a_rival_option(checker, found)
     found.words = under(_heading(found), lines)
     return found
+
+
+def _warn_of_a_rival_option(checker: Checker, found: Question) -> None:
+    """Warn if a poll ends on one option's votes, at which point another might be ahead and do something."""
+    test = fold(found.early.source) if found.early else ""
+    named = [each for each in found.options if re.search(rf"(?<!\w){re.escape(fold(each))} vote", test)]
+    if named and (
+        rival := next((each for each, step in found.options.items() if step.words and each not in named), "")
+    ):
+        checker.cautions.append(
+            f"If {echo(rival, 80)} is ahead when the votes for {echo(named[0], 80)} end the poll, its block still "
+            "runs. To let the test decide, leave the options empty, and use `if` in `when counted`."
+        )
 
 
 def _labels(node: Node) -> list[str]:

@@ -168,11 +168,11 @@ def text_arguments(checker: Checker, function: str, nodes: Sequence[Any], wanted
 
 
 def reads_a_value_of(node: Any, name: str) -> bool:
-    """Return whether a test reads `name's …`, outside any part of it where that name could mean something else."""
+    """Return whether a test reads a value of `name` other than its name, outside any part that rebinds `name`."""
     if not hasattr(node, "data"):
         return False
     if node.data == "attribute" and bare_name(node.children[0]) == name:
-        return True
+        return bare_name(node.children[-1]) != "name"
     has_a_measure = node.data == "call" and bare_name(node.children[0]) in _MEASURERS
     parts = node.children[:2] if has_a_measure or node.data == "where" else node.children
     return any(reads_a_value_of(each, name) for each in parts)

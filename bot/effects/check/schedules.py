@@ -131,6 +131,7 @@ def read_period(text: str, *, by_calendar: bool = False) -> Period:
     A plain "month" or "year" is a length of time unless `by_calendar` is true.
     """
     text = re.sub(r"\b(?:12 )?(?:noon|midday)\b", "12:00", fold(text))
+    text = re.sub(r"^week,? on (?=mon|tue|wed|thu|fri|sat|sun)", "", text)
     text = re.sub(r"^day at (?:12 )?midnight\b", "day at 00:00", text)
     if "midnight" in text.split():
         raise Refusal("Midnight could be either end of that day. Write 00:00 for its start, or 23:59 for its end.")

@@ -37,6 +37,9 @@ _ABOUT_THE_RESULT = {
     "enacted": {"proposal", "enacted"},
 }
 
+#: This opens the reason for suspending a rule whose effects fail their check.
+BROKEN = "They no longer make sense."
+
 
 class Objections(set[str]):
     """This scratch value holds the keys of the `forbid` blocks that have objected. It outlasts their refusal."""
@@ -108,6 +111,11 @@ def _caps_length(guard: Trigger) -> bool:
     return 0 < len(caps) == guard.node.head.words.count("text") and "title" not in guard.node.head.words
 
 
+def _still_guards(game: Game, block: Trigger) -> bool:
+    """Return whether a guard outlasts its rule's suspension, which anyone could cause by repealing what it uses."""
+    return (block.rule.suspended or "").startswith(BROKEN) and AFTER_FIRST_RELEASE in game.law.version(block.rule).names
+
+
 def _matching_blocks(
     game: Game, attempt: Attempt, word: str, among: list[Trigger] | None = None
 ) -> Iterator[tuple[Trigger, dict[str, Any]]]:
@@ -119,7 +127,8 @@ def _matching_blocks(
     effects, running = standing_effects(game), run_state(game).instead_blocks
     for each in (effects.interventions if among is None else among) if game.phase is not Phase.SETUP else ():
         assert each.block.occasion is not None
-        if each.node.head.words[0] == word and (among or effects.runs(each.rule)) and _place(each) not in running:
+        holds = among or effects.runs(each.rule) or (isinstance(attempt, ChangeRule) and _still_guards(game, each))
+        if each.node.head.words[0] == word and holds and _place(each) not in running:
             retests = isinstance(attempt, ChangeRule) and attempt.is_made and _ABOUT_THE_RESULT[attempt.change]
             if retests and word != "allow" and retests.isdisjoint(each.node.head.words):
                 continue
@@ -148,7 +157,10 @@ def _objection_among(game: Game, attempt: Attempt, among: list[Trigger] | None) 
     for each, variables in _binding_blocks(game, attempt, "forbid", among):
         game.scratch(Objections).add(each.key)
         reason = each.block.saying and worked_out(game, each.rule, each.block.saying, variables)
-        return f"Rule {each.rule.shown} forbids that. {escape(for_display(reason)) if reason else each.block.words[0]}"
+        assert each.block.occasion is not None
+        case = each.block.occasion.words + (f", if {each.block.condition.words}" if each.block.condition else "")
+        why = escape(for_display(reason)) if reason else f"The ban applies when {case}."
+        return f"Rule {each.rule.shown} forbids that. {why}"
     return None
 
 

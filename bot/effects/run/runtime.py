@@ -306,7 +306,7 @@ def recheck_rules(game: Game, _changed: Fact) -> None:
             # The rest of the proposal may repeal the rule, or mend it. Meanwhile it does not run.
             lawmaking.report_afterwards(game, _ChangesOver())
         else:
-            suspend(game, rule, f"They no longer make sense. {refusal}")
+            suspend(game, rule, f"{interventions.BROKEN} {refusal}")
     sync_timers(game)
 
 

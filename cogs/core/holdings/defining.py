@@ -11,7 +11,9 @@ from bot.api import (
     Attempt,
     Game,
     LawChanged,
+    Order,
     Refusal,
+    RuleChanged,
     echo,
     fold,
     players,
@@ -20,17 +22,19 @@ from bot.api import (
 )
 from bot.api.effects import already_defined, interventions, read_name, standing_effects, values
 from cogs.core.holdings import market, things
-from cogs.core.holdings.rules import fit_to_terms, hand_out_start, holdings
+from cogs.core.holdings.rules import fit_to_terms, hand_out_start, held, holdings
 from cogs.core.holdings.terms import doubt_a_formula, read_terms, refuse_formulas, stated_terms, with_defaults
 from cogs.core.holdings.things import ITEM, QUANTITY, THING
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.holdings.verbs import Named, check_not_secured
-from models import Holding, Lot, Player, Rule, Thing
+from models import Holding, Lot, Player, Rule, RuleVersion, Thing
 
 #: An abolished thing has this scope, which is never in force. Holdings of it are kept, in case that is reversed.
 ABOLISHED = "abolished"
 _MOST_ALIASES = 10
 NEW_NAME = Arg("Its name", lambda _, typed: read_name(typed))
+#: This has the ids of all the rules that define a thing, with spaces between them, if there are several.
+_DEFINERS = holdings.trait("defining_rules", "text", "", of=QUANTITY, lent=False)
 
 
 @holdings.verb("abolish {thing}", "abolish karma", cost=500)
@@ -92,13 +96,36 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
         raise Refusal(f"{echo(name)} is already {'an item' if thing.item else 'a quantity'}. Choose another name.")
     if thing in things.in_play(game):
         check_not_secured(game, thing)
+        if rule and thing.rule_id not in (None, rule.id):
+            definers = [*_DEFINERS.get(game, thing).split(), str(thing.rule_id), str(rule.id)]
+            _DEFINERS.set(game, thing, " ".join(dict.fromkeys(definers)))
         return thing, False
+    _DEFINERS.set(game, thing, "")
     thing.scope, thing.rule_id = None, rule.id if rule else None
     left_over: list[Holding | Lot] = [*game.state.all(Holding), *game.state.all(Lot)]
     for row in left_over:
         if row.thing_id == thing.id:
             game.state.remove(row)
     return thing, True
+
+
+@holdings.on(RuleChanged, Order.FIRST)
+def follow_the_defining_rules(game: Game, changed: RuleChanged) -> None:
+    """Keep a thing while any rule that defines it stands. As it comes back, equip those who joined meanwhile."""
+    for thing in game.state.all(Thing) if changed.event in {"repealed", "re-enacted"} else ():
+        home = game.state.get(Rule, thing.rule_id or 0)
+        if home is None:
+            continue
+        is_back = home is changed.rule and not home.repealed
+        definers = (game.state.need(Rule, int(each)) for each in _DEFINERS.get(game, thing).split())
+        if home.repealed and (heir := next(filter(game.law.stands, definers), None)):
+            thing.rule_id, is_back = heir.id, changed.event == "re-enacted"
+        if is_back:
+            versions = game.state.select(RuleVersion).where(RuleVersion.rule_id == home.id)
+            # Ids come from one counter, so a player with a higher one came after the repeal.
+            gone = max(each.id for each in game.state.query(versions) if each.event == "repealed")
+            late = [each for each in players.seated(game) if each.id > gone and not held(game, each, thing)]
+            hand_out_start(game, thing, late)
 
 
 @holdings.verb(
@@ -260,6 +287,9 @@ def define_priced_item(
     before = _terms_of(thing)
     if any(thing in price for price in (*(costs or ()), *(proceeds or ()))):
         raise Refusal("An item can't be bought with itself.")
+    for price in (*(costs or ()), *(proceeds or ())):
+        if split := next((each for each, due in price.items() if each.whole and due.denominator != 1), None):
+            raise Refusal(f"Nobody could pay that, since {things.the(split)} can't be divided. Write a whole number.")
     if plural and not things.is_called(thing, name):
         raise Refusal(f"{echo(plural)} already means something else. Choose another plural.")
     if tradable is not None or thing.key.startswith("own:"):

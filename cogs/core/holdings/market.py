@@ -99,7 +99,8 @@ def _charged(game: Game, thing: Thing, buyer: Player | None, currency: Thing, li
     for rule, amount, _ in decide(game, COSTS, item=thing, player=buyer, price=listed) if thing.item and buyer else ():
         if not (home and is_guarded_against(game, rule, home, lawmaking.BYPASSED)):
             return Fraction(max(math.ceil(amount) if currency.item or currency.whole else amount, 0))
-    return listed
+    # The currency may have been made whole since the price was set.
+    return Fraction(math.ceil(listed)) if currency.whole else listed
 
 
 def price_of(game: Game, thing: Thing, buyer: Player | None = None) -> tuple[Thing, Fraction] | None:

@@ -42,6 +42,7 @@ Side = dict[Thing | Asset, Fraction]
 #: A side as it was typed may have shares in it, such as "half my points".
 TypedSide = list[tuple[Thing | Asset, TypedAmount]]
 ACCEPT, DECLINE = "Accept", "Decline"
+_SEPARATOR = re.compile(r"\s*(?:,(?!\d{3})|;|\s\+\s|\band\b)\s*", re.IGNORECASE)
 
 trading = holdings.rules["trading"]
 offer = holdings.prompt("offer", "An offer to trade lapses")
@@ -63,9 +64,13 @@ class Swapped(Fact):
     partner: Player
 
 
-def _split_list(typed: str) -> list[str]:
-    """Split a typed list at commas, semicolons, plus signs and "and", but not at the comma in 1,000."""
-    return list(filter(None, re.split(r"\s*(?:,(?!\d{3})|;|\s\+\s|\band\b)\s*", typed, flags=re.IGNORECASE)))
+def _split_list(typed: str, names: Iterable[str] = ()) -> list[str]:
+    """Split a typed list at commas, semicolons, plus signs and "and", but not in 1,000 or in one of `names`."""
+    joined = (rf"(?<!\w){re.escape(name)}(?!\w)" for name in names if _SEPARATOR.search(name))
+    whole = [found.span() for pattern in joined for found in re.finditer(pattern, typed, re.IGNORECASE)]
+    cuts = [cut for cut in _SEPARATOR.finditer(typed) if not any(start <= cut.start() < end for start, end in whole)]
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(typed)]
+    return [typed[start:end] for start, end in zip(starts, ends, strict=True) if start < end]
 
 
 def _read_part(game: Game, part: str) -> tuple[Thing, str]:
@@ -110,9 +115,18 @@ def _asset(game: Game, typed: str) -> Asset | None:
 
 
 def _read_side(game: Game, typed: str) -> TypedSide:
+    names = [name for thing in things.in_play(game) for name in things.names(thing)]
+    with suppress(Refusal):
+        return _read_parts(game, _split_list(typed, names))
+    # A name that a player chose is tried last, so that none can change what a plain list means.
+    names += [name for asset in game.hooks.ask(Assets()) for name in (asset.name, *asset.aliases)]
+    return _read_parts(game, _split_list(typed, names))
+
+
+def _read_parts(game: Game, parts: list[str]) -> TypedSide:
     assets: dict[str, Asset] = {}
     side: TypedSide = []
-    for part in _split_list(typed):
+    for part in parts:
         if asset := _asset(game, part):
             assets[asset.key] = asset
         else:

@@ -1,5 +1,6 @@
 """Implements the `action` and `item` blocks, with which players define their own actions and usable items."""
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -230,7 +231,9 @@ def _take(defined: Defined, game: Game, player: Player, /, **inputs: Any) -> str
 def _cost(game: Game, defined: Defined, variables: dict[str, Any]) -> Bundle:
     """Return what the action costs this time, or refuse if that can't be worked out or is below 0."""
     if defined.price is None:
-        return dict(defined.fields.get("cost", {}))
+        # A currency may have been made whole since the cost was set.
+        fixed = defined.fields.get("cost", {})
+        return {thing: Fraction(math.ceil(due)) if thing.whole else due for thing, due in fixed.items()}
     try:
         with isolation.running(game, defined.rule, standing=False):
             frame = frame_of(game, variables)

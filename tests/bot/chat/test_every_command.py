@@ -264,7 +264,7 @@ async def test_the_classic_commands_and_buttons_and_a_players_own_rule(server):
         await person.click(server.post("can overrule"), "Overrule")
     await dev("overrule", dispute=1)
     await bob("judge", dispute=1, text="It is not.")
-    await ann.submit(await ann.admin("attach", rule=105), effects="every day; Ann gains 1 / 0 points; end")
+    await ann.submit(await ann.admin("attach", rule=105), effects="every day; Ann gains 1 / (0 * turn) points; end")
     await server.wait(days=1)
     assert (await ann.click(await ann("todo"), "Mend its effects")).fields["effects"].startswith("every day")
     for words in ("Turn 4", "is overruled", "It is not.", "Rule 105 is suspended"):

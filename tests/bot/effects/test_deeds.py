@@ -195,7 +195,7 @@ def test_players_leave_and_are_seated_once_the_ballot_is_done(table):
 
 
 def test_an_order_that_was_undone_is_not_carried_out(table):
-    table.apply("when a player rolls; player leaves; player gains 1 / 0 points; end")
+    table.apply("when a player rolls; player leaves; player gains 1 / (0 * turn) points; end")
     table.do("Bob", "roll")
     assert "Bob" in table.roster()
 

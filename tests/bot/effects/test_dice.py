@@ -124,7 +124,7 @@ def test_a_die_in_a_nested_event_is_shown_once(table):
 
 
 def test_the_die_of_a_listener_that_fails_is_still_shown(table):
-    table.apply('event "Flop"; end; when Flop happens; Ann gains 1d33 points; Ann gains 1 / 0 points; end')
+    table.apply('event "Flop"; end; when Flop happens; Ann gains 1d33 points; Ann gains 1 / (0 * turn) points; end')
     table.script_dice(21)
     table.apply("trigger Flop")
     assert re.findall(r"🎲 (d.*)", table.story) == ["d33: 21"]

@@ -90,7 +90,7 @@ def test_no_event_that_can_be_heard_is_said_not_to_exist(new_table):
     for event in (each for each in examples if set(re.findall("[A-Z]{2,}", each)) <= {"KIND", "NAME", "OFFICE"}):
         for guard in (f"forbid when {event}, if no", f"instead when {event}, if no; end"):
             try:
-                table.apply(f'{guard}; announce "{{1 / 0}}"')
+                table.apply(f'{guard}; announce "{{1 / (0 * turn)}}"')
             except Refused as refusal:
                 reasons.append(str(refusal))
     assert any("can be heard with" in each for each in reasons)

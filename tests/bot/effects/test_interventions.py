@@ -23,8 +23,8 @@ def test_a_modifier_reaches_a_built_in_rule(new_table):
 
 
 def test_a_block_that_fails_is_suspended_and_the_gain_goes_ahead(table):
-    table.apply("instead when a player gains points; player gains 1 / 0 points; end")
-    table.apply("forbid when a player gains points, if 1 / 0 > 0")
+    table.apply("instead when a player gains points; player gains 1 / (0 * turn) points; end")
+    table.apply("forbid when a player gains points, if 1 / (0 * turn) > 0")
     table.apply(WORK)
     table.do("Bob", "do", action="work")
     assert (table.has("Bob", "points"), table.story.count("is suspended")) == (1, 2)

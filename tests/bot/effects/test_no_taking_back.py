@@ -31,11 +31,11 @@ def define(table, body, *lines):
 
 def test_a_roll_that_ends_in_an_error_is_public_and_spent(table):
     table.script_dice(5, 2)
-    assert "no result (dice: 5). That divides by zero" in table.do("Bob", "roll", dice="if(1d6 = 5, 1/0, 1)")
-    assert "Bob rolls if(1d6 = 5, 1/0, 1): no result" in table.story
+    assert "no result (dice: 5). That divides by zero" in table.do("Bob", "roll", dice="if(1d6 = 5, 1 / (0 * turn), 1)")
+    assert "Bob rolls if(1d6 = 5, 1 / (0 * turn), 1): no result" in table.story
     table.do("Bob", "roll")
     assert [entry.detail["dice"] for entry in table.entries()[-2:]] == [[["roll", 1, 6, 5]], [["roll", 2, 6, 2]]]
-    assert "divides by zero" in table.refusal("Bob", "roll", dice="1/0 + 1d6")
+    assert "divides by zero" in table.refusal("Bob", "roll", dice="1 / (0 * turn) + 1d6")
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,13 @@ def test_what_fails_before_any_die_is_still_refused_for_nothing(table):
 
 
 @pytest.mark.parametrize(
-    "dodge", ["player gains 1/0 points", "Ann gains 1 point; let x be 1/0", 'player does "Never"', "repeal rule 999"]
+    "dodge",
+    [
+        "player gains 1 / (0 * turn) points",
+        "Ann gains 1 point; let x be 1 / (0 * turn)",
+        'player does "Never"',
+        "repeal rule 999",
+    ],
 )
 def test_a_losing_wager_is_lost_whatever_fails_in_it(table, dodge):
     table.apply('action "Never"; only if no; end')
@@ -163,7 +169,7 @@ def test_an_answer_keeps_its_stake_when_the_rest_fails(table):
 
 def test_an_admin_whose_effects_are_refused_has_spent_their_dice_in_public(table):
     with pytest.raises(Refused, match="divides by zero"):
-        table.apply("Ann gains 1d20 points; Ann gains 1/0 points")
+        table.apply("Ann gains 1d20 points; Ann gains 1 / (0 * turn) points")
     assert "Ann tried `admin.apply`. It was refused after throwing dice" in table.story
     assert table.has("Ann", "points") == 0
     table.apply("Ann gains 1d20 points")
@@ -178,7 +184,7 @@ def test_an_admin_cannot_guess_a_secret_unseen(table):
 
 
 def test_a_rule_or_a_proposal_that_fails_has_spent_its_dice(table):
-    table.apply("when a player votes; player gains 1d20 / 0 points; end; Bob gains 1 point")
+    table.apply("when a player votes; player gains 1d20 / (0 * turn) points; end; Bob gains 1 point")
     number = table.propose("Ann", effects="Ann gains 1d20 points; Ann gains 1 / Bob's points points")
     table.apply("Bob loses 1 point")
     table.vote(number, Ann="yes")
@@ -206,10 +212,10 @@ def test_a_random_action_is_either_refused_without_a_trace_or_paid_for(table):
         "player pays 50 coins to Ann",
         "let x be 1 / (1d2 - 1)",
         "set player's coins to 1d6 - 4",
-        "if code = 1; player gains 1/0 coins; end",
+        "if code = 1; player gains 1 / (0 * turn) coins; end",
         "random(players) loses 1 / code coins",
         "if 1d2 = 1; repeal rule 999; end",
-        "Ann gains 1/0 points",
+        "Ann gains 1 / (0 * turn) points",
         "Ann gains 1 point",
     ]
     actions = [
@@ -255,7 +261,7 @@ def test_an_answer_cannot_undo_a_loss_by_starving_the_rules_that_hear_of_it(tabl
 
 
 def test_a_timer_that_fails_after_a_die_has_spent_it_and_is_not_run_again(table):
-    table.apply("every 1 day; Ann gains 1d20 points; Ann gains 1/0 points; end")
+    table.apply("every 1 day; Ann gains 1d20 points; Ann gains 1 / (0 * turn) points; end")
     table.wait(days=3)
     assert (table.has("Ann", "points"), "is suspended" in table.story) == (0, True)
     table.apply("Ann gains 1d20 points")

@@ -6,7 +6,9 @@ from tests.harness.effects import table_that_stays_active  # noqa: F401
 def test_a_dealt_hand_comes_in_one_notice_and_a_deal_that_is_undone_in_none(table):
     deal = "for each card in numbers(1, 3); add card to Bob's hand; end"
     table.apply("each player secretly has hand, which is a list of numbers")
-    table.apply(f'action "Deal"; when taken; {deal}; end; end; every 2 days; {deal}; Ann gains 1 / 0 points; end')
+    table.apply(
+        f'action "Deal"; when taken; {deal}; end; end; every 2 days; {deal}; Ann gains 1 / (0 * turn) points; end'
+    )
     table.do("Ann", "do", action="Deal")
     told = table.do("Bob", "todo")
     assert told.count("in secret") == 1

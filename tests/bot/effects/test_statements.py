@@ -53,7 +53,7 @@ def test_spelling_does_not_matter(hats, effects):
         ("set voting.period to 5", "write `change voting.period to"),
         ("Ann gains (3 points", "stops too soon"),
         ('Ann gains 3 "points', "column 13: This quotation mark has no partner"),
-        ("Ann gains 1/0 points", "divides by zero"),
+        ("Ann gains 1 / (0 * turn) points", "divides by zero"),
         ("Ann gains 999999999 * 999999999 points", "too large"),
         ("Ann gains " + "(" * 500 + "1" + ")" * 500 + " points", "at most 400"),
         ("Ann gains " + "abs(" * 55 + "1" + ")" * 55 + " points", "more than 50 operations"),

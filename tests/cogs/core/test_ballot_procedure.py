@@ -161,7 +161,7 @@ def test_an_office_adopts_rejects_closes_and_extends(table):
 def test_a_vacant_deciding_office_and_a_broken_formula_leave_the_vote_as_it_was(table):
     table.apply('office "Judge"; end; proposals are decided by the Judge')
     for formula in ("a player may vote if", "voting stays open if", "voting closes early if", "a proposal fails if"):
-        table.apply(f"{formula} 1 / 0 > 1")
+        table.apply(f"{formula} 1 / (0 * turn) > 1")
     table.adopt()
     assert table.story.count("is suspended") == 4
 

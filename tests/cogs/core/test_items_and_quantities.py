@@ -162,7 +162,7 @@ def test_a_replaced_gain_covers_gifts_trades_sales_and_payments_and_the_giver_st
 
 
 def test_a_block_that_fails_lets_the_gift_go_ahead(shop):
-    shop.apply("instead when a player gains gems; player gains 1 / 0 gems; end")
+    shop.apply("instead when a player gains gems; player gains 1 / (0 * turn) gems; end")
     shop.do("Ann", "give", player="Bob", item="gems")
     assert shop.everyones("gems") == [9, 11, 10, 10]
 

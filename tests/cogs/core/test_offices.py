@@ -85,7 +85,8 @@ def test_an_office_rests_with_a_suspended_rule_and_goes_with_a_repealed_one(tabl
 
 
 @pytest.mark.parametrize(
-    "how", ["when the Chair changes; set Chair to nobody; end", "when Chair changes; Ann gains 1 / 0 points; end"]
+    "how",
+    ["when the Chair changes; set Chair to nobody; end", "when Chair changes; Ann gains 1 / (0 * turn) points; end"],
 )
 def test_a_rule_that_spoils_every_succession_does_not_stop_the_clock(table, how):
     table.apply(f"{BY_SEAT}; {how}")

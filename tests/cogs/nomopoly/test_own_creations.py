@@ -77,7 +77,7 @@ def test_a_players_spell_of_return_still_leads_out_of_the_null_space(boards):
 def test_a_spell_that_threw_a_die_or_tested_a_secret_is_paid_for(boards):
     game = boards("spells")
     game.apply("""the game secretly has code
-        spell "Fizzle"; cost: 5 mana; when cast; player gains 1d6 / 0 money; end; end
+        spell "Fizzle"; cost: 5 mana; when cast; player gains 1d6 / (0 * turn) money; end; end
         spell "Pry"; cost: 7 mana; only if code = 1; when cast; player wins; end; end
         set Bob's mana to 20""")
     game.do("Bob", "cast", spell="Fizzle")
