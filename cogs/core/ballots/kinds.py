@@ -214,6 +214,9 @@ def _names(game: Game) -> list[str]:
 
 
 def _never_its_type(game: Game, text: str) -> str | None:
+    if game.record.started_at is None:
+        # A starting book is enacted a rule at a time, so it may name a kind that a later rule defines.
+        return None
     is_unknown = fold(text) not in _names(game)
     return f"There is no kind of proposal called {echo(text)}.{hint(text, _names(game))}" if is_unknown else None
 
