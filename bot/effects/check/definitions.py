@@ -322,6 +322,8 @@ def defined(checker: Checker, rule: Rule, node: Node, earlier: Iterable[Defined]
             labels = [*plan.fields, *plan.formulas, *limit, "about", *inputs]
             handler = [f"one `{plan.handler}` block"] if plan.handler else []
             allowed = listing([*(f"`{label}:`" for label in labels), "`only if`", *handler])
+            if re.search(r"\w: *[^\s\"“][^\n;]*; *\Z", each.head.source[: each.head.start]):
+                allowed += ". A `;` ends a line, so put a text that has one in quotes"
             raise each.head.mistake(f"That doesn't belong here. It can have {allowed}.")
     if plan.word == "item" and found.body is None and (found.limit or found.conditions):
         advice = (

@@ -70,7 +70,8 @@ def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False, w
             raise Refusal(f"Whose {escape(typed)}? Name a player first, as in `Ann's {part.names[0]}`.")
     variables = list(map(_as_typed, checker.variables))
     names = [*variables, *(player.name for player in players.seated(checker.game)), *map(_as_typed, known)]
-    advice = hint(typed, names)
+    # In a block, `this proposal` is the one that wrote it, and so is never the one that its event is about.
+    advice = "" if variables and f"this {fold(typed)}" in known else hint(typed, names)
     # The singular of a list's name is meant for one of its items, so the list itself is no help as a hint.
     if checker.variables and (not advice or plural_of(fold(typed)) in known):
         advice = f" Here you can use {listing(map(escape, variables))}."

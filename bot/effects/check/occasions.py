@@ -90,9 +90,10 @@ def occasion(
             key = slots["kind"].reading(checker.symbols.kind).key
             given = {**event.variables, key: key}
             return Occasion(replace(event, variables=given), {"kind": key}, escape(phrase.text))
-        if "voters" in event.variables and (checker.names.get("voters") or checker.symbols.value("game", "voters")):
+        newer = "winners" if event.pattern.startswith("a player wins [the game]") else "voters"
+        if newer in event.variables and (checker.names.get(newer) or checker.symbols.value("game", newer)):
             # This variable is newer than some stored rules, so the game's own meaning for the word comes first.
-            event = replace(event, variables={name: kind for name, kind in event.variables.items() if name != "voters"})
+            event = replace(event, variables={name: kind for name, kind in event.variables.items() if name != newer})
         args = {name: kind for name, kind in slot_kinds(event.bind).items() if isinstance(kind, Arg)}
         return Occasion(
             event,

@@ -3,6 +3,9 @@
 import re
 
 _ADVICE = {
+    r"^(forbid|allow) when a player proposes\b.*\bif\b.*(?<!this )\bproposal's": (
+        'There is no proposal yet. Use `only if` or `channel:` in `proposal "ordinary"`, or in another kind\'s block.'
+    ),
     r"(\(|\bwith\b)[^)]*\d,[1-9]\d\d\b": (
         "A comma between digits marks thousands, so put a space after a comma that parts two numbers."
     ),
@@ -82,7 +85,7 @@ _REWORDINGS = {
 def advice_for(line: str) -> str:
     """Return advice to append to a mistake in this line, with a leading space, or "" if there is none."""
     # What is in quotes is the player's own text, and says nothing about the wording.
-    plain = re.sub(r'["“][^"”]*["”]', '""', line.strip().lower().replace("’", "'"))
+    plain = re.sub(r'\{\{\{.*?\}\}\}|["“][^"”]*["”]', '""', line.strip().lower().replace("’", "'"))
     return next((f" {advice}" for pattern, advice in _ADVICE.items() if re.search(pattern, plain)), "")
 
 

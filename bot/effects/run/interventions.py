@@ -84,7 +84,7 @@ def _register(
     also_lifted: str = "",
 ) -> Bind:
     if all(each.fact is not attempt for each in standing.attempts):
-        standing.forbids(attempt)(_objection)
+        standing.forbids(attempt)(objection)
         standing.replaces(attempt)(run_instead)
     standing.attempts.append(Event(scope, pattern, attempt, Order.USUAL, types, bind, replaces, caveat, also_lifted))
     return bind
@@ -142,7 +142,8 @@ def _matching_blocks(
                 yield each, variables
 
 
-def _objection(game: Game, attempt: Attempt) -> str | None:
+def objection(game: Game, attempt: Attempt) -> str | None:
+    """Return why a `forbid` block stops the attempt, or None. Built-in rules are not asked."""
     reason, kept = _objection_among(game, attempt, None), game.citation and game.citation.guards
     if reason or not kept:
         return reason

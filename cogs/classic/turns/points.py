@@ -72,7 +72,7 @@ def check_for_a_winner(game: Game, _fact: ProposalClosed | PointsSettled) -> Non
     scores = {player: holdings.held(game, player, points) for player in players.seated(game)}
     if scores and (best := max(scores.values())) >= game.settings.number("turns.winning_score"):
         leaders = [player for player, score in scores.items() if score == best]
-        if not (winners := [player for player in leaders if may_win(game, player)]):
+        if not (winners := [player for player in leaders if may_win(game, player, leaders)]):
             return
         verb = "share the win" if winners[1:] else "wins"
         lifecycle.end(

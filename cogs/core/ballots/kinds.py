@@ -7,7 +7,21 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from bot.api import Arg, Game, Option, Refusal, SettingTemplate, Value, choice, echo, flag, fold, hint, listing
+from bot.api import (
+    Arg,
+    Game,
+    Option,
+    Refusal,
+    SettingTemplate,
+    Value,
+    channels,
+    choice,
+    echo,
+    flag,
+    fold,
+    hint,
+    listing,
+)
 from bot.api.effects import LIST, Defined, frame_of, interventions, isolation, standing_effects
 from cogs.core.ballots.rules import (
     UNCOUNTED,
@@ -77,6 +91,7 @@ KIND = ballots.blueprint(
     fields={
         "numbered": Arg("The word before its own numbers, such as CFJ", _read_prefix),
         "own count": flag("Whether those numbers start from 1; if not, they run on with the other proposals'"),
+        "channel": Arg("The only channel in which one can be made", channels.read_channel),
         "may change": choice("What it may change", ANYTHING, THE_GAME, NOTHING),
         "plain text": choice("What a text without instructions is", "new rule", "state change"),
         **{label: _setting_line(ballots.template.settings[key]) for label, key in _SETTINGS.items()},
@@ -191,6 +206,9 @@ def check_may_make(game: Game, author: Player, kind_name: str) -> None:
     if reason := missing(game, kind_name):
         raise Refusal(reason)
     if kind := called(game, kind_name):
+        channel = kind.fields.get("channel")
+        if channel and channel.is_elsewhere(game) and standing_effects(game).runs(kind.rule):
+            raise Refusal(f"Rule {kind.rule.shown} allows that kind of proposal only in {channel.shown}.")
         check_conditions(game, kind, author, None)
         if kind.limit and (reason := kind.limit.objection(game, kind.key, author)):
             raise Refusal(f"Rule {kind.rule.shown} does not allow another yet. {reason}")

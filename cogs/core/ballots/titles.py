@@ -41,7 +41,7 @@ def _of_effects(rehearsal: Rehearsal, steps: list[str]) -> tuple[str, int]:
     deeds = (line for line in lines if not line.startswith(("If it passes", "Only if")))
     title = one_line(next(deeds, lines[0] if lines else ""))
     inside = next((line for line in deeds if not line.endswith(":")), "")
-    if inside and title.startswith(("For each ", "If ")) and title.endswith(":"):
+    if inside and title.endswith(":") and (title.startswith(("For each ", "If ")) or title.endswith(" later:")):
         # What the block does goes first, so that a title that is cut short still has it.
         title = f"{one_line(inside).rstrip('.')}, {title[0].lower()}{title[1:]}"
     return shorten(title.rstrip(".:"), _LONGEST), len(steps) - 1

@@ -85,7 +85,7 @@ def _lend(register: Callable[..., Any], pattern: str, describe: Describe, *how: 
         if not by_rule_only:
             return of_one_thing(game, move, thing)
         is_covered = move.thing is thing and move.cause is Cause.RULE and not (move.place or move.side_of)
-        return _NARROW_SENSES[pattern](move) if is_covered else None
+        return _NARROW_SENSES[pattern](move) if is_covered and move.amount else None
 
     bind = in_either_sense if how[0] is Transfer and pattern in _NARROW_SENSES else of_one_thing
     register(holdings, f"a player {pattern}", *how, player="player", **variables)(bind)
@@ -103,7 +103,9 @@ def _hear(pattern: str, describe: Describe, **variables: str) -> None:
 
 def _forbid(pattern: str, describe: Describe, **variables: str) -> None:
     def unless_decreed(move: Transfer) -> dict[str, Any] | None:
-        return None if move.cause is Cause.DECREE or move.is_start else describe(move)
+        seen = describe if pattern.startswith("gains") else _in_full(describe)
+        found = None if move.cause is Cause.DECREE or move.is_start else seen(move)
+        return found if found and found["amount"] else None
 
     _lend(interventions.forbiddable, pattern, unless_decreed, Transfer, amount="number", **variables)
 

@@ -26,7 +26,7 @@ from bot.api import (
     players,
     who,
 )
-from bot.api.effects import scripts
+from bot.api.effects import interventions, scripts
 from cogs.core.holdings import things
 from cogs.core.holdings.things import amount_of
 from cogs.core.roster.rules import Joined, Leaving, Left
@@ -151,11 +151,17 @@ def transfer(
     forbids it, return `Forbidden` for `Cause.RULE` and refuse for any other cause. `details` are the optional fields of
     `Transfer`.
     """
-    if not amount or giver is taker:
+    if giver is taker or not (amount or (giver and details.get("demanded", 0) > 0)):
         return None
     is_outright = not ((giver and taker) or details.get("place") or details.get("side_of"))
     details["award_or_fine"] = is_outright and details.get("award_or_fine", cause is Cause.RULE)
     attempt = Transfer(thing, Fraction(amount), giver, taker, cause, **details)
+    if not amount:
+        # Nothing can move, but players' rules still see what is demanded of a player who has none.
+        game.hooks.step()
+        reason = interventions.objection(game, attempt)
+        loss = replace(attempt, taker=None, side_of=attempt) if taker else attempt
+        return Forbidden(reason) if reason else interventions.run_instead(game, loss)
     return game.hooks.attempt(attempt) if cause is Cause.RULE else game.hooks.insist(attempt)
 
 

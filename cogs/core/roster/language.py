@@ -31,7 +31,7 @@ def _move_seat(game: Game, player: Player, place: Fraction) -> None:
 def seat_values(_game: Game) -> Iterable[Value]:
     yield Value(("next player",), "player", lambda game, player: following(game, player)[0])
     yield Value(("seat",), "number", lambda _, player: Fraction(player.seat), _move_seat)
-    yield Value(("inactive",), "yes/no", lambda _, player: player.inactive, set_inactive)
+    yield Value(("inactive",), "yes/no", lambda _, player: player.inactive, set_inactive, narrates=True)
 
 
 @roster.values("game")

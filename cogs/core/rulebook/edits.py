@@ -259,7 +259,7 @@ def delete(game: Game, old: str, rule: Rule) -> None:
     _make(game, changes.Replace(rule=rule.id, old=_words(old), new="", base=base.id if base else 0))
 
 
-_QUOTED = re.compile(r'["“„][^"“”{]*["”“]')
+_QUOTED = re.compile(r'\{\{\{(?:[^{}]|\{[^{}]*\})*\}\}\}|["“„][^"“”{]*["”“]')
 _EDITING_WORDS = re.compile(
     r"(?:[\s,:]|\b(?:[0-9]+(?:st|nd|rd|th)?|(?:paragraph|sentence|line|word|item|bullet|instance|occurrence)s?"
     r"|(?:replac|chang|delet|strik|remov)(?:e|ing)|(?:insert|add|append|prepend|renumber)(?:ing)?"
@@ -272,7 +272,10 @@ _EDITING_WORDS = re.compile(
 def _read_edit(_game: Game, typed: str) -> str:
     """Return an edit in prose. Refuse any word that could be a value's name, since prose would take it literally."""
     if not _EDITING_WORDS.fullmatch(_QUOTED.sub(" ", typed)):
-        raise Refusal('Put the words of the rule in quotes. To use a value, write `replace "…" with "{…}" in rule 12`.')
+        raise Refusal(
+            "Put the words of the rule in quotes, or between `{{{` and `}}}` if they have quotation marks or pairs of "
+            'braces. To use a value, write `replace "…" with "{…}" in rule 12`.'
+        )
     return typed
 
 

@@ -3,7 +3,7 @@
 The language itself is in `bot.effects`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any
@@ -66,6 +66,8 @@ class Win(Attempt):
     """A player is about to win the game."""
 
     player: Player
+    #: If several are about to win together, these are all of them, before any is stopped.
+    together: Sequence[Player] = ()
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class Won(Ending):
         return game.phase is not Phase.ENDED and not self.of_a_round
 
 
-def may_win(game: Game, player: Player) -> bool:
+def may_win(game: Game, player: Player, together: Sequence[Player] = ()) -> bool:
     """Return whether this player wins the game. A built-in rule asks this before it names a winner.
 
     It is False if players' rules forbid or replace the win, or if the win ends only the round.
@@ -90,11 +92,11 @@ def may_win(game: Game, player: Player) -> bool:
         if variables.load(game, "last chance to win", player) == game.record.last_entry:
             return False
         variables.save(game, "last chance to win", player, game.record.last_entry)
-    return _nothing_intervenes(game, player)
+    return _nothing_intervenes(game, player, together)
 
 
-def _nothing_intervenes(game: Game, player: Player) -> bool:
-    outcome = game.hooks.attempt(Win(player))
+def _nothing_intervenes(game: Game, player: Player, together: Sequence[Player]) -> bool:
+    outcome = game.hooks.attempt(Win(player, together))
     if isinstance(outcome, Forbidden):
         game.say(f"{who(player)} would win. {outcome.reason}")
     if outcome is None:
@@ -102,9 +104,13 @@ def _nothing_intervenes(game: Game, player: Player) -> bool:
     return outcome is None
 
 
-@interventions.replaceable(standing, "a player wins [the game]", Win, player="player")
+@interventions.replaceable(standing, "a player wins [the game]", Win, player="player", winners="list of player")
+def _about_to_win(_game: Game, win: Win) -> dict[str, Any]:
+    return {"player": win.player, "winners": [*win.together] or [win.player]}
+
+
 @standing.event("a player wins [the game]", Won, player="player")
-def _win_variables(_game: Game, win: Win | Won) -> dict[str, Player]:
+def _win_variables(_game: Game, win: Won) -> dict[str, Player]:
     return {"player": win.player}
 
 
@@ -154,7 +160,8 @@ def win_together(game: Game, winners: Annotated[list[Player], "list of player"])
         raise Refusal("Nobody can win before the game starts.")
     if game.phase is Phase.ENDED and _NOBODY_WINS in game.record.ending.splitlines():
         return
-    end_with(game, [each for each in dict.fromkeys(winners) if each.seat and _nothing_intervenes(game, each)])
+    seated = [each for each in dict.fromkeys(winners) if each.seat]
+    end_with(game, [each for each in seated if _nothing_intervenes(game, each, seated)])
 
 
 def end_with(game: Game, winners: list[Player]) -> None:
