@@ -365,8 +365,11 @@ def _condition(checker: Checker, line: Phrase) -> Condition:
     test, *rest = line.after(2, "a condition").split(",")
     if rest[1:] or (rest and rest[0].words[0] != "saying"):
         raise rest[-1].mistake('After the condition may come `, saying "…"`.')
+    literals = len(checker.mentions.literals)
     # The message goes to a player who may have no right to a secret, so it may read none.
     saying = expression(checker.inside(reads_secrets=False), rest[0].after(1, "its text"), "text") if rest else None
+    # A preview tries an action's texts as its inputs, which a refusal's words are not meant for.
+    del checker.mentions.literals[literals:]
     secrets, checked = checker.exposure.count, expression(checker, test, "yes/no")
     return Condition(checked, saying, checker.exposure.count > secrets, test.words)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from fractions import Fraction
 from itertools import chain, islice, product, takewhile
 from typing import Any
@@ -39,7 +40,8 @@ def values_for(game: Game, query: Examples, arg: Arg, ends: Iterable[Fraction] =
     near = (str(near) for end in sorted(ends, key=abs) for near in (end, end // 1, end // 1 + 1))
     texts = ["example", *(each for each in query.literals if each and not each[0].isdecimal()), "🙂", "🌵"]
     numbers = ["1", "2", *near, "0", "10", *(each for each in query.literals if each[:1].isdecimal())]
-    for family in (texts if _reads(game, arg, texts[0]) else [], numbers, ["1 day"], [game.clock.date().isoformat()]):
+    dates = [(game.clock.date() + timedelta(days=ahead)).isoformat() for ahead in (0, 2)]
+    for family in (texts if _reads(game, arg, texts[0]) else [], numbers, ["1 day"], dates):
         if found := [typed for typed in dict.fromkeys(family) if _reads(game, arg, typed)]:
             return found
     return []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.engine import players
 from bot.service.find_game import Place
 
 RACE = "a player wins if player's points >= 50"
@@ -87,3 +88,22 @@ def test_a_change_of_inactivity_is_announced_once(table):
 def test_a_title_says_what_is_done_later(table):
     table.do("Bob", "propose", kind="state", effects="after 1 minute; Ann wins; end")
     assert "Ann wins, 1 minute later" in table.do("Bob", "proposals", number=1)
+
+
+def test_a_preview_tries_a_time_to_come_and_never_types_a_refusal(table):
+    effects = """action "Book"; input: moment is a time; only if moment > now
+    when taken; player gains 7 points; end; end
+    action "Plan"; input: plan is text; only if length(plan) > 9, saying "Say much more."
+    when taken; announce "Planned: {plan}"; end; end"""
+    preview = table.do("Bob", "preview", proposal=table.propose("Bob", kind="state", effects=effects))
+    assert "gains 7 points, and has 7" in preview
+    assert "Planned: Say much more" not in preview
+
+
+def test_a_rule_can_keep_a_player_inactive(table):
+    number = table.propose("Ann", "Sit.")
+    table.apply("forbid when a player votes, if player's inactive; forbid when a player proposes, if player's inactive")
+    table.apply("Bob goes inactive")
+    assert "forbids that" in table.refusal("Bob", "vote", proposal=number, word="yes")
+    assert "forbids that" in table.do("Bob", "propose", text="Stand.")
+    assert table.look(lambda game: [each.name for each in players.seated(game) if each.inactive]) == ["Bob"]
