@@ -51,6 +51,8 @@ _CONSTANTS = (
     Value(("now",), TIME, lambda game, _owner: times.of_moment(game.clock), listed=False),
 )
 
+NOBODY_THERE = "That concerns nobody, or something that is not there."
+
 
 class Departed(Absent):
     """Effects concern a player who has left the game."""
@@ -158,7 +160,7 @@ def _collect_built_in(game: Game, of: Owner) -> list[Value]:
 def present(game: Game, value: Any) -> Any:
     """Return the value, or raise `Absent` if it is None, a player who has left or a row that has been deleted."""
     if value is None:
-        raise Absent("That concerns nobody, or something that is not there.")
+        raise Absent(NOBODY_THERE)
     if isinstance(value, Player) and value.seat is None:
         raise Departed(f"{who(value)} has left the game.")
     if isinstance(value, Piece) and game.state.get(Piece, value.id) is None:

@@ -95,6 +95,7 @@ class Arg:
     #: Whether it is a `literal` that keeps line breaks, for which a form needs a paragraph field.
     several_lines: bool = False
     #: If this names a type, a statement's slot takes that word and what `read` takes, or any expression of the type.
+    #: Rules hear an action's parameter as that type.
     noun: str = ""
 
     def but(self, description: str, **changes: Any) -> "Arg":

@@ -169,6 +169,12 @@ def settle(game: "Game", first_change: int) -> None:
             renumbered.append((number, rule))
         if tag and rule.tag and tag != rule.tag:
             renamed[f"%{tag}"] = f"%{rule.tag}"
+    for row, what, before in () if game.record.outline else game.state.changes[first_change:]:
+        # A number that a rule held only between two renumberings follows too, unless it means another rule.
+        if isinstance(row, Rule) and what == "number" and game.law.stands(row):
+            is_plain = not (row.label or earlier[row].keys() & {ADDED, "label", "repealed"})
+            if is_plain and str(before) not in gone and str(before) not in game.law.contents.by_number:
+                renamed.setdefault(str(before), row.shown)
     if gone:
         _report_dangling(game, gone)
     # With fixed numbers, a new rule that takes over a number is what the texts written with it mean by that number.

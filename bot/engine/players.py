@@ -46,6 +46,14 @@ def named(game: "Game", typed: str) -> Player:
     return look_up(typed, names, "player")
 
 
+def named_if_any(game: "Game", typed: str) -> Player | None:
+    """Return the seated player whom a text names, or None if it is empty or names something else."""
+    try:
+        return named(game, typed) if typed else None
+    except Refusal:
+        return None
+
+
 def free_name(game: "Game", wanted: str, player: Player | None = None) -> str:
     """Return `wanted` as a name that no seated player but `player` has, by adding a number such as "(2)" if need be."""
     name = one_line(wanted)[:32] if fold(one_line(wanted)) else "Player"

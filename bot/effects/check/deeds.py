@@ -13,6 +13,7 @@ from typing import Any, get_type_hints
 from bot.effects.check.checker import Checker
 from bot.effects.check.symbols import Symbols
 from bot.effects.parse.syntax import Phrase
+from bot.engine import players
 from bot.engine.actions import Access, Act, Acted, Action
 from bot.engine.game import Game
 from bot.engine.hooks import Fact
@@ -49,12 +50,14 @@ class Deed:
         actor = {} if self.by_admin else {"player": "player"}
         return actor | {_variable(name): kind for name, kind in self.arguments.items()}
 
-    def bind(self, _game: Game, heard: Act | Acted) -> dict[str, Any] | None:
+    def bind(self, game: Game, heard: Act | Acted) -> dict[str, Any] | None:
         """Return those variables' values, or None if another action was heard."""
         act = heard.act if isinstance(heard, Acted) else heard
         if act.action is not self.action or (self.action is None and fold(act.name) != fold(self.name)):
             return None
-        given = {_variable(name): _as_value(act.arguments.get(name)) for name in self.arguments}
+        given = {
+            _variable(name): _as_value(game, kind, act.arguments.get(name)) for name, kind in self.arguments.items()
+        }
         return given if self.by_admin else {"player": act.player, **given}
 
     def objection(self, use: str) -> str | None:
@@ -97,7 +100,9 @@ def _variable(parameter: str) -> str:
     return "target" if parameter == "player" else parameter
 
 
-def _as_value(argument: Any) -> Any:
+def _as_value(game: Game, kind: Type, argument: Any) -> Any:
+    if kind == "player" and isinstance(argument, str):
+        return players.named_if_any(game, argument)
     return Fraction(argument) if type(argument) is int else argument
 
 
@@ -123,8 +128,8 @@ def _audible_arguments(library: Library, action: Action) -> dict[str, Type]:
     types |= {model | None: kind for model, kind in types.items()}
     types |= {Fraction: "number", int: "number"}
     hints = {} if action.private or action.access is not Access.PLAYER else get_type_hints(action.run)
-    shown = (name for name, (arg, _) in action.parameters.items() if not arg.hidden)
-    return {name: types[hints[name]] for name in shown if hints.get(name) in types}
+    shown = {name: arg for name, (arg, _) in action.parameters.items() if name in hints and not arg.hidden}
+    return {name: kind for name, arg in shown.items() if (kind := arg.noun or types.get(hints[name]))}
 
 
 @cache

@@ -91,6 +91,7 @@ def occasion(
             given = {**event.variables, key: key}
             return Occasion(replace(event, variables=given), {"kind": key}, escape(phrase.text))
         newer = "winners" if event.pattern.startswith("a player wins [the game]") else "voters"
+        newer = "target" if event.pattern.startswith("a player uses") else newer
         if newer in event.variables and (checker.names.get(newer) or checker.symbols.value("game", newer)):
             # This variable is newer than some stored rules, so the game's own meaning for the word comes first.
             event = replace(event, variables={name: kind for name, kind in event.variables.items() if name != newer})

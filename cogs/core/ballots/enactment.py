@@ -103,13 +103,15 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
     settings = {key: game.settings.stored(key) for key in game.settings.in_play()}
     formulas = {each.key for each in standing_effects(game).deciders}
     thrown, last_id = len(game.dice.thrown), game.state.last_id
+    running = [rule for rule in game.law.book() if rule.scripted and not rule.suspended]
     with game.trial():
         with lawmaking.citing(game, citation):
             unmet = scripts.unmet_proviso(game, content.effects)
             checked = _make(game, content, citation, None, lambda: scripts.rehearse(game, content.effects))
             by_title = new_numbers.naming_by_title(game, last_id, content.effects)
         game.hooks.settle()
-        warned = list(warnings)
+        stopped = (rule for rule in running if rule.suspended and not rule.repealed)
+        warned = [*warnings, *(f"The bot would suspend {label(rule)}. {rule.suspended}" for rule in stopped)]
         with lawmaking.citing(game, Enacting(subject=citation.subject, rule=checked.rule)):
             later = guards.forbidden_later(game, content.effects)
         rehearsal = Rehearsal(checked, followed=citation.followed, is_forbidden=bool(checked.forbidden or later))

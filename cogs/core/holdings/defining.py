@@ -27,6 +27,8 @@ from cogs.core.holdings.terms import doubt_a_formula, read_terms, refuse_formula
 from cogs.core.holdings.things import ITEM, QUANTITY, THING
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.holdings.verbs import Named, check_not_secured
+from cogs.core.rulebook.notes import Notes
+from cogs.core.rulebook.rules import label
 from models import Holding, Lot, Player, Rule, RuleVersion, Thing
 
 #: An abolished thing has this scope, which is never in force. Holdings of it are kept, in case that is reversed.
@@ -99,6 +101,10 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
         if rule and thing.rule_id not in (None, rule.id):
             definers = [*_DEFINERS.get(game, thing).split(), str(thing.rule_id), str(rule.id)]
             _DEFINERS.set(game, thing, " ".join(dict.fromkeys(definers)))
+        scope = game.library.scopes.get(thing.scope or "")
+        if rule and scope and (home := game.law.rule_for(scope)) and home is not rule:
+            note = f"{label(home)} already defines {things.the(thing)}, and no other rule's repeal affects that."
+            game.scratch(Notes).lines.append(note[0].upper() + note[1:])
         return thing, False
     _DEFINERS.set(game, thing, "")
     thing.scope, thing.rule_id = None, rule.id if rule else None
@@ -207,6 +213,7 @@ def _terms_of(thing: Thing) -> tuple[object, ...]:
 
 def _define_quantity(game: Game, name: str, stated: dict[str, Any]) -> None:
     thing, new = _define(game, stated.get("singular") or singulars_of(name)[0], name, item=False)
+    was_tradable, was_whole = thing.tradeable, thing.whole
     before, terms = _terms_of(thing), with_defaults(game, thing, stated, new=new)
     if terms.singular:
         thing.name = terms.singular
@@ -219,6 +226,9 @@ def _define_quantity(game: Game, name: str, stated: dict[str, Any]) -> None:
         _check_allowed(game, thing)
     afresh = new or game.record.started_at is None
     kept = "" if afresh else " It is already in play, so only newcomers get the starting amount."
+    if not afresh:
+        kept += " It can now be given and traded." if thing.tradeable and not was_tradable else ""
+        kept += " It can now be held in fractions." if was_whole and not thing.whole else ""
     if afresh or _terms_of(thing) != before:
         game.say(values.quantity_in_words(thing) + kept)
     if afresh:

@@ -142,7 +142,13 @@ for _lend_event in (_hear, _forbid):
 _hear("pays|gives {thing}", _payment, payee="player")
 _forbid("pays {thing}", _payment, payee="player")
 _forbid("gives|trades {thing}", _gift, payee="player")
-_lend(interventions.forbiddable, "uses {thing}", lambda use: {"player": use.player}, UseItem)
+_lend(
+    interventions.forbiddable,
+    "uses {thing}",
+    lambda use: {"player": use.player, "target": use.target},
+    UseItem,
+    target="player",
+)
 
 _replace("gains {thing}", _from_the_bank(_gain))
 _replace("gains {thing} from a rule", _from_the_bank(_award))

@@ -22,6 +22,7 @@ from bot.api import (
     lawmaking,
     line,
     listing,
+    players,
     unescape,
     who,
 )
@@ -75,6 +76,8 @@ class UseItem(Attempt):
 
     player: Player
     thing: Thing
+    #: This is None unless it is used on a player.
+    target: Player | None
 
 
 def _resolve_price(game: Game, thing: Thing, figure_or_key: str | None) -> tuple[Thing, Fraction] | None:
@@ -202,7 +205,8 @@ def _sellable(game: Game, player: Player | None) -> Iterable[Option]:
 def _usable(game: Game, player: Player | None) -> Iterable[Option]:
     for thing in possessions(game, player) if player else ():
         for use in game.hooks.ask(Uses(thing))[:1]:
-            if player and not game.hooks.objection(UseItem(player, thing)):
+            targets = (None, *players.seated(game))
+            if player and not all(game.hooks.objection(UseItem(player, thing, each)) for each in targets):
                 yield Option(thing.name, f"{thing.name}: {use.description}")
 
 
@@ -273,7 +277,7 @@ Currency = Annotated[Thing | None, THING.but("What to deal in, if it has several
 def buy(
     game: Game,
     player: Player,
-    item: Annotated[Thing, THING.but("What to buy", options=_on_sale)],
+    item: Annotated[Thing, THING.but("What to buy", options=_on_sale, noun=ITEM)],
     amount: Annotated[TypedAmount, AMOUNT_OR_SHARE] = Fraction(1),
     currency: Currency = None,
 ) -> str:
@@ -285,7 +289,7 @@ def buy(
 def sell(
     game: Game,
     player: Player,
-    item: Annotated[Thing, THING.but("What to sell", options=_sellable)],
+    item: Annotated[Thing, THING.but("What to sell", options=_sellable, noun=ITEM)],
     amount: Annotated[TypedAmount, AMOUNT_OR_SHARE] = Fraction(1),
     currency: Currency = None,
 ) -> str:
@@ -311,15 +315,17 @@ def sell(
 def use(
     game: Game,
     player: Player,
-    item: Annotated[Thing, THING.but("What to use", options=_usable, explains=True)],
-    target: Annotated[str, line("").but("On whom or what, if it needs a target", options=_targets)] = "",
+    item: Annotated[Thing, THING.but("What to use", options=_usable, explains=True, noun=ITEM)],
+    target: Annotated[str, line("").but("On whom or what, if it needs a target", options=_targets, noun="player")] = "",
 ) -> Reply:
     """Use an item, as the answer to `Uses` says. To offer this, post `use.button(label, item=thing.name)`."""
     if held(game, player, item) < 1:
         raise Refusal(f"You have no {things.name(item)}.")
     uses = game.hooks.ask(Uses(item))
     if not uses:
-        raise Refusal(f"No rule gives {things.the(item)} a use.")
-    game.hooks.insist(UseItem(player, item))
+        home = game.state.get(Rule, item.rule_id or 0)
+        why = f" while rule {home.shown} is suspended" if home and home.suspended else ""
+        raise Refusal(f"No rule gives {things.the(item)} a use{why}.")
+    game.hooks.insist(UseItem(player, item, players.named_if_any(game, target)))
     game.count(f"use {item.key}")
     return uses[0].run(game, player, target)

@@ -23,6 +23,7 @@ from bot.api import (
     singulars_of,
     with_plurals,
 )
+from bot.api.effects import standing_effects
 from models import Rule, Switch, Thing
 
 _SOURCES = (Thing, Rule, Switch)
@@ -127,7 +128,14 @@ def named(game: Game, typed: str) -> Thing:
     )
     if rest and article.lower() in {"the", "a", "an"}:
         known = known + [(f"{article} {each}", thing) for each, thing in known]
-    return look_up(typed, known, "quantity or item", by_word=True)
+    try:
+        return look_up(typed, known, "quantity or item", by_word=True)
+    except Refusal:
+        for value in standing_effects(game).own_values.get("player", ()):
+            if fold(typed) in map(fold, value.names):
+                how = "is a value that only a rule's `set` changes" if value.set else "is worked out by a rule"
+                raise Refusal(f"{echo(typed)} {how}. It is no quantity or item, so it can't be moved.") from None
+        raise
 
 
 def exactly_named(game: Game, typed: str) -> Thing | None:

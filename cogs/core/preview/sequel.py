@@ -133,7 +133,9 @@ class Sequel:
         for each in self.blocks:
             if each.key not in ran:
                 excuse = each.key in self.searches and self.searches[each.key].excuse
-                yield f"{each.block.words[0].rstrip(':.')}. {excuse or 'This did not come up'}."
+                twins = [other for other in self.blocks if other.block.words[0] == each.block.words[0]]
+                which = f" ({twins.index(each) + 1} of {len(twins)} such blocks)" if twins[1:] else ""
+                yield f"{each.block.words[0].rstrip(':.')}{which}. {excuse or 'This did not come up'}."
         for formula in self.formulas:
             # What a refused step counted is undone with it, but a formula that refuses is quoted.
             is_quoted = any(formula.words[0].rstrip(".") in step.refusal for step in run.steps)

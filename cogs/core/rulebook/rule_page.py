@@ -96,7 +96,7 @@ def enforcement_line(game: Game, rule: Rule) -> str:
         state = f"⚠️ **Suspended:** the bot is not running its effects. {rule.suspended}"
     elif why := agreement.disagreement(game, rule):
         state = f"⚠️ **Out of step:** {why}"
-    elif agreement.is_automated(rule):
+    elif agreement.is_automated(rule) or any(each.rule_id == rule.id for each in game.state.all(Thing)):
         state = "Automated, but overridden in part." if overridden else "Automated: the bot enforces it."
     else:
         state = "Prose only: the players enforce it." if game.law.version(rule).wording else "A heading, with no text."

@@ -205,8 +205,10 @@ def _with_advice(error: Refusal, defined: Defined, variables: dict[str, Any]) ->
     if not isinstance(error, Failure | Absent):
         return error
     wants_one = "target" in defined.mentions.reads
-    advice = " Name a `target`." if wants_one and variables.get("target", variables["player"]) is None else ""
-    return Refusal(f"{error.cause if isinstance(error, Failure) else error}{advice}")
+    cause = str(error.cause if isinstance(error, Failure) else error)
+    if wants_one and variables.get("target", variables["player"]) is None:
+        cause = f"{cause.removeprefix(values.NOBODY_THERE)} Name a `target` for {echo(defined.name)}.".lstrip()
+    return Refusal(cause)
 
 
 def _take(defined: Defined, game: Game, player: Player, /, **inputs: Any) -> str | None:

@@ -37,7 +37,7 @@ from bot.api import (
     who,
     width,
 )
-from bot.api.effects import isolation, scripts, values
+from bot.api.effects import isolation, scripts, standing_effects, values
 from cogs.core.standing.inputs import read_details
 from cogs.core.standing.own_actions import other_names, own_actions
 from models import Player
@@ -143,6 +143,9 @@ def _read_action(game: Game, typed: str) -> Action:
     others = {
         each: known[name] for each, name in other_names(game).items() if name in known and fold(each) not in taken
     }
+    for each in () if fold(typed) in taken else standing_effects(game).defined:
+        if each.blueprint.word == "action" and fold(each.name) == fold(typed) and each.rule.suspended:
+            raise Refusal(f"{echo(each.name)} can't be done while rule {each.rule.shown} is suspended.")
     return look_up(typed, (known | others).items(), "action")
 
 

@@ -14,7 +14,7 @@ from bot.storage import database
 from models import Judgment, Prompt, Timer
 
 DOC = (Path(__file__).parents[3] / "docs/judging.md").read_text(encoding="utf-8")
-(MANUAL,) = re.findall(r"```effects\n(.*?)```", DOC, re.S)
+MANUAL, DECREE = re.findall(r"```effects\n(.*?)```", DOC, re.S)
 VERDICTS = 'the verdicts are list("TRUE", "FALSE", "DISMISS")\n'
 
 
@@ -247,3 +247,9 @@ def test_random_play_reaches_every_part_of_judging(new_url, monkeypatch):
                 break
     assert actions <= set(summary.done)
     assert timers <= set(summary.timers)
+
+
+def test_the_manuals_decree_rules_on_a_dispute(table):
+    raise_one(table, DECREE)
+    table.do("Cleo", "do", action="Decree", details="1")
+    assert table.ask("dispute 1's verdict") == "TRUE"
