@@ -99,15 +99,19 @@ def forget_secrets(game: Game, owner: GameRow) -> None:
 
 def forget(game: Game, name: str, of: Owner) -> bool:
     """Put a variable of this type of owner back to its starting value. Return whether anything was saved for it."""
-    saved: list[TraitValue | HiddenValue] = [*game.state.all(TraitValue), *game.state.all(HiddenValue)]
-    if of == TABLE:
-        prefix = cell_prefix(name)
-        saved = [row for row in saved if row.name.startswith(prefix)]
-    else:
-        saved = [row for row in saved if row.name == _key(name) and _is_of_type(game, row.owner_id, of)]
+    saved = saved_rows(game, name, of)
     for row in saved:
         game.state.remove(row)
     return bool(saved)
+
+
+def saved_rows(game: Game, name: str, of: Owner) -> list[TraitValue | HiddenValue]:
+    """Return the rows, public and secret, in which a variable of this type of owner is saved."""
+    saved: list[TraitValue | HiddenValue] = [*game.state.all(TraitValue), *game.state.all(HiddenValue)]
+    if of == TABLE:
+        prefix = cell_prefix(name)
+        return [row for row in saved if row.name.startswith(prefix)]
+    return [row for row in saved if row.name == _key(name) and _is_of_type(game, row.owner_id, of)]
 
 
 def _is_of_type(game: Game, owner_id: int, of: Owner) -> bool:

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy.exc import InterfaceError, OperationalError
 
+from bot.engine import timers
 from bot.engine.actions import Caller, Typed
 from bot.engine.dice import Dice
 from bot.engine.events import ActionOver
@@ -369,6 +370,10 @@ class Game:
             if self.hooks.deferred:
                 self.hooks.report(self.hooks.deferred.pop(0))
                 self.hooks.settle()
+            elif self.record.forgiven_until == self.now and (late := timers.upcoming(self)) and late.due < self.now:
+                # The timers that an outage held up fire next, each at its own time. A condition that was tested now
+                # would turn false again as they did, and then true a second time.
+                return
             else:
                 first_change = len(self.state.changes)
                 self.hooks.report(ActionOver())

@@ -11,11 +11,13 @@ from bot.effects.check.compiled import Expression, Frame, Occasion, Step
 from bot.effects.check.conditions import Watch
 from bot.effects.check.questions import LONGEST_LABEL, Question
 from bot.effects.check.schedules import Limit, Period, When
-from bot.effects.parse.outline import Node
+from bot.effects.parse.outline import Node, lines_of, outline
+from bot.effects.run_state import AFTER_FIRST_RELEASE
 from bot.effects.texts import for_display
 from bot.effects.waiting import (
     CHOICES,
     alarm,
+    drop,
     long_question,
     question,
     save_sealed,
@@ -87,6 +89,26 @@ def begin(frame: Frame, checker: Checker, node: Node, block: Waiting, variables:
         _post_question(game, row, block.question, prepared, wait)
     elif when := block.period.next_after(game) if block.period else wait:
         alarm.start(game, row, when)
+    if checker.top and checker.rule and AFTER_FIRST_RELEASE in checker.names:
+        _replace_earlier(game, row, node)
+
+
+def _replace_earlier(game: Game, row: Pending, node: Node) -> None:
+    """Drop what an earlier proposal left waiting in this rule, if the new block repeats it or resets its expiry."""
+
+    def gist(block: Node) -> list[tuple[str, ...]]:
+        expires = block.word == "after" and any(
+            each.head.words == ("repeal", "this", "rule") for each in block.body or ()
+        )
+        return [] if expires else [line.words for line in lines_of([block])]
+
+    for old in game.state.all(Pending) if row.kind in {"after", "when"} else ():
+        is_alike = (old.rule_id, old.kind, old.variables) == (row.rule_id, row.kind, row.variables)
+        if old.outlives or old.entry >= row.entry or not is_alike:
+            continue
+        if gist(earlier := outline(old.source, game.library.one_liners)[0]) == gist(node):
+            game.say(f"This replaces the block {echo(earlier.head.text, 80)} that {source_of(game, old)} had waiting.")
+            drop(game, old)
 
 
 class _PreparedQuestion(NamedTuple):

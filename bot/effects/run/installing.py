@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bot.effects import kinds
 from bot.effects.check import blocks, definitions, readings
 from bot.effects.check.compiled import as_plain_text
 from bot.effects.check.declarations import read_name
@@ -69,7 +68,6 @@ def install(
         raise _relocate_mistake(refusal, nodes)
     if is_new:
         admission.check_nothing_is_hidden(game, rule, before, effects)
-    kinds.start_afresh(game, before.declared(), effects.declared())
     return effects
 
 

@@ -310,13 +310,23 @@ def recheck_rules(game: Game, _changed: Fact) -> None:
     sync_timers(game)
 
 
+class _FormerDues(dict[tuple[object, ...], datetime]):
+    """This scratch value has the due times of the `every` blocks that have just been amended or taken from a rule."""
+
+
+def _marks_of(game: Game, row: Pending) -> list[tuple[object, ...]]:
+    """Return what an `every` block is known by once it has moved to another rule, and once its body has changed."""
+    now, node = (game.in_trial, game.clock), outline(row.source, game.library.one_liners)[0]
+    return [(*now, *(line.words for line in lines_of([node]))), (*now, row.rule_id, node.head.words)]
+
+
 @standing.on_start
 def sync_timers(game: Game) -> None:
     """Keep one row for each `every` block that should be running, and drop rows that are out of date.
 
-    A block that an amendment left alone keeps its timer.
+    A block keeps its due time if an amendment leaves its first line alone, or moves it whole to another rule.
     """
-    effects = standing_effects(game)
+    effects, dues = standing_effects(game), game.scratch(_FormerDues)
     unset = [each for each in effects.triggers if each.block.period and effects.runs(each.rule)]
     for row in game.state.all(Pending):
         rule = game.state.get(Rule, row.rule_id or 0)
@@ -324,13 +334,16 @@ def sync_timers(game: Game) -> None:
         if row.kind == "every" and same:
             unset.remove(same)
         elif row.kind == "every" or expired(game, row) or (rule and rule.repealed and not row.outlives):
+            if row.kind == "every" and (due := alarm.due(game, row)):
+                dues.update(dict.fromkeys(_marks_of(game, row), due))
             waiting.drop(game, row)
     for each in unset if game.record.started_at else ():
-        guarded(
-            game,
-            each.rule,
-            partial(deferred.begin, Frame(game), effects.checkers[each.rule], each.node, each.block, {}),
-        )
+        checker = effects.checkers[each.rule]
+        guarded(game, each.rule, partial(deferred.begin, Frame(game), checker, each.node, each.block, {}))
+    for row in game.state.all(Pending) if dues else ():
+        is_new = row.kind == "every" and row.entry > game.record.last_entry
+        if is_new and (kept := next((dues[mark] for mark in _marks_of(game, row) if mark in dues), None)):
+            alarm.start(game, row, kept)
 
 
 standing.on(name_lookup.SecretListSet)(name_lookup.tell_of_secret_list)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from typing import Any
 
-from bot.effects import values
+from bot.effects import kinds, values
 from bot.effects.check import blocks, definitions, readings, statements
 from bot.effects.check.builtin_statements import is_a_dependency
 from bot.effects.check.compiled import Expression, Frame, Statement
@@ -15,7 +15,16 @@ from bot.effects.check.standing_effects import checker_for, standing_effects
 from bot.effects.check.step_wrappers import Failure
 from bot.effects.parse import syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
-from bot.effects.run import admission, describing, installing, interventions, replacement, running_order, runtime
+from bot.effects.run import (
+    admission,
+    carrying_over,
+    describing,
+    installing,
+    interventions,
+    replacement,
+    running_order,
+    runtime,
+)
 from bot.effects.run_state import AFTER_FIRST_RELEASE, new_run, ordered_by
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
@@ -160,6 +169,8 @@ class _Script:
         self.types: dict[str, Type] = {}
         #: A guard objected to what these rules override, and is asked again once later lines have set their fields.
         self.barred: list[Rule] = []
+        #: The script has taken these values from rules. Any that it gives to another rule has only moved.
+        self.shed: set[tuple[str, str]] = set()
 
     def run(self) -> Applied:
         if self.is_from_first_release or not self.nodes:
@@ -170,7 +181,9 @@ class _Script:
             return self._run_and_admit()
 
     def _run_and_admit(self) -> Applied:
+        triggers = standing_effects(self.game).triggers
         self._run_nodes()
+        carrying_over.follow_moved_blocks(self.game, triggers)
         for rule in self.barred:
             admission.check_overrides(self.game, rule)
         return self.applied
@@ -354,6 +367,9 @@ class _Script:
         had_some, old_effects, before = rule.scripted, game.law.version(rule).effects, standing_effects(game)
         resetting = installing.declare_things(game, rule, nodes)
         effects = installing.install(game, rule, nodes, applied.names, before, is_new=self.is_new)
+        self.shed |= before.declared() - effects.declared()
+        kinds.start_afresh(game, before.declared() | self.shed, effects.declared())
+        carrying_over.follow_secrecy(game, before, effects)
         try:
             if game.law.version(rule).effects != old_effects:
                 admission.check_overrides(game, rule)

@@ -29,6 +29,8 @@ from models import (
 
 #: These rows only follow other changes, or keep count of them.
 _BOOKKEEPING = (RuleVersion, Lot, DiceCounter, Usage)
+#: This is the name of the mark for a block that waits.
+WAITING = "effects that wait for a later time or event"
 
 
 class Mark(NamedTuple):
@@ -145,7 +147,7 @@ def _other_marks(game: Game, row: Any, was: dict[str, Any], changed: Iterable[An
         return
     match row:
         case Pending() if row.kind != "every":
-            yield Mark("other", 0, "effects that wait for a later time or event")
+            yield Mark("other", 0, WAITING)
         case Timer():
             kind = game.library.timers[row.kind]
             is_for_a_block = any(isinstance(each, Pending) and each.id == row.subject_id for each in changed)

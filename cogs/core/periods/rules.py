@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any
@@ -22,10 +22,11 @@ from bot.api import (
     Value,
     escape,
     fold,
+    lawmaking,
     when,
 )
 from bot.api.effects import Defined, Frame, isolation, schedules, times
-from cogs.core.standing.blocks import check_unguarded, declared, declarer, in_effect, is_titled, key_named
+from cogs.core.standing.blocks import check_unguarded, declared, declarer, definitions, in_effect, is_titled, key_named
 from models.offices import Period
 
 periods = Mechanic.load(__name__)
@@ -57,6 +58,14 @@ def _read_start(_game: Game, typed: str) -> schedules.Period:
     return schedules.read_period(fold(typed).removeprefix("every "))
 
 
+def _declare(game: Game, name: str, fields: dict[str, Any]) -> None:
+    declarer(Period)(game, name, fields)
+    period = _row(game, fold(name))
+    if not (period.schedule or period.running or is_titled(game, PERIOD, period.key)):
+        # One that is enacted anew begins as a new one does. Its numbers run on, since limits are counted by them.
+        period.began_at = None
+
+
 PERIOD = periods.blueprint(
     "period",
     handler="when it begins",
@@ -65,7 +74,7 @@ PERIOD = periods.blueprint(
         "starts": Arg("Such as: every Sunday at 00:00", _read_start),
         "lasts": Arg("A length of time", lambda _, typed: schedules.read_length(typed, schedules.SHORTEST_PERIOD)),
     },
-    declare=declarer(Period),
+    declare=_declare,
     lends=lambda name: [Value((name,), "period", lambda game, _: _row(game, fold(name)))],
 )
 Named = Annotated[str, Arg("A period", lambda game, typed: key_named(game, PERIOD, typed))]
@@ -178,19 +187,34 @@ def keep_up_with_the_law(game: Game, _changed: LawChanged | RuleChanged) -> None
 def set_the_timers(game: Game) -> None:
     """Restart the timer of each period whose schedule has changed, and stop each period whose rule is gone."""
     for period in game.state.all(Period):
+        if game.citation and (period.running or period.schedule) and period.key not in definitions(game, PERIOD):
+            # The rest of the proposal may give the period to another rule.
+            lawmaking.report_afterwards(game, LawChanged())
+            continue
         defined = in_effect(game, PERIOD, period.key)
         starts = defined.fields.get("starts") if defined and game.record.started_at else None
         if period.schedule != _schedule_text(starts):
-            period.schedule = _schedule_text(starts)
             beginning.cancel(game, period)
             if starts:
-                # A period that recurs after a length of time, and not by the calendar, first begins at once.
-                beginning.start(
-                    game, period, starts.next_after(game) if starts.times or period.number else timedelta(0)
-                )
+                beginning.start(game, period, _first_start(game, period, starts))
+            period.schedule = _schedule_text(starts)
+        if defined and "lasts" not in defined.fields:
+            ending.cancel(game, period)
+        elif defined and period.running and not ending.row(game, period):
+            ending.start(game, period, defined.fields["lasts"])
         if not is_titled(game, PERIOD, period.key):
             period.running = False
             ending.cancel(game, period)
+
+
+def _first_start(game: Game, period: Period, starts: schedules.Period) -> datetime:
+    """Return when a period next begins under a new schedule. An amended length counts from when the latest began."""
+    if starts.times:
+        return starts.next_after(game)
+    if period.began_at is None:
+        return game.clock
+    served = game.clock - period.began_at if period.schedule else timedelta(0)
+    return max(starts.next_after(game) - served, game.clock)
 
 
 def _schedule_text(starts: schedules.Period | None) -> str:

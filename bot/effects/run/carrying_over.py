@@ -1,0 +1,49 @@
+"""Keeps what a mechanic has recorded when a script moves its blocks to another rule, or changes what is secret."""
+
+from typing import Any
+
+from bot.effects import values, variables
+from bot.effects.check.standing_effects import StandingEffects, Trigger, standing_effects
+from bot.effects.parse.outline import lines_of
+from bot.effects.waiting import TRUE_FOR
+from bot.engine.game import Game
+from bot.text.names import fold
+from models import Piece, Usage
+
+
+def follow_moved_blocks(game: Game, before: list[Trigger]) -> None:
+    """Give each `when` block that has moved word for word its old record, so that it does not run or pay afresh."""
+    after = standing_effects(game).triggers
+    old_keys, new_keys = {each.key for each in before}, {each.key for each in after}
+    gone = {_words(each): each for each in before if each.key not in new_keys}
+    for new in after if gone else ():
+        if new.key in old_keys or (old := gone.get(_words(new))) is None:
+            continue
+        if ids := (variables.load(game, TRUE_FOR, old.rule) or {}).get(old.key):
+            variables.save(game, TRUE_FOR, new.rule, (variables.load(game, TRUE_FOR, new.rule) or {}) | {new.key: ids})
+        for used in [row for row in game.state.all(Usage) if row.key == old.key]:
+            found = game.state.find(Usage, new.key, used.owner_id)
+            (found or game.state.add(Usage(key=new.key, owner_id=used.owner_id, marks=[]))).marks = list(used.marks)
+
+
+def _words(trigger: Trigger) -> tuple[tuple[str, ...], ...]:
+    return tuple(line.words for line in lines_of([trigger.node]))
+
+
+def follow_secrecy(game: Game, before: StandingEffects, after: StandingEffects) -> None:
+    """Keep each value that an amendment makes secret or public, since the two sorts are stored apart."""
+    earlier = {(of, fold(each.names[0]), each.type): each for of, own in before.own_values.items() for each in own}
+    for of, new in ((of, each) for of, own in after.own_values.items() for each in own):
+        old = earlier.get((of, name := fold(new.names[0]), new.type))
+        if old and old.set and new.set and old.hidden != new.hidden:
+            ids = sorted({row.owner_id for row in variables.saved_rows(game, name, of)})
+            pieces = [each for each in game.state.all(Piece) if each.kind == of]
+            owners: list[Any] = pieces or [values.from_json(game, [of, each]) if each else None for each in ids]
+            # A trial reads a secret at its starting value, so a preview gives nothing away.
+            held = [(owner, old.get(game, owner)) for owner in owners]
+            variables.forget(game, name, of)
+            for piece in pieces:
+                piece.fields = {key: value for key, value in piece.fields.items() if key != name}
+            for owner, value in held:
+                if value != new.get(game, owner):
+                    new.set(game, owner, variables.with_leavers(value))
