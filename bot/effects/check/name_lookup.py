@@ -222,8 +222,9 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
 
     def read(frame: Frame) -> Any:
         # A row that is out of play may be asked about, but must not lead a statement to a row to act on.
-        found = whose and (whose.run if values.is_row(value.type) else whose.look_up)(frame)
-        if written and AFTER_FIRST_RELEASE in checker.names:
+        keeps_owner = written and AFTER_FIRST_RELEASE in checker.names
+        found = whose and (whose.run if keeps_owner or values.is_row(value.type) else whose.look_up)(frame)
+        if keeps_owner:
             frame.variables[owner_key] = found
         readable = whose is None or found in run_state(frame.game).departing
         readable = readable or bool(found and whose and _is_a_players_name(checker, value, whose.type))
