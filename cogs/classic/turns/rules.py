@@ -170,8 +170,9 @@ def pass_turn(
 ) -> None:
     if turn not in {None, game.record.turn}:
         raise Refusal(f"Turn {turn} is over.")
-    if reason := game.hooks.objection(Propose(player)):
-        raise Refusal(reason)
+    # A mover whom another rule bars from proposing has nothing to do but pass.
+    if reason := only_the_mover_proposes(game, Propose(player)):
+        raise order.refusal(game, reason)
     order.say(game, f"{who(player)} passes.")
     next_turn(game)
 

@@ -2,16 +2,46 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 
-from bot.api import Game, Refusal
-from bot.api.effects import deciders_of, speaks, standing_effects
+from bot.api import Game, Refusal, players
+from bot.api.effects import Expression, deciders_of, isolation, speaks, standing_effects
 from cogs.core.ballots import kinds, language, resolution, schedule, timing
-from cogs.core.ballots.rules import Rehearsed, ballots
+from cogs.core.ballots.rules import ABSTAIN, NO, YES, Rehearsed, Status, about, ballots
+from models import Proposal
 
 #: Only one line is used for each of these formulas.
 _ONLY_ONE = language.PASSES, language.QUORATE, language.WEIGHS, timing.LASTS, timing.ORDER
 #: Each of these settings gives way to a formula.
 _REPLACED = {"threshold": language.PASSES, "basis": language.PASSES, "quorum": language.QUORATE, "period": timing.LASTS}
+#: These formulas read the votes, and a rule has this many steps in which to work one out on made-up votes.
+_ON_THE_VOTES = language.PASSES, language.QUORATE, language.FAILS, timing.CLOSES_EARLY, timing.STAYS_OPEN
+_STEPS = 2_000
+
+
+def _divides_by_zero(game: Game, test: Expression, words: list[str]) -> bool:
+    """Return whether the test divides by zero on a proposal on which every player casts each of these votes."""
+    seated = players.seated(game)
+    sample = Proposal(number=0, author_id=seated[0].id, ballot_id=0, kind="enact", secret=False, posted_at=game.now)
+    sample.id, sample.status = 0, Status.PASSED.value
+    sample.counted = [[each.id, word, "1"] for each in seated for word in words]
+    try:
+        isolation.evaluate_apart(game, test, about(game, sample), _STEPS)
+    except Refusal as failure:
+        return "divides by zero" in str(failure)
+    return False
+
+
+def _dividing_by_votes(game: Game, old: Collection[str]) -> Iterator[str]:
+    """Yield the trouble with each new formula whose rule the first unanimous or empty vote would suspend."""
+    for line in standing_effects(game).deciders if players.seated(game) else ():
+        if line.formula in _ON_THE_VOTES and line.key not in old:
+            fails = partial(_divides_by_zero, game, line.value)
+            if any(map(fails, ([], [YES], [NO], [ABSTAIN]))) and not fails([YES, NO, ABSTAIN]):
+                yield (
+                    f"{line.words[0]} That divides by zero when nobody casts such a vote, which would suspend the "
+                    "rule. Multiply instead, as in `proposal's ayes > 0 and proposal's ayes >= 2 * proposal's nays`."
+                )
 
 
 def _outranked(game: Game, old: Collection[str]) -> Iterator[str]:
@@ -33,12 +63,14 @@ def checking_formulas(game: Game) -> Iterator[None]:
     """Hold the formulas that an admin adds within the block to the same test as a proposal's."""
     old = {each.key for each in standing_effects(game).deciders}
     yield
-    for warning in _outranked(game, old):
+    for warning in (*_dividing_by_votes(game, old), *_outranked(game, old)):
         game.say(f"⚠️ {warning}")
 
 
 @ballots.answers(Rehearsed)
 def lines_that_would_not_work(game: Game, tried: Rehearsed) -> Iterator[str]:
+    if trouble := next(_dividing_by_votes(game, tried.old_formulas), None):
+        raise Refusal(trouble)
     yield from _outranked(game, tried.old_formulas)
     for name, formula in _REPLACED.items():
         if f"voting.{name}" in tried.changed_settings and speaks(game, formula):

@@ -124,6 +124,12 @@ class ProposalField:
             raise Refusal(f"The {escape(self.name)} must be {escape(self.accepts)}.")
         return value
 
+    def never(self, _game: Game, text: str) -> str | None:
+        """Catch a comparison with a text that is none of its choices."""
+        choices = self.lines.get("choices", ())
+        is_possible = not (choices and text) or fold(text) in map(fold, choices)
+        return None if is_possible else f"A proposal's {escape(self.name)} is {listing(map(echo, choices), 'or')}."
+
     def belongs_to(self, kind_name: str) -> bool:
         return "for" not in self.lines or fold(kind_name or kinds.ORDINARY) in self.lines["for"]
 
@@ -162,7 +168,8 @@ def _provide(game: Game, name: str, lines: dict[str, Any]) -> Iterable[tuple[str
     # Reading the default refuses one that the field can't have.
     field.default(game)
     # An expression can't have a hyphen in a name without quotes.
-    value = Value((name, name.replace("-", ""), name.replace("-", " ")), field.type, field.get, field.set, listed=False)
+    names = name, name.replace("-", ""), name.replace("-", " ")
+    value = Value(names, field.type, field.get, field.set, listed=False, never=field.never)
     return (UNCOUNTED, value), ("proposal", value)
 
 

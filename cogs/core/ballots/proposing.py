@@ -350,7 +350,7 @@ def put_on_a_ballot(game: Game, proposal: Proposal) -> None:
 def _start_over(game: Game, author: Player, proposal: Proposal) -> None:
     """Clear a revised proposal's votes, and tell its voters."""
     post_again(game, proposal)
-    proposal.mended = []
+    proposal.mended, proposal.retractors = [], []
     drop_leavers_votes(game, proposal)
     votes = votes_on(game, proposal)
     voters = [game.state.need(Player, vote.player_id) for vote in votes if vote.player_id != author.id]

@@ -1,12 +1,13 @@
 """Works out whether a vote's result can still change, and lets a player close a vote where the rules allow it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from random import Random
 from typing import Annotated
 
 from bot.api import Button, Game, Refusal, who
 from bot.api.effects import decide, speaks
-from cogs.core.ballots import closing, tally, timing
+from cogs.core.ballots import closing, franchise, tally, timing
 from cogs.core.ballots.franchise import cited
 from cogs.core.ballots.resolution import Counting
 from cogs.core.ballots.rules import (
@@ -18,10 +19,10 @@ from cogs.core.ballots.rules import (
     check_still_the_same,
     open_proposals,
 )
-from cogs.core.ballots.vote_options import variables_for
+from cogs.core.ballots.vote_options import line_of, objection, options, variables_for
 from cogs.core.ballots.vote_words import offered
 from cogs.core.roster import rules as roster
-from models import Player, Proposal
+from models import Player, Proposal, Vote
 
 MAY_CLOSE = ballots.formula(
     "a player may close a vote|proposal if {value}",
@@ -34,6 +35,12 @@ MAY_CLOSE = ballots.formula(
 
 def would_pass(game: Game, proposal: Proposal, the_rest: str | None = None) -> bool:
     """Return whether an open proposal would pass if it were counted now, with those yet to vote voting `the_rest`."""
+    with _supposing(game, proposal, the_rest):
+        return all(each.met for each in tally.judge(game, proposal, tally.count_votes(game, proposal)))
+
+
+@contextmanager
+def _supposing(game: Game, proposal: Proposal, the_rest: str | None) -> Iterator[None]:
     supposed = game.scratch(Counting).supposed
     if proposal in supposed:
         raise Refusal("This decides the result, so it can't depend on what the result would be.")
@@ -41,15 +48,29 @@ def would_pass(game: Game, proposal: Proposal, the_rest: str | None = None) -> b
     try:
         # A formula that fails on votes that nobody has cast must not be suspended for it.
         with game.trial():
-            return all(each.met for each in tally.judge(game, proposal, tally.count_votes(game, proposal)))
+            yield
     finally:
         del supposed[proposal]
+
+
+def _can_be_killed(game: Game, proposal: Proposal) -> bool:
+    """Return whether an active player who has not voted could cast a vote that kills the proposal."""
+    deadly = [each for each in options(game).values() if "kills" in each.formulas]
+    waiting = [each for each in roster.active_humans(game) if not game.state.find(Vote, proposal.id, each.id)]
+    with _supposing(game, proposal, None):
+        return any(
+            line_of(game, option, "kills", player, proposal) and not objection(game, option, player, proposal)
+            for option in deadly
+            for player in franchise.voters_among(game, proposal, waiting)
+        )
 
 
 def is_settled(game: Game, proposal: Proposal) -> bool:
     """Return whether the result is the same if the active players who have not voted stay silent, or all vote alike."""
     words = dict.fromkeys([*tally.count_votes(game, proposal).words, *offered(game, proposal)])
     result = would_pass(game, proposal)
+    if result and options(game) and _can_be_killed(game, proposal):
+        return False
     return all(would_pass(game, proposal, word) is result for word in words)
 
 

@@ -160,6 +160,11 @@ def keep_open(game: Game, proposal: Proposal, reason: str) -> None:
 
 def is_ready(game: Game, proposal: Proposal) -> bool:
     """Return whether the proposal should be counted now, ahead of its timer."""
+    return _is_due(game, proposal) and not reason_to_wait(game, proposal)
+
+
+def _is_due(game: Game, proposal: Proposal) -> bool:
+    """Return whether the proposal would be counted now if nothing held it open."""
     # An inactive decider has until the deadline to come back, so `voting.early_close` does not apply.
     decided = franchise.named_decider(game, proposal)
     ruling = decided and game.state.find(Vote, proposal.id, decided[0].id)
@@ -168,19 +173,22 @@ def is_ready(game: Game, proposal: Proposal) -> bool:
     settings = settings_for(game, proposal)
     early = settings.flag("voting.early_close")
     runs_its_time = not early and "voting.early_close" in settings.own
-    due = (
+    return bool(
         proposal.held_open
         or (ruling and ruling.word in {YES, NO})
         or (option and is_plain and option.fields.get("counts as") in {YES, NO})
         or (early and not decided and not schedule.yet_to_vote(game, proposal))
         or (speaks(game, CLOSES_EARLY) and not runs_its_time and resolution.ends_the_vote(game, CLOSES_EARLY, proposal))
     )
-    return bool(due) and not reason_to_wait(game, proposal)
 
 
 def keep_watch(game: Game, proposal: Proposal) -> None:
-    """Review the proposal at its next full hour of age, since a rule that closes votes early may depend on the time."""
-    if speaks(game, CLOSES_EARLY) and not review.row(game, proposal):
+    """Review the proposal at its next full hour of age, since what ends or holds a vote may depend on the time."""
+    if review.row(game, proposal):
+        return
+    if speaks(game, CLOSES_EARLY) or (
+        not proposal.held_open and _is_due(game, proposal) and reason_to_wait(game, proposal)
+    ):
         review.start(game, proposal, HOUR - (game.clock - proposal.posted_at) % HOUR)
 
 
@@ -340,6 +348,9 @@ def _lend_decree(words: str, decree: str, gist: str) -> None:
             citation.proposal_label or f"proposal {citation.proposal}" if citation and citation.proposal else "an admin"
         )
         check_may_close(game, _to_step_in(game, proposal))
+        if proposal.decree and decree == "count":
+            # The vote is ending already, and an order to count it must not undo an `adopt` or a `reject`.
+            return
         proposal.decree = decree
         proposal.decreed_by = citation.reason if citation and in_standing_rule(game) else by
         review.start(game, proposal, game.clock)

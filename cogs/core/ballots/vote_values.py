@@ -13,7 +13,7 @@ from cogs.core.ballots.language import WEIGHS
 from cogs.core.ballots.resolution import Counting
 from cogs.core.ballots.rules import ABSTAIN, CARD, NO, UNCOUNTED, YES, Status, ballots, votes_on
 from cogs.core.roster.rules import first_joined, humans
-from models import Player, Proposal
+from models import Player, Proposal, Vote
 
 _read_weight = lru_cache(maxsize=1024)(Fraction)
 
@@ -66,6 +66,10 @@ def _users_of(word: str, game: Game, proposal: Proposal) -> list[Player]:
 
 def _silent(game: Game, proposal: Proposal) -> list[Player]:
     voted = {player for player, _, _ in _counted(game, proposal)}
+    if vote_options.options(game) and not _is_veiled(game, proposal):
+        # A vote of the game's own may come to nothing, but whoever cast it was not silent.
+        cast = game.state.query(game.state.select(Vote).where(Vote.proposal_id == proposal.id))
+        voted |= {game.state.need(Player, vote.player_id) for vote in cast}
     ended = times.of_moment(proposal.decided_at) if proposal.decided_at else None
     present = [each for each in humans(game) if ended is None or first_joined(game, each) <= ended]
     return [player for player in franchise.voters_among(game, proposal, present) if player not in voted]
@@ -125,6 +129,8 @@ def votes_of_a_proposal(_game: Game) -> Iterable[Value]:
     yield Value(("comments",), "list of text", lambda game, proposal: [text for _, text in _comments(game, proposal)])
     # Stored rules may define these names for themselves.
     for value in (
+        _voters(("for voters",), YES.__eq__),
+        _voters(("against voters",), NO.__eq__),
         Value(("signed comments",), "list of text", _signed_comments),
         Value(("commenters",), "list of player", _commenters),
         Value(("killers",), "list of player", lambda game, it: [each for each in _killers(game, it) if each.seat]),

@@ -163,8 +163,12 @@ def record(game: Game, player: Player, proposal: Proposal, chosen: Chosen, comme
 
 
 def _close_if_ready(game: Game, proposal: Proposal) -> None:
-    if game.phase is Phase.RUNNING and proposal.is_live and timing.is_ready(game, proposal):
+    if game.phase is not Phase.RUNNING or not proposal.is_live:
+        return
+    if timing.is_ready(game, proposal):
         closing.close_alone(game, proposal)
+    else:
+        timing.keep_watch(game, proposal)
 
 
 @ballots.action("vote", "Vote on a proposal", weight=12, says="votes [{word}] [on {proposal}]", reports_itself=True)
