@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from bot.amendments.changes import Place
@@ -21,6 +22,13 @@ if TYPE_CHECKING:
     from bot.engine.game import Game
 
 __all__ = ["HIGHEST_NUMBER", "Citation", "Spot", "current_versions", "record"]
+
+
+@dataclass
+class Notes:
+    """These are the warnings of the action under way. Each is a sentence that is true before the change and after."""
+
+    lines: list[str] = field(default_factory=list)
 
 
 @contextmanager

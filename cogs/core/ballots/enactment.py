@@ -21,7 +21,6 @@ from cogs.core.ballots.rules import (
 )
 from cogs.core.rulebook import agreement, amending, comparison
 from cogs.core.rulebook.changing import Changer, announcing_once
-from cogs.core.rulebook.notes import Notes
 from cogs.core.rulebook.rewording import Reworded, reword
 from cogs.core.rulebook.rules import Transmute, label
 from models import Proposal, Rule, RuleVersion
@@ -96,7 +95,7 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
     _check_size(game, content)
     if citation.subject:
         guards.check_content(game, citation.subject, content)
-    warnings = game.scratch(Notes).lines = list[str]()
+    warnings = game.scratch(lawmaking.Notes).lines = list[str]()
     before = comparison.Snapshot.of(game) if content.listed else None
     named = (game.state.get(Rule, getattr(change, "rule", 0)) for change in content.changes)
     out_of_step = {rule for rule in named if rule and agreement.disagreement(game, rule)}

@@ -44,7 +44,6 @@ from cogs.core.ballots.rules import (
     voting,
 )
 from cogs.core.roster.rules import Left, WentInactive
-from cogs.core.rulebook.notes import Notes
 from models import Ballot, Proposal, Vote
 
 HOUR = timedelta(hours=1)
@@ -321,7 +320,7 @@ def _to_step_in(game: Game, proposal: Proposal) -> Proposal:
         raise Absent(f"Voting on {proposal.name} is closed.")
     subject = game.citation.subject if isinstance(game.citation, Enacting) else None
     if subject and not subject.id and subject.kind_name == proposal.kind_name and is_earlier(game, proposal, subject):
-        game.scratch(Notes).lines += [] if _TOO_LATE in game.scratch(Notes).lines else [_TOO_LATE]
+        game.scratch(lawmaking.Notes).lines += [] if _TOO_LATE in game.scratch(lawmaking.Notes).lines else [_TOO_LATE]
     return proposal
 
 

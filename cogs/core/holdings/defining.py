@@ -16,6 +16,7 @@ from bot.api import (
     RuleChanged,
     echo,
     fold,
+    lawmaking,
     players,
     plural_of,
     singulars_of,
@@ -27,8 +28,6 @@ from cogs.core.holdings.terms import doubt_a_formula, read_terms, refuse_formula
 from cogs.core.holdings.things import ITEM, QUANTITY, THING
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.holdings.verbs import Named, check_not_secured
-from cogs.core.rulebook.notes import Notes
-from cogs.core.rulebook.rules import label
 from models import Holding, Lot, Player, Rule, RuleVersion, Thing
 
 #: An abolished thing has this scope, which is never in force. Holdings of it are kept, in case that is reversed.
@@ -103,8 +102,8 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
             _DEFINERS.set(game, thing, " ".join(dict.fromkeys(definers)))
         scope = game.library.scopes.get(thing.scope or "")
         if rule and scope and (home := game.law.rule_for(scope)) and home is not rule:
-            note = f"{label(home)} already defines {things.the(thing)}, and no other rule's repeal affects that."
-            game.scratch(Notes).lines.append(note[0].upper() + note[1:])
+            note = f"Rule {home.shown} already defines {things.the(thing)}, and no other rule's repeal affects that."
+            game.scratch(lawmaking.Notes).lines.append(note)
         return thing, False
     _DEFINERS.set(game, thing, "")
     thing.scope, thing.rule_id = None, rule.id if rule else None
