@@ -168,10 +168,10 @@ def _when(checker: Checker, node: Node) -> Waiting:
         raise when.saying.mistake("`saying` goes only with `forbid when`.")
     slips.doubt_own_repeal(checker, node)
     slips.doubt_stepping_in_late(checker, node)
-    occasion, watch = conditions.event_or_condition(checker, when.event, node)
+    occasion, watch = conditions.event_or_condition(replace(checker, later=True), when.event, node)
     if watch:
         slips.doubt_condition(checker, when.event, node)
-    inner = checker.inside(occasion.event.variables)
+    inner = checker.inside(occasion.event.variables, later=True)
     condition = showing_dice(inner, expression(inner, when.condition, "yes/no")) if when.condition else None
     limit, rest = split_limit(checker, node.body)
     body = sequence(inner, rest)
@@ -210,12 +210,12 @@ def _every(checker: Checker, node: Node) -> Waiting:
 
 def _after(checker: Checker, node: Node) -> Waiting:
     wait = schedules.length(checker, node.head.after(1, "a length of time"))
-    body = sequence(checker.inside(), node.body)
+    body = sequence(checker.inside(later=True), node.body)
     return Waiting(under(f"{wait.words[0].upper()}{wait.words[1:]} later:", body.words), body, wait=wait)
 
 
 def _ask(checker: Checker, node: Node) -> Waiting:
-    found = questions.check(checker, node, sequence)
+    found = questions.check(checker, node, lambda inner, body: sequence(replace(inner, later=True), body))
     return Waiting(found.words, occasion=found.until, wait=found.wait, question=found)
 
 

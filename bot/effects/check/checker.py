@@ -45,6 +45,8 @@ class Checker:
     rule: Rule | None = None
     #: This is true at the top level of a proposal or a rule, and false inside a block.
     top: bool = True
+    #: The effects are standing ones, or wait in a block, so they don't run as their proposal passes.
+    later: bool = False
     #: If this is true, a statement that fails its check is skipped. A waiting block may outlive what it names.
     lenient: bool = False
     #: Only standing rules may read secrets, since what they reveal was voted for and is never a private reply.

@@ -22,6 +22,11 @@ from bot.text.refusal import Absent, Refusal
 from models import Piece, Player
 
 _QUOTES = ('"', "”", "“")
+_TOO_LATE = (
+    "`this proposal` means something only as a proposal passes, and not in what runs later. In a block about a "
+    "proposal, such as `when a player votes`, the proposal is called `proposal`. Above a block that waits, write "
+    "`let origin be this proposal`. For a standing rule, `set` a value of the game's to what it needs."
+)
 
 #: A yes/no value with such a name is described as in "the race is closed".
 _ADJECTIVE = re.compile(r"\w{2,}(ed|ing|ive|ble)|open|ready|dead|asleep|hidden|frozen|broken|taken")
@@ -54,6 +59,8 @@ def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False, w
             checker.note_read(each)
             return _variable(each, checker.variables[each])
         if each in known:
+            if each == "this proposal" and checker.later:
+                checker.doubts.append(Refusal(_TOO_LATE))
             if quoted:
                 checker.pin_as_no_player(typed)
             return _value_expression(checker, known[each], None, written=written)

@@ -1,7 +1,7 @@
 """Checks the phrases that name an event, as in `when a proposal passes` and `last time("Meditate")`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -23,6 +23,7 @@ from bot.engine.actions import Act, Acted, Arg
 from bot.engine.channels import NOWHERE, read_channel
 from bot.engine.game import Game
 from bot.engine.hooks import Order
+from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
 from bot.text.markdown import echo, escape
 from bot.text.names import fold
@@ -37,6 +38,10 @@ _LATER_VERBS = {"spends", "changes"}
 _OWN_DOING = re.compile(
     r"\w+ (player (changes|gives|trades|buys|sells)|newcomer joins|(proposal|trade|die) is (made|withdrawn|rolled))\b"
 )
+#: These events may come straight from a command, which is given in a channel.
+_FROM_A_CHANNEL = re.compile(rf"{_OWN_DOING.pattern}|\w+ (player|dispute is (opened|judged)|.* is (made|created|built))\b")
+#: The bot records each use of what these blocks define.
+_RECORDED = ("action", "item", "spell", "event")
 
 
 def attempts(game: Game) -> list[Event]:
@@ -66,10 +71,12 @@ def occasion(
     if "outside" in phrase.words[2:-1] and phrase.words[phrase.words.index("outside") + 1] in {"#", "<"}:
         what, where = phrase.split("outside", most=1)
         inner, channel = occasion(checker, what, events, block=block), where.reading(partial(read_channel, game))
+        _doubt_a_channel(checker, what, inner)
         return replace(inner, outside=channel, words=f"{inner.words} outside {channel.shown}")
     if place := next((at for at, pair in enumerate(pairwise(phrase.words)) if pair in {("in", "#"), ("in", "<")}), 0):
         inner = occasion(checker, phrase.part(0, place), events, block=block)
         channel = phrase.part(place + 1).reading(partial(read_channel, game))
+        _doubt_a_channel(checker, phrase.part(0, place), inner)
         return replace(inner, within=channel, words=f"{inner.words} in {channel.shown}")
     if len(phrase) > 2 and phrase.words[-2:] == ("in", "person"):
         what = phrase.part(0, len(phrase) - 2)
@@ -129,6 +136,13 @@ def occasion(
     return _with_acting_rule(checker, _with_quoted_names(checker, found, block, use), block) if block else found
 
 
+def _doubt_a_channel(checker: Checker, phrase: Phrase, found: Occasion) -> None:
+    """Refuse a channel for an event that no player brings about from one, such as the end of a vote."""
+    if found.event.fact not in {Act, Acted, Happened} and not _FROM_A_CHANNEL.match(" ".join(phrase.words)):
+        advice = "Name the action that leads to it, as in `a player votes outside #ballots`."
+        checker.doubts.append(phrase.mistake(f"{echo(phrase.text)} does not happen in a channel. {advice}"))
+
+
 def _with_acting_rule(checker: Checker, found: Occasion, block: Node) -> Occasion:
     """Give a block `acting rule` if it uses those words, unless the game has its own meaning for them."""
     is_named = any(ACTING_RULE in " ".join(line.words).lower() for line in _lines(block))
@@ -150,7 +164,7 @@ def _refuse_if_out_of_reach(checker: Checker, phrase: Phrase, use: str) -> None:
     if use in {"forbid", "instead"} and is_among(checker.game.library.events):
         raise phrase.mistake(
             f"{echo(phrase.text)} can be heard with `when`, but not forbidden or replaced. "
-            "`/help topic:words` lists what a rule can forbid or allow."
+            "If an action leads to it, forbid that. `/help topic:words` lists what a rule can forbid or allow."
         )
 
 
@@ -216,7 +230,9 @@ def _with_quoted_names(checker: Checker, found: Occasion, block: Node, use: str)
 def recall(checker: Checker, what: Phrase, whose: Expression | None, *, counting: bool) -> Expression:
     """Check `last time(…)`, or `times(…)` if `counting`. The result can be set as well as read."""
     key, place = fold(what.text), 0 if counting else 1
-    _watch(checker, what)
+    given = _watch(checker, what)
+    if whose and given is not None and "player" not in given.values():
+        checker.doubts.append(what.mistake(f"{echo(what.text)} happens to no one player, so leave the player out."))
     words = f"the {'number of times' if counting else 'last time'} of {echo(what.text)}"
 
     def player_of(frame: Frame) -> Player | None:
@@ -239,16 +255,22 @@ def recall(checker: Checker, what: Phrase, whose: Expression | None, *, counting
     )
 
 
-def _watch(checker: Checker, what: Phrase) -> None:
-    """Make sure that the event is recorded. What players defined always is, but a built-in event must be watched."""
+def _watch(checker: Checker, what: Phrase) -> Mapping[str, Type] | None:
+    """Make sure that the event is recorded, and return its variables, or None if it is a title and not an event.
+
+    What players defined always is recorded, but a built-in event must be watched.
+    """
     symbols, name = checker.symbols, fold(what.text)
-    if any(name in map(fold, names) for names in symbols.titles.values()):
-        return
+    if blocks := [word for word, names in symbols.titles.items() if name in map(fold, names)]:
+        if set(blocks).isdisjoint(_RECORDED):
+            advice = 'Name an action or an event, as in `"a player votes"`, `"Speaker changes"` or `"a Ship is made"`.'
+            checker.doubts.append(what.mistake(f"{echo(what.text)} is not something that happens. {advice}"))
+        return symbols.events[name].inputs if blocks == ["event"] and name in symbols.events else None
     if checker.rule and not symbols.complete:
         symbols.recorded_for.setdefault(name, {})[checker.rule] = None
-    if name in symbols.watched:
-        return
-    found = occasion(checker, what)
-    if symbols.complete:
-        raise Refusal(f"No standing rule keeps track of {echo(what.text)}, so the bot has no record of it.")
-    symbols.watched[name] = found
+    if name not in symbols.watched:
+        found = occasion(checker, what)
+        if symbols.complete:
+            raise Refusal(f"No standing rule keeps track of {echo(what.text)}, so the bot has no record of it.")
+        symbols.watched[name] = found
+    return symbols.watched[name].event.variables

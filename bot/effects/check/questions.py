@@ -206,7 +206,7 @@ def _read_clause(checker: Checker, node: Node, found: Question, clause: Phrase, 
         found.typed, found.is_long = rest.words[-1], "long" in rest.words
     elif found.poll and (clause.words[:3] == _EARLY or clause.words[:4] == _AS_SOON):
         found.watched = clause.words[:4] == _AS_SOON
-        inner = checker.inside(found.types(labels), dice=None)
+        inner = checker.inside(found.types(labels), dice=None, later=True)
         found.early = expression(inner, clause.after(4 if found.watched else 3, "a condition"), "yes/no")
     else:
         raise clause.mistake(f"After the question may come {_CLAUSES[node.word]} and `secretly`.")

@@ -109,7 +109,7 @@ class StandingEffects(Symbols):
         game, nodes = self._game, list[tuple[Rule, Node]]()
         for rule in rules:
             version = game.law.version(rule)
-            self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule, reads_secrets=True)
+            self.checkers[rule] = Checker(game, self, dict(version.names), rule=rule, later=True, reads_secrets=True)
             self._words[rule] = {node: [] for node in outline(version.effects, game.library.one_liners)}
             nodes += [(rule, node) for node in self._words[rule]]
         stages = {node: self._stage(node) for _, node in nodes}
