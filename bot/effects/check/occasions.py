@@ -39,7 +39,9 @@ _OWN_DOING = re.compile(
     r"\w+ (player (changes|gives|trades|buys|sells)|newcomer joins|(proposal|trade|die) is (made|withdrawn|rolled))\b"
 )
 #: These events may come straight from a command, which is given in a channel.
-_FROM_A_CHANNEL = re.compile(rf"{_OWN_DOING.pattern}|\w+ (player|dispute is (opened|judged)|.* is (made|created|built))\b")
+_FROM_A_CHANNEL = re.compile(
+    rf"{_OWN_DOING.pattern}|\w+ (player|dispute is (opened|judged)|.* is (made|created|built))\b"
+)
 #: The bot records each use of what these blocks define.
 _RECORDED = ("action", "item", "spell", "event")
 

@@ -82,6 +82,10 @@ class Won(Ending):
         return game.phase is not Phase.ENDED and not self.of_a_round
 
 
+class _Declared(dict[Player, str]):
+    """This scratch value has the sentence that named each winner. It is in the game's ending, unless it was undone."""
+
+
 def may_win(game: Game, player: Player, together: Sequence[Player] = ()) -> bool:
     """Return whether this player wins the game. A built-in rule asks this before it names a winner.
 
@@ -96,6 +100,9 @@ def may_win(game: Game, player: Player, together: Sequence[Player] = ()) -> bool
 
 
 def _nothing_intervenes(game: Game, player: Player, together: Sequence[Player]) -> bool:
+    # Two rules may declare the same winner, who still wins only once.
+    if game.phase is Phase.ENDED and game.scratch(_Declared).get(player) in game.record.ending.splitlines():
+        return False
     outcome = game.hooks.attempt(Win(player, together))
     if isinstance(outcome, Forbidden):
         game.say(f"{who(player)} would win. {outcome.reason}")
@@ -167,7 +174,9 @@ def win_together(game: Game, winners: Annotated[list[Player], "list of player"])
 def end_with(game: Game, winners: list[Player]) -> None:
     """End the game with these winners, if there are any, and name them in one sentence."""
     if winners:
-        lifecycle.end(game, f"🏆 {everyone(winners)} {'win' if winners[1:] else 'wins'}.", won=True)
+        sentence = f"🏆 {everyone(winners)} {'win' if winners[1:] else 'wins'}."
+        game.scratch(_Declared).update(dict.fromkeys(winners, sentence))
+        lifecycle.end(game, sentence, won=True)
 
 
 @standing.verb(
