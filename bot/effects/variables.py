@@ -99,8 +99,7 @@ def forget_secrets(game: Game, owner: GameRow) -> None:
 
 def forget(game: Game, name: str, of: Owner) -> bool:
     """Put a variable of this type of owner back to its starting value. Return whether anything was saved for it."""
-    saved = saved_rows(game, name, of)
-    for row in saved:
+    for row in (saved := saved_rows(game, name, of)):
         game.state.remove(row)
     return bool(saved)
 

@@ -97,9 +97,7 @@ def _replace_earlier(game: Game, row: Pending, node: Node) -> None:
     """Drop what an earlier proposal left waiting in this rule, if the new block repeats it or resets its expiry."""
 
     def gist(block: Node) -> list[tuple[str, ...]]:
-        expires = block.word == "after" and any(
-            each.head.words == ("repeal", "this", "rule") for each in block.body or ()
-        )
+        expires = block.word == "after" and ("repeal", "this", "rule") in [each.head.words for each in block.body or ()]
         return [] if expires else [line.words for line in lines_of([block])]
 
     for old in game.state.all(Pending) if row.kind in {"after", "when"} else ():

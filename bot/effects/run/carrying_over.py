@@ -1,7 +1,5 @@
 """Keeps what a mechanic has recorded when a script moves its blocks to another rule, or changes what is secret."""
 
-from typing import Any
-
 from bot.effects import values, variables
 from bot.effects.check.standing_effects import StandingEffects, Trigger, standing_effects
 from bot.effects.parse.outline import lines_of
@@ -15,9 +13,10 @@ def follow_moved_blocks(game: Game, before: list[Trigger]) -> None:
     """Give each `when` block that has moved word for word its old record, so that it does not run or pay afresh."""
     after = standing_effects(game).triggers
     old_keys, new_keys = {each.key for each in before}, {each.key for each in after}
-    gone = {_words(each): each for each in before if each.key not in new_keys}
-    for new in after if gone else ():
-        if new.key in old_keys or (old := gone.get(_words(new))) is None:
+    words = {each: tuple(line.words for line in lines_of([each.node])) for each in before + after if each.block.when}
+    gone = {words[each]: each for each in before if each in words and each.key not in new_keys}
+    for new in after:
+        if new.key in old_keys or (old := gone.get(words.get(new, ()))) is None:
             continue
         if ids := (variables.load(game, TRUE_FOR, old.rule) or {}).get(old.key):
             variables.save(game, TRUE_FOR, new.rule, (variables.load(game, TRUE_FOR, new.rule) or {}) | {new.key: ids})
@@ -26,19 +25,15 @@ def follow_moved_blocks(game: Game, before: list[Trigger]) -> None:
             (found or game.state.add(Usage(key=new.key, owner_id=used.owner_id, marks=[]))).marks = list(used.marks)
 
 
-def _words(trigger: Trigger) -> tuple[tuple[str, ...], ...]:
-    return tuple(line.words for line in lines_of([trigger.node]))
-
-
 def follow_secrecy(game: Game, before: StandingEffects, after: StandingEffects) -> None:
     """Keep each value that an amendment makes secret or public, since the two sorts are stored apart."""
     earlier = {(of, fold(each.names[0]), each.type): each for of, own in before.own_values.items() for each in own}
     for of, new in ((of, each) for of, own in after.own_values.items() for each in own):
         old = earlier.get((of, name := fold(new.names[0]), new.type))
         if old and old.set and new.set and old.hidden != new.hidden:
-            ids = sorted({row.owner_id for row in variables.saved_rows(game, name, of)})
             pieces = [each for each in game.state.all(Piece) if each.kind == of]
-            owners: list[Any] = pieces or [values.from_json(game, [of, each]) if each else None for each in ids]
+            ids = sorted({each.id for each in pieces} | {row.owner_id for row in variables.saved_rows(game, name, of)})
+            owners = [values.from_json(game, [of, each]) if each else None for each in ids]
             # A trial reads a secret at its starting value, so a preview gives nothing away.
             held = [(owner, old.get(game, owner)) for owner in owners]
             variables.forget(game, name, of)

@@ -338,8 +338,8 @@ def sync_timers(game: Game) -> None:
                 dues.update(dict.fromkeys(_marks_of(game, row), due))
             waiting.drop(game, row)
     for each in unset if game.record.started_at else ():
-        checker = effects.checkers[each.rule]
-        guarded(game, each.rule, partial(deferred.begin, Frame(game), checker, each.node, each.block, {}))
+        begin = partial(deferred.begin, Frame(game), effects.checkers[each.rule], each.node, each.block, {})
+        guarded(game, each.rule, begin)
     for row in game.state.all(Pending) if dues else ():
         is_new = row.kind == "every" and row.entry > game.record.last_entry
         if is_new and (kept := next((dues[mark] for mark in _marks_of(game, row) if mark in dues), None)):

@@ -15,16 +15,8 @@ from bot.effects.check.standing_effects import checker_for, standing_effects
 from bot.effects.check.step_wrappers import Failure
 from bot.effects.parse import syntax
 from bot.effects.parse.outline import Node, addresses_a_rule, outline
-from bot.effects.run import (
-    admission,
-    carrying_over,
-    describing,
-    installing,
-    interventions,
-    replacement,
-    running_order,
-    runtime,
-)
+from bot.effects.run import admission, describing, installing, interventions, replacement, running_order, runtime
+from bot.effects.run.carrying_over import follow_moved_blocks, follow_secrecy
 from bot.effects.run_state import AFTER_FIRST_RELEASE, new_run, ordered_by
 from bot.engine import lawmaking
 from bot.engine.events import LawChanged
@@ -183,7 +175,7 @@ class _Script:
     def _run_and_admit(self) -> Applied:
         triggers = standing_effects(self.game).triggers
         self._run_nodes()
-        carrying_over.follow_moved_blocks(self.game, triggers)
+        follow_moved_blocks(self.game, triggers)
         for rule in self.barred:
             admission.check_overrides(self.game, rule)
         return self.applied
@@ -369,7 +361,7 @@ class _Script:
         effects = installing.install(game, rule, nodes, applied.names, before, is_new=self.is_new)
         self.shed |= before.declared() - effects.declared()
         kinds.start_afresh(game, before.declared() | self.shed, effects.declared())
-        carrying_over.follow_secrecy(game, before, effects)
+        follow_secrecy(game, before, effects)
         try:
             if game.law.version(rule).effects != old_effects:
                 admission.check_overrides(game, rule)

@@ -43,22 +43,16 @@ def finish_annulling(game: Game, made: ChangesMade) -> None:
         _put_back(game, made.proposal)
 
 
-def _cancel_what_waits(game: Game, proposal: Proposal) -> bool:
-    """Drop the blocks that the proposal itself left waiting, and not its rules. Return whether there were any."""
-    written = (row for row in game.state.all(Pending) if row.proposal == proposal.number and row.kind != "every")
-    rows = [row for row in written if row.rule_id is None or not row.outlives]
-    for row in rows:
-        waiting.drop(game, row)
-    if rows:
-        game.say("What it had left waiting is cancelled.")
-    return bool(rows)
-
-
 def _put_back(game: Game, proposal: Proposal) -> None:
     # A proposal that annuls itself has changed its own status, which is to stay.
     marks = [each for each in footprint_of(game, proposal) if (each.kind, each.name) != ("other", proposal.name)]
     game.hooks.step(50 * len(marks))
-    if _cancel_what_waits(game, proposal):
+    written = (row for row in game.state.all(Pending) if row.proposal == proposal.number and row.kind != "every")
+    # What its rules have set going since is left, like all else that they did.
+    if rows := [row for row in written if row.rule_id is None or not row.outlives]:
+        for row in rows:
+            waiting.drop(game, row)
+        game.say("What it had left waiting is cancelled.")
         marks = [each for each in marks if each.name != WAITING]
     # `Undoing` was made for admins, whom no guard stops, so it does not ask before every change.
     flipped = {mark.subject for mark in marks if mark.kind == "repealed"}

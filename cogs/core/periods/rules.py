@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any
@@ -195,8 +195,12 @@ def set_the_timers(game: Game) -> None:
         starts = defined.fields.get("starts") if defined and game.record.started_at else None
         if period.schedule != _schedule_text(starts):
             beginning.cancel(game, period)
-            if starts:
-                beginning.start(game, period, _first_start(game, period, starts))
+            if starts and period.began_at and not starts.times:
+                # An amended length counts from when the latest period began.
+                served = game.clock - period.began_at if period.schedule else timedelta(0)
+                beginning.start(game, period, max(starts.next_after(game) - served, game.clock))
+            elif starts:
+                beginning.start(game, period, starts.next_after(game) if starts.times else timedelta(0))
             period.schedule = _schedule_text(starts)
         if defined and "lasts" not in defined.fields:
             ending.cancel(game, period)
@@ -205,16 +209,6 @@ def set_the_timers(game: Game) -> None:
         if not is_titled(game, PERIOD, period.key):
             period.running = False
             ending.cancel(game, period)
-
-
-def _first_start(game: Game, period: Period, starts: schedules.Period) -> datetime:
-    """Return when a period next begins under a new schedule. An amended length counts from when the latest began."""
-    if starts.times:
-        return starts.next_after(game)
-    if period.began_at is None:
-        return game.clock
-    served = game.clock - period.began_at if period.schedule else timedelta(0)
-    return max(starts.next_after(game) - served, game.clock)
 
 
 def _schedule_text(starts: schedules.Period | None) -> str:
