@@ -109,6 +109,7 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
             checked = _make(game, content, citation, None, lambda: scripts.rehearse(game, content.effects))
             by_title = new_numbers.naming_by_title(game, last_id, content.effects)
         game.hooks.settle()
+        running += [checked.rule] if checked.rule and checked.rule not in running else []
         stopped = (rule for rule in running if rule.suspended and not rule.repealed)
         warned = [*warnings, *(f"The bot would suspend {label(rule)}. {rule.suspended}" for rule in stopped)]
         with lawmaking.citing(game, Enacting(subject=citation.subject, rule=checked.rule)):

@@ -94,3 +94,8 @@ def test_a_mover_who_may_not_propose_can_still_pass(new_table):
     assert "It is Ann's turn to propose (rule 201)." in table.refusal("Bob", "pass")
     table.do("Ann", "pass")
     assert table.ask("turn") == 2
+
+
+def test_an_author_is_warned_that_their_secret_ballot_would_break_their_own_new_rule(table):
+    effects = 'change voting.secret to yes; when a player votes; announce "{proposal\'s ayes}"; end'
+    assert "The bot would suspend" in table.do("Bob", "propose", text="So be it.", effects=effects)
