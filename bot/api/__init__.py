@@ -72,6 +72,7 @@ from bot.engine.events import (
     Seniority,
     SettingChanged,
     StartGame,
+    TurnEnded,
     Windfalls,
     Winners,
 )
@@ -276,6 +277,7 @@ __all__ = [
     "TimerKind",
     "Tone",
     "Trait",
+    "TurnEnded",
     "Typed",
     "Unplaced",
     "Upload",

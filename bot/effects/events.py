@@ -39,6 +39,8 @@ class Happened(Attempt, Fact):
     secret: bool = False
     #: It was triggered after a die or a secret, so a negative input may be down to chance.
     follows_chance: bool = False
+    #: An admin triggered it, which no rule can forbid.
+    is_correction: bool = False
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,13 @@ class GameStarted(Fact):
 
 
 @dataclass(frozen=True)
+class TurnEnded(Fact):
+    """The turn with this number is over. Where players don't take turns, each ballot ends one."""
+
+    number: int
+
+
+@dataclass(frozen=True)
 class EndGame(Attempt):
     """The game is about to end, and not by an admin's correction."""
 

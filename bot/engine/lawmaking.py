@@ -31,6 +31,19 @@ class Notes:
     lines: list[str] = field(default_factory=list)
 
 
+def note_carrying_over(game: "Game") -> None:
+    """Tell voters that something outlives the repeal that they have just been warned of."""
+    note = "Whatever is repealed and also defined again here carries on, and players keep what they have of it."
+    if note not in (lines := game.scratch(Notes).lines):
+        lines.append(note)
+
+
+def foresee(game: "Game", outcome: str) -> None:
+    """Warn voters that a statement of the proposal that is being tried out would be stopped, as this sentence says."""
+    if game.in_trial and game.citation and not game.citation.reason:
+        game.scratch(Notes).lines.append(f"As the game stands, {outcome}")
+
+
 @contextmanager
 def citing(game: "Game", citation: Citation) -> Iterator[Citation]:
     """Attribute every change of law within the block to this citation.

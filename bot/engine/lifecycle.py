@@ -119,6 +119,7 @@ def end(game: "Game", why: str, *, won: bool = False, forced: bool = False) -> N
     if not (forced or (game.citation and game.citation.is_correction)) and (outcome := game.hooks.attempt(EndGame())):
         if isinstance(outcome, Forbidden):
             game.say(f"The game would end. {outcome.reason}")
+            lawmaking.foresee(game, f"it would not end. {outcome.reason}")
         return
     game.record.ending = "\n".join([why, *([] if won else game.hooks.ask(Winners()))])
     game.say(f"🏁 **The game is over.** {game.record.ending}")

@@ -47,6 +47,8 @@ class Citation:
     first_unsettled: int | None = field(default=None, kw_only=True)
     #: The `forbid` and `allow` blocks that were in force as its effects began, if those are bound by them.
     guards: list[Any] | None = field(default=None, kw_only=True)
+    #: The values that rules have declared at any point under this citation. One that is declared again has only moved.
+    declared: set[tuple[str, str]] = field(default_factory=set, kw_only=True)
 
     @property
     def is_correction(self) -> bool:

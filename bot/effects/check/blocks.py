@@ -12,7 +12,7 @@ from bot.effects import values
 from bot.effects.check import conditions, deferred, occasions, questions, readings, schedules, slips, statements
 from bot.effects.check.builtin_statements import ListFilled, new_variable
 from bot.effects.check.checker import Checker
-from bot.effects.check.compiled import Binding, Expression, Frame, Step, under
+from bot.effects.check.compiled import Binding, Expression, Frame, Occasion, Step, under
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.expressions import expression, holds_for
 from bot.effects.check.interpolation import name_key
@@ -21,7 +21,11 @@ from bot.effects.check.step_wrappers import BlockStopped, showing_dice, wrapped
 from bot.effects.parse.outline import Node, addresses_a_rule
 from bot.effects.parse.syntax import Mistake, Phrase
 from bot.effects.values import LIST
-from bot.text.markdown import echo, escape, span
+from bot.effects.waiting import standing
+from bot.engine.events import TurnEnded
+from bot.engine.hooks import Order
+from bot.engine.vocabulary import Event
+from bot.text.markdown import count, echo, escape, span
 from bot.text.names import fold
 from bot.text.refusal import Absent
 from models import Piece
@@ -199,8 +203,18 @@ def _when(checker: Checker, node: Node) -> Waiting:
     return Waiting(under(heading, body.words), body, occasion, when, condition, limit, turns=turns, watch=watch)
 
 
+def _turn_ends(step: int) -> Occasion:
+    """Return the end of each turn whose number divides by `step`."""
+    event = Event(standing, "", TurnEnded, Order.LAST, {}, lambda _, ended: None if ended.number % step else {})
+    return Occasion(event, {}, "a turn ends")
+
+
 def _every(checker: Checker, node: Node) -> Waiting:
     phrase = node.head.after(1, "a time")
+    if phrase.words[-1] in {"turn", "turns"}:
+        step, body = phrase.reading(schedules.read_turns), sequence(checker.inside(later=True), node.body)
+        which = f"each turn whose number divides by {step}" if step > 1 else "each turn"
+        return Waiting(under(f"At the end of {which}:", body.words), body, _turn_ends(step))
     period = phrase.reading(partial(schedules.read_period, by_calendar=wide_sense_key(node) in checker.names))
     body = sequence(checker.inside(), node.body)
     chance = ", at random" if period.shortest != period.longest else ""
@@ -209,8 +223,12 @@ def _every(checker: Checker, node: Node) -> Waiting:
 
 
 def _after(checker: Checker, node: Node) -> Waiting:
-    wait = schedules.length(checker, node.head.after(1, "a length of time"))
-    body = sequence(checker.inside(later=True), node.body)
+    phrase = node.head.after(1, "a length of time")
+    if phrase.words[1:] in {("turn",), ("turns",)}:
+        number, body = phrase.reading(schedules.read_turns), sequence(checker.inside(later=True), node.body)
+        words = under(f"{count(number, 'turn')} later, as that turn ends:", body.words)
+        return Waiting(words, body, _turn_ends(1), turns=Expression("number", lambda _: Fraction(number), ""))
+    wait, body = schedules.length(checker, phrase), sequence(checker.inside(later=True), node.body)
     return Waiting(under(f"{wait.words[0].upper()}{wait.words[1:]} later:", body.words), body, wait=wait)
 
 

@@ -17,6 +17,7 @@ from bot.effects.texts import for_display
 from bot.effects.values import LIST
 from bot.effects.variables import with_leavers
 from bot.engine.hooks import Forbidden
+from bot.engine.lawmaking import foresee
 from bot.engine.mentions import with_names
 from bot.engine.traits import Type
 from bot.text.markdown import echo, escape, listing, quote
@@ -268,13 +269,15 @@ def _read_trigger(checker: Checker, name: Phrase, given: Phrase | None = None) -
         with frame.game.savepoint():
             passed = {key: each.run(frame) for key, each in inputs.items()}
             secret = bool(passed) and checker.may_hold_secrets(frame.game)
-            happened = Happened(fold(event.name), passed, secret, may_be_negative(frame.game))
+            by_admin = bool(frame.game.citation and frame.game.citation.is_correction)
+            happened = Happened(fold(event.name), passed, secret, may_be_negative(frame.game), by_admin)
             with answering(frame.game, secret, happened.follows_chance):
                 outcome = frame.game.hooks.attempt(happened)
             if outcome is None:
                 frame.game.hooks.report(happened)
             elif isinstance(outcome, Forbidden):
                 frame.game.say(f"{echo(event.name)} does not happen. {outcome.reason}")
+                foresee(frame.game, f"{echo(event.name)} would not happen. {outcome.reason}")
 
     about = listing(
         f"{each.within(Binding.PHRASE).words} as {variable_words(key, each.type)}" for key, each in inputs.items()

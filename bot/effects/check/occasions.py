@@ -99,9 +99,11 @@ def occasion(
             key = slots["kind"].reading(checker.symbols.kind).key
             given = {**event.variables, key: key}
             return Occasion(replace(event, variables=given), {"kind": key}, escape(phrase.text))
-        newer = "winners" if event.pattern.startswith("a player wins [the game]") else "voters"
+        newer = "winners" if event.pattern.startswith(("a player wins [the game]", "the game ends")) else "voters"
         newer = "target" if event.pattern.startswith("a player uses") else newer
-        if newer in event.variables and (checker.names.get(newer) or checker.symbols.value("game", newer)):
+        is_local = block and any(("winners", "be") in pairwise(line.words) for line in _lines(block))
+        is_taken = checker.names.get(newer) or checker.symbols.value("game", newer) or (newer == "winners" and is_local)
+        if newer in event.variables and is_taken:
             # This variable is newer than some stored rules, so the game's own meaning for the word comes first.
             event = replace(event, variables={name: kind for name, kind in event.variables.items() if name != newer})
         args = {name: kind for name, kind in slot_kinds(event.bind).items() if isinstance(kind, Arg)}
@@ -130,6 +132,8 @@ def occasion(
         raise
     if found is None:
         _refuse_if_out_of_reach(checker, phrase, use)
+        if block and use == "when" and _is_among(checker, phrase, attempts(game)):
+            raise phrase.mistake(f"{echo(phrase.text)} can be forbidden, but not heard with `when`.")
         known = event_examples(game, events)
         raise not_understood(phrase, {pattern: f"when {words}" for pattern, words in known.items()}, "event")
     if "gives|trades" in found.event.pattern and phrase.words[2] == "trades":
@@ -153,17 +157,17 @@ def _with_acting_rule(checker: Checker, found: Occasion, block: Node) -> Occasio
     return replace(found, event=replace(found.event, variables={ACTING_RULE: "rule", **found.event.variables}))
 
 
+def _is_among(checker: Checker, phrase: Phrase, events: list[Event]) -> bool:
+    with suppress(Mistake):
+        return bool(occasion(checker, phrase, events))
+    return False
+
+
 def _refuse_if_out_of_reach(checker: Checker, phrase: Phrase, use: str) -> None:
     """Refuse a `forbid` or an `instead` whose event does exist, but can't be stopped in that way."""
-
-    def is_among(events: list[Event]) -> bool:
-        with suppress(Mistake):
-            return bool(occasion(checker, phrase, events))
-        return False
-
-    if use == "instead" and is_among(attempts(checker.game)):
+    if use == "instead" and _is_among(checker, phrase, attempts(checker.game)):
         raise phrase.mistake(f"{echo(phrase.text)} can be forbidden, but not replaced. Write `forbid when`.")
-    if use in {"forbid", "instead"} and is_among(checker.game.library.events):
+    if use in {"forbid", "instead"} and _is_among(checker, phrase, checker.game.library.events):
         raise phrase.mistake(
             f"{echo(phrase.text)} can be heard with `when`, but not forbidden or replaced. "
             "If an action leads to it, forbid that. `/help topic:words` lists what a rule can forbid or allow."

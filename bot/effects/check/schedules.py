@@ -50,6 +50,13 @@ def read_length(text: str, shortest: timedelta = SHORTEST_WAIT) -> timedelta:
     return length
 
 
+def read_turns(text: str) -> int:
+    """Read a number of turns, such as "turn", "a turn" or "3 turns"."""
+    if not (found := re.fullmatch(r"(?:a |([1-9][0-9]{0,3}) )?turns?", fold(text))):
+        raise Refusal("Write a whole number of turns, from 1 to 9999, like `3 turns`.")
+    return int(found[1] or 1)
+
+
 def length(checker: Checker, phrase: Phrase) -> Expression:
     """Check a length of time that is either written out, like `3 days`, or given as an expression."""
     try:

@@ -17,7 +17,7 @@ _ADVICE = {
     ),
     r"\b(greater|more|less|fewer) than\b|\bat (least|most)\b": "Compare with `>`, `>=`, `<` and `<=`.",
     r"(?<!'s )\b(ayes|nays|ballots)\b": "Votes belong to a proposal, as in `proposal's ayes`.",
-    r"^every (turn|round|ballot|proposal)|^when (a|the|each) (new )?(turn|round) (begins|starts|ends)": (
+    r"^every (round|ballot|proposal)|^when (a|the|each) (new )?(turn|round) (begins|starts|ends)": (
         "Write `when a ballot closes`, or `when a turn begins` if players take turns."
     ),
     r"^when (the|this) (game|rule) (begins|starts)": "A statement outside any block runs once, as its proposal passes.",

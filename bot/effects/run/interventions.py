@@ -144,6 +144,8 @@ def _matching_blocks(
 
 def objection(game: Game, attempt: Attempt) -> str | None:
     """Return why a `forbid` block stops the attempt, or None. Built-in rules are not asked."""
+    if getattr(attempt, "is_correction", False):
+        return None
     reason, kept = _objection_among(game, attempt, None), game.citation and game.citation.guards
     if reason or not kept:
         return reason

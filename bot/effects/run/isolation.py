@@ -202,16 +202,19 @@ def _run_or_suspend(game: Game, culprit: Culprit, work: Callable[[], None]) -> N
         suspend(game, culprit, "The bot met a fault of its own.")
 
 
-def decide(game: Game, formula: Formula, **variables: Any) -> Iterator[tuple[Rule, Any, str]]:
+def decide(
+    game: Game, formula: Formula, may_divide_by_zero: bool = False, /, **variables: Any
+) -> Iterator[tuple[Rule, Any, str]]:
     """Yield `(rule, value, description)` for each running rule that gives this formula, the prevailing rule first.
 
-    A rule whose expression fails is skipped, and is suspended as `worked_out` describes.
+    A rule whose expression fails is skipped, and is suspended as `worked_out` describes. With `may_divide_by_zero`,
+    that one failure suspends nothing.
     """
     effects, state = standing_effects(game), run_state(game)
     for decider in deciders_of(game, formula):
         if effects.runs(decider.rule):
             before = state.steps_spent
-            value = _evaluate(game, decider.rule, decider.value, variables, _FORMULA_BUDGET)
+            value = _evaluate(game, decider.rule, decider.value, variables, _FORMULA_BUDGET, may_divide_by_zero)
             # Effects that make a formula run, as by reading an open proposal's votes, pay for it as well.
             game.state.work += (state.steps_spent - before) * WORK_PER_STEP
             if game.in_trial:
@@ -273,12 +276,18 @@ def free_of_charge(game: Game, work: Callable[[], T]) -> T:
 
 
 def _evaluate(
-    game: Game, culprit: Culprit, expression: Expression, variables: dict[str, Any], at_least: int = 0
+    game: Game,
+    culprit: Culprit,
+    expression: Expression,
+    variables: dict[str, Any],
+    at_least: int = 0,
+    may_divide_by_zero: bool = False,
 ) -> Any:
     try:
         with _step_budget(game, at_least):
             return expression.run(frame_of(game, variables))
     except Refusal as refusal:
-        if not (game.state.readonly or isinstance(refusal, Absent)):
+        is_excused = may_divide_by_zero and "divides by zero" in str(refusal)
+        if not (game.state.readonly or isinstance(refusal, Absent) or is_excused):
             suspend(game, culprit, str(refusal))
         return _FAILED

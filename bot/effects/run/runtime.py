@@ -22,7 +22,7 @@ from bot.effects.run_state import Culprit, answering
 from bot.effects.waiting import alarm, standing
 from bot.engine import lawmaking, prompts
 from bot.engine.actions import Access, Acted
-from bot.engine.events import Ending, Interrupted, LawChanged, RuleChanged
+from bot.engine.events import Ending, Interrupted, LawChanged, RuleChanged, TurnEnded
 from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order
 from bot.text.refusal import Refusal
@@ -109,7 +109,8 @@ def listening(game: Game, fact: type) -> list[Pending]:
     """Return the waiting blocks that listen for this type of fact."""
 
     def gather() -> list[Pending]:
-        blocks = {row: checked_block(game, row) for row in game.state.all(Pending) if row.kind in {"when", "ask"}}
+        rows = [row for row in game.state.all(Pending) if row.kind in {"when", "ask"} or row.last_turn is not None]
+        blocks = {row: checked_block(game, row) for row in rows}
         return [row for row, block in blocks.items() if block and block.occasion and block.occasion.event.fact is fact]
 
     return game.state.memo(("listening", fact), (*SOURCES, Pending), gather)
@@ -197,6 +198,11 @@ def _own_event(_game: Game, happened: events.Happened, name: str) -> dict[str, A
     return happened.variables if happened.name == name else None
 
 
+@standing.event("a|the turn ends", TurnEnded)
+def _turn_ended(_game: Game, _ended: TurnEnded) -> dict[str, Any]:
+    return {}
+
+
 @standing.event(events.MADE, events.PieceChanged)
 def _piece_made(_game: Game, changed: events.PieceChanged, kind: str) -> dict[str, Any] | None:
     return {kind: changed.piece} if changed.made and changed.piece.kind == kind else None
@@ -208,8 +214,8 @@ def _piece_destroyed(_game: Game, changed: events.PieceChanged, kind: str) -> di
 
 
 def expired(game: Game, row: Pending) -> bool:
-    """Return whether the turns for which a block waits are over."""
-    return row.last_turn is not None and game.record.turn > row.last_turn
+    """Return whether the turns for which a `when` block listens are over."""
+    return row.kind != "after" and row.last_turn is not None and game.record.turn > row.last_turn
 
 
 def _offer_event(game: Game, row: Pending, fact: Fact) -> None:
@@ -225,6 +231,11 @@ def _offer_event(game: Game, row: Pending, fact: Fact) -> None:
         is_early = block.question.waits_for_its_proposal(waiting.variables_of(game, row))
         for prompt in () if is_early else waiting.questions_of(game, row):
             prompts.finish(game, prompt)
+    elif isinstance(fact, TurnEnded) and row.kind == "after":
+        if fact.number >= (row.last_turn or 0):
+            variables = waiting.variables_of(game, row)
+            waiting.drop(game, row)
+            run_waiting(game, row, block.body, variables)
     else:
         variables = waiting.variables_of(game, row) | bound
         guarded(game, row, partial(run_when_block, game, block, f"when:{row.id}", variables, row))

@@ -161,8 +161,8 @@ class _Script:
         self.types: dict[str, Type] = {}
         #: A guard objected to what these rules override, and is asked again once later lines have set their fields.
         self.barred: list[Rule] = []
-        #: The script has taken these values from rules. Any that it gives to another rule has only moved.
-        self.shed: set[tuple[str, str]] = set()
+        #: Rules have had these values since the proposal began. Any that it gives to another rule has only moved.
+        self.declared = game.citation.declared if game.citation else set()
 
     def run(self) -> Applied:
         if self.is_from_first_release or not self.nodes:
@@ -174,6 +174,7 @@ class _Script:
 
     def _run_and_admit(self) -> Applied:
         triggers = standing_effects(self.game).triggers
+        self.declared |= standing_effects(self.game).declared()
         self._run_nodes()
         follow_moved_blocks(self.game, triggers)
         for rule in self.barred:
@@ -359,8 +360,10 @@ class _Script:
         had_some, old_effects, before = rule.scripted, game.law.version(rule).effects, standing_effects(game)
         resetting = installing.declare_things(game, rule, nodes)
         effects = installing.install(game, rule, nodes, applied.names, before, is_new=self.is_new)
-        self.shed |= before.declared() - effects.declared()
-        kinds.start_afresh(game, before.declared() | self.shed, effects.declared())
+        if (self.declared - before.declared()) & effects.declared():
+            lawmaking.note_carrying_over(game)
+        self.declared |= before.declared()
+        kinds.start_afresh(game, self.declared, effects.declared())
         follow_secrecy(game, before, effects)
         try:
             if game.law.version(rule).effects != old_effects:

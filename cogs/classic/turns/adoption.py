@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.api import AddMutableRule, Game, Order, count, figure, lawmaking
 from cogs.classic.turns.rules import order, round_number, turns
+from cogs.core.ballots import kinds
 from cogs.core.ballots.rules import (
     YES,
     Conditions,
@@ -11,6 +12,7 @@ from cogs.core.ballots.rules import (
     NewProposalNumber,
     NewRuleNumber,
     ProposalKind,
+    Rehearsed,
     RuleAltered,
     Tally,
     Verdict,
@@ -41,6 +43,15 @@ def all_must_agree_at_first(game: Game, query: Verdict) -> Iterable[Finding]:
     if needs_unanimity(game):
         met, working = _check_unanimity(game, query.tally, f"round {round_number.get(game)}")
         yield Finding(met, unanimity.cite(game, working))
+
+
+@unanimity.answers(Rehearsed)
+def warn_of_an_unused_threshold(game: Game, tried: Rehearsed) -> Iterable[str]:
+    new_kinds = (each for each in kinds.defined(game) if not game.predates_trial(game.law.version(each.rule)))
+    keys = tried.changed_settings.union(*(kinds.own_settings(game, each.name) for each in new_kinds))
+    if needs_unanimity(game) and keys & {"voting.threshold", "voting.basis"}:
+        last = game.settings.whole("turns.unanimous_rounds")
+        yield unanimity.cite(game, f"No threshold is used until round {last} is over: every proposal needs unanimity.")
 
 
 @immutability.answers(Conditions)

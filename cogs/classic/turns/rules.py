@@ -5,7 +5,23 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Annotated, Any
 
-from bot.api import Fact, Game, Mechanic, Message, Order, Refusal, Tick, Trait, Value, Waits, players, when, who, whole
+from bot.api import (
+    Fact,
+    Game,
+    Mechanic,
+    Message,
+    Order,
+    Refusal,
+    Tick,
+    Trait,
+    TurnEnded,
+    Value,
+    Waits,
+    players,
+    when,
+    who,
+    whole,
+)
 from cogs.core.ballots.authoring import propose
 from cogs.core.ballots.hooks import WithdrawalCosts
 from cogs.core.ballots.rules import (
@@ -64,6 +80,8 @@ def next_turn(game: Game, *, without: Player | None = None) -> None:
         timer.cancel(game)
     if player is None:
         return
+    if game.record.turn:
+        game.hooks.report(TurnEnded(game.record.turn))
     advance_turn(game)
     seated = players.seated(game)
     if last not in seated or seated.index(player) <= seated.index(last):

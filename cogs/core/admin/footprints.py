@@ -26,6 +26,7 @@ from models import (
     TraitValue,
     Usage,
 )
+from models.offices import Office
 
 #: These rows only follow other changes, or keep count of them.
 _BOOKKEEPING = (RuleVersion, Lot, DiceCounter, Usage)
@@ -150,10 +151,13 @@ def _other_marks(game: Game, row: Any, was: dict[str, Any], changed: Iterable[An
             yield Mark("other", 0, WAITING)
         case Timer():
             kind = game.library.timers[row.kind]
-            is_for_a_block = any(isinstance(each, Pending) and each.id == row.subject_id for each in changed)
+            is_for_a_block = any(isinstance(each, Pending | Office) and each.id == row.subject_id for each in changed)
             if not (is_for_a_block or (kind.every and ADDED in was)):
                 yield Mark("other", 0, f"the timer “{kind.label}”")
-        case TraitValue(name=name) if name == OUT_OF_SEQUENCE:
+        case TraitValue(name=name) if name == OUT_OF_SEQUENCE or game.state.get(Office, row.owner_id):
+            pass
+        # An office that is emptied by its rule's repeal is filled again as that is restored.
+        case Office(since=None) if "holder_id" in columns:
             pass
         case TraitValue():
             owner = game.state.get(Player, row.owner_id)

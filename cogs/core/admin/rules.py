@@ -47,6 +47,7 @@ from cogs.core.ballots.dead_letters import checking_formulas
 from cogs.core.ballots.votes import vote
 from cogs.core.roster import rules as roster
 from cogs.core.standing.inputs import read_details
+from cogs.core.standing.orders import Paused
 from cogs.core.todo.rules import AdminTodo
 from cogs.core.tools.rules import ACTION, Details, player_actions
 from models import Phase, Player
@@ -167,6 +168,7 @@ def remove(game: Game, caller: Caller, player: Annotated[Player, ANY_PLAYER.but(
 def pause(game: Game, caller: Caller, reason: Reason) -> None:
     with correcting(game, caller, "pauses the game", reason):
         lifecycle.pause(game)
+    game.hooks.report(Paused())
 
 
 @admin.admin("admin.resume", "Resume a paused game", ANY_PHASE)

@@ -191,7 +191,11 @@ class Undoing:
                 return rule.immutable, Step(words, partial(rules.transmute, game, rule), stage)
             case "suspended":
                 words = f"{'suspended' if after else 'resumed'} {it}"
-                return rule.suspended, Step(words, partial(resume if after else suspend, game, rule), Stage.LEAVE)
+                # Restoring what the rule needs may have resumed it by then.
+                undo = (
+                    (lambda: resume(game, rule) if rule.suspended else None) if after else partial(suspend, game, rule)
+                )
+                return rule.suspended, Step(words, undo, Stage.LEAVE)
             case "title":
                 words = f"retitled rule {rule.shown} from {echo(before, 100)} to {echo(after, 100)}"
                 return rule.title, Step(words, partial(rules.retitle, game, rule, before))

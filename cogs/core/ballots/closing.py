@@ -1,6 +1,6 @@
 """Ends voting: counts every proposal of a ballot, then hands out the rewards, and only then applies any change."""
 
-from bot.api import Game, Order, echo, who
+from bot.api import Game, Order, TurnEnded, echo, who
 from bot.api.effects import isolation, watching
 from cogs.core.ballots import enactment, schedule, tally, timing
 from cogs.core.ballots.rules import (
@@ -53,7 +53,7 @@ def close_ballot(game: Game, ballot: Ballot, forced: bool | None = None) -> None
 
     Pass True or False as `forced` to pass or defeat them all, whatever the votes.
     """
-    if not game.hooks.ask(TurnKeepers()):
+    if ends_a_turn := not game.hooks.ask(TurnKeepers()):
         advance_turn(game)
     if ballot.collecting:
         ballot.collecting, ballot.interrupted = False, True
@@ -63,6 +63,8 @@ def close_ballot(game: Game, ballot: Ballot, forced: bool | None = None) -> None
     if ballot in game.state.all(Ballot):
         schedule.discard(game, ballot)
     game.hooks.report(BallotClosed(ballot, made))
+    if ends_a_turn:
+        game.hooks.report(TurnEnded(game.record.turn))
     game.hooks.settle()
     game.show_status()
 

@@ -1,10 +1,11 @@
 """Finds the voting rules in a new proposal that would be accepted, and then never get their way."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from bot.api import Game, Refusal, players
+from bot.api import Absent, Game, Refusal, players
 from bot.api.effects import Expression, deciders_of, isolation, speaks, standing_effects
 from cogs.core.ballots import kinds, language, resolution, schedule, timing
 from cogs.core.ballots.rules import ABSTAIN, NO, YES, Rehearsed, Status, about, ballots
@@ -19,17 +20,32 @@ _ON_THE_VOTES = language.PASSES, language.QUORATE, language.FAILS, timing.CLOSES
 _STEPS = 2_000
 
 
-def _divides_by_zero(game: Game, test: Expression, words: list[str]) -> bool:
-    """Return whether the test divides by zero on a proposal on which every player casts each of these votes."""
+def _failure(game: Game, test: Expression, words: list[str]) -> Refusal | None:
+    """Return how the test fails, if it does, on a proposal of a new rule on which every player casts these votes."""
     seated = players.seated(game)
     sample = Proposal(number=0, author_id=seated[0].id, ballot_id=0, kind="enact", secret=False, posted_at=game.now)
     sample.id, sample.status = 0, Status.PASSED.value
     sample.counted = [[each.id, word, "1"] for each in seated for word in words]
     try:
-        isolation.evaluate_apart(game, test, about(game, sample), _STEPS)
+        isolation.evaluate_apart(game, test, {"player": seated[0], **about(game, sample)}, _STEPS)
     except Refusal as failure:
-        return "divides by zero" in str(failure)
-    return False
+        return failure
+    return None
+
+
+def _divides_by_zero(game: Game, test: Expression, words: list[str]) -> bool:
+    return "divides by zero" in str(_failure(game, test, words))
+
+
+def _needing_a_rule(game: Game, old: Collection[str]) -> Iterator[str]:
+    """Yield a warning for each new formula that can't be worked out for a proposal that has no rule."""
+    for line in standing_effects(game).deciders if players.seated(game) else ():
+        reads_it = line.key not in old and re.search(r"proposal's rule\b", line.words[0])
+        if reads_it and any(isinstance(_failure(game, line.value, [each]), Absent) for each in (YES, NO)):
+            yield (
+                f"{line.words[0]} A proposal of a new rule, or of several changes, has no `rule`, so this line would "
+                "be left out for it. To cover those, test `proposal's rule is nothing` first."
+            )
 
 
 def _dividing_by_votes(game: Game, old: Collection[str]) -> Iterator[str]:
@@ -63,7 +79,7 @@ def checking_formulas(game: Game) -> Iterator[None]:
     """Hold the formulas that an admin adds within the block to the same test as a proposal's."""
     old = {each.key for each in standing_effects(game).deciders}
     yield
-    for warning in (*_dividing_by_votes(game, old), *_outranked(game, old)):
+    for warning in (*_dividing_by_votes(game, old), *_outranked(game, old), *_needing_a_rule(game, old)):
         game.say(f"⚠️ {warning}")
 
 
@@ -72,6 +88,7 @@ def lines_that_would_not_work(game: Game, tried: Rehearsed) -> Iterator[str]:
     if trouble := next(_dividing_by_votes(game, tried.old_formulas), None):
         raise Refusal(trouble)
     yield from _outranked(game, tried.old_formulas)
+    yield from _needing_a_rule(game, tried.old_formulas)
     for name, formula in _REPLACED.items():
         if f"voting.{name}" in tried.changed_settings and speaks(game, formula):
             rule = next(each.rule for each in deciders_of(game, formula) if standing_effects(game).runs(each.rule))

@@ -251,6 +251,7 @@ def _make(
         return next((each for each in offered if not game.state.find(Rule, each)), None)
 
     changer = Changer(game, next_number, citation.markdown)
+    citation.declared.update(standing_effects(game).declared())
     # The effects of a lone repeal go first, since they may need what the rule provides.
     is_lone_repeal = not content.listed and any(isinstance(each, changes.Repeal) for each in content.changes)
     applied = run_effects() if is_lone_repeal else None

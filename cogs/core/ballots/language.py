@@ -229,5 +229,6 @@ def reasons_to_fail(game: Game, query: Conditions) -> Iterable[Finding]:
 def weights_by_a_players_formula(game: Game, query: Weights) -> Iterable[tuple[Player, Fraction]]:
     proposal = about(game, query.proposal) if query.proposal else dict.fromkeys(STILL_OPEN)
     for player in players.seated(game) if speaks(game, WEIGHS) else ():
-        if decided := next(decide(game, WEIGHS, player=player, **proposal), None):
+        # A share of a total divides by zero whenever nobody has any, which is no fault of the rule.
+        if decided := next(decide(game, WEIGHS, True, player=player, **proposal), None):
             yield player, max(decided[1], Fraction(0))

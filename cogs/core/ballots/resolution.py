@@ -7,7 +7,17 @@ from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 from bot.api import Formula, Game, Refusal, players
-from bot.api.effects import INACTIVE_TOO_KEY, SOURCES, Defined, decide, isolation, scripts, speaks
+from bot.api.effects import (
+    INACTIVE_TOO_KEY,
+    SOURCES,
+    Defined,
+    decide,
+    deciders_of,
+    from_first_release,
+    isolation,
+    scripts,
+    speaks,
+)
 from cogs.core.ballots.procedure import settings_for
 from cogs.core.ballots.rules import ABSTAIN, NO, STILL_OPEN, YES, Tally, about, ballots, votes_on
 from cogs.core.ballots.vote_options import A_PLAYER, NOTHING, STANDARD, VARIABLES, asks_for, line_of, options
@@ -127,14 +137,22 @@ def _proxy_of(game: Game, player: Player, proposal: Proposal) -> Player:
 
 
 def _proxy_who_voted(game: Game, player: Player, proposal: Proposal) -> Player | None:
-    """Return the first player who has voted in the chain of this player's proxies, or None."""
-    asked = set()
+    """Return the first player in the chain of this player's proxies who has voted, or else has a default vote."""
+    asked: dict[Player, None] = {}
     while player not in asked and speaks(game, PROXY):
-        asked.add(player)
+        asked[player] = None
         player = _proxy_of(game, player, proposal)
         if player.seat and game.state.find(Vote, proposal.id, player.id):
             return player
-    return None
+    rules = (each.rule for each in deciders_of(game, PROXY))
+    chain = [*asked][1:] if asked and not any(from_first_release(game, rule) for rule in rules) else []
+    return next((each for each in chain if each.seat and _default_word(game, each, proposal)), None)
+
+
+def _default_word(game: Game, player: Player, proposal: Proposal) -> str | None:
+    """Return what a rule that picks out this silent player makes of their silence, or None."""
+    spoken = (word for word, formula in SILENT_AS.items() if speaks(game, formula))
+    return next((word for word in spoken if any(_answers_for(game, SILENT_AS[word], player, proposal))), None)
 
 
 class _Plan(NamedTuple):
@@ -147,14 +165,11 @@ class _Plan(NamedTuple):
 def _own_default(game: Game, player: Player, proposal: Proposal, *, by_proxy: bool = True) -> _Plan:
     """Return what a silent player votes by a proxy or by a rule that picks them out."""
     with reading(game, Reach.CAST):
-        words = (
-            word
-            for word, formula in SILENT_AS.items()
-            if speaks(game, formula) and any(_answers_for(game, formula, player, proposal))
-        )
         if by_proxy and player.inactive:
             by_proxy = speaks(game, PROXY) and any(_answers_for(game, PROXY, player, proposal))
-        return _Plan(next(words, None), _proxy_who_voted(game, player, proposal) if by_proxy else None)
+        return _Plan(
+            _default_word(game, player, proposal), _proxy_who_voted(game, player, proposal) if by_proxy else None
+        )
 
 
 def default_of_silence(game: Game, player: Player, proposal: Proposal) -> str | None:

@@ -9,6 +9,7 @@ from bot.api import (
     MAX_THINGS,
     Arg,
     Attempt,
+    Fact,
     Game,
     LawChanged,
     Order,
@@ -72,7 +73,7 @@ def give_another_name(game: Game, thing: Named, name: Annotated[str, NEW_NAME]) 
 def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, bool]:
     """Return the thing of this name, creating it or bringing it back into play if need be, and whether it is new.
 
-    A thing that comes back counts as new, and whatever anyone had of it is gone.
+    A thing that comes back counts as new, and whatever anyone had of it is gone, unless the same proposal repealed it.
     """
     spellings = {fold(name), fold(plural)}
     for each in game.state.all(Thing):
@@ -106,7 +107,11 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
             game.scratch(lawmaking.Notes).lines.append(note)
         return thing, False
     _DEFINERS.set(game, thing, "")
+    home = game.state.get(Rule, thing.rule_id or 0)
     thing.scope, thing.rule_id = None, rule.id if rule else None
+    if home and game.citation and home.version_id in game.citation.versions:
+        lawmaking.note_carrying_over(game)
+        return thing, False
     left_over: list[Holding | Lot] = [*game.state.all(Holding), *game.state.all(Lot)]
     for row in left_over:
         if row.thing_id == thing.id:
@@ -174,13 +179,14 @@ def define_quantity_with_terms(
 
 
 @dataclass(frozen=True)
-class DefineThing(Attempt):
+class DefineThing(Attempt, Fact):
     """Effects have made a quantity or an item, or changed its terms. Forbid this to have that undone."""
 
     thing: Thing
 
 
 @interventions.forbiddable(holdings, "an item is defined", DefineThing, item=ITEM, rule="rule")
+@holdings.event("an item is defined", DefineThing, item=ITEM, rule="rule")
 def _item_defined(game: Game, attempt: DefineThing) -> dict[str, Any] | None:
     return (
         {"item": attempt.thing, "rule": game.state.get(Rule, attempt.thing.rule_id or 0)}
@@ -190,6 +196,7 @@ def _item_defined(game: Game, attempt: DefineThing) -> dict[str, Any] | None:
 
 
 @interventions.forbiddable(holdings, "a quantity is defined", DefineThing, quantity=QUANTITY, rule="rule")
+@holdings.event("a quantity is defined", DefineThing, quantity=QUANTITY, rule="rule")
 def _quantity_defined(game: Game, attempt: DefineThing) -> dict[str, Any] | None:
     return (
         None
@@ -198,10 +205,11 @@ def _quantity_defined(game: Game, attempt: DefineThing) -> dict[str, Any] | None
     )
 
 
-def _check_allowed(game: Game, thing: Thing) -> None:
+def _check_and_report(game: Game, thing: Thing) -> None:
     is_a_correction = game.citation is not None and game.citation.is_correction
     if not is_a_correction and (reason := game.hooks.objection(DefineThing(thing))):
         raise Refusal(reason)
+    game.hooks.report(DefineThing(thing))
 
 
 def _terms_of(thing: Thing) -> tuple[object, ...]:
@@ -222,7 +230,7 @@ def _define_quantity(game: Game, name: str, stated: dict[str, Any]) -> None:
     thing.nearest = terms.nearest
     thing.start = things.fitted(thing, terms.start)
     if new or _terms_of(thing) != before:
-        _check_allowed(game, thing)
+        _check_and_report(game, thing)
     afresh = new or game.record.started_at is None
     kept = "" if afresh else " It is already in play, so only newcomers get the starting amount."
     if not afresh:
@@ -290,6 +298,7 @@ def define_priced_item(
     plural: Annotated[str, NEW_NAME] = "",
     *,
     tradable: bool | None = None,
+    whole: bool = False,
 ) -> None:
     """Add or change a kind of item, and announce it. `costs` and `proceeds` list the alternative prices."""
     thing, new = _define(game, name, plural or plural_of(name), item=True)
@@ -303,7 +312,7 @@ def define_priced_item(
         raise Refusal(f"{echo(plural)} already means something else. Choose another plural.")
     if tradable is not None or thing.key.startswith("own:"):
         thing.tradeable = tradable is not False
-    thing.floor, thing.plural = Fraction(0), plural or thing.plural
+    thing.floor, thing.plural, thing.whole = Fraction(0), plural or thing.plural, whole
     market.set_prices(thing, costs or [], proceeds or [])
     terms = [
         f", {words} {market.price_words(each)}"
@@ -312,5 +321,7 @@ def define_priced_item(
     ]
     untradable = "" if thing.tradeable else ", not to be given or traded"
     if new or _terms_of(thing) != before:
-        _check_allowed(game, thing)
-        game.say(f"There is an item, {things.name(thing)}{''.join(terms)}{untradable}.")
+        _check_and_report(game, thing)
+        game.say(f"There is an item, {things.name(thing)}{''.join(terms)}{', whole' * whole}{untradable}.")
+    for player in game.state.all(Player) if whole else ():
+        fit_to_terms(game, player, thing)

@@ -91,7 +91,8 @@ def _read_part(game: Game, part: str) -> tuple[Thing, str]:
 def read_bundle(game: Game, typed: str) -> Bundle:
     """Return the amount of each thing in a typed list, such as "3 quatloos, 2 bouncy balls and the Red Hat"."""
     bundle: Bundle = {}
-    for thing, amount in (_read_part(game, part) for part in _split_list(typed)):
+    names = [name for thing in things.in_play(game) for name in things.names(thing)]
+    for thing, amount in (_read_part(game, part) for part in _split_list(typed, names)):
         bundle[thing] = bundle.get(thing, 0) + things.read_amount(game, amount)
     return bundle
 

@@ -145,6 +145,8 @@ offices.lend_type(
     in_play=lambda game, office: is_titled(game, OFFICE, office.key),
 )
 _vacated_by: Trait[Player | None] = offices.trait("vacated by", "player", None, of=TYPE, lent=False)
+#: This is who held the office as its rule was repealed. They get it back if that rule is restored.
+_deposed: Trait[Player | None] = offices.trait("deposed", "player", None, of=TYPE, lent=False)
 #: This is the last holder, if they resigned and the office is still vacant.
 resigned_by: Trait[Player | None] = offices.trait("resigned by", "player", None, of=TYPE, lent=False)
 
@@ -296,7 +298,7 @@ def count_the_election(game: Game, prompt: Prompt) -> None:
     if winner:
         appoint(game, office, winner)
     elif defined := in_effect(game, OFFICE, office.key):
-        _carry_on(game, office, defined, vacancy=7 * _RETRY)
+        _carry_on(game, office, defined, vacancy=timedelta(0) if "successor" in defined.formulas else 7 * _RETRY)
     game.hooks.report(ElectionEnded(office, winner, tuple(each for each in cast if cast[each] is not None)))
 
 
@@ -374,6 +376,17 @@ def _election_won(game: Game, fact: ElectionEnded, office: Named) -> dict[str, A
     return {"player": ended["winner"]} if ended and ended["winner"] else None
 
 
+def _reinstate(game: Game, office: Office, defined: Defined) -> bool:
+    """Give an office whose rule has just been restored back to its holder. Return whether that happened."""
+    if (holder := _deposed.get(game, office)) is None:
+        return False
+    _deposed.set(game, office, None)
+    is_restored = game.law.version(defined.rule).event == "re-enacted" and not from_first_release(game, defined.rule)
+    if is_restored and holder.seat and not office.holder_id:
+        appoint(game, office, holder, is_new=False)
+    return office.holder_id == holder.id
+
+
 @offices.on(LawChanged, Order.LAST)
 @offices.on(RuleChanged, Order.LAST)
 @offices.on(Joined, Order.LAST)
@@ -393,9 +406,12 @@ def keep_up_with_the_law(game: Game, _fact: Fact) -> None:
             for prompt in election.open(game, office):
                 prompts.withdraw(game, prompt)
             if not is_titled(game, OFFICE, office.key):
+                _deposed.set(game, office, holder_of(game, office) or _deposed.get(game, office))
                 office.holder_id, office.since = None, None
                 _vacated_by.set(game, office, None)
                 resigned_by.set(game, office, None)
+        elif _reinstate(game, office, defined):
+            continue
         elif (office.holder_id and "term" not in defined.fields) or not (
             succession.row(game, office) or election.open(game, office)
         ):

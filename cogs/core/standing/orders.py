@@ -140,8 +140,14 @@ class Pause(Attempt):
     """Effects that are not an admin's are about to pause the game."""
 
 
+@dataclass(frozen=True)
+class Paused(Fact):
+    """An admin or some effects have paused the game."""
+
+
 @interventions.forbiddable(standing, "the game is paused", Pause)
-def _pausing(_game: Game, _pause: Pause) -> dict[str, object]:
+@standing.event("the game is paused", Paused)
+def _pausing(_game: Game, _pause: Pause | Paused) -> dict[str, object]:
     return {}
 
 
@@ -180,5 +186,6 @@ def pause(game: Game) -> None:
                 game.hooks.insist(Pause())
             game.say("⏸️ The game is paused, until an admin uses `/admin resume`.")
             lifecycle.pause(game)
+            game.hooks.report(Paused())
 
     _postpone(game, "The game", "pause", stop_the_clock)

@@ -60,7 +60,9 @@ from models import Player, Thing
 
 def _declare_item(game: Game, name: str, fields: dict[str, Any]) -> None:
     cost, proceeds, plural = fields.get("cost"), fields.get("sells for"), fields.get("plural", "")
-    define_priced_item(game, name, cost, proceeds, plural, tradable=fields.get("tradable"))
+    define_priced_item(
+        game, name, cost, proceeds, plural, tradable=fields.get("tradable"), whole=bool(fields.get("whole"))
+    )
 
 
 def _prices(game: Game, _player: Player | None) -> Iterable[Option]:
@@ -104,6 +106,7 @@ ITEM = standing.blueprint(
         "reusable": flag("Whether it is kept when used"),
         "plural": NEW_NAME.but("What several are called", hidden=True),
         "tradable": replace(flag("Whether it can be given and traded"), hidden=True),
+        "whole": replace(flag("Whether a rule's amounts of it are rounded down"), hidden=True),
     },
     declare=_declare_item,
 )

@@ -4,6 +4,7 @@ The language itself is in `bot.effects`.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any
@@ -12,12 +13,14 @@ from bot.api import (
     Attempt,
     EndGame,
     Ending,
+    Fact,
     Forbidden,
     Game,
     GameEnded,
     LawChanged,
     Order,
     Refusal,
+    RuleChanged,
     Value,
     count,
     escape,
@@ -35,6 +38,7 @@ from bot.api.effects import (
     decide,
     displayed,
     for_display,
+    from_first_release,
     in_standing_rule,
     interventions,
     runtime,
@@ -46,7 +50,7 @@ from bot.api.effects import (
 )
 from cogs.core.roster.rules import Leaving, Statuses, first_joined
 from cogs.core.rulebook.rules import AnyRule
-from models import Pending, Phase, Piece, Player, Usage
+from models import Pending, Phase, Piece, Player, Rule, Usage
 
 # Importing `answers` registers the handlers for the questions that rules ask.
 __all__ = ["answers", "standing"]
@@ -68,6 +72,8 @@ class Win(Attempt):
     player: Player
     #: If several are about to win together, these are all of them, before any is stopped.
     together: Sequence[Player] = ()
+    #: An admin has declared this winner, which no rule can forbid.
+    is_correction: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,22 @@ class Won(Ending):
     def is_stale(self, game: Game) -> bool:
         """Return True once an earlier handler has set the game going again."""
         return game.phase is not Phase.ENDED and not self.of_a_round
+
+
+class _Wins(list[tuple[Won, bool]]):
+    """This scratch value has each win of this action, with whether it was only in a trial."""
+
+
+def report_win(game: Game, won: Won) -> None:
+    """Report a win, and remember it for the `winners` of those who hear of this win or of the game's end."""
+    game.scratch(_Wins).append((won, game.in_trial))
+    game.hooks.report(won)
+
+
+def _winners(game: Game, *, of_a_round: bool) -> list[Player]:
+    wins = (won for won, in_trial in game.scratch(_Wins) if (won.of_a_round, in_trial) == (of_a_round, game.in_trial))
+    # A win that was undone, or whose ending a rule stopped, is not in the game's ending.
+    return list(dict.fromkeys(won.player for won in wins if of_a_round or who(won.player) in game.record.ending))
 
 
 class _Declared(dict[Player, str]):
@@ -99,15 +121,16 @@ def may_win(game: Game, player: Player, together: Sequence[Player] = ()) -> bool
     return _nothing_intervenes(game, player, together)
 
 
-def _nothing_intervenes(game: Game, player: Player, together: Sequence[Player]) -> bool:
+def _nothing_intervenes(game: Game, player: Player, together: Sequence[Player], *, by_admin: bool = False) -> bool:
     # Two rules may declare the same winner, who still wins only once.
     if game.phase is Phase.ENDED and game.scratch(_Declared).get(player) in game.record.ending.splitlines():
         return False
-    outcome = game.hooks.attempt(Win(player, together))
+    outcome = game.hooks.attempt(Win(player, together, by_admin))
     if isinstance(outcome, Forbidden):
         game.say(f"{who(player)} would win. {outcome.reason}")
+        lawmaking.foresee(game, f"{who(player)} would not win. {outcome.reason}")
     if outcome is None:
-        game.hooks.report(Won(player))
+        report_win(game, Won(player))
     return outcome is None
 
 
@@ -116,14 +139,18 @@ def _about_to_win(_game: Game, win: Win) -> dict[str, Any]:
     return {"player": win.player, "winners": [*win.together] or [win.player]}
 
 
-@standing.event("a player wins [the game]", Won, player="player")
-def _win_variables(_game: Game, win: Won) -> dict[str, Player]:
-    return {"player": win.player}
+@standing.event("a player wins [the game]", Won, player="player", winners="list of player")
+def _win_variables(game: Game, win: Won) -> dict[str, Any]:
+    return {"player": win.player, "winners": _winners(game, of_a_round=win.of_a_round) or [win.player]}
+
+
+@standing.event("the game ends", GameEnded, winners="list of player")
+def _game_ended(game: Game, _ended: GameEnded) -> dict[str, Any]:
+    return {"winners": _winners(game, of_a_round=False)}
 
 
 @interventions.replaceable(standing, "the game ends", EndGame)
-@standing.event("the game ends", GameEnded)
-def _no_variables(_game: Game, _ending: EndGame | GameEnded) -> dict[str, Player]:
+def _no_variables(_game: Game, _ending: EndGame) -> dict[str, Player]:
     return {}
 
 
@@ -168,7 +195,8 @@ def win_together(game: Game, winners: Annotated[list[Player], "list of player"])
     if game.phase is Phase.ENDED and _NOBODY_WINS in game.record.ending.splitlines():
         return
     seated = [each for each in dict.fromkeys(winners) if each.seat]
-    end_with(game, [each for each in seated if _nothing_intervenes(game, each, seated)])
+    by_admin = bool(game.citation and game.citation.is_correction)
+    end_with(game, [each for each in seated if _nothing_intervenes(game, each, seated, by_admin=by_admin)])
 
 
 def end_with(game: Game, winners: list[Player]) -> None:
@@ -215,6 +243,36 @@ def resume(game: Game, rule: AnyRule) -> None:
         check_overrides(game, rule)
     game.say(f"The bot runs the effects of rule {rule.shown} again.")
     game.hooks.report(LawChanged())
+
+
+@dataclass(frozen=True)
+class _Mended(Fact):
+    """A suspended rule has got back what it lacked."""
+
+    rule: Rule
+
+
+@standing.on(_Mended)
+def resume_if_mended(game: Game, mended: _Mended) -> None:
+    with suppress(Refusal), game.savepoint():
+        resume(game, mended.rule)
+
+
+@standing.on(RuleChanged)
+def find_what_it_mends(game: Game, changed: RuleChanged) -> None:
+    """As a rule is restored, find the rules that were suspended for the lack of it."""
+    book = game.law.book() if changed.event == "re-enacted" and not changed.rule.repealed else ()
+    stopped = [each for each in book if (each.suspended or "").startswith(interventions.BROKEN)]
+    if stopped := [each for each in stopped if not from_first_release(game, each)]:
+        with game.trial():
+            changed.rule.repealed = True
+            stopped = [each for each in stopped if each in standing_effects(game).broken]
+    for rule in stopped:
+        if game.citation:
+            # A later statement may `resume` it, and would be refused if it were running by then.
+            lawmaking.report_afterwards(game, _Mended(rule))
+        else:
+            game.hooks.report(_Mended(rule))
 
 
 @standing.values("game")

@@ -16,7 +16,7 @@ def test_an_event_of_the_games_own_is_replaced_or_forbidden(table):
         "instead when Gift happens, if size < 5; trigger Gift with 2 * size; end\n"
         "forbid when Gift happens, if size > 50"
     )
-    table.apply("trigger Gift with 1; trigger Gift with 10; trigger Gift with 100")
+    table.adopt("Gifts.", effects="trigger Gift with 1; trigger Gift with 10; trigger Gift with 100")
     assert (table.has("Ann", "points"), table.ask('times("Gift")')) == (12, 2)
     assert "does not happen" in table.story
 

@@ -111,3 +111,15 @@ def test_buying_points_only_to_an_action_that_gives_its_player_the_thing(table, 
 def test_a_player_who_is_ordered_to_pay_and_cannot_is_named(table):
     table.apply('action "Dig"; cost: 3 points; end')
     assert "costs 3 points; Bob has 0" in table.bad('Bob does "Dig"').replace("*", "")
+
+
+def test_a_fixed_cost_keeps_an_and_in_an_items_name(table):
+    table.apply('item "Fish and Chips"; end; Bob gains 1 Fish and Chips; Bob gains 3 points')
+    table.apply('action "Dine"; cost: 1 Fish and Chips and 2 points; when taken; announce "Yum."; end; end')
+    table.do("Bob", "do", action="dine")
+    assert (table.has("Bob", "Fish and Chips"), table.has("Bob", "points")) == (0, 1)
+
+
+def test_an_item_can_be_whole(table):
+    table.apply('item "Cake"; whole: yes; end; Bob gains 5 / 2 Cakes')
+    assert table.has("Bob", "Cake") == 2

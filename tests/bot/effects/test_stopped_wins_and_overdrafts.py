@@ -22,13 +22,13 @@ def test_a_forbidden_tie_is_announced_once_and_the_one_who_is_left_wins(table):
     table.apply(f"{RACE}; forbid when a player wins, if count(winners) > 1")
     assert "Bob would win. Rule" in table.told(table.apply, "Bob gains 50 points; Cleo gains 50 points")
     assert "win" not in table.told(table.apply, "Bob gains 1 point")
-    assert "Bob would win" in table.told(table.apply, "list(Ann, Bob) win")
+    assert "Bob would win" in table.told(table.adopt, "Both.", effects="list(Ann, Bob) win")
     assert "🏆 Bob wins." in table.told(table.apply, "Cleo loses 1 point")
 
 
 def test_a_game_s_own_winners_keep_their_meaning(table):
     table.apply("the game has winners, starting at 3; forbid when a player wins, if winners = 3")
-    assert "Bob would win" in table.told(table.apply, "Bob wins")
+    assert "Bob would win" in table.told(table.adopt, "Bob.", effects="Bob wins")
 
 
 @pytest.mark.parametrize("verb", ["loses Logs", "is fined an item", "loses an item"])

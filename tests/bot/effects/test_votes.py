@@ -2,6 +2,8 @@
 
 import pytest
 
+from cogs.core.ballots.rules import numbered
+
 CONDITIONAL = 'vote "Conditional"; asks for: a condition; end'
 
 
@@ -110,3 +112,31 @@ def test_a_kinds_own_times_hold_whatever_the_games_procedure(table, procedure, l
     assert table.status(1) == "open"
     table.wait(hours=1)
     assert (table.status(1), table.status(2)) == ("defeated", "open")
+
+
+def test_weights_that_are_shares_of_nothing_suspend_no_rule(table):
+    table.apply("each player's vote weighs player's points / (Ann's points + Bob's points)")
+    table.adopt()
+    table.apply("Bob gains 1 point")
+    table.vote(number := table.propose("Ann"), Ann="yes", Bob="no", Cleo="yes", Dev="yes")
+    table.wait_for_result(number)
+    assert table.status(number) == "defeated"
+
+
+def test_a_proxy_follows_a_default_vote(table):
+    table.apply("a silent player votes as if(player is Cleo, Bob, player); a silent player votes yes if player is Bob")
+    assert table.ask(f"proposal {table.propose('Ann')}'s ayes") == 2
+
+
+def test_a_formula_that_needs_a_proposals_rule_draws_a_warning(table):
+    table.apply("a proposal fails if proposal's rule is not nothing and proposal's rule's number < 5")
+    assert "has no" not in table.story
+    table.apply("proposals pass if proposal's ayes > if(proposal's rule's immutable, 3, 1)")
+    assert "would be left out" in table.story
+
+
+@pytest.mark.parametrize("effects", ["change voting.threshold to 2/3", 'proposal "Motion"; threshold: 2/3; end'])
+def test_a_threshold_that_the_opening_unanimity_goes_before_draws_a_warning(new_table, effects):
+    classic = new_table("classic")
+    number = classic.propose("Ann", "Two thirds.", effects=effects)
+    assert "No threshold is used" in classic.look(lambda game: " ".join(numbered(game, number).notes))

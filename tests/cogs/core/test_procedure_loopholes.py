@@ -129,7 +129,7 @@ def test_an_office_and_a_team_that_move_to_another_rule_keep_their_people(table,
     assert table.ask("Speaker is Ann and Bob is in Red's members")
     table.apply("repeal rule 51")
     table.apply("restore rule 51")
-    assert table.ask("Speaker is nobody and Red's members is empty")
+    assert table.ask("Speaker is Ann and Red's members is empty")
 
 
 @pytest.mark.parametrize("edit", ['append "More." to rule 50', 'reword rule 50 as "No."', "repeal rule 50"])
