@@ -101,6 +101,7 @@ def try_out(game: Game, content: Content, citation: Enacting) -> Rehearsal:
     out_of_step = {rule for rule in named if rule and agreement.disagreement(game, rule)}
     settings = {key: game.settings.stored(key) for key in game.settings.in_play()}
     formulas = {each.key for each in standing_effects(game).deciders}
+    formulas |= {each.key for each in standing_effects(game).interventions}
     thrown, last_id = len(game.dice.thrown), game.state.last_id
     running = [rule for rule in game.law.book() if rule.scripted and not rule.suspended]
     with game.trial():
@@ -164,7 +165,10 @@ def _about_figures(
             yield f"It changes a figure of rule {rule.shown} in words only: the bot will use {stays} (`{key}`)."
     for rule in (game.state.need(Rule, each) for each in citation.texts):
         if rule not in out_of_step and agreement.disagreement(game, rule):
-            yield f"It changes the words of rule {rule.shown}, but not what the bot does. An admin must look at it."
+            yield (
+                f"It changes the words of rule {rule.shown}, but not what the bot does. An admin must look at it, "
+                "unless the effects end with `this proposal changes words only`."
+            )
 
 
 def apply(game: Game, proposal: Proposal) -> None:

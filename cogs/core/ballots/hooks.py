@@ -301,7 +301,7 @@ class LeftForAnAdmin(Fact):
 class Rehearsed(Query[str]):
     """Yield warnings about a new proposal whose changes have just been made in a trial, or refuse it."""
 
-    #: The `key` of each formula that the rules gave before.
+    #: The `key` of each formula, `forbid`, `allow` and `instead` that the rules had before.
     old_formulas: set[str]
     changed_settings: set[str]
 

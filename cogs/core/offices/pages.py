@@ -22,6 +22,7 @@ from bot.api import (
 )
 from bot.api.effects import Defined, standing_effects
 from cogs.core.offices import tenure
+from cogs.core.offices.deputies import is_a_power_of
 from cogs.core.offices.rules import offices
 from cogs.core.standing.blocks import definitions
 from models import Player
@@ -30,8 +31,7 @@ from models.offices import Office
 
 def _powers(game: Game, office: Office) -> list[str]:
     """Return the names of the actions that players' rules make a `power of` this office."""
-    powers = ((each, each.formulas.get("power of")) for each in standing_effects(game).defined)
-    return [echo(each.name) for each, holder in powers if holder and fold(holder.words) == fold(escape(office.name))]
+    return [echo(each.name) for each in standing_effects(game).defined if is_a_power_of(each, office)]
 
 
 def _about(game: Game, office: Office, defined: Defined) -> Iterator[str]:

@@ -93,13 +93,16 @@ def last_holder_of(game: Game, office: Office) -> Player | None:
     return holder_of(game, office) or _vacated_by.get(game, office)
 
 
+def _held_since(_game: Game, office: Office) -> Any:
+    return times.of_moment(office.since) if office.since else times.NEVER
+
+
 def _values(name: str) -> Iterable[Value]:
     """Yield the values that an office lends to the effects language: its holder, since when, and any election."""
     key = fold(name)
 
     def since(game: Game, _owner: None) -> Any:
-        began = row_of(game, key).since
-        return times.of_moment(began) if began else times.NEVER
+        return _held_since(game, row_of(game, key))
 
     def backdate(game: Game, _owner: None, time: Fraction) -> None:
         row_of(game, key).since = times.as_moment(game, time)
@@ -169,6 +172,7 @@ def an_offices_parts(_game: Game) -> Iterable[Value]:
 
     yield Value(("holder",), "player", holder_of, hand_over, narrates=True)
     yield Value(("last holder",), "player", last_holder_of)
+    yield Value(("since",), times.TIME, _held_since)
     yield Value(("name",), "text", lambda _, office: office.name)
 
 
@@ -358,6 +362,11 @@ def cancel_the_election(game: Game, office: Named) -> None:
 @offices.event("{office} changes [hands]", HandedOver, holder="player", predecessor="player")
 def _handed_over(_game: Game, fact: HandedOver, office: Named) -> dict[str, Any] | None:
     return {"holder": fact.holder, "predecessor": fact.predecessor} if fact.office.key == office else None
+
+
+@offices.event("an|any office changes [hands]", HandedOver, office=TYPE, holder="player", predecessor="player")
+def _any_handed_over(_game: Game, fact: HandedOver) -> dict[str, Any]:
+    return {"office": fact.office, "holder": fact.holder, "predecessor": fact.predecessor}
 
 
 @offices.event("an election for {office} begins|starts", ElectionBegan)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -22,6 +22,7 @@ from bot.api import (
     Order,
     OutOfSteps,
     Parameter,
+    Query,
     Refusal,
     Value,
     channels,
@@ -56,6 +57,14 @@ from cogs.core.standing.blocks import is_titled
 from cogs.core.standing.inputs import arg_for
 from cogs.core.standing.rules import standing
 from models import Player, Thing
+
+
+@dataclass(frozen=True)
+class Deputising(Query[str]):
+    """Yield a sentence for each rule that lets the player take this action in place of the one whose power it is."""
+
+    player: Player
+    action: Defined
 
 
 def _declare_item(game: Game, name: str, fields: dict[str, Any]) -> None:
@@ -191,7 +200,9 @@ def _check_open(game: Game, defined: Defined, variables: dict[str, Any]) -> None
     # The limit comes first, since `power of:` may draw lots.
     used_up = defined.limit and defined.limit.objection(game, defined.key, player)
     if holder and not used_up and isolation.worked_out(game, defined.rule, holder, {}) is not player:
-        raise _NotOpen(f"{echo(defined.name)} is a power of {holder.words} alone (rule {defined.rule.shown}).")
+        if not (leave := next(iter(game.hooks.ask(Deputising(player, defined))), None)):
+            raise _NotOpen(f"{echo(defined.name)} is a power of {holder.words} alone (rule {defined.rule.shown}).")
+        game.say(leave)
     reason, inputs = (used_up, []) if used_up else defined.unmet_condition(game, variables)
     if inputs is None:
         raise _NotOpen(f"{echo(defined.name)} can't be done. {reason}")
@@ -318,7 +329,8 @@ def _is_anothers(game: Game, defined: Defined, player: Player) -> bool:
     if holder := defined.formulas.get("power of"):
         with suppress(Refusal), game.trial():
             mark = game.reveal_mark()
-            return isolation.evaluate_apart(game, holder, {}, 500) is not player and not game.has_revealed(mark)
+            if isolation.evaluate_apart(game, holder, {}, 500) is not player and not game.has_revealed(mark):
+                return not any(game.hooks.ask(Deputising(player, defined)))
     return False
 
 
