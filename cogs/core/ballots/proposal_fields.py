@@ -30,7 +30,7 @@ from bot.api import (
     read_number,
     read_whole,
 )
-from bot.api.effects import Defined, standing_effects, values, variables
+from bot.api.effects import Defined, read_name, standing_effects, values, variables
 from cogs.core.ballots import kinds
 from cogs.core.ballots.rules import ANY_PROPOSAL, CARD, UNCOUNTED, ballots
 from models import Player, Proposal
@@ -76,6 +76,10 @@ class ProposalField:
 
     name: str
     lines: dict[str, Any]
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *self.lines.get("also called", ())]
 
     @property
     def sort(self) -> str:
@@ -168,13 +172,17 @@ def _provide(game: Game, name: str, lines: dict[str, Any]) -> Iterable[tuple[str
     # Reading the default refuses one that the field can't have.
     field.default(game)
     # An expression can't have a hyphen in a name without quotes.
-    names = name, name.replace("-", ""), name.replace("-", " ")
+    names = tuple(each.replace("-", hyphen) for each in field.names for hyphen in ("-", "", " "))
     value = Value(names, field.type, field.get, field.set, listed=False, never=field.never)
     return (UNCOUNTED, value), ("proposal", value)
 
 
 def _read_list(_game: Game, typed: str) -> list[str]:
     return [part.strip(' "“”') for part in typed.split(",") if part.strip(' "“”')]
+
+
+def _read_names(game: Game, typed: str) -> list[str]:
+    return [read_name(name) for name in _read_list(game, typed)]
 
 
 def _read_kinds(game: Game, typed: str) -> list[str]:
@@ -191,6 +199,7 @@ FIELD = ballots.blueprint(
     fields={
         "type": _SORT.but("What it holds", read=lambda game, typed: _SORT.read(game, typed.removeprefix("a "))),
         "default": line("Its value if it is left out", LONGEST_TEXT),
+        "also called": Arg("Other names for it, with commas between", _read_names),
         "least": _BOUND,
         "most": _BOUND,
         "choices": Arg("The texts that it can be, with commas between", _read_list),
@@ -216,7 +225,8 @@ def asked(game: Game, kind_name: str) -> list[ProposalField]:
 
 def _split(typed: str, fields: list[ProposalField]) -> dict[str, str]:
     """Return the text given for each field, by name. A lone field's value may come without its name."""
-    names = "|".join(re.escape(each.name) for each in sorted(fields, key=lambda each: -len(each.name)))
+    known = [(name.replace("-", hyphen), each.name) for each in fields for name in each.names for hyphen in ("-", "")]
+    names = "|".join(map(re.escape, sorted(dict(known), key=len, reverse=True)))
     pattern = rf"(?:^|[\s,;])({names})\s*[=:]|(?:^|[,;\n])\s*([^\W\d][\w'-]*(?: [\w'-]+)?)\s*="
     if any(each.is_long for each in fields):
         # A paragraph may well hold a field's name and a colon, or a sum, and it must not be cut there.
@@ -226,7 +236,6 @@ def _split(typed: str, fields: list[ProposalField]) -> dict[str, str]:
         if marks or fields[1:]:
             raise Refusal(f"I don't know which field {echo(lead)} is for. Write each like `{fields[0].name}=…`.")
         return {fields[0].name: lead}
-    known = [(spelled, each.name) for each in fields for spelled in (each.name, each.name.replace("-", ""))]
     given: dict[str, str] = {}
     for mark, end in zip(marks, [*(each.start() for each in marks[1:]), None], strict=False):
         name = look_up(mark[1] or mark[2], known, "field of this proposal")
@@ -236,6 +245,19 @@ def _split(typed: str, fields: list[ProposalField]) -> dict[str, str]:
     return given
 
 
+def _in_header(proposal: Proposal, field: ProposalField) -> str:
+    """Return what a line such as `AI: 2` at the head of a proposal's text gives for the field, or ""."""
+    is_a_rules_text = proposal.kind in {"enact", "amend"} and not proposal.changes
+    # The reader of amendments knows this abbreviation, and the two must not go by different figures.
+    names = {*map(fold, field.names), *(["ai"] if fold(field.name) == "adoption index" else [])}
+    for text in filter(str.strip, [] if is_a_rules_text or field.is_long else proposal.text.splitlines()):
+        if not (header := re.fullmatch(r"([^:=]{1,40})[:=](.+)", text.replace("**", "").strip())):
+            break
+        if fold(header[1].strip()) in names:
+            return header[2].strip()
+    return ""
+
+
 def fill_in(game: Game, author: Player, proposal: Proposal, typed: str) -> None:
     """Give an unposted proposal the fields that its author typed, with defaults for the rest, or refuse."""
     fields = asked(game, proposal.kind_name)
@@ -243,6 +265,13 @@ def fill_in(game: Game, author: Player, proposal: Proposal, typed: str) -> None:
         raise Refusal("This proposal has no fields to fill in. A rule gives proposals one with a `field` block.")
     given, stored = _split(check_length(typed, FORM_LIMIT, "`fields`"), fields) if typed else {}, dict(proposal.fields)
     for field in fields:
+        if stated := _in_header(proposal, field):
+            given[field.name] = given.get(field.name) or stated
+            if field.read(game, stated) != field.read(game, given[field.name]):
+                raise Refusal(
+                    f"Its text gives the {escape(field.name)} as {echo(stated)}, but the field has "
+                    f"{echo(given[field.name])}. Make them agree."
+                )
         if not given.get(field.name) and field.lines.get("required"):
             raise Refusal(f"This proposal needs its {escape(field.name)}, which is {escape(field.accepts)}.")
         value = field.read(game, given[field.name]) if given.get(field.name) else field.default(game)

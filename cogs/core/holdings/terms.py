@@ -83,6 +83,13 @@ def doubt_a_formula(**figures: str) -> str | None:
     """Return why terms are refused if one seems to follow the game, although it would be worked out only once."""
     if not any(re.search(r"[^\W\d]{2}", each) for each in figures.values()):
         return None
+    for each in figures.values():
+        if "(" not in each and (unknown := re.search(r",\s*([^\W\d].*)", each)):
+            return (
+                f"{echo(unknown[1])} is not a term of a quantity. Those are `starting at`, `never below`, "
+                "`never above`, `no floor`, `no ceiling`, `whole`, `fractional`, `rounded to the nearest`, "
+                "`tradable`, `untradable` and `singular`. A description goes in the rule's text."
+            )
     return (
         "A quantity's terms are fixed figures, or dice to start with. For a start that varies, `set` it in a loop and "
         "in `when a newcomer joins`. For a limit that varies, `set` it in a block such as `when a player's hp > cap`."

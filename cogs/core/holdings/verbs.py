@@ -158,7 +158,10 @@ def pay(game: Game, payer: Player, amount: Fraction, thing: Named, payee: Player
     """
     paid = _payable(game, payer, thing, amount) if _by_a_standing_rule(game) or past_refusing(game) else amount
     if _move(game, thing, paid, payer, payee, amount) and payer is not payee:
-        game.say(f"{who(payer)} pays {amount_of(thing, paid)} to {who(payee)}{_shortfall(game, paid, amount)}.")
+        if amount:
+            game.say(f"{who(payer)} pays {amount_of(thing, paid)} to {who(payee)}{_shortfall(game, paid, amount)}.")
+        else:
+            _say_none(game, f"{who(payer)} pays {who(payee)}", thing)
 
 
 def _set_held(game: Game, player: Player, amount: Fraction, thing: Thing) -> None:

@@ -187,3 +187,14 @@ def test_a_leaver_keeps_nothing_that_their_leaving_sets_off(table):
     table.apply("remove Bob from the game")
     table.do("Bob", "join")
     assert table.has("Bob", "gold") == 0
+
+
+@pytest.mark.parametrize("terms", ['starting at 3, about "Spies"', 'whole, starting at 3, described as "Spies"'])
+def test_an_unknown_term_of_a_quantity_is_named(table, terms):
+    assert "is not a term of a quantity" in table.bad(f"each player has spies, {terms}")
+
+
+def test_a_standing_rule_keeps_quiet_about_a_payment_of_nothing(table):
+    table.apply("when a player proposes; player pays 0 points to Bob; end")
+    assert "pays" not in table.told(table.propose, "Ann")
+    assert "Ann pays Bob no points." in table.told(table.apply, "Ann pays 0 points to Bob")
