@@ -1,5 +1,6 @@
 """Holds the working state of the effects language during one action. None of it is stored."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -40,6 +41,14 @@ class RunState:
     steps_spent: int = 0
     #: Standing effects have taken this many steps in the whole action.
     steps_in_all: int = 0
+    #: Runs that other runs set off have taken this many of the current event's spare steps.
+    spare_steps_used: int = 0
+    #: The steps of each running block are counted against these, outermost first.
+    payers: list[Culprit] = field(default_factory=list)
+    #: This many steps have been counted against each since the outermost run began.
+    steps_by_payer: Counter[Culprit] = field(default_factory=Counter)
+    #: These rules were suspended since the outermost run began, so undoing it would bring them back.
+    newly_suspended: set[Rule] = field(default_factory=set)
     #: This many derived values are being evaluated, one inside another.
     derived_depth: int = 0
     #: The running blocks were set off by an event whose inputs may be secret.

@@ -122,7 +122,7 @@ class Hooks:
         self.steps += cost
         self.steps_in_all += cost
         if self.steps > MAX_STEPS:
-            raise OutOfSteps(f"That takes more than {MAX_STEPS:,} steps, the limit for one action.")
+            raise OutOfSteps(f"That takes more than {MAX_STEPS:,} steps, the limit for one run or action.")
 
     @contextmanager
     def counting_apart(self, start: int = 0) -> Iterator[None]:

@@ -114,7 +114,11 @@ def _setting(where: Expression, new: Expression) -> Step:
         def story(what: str) -> str | None:
             now, was = (_shown(frame, where.type, each) or "empty" for each in (after, before))
             is_new = what.startswith(f"{frame.made}'s ") or f"({frame.made})'s " in what
-            return None if before == after else f"{what}: {now}." if is_new else f"{what}: now {now} (was {was})."
+            if what.startswith(f"{now} (") and what.endswith(")'s name"):
+                # A thing that has just been named would be called by that name twice.
+                what = what.removeprefix(f"{now} (").removesuffix(")'s name") + "'s name"
+            first = f"{what}: {now}{'' if now.endswith(('.', '?', '!')) else '.'}"
+            return None if before == after else first if is_new else f"{what}: now {now} (was {was})."
 
         _assign(frame, where, after, story)
 

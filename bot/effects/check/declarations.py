@@ -43,6 +43,8 @@ OwnedValues = list[tuple[Owner, Value]]
 
 def read_name(text: str) -> str:
     """Return a name for something that players define, on one line. Refuse one that effects could not refer to."""
+    if re.match(r"[\w ]+\(.+\)\s*,\s*(whole|never|untrad)", text):
+        raise Refusal("A table can't be `whole`, `untradable` or bounded. Round or limit each number as you `set` it.")
     name = check_length(one_line(text), 40, "A name")
     if re.search(r"\b(starting at|never below|never above)\b", name.lower()) or not re.fullmatch(
         r"[^\W\d][\w '’-]*", name

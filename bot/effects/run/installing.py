@@ -57,10 +57,7 @@ def install(
     with lawmaking.changing(game, "amended", *amended):
         rule.suspended = None
         if changed:
-            # New effects are written for the wording that the rule has now.
-            rule.out_of_step, rule.agreed = False, None
-            if game.citation:
-                game.citation.rescripted.append(rule)
+            put_in_step(game, rule)
         lawmaking.record(game, rule, "amended", script=(source, all_names))
     effects = standing_effects(game)
     doubts = effects.checkers[rule].doubts if nodes and is_new else []
@@ -69,6 +66,13 @@ def install(
     if is_new:
         admission.check_nothing_is_hidden(game, rule, before, effects)
     return effects
+
+
+def put_in_step(game: Game, rule: Rule) -> None:
+    """Record that what the bot does for a rule has changed, and so was written for the wording that it has now."""
+    rule.out_of_step, rule.agreed = False, None
+    if game.citation:
+        game.citation.rescripted.append(rule)
 
 
 def announce(

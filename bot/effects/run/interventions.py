@@ -23,7 +23,7 @@ from bot.engine.lawmaking import BYPASSED
 from bot.engine.scope import Scope
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
-from bot.text.markdown import escape
+from bot.text.markdown import echo, escape, who
 from models import Phase, Rule, Thing
 
 Bind = TypeVar("Bind", bound=Callable[..., dict[str, Any] | None])
@@ -267,7 +267,11 @@ def run_instead(game: Game, attempt: Attempt) -> Averted | None:
             running.remove(_place(each))
         if each.rule.suspended is None:
             assert each.block.occasion is not None
-            game.say(f"Rule {each.rule.shown} steps in as {each.block.occasion.words}.")
+            words = each.block.occasion.words
+            if isinstance(attempt, Act) and attempt.player:
+                details = f", with {echo(attempt.details)}" if attempt.details else ""
+                words = f"{who(attempt.player)} tries {echo(attempt.name)}{details}"
+            game.say(f"Rule {each.rule.shown} steps in as {words}.")
             game.lines.insert(said, game.lines.pop())
             return Averted("")
     return None

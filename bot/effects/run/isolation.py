@@ -32,6 +32,8 @@ MAX_CHAIN = 10
 _EVENT_BUDGETS = ((40_000, MAX_STEPS), (100_000, 1_000), (150_000, 100))
 #: These pairs do the same for a whole action, which may be a ballot of hundreds of events.
 _ACTION_BUDGETS = ((500_000, MAX_STEPS), (2_500_000, 5_000))
+#: Runs that other runs set off share this many steps for one event. After that they spend their caller's.
+_SPARE_STEPS = 60_000
 #: A formula always gets this much of an event's budget, since one page may need it for every player and proposal.
 _FORMULA_BUDGET = 100
 #: A result is explained by at most this many figures, each worked out within this many steps.
@@ -53,12 +55,13 @@ def separate_event(game: Game) -> Iterator[None]:
         yield
         return
     state = run_state(game)
-    outer, state.steps_spent = state.steps_spent, 0
+    outer = state.steps_spent, state.spare_steps_used
+    state.steps_spent = state.spare_steps_used = 0
     try:
         with game.hooks.counting_apart():
             yield
     finally:
-        state.steps_spent = outer
+        state.steps_spent, state.spare_steps_used = outer
 
 
 def _budget(budgets: tuple[tuple[int, int], ...], spent: int) -> int:
@@ -84,6 +87,53 @@ def _step_budget(game: Game, at_least: int = 0) -> Iterator[None]:
             state.steps_in_all += spent
 
 
+@contextmanager
+def _accounting(game: Game, culprit: Culprit, *, called: bool) -> Iterator[None]:
+    """Count a run's steps, and name the `culprit` of an `OutOfSteps`.
+
+    A run inside another has steps of its own while the event's spare steps last, and is to blame if it needs more.
+    Once they are gone, the blame goes to whoever took the most, and not to whoever took the last one.
+    """
+    state, hooks = run_state(game), game.hooks
+    caller = state.payers[-1] if state.payers else None
+    if caller is None:
+        state.steps_by_payer.clear()
+        state.newly_suspended.clear()
+    budget = min(_budget(_EVENT_BUDGETS, state.steps_spent), _budget(_ACTION_BUDGETS, state.steps_in_all))
+    spare = _SPARE_STEPS if caller and budget == MAX_STEPS else 0
+    before, payer = hooks.steps, caller if caller and called else culprit
+    lent = max(0, min(before, spare - state.spare_steps_used))
+    hooks.steps -= lent
+    state.spare_steps_used += lent
+    state.payers.append(payer)
+    try:
+        yield
+    except OutOfSteps as error:
+        if state.spare_steps_used < spare:
+            error.culprit = error.culprit or culprit
+        elif caller is None:
+            _blame_the_costliest(game, error, culprit, hooks.steps - before)
+        raise
+    finally:
+        state.payers.pop()
+        if caller:
+            spent, used = hooks.steps - (before - lent), state.spare_steps_used - lent
+            covered = max(0, min(spent, spare - used))
+            hooks.steps, state.spare_steps_used = before + spent - covered, used + covered
+            state.steps_in_all += covered
+            state.steps_by_payer[payer] += spent
+            state.steps_by_payer[caller] -= spent - covered
+
+
+def _blame_the_costliest(game: Game, error: OutOfSteps, outermost: Culprit, its_steps: int) -> None:
+    state = run_state(game)
+    if error.culprit is None:
+        state.steps_by_payer[outermost] += its_steps
+        error.culprit = state.steps_by_payer.most_common(1)[0][0]
+        if state.spare_steps_used >= _SPARE_STEPS:
+            error.args = (f"With the blocks that are set off, that takes more than {_SPARE_STEPS:,} steps.",)
+
+
 def displayed(game: Game, value: Value, owner: GameRow | None, *, to_its_keeper: bool = False) -> str:
     """Format a value for a page. Return `UNKNOWN` if its formula fails or is too costly, so the page still shows.
 
@@ -105,17 +155,20 @@ def suspend(game: Game, culprit: Culprit, why: str) -> None:
         game.alert(f"Something left waiting by {waiting.source_of(game, culprit)} failed, and was dropped. {why}")
     elif culprit.suspended is None and not culprit.repealed:
         culprit.suspended = why
+        run_state(game).newly_suspended.add(culprit)
         game.alert(f"Rule {culprit.shown} is suspended: the bot has stopped running its effects. {why}")
         game.hooks.report(RuleChanged(culprit, "suspended"))
         game.hooks.report(CardsOutdated())
 
 
 @contextmanager
-def running(game: Game, culprit: Culprit, *, standing: bool = True, player: Player | None = None) -> Iterator[None]:
+def running(
+    game: Game, culprit: Culprit, *, standing: bool = True, player: Player | None = None, called: bool = False
+) -> Iterator[None]:
     """Run the enclosed effects under a rule's name, and undo them all if they raise. The error is not caught.
 
     With `standing`, a statement about something absent is skipped, and the rule's name is shown above what is said. If
-    the steps run out, the error's `culprit` is whichever rule appears most often in the running chain.
+    the steps run out, the error names a `culprit`. With `called`, this run's steps count against its caller.
 
     `player` is the one whose action this is. Once an action or an answer has thrown a die or read a secret, running out
     of steps only stops it and suspends the culprit, so that a player can't take back a loss that way.
@@ -128,8 +181,11 @@ def running(game: Game, culprit: Culprit, *, standing: bool = True, player: Play
     said = len(game.lines)
     try:
         if len(chain) > MAX_CHAIN:
-            raise OutOfSteps(f"It keeps setting itself off: the limit is a chain of {MAX_CHAIN}.")
-        with game.savepoint(), lawmaking.citing(game, Citation(reason=source, rule=rule, standing=standing)):
+            endless = OutOfSteps(f"It keeps setting itself off: the limit is a chain of {MAX_CHAIN}.")
+            endless.culprit = Counter(reversed(chain)).most_common(1)[0][0]
+            raise endless
+        citation = Citation(reason=source, rule=rule, standing=standing)
+        with _accounting(game, culprit, called=called), game.savepoint(), lawmaking.citing(game, citation):
             steps, chosen = game.hooks.steps, bool(player) or (isinstance(culprit, Pending) and culprit.kind == "ask")
             with new_run(game, chosen=chosen, player=player):
                 try:
@@ -138,15 +194,14 @@ def running(game: Game, culprit: Culprit, *, standing: bool = True, player: Play
                     if chain[1:] or not must_go_on(game):
                         raise
                     # Dropping only the question would let the next answer cut the block short in the same way.
-                    suspend(game, error.culprit or (rule if rule and rule.scripted else culprit), str(error))
+                    _blame_the_costliest(game, error, culprit, game.hooks.steps - steps)
+                    is_own = error.culprit is culprit and rule and rule.scripted
+                    suspend(game, rule if rule and is_own else error.culprit, str(error))
                 if not chain[1:] and must_go_on(game):
                     # The rules that hear of all this run next, and would undo it if it had left them too few steps.
                     state, spent = run_state(game), game.hooks.steps - steps
                     state.steps_spent, state.steps_in_all = state.steps_spent + spent, state.steps_in_all + spent
                     game.hooks.steps = steps
-    except OutOfSteps as error:
-        error.culprit = error.culprit or Counter(reversed(chain)).most_common(1)[0][0]
-        raise
     finally:
         chain.pop()
     spoken = [line for line in game.lines[said:] if isinstance(line, Message)]
@@ -171,10 +226,10 @@ def _drop_repeated_headings(game: Game, start: int) -> None:
     game.lines[start:] = kept
 
 
-def guarded(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:
+def guarded(game: Game, culprit: Culprit, work: Callable[[], None], *, called: bool = False) -> None:
     """Call `work` under a rule's name. If it fails, undo it and suspend the rule, and let the action go on."""
     if in_standing_rule(game):
-        return _run_or_suspend(game, culprit, work)
+        return _run_or_suspend(game, culprit, work, called=called)
     # If another rule used up the steps, that rule is suspended and this one is tried again.
     for _ in range(3):
         try:
@@ -182,14 +237,16 @@ def guarded(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:
                 return _run_or_suspend(game, culprit, work)
         except OutOfSteps as error:
             suspend(game, error.culprit or culprit, str(error))
+            # The culprit must not starve the rules that run after it. It has used up a budget, so this can't go on.
+            run_state(game).spare_steps_used = 0
             if error.culprit in (None, culprit):
                 break
     return None
 
 
-def _run_or_suspend(game: Game, culprit: Culprit, work: Callable[[], None]) -> None:
+def _run_or_suspend(game: Game, culprit: Culprit, work: Callable[[], None], *, called: bool = False) -> None:
     try:
-        with running(game, culprit), suppress(Absent):
+        with running(game, culprit, called=called), suppress(Absent):
             work()
     except OutOfSteps:
         raise

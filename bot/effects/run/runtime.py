@@ -18,7 +18,7 @@ from bot.effects.check.standing_effects import SOURCES, Trigger, standing_effect
 from bot.effects.parse.outline import lines_of, outline
 from bot.effects.run import interventions, post_limit
 from bot.effects.run.isolation import decide, guarded, speaks, suspend
-from bot.effects.run_state import Culprit, answering
+from bot.effects.run_state import Culprit, answering, from_first_release, run_state
 from bot.effects.waiting import alarm, standing
 from bot.engine import lawmaking, prompts
 from bot.engine.actions import Access, Acted
@@ -179,12 +179,17 @@ def _run_the_listeners(game: Game, fact: Fact) -> None:
             _offer_event(game, row, fact)
     for trigger in game.state.memo("listeners", SOURCES, partial(_reopening_last, game)):
         occasion = trigger.block.occasion
-        if (
-            occasion
-            and (bound := occasion.variables(game, fact)) is not None
-            and standing_effects(game).runs(trigger.rule)
-        ):
-            guarded(game, trigger.rule, partial(run_when_block, game, trigger.block, trigger.key, bound, None))
+        if not occasion or (bound := occasion.variables(game, fact)) is None:
+            continue
+        effects, rule, state = standing_effects(game), trigger.rule, run_state(game)
+        # A rule's block for its own event is work that the caller asked for. Other rules only overhear it.
+        called = isinstance(fact, events.Happened) and effects.defined_by.get(("event", fact.name)) is rule
+        is_stopped = rule.suspended and rule not in state.newly_suspended
+        if effects.runs(rule):
+            guarded(game, rule, partial(run_when_block, game, trigger.block, trigger.key, bound, None), called=called)
+        elif called and is_stopped and state.running and not from_first_release(game):
+            # Going on would leave the caller's work half done.
+            raise Refusal(f"That event can't happen while rule {rule.shown} is suspended.")
     for name, occasion in standing_effects(game).watched.items():
         if (bound := occasion.variables(game, fact)) is not None:
             events.remember(game, name, bound)

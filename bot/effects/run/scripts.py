@@ -200,8 +200,15 @@ class _Script:
             with lawmaking.citing(game, replace(citation)) if is_held else nullcontext() as holding:
                 if holding:
                     holding.rule = self._enact_first(holding, rest)
+                amended = None if citation.standing else citation.rule
                 for node in rest:
-                    self._run_node(node)
+                    if amended and amended.scripted and node.body is None and statements.declares(game, node.head):
+                        change, words = self._run_declaration(node)
+                        self.applied.words += words
+                        if change != replacement.STAYS:
+                            installing.put_in_step(game, amended)
+                    else:
+                        self._run_node(node)
             return
 
         needs_new_rule = citation.rule is None or citation.standing
@@ -362,6 +369,8 @@ class _Script:
         effects = installing.install(game, rule, nodes, applied.names, before, is_new=self.is_new)
         if (self.declared - before.declared()) & effects.declared():
             lawmaking.note_carrying_over(game)
+        if any(change != replacement.STAYS for change, _ in declared):
+            installing.put_in_step(game, rule)
         self.declared |= before.declared()
         kinds.start_afresh(game, self.declared, effects.declared())
         follow_secrecy(game, before, effects)

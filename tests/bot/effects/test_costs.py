@@ -166,6 +166,49 @@ def test_many_cheap_runs_of_a_rule_are_bounded_too(table):
     assert "only 0 were left" in table.story
 
 
+def job(rounds):
+    loop = f"for each n in numbers(1, {rounds}); let many be numbers(1, 400); end"
+    return f"when Job happens; {loop}; Bob gains 1 point; end"
+
+
+def jobs(count):
+    return f"Ann gains 1 point; for each n in numbers(1, {count}); trigger Job; end; Cleo gains 1 point"
+
+
+def suspended(table):
+    return table.look(lambda game: [rule.title for rule in game.law.book() if rule.suspended])
+
+
+@pytest.mark.parametrize("caller", ["every 1 day; {}; end", 'action "Work"; when taken; {}; end; end'])
+@pytest.mark.parametrize(
+    ("rounds", "count", "overheard", "points", "blamed"),
+    [(25, 20, 1, [1, 40, 1], None), (25, 60, 1, [0, 0, 0], "Caller"), (1, 10, 150, [1, 10, 1], "Listener")],
+)
+def test_triggered_blocks_have_their_own_steps_and_the_costliest_rule_is_blamed(
+    table, caller, rounds, count, overheard, points, blamed
+):
+    table.apply(f'enact "A." titled "Worker"; event "Job"; end; {job(rounds)}')
+    table.apply(f'enact "B." titled "Listener"; {job(overheard)}')
+    table.apply(f'enact "C." titled "Caller"; {caller.format(jobs(count))}')
+    table.wait(days=1)
+    if "action" in caller:
+        table.do("Ann", "do", action="Work")
+        if blamed == "Listener":
+            table.do("Ann", "do", action="Work")
+    assert table.everyones("points")[:3] == points
+    assert suspended(table) == ([blamed] if blamed else [])
+
+
+def test_nothing_is_left_half_done_for_want_of_a_suspended_rules_event(table):
+    table.apply(f'enact "A." titled "Worker"; event "Job"; end; {job(400)}')
+    table.apply(f'enact "B." titled "Timer"; every 1 day; {jobs(1)}; end')
+    table.apply(f'enact "C." titled "Action"; action "Work"; when taken; {jobs(1)}; end; end')
+    table.wait(days=1)
+    assert suspended(table) == ["Worker", "Timer"]
+    assert "can't happen while rule" in table.refusal("Ann", "do", action="Work")
+    assert not any(table.everyones("points"))
+
+
 def test_a_standing_rule_gets_no_more_steps_from_a_separate_event(table):
     def two_events(game):
         for _ in range(2):

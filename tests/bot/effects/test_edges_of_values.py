@@ -35,7 +35,7 @@ def test_a_text_mentions_only_whole_names_and_phrases(table):
 def test_a_thing_is_shown_and_typed_by_its_name(table):
     table.apply(SHIPS)
     story = table.told(table.apply, """create a Ship for Ann; set ship's name to "Argo"; set ship's hull to 2""")
-    assert "Argo (Ship 1)'s name: Argo.\nArgo (Ship 1)'s hull: 2." in story
+    assert "Ship 1's name: Argo.\nArgo (Ship 1)'s hull: 2." in story
     for typed in ("argo", "Ship 1", "1", "Argo (Ship 1)"):
         assert "Aboard Argo (Ship 1)" in table.do("Bob", "do", action="Board", details=typed)
     table.do("Ann", "give", player="Bob", item="Argo")

@@ -78,3 +78,29 @@ def test_nested_blocks_of_one_rule_have_one_heading(table):
     table.apply("""event "Gong"; end; when Gong happens; Ann gains 1 point; end
         every day; Bob gains 1 point; trigger Gong; trigger Gong; end""")
     assert table.told(table.wait, days=1).count("By rule 10") == 1
+
+
+def test_a_replaced_action_says_who_tried_it_and_with_what(table):
+    table.apply('action "Accuse"; input: fine is a number; when taken; player gains fine points; end; end')
+    table.apply('instead when a player does "Accuse"; Cleo gains 1 point; end')
+    table.do("Bob", "do", action="Accuse", details="3")
+    assert "steps in as Bob tries “Accuse”, with “fine: 3”." in table.story
+
+
+def test_a_thing_is_not_called_by_the_name_that_it_is_being_given(table):
+    table.apply('kind "Horse"; has name, which is text; end')
+    assert "Horse 1's name: Who?\n" in table.told(table.apply, 'create a Horse; set horse\'s name to "Who?"') + "\n"
+    assert "Horse 1's name: now Nacho (was Who?)." in table.told(table.apply, 'set Horse 1\'s name to "Nacho"')
+
+
+def test_a_table_with_a_quantitys_terms_is_refused_for_that_reason(table):
+    assert "A table can't be `whole`" in table.bad("the game has im(player, stuff is a quantity), whole")
+
+
+def test_an_amendment_that_only_adds_a_quantity_leaves_its_rule_in_step(table):
+    timer = "every 1 day; Ann gains 1 point; end"
+    table.apply(f'enact "Tea pays." titled "Tea"; {timer}')
+    table.adopt(rule="Tea", text="Tea pays. Players have karma.", effects=f"{timer}; each player has karma")
+    assert "out of step" not in table.story
+    table.adopt(rule="Tea", text="Tea pays twice. Players have karma.", effects=f"{timer}; each player has karma")
+    assert "out of step" in table.story
