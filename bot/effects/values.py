@@ -209,7 +209,7 @@ def quantity_in_words(thing: Thing) -> str:
         "" if thing.ceiling is None else f"never above {figure(thing.ceiling)}",
         "in whole numbers" if thing.whole else "",
         "rounded to the nearest" if thing.nearest else "",
-        "" if thing.tradeable else "not to be given or traded",
+        "" if thing.tradeable else "not for /give or /trade",
     )
     return f"Each player has {escape(thing.plural)}, {', '.join(filter(None, clauses))}."
 

@@ -1,5 +1,6 @@
 """Says what a script holds and what its standing effects mean, without running any of it."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from textwrap import dedent
 
@@ -52,14 +53,19 @@ def immediate_part(game: Game, text: str) -> str:
     )
 
 
-def steps_in(game: Game, text: str) -> list[str]:
+def steps_in(game: Game, text: str, editing: Collection[str]) -> list[str]:
     """Return the first word of each of a script's one-off steps, those inside blocks included, but not of a `let`.
 
-    A `for rule` block is one step. The word is "" for a standing effect, and for a `for the new rule` block.
+    A `for rule` block is one step. The word is "" for a standing effect, for a `for the new rule` block, and for
+    the block of a rule whose text is edited by a statement that starts with a word in `editing`: they are one change.
     """
 
+    def is_edited(rule: tuple[str, ...]) -> bool:
+        edits = (each.head.words for each in nodes if each.head.words[0] in editing)
+        return any(words[place : place + len(rule)] == rule for words in edits for place in range(len(words)))
+
     def steps(node: Node) -> list[str]:
-        if node.head.words == ("for", "the", "new", "rule"):
+        if addresses_a_rule(node.head) and (node.head.words[1] == "the" or is_edited(node.head.words[1:])):
             return [""]
         if node.body is None or addresses_a_rule(node.head):
             return [] if node.head.words[0] in {"let", "only"} else [node.head.words[0]]

@@ -319,7 +319,7 @@ def define_priced_item(
         for words, each in (("costing", costs), ("selling for", proceeds))
         if each
     ]
-    untradable = "" if thing.tradeable else ", not to be given or traded"
+    untradable = "" if thing.tradeable else ", not for /give or /trade"
     if new or _terms_of(thing) != before:
         _check_and_report(game, thing)
         game.say(f"There is an item, {things.name(thing)}{''.join(terms)}{', whole' * whole}{untradable}.")

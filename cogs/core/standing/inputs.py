@@ -15,6 +15,7 @@ from bot.api import (
     Option,
     Parameter,
     Refusal,
+    base_emoji,
     choice,
     echo,
     escape,
@@ -132,7 +133,14 @@ def arg_for(given: Input, name: str = "") -> Arg:
             f"{values.a(given.type).capitalize()}, with commas between", partial(_read_list, one), free_text=True
         )
     if given.choices:
-        return choice(" or ".join(given.choices), *given.choices)
+        listed = choice(" or ".join(given.choices), *given.choices)
+        # A keyboard may add a skin tone to an emoji, which is the same choice unless both are listed.
+        toneless = {base_emoji(each): each for each in given.choices}
+
+        def read(game: Game, typed: str) -> Any:
+            return listed.read(game, typed if typed in given.choices else toneless.get(base_emoji(typed), typed))
+
+        return replace(listed, read=read)
     if given.type == "number" and (given.called or given.between):
         return Arg(replace(given, secret=False, optional=False).words.capitalize(), partial(_read_number, given, name))
     if given.not_oneself:

@@ -80,7 +80,7 @@ async def test_a_list_of_items_is_counted_and_a_poll_keeps_its_texts_as_text(ser
 async def test_a_rules_page_gives_a_quantitys_terms_and_its_repeal_names_what_ends(server):
     await enact_guilds(server)
     page = (await server.bob("rule", name="Guilds")).text
-    assert "strikes, starting at 2, never below 0, not to be given or traded." in page
+    assert "strikes, starting at 2, never below 0, not for /give or /trade." in page
     reply = await server.ann("propose", kind="state", text="Enough", effects="repeal rule 10")
     assert "its effects “forbid when a player revises a proposal” and “when a player joins”" in reply.text
 

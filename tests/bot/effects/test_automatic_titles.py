@@ -37,6 +37,13 @@ def test_only_an_automatic_title_follows_a_revision(table, given, title):
     assert table.look(lambda game: numbered(game, number).title) == title
 
 
+@pytest.mark.parametrize(("rule", "more"), [("Chores", ""), ("Bread", ", and 1 more change")])
+def test_a_rules_words_and_its_effects_are_one_change(table, rule, more):
+    table.apply('enact "Mop." titled "Chores"; enact "Bake." titled "Bread"')
+    effects = f'append "Dust." to rule "Chores"; for rule "{rule}"; the game has loaves; end'
+    assert post(table, effects)[1] == f"Changes to Chores{more}"
+
+
 def test_an_automatic_title_names_each_lasting_change(table):
     table.apply('enact "Mop." titled "Chores"')
     effects = """enact "Brief." titled "Stopgap"; enact "Bake." titled "Bread"

@@ -535,3 +535,8 @@ def test_a_players_action_keeps_its_name_beside_a_built_in_one(table):
     table.do("Bob", "do", action="roll")
     assert points(table) == [0, 5, 0, 0]
     assert "You rolled" in table.do("Bob", "do", action="built-in roll")
+
+
+def test_a_skin_tone_makes_no_other_choice(table):
+    table.apply('action "Rate"; input: mark is one of "👍", "👎"; when taken; announce "Rated {mark}."; end; end')
+    assert "Rated 👎." in table.told(table.do, "Ann", "do", action="Rate", details="👎🏽")
