@@ -31,6 +31,7 @@ class TurnEnded(Fact):
     """The turn with this number is over. Where players don't take turns, each ballot ends one."""
 
     number: int
+    mover: Player | None = None
 
 
 @dataclass(frozen=True)

@@ -172,6 +172,7 @@ def _when(checker: Checker, node: Node) -> Waiting:
         raise when.saying.mistake("`saying` goes only with `forbid when`.")
     slips.doubt_own_repeal(checker, node)
     slips.doubt_stepping_in_late(checker, node)
+    slips.warn_of_the_next_mover(checker, node)
     occasion, watch = conditions.event_or_condition(replace(checker, later=True), when.event, node)
     if watch:
         slips.doubt_condition(checker, when.event, node)
@@ -212,6 +213,7 @@ def _turn_ends(step: int) -> Occasion:
 def _every(checker: Checker, node: Node) -> Waiting:
     phrase = node.head.after(1, "a time")
     if phrase.words[-1] in {"turn", "turns"}:
+        slips.warn_of_the_next_mover(checker, node)
         step, body = phrase.reading(schedules.read_turns), sequence(checker.inside(later=True), node.body)
         which = f"each turn whose number divides by {step}" if step > 1 else "each turn"
         return Waiting(under(f"At the end of {which}:", body.words), body, _turn_ends(step))
@@ -225,6 +227,7 @@ def _every(checker: Checker, node: Node) -> Waiting:
 def _after(checker: Checker, node: Node) -> Waiting:
     phrase = node.head.after(1, "a length of time")
     if phrase.words[1:] in {("turn",), ("turns",)}:
+        slips.warn_of_the_next_mover(checker, node)
         number, body = phrase.reading(schedules.read_turns), sequence(checker.inside(later=True), node.body)
         words = under(f"{count(number, 'turn')} later, as that turn ends:", body.words)
         return Waiting(words, body, _turn_ends(1), turns=Expression("number", lambda _: Fraction(number), ""))

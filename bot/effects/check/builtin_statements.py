@@ -62,7 +62,7 @@ def _settable(checker: Checker, target: Phrase, *, a_list: bool = False) -> Expr
 def _items(checker: Checker, target: Phrase, where: Expression, frame: Frame) -> list[Any]:
     """Return what a list holds, for a statement that changes it. One that is kept still has those who have left."""
     is_kept, items = fold(target.text).removeprefix("the ") not in frame.variables, where.run(frame)
-    return with_leavers(items) if is_kept and readings.AFTER_FIRST_RELEASE in checker.names else list(items)
+    return with_leavers(items) if is_kept and checker.is_after_first_release else list(items)
 
 
 def _assign(frame: Frame, target: Expression, new: Any, story: Callable[[str], str | None]) -> None:

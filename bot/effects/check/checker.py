@@ -8,7 +8,7 @@ from typing import Any
 from bot.effects.check.compiled import Mentions, Statement
 from bot.effects.check.symbols import Symbols
 from bot.effects.parse.syntax import Mistake, Phrase
-from bot.effects.run_state import run_state
+from bot.effects.run_state import AFTER_FIRST_RELEASE, run_state
 from bot.engine import players
 from bot.engine.game import Game
 from bot.engine.traits import Type
@@ -16,9 +16,6 @@ from bot.engine.vocabulary import Formula
 from bot.text.names import fold
 from bot.text.refusal import Refusal
 from models import Player, Rule
-
-#: Every script and rule has this key in its names, unless its effects are still those that the first release stored.
-AFTER_FIRST_RELEASE = " after the first release"
 
 
 @dataclass
@@ -73,6 +70,11 @@ class Checker:
     statements: list[Statement] = field(default_factory=list)
     #: These are the `Statement.rows` of the statement that is being checked.
     rows: list[object] = field(default_factory=list)
+
+    @property
+    def is_after_first_release(self) -> bool:
+        """Return whether the effects get the meanings that came after the first release."""
+        return AFTER_FIRST_RELEASE in self.names
 
     def note_read(self, *names: str) -> None:
         """Record that the effects use these names, and so whatever a derived value or a formula among them uses."""

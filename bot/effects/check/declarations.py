@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.effects import times, values, variables
 from bot.effects.check.builtin_statements import new_variable
-from bot.effects.check.checker import AFTER_FIRST_RELEASE, Checker
+from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame
 from bot.effects.check.expressions import expression, value_of_any_type
 from bot.effects.check.matching import first_that_reads
@@ -233,7 +233,7 @@ def kind(checker: Checker, node: Node) -> tuple[PieceKind, list[str]]:
         field, words = read_field(checker, name, slots, line.head)
         found.fields.append(field)
         if (fold(name), field.type, field.hidden) == ("name", "text", False):
-            found = replace(found, is_named=AFTER_FIRST_RELEASE in checker.names)
+            found = replace(found, is_named=checker.is_after_first_release)
         described.append(words)
     for owner in ("game", "player"):
         claim_name(checker, title, owner, found.plural or regular_plural_of(found.name))

@@ -12,7 +12,6 @@ from bot.effects.check.conditions import Watch
 from bot.effects.check.questions import LONGEST_LABEL, Question
 from bot.effects.check.schedules import Limit, Period, When
 from bot.effects.parse.outline import Node, lines_of, outline
-from bot.effects.run_state import AFTER_FIRST_RELEASE
 from bot.effects.texts import for_display
 from bot.effects.waiting import (
     CHOICES,
@@ -89,7 +88,7 @@ def begin(frame: Frame, checker: Checker, node: Node, block: Waiting, variables:
         _post_question(game, row, block.question, prepared, wait)
     elif when := block.period.next_after(game) if block.period else wait:
         alarm.start(game, row, when)
-    if checker.top and checker.rule and AFTER_FIRST_RELEASE in checker.names:
+    if checker.top and checker.rule and checker.is_after_first_release:
         _replace_earlier(game, row, node)
 
 

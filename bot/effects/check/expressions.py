@@ -17,7 +17,6 @@ from bot.effects.check.compiled import Binding, Expression, Frame, quoted
 from bot.effects.check.readings import is_quoted
 from bot.effects.parse.plain_english import LACKING, in_signs
 from bot.effects.parse.syntax import SHORT, Mistake, Phrase, verbatim
-from bot.effects.run_state import AFTER_FIRST_RELEASE
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
 from bot.effects.variables import with_leavers
@@ -392,7 +391,7 @@ class _TreeChecker:
                     return decisive
             except Absent:
                 # A test about nobody has no answer, but the other side may settle the whole without it.
-                if AFTER_FIRST_RELEASE in self.checker.names and bool(second.run(frame)) is decisive:
+                if self.checker.is_after_first_release and bool(second.run(frame)) is decisive:
                     return decisive
                 raise
             return bool(second.run(frame))

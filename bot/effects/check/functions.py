@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, Protocol
 
 from bot.effects import costs, texts, times, values
-from bot.effects.check import occasions, readings, weighted_draw
+from bot.effects.check import occasions, weighted_draw
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Binding, Expression, Frame, NamedFormula
 from bot.effects.check.plain_functions import PLAIN, PlainFunction
@@ -253,7 +253,7 @@ def _call_with_measure(checker: Checker, name: str, many: Expression, arguments:
         pairs = []
         for each in many.run(frame):
             # As in a `where`, one whose measure concerns nobody is left out.
-            with suppress(Absent) if readings.AFTER_FIRST_RELEASE in checker.names else nullcontext():
+            with suppress(Absent) if checker.is_after_first_release else nullcontext():
                 pairs.append((of(frame, each), each))
         return pairs
 

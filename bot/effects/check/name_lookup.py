@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.effects import costs, times, values
 from bot.effects.authority import check_bypass
-from bot.effects.check.checker import AFTER_FIRST_RELEASE, Checker
+from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Binding, Expression, Frame, variable_words
 from bot.effects.run_state import run_state
 from bot.effects.values import LIST, present
@@ -168,7 +168,7 @@ def attribute(checker: Checker, whose: Expression, typed: str, *, written: bool)
         frame.game.hooks.step(len(owners))
         if _is_a_players_name(checker, value, kind):
             return [each.name for each in owners]
-        if AFTER_FIRST_RELEASE in checker.names:
+        if checker.is_after_first_release:
             owners = [each for each in owners if not isinstance(each, Player) or each.seat]
         found = (costs.paid(frame.game, _read, frame.game, value, present(frame.game, each)) for each in owners)
         return [each for each in found if each is not None]
@@ -180,7 +180,7 @@ def attribute(checker: Checker, whose: Expression, typed: str, *, written: bool)
 
 def _is_a_players_name(checker: Checker, value: Value, owner: str) -> bool:
     """Return whether this is the one value that can be read of a player who has left."""
-    return (owner, value.names) == ("player", ("name",)) and AFTER_FIRST_RELEASE in checker.names
+    return (owner, value.names) == ("player", ("name",)) and checker.is_after_first_release
 
 
 def _read(game: Game, value: Value, owner: Any) -> Any:
@@ -229,7 +229,7 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
 
     def read(frame: Frame) -> Any:
         # A row that is out of play may be asked about, but must not lead a statement to a row to act on.
-        keeps_owner = written and AFTER_FIRST_RELEASE in checker.names
+        keeps_owner = written and checker.is_after_first_release
         found = whose and (whose.run if keeps_owner or values.is_row(value.type) else whose.look_up)(frame)
         if keeps_owner:
             frame.variables[owner_key] = found

@@ -6,7 +6,6 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from bot.effects.check import name_lookup
-from bot.effects.check.checker import AFTER_FIRST_RELEASE as AFTER_FIRST_RELEASE
 from bot.effects.check.checker import Checker
 from bot.effects.parse import syntax
 from bot.effects.values import LIST

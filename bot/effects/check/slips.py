@@ -73,6 +73,17 @@ def doubt_stepping_in_late(checker: Checker, node: Node) -> None:
         checker.doubts.append(late.mistake(f"Its vote is over by then, so this could never work. {advice}"))
 
 
+def warn_of_the_next_mover(checker: Checker, node: Node) -> None:
+    """Warn the author of a block that runs as a turn ends and names the mover, who has changed by then."""
+    if node.word != "when" or matches("when a|the turn ends [{rest}]", node.head):
+        uses = (each for line in lines_of([node]) for each in inside("mover", line))
+        if any("before" not in each or each["before"].words[-1] not in {"last", "next"} for each in uses):
+            checker.cautions.append(
+                "As a turn ends, `mover` is already the next player. In `when a turn ends`, `last mover` is the one "
+                "whose turn it was."
+            )
+
+
 def doubt_condition(checker: Checker, condition: Phrase, node: Node) -> None:
     """Refuse new effects that wait for a condition which is never seen to hold, and warn of one that can stick."""
     for sort, states in _OVER.items():

@@ -12,6 +12,7 @@ from bot.effects.check.deferred import Waiting
 from bot.effects.check.definitions import Decider, Defined
 from bot.effects.check.symbols import Symbols
 from bot.effects.parse.outline import Node, outline
+from bot.effects.run_state import AFTER_FIRST_RELEASE
 from bot.effects.values import NamesOfKind
 from bot.effects.variables import TABLE
 from bot.effects.waiting import standing
@@ -306,4 +307,4 @@ def checker_for(game: Game, names: dict[str, int] | None = None, *, dice: str | 
     None to refuse dice.
     """
     rule = game.citation.rule if game.citation else None
-    return Checker(game, standing_effects(game), {} if names is None else names, dice, rule=rule)
+    return Checker(game, standing_effects(game), {AFTER_FIRST_RELEASE: 0} if names is None else names, dice, rule=rule)

@@ -32,9 +32,14 @@ def follow_secrecy(game: Game, before: StandingEffects, after: StandingEffects) 
         old = earlier.get((of, name := fold(new.names[0]), new.type))
         if old and old.set and new.set and old.hidden != new.hidden:
             pieces = [each for each in game.state.all(Piece) if each.kind == of]
-            ids = sorted({each.id for each in pieces} | {row.owner_id for row in variables.saved_rows(game, name, of)})
+            # A trial reads a secret at its starting value, and must not show even who has set theirs.
+            saved = [
+                row for row in variables.saved_rows(game, name, of) if not (old.hidden and game.predates_trial(row))
+            ]
+            ids = sorted({each.id for each in pieces} | {row.owner_id for row in saved})
             owners = [values.from_json(game, [of, each]) if each else None for each in ids]
-            # A trial reads a secret at its starting value, so a preview gives nothing away.
+            # Otherwise a later statement's refusal could tell the value, and leave no trace.
+            game.secrets_read += [0] if old.hidden else []
             held = [(owner, old.get(game, owner)) for owner in owners]
             variables.forget(game, name, of)
             for piece in pieces:

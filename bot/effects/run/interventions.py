@@ -11,7 +11,7 @@ from bot.effects.check.compiled import Expression, Frame, Step, frame_of
 from bot.effects.check.standing_effects import Trigger, standing_effects, strength
 from bot.effects.events import Happened
 from bot.effects.run.isolation import guarded, worked_out
-from bot.effects.run_state import AFTER_FIRST_RELEASE, acting_rule, run_state
+from bot.effects.run_state import acting_rule, from_first_release, run_state
 from bot.effects.texts import for_display
 from bot.effects.waiting import standing
 from bot.engine.actions import Act
@@ -113,7 +113,7 @@ def _caps_length(guard: Trigger) -> bool:
 
 def _still_guards(game: Game, block: Trigger) -> bool:
     """Return whether a guard outlasts its rule's suspension, which anyone could cause by repealing what it uses."""
-    return (block.rule.suspended or "").startswith(BROKEN) and AFTER_FIRST_RELEASE in game.law.version(block.rule).names
+    return (block.rule.suspended or "").startswith(BROKEN) and not from_first_release(game, block.rule)
 
 
 def _matching_blocks(
@@ -195,7 +195,7 @@ def _overrides(game: Game, rule: Rule, other: Rule) -> bool:
 
 def can_override(game: Game, rule: Rule) -> bool:
     """Return whether a rule has effects that gain by its overriding another. Those of the first release don't."""
-    return rule.scripted and AFTER_FIRST_RELEASE in game.law.version(rule).names
+    return rule.scripted and not from_first_release(game, rule)
 
 
 def is_allowed_despite(game: Game, attempt: Attempt, rule: Rule) -> bool:

@@ -203,9 +203,9 @@ def _own_event(_game: Game, happened: events.Happened, name: str) -> dict[str, A
     return happened.variables if happened.name == name else None
 
 
-@standing.event("a|the turn ends", TurnEnded)
-def _turn_ended(_game: Game, _ended: TurnEnded) -> dict[str, Any]:
-    return {}
+@standing.event("a|the turn ends", TurnEnded, **{"last mover": "player"})
+def _turn_ended(_game: Game, ended: TurnEnded) -> dict[str, Any]:
+    return {"last mover": ended.mover}
 
 
 @standing.event(events.MADE, events.PieceChanged)

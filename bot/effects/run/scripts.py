@@ -101,7 +101,7 @@ def unmet_proviso(game: Game, text: str, names: dict[str, int] | None = None) ->
     lines = (node.head for node in outline(text, game.library.one_liners) if node.body is None)
     for test in (line.part(2) for line in lines if line.words[:2] == ("only", "if") and line.words[2:]):
         if not is_a_dependency(test):
-            checked = expression(checker_for(game, dict(names or {}), dice=None), test, "yes/no")
+            checked = expression(checker_for(game, None if names is None else dict(names), dice=None), test, "yes/no")
             for part in checked.parts or (checked,):
                 with suppress(Absent):
                     if part.run(Frame(game)):
@@ -126,8 +126,9 @@ def check_expression(
     found = syntax.statements(text.rstrip("? "))
     if len(found) != 1:
         raise Refusal("Write one expression, such as `Ann's points` or `2 * 3`.")
-    names = {readings.AFTER_FIRST_RELEASE: 0} if names is None else names
-    names |= dict.fromkeys(sorted(readings.sense_keys([found[0].source])), 0)
+    names = {} if names is None else names
+    # The first release stored no expression apart from a script.
+    names |= dict.fromkeys([AFTER_FIRST_RELEASE, *sorted(readings.sense_keys([found[0].source]))], 0)
     checker = replace(checker_for(game, names, dice=dice), variables=dict(variables or {}))
     checked = expression(checker, found[0], wanted)
     checker.refuse_doubts()

@@ -81,7 +81,7 @@ def next_turn(game: Game, *, without: Player | None = None) -> None:
     if player is None:
         return
     if game.record.turn:
-        game.hooks.report(TurnEnded(game.record.turn))
+        game.hooks.report(TurnEnded(game.record.turn, last))
     advance_turn(game)
     seated = players.seated(game)
     if last not in seated or seated.index(player) <= seated.index(last):

@@ -266,7 +266,9 @@ class Undoing:
             lawmaking.check_changeable(rule)
         agreement.watch(game, rule)
         old, shown = game.state.need(RuleVersion, mark.before["version"]), game.law.text(rule)
-        is_exact, script = (wording, effects) == before, (effects, {**game.law.version(rule).names, **old.names})
+        # A name without a player's id marks how effects are read. Those that come back whole are read as they were.
+        names = {name: each for name, each in game.law.version(rule).names.items() if each or effects != before[1]}
+        is_exact, script = (wording, effects) == before, (effects, names | old.names)
         lawmaking.record(game, rule, "amended", wording, script, markdown=old.markdown if is_exact else None)
         if is_exact:
             for column, value in mark.before.get("agreement", {}).items():

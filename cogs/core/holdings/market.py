@@ -77,7 +77,7 @@ class UseItem(Attempt):
     player: Player
     thing: Thing
     #: This is None unless it is used on a player.
-    target: Player | None
+    target: Player | None = None
 
 
 def _resolve_price(game: Game, thing: Thing, figure_or_key: str | None) -> tuple[Thing, Fraction] | None:

@@ -44,7 +44,7 @@ def _written(game: Game, value: Any) -> str:
     if isinstance(value, Player):
         return f"<@{value.user_id}>"
     if isinstance(value, Piece | Proposal):
-        return values.as_text(game, value.kind if isinstance(value, Piece) else "proposal", value)
+        return values.names_of_piece(game, value)[0] if isinstance(value, Piece) else value.name
     return f'"{value}"' if isinstance(value, str) else str(value) if isinstance(value, Fraction) else ""
 
 

@@ -23,7 +23,7 @@ from cogs.core.preview.examples import NO_PROPOSAL, SUPPOSED_EVENTS, actions_cha
 from cogs.core.preview.search import MOST_PLAYERS, Search
 from cogs.core.roster.rules import Join, Joined, active_humans
 from cogs.core.standing.own_actions import ITEM
-from models import Phase, Player, Proposal, Rule
+from models import Pending, Phase, Player, Proposal, Rule
 from models.offices import Period
 
 _EDGES = {periods.PeriodBegan, periods.PeriodEnded}
@@ -50,6 +50,7 @@ class Sequel:
         game = self.game = run.game
         law = standing_effects(game)
         self.run, self.viewer, self._follow_up = run, viewer, partial(responses.follow_up, run, last_id)
+        self.last_id = last_id
         self.blocks = [each for each in (*law.triggers, *law.interventions) if each.rule in rules]
         self.defined = [each for each in law.defined if each.rule in rules]
         self.formulas = [each for each in law.deciders if each.rule in rules]
@@ -146,6 +147,9 @@ class Sequel:
             yield f"The formula{'s' * several} {names}, except where an example uses {'them' if several else 'it'}."
         unfired = (each for each in run.own_timers() if (each.kind, each.subject_id) not in self.fired)
         yield from (f"Later: {run.describe(each)}." for each in unfired)
+        for row in self.game.state.all(Pending):
+            if row.kind == "after" and row.last_turn is not None and row.id > self.last_id:
+                yield f"Later: what waits for the end of turn {row.last_turn}."
 
     def _use_definitions(self) -> None:
         """Try each unused definition. One that failed is tried again after each that succeeds, which may enable it."""

@@ -40,7 +40,7 @@ from cogs.core.rounds.rules import (
     stored_current,
     winners_of,
 )
-from cogs.core.standing.rules import Win, Won, report_win
+from cogs.core.standing.rules import Win, Won
 from models import Phase, Round
 
 next_round = rounds.timer("next_round", "The next round begins", Tick.PAYOUT)
@@ -69,7 +69,7 @@ def win_the_round(game: Game, win: Win) -> Averted | None:
         return Averted(f"{who(win.player)} would win. {reason}")
     won = stored_current(game)
     won.stage, won.winner_ids = won.stage if is_named_late else Stage.ENDING.value, [*won.winner_ids, win.player.id]
-    report_win(game, Won(win.player, of_a_round=True))
+    game.hooks.report(Won(win.player, won))
     return Averted("")
 
 

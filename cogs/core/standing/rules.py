@@ -50,7 +50,7 @@ from bot.api.effects import (
 )
 from cogs.core.roster.rules import Leaving, Statuses, first_joined
 from cogs.core.rulebook.rules import AnyRule
-from models import Pending, Phase, Piece, Player, Rule, Usage
+from models import Pending, Phase, Piece, Player, Round, Rule, Usage
 
 # Importing `answers` registers the handlers for the questions that rules ask.
 __all__ = ["answers", "standing"]
@@ -81,27 +81,23 @@ class Won(Ending):
     """A player has won the game, or a round of it."""
 
     player: Player
-    of_a_round: bool = False
+    of_round: Round | None = None
 
     def is_stale(self, game: Game) -> bool:
         """Return True once an earlier handler has set the game going again."""
-        return game.phase is not Phase.ENDED and not self.of_a_round
+        return game.phase is not Phase.ENDED and not self.of_round
 
 
-class _Wins(list[tuple[Won, bool]]):
-    """This scratch value has each win of this action, with whether it was only in a trial."""
+class _Wins(list[tuple[Player, bool]]):
+    """This scratch value has each winner of the game in this action, with whether they won only in a trial."""
 
 
-def report_win(game: Game, won: Won) -> None:
-    """Report a win, and remember it for the `winners` of those who hear of this win or of the game's end."""
-    game.scratch(_Wins).append((won, game.in_trial))
-    game.hooks.report(won)
-
-
-def _winners(game: Game, *, of_a_round: bool) -> list[Player]:
-    wins = (won for won, in_trial in game.scratch(_Wins) if (won.of_a_round, in_trial) == (of_a_round, game.in_trial))
+def _winners(game: Game, of_round: Round | None = None) -> list[Player]:
+    if of_round:
+        return [game.state.need(Player, each) for each in of_round.winner_ids]
+    won = (player for player, in_trial in game.scratch(_Wins) if in_trial == game.in_trial)
     # A win that was undone, or whose ending a rule stopped, is not in the game's ending.
-    return list(dict.fromkeys(won.player for won in wins if of_a_round or who(won.player) in game.record.ending))
+    return list(dict.fromkeys(player for player in won if who(player) in game.record.ending))
 
 
 class _Declared(dict[Player, str]):
@@ -130,7 +126,8 @@ def _nothing_intervenes(game: Game, player: Player, together: Sequence[Player], 
         game.say(f"{who(player)} would win. {outcome.reason}")
         lawmaking.foresee(game, f"{who(player)} would not win. {outcome.reason}")
     if outcome is None:
-        report_win(game, Won(player))
+        game.scratch(_Wins).append((player, game.in_trial))
+        game.hooks.report(Won(player))
     return outcome is None
 
 
@@ -141,12 +138,12 @@ def _about_to_win(_game: Game, win: Win) -> dict[str, Any]:
 
 @standing.event("a player wins [the game]", Won, player="player", winners="list of player")
 def _win_variables(game: Game, win: Won) -> dict[str, Any]:
-    return {"player": win.player, "winners": _winners(game, of_a_round=win.of_a_round) or [win.player]}
+    return {"player": win.player, "winners": _winners(game, win.of_round) or [win.player]}
 
 
 @standing.event("the game ends", GameEnded, winners="list of player")
 def _game_ended(game: Game, _ended: GameEnded) -> dict[str, Any]:
-    return {"winners": _winners(game, of_a_round=False)}
+    return {"winners": _winners(game)}
 
 
 @interventions.replaceable(standing, "the game ends", EndGame)
@@ -283,7 +280,7 @@ def game_values(_game: Game) -> Iterable[Value]:
 @standing.on(Leaving)
 def disown_before_old_rules_hear(game: Game, leaving: Leaving) -> None:
     """Keep the order of the first release for its `when a player leaves` blocks, which find the things gone."""
-    old = (each for each in standing_effects(game).triggers if not interventions.can_override(game, each.rule))
+    old = (each for each in standing_effects(game).triggers if from_first_release(game, each.rule))
     if any(each.block.occasion and each.block.occasion.event.fact is Leaving for each in old):
         disown_a_leavers_things(game, leaving)
 
