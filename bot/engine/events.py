@@ -67,6 +67,14 @@ class LawChanged(Fact):
 
 
 @dataclass(frozen=True)
+class RepealedOrRestored(Fact):
+    """A rule has left the book or come back. This comes just before its `RuleChanged`, which every edit reports."""
+
+    rule: Rule
+    is_restored: bool
+
+
+@dataclass(frozen=True)
 class RuleChanged(Fact):
     """A rule has a new version, or has been suspended."""
 

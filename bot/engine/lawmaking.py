@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 
 from bot.amendments.changes import Place
 from bot.engine import numbering, prompts, timers
-from bot.engine.events import AddMutableRule, CardsOutdated, ChangeRule, LawChanged, RuleChangeMade, SettingChanged
+from bot.engine.events import (
+    AddMutableRule,
+    CardsOutdated,
+    ChangeRule,
+    LawChanged,
+    RepealedOrRestored,
+    RuleChangeMade,
+    SettingChanged,
+)
 from bot.engine.hooks import Fact
 from bot.engine.mechanic import Mechanic
 from bot.engine.mentions import with_names
@@ -195,6 +203,7 @@ def repeal(game: "Game", rule: Rule, *others: Rule) -> None:
             if scope := game.library.scopes.get(each.key or ""):
                 _stop(game, scope, for_good=True)
             each.repealed = True
+            game.hooks.report(RepealedOrRestored(each, is_restored=False))
             record(game, each, "repealed")
     law_changed(game)
 
@@ -208,6 +217,7 @@ def reenact(game: "Game", rule: Rule) -> None:
     with changing(game, "restored", rule):
         numbering.make_room_for(game, rule)
         rule.repealed = False
+        game.hooks.report(RepealedOrRestored(rule, is_restored=True))
         record(game, rule, "re-enacted")
     law_changed(game)
     if rule.key:

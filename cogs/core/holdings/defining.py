@@ -12,9 +12,8 @@ from bot.api import (
     Fact,
     Game,
     LawChanged,
-    Order,
     Refusal,
-    RuleChanged,
+    RepealedOrRestored,
     echo,
     fold,
     lawmaking,
@@ -119,17 +118,17 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
     return thing, True
 
 
-@holdings.on(RuleChanged, Order.FIRST)
-def follow_the_defining_rules(game: Game, changed: RuleChanged) -> None:
+@holdings.on(RepealedOrRestored)
+def follow_the_defining_rules(game: Game, changed: RepealedOrRestored) -> None:
     """Keep a thing while any rule that defines it stands. As it comes back, equip those who joined meanwhile."""
-    for thing in game.state.all(Thing) if changed.event in {"repealed", "re-enacted"} else ():
+    for thing in game.state.all(Thing):
         home = game.state.get(Rule, thing.rule_id or 0)
         if home is None:
             continue
         is_back = home is changed.rule and not home.repealed
         definers = (game.state.need(Rule, int(each)) for each in _DEFINERS.get(game, thing).split())
         if home.repealed and (heir := next(filter(game.law.stands, definers), None)):
-            thing.rule_id, is_back = heir.id, changed.event == "re-enacted"
+            thing.rule_id, is_back = heir.id, changed.is_restored
         if is_back:
             versions = game.state.select(RuleVersion).where(RuleVersion.rule_id == home.id)
             # Ids come from one counter, so a player with a higher one came after the repeal.

@@ -20,7 +20,7 @@ from bot.api import (
     LawChanged,
     Order,
     Refusal,
-    RuleChanged,
+    RepealedOrRestored,
     Value,
     count,
     escape,
@@ -255,10 +255,10 @@ def resume_if_mended(game: Game, mended: _Mended) -> None:
         resume(game, mended.rule)
 
 
-@standing.on(RuleChanged)
-def find_what_it_mends(game: Game, changed: RuleChanged) -> None:
+@standing.on(RepealedOrRestored)
+def find_what_it_mends(game: Game, changed: RepealedOrRestored) -> None:
     """As a rule is restored, find the rules that were suspended for the lack of it."""
-    book = game.law.book() if changed.event == "re-enacted" and not changed.rule.repealed else ()
+    book = game.law.book() if changed.is_restored and not changed.rule.repealed else ()
     stopped = [each for each in book if (each.suspended or "").startswith(interventions.BROKEN)]
     if stopped := [each for each in stopped if not from_first_release(game, each)]:
         with game.trial():
