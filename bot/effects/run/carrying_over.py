@@ -25,9 +25,13 @@ def follow_moved_blocks(game: Game, before: list[Trigger]) -> None:
             (found or game.state.add(Usage(key=new.key, owner_id=used.owner_id, marks=[]))).marks = list(used.marks)
 
 
-def follow_secrecy(game: Game, before: StandingEffects, after: StandingEffects) -> None:
-    """Keep each value that an amendment makes secret or public, since the two sorts are stored apart."""
-    earlier = {(of, fold(each.names[0]), each.type): each for of, own in before.own_values.items() for each in own}
+def follow_secrecy(game: Game, before: list[StandingEffects], after: StandingEffects) -> None:
+    """Keep each value that an amendment makes secret or public, since the two sorts are stored apart.
+
+    `before` has the effects at earlier points, oldest first. A value may be on its way from a repealed rule.
+    """
+    owned = (pair for effects in before for pair in effects.own_values.items())
+    earlier = {(of, fold(each.names[0]), each.type): each for of, own in owned for each in own}
     for of, new in ((of, each) for of, own in after.own_values.items() for each in own):
         old = earlier.get((of, name := fold(new.names[0]), new.type))
         if old and old.set and new.set and old.hidden != new.hidden:

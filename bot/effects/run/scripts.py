@@ -158,7 +158,7 @@ class _Script:
         #: standing effects never go to a rule that its statements enact or amend.
         self.is_from_first_release = not (self.is_new or AFTER_FIRST_RELEASE in self.applied.names)
         self.one_offs = [node for node in self.nodes if not definitions.is_standing(game, node)]
-        self.frame = Frame(game)
+        self.frame, self.at_first = Frame(game), standing_effects(game)
         self.types: dict[str, Type] = {}
         #: A guard objected to what these rules override, and is asked again once later lines have set their fields.
         self.barred: list[Rule] = []
@@ -174,10 +174,9 @@ class _Script:
             return self._run_and_admit()
 
     def _run_and_admit(self) -> Applied:
-        triggers = standing_effects(self.game).triggers
-        self.declared |= standing_effects(self.game).declared()
+        self.declared |= self.at_first.declared()
         self._run_nodes()
-        follow_moved_blocks(self.game, triggers)
+        follow_moved_blocks(self.game, self.at_first.triggers)
         for rule in self.barred:
             admission.check_overrides(self.game, rule)
         return self.applied
@@ -374,7 +373,7 @@ class _Script:
             installing.put_in_step(game, rule)
         self.declared |= before.declared()
         kinds.start_afresh(game, self.declared, effects.declared())
-        follow_secrecy(game, before, effects)
+        follow_secrecy(game, [self.at_first, before], effects)
         try:
             if game.law.version(rule).effects != old_effects:
                 admission.check_overrides(game, rule)

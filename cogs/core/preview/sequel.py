@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from bot.api import Act, echo, fold, listing, shorten
-from bot.api.effects import Defined, Occasion, Trigger, standing_effects
+from bot.api.effects import Defined, Occasion, Trigger, runtime, standing_effects
 from cogs.core.ballots import kinds, settling
 from cogs.core.ballots.rules import (
     NO,
@@ -148,8 +148,9 @@ class Sequel:
         unfired = (each for each in run.own_timers() if (each.kind, each.subject_id) not in self.fired)
         yield from (f"Later: {run.describe(each)}." for each in unfired)
         for row in self.game.state.all(Pending):
-            if row.kind == "after" and row.last_turn is not None and row.id > self.last_id:
-                yield f"Later: what waits for the end of turn {row.last_turn}."
+            has_no_timer = row.kind == "when" or (row.kind == "after" and row.last_turn is not None)
+            if has_no_timer and row.id > self.last_id and (block := runtime.checked_block(self.game, row)):
+                yield f"Still waiting: {block.words[0].rstrip(':')}."
 
     def _use_definitions(self) -> None:
         """Try each unused definition. One that failed is tried again after each that succeeds, which may enable it."""

@@ -101,10 +101,11 @@ def test_a_rule_hears_that_an_item_is_defined_once(table):
         ("when a turn ends", "Ann gains 7 ticks"),
         ("every turn", "Ann gains 7 ticks"),
         ("every 2 turns", "divides by 2. This did not come up"),
-        ("after 2 turns", "Later: what waits for the end of turn 3"),
+        ("after 2 turns", "Still waiting: 2 turns later"),
+        ("when a player leaves, once", "Still waiting: The next time that a player leaves."),
     ],
 )
-def test_a_preview_plays_a_block_about_turns_or_says_that_it_did_not(table, monkeypatch, block, expected):
+def test_a_preview_plays_a_block_that_waits_or_says_that_it_did_not(table, monkeypatch, block, expected):
     shown = checked_previewer(table, monkeypatch)(f"each player has ticks; {block}; Ann gains 7 ticks; end")
     assert expected in shown
 
@@ -133,6 +134,13 @@ def test_making_a_secret_public_is_announced_even_if_a_later_line_is_refused(tab
     with pytest.raises(Refused, match="divides by zero"):
         table.apply('for rule "Safe"; the game has code; end; Ann gains 1 / (code - 5) points')
     assert table.last_entry > entry
+
+
+def test_a_secret_that_moves_to_another_rule_as_it_is_made_public_keeps_its_value(table):
+    table.apply('enact "Safe." titled "Safe"; the game secretly has code')
+    table.apply("set code to 5")
+    table.apply('repeal rule "Safe"; enact "Open."; the game has code')
+    assert table.ask("code") == 5
 
 
 def test_only_a_new_rule_is_refused_an_event_whose_own_rule_is_suspended(table):
