@@ -194,3 +194,6 @@ async def test_a_deputy_names_a_thing_in_discord_and_the_name_stays_text(server)
     assert raw_text(server.post("'s name: now")).count(r"\*\*A\*\* \|\|b\|\| \[c\]") == 3
     assert not any(each.mention_everyone for each in server.posts())
     assert "(Ship 1) (owner: Bob" in (await cleo("things")).text
+    await bob("do", action="Christen", details="1, Argo")
+    await bob("give", player="Cleo", item="Argo")
+    assert "Argo (Ship 1) (owner: Cleo" in (await cleo("things")).text
