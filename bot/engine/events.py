@@ -38,6 +38,9 @@ class TurnEnded(Fact):
 class EndGame(Attempt):
     """The game is about to end, and not by an admin's correction."""
 
+    #: The ending would be announced in these words, which name any winners.
+    why: str = ""
+
 
 class Ending(Fact):
     """This kind of fact is part of the game's ending, so players' rules hear it although the game is over."""

@@ -116,7 +116,8 @@ def end(game: "Game", why: str, *, won: bool = False, forced: bool = False) -> N
         game.record.ending += f"\n{why}"
         game.say(why)
         return
-    if not (forced or (game.citation and game.citation.is_correction)) and (outcome := game.hooks.attempt(EndGame())):
+    is_certain = forced or (game.citation and game.citation.is_correction)
+    if not is_certain and (outcome := game.hooks.attempt(EndGame(why))):
         if isinstance(outcome, Forbidden):
             game.say(f"The game would end. {outcome.reason}")
             lawmaking.foresee(game, f"it would not end. {outcome.reason}")

@@ -71,10 +71,13 @@ def check_node(checker: Checker, node: Node) -> Step:
     """Check one statement or block, and return its `wrapped` step."""
     try:
         step = _check_statement_or_block(checker, node)
-    except Mistake:
+    except Mistake as mistake:
         if not checker.lenient:
             raise
         skipped = f"Skipped, since something that it names has left the game: {echo(node.head.text, 100)}"
+        checker.skipped.append(mistake)
+        # What follows the first sentence is advice for an author, who can no longer change the block.
+        skipped += f". {mistake.problem.partition('. ')[0].removesuffix('.')}."
         return Step(lambda frame: frame.game.say(skipped), [])
     slips.warn_of_bare_percentage(checker, node.head)
     return wrapped(checker, node, step)
@@ -172,6 +175,7 @@ def _when(checker: Checker, node: Node) -> Waiting:
         raise when.saying.mistake("`saying` goes only with `forbid when`.")
     slips.doubt_own_repeal(checker, node)
     slips.doubt_stepping_in_late(checker, node)
+    slips.doubt_waiting_past_the_end(checker, node)
     slips.warn_of_the_next_mover(checker, node)
     occasion, watch = conditions.event_or_condition(replace(checker, later=True), when.event, node)
     if watch:

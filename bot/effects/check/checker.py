@@ -46,6 +46,8 @@ class Checker:
     later: bool = False
     #: If this is true, a statement that fails its check is skipped. A waiting block may outlive what it names.
     lenient: bool = False
+    #: These are the mistakes of the statements that are skipped.
+    skipped: list[Refusal] = field(default_factory=list)
     #: Only standing rules may read secrets, since what they reveal was voted for and is never a private reply.
     reads_secrets: bool = False
     exposure: Exposure = field(default_factory=Exposure)

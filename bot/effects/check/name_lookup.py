@@ -149,7 +149,8 @@ def attribute(checker: Checker, whose: Expression, typed: str, *, written: bool)
     if whose.type == "player" and values.is_called(checker.game, checker.variables.get(fold(typed))):
         return _amount_held(checker, whose, fold(typed))
     known = with_plurals((each, value) for value in checker.symbols.values(kind) for each in value.names)
-    value = look_up(typed, known, "quantity, item or status" if kind == "player" else f"part of {values.a(kind)}")
+    part_of = f"part of {values.described(checker.game, kind)}"
+    value = look_up(typed, known, "quantity, item or status" if kind == "player" else part_of)
     checker.attributes.add(value.get)
     if value.barred and not whose.recall and (reason := value.barred(checker.formula)):
         raise Refusal(reason)

@@ -61,6 +61,8 @@ def is_worked_out(game: Game, plan: Blueprint, phrase: Phrase) -> bool:
     numbers = [token.type == "NUMBER" for token in phrase.tokens]
     if any(number and word in {"+", "-"} for number, word in zip(numbers, phrase.words[1:], strict=False)):
         return True
+    if any(not number and word == "/" for number, word in zip(numbers, phrase.words[1:], strict=False)):
+        return True
     start = _currency_start(game, plan, phrase)
     amount = phrase.part(0, start)
     return bool(start) and not {"and", ","} & set(amount.words) and any(map(str.isalpha, amount.text))

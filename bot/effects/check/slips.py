@@ -73,6 +73,15 @@ def doubt_stepping_in_late(checker: Checker, node: Node) -> None:
         checker.doubts.append(late.mistake(f"Its vote is over by then, so this could never work. {advice}"))
 
 
+def doubt_waiting_past_the_end(checker: Checker, node: Node) -> None:
+    """Refuse new effects that start a timer or a question as the game ends, unless they set it going again."""
+    lines = lines_of(node.body or [])
+    late = next((line for line in lines if line.words[0] in {"after", "ask", "poll", "when"}), None)
+    if late and matches("when the game ends [{rest}]", node.head) and not occurs("round|resume|restart", *lines):
+        advice = "To hold the ending back, use `instead when the game ends`, and end the game from the waiting block."
+        checker.doubts.append(late.mistake(f"Timers and questions stop when the game ends. {advice}"))
+
+
 def warn_of_the_next_mover(checker: Checker, node: Node) -> None:
     """Warn the author of a block that runs as a turn ends and names the mover, who has changed by then."""
     if node.word != "when" or matches("when a|the turn ends [{rest}]", node.head):

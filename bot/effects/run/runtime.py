@@ -9,16 +9,17 @@ from functools import cache, partial
 from typing import Any
 
 from bot.effects import events, waiting
-from bot.effects.check import blocks, deferred, name_lookup
+from bot.effects.check import blocks, deferred, lapsed, name_lookup
 from bot.effects.check.checker import Checker, Exposure
 from bot.effects.check.compiled import Frame, Step, frame_of
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.schedules import Limit
 from bot.effects.check.standing_effects import SOURCES, Trigger, standing_effects
+from bot.effects.check.symbols import Symbols
 from bot.effects.parse.outline import lines_of, outline
 from bot.effects.run import interventions, post_limit
 from bot.effects.run.isolation import decide, guarded, speaks, suspend
-from bot.effects.run_state import Culprit, answering, from_first_release, run_state
+from bot.effects.run_state import AFTER_FIRST_RELEASE, Culprit, answering, from_first_release, run_state
 from bot.effects.waiting import alarm, standing
 from bot.engine import lawmaking, prompts
 from bot.engine.actions import Access, Acted
@@ -49,17 +50,25 @@ def checked_block(game: Game, row: Pending) -> Waiting | None:
     If the check fails, as when something that the block names has left the game, drop the row and return None.
     """
 
-    def check() -> Waiting | Refusal:
+    def check_against(symbols: Symbols, skipped: list[Refusal]) -> Waiting | Refusal:
         types = {name: kind for name, (kind, _) in row.variables.items() if name != waiting.CHOICES}
-        checker = Checker(
-            game, standing_effects(game), dict(row.names), variables=types, rule=game.state.get(Rule, row.rule_id or 0)
-        )
+        checker = Checker(game, symbols, dict(row.names), variables=types, rule=game.state.get(Rule, row.rule_id or 0))
         checker.lenient, checker.reads_secrets, checker.exposure = row.outlives, True, Exposure(int(row.sealed))
+        checker.skipped = skipped
         try:
-            with game.hooks.counting_apart():
-                return blocks.check_waiting(checker, outline(row.source, game.library.one_liners)[0])
+            return blocks.check_waiting(checker, outline(row.source, game.library.one_liners)[0])
         except Refusal as refusal:
+            skipped.append(refusal)
             return refusal
+
+    def check() -> Waiting | Refusal:
+        live, mistakes = standing_effects(game), list[Refusal]()
+        with game.hooks.counting_apart():
+            block = check_against(live, mistakes)
+        if mistakes and row.kind != "every" and AFTER_FIRST_RELEASE in row.names:
+            with game.hooks.counting_apart():
+                return check_against(lapsed.with_lapsed_values(game, live, row.source), [])
+        return block
 
     # Rows that were made by the same block share one cached check.
     key = (

@@ -124,6 +124,7 @@ def parts_of_a_proposal(_game: Game) -> Iterable[Value]:
     yield Value(("decided",), times.TIME, _decided, gives_way=True)
     yield Value(("open",), "yes/no", lambda _, proposal: proposal.is_live)
     yield Value(("passed",), "yes/no", lambda _, proposal: proposal.status == Status.PASSED)
+    yield Value(("applied", "took effect"), "yes/no", lambda _, proposal: proposal.applied, gives_way=True)
     for names, status in ((("failed", "defeated"), Status.DEFEATED), (("withdrawn",), Status.WITHDRAWN)):
         yield Value(names, "yes/no", partial(_has_status, status), gives_way=True)
 

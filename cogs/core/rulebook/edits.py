@@ -66,9 +66,14 @@ def retitle(game: Game, rule: Rule, title: str) -> None:
 
 @rulebook.verb("repeal {rule}", "repeal this rule", cost=_COST)
 def repeal(game: Game, rule: Rule) -> None:
+    rules.repeal(game, _in_force(rule))
+
+
+def _in_force(rule: Rule) -> Rule:
+    """Return the rule, or raise `Absent` if it is repealed, so that a block which has outlived it goes on."""
     if rule.repealed:
         raise Absent(f"Rule {rule.shown} has been repealed.")
-    rules.repeal(game, rule)
+    return rule
 
 
 def _lend_making(state: str) -> None:
@@ -140,7 +145,7 @@ def _place(under: Rule | None = None, before: Rule | None = None, after: Rule | 
 @rulebook.verb("move {rule} under {under}", "move rule 7 under rule 3", cost=_COST)
 @rulebook.verb("move {rule} to the end of the book", "move rule 7 to the end of the book", cost=_COST)
 def move(game: Game, rule: Rule, under: MaybeRule = None, before: MaybeRule = None, after: MaybeRule = None) -> None:
-    _make(game, changes.Move(rule=rule.id, place=_place(under, before, after)))
+    _make(game, changes.Move(rule=_in_force(rule).id, place=_place(under, before, after)))
 
 
 @rulebook.verb("amend {rule} to read [:] {text}", 'amend rule 12 to read "Be kind."', cost=_COST)
@@ -153,13 +158,13 @@ def rewrite(game: Game, rule: Rule, text: str) -> None:
             # It was made from the rule as it now reads, so merging would repeat any amendment since it was proposed.
             base = None
             citation.texts.pop(rule.id, None)
-        _make(game, changes.Amend(rule=rule.id, text=_nonblank(text), base=base.id if base else 0))
+        _make(game, changes.Amend(rule=_in_force(rule).id, text=_nonblank(text), base=base.id if base else 0))
 
 
 @rulebook.verb("append {text} to {rule}", 'append "Ann won round 1." to rule 12', cost=_COST)
 def append(game: Game, text: str, rule: Rule) -> None:
     if tidy(text):
-        _make(game, changes.Append(rule=rule.id, text=tidy(text), gap=" "))
+        _make(game, changes.Append(rule=_in_force(rule).id, text=tidy(text), gap=" "))
 
 
 def _words(words: str) -> str:
@@ -185,7 +190,8 @@ def replace(game: Game, old: str, new: str, rule: Rule) -> None:
     change, said = _ReplaceOnce(_words(old), new), len(game.lines)
     text = game.law.text(rule).casefold()
     if old != new:
-        game.lines.insert(said, Message(changing.edit(game, rule, change, amending.seen_version(game, rule))))
+        story = changing.edit(game, _in_force(rule), change, amending.seen_version(game, rule))
+        game.lines.insert(said, Message(story))
         if old.isalnum() and old.casefold() in text and not re.search(rf"\b{re.escape(old.casefold())}\b", text):
             warn(game, f"In rule {rule.shown}, {echo(old)} is only part of a longer word or number.")
 
@@ -194,7 +200,7 @@ def replace(game: Game, old: str, new: str, rule: Rule) -> None:
     "replace {old} with {new} everywhere in {rule}", 'replace "cat" with "dog" everywhere in rule 12', cost=_COST
 )
 def replace_everywhere(game: Game, old: str, new: str, rule: Rule) -> None:
-    _make(game, changes.Replace(rule=rule.id, old=_words(old), new=new, everywhere=True))
+    _make(game, changes.Replace(rule=_in_force(rule).id, old=_words(old), new=new, everywhere=True))
 
 
 @rulebook.verb(
@@ -231,7 +237,8 @@ def delete_passages(game: Game, opening: str, closing: str, rule: Rule) -> None:
     change, said, text = _DeletePassages(_words(opening), _words(closing)), len(game.lines), game.law.text(rule)
     game.hooks.step(len(text) // 100 + text.count(opening))
     if _nonblank(change.edit(text)) != text:
-        game.lines.insert(said, Message(changing.edit(game, rule, change, amending.seen_version(game, rule))))
+        story = changing.edit(game, _in_force(rule), change, amending.seen_version(game, rule))
+        game.lines.insert(said, Message(story))
 
 
 @rulebook.verb("delete from {opening} to {closing} in|from {rule}", 'delete from "(" to ")" in rule 12', cost=_COST)
@@ -250,13 +257,18 @@ def delete_passage(game: Game, opening: str, closing: str, rule: Rule) -> None:
 def insert(game: Game, text: str, rule: Rule, before: str | None = None, after: str | None = None) -> None:
     base, words = amending.seen_version(game, rule), _words(before or after or "")
     side: Literal["before", "after"] = "before" if before else "after"
-    _make(game, changes.Insert(rule=rule.id, text=_nonblank(text), side=side, words=words, base=base.id if base else 0))
+    _make(
+        game,
+        changes.Insert(
+            rule=_in_force(rule).id, text=_nonblank(text), side=side, words=words, base=base.id if base else 0
+        ),
+    )
 
 
 @rulebook.verb("delete|strike|remove {old} from|in {rule}", 'delete "at four" from rule 12', cost=_COST)
 def delete(game: Game, old: str, rule: Rule) -> None:
     base = amending.seen_version(game, rule)
-    _make(game, changes.Replace(rule=rule.id, old=_words(old), new="", base=base.id if base else 0))
+    _make(game, changes.Replace(rule=_in_force(rule).id, old=_words(old), new="", base=base.id if base else 0))
 
 
 _QUOTED = re.compile(r'\{\{\{(?:[^{}]|\{[^{}]*\})*\}\}\}|["“„][^"“”{]*["”“]')

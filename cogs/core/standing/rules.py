@@ -92,12 +92,12 @@ class _Wins(list[tuple[Player, bool]]):
     """This scratch value has each winner of the game in this action, with whether they won only in a trial."""
 
 
-def _winners(game: Game, of_round: Round | None = None) -> list[Player]:
+def _winners(game: Game, of_round: Round | None = None, *, ending: str = "") -> list[Player]:
     if of_round:
         return [game.state.need(Player, each) for each in of_round.winner_ids]
     won = (player for player, in_trial in game.scratch(_Wins) if in_trial == game.in_trial)
     # A win that was undone, or whose ending a rule stopped, is not in the game's ending.
-    return list(dict.fromkeys(player for player in won if who(player) in game.record.ending))
+    return list(dict.fromkeys(player for player in won if who(player) in (ending or game.record.ending)))
 
 
 class _Declared(dict[Player, str]):
@@ -146,9 +146,9 @@ def _game_ended(game: Game, _ended: GameEnded) -> dict[str, Any]:
     return {"winners": _winners(game)}
 
 
-@interventions.replaceable(standing, "the game ends", EndGame)
-def _no_variables(_game: Game, _ending: EndGame) -> dict[str, Player]:
-    return {}
+@interventions.replaceable(standing, "the game ends", EndGame, winners="list of player")
+def _about_to_end(game: Game, ending: EndGame) -> dict[str, Any]:
+    return {"winners": _winners(game, ending=ending.why)}
 
 
 def _end(game: Game, why: str, *, won: bool) -> None:

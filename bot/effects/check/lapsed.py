@@ -1,0 +1,55 @@
+"""Lets a waiting block go on using the values that an amendment or a repeal has dropped since it began to wait."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
+from dataclasses import replace
+
+from bot.effects.check import declarations, named_formulas
+from bot.effects.check.checker import Checker
+from bot.effects.check.symbols import Symbols
+from bot.effects.parse.outline import outline
+from bot.engine.game import Game
+from bot.engine.traits import Owner
+from bot.engine.vocabulary import Value
+from bot.text.refusal import Refusal
+from models import RuleVersion
+
+_FIRST_WORD_OF_A_NAME = re.compile(r"\bhas\s+(?:an?\s+)?\W?(\w+)")
+
+
+def with_lapsed_values(game: Game, live: Symbols, source: str) -> Symbols:
+    """Return the game's names, along with the dropped values that this source may use, each as it was last declared.
+
+    What such a value held is still stored, until its name is declared again. Changes to it are not announced.
+    """
+    work, words = game.state.work, set(re.findall(r"\w+", source.lower()))
+    symbols = copy(live)
+    symbols.own_values = {of: list(own) for of, own in live.own_values.items()}
+    versions = game.state.query(game.state.select(RuleVersion).where(RuleVersion.effects != ""))
+    seen = set[str]()
+    for version in sorted(versions, key=lambda each: -each.id):
+        if version.effects not in seen and words & set(_FIRST_WORD_OF_A_NAME.findall(version.effects.lower())):
+            for of, value in _declared_in(game, live, version):
+                if symbols.value(of, value.names[0]) is None:
+                    symbols.own_values.setdefault(of, []).append(replace(value, quiet=True))
+        seen.add(version.effects)
+    # What effects are charged must not depend on whether a check was needed.
+    game.state.work = work
+    return symbols
+
+
+def _declared_in(game: Game, live: Symbols, version: RuleVersion) -> Iterator[tuple[Owner, Value]]:
+    """Yield a version's variables, and its fields of those kinds that the game still has."""
+    blank = Symbols(game)
+    blank.titles = live.titles
+    checker = Checker(game, blank, dict(version.names))
+    with suppress(Refusal):
+        for node in outline(version.effects, game.library.one_liners):
+            with suppress(Refusal):
+                if node.word == "kind":
+                    kind, _ = declarations.kind(checker, node)
+                    yield from ((kind.key, each) for each in kind.values()[kind.key] if kind.key in live.kinds)
+                elif not node.word and declarations.is_variable(node.head) and not named_formulas.is_table(node.head):
+                    yield from declarations.variable(checker, node.head)[0]
