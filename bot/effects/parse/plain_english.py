@@ -17,6 +17,8 @@ _ORDERS = {
 }
 _WORD = r"(?!(?:and|or|not|is|where)\b)[\w']+"
 _NAME = rf"{_WORD}(?: {_WORD}){{0,5}}"
+#: This is a name or a call, such as `first(words(motto))` or `last(queue)'s name`.
+_VALUE = rf"{_NAME}(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)(?:'s {_NAME})?)?"
 #: A wording is rewritten only if it is a whole test, since `a + b is even` is not about `b` alone.
 _START, _END = r"(^|[(,] ?|\b(?:and|or|not|where) )", r"(?= ?$| ?[),]| (?:and|or|where)\b)"
 #: `Ann has no …` is one of these tests, according to whether it names a number, a list or a single thing.
@@ -30,14 +32,14 @@ _REWRITES = {
     **{rf"\bis (?:{words})\b": sign for words, sign in _ORDERS.items()},
     **{rf" ha(?:s|ve) (?:{words}) ([\d.]+) ({_NAME}){_END}": rf"'s \2 {sign} \1" for words, sign in _ORDERS.items()},
     rf" (?:has|have|owns) an? ({_NAME}){_END}": r"'s \1 >= 1",
-    rf"{_START}({_NAME}) (?:does not contain) ({_NAME}){_END}": r"\1not contains(\2, \3)",
-    rf"{_START}({_NAME}) contains ({_NAME}){_END}": r"\1contains(\2, \3)",
-    rf"{_START}({_NAME}) does not (start|end) with ({_NAME}){_END}": r"\1not \3s with(\2, \4)",
-    rf"{_START}({_NAME}) (starts|ends) with ({_NAME}){_END}": r"\1\3 with(\2, \4)",
+    rf"{_START}({_VALUE}) (?:does not contain) ({_VALUE}){_END}": r"\1not contains(\2, \3)",
+    rf"{_START}({_VALUE}) contains ({_VALUE}){_END}": r"\1contains(\2, \3)",
+    rf"{_START}({_VALUE}) does not (start|end) with ({_VALUE}){_END}": r"\1not \3s with(\2, \4)",
+    rf"{_START}({_VALUE}) (starts|ends) with ({_VALUE}){_END}": r"\1\3 with(\2, \4)",
     rf"{_START}({_NAME}) does not exist{_END}": r"\1not exists(\2)",
     rf"{_START}({_NAME}) exists{_END}": r"\1exists(\2)",
-    rf"{_START}({_NAME}) is even{_END}": r"\1remainder(\2, 2) = 0",
-    rf"{_START}({_NAME}) is odd{_END}": r"\1remainder(\2, 2) = 1",
+    rf"{_START}({_VALUE}) is even{_END}": r"\1remainder(\2, 2) = 0",
+    rf"{_START}({_VALUE}) is odd{_END}": r"\1remainder(\2, 2) = 1",
     rf"{_START}({_NAME}) (not )?in ({_NAME}){_END}": r"\1\2 is \3in \4",
     # Dice are left out, since they would be thrown twice.
     rf"{_START}(?!\d*d\d)({_NAME}) is between (-?[\d.]+) and (-?[\d.]+){_END}": r"\1(\2 >= \3 and \2 <= \4)",

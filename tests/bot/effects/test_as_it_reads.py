@@ -157,3 +157,11 @@ async def test_a_thing_is_traded_and_given_by_its_name_in_discord(server):
     assert await server.value("Ship 1's owner is Bob and Bob's points = 1") == "yes"
     await server.bob("give", player="Cleo", item="Salt, Sea and Sky")
     assert await server.value("Ship 1's owner is Cleo") == "yes"
+
+
+def test_a_test_in_english_can_be_about_what_a_function_gives(table):
+    assert table.ask('word(2, "Tea at four") starts with "a"')
+    assert table.ask('first(players)\'s name ends with "n" and count(players) is even')
+    assert table.ask('"Tea at four" contains last(words("not four"))')
+    assert not table.ask('first(words("Tea at four")) does not start with "t"')
+    assert not table.ask("1 < 2 and count(players) is odd")
