@@ -69,6 +69,10 @@ class RunState:
     condition_rounds: int = 0
     #: This is the line that showed each throw, by the throw's index in `game.dice.thrown`.
     dice_lines: dict[int, object] = field(default_factory=dict)
+    #: This is the shortest wait, in seconds, after which a comparison with `now` would give another result.
+    next_change: Fraction | None = None
+    #: This says what the faces of a weighted draw stand for, by its throw as `game.dice.thrown` has it.
+    dice_legends: dict[tuple[str, int, int, int], str] = field(default_factory=dict)
 
 
 def run_state(game: Game) -> RunState:

@@ -96,6 +96,8 @@ class Expression:
     denial: str = ""
     #: For a yes/no, these statements would make it true and false, for a preview to suppose. Either may be empty.
     remedies: tuple[str, str] = ("", "")
+    #: For a sum that names `now`, this is how many seconds it grows by in each second.
+    pace: int = 0
 
     def within(self, binding: int) -> "Expression":
         """Return the expression with its words in brackets, if they bind less tightly than this."""

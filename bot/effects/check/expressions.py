@@ -17,6 +17,7 @@ from bot.effects.check.compiled import Binding, Expression, Frame, quoted
 from bot.effects.check.readings import is_quoted
 from bot.effects.parse.plain_english import LACKING, in_signs
 from bot.effects.parse.syntax import SHORT, Mistake, Phrase, verbatim
+from bot.effects.run_state import run_state
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
 from bot.effects.variables import with_leavers
@@ -191,7 +192,8 @@ class _TreeChecker:
         source = self.text(node) if found.type == "yes/no" else ""
         if source and self.is_stored(node, found):
             found = replace(found, remedies=(f"set {source} to yes", f"set {source} to no"))
-        return replace(found, type=wanted or found.type, run=metered, source=source).within(within)
+        pace = 1 if found.type == TIME and readings.bare_name(node) == "now" else found.pace
+        return replace(found, type=wanted or found.type, run=metered, source=source, pace=pace).within(within)
 
     def is_stored(self, node: Tree[Token], found: Expression) -> bool:
         """Return whether a checked node is a value that `set` can change, and not just a local variable."""
@@ -278,7 +280,9 @@ class _TreeChecker:
             frame.last_sum = (a, _SIGNS[_sign(sign)], b, result) if plain else None
             return result
 
-        return Expression(kind, work_out, f"{first.words} {_SIGNS[_sign(sign)]} {second.words}", binding=binding)
+        words = f"{first.words} {_SIGNS[_sign(sign)]} {second.words}"
+        pace = apply(first.pace, second.pace) if binding == Binding.SUM else 0
+        return Expression(kind, work_out, words, binding=binding, pace=pace)
 
     def ordered(self, node: Tree[Token], *, within: int) -> Expression:
         """Check a node that must be a number, a time or a length of time."""
@@ -313,9 +317,20 @@ class _TreeChecker:
         margin, target, value = {">": " + 1", "<": " - 1"}.get(_sign(sign), ""), self.text(left), self.text(right)
         setting = f"set {target} to {value}{margin}" if self.is_stored(left, first) else ""
         setting = setting or (f"set {value} to {target}" if not margin and self.is_stored(right, second) else "")
+        pace = 0 if equality else first.pace - second.pace
+
+        def run(frame: Frame) -> bool:
+            a, b = first.look_up(frame), second.look_up(frame)
+            holds = bool(apply(same(a), same(b)))
+            if pace and holds != apply(pace, 0) and not self.checker.may_hold_secrets(frame.game):
+                # A test such as `>` has yet to change at the moment when its sides are equal.
+                state, wait = run_state(frame.game), (b - a) / pace + (apply(0, 0) == holds)
+                state.next_change = min(wait, state.next_change or wait)
+            return holds
+
         return Expression(
             "yes/no",
-            lambda frame: apply(same(first.look_up(frame)), same(second.look_up(frame))),
+            run,
             f"{first.words} {words} {second.words}",
             binding=Binding.TEST,
             figures=(first, second) if first.type in values.ORDERED else (),

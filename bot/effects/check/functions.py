@@ -109,7 +109,7 @@ def _call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
     if name in {"ranked", "alphabetical"} or (name in _TOTALS and first.type.startswith(LIST) and len(arguments) == 2):
         return _call_with_measure(checker, name, first, arguments)
     if name == "random" and first.type.startswith(LIST) and len(arguments) == 2:
-        return weighted_draw.check(first, arguments[1].check(), dice_purpose(checker))
+        return weighted_draw.check(checker, first, arguments[1].check(), dice_purpose(checker))
     rest = [each.check("text" if first.type == "text" else None) for each in arguments[1:]]
     if name in {"first", "last"} and first.type == "number" and len(rest) == 1 and rest[0].type.startswith(LIST):
         return _call_first_few(name, first, rest[0])

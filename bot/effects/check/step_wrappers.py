@@ -100,7 +100,7 @@ def _show_dice(game: Game, first_throw: int, first_line: int, purpose: str | Non
     """Put a statement's dice above its lines, except those that a block which it set off has already shown."""
     shown_by, said = run_state(game).dice_lines, set(map(id, game.lines[first_line:]))
     dice = {
-        place: f"d{sides}: {game.dice.shown(place)}"
+        place: f"d{sides}: {game.dice.shown(place)}{run_state(game).dice_legends.get(game.dice.thrown[place], '')}"
         for place, (why, _, sides, _) in enumerate(game.dice.thrown[first_throw:], first_throw)
         # A block that failed has had its lines taken back, but its dice are spent.
         if why == purpose and sides > 1 and id(shown_by.get(place)) not in said

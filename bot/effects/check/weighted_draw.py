@@ -4,20 +4,25 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from bot.effects import times, values
+from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Expression, Frame
+from bot.effects.run_state import run_state
 from bot.effects.values import LIST
 from bot.engine.game import Game
+from bot.text.markdown import shorten
 from bot.text.refusal import Refusal
 
 #: Any reader of an export's JSON can hold a number this large exactly.
 MOST_SIDES = 10**15
+#: A draw among more things than this shows only the faces of the one that was drawn.
+_MOST_SHOWN = 8
 
 
-def check(many: Expression, weights: Expression, purpose: Callable[[Game], str]) -> Expression:
+def check(checker: Checker, many: Expression, weights: Expression, purpose: Callable[[Game], str]) -> Expression:
     """Return the expression that draws one item with a single die, on which each item has faces for its weight."""
     if weights.type != LIST + "number":
         raise Refusal("The weights are a list of numbers, as in `random(players, players' points)`.")
@@ -32,9 +37,21 @@ def check(many: Expression, weights: Expression, purpose: Callable[[Game], str])
         last_faces = list(accumulate(_faces([max(each, Fraction(0)) for each in shares])))
         if not any(last_faces):
             return None if values.is_row(kind) else values.present(game, None)
-        return among[bisect_left(last_faces, game.dice.roll(last_faces[-1], purpose(game)))]
+        drawn = bisect_left(last_faces, game.dice.roll(last_faces[-1], purpose(game)))
+        legend = "" if checker.may_hold_secrets(game) else _legend(game, kind, among, last_faces, drawn)
+        run_state(game).dice_legends[game.dice.thrown[-1]] = legend
+        return among[drawn]
 
     return Expression(kind, draw, f"one of {many.words}, at random, with chances in proportion to {weights.words}")
+
+
+def _legend(game: Game, kind: str, among: list[Any], last_faces: list[int], drawn: int) -> str:
+    """Return which faces stand for which item, in brackets, so that players can check the draw."""
+    ranges = enumerate(pairwise([0, *last_faces]))
+    faces = {place: f"{low + 1}–{high}" if high > low + 1 else str(high) for place, (low, high) in ranges if high > low}
+    shown = [drawn] if len(faces) > _MOST_SHOWN else faces
+    parts = [f"{faces[place]} for {shorten(values.show(game, kind, among[place]), 60)}" for place in shown]
+    return f" ({', '.join(parts)}{f', among {len(faces)} choices' if len(faces) > _MOST_SHOWN else ''})"
 
 
 def _faces(weights: list[Fraction]) -> list[int]:

@@ -7,7 +7,7 @@ from bot.effects import waiting
 from bot.effects.check.questions import Question
 from bot.effects.run.isolation import MAX_CHAIN, separate_event, worked_out
 from bot.effects.run.runtime import checked_block, run_waiting
-from bot.effects.run.watching import look_again_on_the_hour
+from bot.effects.run.watching import following_the_clock
 from bot.effects.run_state import note_typed, run_state
 from bot.effects.waiting import CHOICES, long_question, question, standing, typed_question
 from bot.engine import prompts
@@ -62,12 +62,8 @@ def end_watched_polls(game: Game, _over: ActionOver) -> None:
         row = game.state.get(Pending, prompt.subject_id)
         block = checked_block(game, row) if row and prompt.open and game.phase is Phase.RUNNING else None
         if row and block and block.question and block.question.watched:
-            reads = game.clock_reads
-            with separate_event(game):
+            with following_the_clock(game, sealed=row.sealed), separate_event(game):
                 _end_if_due(game, prompt)
-            # With secret variables, whether the clock was read is a secret too.
-            if prompt.open and (row.sealed or game.clock_reads > reads):
-                look_again_on_the_hour(game)
 
 
 def _end_if_due(game: Game, prompt: Prompt) -> None:

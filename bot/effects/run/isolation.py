@@ -318,7 +318,9 @@ def figures_behind(game: Game, test: Expression, variables: dict[str, Any]) -> l
         with suppress(Refusal):
             value = evaluate_apart(game, each, variables, _FIGURE_BUDGET)
             # A long one would repeat most of the test, which the reader has just been shown.
-            found.append(f"{shorten(words, 60)}: {values.show(game, each.type, value)}")
+            # Its end is kept, since a last step such as "÷ 2" changes what the figure means.
+            name = words if len(words) <= 60 else f"{shorten(words, 40)} {' '.join(words.split()[-2:])}"
+            found.append(f"{name}: {values.show(game, each.type, value)}")
     return found
 
 

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, timedelta
+from fractions import Fraction
 from functools import partial
+from math import ceil
 from typing import Any
 
 from bot.amendments import references
@@ -19,7 +22,7 @@ from bot.effects.waiting import TRUE_FOR, standing
 from bot.engine.events import ActionOver, Renumbered
 from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order
-from bot.engine.timers import Tick
+from bot.engine.timers import HOUR, Tick
 from models import Pending, Phase, Rule, Usage
 
 _hourly = standing.timer("conditions", "The bot tests the conditions that depend on the time", Tick.PAYOUT)
@@ -49,8 +52,31 @@ def _test_on_the_hour(game: Game, _subject_id: int) -> None:
 
 def look_again_on_the_hour(game: Game) -> None:
     """Have `ActionOver` reported at the next full hour, for a condition that depends on the time."""
-    if not _hourly.row(game):
-        _hourly.start(game, None, game.clock.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1))
+    _look_again(game, None)
+
+
+def _look_again(game: Game, wait: Fraction | None) -> None:
+    """Have `ActionOver` reported after this many seconds, or at the zone's next full hour if that is sooner."""
+    due = game.clock.astimezone(game.zone).replace(minute=0, second=0, microsecond=0).astimezone(UTC) + HOUR
+    if wait and wait < HOUR.total_seconds():
+        # Only whole minutes are used, so that no rule can wake the game more often than `every minute` does.
+        minutes = ceil((game.clock.second + wait) / 60)
+        due = min(due, game.clock.replace(second=0, microsecond=0) + timedelta(minutes=minutes))
+    if due < (_hourly.due(game) or due + HOUR):
+        _hourly.start(game, None, due)
+
+
+@contextmanager
+def following_the_clock(game: Game, *, sealed: bool = False) -> Iterator[None]:
+    """If the enclosed tests read the clock, have `ActionOver` reported when their results may next change.
+
+    With `sealed` variables, whether and how the clock was read is a secret too, so that is always on the hour.
+    """
+    reads, state = game.clock_reads, run_state(game)
+    state.next_change = None
+    yield
+    if sealed or game.clock_reads > reads:
+        _look_again(game, None if sealed else state.next_change)
 
 
 def _blocks_of_rules(game: Game) -> dict[Rule, dict[str, Waiting]]:
@@ -123,11 +149,8 @@ def _newly_true(
         assert block.watch is not None
         if not _is_running(game, owner):
             return
-        reads = game.clock_reads
-        subjects = worked_out(game, owner, Expression("", block.watch.subjects, ""), given)
-        # With secret variables, whether the clock was read is a secret too.
-        if sealed or game.clock_reads > reads:
-            look_again_on_the_hour(game)
+        with following_the_clock(game, sealed=sealed):
+            subjects = worked_out(game, owner, Expression("", block.watch.subjects, ""), given)
         stored = variables.load(game, TRUE_FOR, owner, hidden=sealed) or {}
         before, now = stored.get(key, []), {each.id if each else 0: each for each in subjects or ()}
         if subjects is None or set(before) == set(now):

@@ -42,10 +42,8 @@ def follow_the_hiatus(game: Game, _over: ActionOver) -> None:
     was = _in_hiatus.get(game)
     if game.phase in {Phase.SETUP, Phase.ENDED} or not (was or is_between_rounds(game) or speaks(game, HIATUS)):
         return
-    reads = game.clock_reads
-    causes = [rule for rule, holds, _ in decide(game, HIATUS) if holds]
-    if game.clock_reads > reads:
-        watching.look_again_on_the_hour(game)
+    with watching.following_the_clock(game):
+        causes = [rule for rule, holds, _ in decide(game, HIATUS) if holds]
     now, changes = bool(causes) or is_between_rounds(game), game.scratch(_Changes)
     if now == was or now in changes:
         return

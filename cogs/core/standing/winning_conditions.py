@@ -20,24 +20,22 @@ def end_with_those_who_qualify(game: Game, _over: ActionOver | watching.PartOver
     """Let everyone who has come to meet a winning condition win together. A forbidden win waits until it is allowed."""
     if game.phase in {Phase.SETUP, Phase.ENDED} or not speaks(game, WINS):
         return
-    reads = game.clock_reads
-    met = {
-        player: [rule for rule, holds, _ in decide(game, WINS, player=player) if holds]
-        for player in players.seated(game)
-    }
-    due = [player for player, rules in met.items() if rules and not _has_qualified.get(game, player)]
-    allowed: dict[Player, Rule] = {}
-    for player, rules in met.items():
-        reasons = {rule: _objection(game, rule, Win(player, due if player in due else ())) for rule in rules}
-        by_rule = next((rule for rule in rules if not reasons[rule]), None)
-        if by_rule and player in due:
-            allowed[player] = by_rule
-        elif player in due and not _is_waiting.get(game, player):
-            game.say(f"{who(player)} would win. {reasons[rules[0]]}")
-        _has_qualified.set(game, player, bool(by_rule))
-        _is_waiting.set(game, player, bool(rules) and not by_rule)
-    if game.clock_reads > reads:
-        watching.look_again_on_the_hour(game)
+    with watching.following_the_clock(game):
+        met = {
+            player: [rule for rule, holds, _ in decide(game, WINS, player=player) if holds]
+            for player in players.seated(game)
+        }
+        due = [player for player, rules in met.items() if rules and not _has_qualified.get(game, player)]
+        allowed: dict[Player, Rule] = {}
+        for player, rules in met.items():
+            reasons = {rule: _objection(game, rule, Win(player, due if player in due else ())) for rule in rules}
+            by_rule = next((rule for rule in rules if not reasons[rule]), None)
+            if by_rule and player in due:
+                allowed[player] = by_rule
+            elif player in due and not _is_waiting.get(game, player):
+                game.say(f"{who(player)} would win. {reasons[rules[0]]}")
+            _has_qualified.set(game, player, bool(by_rule))
+            _is_waiting.set(game, player, bool(rules) and not by_rule)
     winners = []
     for player, rule in allowed.items():
         with ordered_by(game, rule):

@@ -90,3 +90,9 @@ def test_each_face_of_a_weighted_draw_belongs_to_one_item(table):
         "3": "list of numbers",
     }.items():
         assert problem in refused(table, f"Ann gains random(list(1, 2), {weights}) points")
+
+
+def test_a_weighted_draw_says_which_faces_stand_for_what(table):
+    table.script_dice(4, 5)
+    assert "d4: 4 (1–3 for Bob, 4 for Dev)" in table.apply("random(players, list(0, 3, 0, 1)) gains 1 point")
+    assert "d45: 5 (4–6 for 3, among 9 choices)" in table.apply("Ann gains random(numbers(1, 9), numbers(1, 9)) points")
