@@ -40,7 +40,7 @@ from bot.api import (
     unescape,
     with_names,
 )
-from bot.api.effects import check_overrides, interventions, sentence, standing_effects, strength
+from bot.api.effects import acting_rule, check_overrides, interventions, sentence, standing_effects, strength
 from cogs.core.rulebook.notes import warn
 from models import Rule, Thing
 
@@ -177,7 +177,8 @@ def repeal_with_warnings(game: Game, rule: Rule) -> None:
     if subrules:
         warn(game, f"Repealing rule {rule.shown} also repeals its {several(subrules, 'subrule')}.")
     for each in (rule, *subrules):
-        if going := _defined_by(game, each):
+        # A rule that repeals itself is only doing what was voted for.
+        if each is not acting_rule(game) and (going := _defined_by(game, each)):
             warn(game, f"Repealing {label(each)}{',' if each.title else ''} also ends {going}.")
         scope = game.library.scopes.get(each.key or "")
         if scope and (template := scope.mechanic.template.rules[scope.name]).fallback and scope.in_force(game):
