@@ -86,7 +86,7 @@ from bot.engine.library import Library
 from bot.engine.lifecycle import check_channel_free
 from bot.engine.mechanic import Command, Mechanic
 from bot.engine.mentions import plain_words, with_names
-from bot.engine.narration import STATUS_CARD, Counted, public_story, receipt
+from bot.engine.narration import STATUS_CARD, Branch, Counted, public_story, receipt
 from bot.engine.numbering import OUT_OF_SEQUENCE
 from bot.engine.players import ANY_PLAYER, OTHER_PLAYER
 from bot.engine.reactions import REACTIONS, ReactionBallot, ReactionBallots, base_emoji
@@ -213,6 +213,7 @@ __all__ = [
     "Block",
     "Blueprint",
     "Book",
+    "Branch",
     "Button",
     "Caller",
     "CardsOutdated",

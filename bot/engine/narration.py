@@ -82,6 +82,17 @@ class Counted:
 
 
 @dataclass(frozen=True)
+class Branch(Counted):
+    """A trial reached a branch of an `if`, or the body of a loop, and ran it or passed it by."""
+
+    #: This is 0 for effects that belong to no rule.
+    rule_id: int
+    offset: int
+    words: str
+    ran: bool
+
+
+@dataclass(frozen=True)
 class ForgetElsewhere:
     """This asks for a person to be forgotten by the server's other games, once this transaction has committed."""
 

@@ -24,8 +24,9 @@ from bot.effects.values import LIST
 from bot.effects.waiting import standing
 from bot.engine.events import TurnEnded
 from bot.engine.hooks import Order
+from bot.engine.narration import Branch
 from bot.engine.vocabulary import Event
-from bot.text.markdown import count, echo, escape, span
+from bot.text.markdown import count, echo, escape, shorten, span
 from bot.text.names import fold
 from bot.text.refusal import Absent
 from models import Piece
@@ -83,9 +84,23 @@ def check_node(checker: Checker, node: Node) -> Step:
     return wrapped(checker, node, step)
 
 
+def _noting_in_trials(checker: Checker, node: Node, heading: str, body: Step) -> Callable[[Frame, bool], None]:
+    """Return a function that tells a preview whether a branch or a loop's body ran, so that it can list the rest."""
+
+    def note(frame: Frame, ran: bool) -> None:
+        if frame.game.in_trial and body.words:
+            words = f"{shorten(heading, 120)} {shorten(body.words[0], 120)}{' …' if body.words[1:] else ''}"
+            frame.game.lines.append(
+                Branch("branch", checker.rule.id if checker.rule else 0, node.head.start, words, ran)
+            )
+
+    return note
+
+
 def _if(checker: Checker, node: Node) -> Step:
     cases: list[tuple[Expression | None, Step]] = []
     words: list[str] = []
+    notes: list[Callable[[Frame, bool], None]] = []
     for branch in (node, *node.branches):
         head, test = branch.head.part(0, -1) if branch.head.words[-1] in {"then", ":"} else branch.head, None
         if branch is not node and len(head) > 1 and head.words[1] != "if":
@@ -95,10 +110,14 @@ def _if(checker: Checker, node: Node) -> Step:
             test = showing_dice(checker, test)
         cases.append((test, sequence(checker.inside(), branch.body)))
         opening = "If" if branch is node else "Otherwise, if"
-        words += under(f"{opening} {test.words}:" if test else "Otherwise:", cases[-1][1].words)
+        heading = f"{opening} {test.words}:" if test else "Otherwise:"
+        words += under(heading, cases[-1][1].words)
+        notes.append(_noting_in_trials(checker, branch, heading, cases[-1][1]))
 
     def run(frame: Frame) -> None:
         chosen = next((body for test, body in cases if test is None or test.run(frame)), None)
+        for note, (_, body) in zip(notes, cases, strict=True):
+            note(frame, body is chosen)
         if chosen:
             chosen.run(frame)
 
@@ -119,11 +138,15 @@ def _for_each(checker: Checker, node: Node) -> Step:
     inner = checker.inside({key: many.type.removeprefix(LIST)})
     test = showing_dice(inner, _loop_test(inner, key, source, many, condition[0])) if condition else None
     body = sequence(inner, node.body)
+    among = f"{many.within(Binding.PHRASE).words}, if {test.words}" if test else many.words
+    heading = f"For each {escape(key)} among {among}:"
+    note = _noting_in_trials(checker, node, heading, body)
 
     def run(frame: Frame) -> None:
         outer = frame.variables.get(key)
         # Every item is tested before any is acted on, so that seating order can't change who qualifies.
         chosen = [each for each in many.run(frame) if test is None or holds_for(test, frame, key, each)]
+        note(frame, bool(chosen))
         for each in chosen:
             frame.game.hooks.step()
             frame.variables[key] = each
@@ -131,8 +154,7 @@ def _for_each(checker: Checker, node: Node) -> Step:
                 body.run(frame)
         frame.variables[key] = outer
 
-    among = f"{many.within(Binding.PHRASE).words}, if {test.words}" if test else many.words
-    return Step(run, under(f"For each {escape(key)} among {among}:", body.words))
+    return Step(run, under(heading, body.words))
 
 
 def _loop_test(checker: Checker, key: str, source: Phrase, many: Expression, condition: Phrase) -> Expression:

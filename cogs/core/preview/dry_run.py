@@ -1,11 +1,12 @@
 """Takes real actions and fires real timers inside a simulation, and records what each of them changes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
 from bot.api import (
+    Branch,
     Caller,
     Counted,
     Game,
@@ -25,10 +26,11 @@ from bot.api.effects import UNKNOWN, decide, displayed, interventions, runtime, 
 from cogs.core.ballots import authoring, closing, schedule, timing
 from cogs.core.ballots.rules import ballots, open_proposals
 from cogs.core.holdings.rules import CannotAfford
+from cogs.core.preview.inputs import required_fields
 from cogs.core.preview.rules import Example, Play
 from cogs.core.roster.rules import idling
 from cogs.core.standing.rules import BADGE, NOTICE
-from models import Phase, Player, Proposal, Timer
+from models import Phase, Player, Proposal, Rule, Timer
 
 #: A preview shows about this many examples at most, and this many with those that were refused or supposed.
 MOST_EXAMPLES, _MOST_WITH_REFUSALS = 12, 20
@@ -133,8 +135,15 @@ class DryRun:
     @property
     def blocks_run(self) -> set[str]:
         """Return the keys of the blocks and formulas that have run, and of the `forbid`s that refused a step."""
-        counted = {line.event for line in self.game.lines[self._first_line :] if isinstance(line, Counted)}
+        counted = {line.event for line in self.game.lines[self._first_line :] if type(line) is Counted}
         return counted.union(*(each.forbidden_by for each in self.steps))
+
+    def branches_not_run(self, rules: list[Rule]) -> list[str]:
+        """Return the words of each branch or loop of these rules, or of one-off effects, that was always passed by."""
+        ids = {0, *(each.id for each in rules)}
+        met = [each for each in self.game.lines[self._first_line :] if isinstance(each, Branch) and each.rule_id in ids]
+        ran = {replace(each, ran=False) for each in met if each.ran}
+        return list(dict.fromkeys(each.words for each in met if not each.ran and each not in ran))
 
     @property
     def has_supposed(self) -> bool:
@@ -206,8 +215,11 @@ class DryRun:
         """Have a player make a proposal of plain words as one step. Return the step, and the proposal if it is open."""
         last_id, typed = self.game.state.last_id, {"text": f"This is example {len(self.steps)}.", "kind": kind}
         typed["title"] = "An example proposal"
+        typed |= required_fields(self.game, author, "" if kind == "state" else kind)
         sort = {"": "", "state": " that changes no rule"}.get(kind, f" of the kind {echo(kind)}")
-        words = f"{who(author)} makes a proposal{sort}"
+        words = f"{who(author)} makes a proposal{sort}" + (
+            f", with {echo(typed['fields'])}" if "fields" in typed else ""
+        )
         step = self.attempt(Example(words, (Play(author, authoring.propose, typed),)))
         made = next((each for each in open_proposals(self.game) if each.id > last_id), None)
         self.proposed += (made.number,) if made else ()

@@ -28,6 +28,7 @@ from cogs.core.preview.inputs import (
     MOST_VALUES,
     best_inputs,
     combinations,
+    required_fields,
     values_for,
     values_for_input,
     variables_for,
@@ -101,6 +102,9 @@ def _built_in_action(game: Game, query: Examples, name: str, action: Action) -> 
     needed = {key: arg for key, (arg, required) in action.parameters.items() if required}
     choices = {key: [] if arg.hidden else values_for(game, query, arg) for key, arg in needed.items()}
     choices |= {"text": ["This is revised."]} if action is authoring.revise else {}
+    if action is trades.trade:
+        owned = sorted(things.in_play(game), key=lambda each: held(game, query.player, each) < 1)[:MOST_VALUES]
+        choices |= {side: [f"{n} {each.name}" for each in owned] for n, side in enumerate(("get", "give"), 1)}
     if missing := next((key for key, each in choices.items() if not each and not needed[key].hidden), None):
         unfilled = f"No example was found for the {echo(missing)} option of {echo(name)}"
         return Example(NO_PROPOSAL if missing == "proposal" else unfilled, ())
@@ -194,6 +198,7 @@ def try_to_propose_or_vote(game: Game, query: Examples) -> Iterable[Example]:
         yield _built_in_action(game, query, "vote", votes.vote)
     elif fact is Propose:
         typed = {"title": "An example proposal", "text": "This is an example."}
+        typed |= required_fields(game, query.player, "")
         yield Example(f"{who(query.player)} makes a proposal", (Play(query.player, authoring.propose, typed),))
 
 

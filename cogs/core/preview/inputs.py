@@ -16,12 +16,13 @@ from bot.api.effects import (
     Input,
     values,
 )
+from cogs.core.ballots import proposal_fields
 from cogs.core.holdings import things
 from cogs.core.holdings.rules import held
 from cogs.core.preview import premises
 from cogs.core.preview.rules import Examples
 from cogs.core.standing.inputs import arg_for
-from models import Player
+from models import Player, Proposal
 
 #: At most this many values are tried for one input, and this many combinations of them for one action.
 MOST_VALUES, MOST_COMBINATIONS = 8, 16
@@ -52,6 +53,22 @@ def _reads(game: Game, arg: Arg, typed: str) -> bool:
         arg.read(game, typed)
         return True
     return False
+
+
+def required_fields(game: Game, author: Player, kind_name: str) -> dict[str, str]:
+    """Return the `fields` argument that an example proposal needs, or nothing if no field is required."""
+    numbers = [
+        *(str(each.number) for each in game.state.all(Proposal)[-1:]),
+        *(each.shown for each in game.law.book()[:1]),
+    ]
+    filled = []
+    for field in proposal_fields.asked(game, kind_name):
+        bounds = (str(field.lines[end]) for end in ("least", "most") if end in field.lines)
+        likely = [*field.lines.get("choices", ()), "example", "1", *bounds, "yes", author.name, *numbers]
+        fitting = (each for each in likely if _reads(game, Arg("", field.read), each))
+        if field.lines.get("required") and (typed := next(fitting, None)):
+            filled.append(f"{field.name}={typed}")
+    return {"fields": "; ".join(filled)} if filled else {}
 
 
 def values_for_input(game: Game, query: Examples, given: Input, earlier: list[Input]) -> list[str]:

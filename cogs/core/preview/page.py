@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Annotated
 
 from bot.api import Button, Caller, Game, Message, Order, count, set_off, split
@@ -31,6 +32,24 @@ def _bullets(lines: list[str], most: int) -> list[str]:
     return [f"- {line}" for line in _at_most(lines, most)]
 
 
+def _shared(old: list[str], new: list[str]) -> int:
+    """Return how many items two lists have in common at their start."""
+    return len([*takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))])
+
+
+def _change(before: str | None, after: str | None) -> str:
+    """Return a value before and after. Of a long list, only the items around the change are given."""
+    old, new = (before or "").split(", "), (after or "").split(", ")
+    if min(len(old), len(new)) > _MOST_LATER:
+        # One unchanged item is kept at each end of the change, to show where it is.
+        start = max(_shared(old, new) - 1, 0)
+        end = max(_shared(old[start + 1 :][::-1], new[start + 1 :][::-1]) - 1, 0)
+        before, after = (
+            ", ".join(["…"] * bool(start) + each[start : len(each) - end] + ["…"] * bool(end)) for each in (old, new)
+        )
+    return f"{'(new)' if before is None else before or _EMPTY} → {'(gone)' if after is None else after or _EMPTY}"
+
+
 def _describe(heading: str, step: Step, most: int) -> str:
     """Return a step's heading, what would be announced, and the values before and after."""
     if step.refusal:
@@ -44,7 +63,7 @@ def _describe(heading: str, step: Step, most: int) -> str:
     # Bookkeeping is shown only if it is all that a step does.
     loud = {name: pair for name, pair in step.changes.items() if not name.endswith(QUIET)}
     changes = [
-        f"{name}: {'(new)' if before is None else before or _EMPTY} → {'(gone)' if after is None else after or _EMPTY}"
+        f"{name}: {_change(before, after)}"
         for name, (before, after) in (loud or step.changes).items()
         if not (is_a_joining and NEWCOMER.name in f"{name} {after}")
     ]

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from bot.api import Act, echo, fold, listing, shorten
-from bot.api.effects import Defined, Occasion, Trigger, runtime, standing_effects
+from bot.api.effects import Defined, Occasion, Trigger, events, runtime, standing_effects
 from cogs.core.ballots import kinds, settling
 from cogs.core.ballots.rules import (
     NO,
@@ -50,7 +50,7 @@ class Sequel:
         game = self.game = run.game
         law = standing_effects(game)
         self.run, self.viewer, self._follow_up = run, viewer, partial(responses.follow_up, run, last_id)
-        self.last_id = last_id
+        self.last_id, self.rules = last_id, rules
         self.blocks = [each for each in (*law.triggers, *law.interventions) if each.rule in rules]
         self.defined = [each for each in law.defined if each.rule in rules]
         self.formulas = [each for each in law.deciders if each.rule in rules]
@@ -85,16 +85,20 @@ class Sequel:
             self._try_a_proposal(YES, kind)
         blocks = {each: each.block.occasion for each in self.blocks if each.block.occasion}
         edges = {each: occasion for each, occasion in blocks.items() if occasion.event.fact in _EDGES}
+        # An event that the clock will set off is not supposed as well, or its effects would show twice.
+        timed = {name for each in self.blocks if each in edges or each not in blocks for name in each.mentions.changes}
+        own_events = {each: it for each, it in blocks.items() if it.event.fact is events.Happened}
+        late = edges | {each: it for each, it in own_events.items() if fold(it.phrases["name"]) in timed}
         # A newcomer comes late, so as to stay out of the other examples.
         for each in sorted(blocks, key=lambda each: blocks[each].event.fact in _JOINING):
-            if each not in edges and blocks[each].event.pattern not in SUPPOSED_EVENTS:
+            if each not in late and blocks[each].event.pattern not in SUPPOSED_EVENTS:
                 self._set_off(each, blocks[each])
         for occasion in edges.values():
             period = self.game.state.find(Period, occasion.phrases["period"])
             rows = (timer.row(self.game, period) for timer in (periods.beginning, periods.ending) if period)
             run.older_timers.update(filter(None, rows))
         self._let_time_pass()
-        for each, occasion in edges.items():
+        for each, occasion in late.items():
             self._set_off(each, occasion)
         self.can_legislate = lockout.is_disproved(run)
         self._reach_the_rest({each: it for each, it in blocks.items() if each.key not in refusals})
@@ -137,6 +141,7 @@ class Sequel:
                 twins = [other for other in self.blocks if other.block.words[0] == each.block.words[0]]
                 which = f" ({twins.index(each) + 1} of {len(twins)} such blocks)" if twins[1:] else ""
                 yield f"{each.block.words[0].rstrip(':.')}{which}. {excuse or 'This did not come up'}."
+        yield from (f"This part never ran. {words}" for words in run.branches_not_run(self.rules))
         for formula in self.formulas:
             # What a refused step counted is undone with it, but a formula that refuses is quoted.
             is_quoted = any(formula.words[0].rstrip(".") in step.refusal for step in run.steps)
@@ -242,14 +247,14 @@ class Sequel:
 
     def _votes_to_try(self) -> list[str]:
         """Return how everyone is to vote on each example proposal. Only rules about proposals get any."""
-        events = [each.block.occasion.event for each in self.blocks if each.block.occasion]
+        heard = [each.block.occasion.event for each in self.blocks if each.block.occasion]
         on_defeat = [
             each
-            for each in events
+            for each in heard
             if each.fact is ProposalClosed and ("fails" in each.pattern or "defeat" in each.pattern)
         ]
         inputs = (given.type for each in self.unused for given in each.inputs.values())
-        scopes = [each.scope for each in events if each not in on_defeat]
+        scopes = [each.scope for each in heard if each not in on_defeat]
         scopes += [each.formula.scope for each in self.formulas]
         concerned = ballots in scopes or any("proposal" in kind for kind in inputs) or self._ordinary_kind()
         return [word for word, wanted in ((YES, concerned), (NO, on_defeat)) if wanted]

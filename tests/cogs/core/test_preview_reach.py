@@ -125,3 +125,37 @@ def test_an_older_action_and_a_roll_give_away_no_secret_and_no_die(new_table):
     table.do("Bob", "roll")
     foretold = int(shown[1].partition("Dev's points: 0 → ")[2].split()[0].replace(",", ""))
     assert table.has("Dev", "points") not in {0, foretold}
+
+
+def test_an_event_that_a_timer_triggers_is_not_supposed_as_well(preview):
+    shown = preview('event "Dawn"; end; when Dawn happens; Dev gains 3 points; end; every 1 day; trigger Dawn; end')
+    assert shown.count("Dev's points:") == 1
+    assert "Suppose" not in shown
+
+
+def test_a_branch_or_a_loop_that_never_ran_is_listed(preview):
+    shown = preview("""every 1 day; if Ann's points > 50; Ann loses 9 points; else; Bob gains 1 point; end
+        for each donor in players where donor's points > 70; donor gains 4 points; end; end""")
+    first, second = [line for line in shown.splitlines() if "never ran" in line]
+    assert "Ann loses 9 points" in first
+    assert "gains 4 points" in second
+
+
+def test_an_example_proposal_has_its_required_fields(preview):
+    shown = preview("""field "method"; type: long text; required: yes; end
+        field "stake"; least: 5; required: yes; end
+        when a proposal passes; proposer gains proposal's stake points; end""")
+    assert "method=example; stake=5" in shown
+    assert "Refused" not in shown
+
+
+def test_a_trade_is_tried(preview):
+    shown = preview(
+        'forbid when a player does "trade", saying "Shut."', "for each one in players; one gains 9 points; end"
+    )
+    assert "Shut." in shown.partition("does “trade”")[2]
+
+
+def test_a_long_list_is_shown_only_where_it_changes(preview):
+    shown = preview("add 99 to marks", "the game has marks, which is a list of numbers; set marks to numbers(1, 10)")
+    assert "marks: …, 8, 9 and 10 → …, 8, 9, 10 and 99" in shown
