@@ -139,7 +139,7 @@ from bot.text.messages import (
     fingerprint,
     width,
 )
-from bot.text.names import STRAIGHT_MARKS, fold, hint, look_up, search_form, straighten, with_plurals
+from bot.text.names import STRAIGHT_MARKS, are_names_pinned, fold, hint, look_up, search_form, straighten, with_plurals
 from bot.text.paging import PAGE, fits, paged, split
 from bot.text.parsing import (
     WEEKDAYS,
@@ -290,6 +290,7 @@ __all__ = [
     "Wanted",
     "Windfalls",
     "Winners",
+    "are_names_pinned",
     "as_messages",
     "as_source",
     "attachment",

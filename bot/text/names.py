@@ -1,7 +1,9 @@
 """Finds what a person meant by a name that they typed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
@@ -16,6 +18,7 @@ T = TypeVar("T")
 #: Each curly mark that a phone's keyboard types, with the straight one that it stands for.
 STRAIGHT_MARKS = {"‘": "'", "’": "'", "‚": "'", "ʼ": "'", "“": '"', "”": '"', "„": '"'}
 _STRAIGHTEN = str.maketrans(STRAIGHT_MARKS)
+_PINS = ContextVar[dict[str, int] | None]("pins", default=None)
 
 
 @lru_cache(maxsize=4096)
@@ -83,27 +86,58 @@ def with_plurals(known: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
     return pairs + [(name[:-1] if name.endswith("s") else f"{name}s", value) for name, value in pairs]
 
 
+@contextmanager
+def pinning_names(pins: dict[str, int] | None) -> Iterator[None]:
+    """Have each `look_up` with `by_word` keep to the whole name that the same words found before.
+
+    That is recorded in keys of `pins`, which is to be stored with the text that is being read.
+    """
+    token = _PINS.set(pins)
+    try:
+        yield
+    finally:
+        _PINS.reset(token)
+
+
+def are_names_pinned() -> bool:
+    """Return whether names are being read from effects, which are stored, and not from a command."""
+    return _PINS.get() is not None
+
+
 def look_up(typed: str, known: Iterable[tuple[str, T]], what: str, *, by_word: bool = False) -> T:
     """Return the value of the (name, value) pair whose name was typed, or refuse with a hint.
 
     `what` is the noun in "There is no … called". A value may have several names; list its best first. With `by_word`,
     "nugget" also finds "Gold Nugget", unless it fits several values.
     """
-    pairs, wanted = list(known), fold(typed[:200])
+    pins = _PINS.get() if by_word else None
+    if pins is None:
+        return _find(typed, list(known), what, by_word=by_word)[1]
+    # The space keeps the key apart from every player's name.
+    prefix = f" {what}: {fold(typed[:200])} = "
+    whole = next((key.removeprefix(prefix) for key in pins if key.startswith(prefix)), "")
+    name, value = _find(typed if whole in {"", fold(typed)} else whole, list(known), what, by_word=not whole)
+    pins[prefix + (whole or fold(name))] = 0
+    return value
+
+
+def _find(typed: str, pairs: list[tuple[str, T]], what: str, *, by_word: bool) -> tuple[str, T]:
+    wanted = fold(typed[:200])
     for name, value in pairs:
         if fold(name) == wanted:
-            return value
+            return name, value
     wanted = search_form(typed[:200])
     for name, value in pairs:
         if search_form(name) == wanted:
-            return value
+            return name, value
     best: dict[int, str] = {}
     for name, value in pairs:
         best.setdefault(id(value), name)
     if by_word and wanted:
-        partial = {id(value): value for name, value in pairs if f" {wanted} " in f" {search_form(name)} "}
+        partial = {id(value): (name, value) for name, value in pairs[::-1] if f" {wanted} " in f" {search_form(name)} "}
         if len(partial) == 1:
             return next(iter(partial.values()))
         if partial:
-            raise Refusal(f"{echo(typed)} could be {listing((escape(best[key]) for key in partial), 'or')}. Say which.")
+            rivals = (escape(name) for key, name in best.items() if key in partial)
+            raise Refusal(f"{echo(typed)} could be {listing(rivals, 'or')}. Say which.")
     raise Refusal(f"There is no {what} called {echo(typed)}.{hint(typed, best.values())}")

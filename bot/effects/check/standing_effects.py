@@ -21,7 +21,7 @@ from bot.engine.game import Game
 from bot.engine.law import by_precedence
 from bot.engine.traits import Owner
 from bot.engine.vocabulary import Formula, Value
-from bot.text.names import fold
+from bot.text.names import fold, pinning_names
 from bot.text.refusal import OutOfSteps, Refusal
 from models import Rule, RuleVersion, Setting, Switch, Thing
 
@@ -152,7 +152,7 @@ class StandingEffects(Symbols):
         for rule, node in nodes:
             try:
                 # Checking does not count against the steps of the action that happened to need it.
-                with self._game.hooks.counting_apart():
+                with self._game.hooks.counting_apart(), pinning_names(self.checkers[rule].names):
                     checker = replace(self.checkers[rule], exposure=Exposure(), mentions=Mentions())
                     self._words[rule][node] = check(checker, rule, node)
             except OutOfSteps as error:

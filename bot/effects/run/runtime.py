@@ -26,6 +26,7 @@ from bot.engine.actions import Access, Acted
 from bot.engine.events import Ending, Interrupted, LawChanged, RuleChanged, TurnEnded
 from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order
+from bot.text.names import pinning_names
 from bot.text.refusal import Refusal
 from models import Pending, Phase, Rule, Timer
 
@@ -56,7 +57,8 @@ def checked_block(game: Game, row: Pending) -> Waiting | None:
         checker.lenient, checker.reads_secrets, checker.exposure = row.outlives, True, Exposure(int(row.sealed))
         checker.skipped = skipped
         try:
-            return blocks.check_waiting(checker, outline(row.source, game.library.one_liners)[0])
+            with pinning_names(checker.names):
+                return blocks.check_waiting(checker, outline(row.source, game.library.one_liners)[0])
         except Refusal as refusal:
             skipped.append(refusal)
             return refusal

@@ -24,6 +24,7 @@ from bot.engine.game import Game
 from bot.engine.lawmaking import Citation
 from bot.engine.traits import Type
 from bot.text.markdown import echo
+from bot.text.names import pinning_names
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models import Rule
 
@@ -130,7 +131,8 @@ def check_expression(
     # The first release stored no expression apart from a script.
     names |= dict.fromkeys([AFTER_FIRST_RELEASE, *sorted(readings.sense_keys([found[0].source]))], 0)
     checker = replace(checker_for(game, names, dice=dice), variables=dict(variables or {}))
-    checked = expression(checker, found[0], wanted)
+    with pinning_names(names):
+        checked = expression(checker, found[0], wanted)
     checker.refuse_doubts()
     return checked
 
@@ -291,7 +293,10 @@ class _Script:
                 self._address(node, expression(checker.inside(dice=None), node.head.part(1), "rule"))
                 return
             blocks.infer_empty_list(checker, node, self.one_offs)
-            step = blocks.check_node(checker, node)
+            # A name that is being declared may be part of an older one, which it must not be pinned to.
+            is_declaration = node.body is None and statements.declares(self.game, node.head)
+            with pinning_names(None if is_declaration else checker.names):
+                step = blocks.check_node(checker, node)
             if self.is_new:
                 checker.refuse_doubts()
                 self.applied.cautions += checker.cautions

@@ -13,6 +13,7 @@ from bot.api import (
     Option,
     Refusal,
     Strict,
+    are_names_pinned,
     echo,
     escape,
     figure,
@@ -128,8 +129,14 @@ def named(game: Game, typed: str) -> Thing:
     )
     if rest and article.lower() in {"the", "a", "an"}:
         known = known + [(f"{article} {each}", thing) for each, thing in known]
+    # The first release pinned no names, and its rules about "fish" must not turn to "Dried Fish" once fish have gone.
+    is_former = (
+        are_names_pinned()
+        and not exactly_named(game, typed)
+        and any(is_called(each, typed) for each in game.state.all(Thing))
+    )
     try:
-        return look_up(typed, known, "quantity or item", by_word=True)
+        return look_up(typed, known, "quantity or item", by_word=not is_former)
     except Refusal:
         for value in standing_effects(game).own_values.get("player", ()):
             if fold(typed) in map(fold, value.names):
