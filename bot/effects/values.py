@@ -51,6 +51,7 @@ _CONSTANTS = (
     Value(("now",), TIME, lambda game, _owner: times.of_moment(game.clock), listed=False),
 )
 
+#: This is the refusal of a statement about a player or a thing that is missing or out of play.
 NOBODY_THERE = "That concerns nobody, or something that is not there."
 
 

@@ -31,7 +31,10 @@ standing = Mechanic(
         core=True,
     ),
 )
+#: This timer runs an `every` or `after` block, or ends the wait of a `when` block. Its subject is a `Pending` row.
 alarm = standing.timer("alarm", "A standing effect", Tick.PAYOUT)
+#: This timer has the conditions that read the clock tested again.
+clock_test = standing.timer("conditions", "The bot tests the conditions that depend on the time", Tick.PAYOUT)
 #: The prompt that an `ask` or a `poll` with options posts.
 question = standing.prompt("question", "Time to answer a rule's question ends")
 #: The prompt that an `ask` for a number or a text posts.

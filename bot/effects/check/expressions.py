@@ -317,6 +317,9 @@ class _TreeChecker:
         margin, target, value = {">": " + 1", "<": " - 1"}.get(_sign(sign), ""), self.text(left), self.text(right)
         setting = f"set {target} to {value}{margin}" if self.is_stored(left, first) else ""
         setting = setting or (f"set {value} to {target}" if not margin and self.is_stored(right, second) else "")
+        if _sign(sign) == "<" and first.type == "number" and self.is_stored(right, second):
+            # Lowering the smaller side could take a count below 0, where play never does.
+            setting = f"set {value} to {target} + 1"
         pace = 0 if equality else first.pace - second.pace
 
         def run(frame: Frame) -> bool:

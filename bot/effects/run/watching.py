@@ -18,14 +18,12 @@ from bot.effects.check.standing_effects import SOURCES, standing_effects
 from bot.effects.run import runtime
 from bot.effects.run.isolation import MAX_CHAIN, guarded, separate_event, suspend, worked_out
 from bot.effects.run_state import Culprit, run_state
-from bot.effects.waiting import TRUE_FOR, standing
+from bot.effects.waiting import TRUE_FOR, clock_test, standing
 from bot.engine.events import ActionOver, Renumbered
 from bot.engine.game import Game
 from bot.engine.hooks import Fact, Order
-from bot.engine.timers import HOUR, Tick
+from bot.engine.timers import HOUR
 from models import Pending, Phase, Rule, Usage
-
-_hourly = standing.timer("conditions", "The bot tests the conditions that depend on the time", Tick.PAYOUT)
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ def end_a_part(game: Game) -> None:
     state.condition_rounds = rounds
 
 
-@_hourly.fires
+@clock_test.fires
 def _test_on_the_hour(game: Game, _subject_id: int) -> None:
     game.hooks.defer(ActionOver())
 
@@ -62,8 +60,8 @@ def _look_again(game: Game, wait: Fraction | None) -> None:
         # Only whole minutes are used, so that no rule can wake the game more often than `every minute` does.
         minutes = ceil((game.clock.second + wait) / 60)
         due = min(due, game.clock.replace(second=0, microsecond=0) + timedelta(minutes=minutes))
-    if due < (_hourly.due(game) or due + HOUR):
-        _hourly.start(game, None, due)
+    if due < (clock_test.due(game) or due + HOUR):
+        clock_test.start(game, None, due)
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from bot.api import (
     timers,
     who,
 )
-from bot.api.effects import UNKNOWN, decide, displayed, interventions, runtime, scripts, standing_effects
+from bot.api.effects import UNKNOWN, decide, displayed, interventions, runtime, scripts, standing_effects, waiting
 from cogs.core.ballots import authoring, closing, schedule, timing
 from cogs.core.ballots.rules import ballots, open_proposals
 from cogs.core.holdings.rules import CannotAfford
@@ -35,7 +35,7 @@ from models import Phase, Player, Proposal, Rule, Timer
 #: A preview shows about this many examples at most, and this many with those that were refused or supposed.
 MOST_EXAMPLES, _MOST_WITH_REFUSALS = 12, 20
 #: A preview stops once it has done this much work, in the hooks' steps. An action or a timer adds its own cost.
-MOST_WORK, _ACTION_COST, _TIMER_COST = 100_000, 100, 3_000
+MOST_WORK, _ACTION_COST, _TIMER_COST, _CLOCK_TEST_COST = 100_000, 100, 3_000, 500
 #: This ends the name of a value whose changes are not announced.
 QUIET = " (not announced)"
 _BLANK = {None, "0", "no", "none", "nobody", "never", ""}
@@ -272,13 +272,21 @@ class DryRun:
         return proposal if proposal and proposal.decree else None
 
     def fire(self, timer: Timer, *, shown: bool) -> None:
-        """Play the clock to the timer and fire it. It becomes a step if it is `shown`."""
+        """Play the clock to the timer and fire it. It becomes a step if it is `shown`, or if it meets a condition."""
         game = self.game
-        self._work_ends_at -= _TIMER_COST
+        is_a_test = timer.kind == waiting.clock_test.name
+        self._work_ends_at -= _CLOCK_TEST_COST if is_a_test else _TIMER_COST
         later, game.now = timer.due > game.now, max(timer.due, game.now)
         if not shown:
-            self._unshown_firings += 1
+            words, said, blocks = f"{stamp(game.now)} · {self.describe(timer)}", len(game.lines), self.blocks_run
+            polls, before = [*waiting.question.open(game)], self._values
             timers.fire(game, timer)
+            if is_a_test and (self.blocks_run != blocks or not all(each.open for each in polls)):
+                # Other timers may have run unseen since the last look, and their changes are not this step's.
+                changes = differences(before, self.look())
+                story = public_story(game.lines[said:])
+                self.steps.append(Step(words, game.now, story=story, changes={} if self._unshown_firings else changes))
+            self._unshown_firings += not is_a_test
             return
         self.look()
         words = f"{stamp(game.now) if later or self._unshown_firings else 'At once'} · {self.describe(timer)}"

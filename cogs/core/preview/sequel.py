@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from bot.api import Act, echo, fold, listing, shorten
-from bot.api.effects import Defined, Occasion, Trigger, events, runtime, standing_effects
+from bot.api.effects import Defined, Occasion, Trigger, events, runtime, standing_effects, waiting
 from cogs.core.ballots import kinds, settling
 from cogs.core.ballots.rules import (
     NO,
@@ -97,6 +97,10 @@ class Sequel:
             period = self.game.state.find(Period, occasion.phrases["period"])
             rows = (timer.row(self.game, period) for timer in (periods.beginning, periods.ending) if period)
             run.older_timers.update(filter(None, rows))
+        # A block that an amendment keeps has the timer that it had.
+        ids = {each.id for each in self.rules}
+        kept = (row for row in self.game.state.all(Pending) if row.kind == "every" and row.rule_id in ids)
+        run.older_timers.update(filter(None, (waiting.alarm.row(self.game, row) for row in kept if not row.sealed)))
         self._let_time_pass()
         for each, occasion in late.items():
             self._set_off(each, occasion)
@@ -140,6 +144,7 @@ class Sequel:
                 excuse = each.key in self.searches and self.searches[each.key].excuse
                 twins = [other for other in self.blocks if other.block.words[0] == each.block.words[0]]
                 which = f" ({twins.index(each) + 1} of {len(twins)} such blocks)" if twins[1:] else ""
+                which += f", in rule {each.rule.shown}" * any(other.rule is not each.rule for other in twins)
                 yield f"{each.block.words[0].rstrip(':.')}{which}. {excuse or 'This did not come up'}."
         yield from (f"This part never ran. {words}" for words in run.branches_not_run(self.rules))
         for formula in self.formulas:
@@ -308,13 +313,17 @@ class Sequel:
     def _let_time_pass(self) -> None:
         """Fire the rules' timers in order, until each has fired once. Only the first firing of each is shown."""
         run = self.run
+        # A poll may end by the clock, whose test an older rule may have set going already.
+        if any(each.id > self.last_id for each in waiting.question.open(self.game)):
+            run.older_timers.update(filter(None, [waiting.clock_test.row(self.game, None)]))
         while run.can_go_on and (coming := run.own_timers()):
             keys = [(each.kind, each.subject_id) for each in coming]
             if self.fired.issuperset(keys):
                 return
             first = keys[0] not in self.fired
             self.fired.add(keys[0])
+            done = len(run.steps)
             run.fire(coming[0], shown=first)
-            if first:
+            if first or run.steps[done:]:
                 self._follow_up()
                 self._use_definitions()
