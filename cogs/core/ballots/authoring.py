@@ -31,6 +31,7 @@ from cogs.core.ballots import (
     proposing,
     schedule,
     summary,
+    timing,
 )
 from cogs.core.ballots.content import is_listed
 from cogs.core.ballots.hooks import WithdrawalCosts
@@ -232,7 +233,7 @@ def _post(
     except Refusal as refusal:
         return _not_posted(draft, refusal)
     rehearsal, number = prepared.rehearsal, proposal.number
-    ends = when(game, schedule.voting_ends(game, proposal))
+    ends = when(game, schedule.voting_ends(game, proposal)) + timing.unless_held(game)
     lines = [f"{proposal.capital_name} is {'revised' if draft.revises else 'posted'}. Voting ends {ends}."]
     lines += [f"⚠️ As the game stands, its effects would fail. {each}" for each in rehearsal.checked.obstacles[:3]]
     lines += [f"⚠️ {each}" for each in proposal.notes]

@@ -30,7 +30,7 @@ from bot.api import (
     whole,
     width,
 )
-from cogs.core.ballots import pictures, schedule, summary, tally
+from cogs.core.ballots import pictures, schedule, summary, tally, timing
 from cogs.core.ballots.authoring import remove_picture, revise, withdraw
 from cogs.core.ballots.content import is_listed, renamed_since
 from cogs.core.ballots.mending import offer_to_mend
@@ -121,7 +121,7 @@ def _status_lines(game: Game, proposal: Proposal) -> list[str]:
         ended = f"**{proposal.status.capitalize()}** {stamp(proposal.decided_at or game.now)}."
         return [ended, *trouble, *game.hooks.ask(ResultNotes(proposal)), proposal.result]
     ballot = schedule.ballot_of(game, proposal)
-    ends = f"Voting ends {when(game, schedule.ends_at(game, ballot))}."
+    ends = f"Voting ends {when(game, schedule.ends_at(game, ballot))}{timing.unless_held(game)}."
     ends = f"Its time is up, but it is still open. {proposal.held_open}" if proposal.held_open else ends
     if proposal.secret:
         return [ends, f"Votes are secret. {len(votes_on(game, proposal))} of {len(humans(game))} have voted."]

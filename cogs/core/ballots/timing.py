@@ -143,6 +143,11 @@ def reason_to_wait(game: Game, proposal: Proposal, alongside: Iterable[Proposal]
     return reason or game.hooks.objection(CloseVoting(proposal))
 
 
+def unless_held(game: Game) -> str:
+    """Return the words that follow a vote's deadline if a rule can keep it open for longer."""
+    return ", unless a rule keeps it open" if speaks(game, STAYS_OPEN) else ""
+
+
 def keep_open(game: Game, proposal: Proposal, reason: str) -> None:
     """Keep the proposal open past its deadline, on a ballot of its own that tries to close every hour."""
     ballot = schedule.ballot_of(game, proposal)

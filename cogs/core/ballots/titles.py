@@ -19,7 +19,9 @@ def with_its_effects(game: Game, proposal: Proposal, rehearsal: Rehearsal) -> st
     else:
         title, left_out = _of_effects(rehearsal, steps)
     if left_out > 0:
-        return f"{shorten(title, _LONGEST)}, and {count(left_out, 'more change')}"
+        if len(title) > _LONGEST:
+            title = shorten(title[:_LONGEST].rsplit(" ", 1)[0].rstrip(",") + "…", _LONGEST)
+        return f"{title}, and {count(left_out, 'more change')}"
     return title or proposal.title
 
 

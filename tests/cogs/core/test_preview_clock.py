@@ -41,3 +41,8 @@ def test_a_count_is_not_supposed_to_be_negative(table):
     assert "Suppose that tick is under" in shown
     assert "now 2" in shown
     assert "now -1" not in shown
+
+
+def test_a_deadline_says_that_a_rule_may_hold_the_vote_open(table):
+    table.apply("voting stays open if proposal's ayes < 2")
+    assert ", unless a rule keeps it open." in table.do("Ann", "propose", text="Tea is free.")
