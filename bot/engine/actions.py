@@ -194,6 +194,8 @@ class Act(Attempt):
     rule: Rule | None
     #: For an action that players defined, its inputs as `/do` takes them. It is empty if any input is secret.
     details: str = ""
+    #: Who is acting, if the action is one that needs no seat.
+    caller: Caller | None = None
 
 
 @dataclass(frozen=True)
@@ -338,7 +340,8 @@ class Action:
         else:
             player = None if self.access is Access.ADMIN else game.state.find(Player, actor.user_id)
         name = game.library.action_names.get(self, self.name)
-        return Act(name, self, player, self._defaults | values, game.law.rule_for(self.scope))
+        caller = actor if isinstance(actor, Caller) else None
+        return Act(name, self, player, self._defaults | values, game.law.rule_for(self.scope), caller=caller)
 
     @cached_property
     def _defaults(self) -> dict[str, Any]:

@@ -98,6 +98,8 @@ class Expression:
     remedies: tuple[str, str] = ("", "")
     #: For a sum that names `now`, this is how many seconds it grows by in each second.
     pace: int = 0
+    #: Whether it reads a player's name, which they can change.
+    is_nickname: bool = False
 
     def within(self, binding: int) -> "Expression":
         """Return the expression with its words in brackets, if they bind less tightly than this."""

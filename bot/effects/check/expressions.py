@@ -50,6 +50,10 @@ _COMPARISONS = {
     "!=": (operator.ne, "is not"),
 }
 _OF_TIMES = {"<": "is before", "<=": "is no later than", ">": "is after", ">=": "is no earlier than"}
+_NICKNAMES_CHANGE = (
+    "A player's `name` stops matching when they change their nickname. Compare the players themselves, or find one "
+    "with `player named(text)`, which knows former names."
+)
 _NO_ORDER = " To put texts in order, use `alphabetical(…)`."
 _SPELLINGS = {"×": "*", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "is": "=", "is not": "!="}
 
@@ -312,6 +316,8 @@ class _TreeChecker:
             else:
                 second = self.check(right, self.widest(first.type), within=Binding.PHRASE)
         self.doubt_if_never(first, right)
+        if first.is_nickname != second.is_nickname and _NICKNAMES_CHANGE not in self.checker.cautions:
+            self.checker.cautions.append(_NICKNAMES_CHANGE)
         words = _OF_TIMES.get(_sign(sign), words) if first.type == TIME else words
         same = values.comparable if first.type == "text" else lambda value: value
         margin, target, value = {">": " + 1", "<": " - 1"}.get(_sign(sign), ""), self.text(left), self.text(right)

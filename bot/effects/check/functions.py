@@ -11,7 +11,7 @@ from bot.effects import costs, texts, times, values
 from bot.effects.check import occasions, weighted_draw
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Binding, Expression, Frame, NamedFormula
-from bot.effects.check.plain_functions import PLAIN, PlainFunction
+from bot.effects.check.plain_functions import NAMED_THEN, PLAIN, PlainFunction
 from bot.effects.parse.syntax import Phrase
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
@@ -65,7 +65,8 @@ def is_built_in(name: str) -> bool:
 
 def arity(name: str) -> int | None:
     """Return how many arguments a function takes, or None if that varies."""
-    return len(PLAIN[name].takes) if name in PLAIN else {"if": 3, "nth": 2, "word": 2}.get(name)
+    is_fixed = name in PLAIN and name != "player named"
+    return len(PLAIN[name].takes) if is_fixed else {"if": 3, "nth": 2, "word": 2}.get(name)
 
 
 def part_of_text(text: Expression, typed: str) -> Expression | None:
@@ -88,8 +89,8 @@ def _never_a_weekday(_game: Game, text: str) -> str | None:
 
 
 def _call(checker: Checker, name: str, arguments: list[Argument]) -> Expression:
-    if name in PLAIN:
-        return PLAIN[name].of(*_plain_arguments(name, PLAIN[name], arguments))
+    if function := NAMED_THEN if name == "player named" and arguments[1:] else PLAIN.get(name):
+        return function.of(*_plain_arguments(name, function, arguments))
     if not arguments:
         if name != "list":
             raise Refusal(f"`{name}` needs something between its brackets.")

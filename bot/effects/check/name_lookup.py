@@ -266,7 +266,8 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         words = "the new rule"
     elif value.names[0] in checker.game.library.settings:
         words = f"`{value.names[0]}` (now {escape(checker.game.settings.text(value.names[0]))})"
-    return Expression(value.type, read, words, assign if value.set else None, never=value.never, floor=value.floor)
+    found = Expression(value.type, read, words, assign if value.set else None, never=value.never, floor=value.floor)
+    return replace(found, is_nickname=True) if whose and _is_a_players_name(checker, value, whose.type) else found
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import partial
 from hashlib import sha256
 from typing import Any
 
-from bot.effects import costs, texts, times
+from bot.effects import costs, nicknames, texts, times
 from bot.effects.check.compiled import Expression
 from bot.effects.times import TIME
 from bot.effects.values import LIST
@@ -96,6 +96,7 @@ def _is_emoji(_game: Game, text: str) -> bool:
     return is_emoji(text)
 
 
+NAMED_THEN = PlainFunction(("text", TIME), "player", "the player who was called {} as of {}", nicknames.player_named)
 _TWO_NUMBERS = ("number", "number")
 PLAIN = {
     "round": _number_function("{}, rounded", lambda number: math.floor(number + Fraction(1, 2))),
@@ -116,6 +117,7 @@ PLAIN = {
     "sha256": PlainFunction(
         ("text",), "text", "the SHA-256 hash of {}", lambda _, text: sha256(text.encode()).hexdigest()
     ),
+    "player named": PlainFunction(("text",), "player", "the player who is or was called {}", nicknames.player_named),
     "words": _parts_function("word", texts.words),
     "letters": _parts_function("letter", texts.letters),
     "lines": _parts_function("line", lambda text: texts.split(text, "\n")),

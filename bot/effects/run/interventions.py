@@ -46,8 +46,11 @@ class Objections(set[str]):
 
 
 @dataclass(frozen=True)
-class SameAct(Query[Attempt]):
-    """Yield the other attempts by which rules know this act, so that an `allow` of one lifts a `forbid` of any."""
+class SameAct(Query[Attempt | list[Attempt]]):
+    """Yield the other attempts by which rules know this act, so that an `allow` of one lifts a `forbid` of any.
+
+    A list has the parts of the act, such as all that moves in a trade. A rule must allow every one of them.
+    """
 
     attempt: Attempt
 
@@ -185,8 +188,12 @@ def _binding_blocks(
 def _allowing(game: Game, attempt: Attempt, among: list[Trigger] | None = None) -> list[Rule]:
     if all(each.node.head.words[0] != "allow" for each in among or standing_effects(game).interventions):
         return []
-    forms = [attempt, *game.hooks.ask(SameAct(attempt))]
-    return list(dict.fromkeys(each.rule for form in forms for each, _ in _matching_blocks(game, form, "allow", among)))
+    found: list[Rule] = []
+    for form in [attempt, *game.hooks.ask(SameAct(attempt))]:
+        parts = form if isinstance(form, list) else [form]
+        rules = [[each.rule for each, _ in _matching_blocks(game, part, "allow", among)] for part in parts]
+        found += [rule for first in rules[:1] for rule in first if all(rule in others for others in rules)]
+    return list(dict.fromkeys(found))
 
 
 def _overrides(game: Game, rule: Rule, other: Rule) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from bot.effects import costs, values, waiting
@@ -178,7 +179,8 @@ def running(
     game.hooks.step(5)
     chain = run_state(game).running
     chain.append(culprit)
-    said = len(game.lines)
+    said, last_lines = len(game.lines), game.scratch(_LastLines)
+    earlier_runs = len(last_lines)
     try:
         if len(chain) > MAX_CHAIN:
             endless = OutOfSteps(f"It keeps setting itself off: the limit is a chain of {MAX_CHAIN}.")
@@ -204,6 +206,7 @@ def running(
                     game.hooks.steps = steps
     finally:
         chain.pop()
+        interruptions, last_lines[earlier_runs:] = {id(line) for line in last_lines[earlier_runs:]}, []
     spoken = [line for line in game.lines[said:] if isinstance(line, Message)]
     if spoken:
         game.rules_used.add(source)
@@ -211,7 +214,17 @@ def running(
     # A block that begins by setting off another needs no heading of its own.
     if standing and texts and not texts[0].startswith("-# By "):
         game.lines.insert(said, Message(heading))
+    # What this block says after another has had its say goes back under its own heading.
+    for before, line in pairwise(each for each in spoken if each.text and not each.place):
+        if standing and id(before) in interruptions and not line.text.startswith("-# By "):
+            game.lines.insert(next(at for at, each in enumerate(game.lines) if each is line), Message(heading))
+    if chain and standing and texts:
+        last_lines.append([line for line in spoken if line.text and not line.place][-1])
     _drop_repeated_headings(game, said)
+
+
+class _LastLines(list[Message]):
+    """This scratch value holds the last line of each block that another, which is still running, has set off."""
 
 
 def _drop_repeated_headings(game: Game, start: int) -> None:

@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from bot.api import Act, Acted, Attempt, Game
 from bot.api.effects import interventions
 from cogs.core.ballots.authoring import propose, revise
+from cogs.core.ballots.hooks import ChangeVote
 from cogs.core.ballots.rules import YES, CastVote, ProposalPosted, Propose, Revise, Voted, author_of, ballots
-from cogs.core.ballots.votes import vote
+from cogs.core.ballots.votes import unvote, vote
+from models import Player, Proposal
 
 
 @ballots.forbids(Propose)
@@ -24,7 +26,7 @@ def ask_about_revising(game: Game, attempt: Revise) -> str | None:
 
 @ballots.forbids(CastVote)
 def ask_about_voting(game: Game, attempt: CastVote) -> str | None:
-    return game.hooks.objection(vote.act(game, attempt.player, proposal=attempt.proposal))
+    return game.hooks.objection(vote.act(game, attempt.player, proposal=attempt.proposal, is_change=attempt.is_change))
 
 
 @ballots.answers(interventions.SameAct)
@@ -32,12 +34,23 @@ def as_an_event_or_an_action(game: Game, query: interventions.SameAct) -> Iterab
     match query.attempt:
         case Propose(author=author):
             yield propose.act(game, author)
-        case CastVote(player=voter, proposal=proposal):
-            yield vote.act(game, voter, proposal=proposal)
+        case ChangeVote(player, proposal, takes_back=True):
+            yield unvote.act(game, player, proposal=proposal)
+        case ChangeVote(player, proposal):
+            yield from _forms_of_a_vote(game, player, proposal, is_change=True)
+        case CastVote(player, proposal, _, is_change):
+            yield from _forms_of_a_vote(game, player, proposal, is_change=is_change)
         case Act(action=action, player=player) if player and action is propose:
             yield Propose(player)
         case Act(action=action, player=player, arguments=given) if player and action is vote:
-            yield CastVote(player, given["proposal"], YES)
+            yield from _forms_of_a_vote(game, player, given["proposal"], is_change=given.get("is_change", False))
+        case Act(action=action, player=player, arguments=given) if player and action is unvote:
+            yield ChangeVote(player, given["proposal"], takes_back=True)
+
+
+def _forms_of_a_vote(game: Game, voter: Player, proposal: Proposal, *, is_change: bool) -> list[Attempt]:
+    forms = [CastVote(voter, proposal, YES), vote.act(game, voter, proposal=proposal)]
+    return [*forms, ChangeVote(voter, proposal)] if is_change else forms
 
 
 @ballots.on(ProposalPosted)

@@ -49,7 +49,7 @@ def _why_no_vote(game: Game, vote: CastVote) -> str | None:
     # A count of the votes is made in no channel, and must agree with what was said as each was cast.
     with channels.from_no_channel(game):
         for rule, holds, words in decide(game, MAY_VOTE, **_voting(game, vote)):
-            if not (holds or interventions.is_allowed_despite(game, vote, rule)):
+            if not (holds or interventions.is_allowed_despite(game, CastVote(vote.player, vote.proposal, YES), rule)):
                 return cited(words, rule.shown)
     return None
 

@@ -101,6 +101,7 @@ class CastVote(Attempt):
     player: Player
     proposal: Proposal
     word: str
+    is_change: bool = False
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,7 @@ class ChangeVote(Attempt, Fact):
 
     player: Player
     proposal: Proposal
+    takes_back: bool = False
 
 
 @dataclass(frozen=True)

@@ -138,7 +138,7 @@ def record(game: Game, player: Player, proposal: Proposal, chosen: Chosen, comme
         if change:
             game.hooks.report(change)
         return f"{yours} already **{tally.as_cast(game, earlier)}**."
-    game.hooks.insist(CastVote(player, proposal, chosen.word))
+    game.hooks.insist(CastVote(player, proposal, chosen.word, is_change=not is_first))
     warning = _check_choice(game, player, proposal, chosen)
     vote = cast(game, player, proposal, chosen.word, comment, chosen.clauses)
     receipt = f"{yours} {'now ' if earlier else ''}**{tally.as_cast(game, vote)}**.{warning}"
@@ -263,7 +263,7 @@ def unvote(
         raise Refusal(f"You have no vote on {proposal.name} to take back.")
     if reason := why_final(game, player, proposal, earlier):
         raise Refusal(reason)
-    game.hooks.insist(change := ChangeVote(player, proposal))
+    game.hooks.insist(change := ChangeVote(player, proposal, takes_back=True))
     _retract(game, proposal, earlier)
     game.show(CARD, proposal.id)
     roster.mark_active(game, player)

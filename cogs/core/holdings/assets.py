@@ -1,9 +1,9 @@
 """Lets a mechanic make something tradeable that is not a quantity or an item, such as a building."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from bot.api import Query
+from bot.api import Attempt, Query
 from models import Player
 
 
@@ -22,6 +22,8 @@ class Asset:
     objection: Callable[[Player, Player], str | None]
     #: It can also be typed as one of these. The first is unique, and any other is a name that a player may have chosen.
     aliases: tuple[str, ...] = ()
+    #: Given the giver and the taker, this returns the attempt by which rules know the move, if they can name it.
+    attempt: Callable[[Player, Player], Attempt] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,21 @@
 """Lets players' rules hear, forbid and replace what players gain, lose, spend, pay, buy, sell and use."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from bot.api import Act, Attempt, Averted, Game, Order, figure, players, who
+from bot.api import Act, Attempt, Averted, Game, Order, Refusal, figure, players, who
 from bot.api.effects import interventions
 from cogs.core.holdings import things
-from cogs.core.holdings.market import UseItem, buy, sell
+from cogs.core.holdings.amounts import out_of_holding
+from cogs.core.holdings.market import UseItem, buy, quote, sell, use
 from cogs.core.holdings.rules import Cause, Transfer, Transferred, held, holdings, shift, transfer
 from cogs.core.holdings.things import ITEM, QUANTITY, amount_of, rounded
-from cogs.core.holdings.trades import Swap, Swapped, give
+from cogs.core.holdings.trades import Deal, DealsUnderWay, Swap, Swapped, give, resolve_side, trade
 from cogs.core.holdings.verbs import Named
-from models import Thing
+from models import Player, Thing
 
 #: Given a transfer, or the use of an item, this returns a block's variables, or None if the event is another.
 Describe = Callable[[Any], dict[str, Any] | None]
@@ -145,7 +147,7 @@ _forbid("gives|trades {thing}", _gift, payee="player")
 _lend(
     interventions.forbiddable,
     "uses {thing}",
-    lambda use: {"player": use.player, "target": use.target},
+    lambda using: {"player": using.player, "target": using.target},
     UseItem,
     target="player",
 )
@@ -172,7 +174,8 @@ def _traders(_game: Game, swap: Swap | Swapped) -> dict[str, Any]:
 
 
 @holdings.answers(interventions.SameAct)
-def as_a_transfer_or_an_action(game: Game, query: interventions.SameAct) -> Iterable[Attempt]:
+def as_a_transfer_or_an_action(game: Game, query: interventions.SameAct) -> Iterable[Attempt | list[Attempt]]:
+    deal = next(reversed(game.scratch(DealsUnderWay)), None)
     match query.attempt:
         case Transfer(thing, amount, giver, taker, Cause.GIFT) if giver:
             yield give.act(game, giver, player=taker, item=thing, amount=amount)
@@ -180,13 +183,38 @@ def as_a_transfer_or_an_action(game: Game, query: interventions.SameAct) -> Iter
             yield buy.act(game, taker, item=thing, amount=amount)
         case Transfer(thing, amount, giver, _, Cause.SALE) if giver:
             yield sell.act(game, giver, item=thing, amount=amount)
-        case Act(action=action, player=player, arguments={"item": Thing() as thing, "amount": Fraction() as amount}):
-            if action is give:
-                yield Transfer(thing, amount, player, query.attempt.arguments["player"], Cause.GIFT)
-            elif action is buy:
-                yield Transfer(thing, amount, None, player, Cause.PURCHASE)
-            elif action is sell:
-                yield Transfer(thing, amount, player, None, Cause.SALE)
+        case UseItem(player, thing, target):
+            yield use.act(game, player, item=thing, target=target or "")
+        case Act(player=Player() as player) as act:
+            # An amount such as `all` may come to nothing, which the action itself will explain.
+            with suppress(Refusal):
+                yield from _events_of(game, player, act)
+        case Swap() if deal:
+            yield from (deal.act(game), deal.parts(game))
+        case part if deal and (part in deal.parts(game) or getattr(part, "cause", None) is Cause.TRADE):
+            yield from deal.wholes(game)
+
+
+def _events_of(game: Game, player: Player, act: Act) -> Iterable[Attempt | list[Attempt]]:
+    given = act.arguments
+    if act.action is give:
+        gift = resolve_side(game, player, [(given["item"], given["amount"])])
+        yield Deal(player, given["player"], gift).parts(game)
+    elif act.action is trade:
+        partner = given["player"]
+        deal = Deal(
+            player, partner, resolve_side(game, player, given["give"]), resolve_side(game, partner, given["get"])
+        )
+        yield from deal.wholes(game)
+        yield deal.parts(game)
+    elif act.action is buy:
+        amount, _ = quote(game, player, given["item"], given["amount"], given["currency"])
+        yield Transfer(given["item"], amount, None, player, Cause.PURCHASE)
+    elif act.action is sell:
+        amount = out_of_holding(game, given["amount"], player, given["item"])
+        yield Transfer(given["item"], amount, player, None, Cause.SALE)
+    elif act.action is use:
+        yield UseItem(player, given["item"], players.named_if_any(game, given["target"]))
 
 
 @holdings.replaces(Transfer, Order.LAST)

@@ -234,6 +234,18 @@ def _another_way(game: Game, thing: Thing) -> str:
     return f" Try {listing(found[:3], 'or')}, with `/do`." if found else ""
 
 
+def quote(
+    game: Game, player: Player, thing: Thing, amount: TypedAmount, currency: Thing | None
+) -> tuple[Fraction, Bundle]:
+    """Return how many the player would buy, and the price of each. Refuse if the bank would sell none."""
+    if not (prices := _prices_for(game, thing, player)):
+        raise Refusal(f"The bank does not sell {things.the(thing)}.{_another_way(game, thing)}")
+    prices = _in_currency(prices, currency)
+    least = 1 if isinstance(amount, Share) else amount
+    price = next((each for each in prices if _affordable(game, player, each) >= least), prices[0])
+    return resolve(amount, thing, _affordable(game, player, price)), price
+
+
 def purchase(
     game: Game, player: Player, thing: Thing, amount: TypedAmount = Fraction(1), currency: Thing | None = None
 ) -> str:
@@ -241,12 +253,7 @@ def purchase(
 
     Of several prices they pay the first that they can afford, among those that include `currency` if that is given.
     """
-    if not (prices := _prices_for(game, thing, player)):
-        raise Refusal(f"The bank does not sell {things.the(thing)}.{_another_way(game, thing)}")
-    prices = _in_currency(prices, currency)
-    least = 1 if isinstance(amount, Share) else amount
-    price = next((each for each in prices if _affordable(game, player, each) >= least), prices[0])
-    amount = resolve(amount, thing, _affordable(game, player, price))
+    amount, price = quote(game, player, thing, amount, currency)
     cost, what = {each: unit * amount for each, unit in price.items()}, f"Buying {amount_of(thing, amount)}"
     # The refusals come first, since an `instead` block may throw dice as the purchase arrives.
     if reason := game.hooks.objection(Transfer(thing, amount, None, player, Cause.PURCHASE)):

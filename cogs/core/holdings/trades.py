@@ -1,15 +1,16 @@
 """Lets players make gifts, and trades that need both sides' consent."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
 from typing import Annotated
 
 from bot.api import (
     OTHER_PLAYER,
+    Act,
     Arg,
     Attempt,
     Fact,
@@ -54,6 +55,51 @@ class Swap(Attempt):
 
     offerer: Player
     partner: Player
+
+
+@dataclass(frozen=True)
+class Deal:
+    """A deal is a gift or a trade, with all that moves in it."""
+
+    offerer: Player
+    partner: Player
+    gives: Side
+    gets: Side = field(default_factory=dict)
+
+    def act(self, game: Game) -> Act:
+        if self.gets or len(self.gives) != 1:
+            sides = {"give": list(self.gives.items()), "get": list(self.gets.items())}
+            return trade.act(game, self.offerer, player=self.partner, **sides)
+        [(item, amount)] = self.gives.items()
+        return give.act(game, self.offerer, player=self.partner, item=item, amount=amount)
+
+    def wholes(self, game: Game) -> list[Attempt]:
+        """Return the attempts by which rules know the deal as a whole."""
+        return [self.act(game), Swap(self.offerer, self.partner)] if self.gets else [self.act(game)]
+
+    def parts(self, game: Game) -> list[Attempt]:
+        """Return an attempt for each thing that moves. The whole act stands in for one that rules can't name."""
+        cause = Cause.TRADE if self.gets else Cause.GIFT
+        return [
+            Transfer(what, amount, *way, cause)
+            if isinstance(what, Thing)
+            else (what.attempt(*way) if what.attempt else self.act(game))
+            for side, way in ((self.gives, (self.offerer, self.partner)), (self.gets, (self.partner, self.offerer)))
+            for what, amount in side.items()
+        ]
+
+
+class DealsUnderWay(list[Deal]):
+    """This scratch value holds the deal that is being offered or carried out, so that its parts can be traced to it."""
+
+
+@contextmanager
+def _dealing(game: Game, deal: Deal) -> Iterator[None]:
+    game.scratch(DealsUnderWay).append(deal)
+    try:
+        yield
+    finally:
+        game.scratch(DealsUnderWay).pop()
 
 
 @dataclass(frozen=True)
@@ -136,7 +182,7 @@ def _read_parts(game: Game, parts: list[str]) -> TypedSide:
     return [*((asset, Fraction(1)) for asset in assets.values()), *side]
 
 
-def _resolve_side(game: Game, giver: Player, typed: TypedSide) -> Side:
+def resolve_side(game: Game, giver: Player, typed: TypedSide) -> Side:
     side: Side = {}
     for what, amount in typed:
         if isinstance(what, Thing):
@@ -232,11 +278,12 @@ def give(
     amount: Annotated[TypedAmount, AMOUNT_OR_SHARE] = Fraction(1),
 ) -> str:
     _check_allowed(game, giver, player)
-    gift = _resolve_side(game, giver, [(item, amount)])
+    gift = resolve_side(game, giver, [(item, amount)])
     if game.settings.flag("trading.gifts_need_consent") and player.human:
         return _make_offer(game, giver, player, gift, {})
     if isinstance(item, Asset):
-        _hand_over(game, giver, player, gift, {}, game.reveal_mark())
+        with _dealing(game, Deal(giver, player, gift)):
+            _hand_over(game, giver, player, gift, {}, game.reveal_mark())
     elif transfer(game, item, gift[item], giver, player, Cause.GIFT):
         return f"A rule stepped in. You have {things.counted(item, held(game, giver, item))}."
     game.say(f"{who(giver)} gives {_describe(gift)} to {who(player)}.")
@@ -254,7 +301,7 @@ def trade(
     _check_allowed(game, offerer, player)
     if not player.human:
         raise Refusal(f"{who(player)} is a virtual player, and can't agree to a trade.")
-    return _make_offer(game, offerer, player, _resolve_side(game, offerer, give), _resolve_side(game, player, get))
+    return _make_offer(game, offerer, player, resolve_side(game, offerer, give), resolve_side(game, player, get))
 
 
 @trade.sample
@@ -267,8 +314,9 @@ def _random_trade(game: Game, offerer: Player, random: Random) -> dict[str, str]
 
 
 def _make_offer(game: Game, offerer: Player, partner: Player, gives: Side, gets: Side) -> str:
-    _check_side(game, offerer, partner, gives, gets)
-    _check_side(game, partner, offerer, gets, gives)
+    with _dealing(game, Deal(offerer, partner, gives, gets)):
+        _check_side(game, offerer, partner, gives, gets)
+        _check_side(game, partner, offerer, gets, gives)
     for earlier in game.state.all(Trade):
         if (earlier.offerer_id, earlier.partner_id) == (offerer.id, partner.id):
             call_off(game, earlier)
@@ -295,15 +343,16 @@ def conclude(game: Game, prompt: Prompt) -> None:
         return
     _check_allowed(game, offerer, partner)
     gives, gets = _load_side(game, deal.gives), _load_side(game, deal.gets)
-    _check_not_forbidden(game, offerer, partner, gives, gets)
-    # Both sides are checked first, since an `instead` block may throw dice as the first arrives.
-    _check_side(game, offerer, partner, gives, gets)
-    _check_side(game, partner, offerer, gets, gives)
-    if gets:
-        game.hooks.insist(Swap(offerer, partner))
-    mark = game.reveal_mark()
-    _hand_over(game, offerer, partner, gives, gets, mark)
-    _hand_over(game, partner, offerer, gets, {}, mark)
+    with _dealing(game, agreed := Deal(offerer, partner, gives, gets)):
+        _check_not_forbidden(game, agreed)
+        # Both sides are checked first, since an `instead` block may throw dice as the first arrives.
+        _check_side(game, offerer, partner, gives, gets)
+        _check_side(game, partner, offerer, gets, gives)
+        if gets:
+            game.hooks.insist(Swap(offerer, partner))
+        mark = game.reveal_mark()
+        _hand_over(game, offerer, partner, gives, gets, mark)
+        _hand_over(game, partner, offerer, gets, {}, mark)
     game.say(
         f"🤝 {who(partner)} accepts {_describe(gives)} from {who(offerer)}, for {_describe(gets)}.",
         ping=[offerer],
@@ -312,16 +361,11 @@ def conclude(game: Game, prompt: Prompt) -> None:
         game.hooks.report(Swapped(offerer, partner))
 
 
-def _check_not_forbidden(game: Game, offerer: Player, partner: Player, gives: Side, gets: Side) -> None:
+def _check_not_forbidden(game: Game, deal: Deal) -> None:
     """Refuse to complete an offer that a rule would forbid if it were made now."""
-    if gets or len(gives) != 1:
-        act = trade.act(game, offerer, player=partner, give=list(gives.items()), get=list(gets.items()))
-    else:
-        [(item, amount)] = gives.items()
-        act = give.act(game, offerer, player=partner, item=item, amount=amount)
     # The offer was made in its proper channel, and its buttons are in the game's.
     with channels.from_no_channel(game):
-        reason = game.hooks.objection(act)
+        reason = game.hooks.objection(deal.act(game))
     if reason:
         raise Refusal(reason)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from bot.api import Game, Order, Refusal, Value, players
+from bot.api import Act, Attempt, Game, Order, Refusal, Value, players
 from bot.api.effects import interventions
 from cogs.core.roster.inactivity import GoInactive, set_inactive
 from cogs.core.roster.rules import (
@@ -14,6 +14,8 @@ from cogs.core.roster.rules import (
     active_humans,
     following,
     inactivity,
+    join,
+    joining,
     number_seats,
     roster,
 )
@@ -53,8 +55,17 @@ def make_inactive(game: Game, player: Player) -> None:
 @interventions.forbiddable(
     roster, "a player joins [the game]", Join, name="text", returning="yes/no", **{"former player": "player"}
 )
-def _that_person(_game: Game, join: Join) -> dict[str, object]:
-    return {"name": join.name, "returning": join.returning, "former player": join.former}
+def _that_person(_game: Game, attempt: Join) -> dict[str, object]:
+    return {"name": attempt.name, "returning": attempt.returning, "former player": attempt.former}
+
+
+@roster.answers(interventions.SameAct)
+def joining_as_an_event_or_an_action(game: Game, query: interventions.SameAct) -> Iterable[Attempt]:
+    match query.attempt:
+        case Join(caller=caller) if caller:
+            yield join.act(game, caller)
+        case Act(action=action, caller=caller) if caller and action is join:
+            yield joining(game, caller)
 
 
 @roster.event("a player is seated", Joined, player="player")

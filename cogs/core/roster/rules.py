@@ -53,6 +53,8 @@ class Join(Attempt):
     returning: bool
     #: This is who they were, if they are returning.
     former: Player | None = None
+    #: This is None if a rule is reserving the seat.
+    caller: Caller | None = None
 
 
 @dataclass(frozen=True)
@@ -258,6 +260,12 @@ SEAT = Arg(
 )
 
 
+def joining(game: Game, caller: Caller) -> Join:
+    """Return this person's attempt to take a new seat."""
+    former = forgetting.stand_in_for(game, caller.user_id) or game.state.find(Player, caller.user_id)
+    return Join(caller.name, bool(former), former, caller)
+
+
 @roster.action(
     "join", "Take a seat in the game", access=Access.ANYONE, phases=NOT_ENDED, weight=1, says="joins [the game]"
 )
@@ -272,8 +280,7 @@ def join(game: Game, caller: Caller, claim: Annotated[Player | str | None, SEAT]
     if isinstance(claim, Player):
         hand_over(game, claim, caller.user_id, caller.name)
     elif not game.player_of(caller):
-        former = stand_in or game.state.find(Player, caller.user_id)
-        game.hooks.insist(Join(caller.name, bool(former), former))
+        game.hooks.insist(joining(game, caller))
     player = claim if isinstance(claim, Player) else seat(game, caller.name, user_id=caller.user_id)
     player.admin = game.is_admin(caller)
     return f"Welcome! You have seat {player.seat}. `/todo` shows what waits on you, and `/help` how to play."

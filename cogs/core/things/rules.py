@@ -45,7 +45,8 @@ def things_can_be_traded(game: Game, _query: Assets) -> Iterable[Asset]:
         if kind := kinds.get(piece.kind):
             owner, name = game.state.get(Player, piece.owner_id or 0), values.as_text(game, kind.key, piece)
             key, owners, aliases = f"piece:{piece.id}", (owner,) if owner else (), values.names_of_piece(game, piece)
-            yield Asset(key, name, owners, partial(hand_over, piece), partial(objection, kind, piece), tuple(aliases))
+            move, why_not = partial(hand_over, piece), partial(objection, kind, piece)
+            yield Asset(key, name, owners, move, why_not, tuple(aliases), partial(events.GivePiece, piece))
 
 
 @interventions.forbiddable(own_things, events.GIVEN, events.GivePiece, player="player", payee="player")

@@ -38,6 +38,7 @@ USES = {
     "length": "length(TEXT)",
     "emoji": "emoji(TEXT)",
     "sha256": "sha256(TEXT)",
+    "player named": "player named(TEXT)",
     "word": "word(1, TEXT)",
     "words": "words(TEXT)",
     "letters": 'letters(first(split(TEXT, "b"))) where contains(TEXT, letter)',
