@@ -60,6 +60,11 @@ class Deed:
         }
         return given if self.by_admin else {"player": act.player, **given}
 
+    def bind_with_proposer(self, game: Game, heard: Act | Acted) -> dict[str, Any] | None:
+        """Return what `bind` does, with `proposer` as a second name for the player."""
+        given = self.bind(game, heard)
+        return given and {**given, "proposer": given["player"]}
+
     def objection(self, use: str) -> str | None:
         """Return why a rule can't use this deed, or None. `use` is "when", "forbid", "instead" or "does"."""
         name = echo(self.name)

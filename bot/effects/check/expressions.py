@@ -471,7 +471,7 @@ class _TreeChecker:
         texts = readings.text_arguments(self.checker, function, nodes, wanted)
         # The words of `if` part its arguments well enough, so it chooses its own brackets.
         within = Binding.CHOICE if function == "if" else Binding.TIGHT
-        listed = readings.type_if_wanted(self.checker, nodes[0]) if function == "list" and nodes else None
+        listed = readings.type_chosen(self.checker, function, nodes, wanted)
         arguments = [_Argument(self, each, "text" if each in texts else listed, within) for each in nodes]
         return functions.call(self.checker, function, [*arguments])
 

@@ -68,16 +68,21 @@ def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False, w
         return Expression("rule", lambda _: rule, "this rule")
     if player := checker.find_player(typed):
         return fixed_player(player)
+    itself = ""
     for kind, lent in checker.game.library.types.items():
-        if lent.called and (kind == wanted or not lent.only_if_wanted) and (row := lent.called(checker.game, typed)):
-            checker.rows.append(row)
-            return _fixed_row(checker, kind, row)
+        called = re.sub(rf"(?i)^the {kind} ", "", typed) if lent.only_if_wanted else typed
+        if lent.called and (row := lent.called(checker.game, called)):
+            if kind == wanted or called != typed or not lent.only_if_wanted:
+                checker.rows.append(row)
+                return _fixed_row(checker, kind, row)
+            itself = "" if wanted or quoted else f" For the {fold(kind)} itself, write `the {fold(kind)} {typed}`."
     for part in checker.symbols.values("player"):
         if fold(typed) in map(fold, part.names):
-            raise Refusal(f"Whose {escape(typed)}? Name a player first, as in `Ann's {part.names[0]}`.")
+            raise Refusal(f"Whose {escape(typed)}? Name a player first, as in `Ann's {part.names[0]}`.{itself}")
     variables = list(map(_as_typed, checker.variables))
     names = [*variables, *(player.name for player in players.seated(checker.game)), *map(_as_typed, known)]
     # In a block, `this proposal` is the one that wrote it, and so is never the one that its event is about.
+    names = [each for each in names if not (checker.later and each == "this proposal")]
     advice = "" if variables and f"this {fold(typed)}" in known else hint(typed, names)
     # The singular of a list's name is meant for one of its items, so the list itself is no help as a hint.
     if checker.variables and (not advice or plural_of(fold(typed)) in known):

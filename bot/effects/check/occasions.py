@@ -184,7 +184,12 @@ def _deed_readings(checker: Checker, phrase: Phrase, use: str) -> Iterator[Calla
         if deed.by_admin != (phrase.words[1] == "admin"):
             raise phrase.mistake(f"{echo(deed.name)} is an action of {'an admin' if deed.by_admin else 'a player'}.")
         heard = Acted if use == "when" else Act
-        return Occasion(Event(standing, "", heard, Order.LAST, deed.variables, deed.bind), {}, escape(phrase.text))
+        event = Event(standing, "", heard, Order.LAST, deed.variables, deed.bind)
+        # This variable is newer than some stored rules, so the game's own meaning for the word comes first.
+        is_taken = checker.names.get("proposer") or checker.symbols.value("game", "proposer")
+        if use == "forbid" and "a proposal is made" in deed.phrases and not is_taken:
+            event = replace(event, variables={**deed.variables, "proposer": "player"}, bind=deed.bind_with_proposer)
+        return Occasion(event, {}, escape(phrase.text))
 
     for pattern in ("a|an|the player|admin does {name}", "a|an|the player|admin takes the action {name}"):
         for slots in patterns.readings(pattern, phrase):

@@ -87,6 +87,26 @@ def type_if_wanted(checker: Checker, node: Any) -> Type | None:
     return None
 
 
+def type_chosen(checker: Checker, function: str, nodes: Sequence[Any], wanted: Type | None) -> Type | None:
+    """Return the type of the choices in a call such as `if(test, wheat, iron)`, if they are `type_if_wanted`'s names.
+
+    Beside a choice of another type, as in `if(test, wheat, 0)`, such a name is a slip for `Ann's wheat`.
+    """
+    choices = nodes[1:] if function == "if" else nodes
+    kind = type_if_wanted(checker, choices[0]) if function in _CHOOSERS and choices else None
+    if kind is None or kind == wanted or function == "list":
+        return kind
+
+    def type_of(node: Any) -> Type | None:
+        if node.data == "call":
+            inner = bare_name(node.children[0]) or ""
+            formula = checker.symbols.formulas.get(inner)
+            return formula.gives if formula else type_chosen(checker, inner, node.children[1:], kind)
+        return type_if_wanted(checker, node) or ((name := bare_name(node)) and type_named(checker, name))
+
+    return kind if choices[1:] and all(type_of(each) == kind for each in choices[1:]) else None
+
+
 def sense_keys(sources: Iterable[str]) -> set[str]:
     """Return the keys in `Checker.names` which record that these effects are read in the current way.
 

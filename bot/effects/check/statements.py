@@ -18,7 +18,7 @@ from bot.effects.parse.syntax import Mistake, Phrase, Unreadable
 from bot.engine.actions import Arg
 from bot.engine.game import Game
 from bot.engine.vocabulary import Verb
-from bot.text.markdown import escape, figure
+from bot.text.markdown import echo, escape, figure
 from bot.text.messages import Message
 from bot.text.names import fold
 from bot.text.refusal import OutOfSteps, Refusal
@@ -98,7 +98,10 @@ def _read_verb(checker: Checker, verb: Verb, form: tuple[patterns.Part, ...], sl
         except OutOfSteps:
             raise
         except Refusal as refusal:
-            mistakes.append(refusal if isinstance(refusal, Mistake) else phrase.mistake(str(refusal)))
+            mistake = refusal if isinstance(refusal, Mistake) else phrase.mistake(str(refusal))
+            if (held := checker.variables.get(fold(phrase.text))) and mistake.problem.startswith("There is no "):
+                mistake = phrase.mistake(f"{mistake.problem} Here {echo(phrase.text)} holds {values.a(held)}.")
+            mistakes.append(mistake)
     if mistakes:
         raise Unreadable(mistakes[0], len(phrases) + len(expressions))
     checker.mentions.changes |= {fold(each.text.strip('"')) for each in slots.values()} - checker.variables.keys()

@@ -22,6 +22,8 @@ MAX_TOKENS = 400
 SHORT, MAX_DEPTH = 150, 50
 _NAME_A_PART = "Name a part of it with `let`, or with a formula such as `define gap(a, b) as abs(a - b)`."
 _UNFINISHED = {",", "(", "and", "or"}
+#: These endings carry a line on too, unless it is a field whose words are free text.
+_OPERATOR = re.compile(r"(?!(about|input|plural|also called)\b).*\s(where|[-+*/×−<>≤≥≠]|[<>!=]?=)", re.I | re.DOTALL)
 _FENCE = re.compile(r"\A\s*(?:```(?:[a-z]*[^\S\n]*\n)?(?P<block>.*?)```|`(?P<inline>[^`]*)`)\s*\Z", re.DOTALL)
 
 
@@ -179,13 +181,18 @@ def unfenced(text: str) -> str:
 
 
 def _logical_lines(source: str) -> list[list[Token]]:
-    """Split the source into lines of tokens. A line that ends in a comma, "(", "and" or "or" carries on."""
+    """Split the source into lines of tokens. A line carries on if it is plainly unfinished, or ")" comes next."""
     lines: list[list[Token]] = []
     for statement in _parser().parse(source, start="script").children:
         assert isinstance(statement, Tree)
         tokens = [token for token in statement.children if isinstance(token, Token)]
         last = lines[-1][-1] if lines else None
-        if last and last.lower() in _UNFINISHED and ";" not in source[last.end_pos : tokens[0].start_pos]:
+        operator = last and _OPERATOR.fullmatch(source[lines[-1][0].start_pos : last.end_pos])
+        if (
+            last
+            and (operator or last.lower() in _UNFINISHED or tokens[0] == ")")
+            and ";" not in source[last.end_pos : tokens[0].start_pos]
+        ):
             lines[-1] += tokens
         else:
             lines.append(tokens)

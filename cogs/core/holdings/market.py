@@ -99,7 +99,15 @@ COSTS = holdings.formula(
 def _charged(game: Game, thing: Thing, buyer: Player | None, currency: Thing, listed: Fraction) -> Fraction:
     """Return one amount of a listed price, as the prevailing `each item costs` formula changes it for this buyer."""
     home = game.state.get(Rule, thing.rule_id or 0)
-    for rule, amount, _ in decide(game, COSTS, item=thing, player=buyer, price=listed) if thing.item and buyer else ():
+    offers = decide(game, COSTS, item=thing, player=buyer, price=listed) if thing.item and buyer else ()
+    return repriced(game, offers, home, currency, listed)
+
+
+def repriced(
+    game: Game, offers: Iterable[tuple[Rule, Fraction, str]], home: Rule | None, currency: Thing, listed: Fraction
+) -> Fraction:
+    """Return the first amount that `decide` offers and `home`, which set the price, lets stand. Or return `listed`."""
+    for rule, amount, _ in offers:
         if not (home and is_guarded_against(game, rule, home, lawmaking.BYPASSED)):
             return Fraction(max(math.ceil(amount) if currency.item or currency.whole else amount, 0))
     # The currency may have been made whole since the price was set.

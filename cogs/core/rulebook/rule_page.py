@@ -105,6 +105,8 @@ def enforcement_line(game: Game, rule: Rule) -> str:
 
 def _automation(game: Game, rule: Rule) -> Iterator[str]:
     yield from claims(game, rule)
+    if above := [f"rule {each.shown}" for each in game.law.book() if rule.id in each.overrides]:
+        yield f"A claim to override it is made by {listing(above)}."
     if not game.law.stands(rule):
         return
     scope = game.library.scopes.get(rule.key or "")

@@ -287,6 +287,28 @@ def renumber(game: Game, rule: Numbered, number: Annotated[int | str, Arg("Its n
     game.say(f"📜 Rule {was} is now rule {rule.shown}.")
 
 
+@precedence.verb("{rule} no longer overrides any [other] rule", "rule 7 no longer overrides any rule", cost=500)
+def end_overrides(game: Game, rule: AnyRule) -> None:
+    others = [game.state.need(Rule, each) for each in rule.overrides]
+    _replace_claims(game, rule, others, "no longer overrides any rule")
+
+
+@precedence.verb("{rule} no longer overrides {other}", "rule 7 no longer overrides rule 3", cost=200)
+def end_override(game: Game, rule: AnyRule, other: AnyRule) -> None:
+    if other.id in rule.overrides:
+        _replace_claims(game, rule, [other], f"no longer overrides rule {other.shown}")
+    else:
+        warn(game, f"Rule {rule.shown} does not override rule {other.shown}, so there is no override to end.")
+
+
+@precedence.verb("{rule} no longer yields to {other}", "rule 3 no longer yields to rule 7", cost=200)
+def end_giving_way(game: Game, rule: AnyRule, other: AnyRule) -> None:
+    if other.id in rule.yields_to:
+        _replace_claims(game, rule, [other], f"no longer yields to rule {other.shown}")
+    else:
+        warn(game, f"Rule {rule.shown} makes no claim to yield to rule {other.shown}, so there is none to end.")
+
+
 @precedence.verb(
     "{rule} overrides every|all [other] rule|rules [but|except {spared}]",
     "rule 7 overrides every other rule but rule 3",

@@ -27,6 +27,7 @@ from bot.api import (
     read_whole,
     search_form,
     unescape,
+    who,
 )
 from bot.api.effects import Input, displayed, schedules, standing_effects, times, values
 from cogs.core.holdings.items import THING_ARGS
@@ -81,7 +82,11 @@ def _read_row(game: Game, kind: str, typed: str) -> Any:
             return piece
         called += [(name, piece) for name in own if search_form(name) == search_form(typed)]
     if called[1:]:
-        raise Refusal(f"Several are called {echo(typed)}. Say which, as in {values.show(game, kind, called[0][1])}.")
+        # One for each owner, since a player most often means their own.
+        firsts = {piece.owner_id: piece for _, piece in reversed(called)}
+        owned = [(piece, game.state.get(Player, owner or 0)) for owner, piece in reversed(firsts.items())][:8]
+        which = (values.show(game, kind, piece) + (f" for {who(owner)}'s" if owner else "") for piece, owner in owned)
+        raise Refusal(f"Several are called {echo(typed)}. Say which, as in {listing(which, 'or')}.")
     numbers = ((name.split()[-1].lstrip("#"), each) for name, each in known)
     return look_up(typed, [*called, *known, *numbers], noun, by_word=True)
 

@@ -1,6 +1,5 @@
 """Implements the `action` and `item` blocks, with which players define their own actions and usable items."""
 
-import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -35,6 +34,7 @@ from bot.api import (
 from bot.api.effects import (
     Defined,
     Failure,
+    decide,
     events,
     frame_of,
     in_standing_rule,
@@ -50,7 +50,7 @@ from cogs.core.ballots import timing
 from cogs.core.holdings import rules as holdings
 from cogs.core.holdings import things
 from cogs.core.holdings.defining import NEW_NAME, define_priced_item, read_prices
-from cogs.core.holdings.market import Use, Uses
+from cogs.core.holdings.market import Use, Uses, repriced
 from cogs.core.holdings.things import amount_of
 from cogs.core.holdings.trades import Bundle, read_bundle
 from cogs.core.standing.blocks import is_titled
@@ -239,17 +239,40 @@ def _take(defined: Defined, game: Game, player: Player, /, **inputs: Any) -> str
     given = listing(f"{escape(name)} {shown(name, value)}" for name, value in inputs.items())
     deed = f"takes the action {echo(defined.name)}" + (f", with {given}" if given else "")
     variables = {"player": player, **{name: each.blank for name, each in defined.inputs.items()}, **inputs}
-    cost = _cost(game, defined, variables)
-    deed += f", for {listing(amount_of(*each) for each in cost.items())}" if cost else ""
+    cost = _charged(game, defined, player, _cost(game, defined, variables))
+    payments = (holdings.Transfer(*each, player, None, holdings.Cause.CHOICE) for each in cost.items())
+    # An `instead` block may take some other amount.
+    how = "priced at" if any(interventions.would_be_replaced(game, each) for each in payments) else "for"
+    deed += f", {how} {listing(amount_of(*each) for each in cost.items())}" if cost else ""
     return carry_out(game, defined, deed, cost, variables)
 
 
+COSTS = standing.formula(
+    "each action costs {value}",
+    "each action costs price - 1",
+    "number",
+    action="text",
+    player="player",
+    price="number",
+    quantity=things.QUANTITY,
+    item=things.ITEM,
+)
+
+
+def _charged(game: Game, defined: Defined, player: Player, listed: Bundle) -> Bundle:
+    """Return an action's listed cost, as the prevailing `each action costs` formula changes it for this player."""
+    cost = {}
+    for thing, price in listed.items():
+        paid_in = {"item": thing, "quantity": None} if thing.item else {"item": None, "quantity": thing}
+        offers = decide(game, COSTS, False, action=defined.name, player=player, price=price, **paid_in)
+        cost[thing] = repriced(game, offers, defined.rule, thing, price)
+    return {thing: due for thing, due in cost.items() if due}
+
+
 def _cost(game: Game, defined: Defined, variables: dict[str, Any]) -> Bundle:
-    """Return what the action costs this time, or refuse if that can't be worked out or is below 0."""
+    """Return the action's listed cost this time, or refuse if that can't be worked out or is below 0."""
     if defined.price is None:
-        # A currency may have been made whole since the cost was set.
-        fixed = defined.fields.get("cost", {})
-        return {thing: Fraction(math.ceil(due)) if thing.whole else due for thing, due in fixed.items()}
+        return dict(defined.fields.get("cost", {}))
     try:
         with isolation.running(game, defined.rule, standing=False):
             frame = frame_of(game, variables)
