@@ -126,7 +126,7 @@ PLAIN = {
     ),
     "join": PlainFunction((LIST + "text", "text"), "text", "{}, joined by {}", lambda _, *given: texts.join(*given)),
     "replace": PlainFunction(
-        ("text",) * 3, "text", "{}, with each {} replaced by {}", lambda _, *given: texts.replace(*given)
+        ("text",) * 3, "text", "{}, with {} replaced throughout by {}", lambda _, *given: texts.replace(*given)
     ),
     "date": PlainFunction(("number",) * 3, TIME, "the date with year {}, month {} and day {}", times.date),
     **{part: _date_part(part) for part in ("year", "month", "day", "hour")},

@@ -26,7 +26,7 @@ from bot.engine.traits import Type
 from bot.text.markdown import echo
 from bot.text.names import pinning_names
 from bot.text.refusal import Absent, OutOfSteps, Refusal
-from models import Rule
+from models import Rule, Thing
 
 #: Statements that start with these words edit a rule's text.
 AMENDING = {"reword", "append", "replace", "insert", "delete", "strike", "amend", "in"}
@@ -330,12 +330,16 @@ class _Script:
             return names, len(game.lines), len(self.applied.obstacles)
 
         before, known = traces(), len(words)
+        terms = {each: values.quantity_in_words(each) for each in game.state.all(Thing) if not each.item}
         self._run_node(node)
         own, words[known:], after = words[known:], [], traces()
         # A declaration announces whatever it changes.
         if after == before:
             return replacement.STAYS, own
-        return (replacement.NEW if after[0] > before[0] else replacement.CHANGED), own
+        if after[0] > before[0]:
+            return replacement.NEW, own
+        own += [f"  **Was:** {was}" for each, was in terms.items() if was != values.quantity_in_words(each)]
+        return replacement.CHANGED, own
 
     def _run_or_note_obstacle(self, work: Callable[[], None], words: tuple[str, ...]) -> None:
         if not self.rehearsal or words[0] in {"let", "create"}:

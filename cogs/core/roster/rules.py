@@ -192,12 +192,12 @@ def hand_over(game: Game, player: Player, user_id: int, name: str) -> None:
     game.hooks.report(CardsOutdated())
 
 
-def unseat(game: Game, player: Player) -> None:
+def unseat(game: Game, player: Player, *, is_removed: bool = False) -> None:
     """Remove a player: announce it, report `Leaving`, delete their traits and timers, and report `Left`.
 
     Leaving must never pay, so they keep what is `lasting`, their history, and the values that players' rules gave them.
     """
-    game.say(f"{who(player)} leaves the game.")
+    game.say(f"{who(player)} {'is removed from' if is_removed else 'leaves'} the game.")
     game.hooks.report(Leaving(player))
     game.hooks.settle()
     stand_down(game, player)

@@ -163,7 +163,7 @@ def remove_player(game: Game, player: Player) -> None:
         if player.seat:
             if not exempt:
                 game.hooks.insist(Act("leave", roster.leave, player, {}, game.law.rule_for(roster.leave.scope)))
-            roster.unseat(game, player)
+            roster.unseat(game, player, is_removed=True)
 
     _postpone(game, who(player), "be removed from the game", remove)
 

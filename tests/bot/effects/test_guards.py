@@ -95,7 +95,7 @@ def test_a_proposal_cannot_strip_a_rules_guard_and_repeal_it(table, strip):
 @pytest.mark.parametrize(
     ("event", "work", "sign"),
     [
-        ("a player leaves", "remove Dev from the game", "Dev leaves the game"),
+        ("a player leaves", "remove Dev from the game", "Dev is removed from the game"),
         ("the game is paused", "pause the game", "The game is paused, until"),
         ("a player joins", 'reserve a seat for "Eve"', "Eve joins"),
     ],

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from models import Proposal
+
 SHOP = 'item "Pie"; cost: 1 point; sells for: 1 point; when used; target loses 1 point; end; end'
 
 
@@ -113,3 +115,11 @@ def test_comparing_a_name_with_a_kept_text_draws_a_warning(table):
         "the game has kept, which is text; when a player votes, if player's name = kept; player gains 1 point; end"
     )
     assert "player named(text)" in table.do("Ann", "propose", kind="state", title="Kept", effects=effects)
+
+
+def test_a_proposal_that_changes_a_quantitys_terms_shows_what_they_were(table):
+    table.apply('enact "Crops." titled "Crops"; each player has wheat, starting at 7, untradable')
+    effects = 'for rule "Crops"; each player has wheat, starting at 2, tradable; end'
+    table.propose("Ann", kind="state", title="Free trade", effects=effects)
+    words = table.look(lambda game: game.state.all(Proposal)[0].gist)
+    assert "starting at 7" in words.partition("**Was:**")[2]
