@@ -11,16 +11,24 @@ from typing import Any
 from lark import Token, Tree
 
 from bot.effects import costs, times, values
-from bot.effects.check import commas, constants, dice_notation, functions, interpolation, name_lookup, readings
+from bot.effects.check import (
+    commas,
+    comparisons,
+    constants,
+    dice_notation,
+    functions,
+    interpolation,
+    name_lookup,
+    readings,
+)
 from bot.effects.check.checker import Checker
+from bot.effects.check.comparisons import ordered, usual_sign
 from bot.effects.check.compiled import Binding, Expression, Frame, quoted
 from bot.effects.check.readings import is_quoted
 from bot.effects.parse.plain_english import LACKING, in_signs
 from bot.effects.parse.syntax import SHORT, Mistake, Phrase, verbatim
-from bot.effects.run_state import run_state
 from bot.effects.times import LENGTH, TIME
 from bot.effects.values import LIST
-from bot.effects.variables import with_leavers
 from bot.engine.traits import Type
 from bot.text.markdown import echo
 from bot.text.names import fold
@@ -41,21 +49,6 @@ _MIXED = {
     (LENGTH, "/", LENGTH): "number",
     ("number", "*", LENGTH): LENGTH,
 }
-_COMPARISONS = {
-    "<": (operator.lt, "is under"),
-    "<=": (operator.le, "is at most"),
-    ">": (operator.gt, "is over"),
-    ">=": (operator.ge, "is at least"),
-    "=": (operator.eq, "is"),
-    "!=": (operator.ne, "is not"),
-}
-_OF_TIMES = {"<": "is before", "<=": "is no later than", ">": "is after", ">=": "is no earlier than"}
-_NICKNAMES_CHANGE = (
-    "A player's `name` stops matching when they change their nickname. Compare the players themselves, or find one "
-    "with `player named(text)`, which knows former names."
-)
-_NO_ORDER = " To put texts in order, use `alphabetical(…)`."
-_SPELLINGS = {"×": "*", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "is": "=", "is not": "!="}
 
 
 def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> Expression:
@@ -63,7 +56,7 @@ def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> 
     # A statement may be parsed once for each way to read it.
     checker.game.hooks.step(len(phrase) // 4 if len(phrase) > SHORT else 0)
     try:
-        return _TreeChecker(checker, phrase).check(phrase.tree(), wanted)
+        return TreeChecker(checker, phrase).check(phrase.tree(), wanted)
     except Mistake:
         # A player's name may hold any signs, or be one of the game's own words.
         if (
@@ -82,14 +75,14 @@ def _in_plain_english(checker: Checker, phrase: Phrase, wanted: Type | None) -> 
     if requoted := readings.with_names_quoted(checker, phrase):
         phrase = requoted
         with suppress(Mistake):
-            return _TreeChecker(checker, phrase).check(phrase.tree(), wanted)
+            return TreeChecker(checker, phrase).check(phrase.tree(), wanted)
     owners = ("player", "proposal", "rule", *checker.symbols.kinds) if {"is", "are", "isn"} & {*phrase.words} else ()
     known = (value for owner in owners for value in checker.symbols.values(owner) if value.type == "yes/no")
     flags = {fold(name) for value in known for name in value.names}
     for lacking in LACKING if "no" in phrase.words else LACKING[:1]:
         with suppress(Mistake):
             if signs := in_signs(phrase, flags, lacking):
-                return _TreeChecker(checker, signs).check(signs.tree(), wanted)
+                return TreeChecker(checker, signs).check(signs.tree(), wanted)
     return None
 
 
@@ -97,7 +90,7 @@ def place(checker: Checker, phrase: Phrase) -> Expression:
     """Check the target of a statement such as `set`. The target may be a secret even where secrets can't be read."""
     try:
         tree = phrase.tree()
-        found = _TreeChecker(checker, phrase, written=tree).check(tree)
+        found = TreeChecker(checker, phrase, written=tree).check(tree)
     except Mistake:
         if requoted := readings.with_names_quoted(checker, phrase):
             return place(checker, requoted)
@@ -108,7 +101,7 @@ def place(checker: Checker, phrase: Phrase) -> Expression:
 def value_of_any_type(checker: Checker, phrase: Phrase) -> Expression:
     """Check an expression of whatever type. Quoted words that name nothing are taken as text."""
     try:
-        return _TreeChecker(checker, phrase).check_or_text(phrase.tree(), any_type=True)
+        return TreeChecker(checker, phrase).check_or_text(phrase.tree(), any_type=True)
     except Mistake:
         if found := _in_plain_english(checker, phrase, None):
             return found
@@ -123,13 +116,9 @@ def holds_for(test: Expression, frame: Frame, name: str, item: Any) -> bool:
         return False
 
 
-def _sign(token: str) -> str:
-    return _SPELLINGS.get(fold(token), fold(token))
-
-
 @dataclass
 class _Argument:
-    parent: "_TreeChecker"
+    parent: "TreeChecker"
     node: Tree[Token]
     #: Its type, if that is settled whatever the function would take.
     kind: Type | None = None
@@ -139,7 +128,7 @@ class _Argument:
         return readings.item_name(self.parent.checker, source.node, self.node, usual)
 
     def is_a_call_to(self, function: str) -> bool:
-        return self.node.data == "call" and readings.bare_name(self.node.children[0]) == function
+        return readings.is_a_call_to(self.node, function)
 
     def doubt_unless_it_varies(self, noun: str, problem: str) -> None:
         """Refuse this argument in new effects if it neither names `noun` nor throws dice."""
@@ -149,7 +138,7 @@ class _Argument:
 
     def check(self, wanted: Type | None = None, **variables: Type) -> Expression:
         wanted = wanted or self.kind
-        inner = _TreeChecker(self.parent.checker.inside(variables), self.parent.phrase) if variables else self.parent
+        inner = TreeChecker(self.parent.checker.inside(variables), self.parent.phrase) if variables else self.parent
         return (inner.check(self.node, wanted) if wanted else inner.check_or_text(self.node)).within(self.within)
 
     def quoted(self) -> Phrase:
@@ -158,8 +147,11 @@ class _Argument:
         return self.parent.phrase.within(*self.parent.inside_quotes(self.node))
 
 
-class _TreeChecker:
+class TreeChecker:
     """This checks an expression's tree. It has a method named after each kind of node in `grammar.lark`."""
+
+    compare, among = comparisons.compare, comparisons.among
+    logic, negate = comparisons.logic, comparisons.negate
 
     def __init__(self, checker: Checker, phrase: Phrase, written: Tree[Token] | None = None) -> None:
         self.written = written
@@ -265,14 +257,14 @@ class _TreeChecker:
         return dice_notation.check(self.checker, dice)
 
     def arithmetic(self, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
-        binding = Binding.SUM if _sign(sign) in "+-" else Binding.PRODUCT
-        first, second = self.ordered(left, within=binding), self.ordered(right, within=binding + 1)
+        binding = Binding.SUM if usual_sign(sign) in "+-" else Binding.PRODUCT
+        first, second = ordered(self, left, within=binding), ordered(self, right, within=binding + 1)
         plain = first.type == second.type == "number"
-        kind = "number" if plain else _MIXED.get((first.type, _sign(sign), second.type))
+        kind = "number" if plain else _MIXED.get((first.type, usual_sign(sign), second.type))
         if kind is None:
             problem = f"`{sign}` can't join {values.a(first.type)} and {values.a(second.type)}."
             raise Refusal(f"{problem} Write a length of time like `3 days`.")
-        apply = _ARITHMETIC[_sign(sign)]
+        apply = _ARITHMETIC[usual_sign(sign)]
         if apply is operator.truediv and constants.is_zero(self.checker, right, second):
             self.checker.doubts.append(self.mistake(right, "That divides by zero."))
 
@@ -281,156 +273,12 @@ class _TreeChecker:
             if apply is operator.truediv and not b:
                 raise Refusal("That divides by zero.")
             result = bounded(apply(times.operand(first.type, a), times.operand(second.type, b)))
-            frame.last_sum = (a, _SIGNS[_sign(sign)], b, result) if plain else None
+            frame.last_sum = (a, _SIGNS[usual_sign(sign)], b, result) if plain else None
             return result
 
-        words = f"{first.words} {_SIGNS[_sign(sign)]} {second.words}"
+        words = f"{first.words} {_SIGNS[usual_sign(sign)]} {second.words}"
         pace = apply(first.pace, second.pace) if binding == Binding.SUM else 0
         return Expression(kind, work_out, words, binding=binding, pace=pace)
-
-    def ordered(self, node: Tree[Token], *, within: int) -> Expression:
-        """Check a node that must be a number, a time or a length of time."""
-        found = self.check(node, within=within)
-        if found.type not in values.ORDERED:
-            problem = f"{echo(self.text(node))} is {values.a(found.type)}, but a number is needed here."
-            problem += _NO_ORDER if found.type == "text" else ""
-            raise self.mistake(node, problem)
-        return found
-
-    def compare(self, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
-        apply, words = _COMPARISONS[_sign(sign)]
-        equality = _sign(sign) in {"=", "!="}
-        if not equality and is_quoted(left) and not readings.type_named(self.checker, self.text(left), quoted=True):
-            raise self.mistake(left, f"{echo(fold(self.text(left)))} is text, but a number is needed here.{_NO_ORDER}")
-        if equality and readings.prefers_text(self.checker, left) and not is_quoted(right) and not self.is_empty(right):
-            second = self.check(right, within=Binding.PHRASE)
-            first = self.check(left, "text" if second.type == "text" else None, within=Binding.PHRASE)
-            self.check_fits(right, second, self.widest(first.type))
-        else:
-            first = self.check(left, within=Binding.PHRASE) if equality else self.ordered(left, within=Binding.PHRASE)
-            if equality and self.is_empty(right, first.type):
-                return self.emptiness(first, wanted=_sign(sign) == "=")
-            if equality and first.type in values.BLANKS and self.is_nothing(right):
-                blank = values.BLANKS[first.type]
-                second = Expression(first.type, lambda _: blank, values.show(self.game, first.type, blank))
-            else:
-                second = self.check(right, self.widest(first.type), within=Binding.PHRASE)
-        self.doubt_if_never(first, right)
-        if first.is_nickname != second.is_nickname and _NICKNAMES_CHANGE not in self.checker.cautions:
-            self.checker.cautions.append(_NICKNAMES_CHANGE)
-        words = _OF_TIMES.get(_sign(sign), words) if first.type == TIME else words
-        same = values.comparable if first.type == "text" else lambda value: value
-        margin, target, value = {">": " + 1", "<": " - 1"}.get(_sign(sign), ""), self.text(left), self.text(right)
-        setting = f"set {target} to {value}{margin}" if self.is_stored(left, first) else ""
-        setting = setting or (f"set {value} to {target}" if not margin and self.is_stored(right, second) else "")
-        if _sign(sign) == "<" and first.type == "number" and self.is_stored(right, second):
-            # Lowering the smaller side could take a count below 0, where play never does.
-            setting = f"set {value} to {target} + 1"
-        pace = 0 if equality else first.pace - second.pace
-
-        def run(frame: Frame) -> bool:
-            a, b = first.look_up(frame), second.look_up(frame)
-            holds = bool(apply(same(a), same(b)))
-            if pace and holds != apply(pace, 0) and not self.checker.may_hold_secrets(frame.game):
-                # A test such as `>` has yet to change at the moment when its sides are equal.
-                state, wait = run_state(frame.game), (b - a) / pace + (apply(0, 0) == holds)
-                state.next_change = min(wait, state.next_change or wait)
-            return holds
-
-        return Expression(
-            "yes/no",
-            run,
-            f"{first.words} {words} {second.words}",
-            binding=Binding.TEST,
-            figures=(first, second) if first.type in values.ORDERED else (),
-            remedies=("", setting) if _sign(sign) == "!=" else (setting, ""),
-        )
-
-    def doubt_if_never(self, value: Expression, node: Any) -> None:
-        """Refuse new effects that compare a value with a quoted text which it can never be."""
-        if value.never and is_quoted(node) and (problem := value.never(self.game, self.text(node)[1:-1])):
-            self.checker.doubts.append(self.phrase.mistake(problem))
-
-    def is_nothing(self, node: Tree[Token]) -> bool:
-        """Return whether a node is the word `nothing`, and not a player's own value of that name."""
-        return readings.bare_name(node) == "nothing" and readings.type_named(self.checker, "nothing") == values.NOTHING
-
-    def is_empty(self, node: Tree[Token], kind: Type | None = None) -> bool:
-        """Return whether a node is the word `empty`, and not a player's own value of that name and of type `kind`."""
-        if kind and (kind == "text" or kind.startswith(LIST)) and self.is_nothing(node):
-            return True
-        if readings.bare_name(node) != "empty":
-            return False
-        own = readings.type_named(self.checker, "empty")
-        return own is None or (kind is not None and not values.fits(self.game, own, self.widest(kind)))
-
-    def emptiness(self, tested: Expression, *, wanted: bool) -> Expression:
-        if tested.type != "text" and not tested.type.startswith(LIST):
-            instead = " Write `is nobody` or `is nothing`." if values.is_row(tested.type) else ""
-            raise Refusal(f"Only a list or text can be empty, and this is {values.a(tested.type)}.{instead}")
-
-        def run(frame: Frame) -> bool:
-            found = tested.run(frame)
-            return (not (fold(found) if tested.type == "text" else found)) is wanted
-
-        return Expression("yes/no", run, f"{tested.words} is {'' if wanted else 'not '}empty", binding=Binding.TEST)
-
-    def among(self, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
-        # Each side is checked once, since nested tests would otherwise double the work at every level.
-        many, wanted = self.check(right, within=Binding.PHRASE), "not" not in sign.lower()
-        is_text = is_quoted(left) and many.type == LIST + "text"
-        kind = "text" if is_text else readings.type_if_wanted(self.checker, left)
-        one = self.check(left, kind, within=Binding.PHRASE)
-        self.check_fits(right, many, LIST + self.widest(one.type))
-        words = f"{one.words} is {'' if wanted else 'not '}among {many.words}"
-        for each in right.children[1:] if _Argument(self, right).is_a_call_to("list") else ():
-            self.doubt_if_never(one, each)
-        # Otherwise a list of banned players could never be seen to hold the one who asks to come back.
-        seen = with_leavers if readings.bare_name(left) == "former player" else lambda items: items
-
-        def run(frame: Frame) -> bool:
-            return (values.position(one.look_up(frame), seen(many.run(frame))) is not None) is wanted
-
-        edits = f"add {self.text(left)} to {self.text(right)}", f"remove {self.text(left)} from {self.text(right)}"
-        remedies = ("", "") if not self.is_stored(right, many) else edits if wanted else edits[::-1]
-        return Expression("yes/no", run, words, binding=Binding.TEST, remedies=remedies)
-
-    def widest(self, kind: Type) -> Type:
-        lent = self.game.library.types.get(kind)
-        return (lent and lent.wider) or kind
-
-    def logic(self, _node: Tree[Token], left: Tree[Token], word: Token, right: Tree[Token]) -> Expression:
-        def side(node: Any) -> Expression:
-            # In English, "and" binds no tighter than "or", so only a run of the same word goes without brackets.
-            is_a_run = node.data == "logic" and node.children[1].type == word.type
-            return self.check(node, "yes/no", within=Binding.LOGIC if is_a_run else Binding.TEST)
-
-        first, second = side(left), side(right)
-        words = f"{first.words} {word.lower()} {second.words}"
-        decisive = word.type == "OR"
-
-        def run(frame: Frame) -> bool:
-            try:
-                if bool(first.run(frame)) is decisive:
-                    return decisive
-            except Absent:
-                # A test about nobody has no answer, but the other side may settle the whole without it.
-                if self.checker.is_after_first_release and bool(second.run(frame)) is decisive:
-                    return decisive
-                raise
-            return bool(second.run(frame))
-
-        parts = () if decisive else (first.parts or (first,)) + (second.parts or (second,))
-        figures = first.figures + second.figures
-        remedies = (first.remedies[0] or second.remedies[0]) if decisive else "", ""
-        return Expression("yes/no", run, words, parts=parts, figures=figures, binding=Binding.LOGIC, remedies=remedies)
-
-    def negate(self, _node: Tree[Token], _word: Token, operand: Tree[Token]) -> Expression:
-        inner = self.check(operand, "yes/no", within=Binding.TEST)
-        words = inner.denial or f"it is not so that {inner.words}"
-        opposite = Expression("yes/no", lambda frame: not inner.run(frame), words, figures=inner.figures)
-        binding = Binding.TEST if inner.denial else Binding.NEGATION
-        return replace(opposite, binding=binding, remedies=inner.remedies[::-1])
 
     def where(self, _node: Tree[Token], source: Tree[Token], _word: Token, test: Tree[Token]) -> Expression:
         """Check a filter. Its test calls each item by the name of its type: `players where player's seat > 2`."""
@@ -446,7 +294,7 @@ class _TreeChecker:
             problem = "A former player's own values can't be read, so this would match nobody."
             advice = "Keep the value in a table, such as `the game has mark(player)`, which can."
             self.checker.doubts.append(self.mistake(test, f"{problem} {advice}"))
-        condition = _TreeChecker(self.checker.inside({name: kind}), self.phrase).check(test, "yes/no")
+        condition = TreeChecker(self.checker.inside({name: kind}), self.phrase).check(test, "yes/no")
 
         def pick(frame: Frame) -> list[Any]:
             return [each for each in many.run(frame) if holds_for(condition, frame, name, each)]

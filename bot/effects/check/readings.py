@@ -78,6 +78,10 @@ def type_named(checker: Checker, typed: str, *, quoted: bool = False) -> Type | 
         return None
 
 
+def is_a_call_to(node: Any, function: str) -> bool:
+    return bool(node.data == "call" and bare_name(node.children[0]) == function)
+
+
 def type_if_wanted(checker: Checker, node: Any) -> Type | None:
     """Return the type of a bare name that is a value only where its type is asked for, as a quantity's is."""
     name, game = bare_name(node), checker.game

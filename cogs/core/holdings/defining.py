@@ -23,7 +23,8 @@ from bot.api import (
 )
 from bot.api.effects import already_defined, interventions, read_name, standing_effects, values
 from cogs.core.holdings import market, things
-from cogs.core.holdings.rules import fit_to_terms, hand_out_start, held, holdings
+from cogs.core.holdings.rules import held, holdings
+from cogs.core.holdings.start_and_leave import fit_to_terms, hand_out_start
 from cogs.core.holdings.terms import doubt_a_formula, read_terms, refuse_formulas, stated_terms, with_defaults
 from cogs.core.holdings.things import ITEM, QUANTITY, THING
 from cogs.core.holdings.trades import Bundle, read_bundle

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 from bot.api import (
     Absent,
@@ -14,7 +14,6 @@ from bot.api import (
     Fact,
     Game,
     LawChanged,
-    Option,
     Order,
     RuleChanged,
     Tick,
@@ -28,27 +27,24 @@ from bot.api import (
     who,
 )
 from bot.api.effects import (
-    LIST,
     Defined,
     answers,
-    check_bypass,
     frame_of,
     from_first_release,
     isolation,
     schedules,
-    sentence,
     times,
 )
 from cogs.core.offices.rules import offices
 from cogs.core.roster.rules import Joined, Leaving, Left, Statuses, active_humans
-from cogs.core.standing.blocks import check_unguarded, declared, declarer, definitions, in_effect, is_titled, key_named
+from cogs.core.standing.blocks import declared, declarer, in_effect, is_titled
 from models import Player, Prompt
 from models.offices import Office
 
 ABSTAIN = "(abstain)"
 SHORTEST_TERM = timedelta(hours=1)
 #: How soon an office that could not be filled is tried again.
-_RETRY = timedelta(days=1)
+RETRY = timedelta(days=1)
 _USUAL_ELECTION = timedelta(days=2)
 
 succession = offices.timer("succession", "An office passes on", Tick.EXPIRY)
@@ -93,7 +89,7 @@ def last_holder_of(game: Game, office: Office) -> Player | None:
     return holder_of(game, office) or _vacated_by.get(game, office)
 
 
-def _held_since(_game: Game, office: Office) -> Any:
+def held_since(_game: Game, office: Office) -> Any:
     return times.of_moment(office.since) if office.since else times.NEVER
 
 
@@ -102,7 +98,7 @@ def _values(name: str) -> Iterable[Value]:
     key = fold(name)
 
     def since(game: Game, _owner: None) -> Any:
-        return _held_since(game, row_of(game, key))
+        return held_since(game, row_of(game, key))
 
     def backdate(game: Game, _owner: None, time: Fraction) -> None:
         row_of(game, key).since = times.as_moment(game, time)
@@ -154,35 +150,6 @@ _deposed: Trait[Player | None] = offices.trait("deposed", "player", None, of=TYP
 resigned_by: Trait[Player | None] = offices.trait("resigned by", "player", None, of=TYPE, lent=False)
 
 
-@offices.values("game")
-def the_offices(_game: Game) -> Iterable[Value]:
-    def defined(game: Game, _owner: None) -> list[Office]:
-        return [office for office in game.state.all(Office) if is_titled(game, OFFICE, office.key)]
-
-    yield Value(("offices",), LIST + TYPE, defined, listed=False, gives_way=True)
-
-
-@offices.values(TYPE)
-def an_offices_parts(_game: Game) -> Iterable[Value]:
-    def hand_over(game: Game, office: Office, player: Player | None) -> None:
-        if (defined := definitions(game, OFFICE).get(office.key)) is None:
-            raise Absent(f"{escape(office.name)} is no longer an office.")
-        check_bypass(game, defined.rule)
-        appoint(game, office, player)
-
-    yield Value(("holder",), "player", holder_of, hand_over, narrates=True)
-    yield Value(("last holder",), "player", last_holder_of)
-    yield Value(("since",), times.TIME, _held_since)
-    yield Value(("name",), "text", lambda _, office: office.name)
-
-
-def _names(game: Game, _player: Player | None) -> Iterable[Option]:
-    return [Option(each.name, each.name) for each in definitions(game, OFFICE).values()]
-
-
-Named = Annotated[str, Arg("An office", lambda game, typed: key_named(game, OFFICE, typed), _names)]
-
-
 def _fills_itself(defined: Defined) -> bool:
     return "successor" in defined.formulas or "election" in defined.fields
 
@@ -199,7 +166,7 @@ def _schedule_succession(game: Game, office: Office, defined: Defined, *, vacanc
         succession.start(game, office, wait)
 
 
-def _carry_on(game: Game, office: Office, defined: Defined, *, vacancy: timedelta) -> None:
+def carry_on(game: Game, office: Office, defined: Defined, *, vacancy: timedelta) -> None:
     """Go on after an election that chose nobody. One that was called early does not lengthen the holder's term."""
     if office.holder_id and succession.row(game, office):
         return
@@ -234,7 +201,7 @@ def appoint(game: Game, office: Office, player: Player | None, *, is_new: bool =
     defined = in_effect(game, OFFICE, office.key)
     if defined:
         # If a rule empties the office as soon as it is filled, retrying at once would loop for ever at one instant.
-        _schedule_succession(game, office, defined, vacancy=_RETRY if office.since == game.clock else timedelta(0))
+        _schedule_succession(game, office, defined, vacancy=RETRY if office.since == game.clock else timedelta(0))
     if player is not before:
         office.since = game.clock
         if player and is_new and defined and defined.body:
@@ -254,21 +221,21 @@ def choose_a_successor(game: Game, office_id: int) -> None:
     if defined is None or election.open(game, office):
         return
     if "election" in defined.fields and "successor" not in defined.formulas:
-        if not _call_an_election(game, office, defined):
-            succession.start(game, office, _RETRY)
+        if not call_an_election(game, office, defined):
+            succession.start(game, office, RETRY)
         return
     rule = defined.formulas.get("successor")
     heir = isolation.worked_out(game, defined.rule, rule, {}) if rule else None
     # Otherwise a resignation would be undone at once, and would earn what `when filled` gives as often as one liked.
     is_back = heir is resigned_by.get(game, office) and not from_first_release(game, defined.rule)
-    if is_back and office.since and game.clock - office.since < _RETRY:
+    if is_back and office.since and game.clock - office.since < RETRY:
         heir = None
     appoint(game, office, heir if heir and heir.seat and _eligible(game, defined, heir) else None, is_new=not is_back)
     if office.holder_id is None:
-        _schedule_succession(game, office, defined, vacancy=_RETRY)
+        _schedule_succession(game, office, defined, vacancy=RETRY)
 
 
-def _call_an_election(game: Game, office: Office, defined: Defined) -> bool:
+def call_an_election(game: Game, office: Office, defined: Defined) -> bool:
     """Open an election among the eligible active players. Return False if there are none."""
     voters = active_humans(game)
     candidates = [player for player in voters if _eligible(game, defined, player)]
@@ -302,87 +269,8 @@ def count_the_election(game: Game, prompt: Prompt) -> None:
     if winner:
         appoint(game, office, winner)
     elif defined := in_effect(game, OFFICE, office.key):
-        _carry_on(game, office, defined, vacancy=timedelta(0) if "successor" in defined.formulas else 7 * _RETRY)
+        carry_on(game, office, defined, vacancy=timedelta(0) if "successor" in defined.formulas else 7 * RETRY)
     game.hooks.report(ElectionEnded(office, winner, tuple(each for each in cast if cast[each] is not None)))
-
-
-def _in_effect_or_absent(game: Game, key: str) -> Defined:
-    defined = in_effect(game, OFFICE, key)
-    if defined is None:
-        raise Absent("The rule of that office is suspended.")
-    return defined
-
-
-def _name(game: Game, key: str) -> str:
-    return escape(row_of(game, key).name)
-
-
-@offices.verb(
-    "hold an election for {office}",
-    "hold an election for Speaker",
-    cost=200,
-    words=lambda game, office: f"An election for {_name(game, office)} begins.",
-)
-def hold_an_election(game: Game, office: Named) -> None:
-    check_unguarded(game, OFFICE, office)
-    row = row_of(game, office)
-    if election.open(game, row):
-        raise Absent(f"An election for {escape(row.name)} is already under way.")
-    if not _call_an_election(game, row, _in_effect_or_absent(game, office)):
-        raise Absent(f"Nobody can stand for {escape(row.name)}.")
-
-
-@offices.verb("nobody becomes {office}", "nobody becomes Speaker")
-def vacate(game: Game, office: Named) -> None:
-    check_unguarded(game, OFFICE, office)
-    appoint(game, row_of(game, office), None)
-
-
-@offices.verb(
-    "{player} becomes {office}",
-    "Ann becomes Speaker",
-    words=lambda game, player, office: sentence(f"{player} becomes {_name(game, office)}"),
-)
-def take_office(game: Game, player: Player, office: Named) -> None:
-    check_unguarded(game, OFFICE, office)
-    appoint(game, row_of(game, office), player)
-
-
-@offices.verb("cancel the election for {office}", "cancel the election for Speaker")
-def cancel_the_election(game: Game, office: Named) -> None:
-    check_unguarded(game, OFFICE, office)
-    row = row_of(game, office)
-    if not election.open(game, row):
-        raise Absent(f"No election for {escape(row.name)} is under way.")
-    prompts.withdraw(game, election.open(game, row)[0])
-    game.say(f"The election for {escape(row.name)} is cancelled.")
-    _carry_on(game, row, _in_effect_or_absent(game, office), vacancy=_RETRY)
-
-
-@offices.event("{office} changes [hands]", HandedOver, holder="player", predecessor="player")
-def _handed_over(_game: Game, fact: HandedOver, office: Named) -> dict[str, Any] | None:
-    return {"holder": fact.holder, "predecessor": fact.predecessor} if fact.office.key == office else None
-
-
-@offices.event("an|any office changes [hands]", HandedOver, office=TYPE, holder="player", predecessor="player")
-def _any_handed_over(_game: Game, fact: HandedOver) -> dict[str, Any]:
-    return {"office": fact.office, "holder": fact.holder, "predecessor": fact.predecessor}
-
-
-@offices.event("an election for {office} begins|starts", ElectionBegan)
-def _election_began(_game: Game, fact: ElectionBegan, office: Named) -> dict[str, Any] | None:
-    return {} if fact.office.key == office else None
-
-
-@offices.event("an election for {office} ends|closes", ElectionEnded, winner="player", voters="list of player")
-def _election_ended(_game: Game, fact: ElectionEnded, office: Named) -> dict[str, Any] | None:
-    return {"winner": fact.winner, "voters": list(fact.voters)} if fact.office.key == office else None
-
-
-@offices.event("a player wins an|the election for {office}", ElectionEnded, player="player")
-def _election_won(game: Game, fact: ElectionEnded, office: Named) -> dict[str, Any] | None:
-    ended = _election_ended(game, fact, office)
-    return {"player": ended["winner"]} if ended and ended["winner"] else None
 
 
 def _reinstate(game: Game, office: Office, defined: Defined) -> bool:

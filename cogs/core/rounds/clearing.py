@@ -22,7 +22,8 @@ from bot.api.effects import decide, isolation, standing_effects, variables, wait
 from cogs.core.ballots.closing import strike
 from cogs.core.ballots.rules import Status, open_proposals
 from cogs.core.holdings import defining, things, trades
-from cogs.core.holdings.rules import Cause, Transfer, held, shift, start_for
+from cogs.core.holdings.rules import Cause, Transfer, held, shift
+from cogs.core.holdings.start_and_leave import start_for
 from cogs.core.offices.tenure import appoint
 from cogs.core.rounds.rules import rounds
 from cogs.core.rulebook.rules import several
