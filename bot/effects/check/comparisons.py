@@ -2,13 +2,14 @@
 
 import operator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lark import Token, Tree
 
 from bot.effects import values
 from bot.effects.check import readings
 from bot.effects.check.compiled import Binding, Expression, Frame
+from bot.effects.check.node_checker import NodeChecker
 from bot.effects.check.readings import is_quoted
 from bot.effects.run_state import run_state
 from bot.effects.times import TIME
@@ -18,9 +19,6 @@ from bot.engine.traits import Type
 from bot.text.markdown import echo
 from bot.text.names import fold
 from bot.text.refusal import Absent, Refusal
-
-if TYPE_CHECKING:
-    from bot.effects.check.expressions import TreeChecker
 
 _COMPARISONS = {
     "<": (operator.lt, "is under"),
@@ -43,7 +41,7 @@ def usual_sign(token: str) -> str:
     return _SPELLINGS.get(fold(token), fold(token))
 
 
-def ordered(tree: "TreeChecker", node: Tree[Token], *, within: int) -> Expression:
+def ordered(tree: NodeChecker, node: Tree[Token], *, within: int) -> Expression:
     """Check a node that must be a number, a time or a length of time."""
     found = tree.check(node, within=within)
     if found.type not in values.ORDERED:
@@ -53,7 +51,7 @@ def ordered(tree: "TreeChecker", node: Tree[Token], *, within: int) -> Expressio
     return found
 
 
-def compare(tree: "TreeChecker", _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
+def compare(tree: NodeChecker, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
     apply, words = _COMPARISONS[usual_sign(sign)]
     equality = usual_sign(sign) in {"=", "!="}
     if not equality and is_quoted(left) and not readings.type_named(tree.checker, tree.text(left), quoted=True):
@@ -103,18 +101,18 @@ def compare(tree: "TreeChecker", _node: Tree[Token], left: Tree[Token], sign: To
     )
 
 
-def _doubt_if_never(tree: "TreeChecker", value: Expression, node: Any) -> None:
+def _doubt_if_never(tree: NodeChecker, value: Expression, node: Any) -> None:
     """Refuse new effects that compare a value with a quoted text which it can never be."""
     if value.never and is_quoted(node) and (problem := value.never(tree.game, tree.text(node)[1:-1])):
         tree.checker.doubts.append(tree.phrase.mistake(problem))
 
 
-def _is_nothing(tree: "TreeChecker", node: Tree[Token]) -> bool:
+def _is_nothing(tree: NodeChecker, node: Tree[Token]) -> bool:
     """Return whether a node is the word `nothing`, and not a player's own value of that name."""
     return readings.bare_name(node) == "nothing" and readings.type_named(tree.checker, "nothing") == values.NOTHING
 
 
-def _is_empty(tree: "TreeChecker", node: Tree[Token], kind: Type | None = None) -> bool:
+def _is_empty(tree: NodeChecker, node: Tree[Token], kind: Type | None = None) -> bool:
     """Return whether a node is the word `empty`, and not a player's own value of that name and of type `kind`."""
     if kind and (kind == "text" or kind.startswith(LIST)) and _is_nothing(tree, node):
         return True
@@ -136,7 +134,7 @@ def _emptiness(tested: Expression, *, wanted: bool) -> Expression:
     return Expression("yes/no", run, f"{tested.words} is {'' if wanted else 'not '}empty", binding=Binding.TEST)
 
 
-def among(tree: "TreeChecker", _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
+def among(tree: NodeChecker, _node: Tree[Token], left: Tree[Token], sign: Token, right: Tree[Token]) -> Expression:
     # Each side is checked once, since nested tests would otherwise double the work at every level.
     many, wanted = tree.check(right, within=Binding.PHRASE), "not" not in sign.lower()
     is_text = is_quoted(left) and many.type == LIST + "text"
@@ -157,12 +155,12 @@ def among(tree: "TreeChecker", _node: Tree[Token], left: Tree[Token], sign: Toke
     return Expression("yes/no", run, words, binding=Binding.TEST, remedies=remedies)
 
 
-def _widest(tree: "TreeChecker", kind: Type) -> Type:
+def _widest(tree: NodeChecker, kind: Type) -> Type:
     lent = tree.game.library.types.get(kind)
     return (lent and lent.wider) or kind
 
 
-def logic(tree: "TreeChecker", _node: Tree[Token], left: Tree[Token], word: Token, right: Tree[Token]) -> Expression:
+def logic(tree: NodeChecker, _node: Tree[Token], left: Tree[Token], word: Token, right: Tree[Token]) -> Expression:
     def side(node: Any) -> Expression:
         # In English, "and" binds no tighter than "or", so only a run of the same word goes without brackets.
         is_a_run = node.data == "logic" and node.children[1].type == word.type
@@ -189,7 +187,7 @@ def logic(tree: "TreeChecker", _node: Tree[Token], left: Tree[Token], word: Toke
     return Expression("yes/no", run, words, parts=parts, figures=figures, binding=Binding.LOGIC, remedies=remedies)
 
 
-def negate(tree: "TreeChecker", _node: Tree[Token], _word: Token, operand: Tree[Token]) -> Expression:
+def negate(tree: NodeChecker, _node: Tree[Token], _word: Token, operand: Tree[Token]) -> Expression:
     inner = tree.check(operand, "yes/no", within=Binding.TEST)
     words = inner.denial or f"it is not so that {inner.words}"
     opposite = Expression("yes/no", lambda frame: not inner.run(frame), words, figures=inner.figures)

@@ -24,6 +24,7 @@ from bot.effects.check import (
 from bot.effects.check.checker import Checker
 from bot.effects.check.comparisons import ordered, usual_sign
 from bot.effects.check.compiled import Binding, Expression, Frame, quoted
+from bot.effects.check.node_checker import NodeChecker
 from bot.effects.check.readings import is_quoted
 from bot.effects.parse.plain_english import LACKING, in_signs
 from bot.effects.parse.syntax import SHORT, Mistake, Phrase, verbatim
@@ -56,7 +57,7 @@ def expression(checker: Checker, phrase: Phrase, wanted: Type | None = None) -> 
     # A statement may be parsed once for each way to read it.
     checker.game.hooks.step(len(phrase) // 4 if len(phrase) > SHORT else 0)
     try:
-        return TreeChecker(checker, phrase).check(phrase.tree(), wanted)
+        return _TreeChecker(checker, phrase).check(phrase.tree(), wanted)
     except Mistake:
         # A player's name may hold any signs, or be one of the game's own words.
         if (
@@ -75,14 +76,14 @@ def _in_plain_english(checker: Checker, phrase: Phrase, wanted: Type | None) -> 
     if requoted := readings.with_names_quoted(checker, phrase):
         phrase = requoted
         with suppress(Mistake):
-            return TreeChecker(checker, phrase).check(phrase.tree(), wanted)
+            return _TreeChecker(checker, phrase).check(phrase.tree(), wanted)
     owners = ("player", "proposal", "rule", *checker.symbols.kinds) if {"is", "are", "isn"} & {*phrase.words} else ()
     known = (value for owner in owners for value in checker.symbols.values(owner) if value.type == "yes/no")
     flags = {fold(name) for value in known for name in value.names}
     for lacking in LACKING if "no" in phrase.words else LACKING[:1]:
         with suppress(Mistake):
             if signs := in_signs(phrase, flags, lacking):
-                return TreeChecker(checker, signs).check(signs.tree(), wanted)
+                return _TreeChecker(checker, signs).check(signs.tree(), wanted)
     return None
 
 
@@ -90,7 +91,7 @@ def place(checker: Checker, phrase: Phrase) -> Expression:
     """Check the target of a statement such as `set`. The target may be a secret even where secrets can't be read."""
     try:
         tree = phrase.tree()
-        found = TreeChecker(checker, phrase, written=tree).check(tree)
+        found = _TreeChecker(checker, phrase, written=tree).check(tree)
     except Mistake:
         if requoted := readings.with_names_quoted(checker, phrase):
             return place(checker, requoted)
@@ -101,7 +102,7 @@ def place(checker: Checker, phrase: Phrase) -> Expression:
 def value_of_any_type(checker: Checker, phrase: Phrase) -> Expression:
     """Check an expression of whatever type. Quoted words that name nothing are taken as text."""
     try:
-        return TreeChecker(checker, phrase).check_or_text(phrase.tree(), any_type=True)
+        return _TreeChecker(checker, phrase).check_or_text(phrase.tree(), any_type=True)
     except Mistake:
         if found := _in_plain_english(checker, phrase, None):
             return found
@@ -118,7 +119,7 @@ def holds_for(test: Expression, frame: Frame, name: str, item: Any) -> bool:
 
 @dataclass
 class _Argument:
-    parent: "TreeChecker"
+    parent: "_TreeChecker"
     node: Tree[Token]
     #: Its type, if that is settled whatever the function would take.
     kind: Type | None = None
@@ -138,7 +139,7 @@ class _Argument:
 
     def check(self, wanted: Type | None = None, **variables: Type) -> Expression:
         wanted = wanted or self.kind
-        inner = TreeChecker(self.parent.checker.inside(variables), self.parent.phrase) if variables else self.parent
+        inner = _TreeChecker(self.parent.checker.inside(variables), self.parent.phrase) if variables else self.parent
         return (inner.check(self.node, wanted) if wanted else inner.check_or_text(self.node)).within(self.within)
 
     def quoted(self) -> Phrase:
@@ -147,20 +148,13 @@ class _Argument:
         return self.parent.phrase.within(*self.parent.inside_quotes(self.node))
 
 
-class TreeChecker:
+class _TreeChecker(NodeChecker):
     """This checks an expression's tree. It has a method named after each kind of node in `grammar.lark`."""
 
     compare, among = comparisons.compare, comparisons.among
     logic, negate = comparisons.logic, comparisons.negate
 
-    def __init__(self, checker: Checker, phrase: Phrase, written: Tree[Token] | None = None) -> None:
-        self.written = written
-        self.checker = checker
-        self.game = checker.game
-        self.phrase = phrase
-
     def check(self, node: Any, wanted: Type | None = None, *, within: int = 0) -> Expression:
-        """Check a node. Its description gets brackets if it binds less tightly than `within`."""
         self.game.hooks.step()
         try:
             if is_quoted(node) and (wanted == "text" or (not wanted and readings.has_braces(self.checker, node))):
@@ -191,15 +185,6 @@ class TreeChecker:
         pace = 1 if found.type == TIME and readings.bare_name(node) == "now" else found.pace
         return replace(found, type=wanted or found.type, run=metered, source=source, pace=pace).within(within)
 
-    def is_stored(self, node: Tree[Token], found: Expression) -> bool:
-        """Return whether a checked node is a value that `set` can change, and not just a local variable."""
-        return bool(found.assign) and fold(self.text(node)).removeprefix("the ") not in self.checker.variables
-
-    def check_fits(self, node: Tree[Token], found: Expression, wanted: Type | None) -> None:
-        if wanted and not values.fits(self.game, found.type, wanted):
-            problem = f"{echo(self.text(node))} is {values.a(found.type)}, but {values.a(wanted)} is needed here."
-            raise self.mistake(node, problem)
-
     def check_or_text(self, node: Tree[Token], *, any_type: bool = False) -> Expression:
         """Check a node, taking quoted words as text if they name nothing or only an item, or if `is_text` says so."""
         if not is_quoted(node):
@@ -211,15 +196,6 @@ class TreeChecker:
                     return found
         self.checker.pin_as_no_player(self.text(node))
         return self.check(node, "text")
-
-    def mistake(self, node: Tree[Token], problem: str) -> Mistake:
-        return Mistake(self.phrase.source, self.phrase.start + node.meta.start_pos, problem)
-
-    def text(self, node: Tree[Token]) -> str:
-        """Return a node's source. A name is returned without any brackets around it."""
-        if node.data == "name":
-            return " ".join(map(str, node.children))
-        return self.phrase.source[self.phrase.start + node.meta.start_pos : self.phrase.start + node.meta.end_pos]
 
     def inside_quotes(self, node: Any) -> tuple[int, int]:
         string = node.children[0]
@@ -294,7 +270,7 @@ class TreeChecker:
             problem = "A former player's own values can't be read, so this would match nobody."
             advice = "Keep the value in a table, such as `the game has mark(player)`, which can."
             self.checker.doubts.append(self.mistake(test, f"{problem} {advice}"))
-        condition = TreeChecker(self.checker.inside({name: kind}), self.phrase).check(test, "yes/no")
+        condition = _TreeChecker(self.checker.inside({name: kind}), self.phrase).check(test, "yes/no")
 
         def pick(frame: Frame) -> list[Any]:
             return [each for each in many.run(frame) if holds_for(condition, frame, name, each)]
