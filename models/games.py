@@ -175,6 +175,7 @@ class JournalEntry(Base, kw_only=True):
     """An entry records one action or timer: who acted, what was said, and enough to undo it."""
 
     __tablename__ = "journal"
+    __table_args__ = (Index(None, "game_id", "action", "number"),)
     public_columns = "number at action actor_id story topics undone"
     secret_columns = ("detail",)
 

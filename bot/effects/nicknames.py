@@ -12,8 +12,8 @@ from bot.engine.game import Game
 from bot.text.names import fold
 from models import JournalEntry, Player
 
-#: A player's name changes in these journal entries: at their first command under a new one, or as they rejoin.
-_RENAMING = ("recognise", "join")
+#: A player's name changes in these journal entries: at their first command under a new one, or as a seat is taken.
+_RENAMING = ("recognise", "join", "admin.add")
 
 
 class _Renamings(dict[int, list[tuple[int, str, datetime]]]):
@@ -21,17 +21,20 @@ class _Renamings(dict[int, list[tuple[int, str, datetime]]]):
 
 
 def _given_up(game: Game) -> list[tuple[int, str, datetime]]:
-    """Return each name that was given up, oldest first, between its player's id and when that happened.
+    """Return (player's id, name, when it was given up) for each former name, oldest first.
 
     They are read from the journal, so that there is no second copy to erase when someone asks to be forgotten.
     """
     known, latest = game.scratch(_Renamings), game.record.last_entry
     if latest not in known:
         wanted = JournalEntry.game_id == game.record.id, JournalEntry.action.in_(_RENAMING), ~JournalEntry.undone
-        entries = select(JournalEntry.at, JournalEntry.detail).where(*wanted).order_by(JournalEntry.number)
+        # With ORDER BY, SQLite would go through the whole journal in place of using the index of actions.
+        entries = select(JournalEntry.number, JournalEntry.at, JournalEntry.detail).where(*wanted)
+        # The command that brings a new name is still to be stored, along with the entry that records it.
+        unstored = [(each["number"], each["at"], each["detail"]) for each in game.entries]
         known[latest] = [
             (row_id, earlier["name"], at)
-            for at, detail in game.state.session.execute(entries)
+            for _, at, detail in [*sorted(game.state.session.execute(entries)), *unstored]
             for table, row_id, what, earlier in detail.get("changes", ())
             if table == Player.__tablename__ and what != "added" and "name" in earlier
         ]
