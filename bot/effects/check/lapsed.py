@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from functools import partial
 
 from bot.effects.check import declarations, named_formulas
 from bot.effects.check.checker import Checker
@@ -17,6 +18,8 @@ from bot.text.refusal import Refusal
 from models import RuleVersion
 
 _FIRST_WORD_OF_A_NAME = re.compile(r"\bhas\s+(?:an?\s+)?\W?(\w+)")
+#: This matches each statement that could declare a value.
+_DECLARING = re.compile(r"(?:^|(?<=;))[^\n;]*\b(?:has|kind)\b[^\n;]*", re.IGNORECASE | re.MULTILINE)
 
 
 def with_lapsed_values(game: Game, live: Symbols, source: str) -> Symbols:
@@ -24,20 +27,26 @@ def with_lapsed_values(game: Game, live: Symbols, source: str) -> Symbols:
 
     What such a value held is still stored, until its name is declared again. Changes to it are not announced.
     """
-    work, words = game.state.work, set(re.findall(r"\w+", source.lower()))
+    words = set(re.findall(r"\w+", source.lower()))
     symbols = copy(live)
     symbols.own_values = {of: list(own) for of, own in live.own_values.items()}
-    versions = game.state.query(game.state.select(RuleVersion).where(RuleVersion.effects != ""))
-    seen = set[str]()
-    for version in sorted(versions, key=lambda each: -each.id):
-        if version.effects not in seen and words & set(_FIRST_WORD_OF_A_NAME.findall(version.effects.lower())):
-            for of, value in _declared_in(game, live, version):
-                if symbols.value(of, value.names[0]) is None:
-                    symbols.own_values.setdefault(of, []).append(replace(value, quiet=True))
-        seen.add(version.effects)
-    # What effects are charged must not depend on whether a check was needed.
-    game.state.work = work
+    for version, first_words in game.state.memo("declaring versions", (RuleVersion,), partial(_declaring, game)):
+        if words & first_words:
+            # Each version has its own steps, or a long history would use up those of the block.
+            with game.hooks.counting_apart():
+                for of, value in _declared_in(game, live, version):
+                    if symbols.value(of, value.names[0]) is None:
+                        symbols.own_values.setdefault(of, []).append(replace(value, quiet=True))
     return symbols
+
+
+def _declaring(game: Game) -> list[tuple[RuleVersion, set[str]]]:
+    """Return the latest version to make each set of declarations, newest first, with the first words of their names."""
+    versions = game.state.query(game.state.select(RuleVersion).where(RuleVersion.effects.icontains("has")))
+    latest: dict[tuple[str, ...], RuleVersion] = {}
+    for version in sorted(versions, key=lambda each: -each.id):
+        latest.setdefault(tuple(_DECLARING.findall(version.effects)), version)
+    return [(each, set(_FIRST_WORD_OF_A_NAME.findall(each.effects.lower()))) for each in latest.values()]
 
 
 def _declared_in(game: Game, live: Symbols, version: RuleVersion) -> Iterator[tuple[Owner, Value]]:

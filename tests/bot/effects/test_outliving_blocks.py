@@ -84,3 +84,39 @@ def test_a_block_that_outlives_its_rule_skips_an_edit_of_it(table, edit):
     before = table.has("Ann", "points")
     table.wait(days=1)
     assert table.has("Ann", "points") == before + 5
+
+
+@pytest.mark.sweep
+def test_a_long_history_does_not_use_up_the_steps_of_a_block_that_reads_a_dropped_value(table):
+    table.apply('enact "Pots." as rule 50; the game has pot, starting at 4')
+    table.apply("after 1 day; Ann gains pot points; end")
+
+    def amend_often(game):
+        version = game.law.version(game.law.numbered(50))
+        same = {each.name: getattr(version, each.name) for each in version.__table__.c if "id" not in each.name}
+        for number in range(60):
+            effects = f"the game has pot, starting at 4 + 0 * ({' + '.join(['1'] * 45)} + {number})\n" * 5
+            game.state.add(type(version)(**same | {"effects": effects, "rule_id": version.rule_id}))
+
+    table.change(amend_often)
+    before = table.has("Ann", "points")
+    table.apply("repeal rule 50")
+    table.wait(days=1)
+    assert table.has("Ann", "points") == before + 4
+
+
+def test_a_dropped_secret_stays_secret_in_a_timer_and_an_open_question(table):
+    table.apply(
+        'enact "Codes." as rule 50; the game secretly has code, which is text; set code to "swordfish"\n'
+        'action "Go"; when taken\n'
+        'after 1 day; set code to "{code}x"; Ann gains 1 / (length(code) - 10) points; end\n'
+        'ask Bob "Well?"; option "Yes"; if code = "swordfish"; Bob gains 3 points; end; end; end\n'
+        "end; end"
+    )
+    table.do("Ann", "do", action="Go")
+    table.apply("for rule 50; the game has other; end")
+    before = table.has("Bob", "points")
+    told = table.told(table.answer, Bob="Yes") + table.told(table.wait, days=1)
+    assert table.has("Bob", "points") == before + 3
+    assert "The reason is kept back" in told
+    assert "swordfish" not in told
