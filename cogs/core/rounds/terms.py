@@ -3,6 +3,7 @@
 import re
 
 from bot.api import MAX_TEXT, Game, Refusal, check_length, echo, fold, lawmaking, one_line, terms
+from bot.api.effects import standing_effects
 from cogs.core.rounds.rules import rounds
 from cogs.core.rulebook.rules import several
 from models import Rule, Term
@@ -52,21 +53,31 @@ def rename(game: Game, term: str, word: str) -> None:
     if clashing and fold(new) != fold(renamed.original):
         raise Refusal(f"{echo(new)} already means something in {several(clashing)}. Choose a word that no rule has.")
     # Every guard is asked before any rule changes, since each change has all the rules' effects checked again.
-    renamed.word, fixed = new, [rule for rule in found if not _can_be_amended(game, rule)]
-    changed, words = [rule for rule in found if rule not in fixed], {old: new}
-    with lawmaking.changing(game, "amended", *changed):
-        for rule in changed:
-            rule.title, rule.agreed = terms.swap(rule.title, words), rule.agreed and terms.swap(rule.agreed, words)
-            wording = check_length(terms.swap(game.law.version(rule).wording, words), MAX_TEXT, "A rule")
-            lawmaking.record(game, rule, "amended", wording)
+    renamed.word, words = new, {old: new}
+    changed = [rule for rule in found if _can_be_amended(game, rule)]
+    if standing_effects(game).interventions:
+        # A guard may object to what a rule would then say.
+        with game.trial():
+            _reword(game, changed, words)
+            changed = [rule for rule in changed if _can_be_amended(game, rule, is_made=True)]
+    fixed = [rule for rule in found if rule not in changed]
+    with lawmaking.changing(game, "amended", *changed, rewords=True):
+        _reword(game, changed, words)
     game.say(f"📜 {echo(old)} becomes {echo(new)}" + (f" in {several(changed)}." if changed else "."))
     if fixed:
         game.say(f"The old word stays in {several(fixed)}, which can't be amended.")
 
 
-def _can_be_amended(game: Game, rule: Rule) -> bool:
+def _reword(game: Game, rules: list[Rule], words: dict[str, str]) -> None:
+    for rule in rules:
+        rule.title, rule.agreed = terms.swap(rule.title, words), rule.agreed and terms.swap(rule.agreed, words)
+        wording = check_length(terms.swap(game.law.version(rule).wording, words), MAX_TEXT, "A rule")
+        lawmaking.record(game, rule, "amended", wording)
+
+
+def _can_be_amended(game: Game, rule: Rule, *, is_made: bool = False) -> bool:
     try:
-        lawmaking.check_allowed(game, "amended", rule)
+        lawmaking.check_allowed(game, "amended", rule, is_made=is_made, rewords=not is_made)
     except lawmaking.Barred:
         return False
     return not rule.immutable

@@ -367,3 +367,11 @@ def test_random_play_holds_every_invariant_through_rounds_that_keep_nothing(pres
         played.play(5)
         decree(f"{IN_ROUNDS}; change rounds.keeps to nothing")
         assert played.play(4, lambda: decree("begin the next round")).events["round"] >= 4
+
+
+def test_a_rule_keeps_a_term_if_a_guard_forbids_what_it_would_then_say(table):
+    table.apply('enact "A gnome sits." as rule 50; enact "A gnome sits down to tea." as rule 51')
+    table.apply("forbid when a rule is amended, if length(rule's text) > 28")
+    table.adopt("Rename them.", kind="state", effects='rename the term "gnome" as "hobgoblin"')
+    assert (table.rule(50), table.rule(51)) == ("A hobgoblin sits.", "A gnome sits down to tea.")
+    assert "The old word stays in rule 51" in table.story
