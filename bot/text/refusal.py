@@ -61,6 +61,13 @@ class Absent(Refusal):
     """A statement concerns someone or something that is not there. A standing rule skips it and goes on."""
 
 
+class DividesByZero(Refusal):
+    """A sum divides by zero. Some formulas may, as when they take a share of a total that nobody has any of."""
+
+    def __init__(self) -> None:
+        super().__init__("That divides by zero.")
+
+
 class TooLong(Refusal):
     """A text is over its limit. If `what` is None, the action fills in the name of the option that was too long."""
 

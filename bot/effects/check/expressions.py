@@ -34,7 +34,7 @@ from bot.engine.traits import Type
 from bot.text.markdown import echo
 from bot.text.names import fold
 from bot.text.parsing import bounded, read_number
-from bot.text.refusal import Absent, OutOfSteps, Refusal
+from bot.text.refusal import Absent, DividesByZero, OutOfSteps, Refusal
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
@@ -242,12 +242,12 @@ class _TreeChecker(NodeChecker):
             raise Refusal(f"{problem} Write a length of time like `3 days`.")
         apply = _ARITHMETIC[usual_sign(sign)]
         if apply is operator.truediv and constants.is_zero(self.checker, right, second):
-            self.checker.doubts.append(self.mistake(right, "That divides by zero."))
+            self.checker.doubts.append(self.mistake(right, str(DividesByZero())))
 
         def work_out(frame: Frame) -> Fraction:
             a, b = first.run(frame), second.run(frame)
             if apply is operator.truediv and not b:
-                raise Refusal("That divides by zero.")
+                raise DividesByZero
             result = bounded(apply(times.operand(first.type, a), times.operand(second.type, b)))
             frame.last_sum = (a, _SIGNS[usual_sign(sign)], b, result) if plain else None
             return result

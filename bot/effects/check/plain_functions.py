@@ -17,7 +17,7 @@ from bot.engine.game import Game
 from bot.engine.traits import Type
 from bot.text.names import straighten
 from bot.text.parsing import WEEKDAYS, OutOfRange, bounded
-from bot.text.refusal import Refusal
+from bot.text.refusal import DividesByZero, Refusal
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class PlainFunction:
 
 def _remainder(_game: Game, number: Fraction, divisor: Fraction) -> Fraction:
     if not divisor:
-        raise Refusal("That divides by zero.")
+        raise DividesByZero
     return bounded(number % divisor)
 
 

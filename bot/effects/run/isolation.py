@@ -20,7 +20,7 @@ from bot.engine.vocabulary import Formula, Value
 from bot.storage.state import WORK_PER_STEP
 from bot.text.markdown import shorten
 from bot.text.messages import Message
-from bot.text.refusal import MAX_STEPS, Absent, OutOfSteps, Refusal
+from bot.text.refusal import MAX_STEPS, Absent, DividesByZero, OutOfSteps, Refusal
 from models import GameRow, Pending, Player, Rule
 
 log = logging.getLogger(__name__)
@@ -359,7 +359,7 @@ def _evaluate(
         with _step_budget(game, at_least):
             return expression.run(frame_of(game, variables))
     except Refusal as refusal:
-        is_excused = may_divide_by_zero and "divides by zero" in str(refusal)
+        is_excused = may_divide_by_zero and isinstance(refusal, DividesByZero)
         if not (game.state.readonly or isinstance(refusal, Absent) or is_excused):
             suspend(game, culprit, str(refusal))
         return _FAILED

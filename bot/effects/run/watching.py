@@ -44,7 +44,7 @@ def end_a_part(game: Game) -> None:
 
 
 @clock_test.fires
-def _test_on_the_hour(game: Game, _subject_id: int) -> None:
+def _test_conditions(game: Game, _subject_id: int) -> None:
     game.hooks.defer(ActionOver())
 
 
@@ -57,7 +57,7 @@ def _look_again(game: Game, wait: Fraction | None) -> None:
     """Have `ActionOver` reported after this many seconds, or at the zone's next full hour if that is sooner."""
     due = game.clock.astimezone(game.zone).replace(minute=0, second=0, microsecond=0).astimezone(UTC) + HOUR
     if wait and wait < HOUR.total_seconds():
-        # Only whole minutes are used, so that no rule can wake the game more often than `every minute` does.
+        # Only whole minutes are used, so that no rule can wake the game more often than `after 1 minute` can.
         minutes = ceil((game.clock.second + wait) / 60)
         due = min(due, game.clock.replace(second=0, microsecond=0) + timedelta(minutes=minutes))
     if due < (clock_test.due(game) or due + HOUR):

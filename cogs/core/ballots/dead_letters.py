@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from bot.api import Absent, Game, Refusal, players
+from bot.api import Absent, DividesByZero, Game, Refusal, players
 from bot.api.effects import Expression, deciders_of, isolation, speaks, standing_effects
 from cogs.core.ballots import kinds, language, resolution, schedule, timing
 from cogs.core.ballots.rules import ABSTAIN, NO, YES, Rehearsed, Status, about, ballots
@@ -34,7 +34,7 @@ def _failure(game: Game, test: Expression, words: list[str]) -> Refusal | None:
 
 
 def _divides_by_zero(game: Game, test: Expression, words: list[str]) -> bool:
-    return "divides by zero" in str(_failure(game, test, words))
+    return isinstance(_failure(game, test, words), DividesByZero)
 
 
 def _needing_a_rule(game: Game, old: Collection[str]) -> Iterator[str]:

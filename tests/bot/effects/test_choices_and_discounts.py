@@ -68,3 +68,25 @@ def test_a_claim_of_precedence_can_be_ended(table, claim, ending):
     table.apply(f'action "Relent"; when taken; rule 51 no longer {ending}; end; end')
     table.do("Ann", "do", action="Relent")
     assert f"It {claim} rule 50" not in table.do("Ann", "rule", number=51)
+
+
+def test_the_prevailing_price_of_an_action_counts_and_a_guarded_rule_keeps_its_own(table):
+    table.apply(f"{FEAST}; Ann gains 100 gold")
+    table.apply('enact "Cheap." as rule 50; each action costs price - 20')
+    table.apply('enact "Free." as rule 51; each action costs 0')
+    assert "for 20 gold" in table.told(table.do, "Ann", "do", action="Feast")
+    table.apply(
+        'enact "Dear." as rule 52; forbid when a rule is bypassed, if rule = this rule\n'
+        'action "Dine"; cost: 40 gold; when taken; player gains 1 point; end; end'
+    )
+    assert "for 40 gold" in table.told(table.do, "Ann", "do", action="Dine")
+
+
+def test_a_draw_shows_no_faces_if_its_choices_or_weights_are_secret(table):
+    table.apply(
+        "the game secretly has code, starting at 77; the game has drawn\n"
+        'action "Draw"; when taken; set drawn to random(list(code, 5), list(code - 77, 3)); end; end'
+    )
+    told = table.told(table.do, "Ann", "do", action="Draw")
+    assert "now 5" in told
+    assert "🎲" not in told
