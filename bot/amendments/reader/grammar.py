@@ -43,6 +43,7 @@ _OPENS_A_NEW_RULE = (
 )
 _THE_LIST = (
     r"(?:(?:all|the|its|of|rest|other|following|subsequent|remaining|later) )*(?:list(?: items)?|items)"
+    r"(?: (?:starting )?(?:from|at) (?:1|one)\b(?![.,]\d))?"
     r"(?: (?:accordingly|appropriately|as (?:appropriate|needed|necessary)))?"
 )
 _TESTS = {"exists": "exists?", "contains": "contains?|includes?", "titled": CALLED}

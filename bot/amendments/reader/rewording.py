@@ -138,9 +138,14 @@ class Rewording:
         return max((item for item in self._items if item.start <= span.start and span.end <= item.end), default=span)
 
     def renumber(self, original: str) -> TextChange:
-        """Count from 1 the items of the numbered list that has changed since the rule had its original text."""
+        """Count from 1 the items of the list that has changed since `original`, or else of the only numbered list."""
         were = {original[start:end] for start, end in spans_of(original, "list")}
-        edited = [each for each in spans_of(self.text, "list") if self.text[each.start : each.end] not in were]
+        lists = spans_of(self.text, "list")
+        edited = [each for each in lists if self.text[each.start : each.end] not in were]
+        if not edited:
+            edited = [each for each in lists if _ITEM_NUMBER.match(self.text[each.start : each.end].lstrip())]
+            if edited[1:]:
+                raise Refusal("It has several numbered lists, and I can't tell which to renumber. Give its new text.")
         found = outermost(self._items)
         inside = [item for item in found if len(edited) == 1 and edited[0].start <= item.start < edited[0].end]
         figures = [figure for item in inside if (figure := _ITEM_NUMBER.match(self.text, item.start))]

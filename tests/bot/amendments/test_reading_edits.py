@@ -290,6 +290,13 @@ def test_a_quotation_with_a_hanging_indent_loses_none_of_its_first_line():
     assert changed_texts(proposal)["4"].endswith("\n\n- Spare points go to the host, who keeps them.")
 
 
+@pytest.mark.parametrize("words", ["the list", "the list items from 1"])
+def test_a_rules_only_numbered_list_is_renumbered_without_an_edit(words):
+    book = Book((Entry(1, "1", text="Bring:\n\n- jam\n- figs\n\nThen:\n\n1. sit\n3. sip"),))
+    wanted = book.by_id[1].text.replace("3.", "2.")
+    assert changed_texts(f"In rule 1, renumber {words}.", book) == {"1": wanted}
+
+
 def test_a_new_item_lines_up_with_an_indented_list_and_is_counted_in_it():
     book = Book((Entry(1, "1", text="Do these:\n\n  (1) sit;\n  (2) sip."),))
     proposal = 'Amend rule 1 by adding "(2) pour;" after item (1) and renumbering the list accordingly.'
