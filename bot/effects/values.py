@@ -16,7 +16,7 @@ from bot.engine.hooks import Query
 from bot.engine.timers import TimerKind
 from bot.engine.traits import Owner, Trait, Type
 from bot.engine.vocabulary import Value
-from bot.text.markdown import escape, figure, listing, one_line, plural_of, shorten, unescape, who
+from bot.text.markdown import escape, figure, listing, one_line, plural_of, readable, shorten, unescape, who
 from bot.text.names import fold
 from bot.text.parsing import LONGEST
 from bot.text.refusal import Absent, Refusal
@@ -181,7 +181,7 @@ def show(game: Game, kind: Type, value: Any) -> str:
         case times.Endless() if kind == "number":
             return "endless"
         case Fraction():
-            return figure(value) if kind == "number" else times.show(game, kind, value)
+            return readable(value) if kind == "number" else times.show(game, kind, value)
         case [Thing(item=True), *_]:
             runs = ((each, len([*same])) for each, same in groupby(value))
             return listing(
@@ -223,6 +223,9 @@ def as_text(game: Game, kind: Type, value: Any) -> str:
             return listing(as_text(game, kind.removeprefix(LIST), each) for each in value) or "none"
     if kind in {TIME, LENGTH}:
         return times.show(game, kind, value, plain=True)
+    if kind == "number" and value is not None:
+        # Some of this text is read back as a number, so it is not rounded.
+        return figure(value)
     return value if kind == "text" else unescape(show(game, kind, value))
 
 

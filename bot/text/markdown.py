@@ -133,6 +133,14 @@ def figure(number: Fraction | int) -> str:
     return str(number)
 
 
+def readable(number: Fraction | int) -> str:
+    """Write a number for people to read: as `figure` does if that is short, and otherwise rounded, as in "≈28.243"."""
+    if number.denominator <= 10_000:
+        return figure(number)
+    near = round(number, 4 if abs(number) * 100 >= 1 else 9)
+    return figure(number) if near == number else f"≈{figure(near)}"
+
+
 _IRREGULAR_PLURALS = {
     **{
         noun: noun.removesuffix("e")[:-1] + "ves" for noun in ("knife", "life", "wife", "leaf", "loaf", "thief", "calf")

@@ -27,12 +27,10 @@ class OutOfRange(Refusal):
 
 
 def bounded(number: Fraction) -> Fraction:
-    """Return the number, or refuse it if it is too large or its denominator is."""
+    """Return the number, rounded to nine places if it is too fine to keep exactly. Refuse it if it is too large."""
     if abs(number) > MAX_NUMBER:
         raise OutOfRange(f"That number is too large: the limit is {MAX_NUMBER:,}.")
-    if number.denominator > MAX_NUMBER:
-        raise OutOfRange("That fraction is too fine to keep exactly. Round it.")
-    return number
+    return round(number, 9) if number.denominator > MAX_NUMBER else number
 
 
 def read_number(text: str) -> Fraction:
@@ -42,7 +40,10 @@ def read_number(text: str) -> Fraction:
         raise Refusal(f"{echo(text)} is not a number. Write one like 3, 2.5 or 1/3.")
     if len(text) > 40:
         raise Refusal(f"That number is too large: the limit is {MAX_NUMBER:,}.")
-    return bounded(Fraction(text.replace(",", "")))
+    number = Fraction(text.replace(",", ""))
+    if bounded(number) != number:
+        raise OutOfRange("That fraction is too fine to keep exactly. Round it.")
+    return number
 
 
 def read_figure(text: str) -> Fraction:

@@ -196,6 +196,9 @@ class Table:
         if despite:
             assert despite in reply, reply
             reply = self.press(who, "Propose it as it is")
+        elif "As the game stands, this would fail. Line" in reply:
+            # Many tests are about what becomes of effects that fail.
+            reply = self.press(who, "Propose it as it is")
         posted = re.search(r"Proposal (\d+) is posted", reply)
         if not posted:
             raise Refused(reply)

@@ -52,7 +52,8 @@ def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Express
             part = parts[found.start()]
             value = part.run(frame)
             was_called = value is None and frame.variables.get(name_key(found[1]))
-            words = was_called or values.as_text(frame.game, part.type, value)
+            write = values.show if part.type == "number" else values.as_text
+            words = was_called or write(frame.game, part.type, value)
             is_a_noun = values.is_row(part.type) and part.type != "player"
             return words[:1].upper() + words[1:] if is_a_noun and found.start() in openings else words
 

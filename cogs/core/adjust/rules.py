@@ -15,12 +15,12 @@ from bot.api import (
     Refusal,
     SettingChanged,
     echo,
-    figure,
     fold,
     hint,
     listing,
     players,
     read_figure,
+    readable,
     who,
     whole,
 )
@@ -102,7 +102,7 @@ def _change_holding(game: Game, player: Player, thing: Thing, by: Fraction) -> s
     set_amount(game, player, thing, before + by)
     if held(game, player, thing) == before:
         raise Refusal("That would change nothing." if said == len(game.lines) else "Another rule undoes that at once.")
-    return f"{who(player)}'s {things.name(thing)}, from {figure(before)} to {figure(held(game, player, thing))}"
+    return f"{who(player)}'s {things.name(thing)}, from {readable(before)} to {readable(held(game, player, thing))}"
 
 
 @adjustments.action("adjust", "Change a balance that the players keep together", weight=0.3)

@@ -227,12 +227,13 @@ def _post(
     try:
         with game.savepoint():
             prepared = proposing.prepare(game, author, draft, changes_settings=changes_settings)
-            if (prepared.rehearsal.unfollowed or prepared.rehearsal.is_forbidden) and not is_confirmed:
+            rehearsal = prepared.rehearsal
+            if (rehearsal.unfollowed or rehearsal.is_forbidden or rehearsal.checked.obstacles) and not is_confirmed:
                 return _confirmation(game, draft, prepared, [])
             proposal = proposing.publish(game, author, draft, prepared)
     except Refusal as refusal:
         return _not_posted(draft, refusal)
-    rehearsal, number = prepared.rehearsal, proposal.number
+    number = proposal.number
     ends = when(game, schedule.voting_ends(game, proposal)) + timing.unless_held(game)
     lines = [f"{proposal.capital_name} is {'revised' if draft.revises else 'posted'}. Voting ends {ends}."]
     lines += [f"⚠️ As the game stands, its effects would fail. {each}" for each in rehearsal.checked.obstacles[:3]]

@@ -10,9 +10,9 @@ from bot.api import (
     OutOfSteps,
     Refusal,
     escape,
-    figure,
     listing,
     players,
+    readable,
     who,
 )
 from bot.api.effects import scripts
@@ -46,7 +46,7 @@ def fit_to_terms(game: Game, player: Player, thing: Thing) -> None:
     giver, taker = (player, None) if has > allowed else (None, player)
     if player.seat:
         Transfer(thing, abs(allowed - has), giver, taker, Cause.DECREE).perform(game)
-        game.say(f"{who(player)}'s {things.name(thing)}: now {figure(allowed)} (was {figure(has)}).")
+        game.say(f"{who(player)}'s {things.name(thing)}: now {readable(allowed)} (was {readable(has)}).")
     elif has:
         shift(game, thing, abs(allowed - has), giver, taker)
 

@@ -21,6 +21,7 @@ from bot.api import (
     look_up,
     plural_of,
     read_figure,
+    readable,
     singulars_of,
     with_plurals,
 )
@@ -164,17 +165,17 @@ def the(thing: Thing, *, capital: bool = False) -> str:
 def counted(thing: Thing, amount: Fraction | int) -> str:
     """Return an amount with its unit as Markdown, such as "3 points", "1 Red Hat" or "$5"."""
     if thing.written:
-        digits = figure(amount).removeprefix("-")
+        digits = readable(abs(amount))
         short = f"about {figure(round(Fraction(digits), 4))}" if "/" in digits else digits
         return ("−" if amount < 0 else "") + thing.written.format(short)
     if amount == 1 and thing.name[0].isdigit():
         return f"one {escape(thing.name)}"
-    return f"{figure(amount)} {escape(thing.name if amount == 1 else thing.plural)}"
+    return f"{readable(amount)} {escape(thing.name if amount == 1 else thing.plural)}"
 
 
 def balance(thing: Thing, amount: Fraction | int) -> str:
     """Return an amount without the thing's name, such as "3" or "$5", for a sentence that has already named it."""
-    return counted(thing, amount) if thing.written else figure(amount)
+    return counted(thing, amount) if thing.written else readable(amount)
 
 
 def amount_of(thing: Thing, amount: Fraction | int) -> str:

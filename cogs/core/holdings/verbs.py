@@ -11,7 +11,7 @@ from bot.api import (
     Game,
     Refusal,
     Value,
-    figure,
+    readable,
     who,
 )
 from bot.api.effects import (
@@ -92,7 +92,7 @@ def _shortfall(game: Game, moved: Fraction, wanted: Fraction) -> str:
         return ""
     why = "there was no more" if wanted > moved else "it is never less than 0"
     # The amount that was wanted may be a secret.
-    return f" ({why})" if game.secrets_read else f" (not {figure(wanted)}: {why})"
+    return f" ({why})" if game.secrets_read else f" (not {readable(wanted)}: {why})"
 
 
 def _payable(game: Game, player: Player, thing: Thing, amount: Fraction) -> Fraction:
@@ -171,10 +171,10 @@ def _set_held(game: Game, player: Player, amount: Fraction, thing: Thing) -> Non
     is_too_low = thing.floor is not None and amount < thing.floor
     set_amount(game, player, thing, amount if is_too_low else things.fitted(thing, amount))
     if _is_bounded(thing):
-        now = figure(held(game, player, thing))
-        aside = "" if now == figure(amount) or game.secrets_read else f", as it can't be {figure(amount)}"
+        now = readable(held(game, player, thing))
+        aside = "" if now == readable(amount) or game.secrets_read else f", as it can't be {readable(amount)}"
         if aside or held(game, player, thing) != before:
-            game.say(f"{who(player)}'s {things.name(thing)}: now {now} (was {figure(before)}){aside}.")
+            game.say(f"{who(player)}'s {things.name(thing)}: now {now} (was {readable(before)}){aside}.")
 
 
 def _is_bounded(thing: Thing) -> bool:

@@ -19,11 +19,11 @@ from bot.api import (
     count,
     echo,
     escape,
-    figure,
     listing,
     paged,
     players,
     prompts,
+    readable,
     split,
     stamp,
     when,
@@ -58,7 +58,7 @@ def _quantities(game: Game, player: Player, *, with_quiet: bool = True) -> list[
 
 def _items(game: Game, player: Player) -> list[str]:
     amounts = {thing: held(game, player, thing) for thing in possessions(game, player)}
-    return [things.name(thing) + (f" ×{figure(amount)}" if amount != 1 else "") for thing, amount in amounts.items()]
+    return [things.name(thing) + (f" ×{readable(amount)}" if amount != 1 else "") for thing, amount in amounts.items()]
 
 
 def _roster_line(game: Game, player: Player) -> str:

@@ -17,10 +17,10 @@ from bot.api import (
     Option,
     Refusal,
     echo,
-    figure,
     fold,
     players,
     read_whole,
+    readable,
     stamp,
     who,
     whole,
@@ -151,7 +151,7 @@ def _list_entries(game: Game, title: str, entries: Iterable[JournalEntry]) -> Me
 
 def _signed(posting: Posting) -> str:
     change = things.counted(posting.thing, abs(posting.change))
-    return f"{'+' if posting.change > 0 else '−'}{change}, making {figure(posting.balance)}"
+    return f"{'+' if posting.change > 0 else '−'}{change}, making {readable(posting.balance)}"
 
 
 def _about_an_entry(game: Game, caller: Caller, entry: JournalEntry) -> Message:

@@ -183,10 +183,25 @@ def test_amending_a_rule_that_is_gone_applies_nothing_until_an_admin_mends_it(ta
     assert "applied" not in table.do("Ann", "todo")
 
 
+def test_decay_and_interest_go_on_when_their_fractions_grow_too_fine(table):
+    table.apply("change inactivity.period to 365 days")
+    table.adopt(
+        "Decay.",
+        effects="the game has pot, starting at 1000\neach player has gold, starting at 100\nevery day\n"
+        "set pot to pot * 9 / 10; Ann pays (Ann's gold / 7) gold to Bob; Cleo gains (Cleo's gold / 100) gold\nend",
+    )
+    for _ in range(40):
+        table.wait(days=1)
+    assert float(table.has("Cleo", "gold")) == pytest.approx(100 * 1.01**40)
+    assert float(table.has("Ann", "gold") + table.has("Bob", "gold")) == pytest.approx(200, abs=1e-7)
+    assert "now ≈13.3028 (was ≈14.7809)" in table.apply("set pot to pot * 9 / 10")
+
+
 def test_effects_that_fail_at_enactment_leave_the_vote_standing_and_nothing_half_done(table):
     table.apply("each player has coins, never below 0")
     effects = "Ann gains 5 points; change voting.period to 1 hour\nBob pays 3 coins to Cleo"
-    assert "would fail. Line 2" in table.do("Ann", "propose", text="A rule.", effects=effects)
+    assert "Nothing is posted yet" in table.do("Ann", "propose", text="A rule.", effects=effects)
+    assert "would fail. Line 2" in table.press("Ann", "Propose it as it is")
     pass_all(table, 1)
     assert (table.status(1), table.has("Ann", "points"), table.book()[-1]) == ("passed", 0, 9)
     assert "72 hours" in table.rule(3)

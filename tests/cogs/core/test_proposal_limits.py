@@ -227,6 +227,7 @@ def test_each_invariant_notices_its_own_kind_of_damage(hats):
 def test_only_the_first_warnings_are_listed_and_the_rest_are_counted(table):
     table.apply("each player has gems, never below 0")
     table.do("Bob", "propose", kind="state", effects="; ".join(["Ann gains 1 / Ann's gems points"] * 5))
+    table.press("Bob", "Propose it as it is")
     assert table.last[0].text.count("its effects would fail") == 3
     assert table.do("Ann", "proposals", number=1).count("this would have failed") == 2
 
