@@ -27,6 +27,11 @@ def locate(text: str, within: Span, thing: Part | Quotation, *, every: bool = Fa
     return [Span(within.start + span.start, within.start + span.end) for span in found]
 
 
+def passages(text: str, unit: str) -> list[str]:
+    """Return the wording of each sentence or paragraph, as an amendment would count them."""
+    return [text[span.start : span.end].strip() for span in spans_of(text, unit)]
+
+
 def _quoted(text: str, quotation: Quotation, *, every: bool) -> list[Span]:
     words = quotation.text or ""
     found = _stretches(text, words, quotation.until) if quotation.until is not None else _appearances(text, words)

@@ -44,11 +44,12 @@ NAMES = (
     *("count", "random", *_TOTALS, "list", "first", "last", "nth", "distinct", "shuffled", "ranked"),
     *("alphabetical", "if", "exists", "last time", "times", "word", *PLAIN),
 )
+_PARTS_OF_TEXT = ("length", "words", "letters", "lines", "sentences", "paragraphs")
 #: A call's words bind loosely, except for these. Those of a `PHRASE` need to have only one argument.
 _BINDINGS = {
     "if": Binding.CHOICE,
     **dict.fromkeys(("contains", "mentions", "starts with", "ends with", "emoji", "exists"), Binding.TEST),
-    **dict.fromkeys(("count", *_TOTALS, "first", "last", "length", "words", "letters", "lines"), Binding.PHRASE),
+    **dict.fromkeys(("count", *_TOTALS, "first", "last", *_PARTS_OF_TEXT), Binding.PHRASE),
     **dict.fromkeys(("year", "month", "day", "hour", "weekday", "last time", "times"), Binding.PHRASE),
 }
 _ALIASES = {"max": "highest", "min": "lowest", "total": "sum", "mod": "remainder", "unique": "distinct"}
@@ -71,7 +72,7 @@ def arity(name: str) -> int | None:
 
 def part_of_text(text: Expression, typed: str) -> Expression | None:
     """Read `proposal's title's words` as `words(proposal's title)`. Return None if text has no such part."""
-    is_a_part = fold(typed) in {"words", "letters", "lines", "length"}
+    is_a_part = fold(typed) in _PARTS_OF_TEXT
     return replace(PLAIN[fold(typed)].of(text), binding=Binding.PHRASE) if is_a_part else None
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from hashlib import sha256
 from typing import Any
 
+from bot.amendments.reader.locating import passages
 from bot.effects import costs, nicknames, texts, times
 from bot.effects.check.compiled import Expression
 from bot.effects.times import TIME
@@ -78,6 +79,10 @@ def _parts_function(noun: str, take_apart: Callable[[str], list[str]]) -> PlainF
     return PlainFunction(("text",), LIST + "text", f"the {noun}s of {{}}", lambda _, text: take_apart(text), noun)
 
 
+def _passages_function(unit: str) -> PlainFunction:
+    return _parts_function(unit, partial(passages, unit=unit))
+
+
 def _number_function(words: str, work_out: Callable[[Fraction], Fraction | int]) -> PlainFunction:
     # An `Endless` number stays one.
     return PlainFunction(("number",), "number", words, lambda _, number: type(number)(work_out(number)))
@@ -121,6 +126,8 @@ PLAIN = {
     "words": _parts_function("word", texts.words),
     "letters": _parts_function("letter", texts.letters),
     "lines": _parts_function("line", lambda text: texts.split(text, "\n")),
+    "sentences": _passages_function("sentence"),
+    "paragraphs": _passages_function("paragraph"),
     "split": PlainFunction(
         ("text", "text"), LIST + "text", "{}, split at each {}", lambda _, *given: texts.split(*given), "part"
     ),

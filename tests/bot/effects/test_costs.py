@@ -43,6 +43,8 @@ USES = {
     "words": "words(TEXT)",
     "letters": 'letters(first(split(TEXT, "b"))) where contains(TEXT, letter)',
     "lines": "lines(TEXT)",
+    "sentences": "sentences(TEXT)",
+    "paragraphs": "paragraphs(TEXT)",
     "split": 'split(TEXT, "b")',
     "replace": 'replace(TEXT, "b", "c")',
     "join": 'join(words("a"), TEXT)',
