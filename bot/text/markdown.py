@@ -137,7 +137,7 @@ def readable(number: Fraction | int) -> str:
     """Write a number for people to read: as `figure` does if that is short, and otherwise rounded, as in "≈28.243"."""
     if number.denominator <= 10_000:
         return figure(number)
-    near = round(number, 4 if abs(number) * 100 >= 1 else 9)
+    near = round(Fraction(number), 4 if abs(Fraction(number)) * 100 >= 1 else 9)
     return figure(number) if near == number else f"≈{figure(near)}"
 
 

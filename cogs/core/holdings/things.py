@@ -165,7 +165,7 @@ def the(thing: Thing, *, capital: bool = False) -> str:
 def counted(thing: Thing, amount: Fraction | int) -> str:
     """Return an amount with its unit as Markdown, such as "3 points", "1 Red Hat" or "$5"."""
     if thing.written:
-        digits = readable(abs(amount))
+        digits = readable(abs(Fraction(amount)))
         short = f"about {figure(round(Fraction(digits), 4))}" if "/" in digits else digits
         return ("−" if amount < 0 else "") + thing.written.format(short)
     if amount == 1 and thing.name[0].isdigit():
