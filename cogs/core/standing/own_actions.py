@@ -220,7 +220,7 @@ def _with_advice(error: Refusal, defined: Defined, variables: dict[str, Any]) ->
         return error
     wants_one = "target" in defined.mentions.reads
     cause = str(error.cause if isinstance(error, Failure) else error)
-    if wants_one and variables.get("target", variables["player"]) is None:
+    if wants_one and cause.startswith(values.NOBODY_THERE) and variables.get("target", variables["player"]) is None:
         cause = f"{cause.removeprefix(values.NOBODY_THERE)} Name a `target` for {echo(defined.name)}.".lstrip()
     return Refusal(cause)
 
