@@ -63,7 +63,7 @@ def test_the_manual_and_the_help_have_the_same_recipes(table):
 def test_every_expression_in_the_manual_is_understood(table):
     section = DOC.partition("## Working things out")[2].partition("\n## ")[0]
     examples = re.findall(r"^\| `(.*?)` \|", section, re.M)
-    assert len(examples) == 36
+    assert len(examples) == 37
     for example in examples:
         table.apply(f"let answer be {example}")
 
