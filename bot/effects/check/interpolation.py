@@ -33,7 +33,7 @@ def apart(string: Phrase, read: Callable[[Phrase], Expression]) -> tuple[str, li
 def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Expression], *, is_whole: bool) -> Expression:
     """Check the text between two offsets in the phrase's source. `read` checks each expression in it.
 
-    Unless it `is_whole`, the result is cut short, as the first release cut it.
+    Unless it `is_whole`, the result is cut short and its fractions are exact, as in the first release.
     """
     text = phrase.source[start:end]
     parts = {
@@ -52,7 +52,7 @@ def check(phrase: Phrase, start: int, end: int, read: Callable[[Phrase], Express
             part = parts[found.start()]
             value = part.run(frame)
             was_called = value is None and frame.variables.get(name_key(found[1]))
-            write = values.show if part.type == "number" else values.as_text
+            write = values.show if part.type == "number" and is_whole else values.as_text
             words = was_called or write(frame.game, part.type, value)
             is_a_noun = values.is_row(part.type) and part.type != "player"
             return words[:1].upper() + words[1:] if is_a_noun and found.start() in openings else words

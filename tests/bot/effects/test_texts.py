@@ -43,6 +43,14 @@ def test_a_running_log_that_the_first_release_stored_stays_short_and_keeps_runni
     assert not table.look(lambda game: game.law.numbered(10).suspended)
 
 
+def test_a_long_fraction_in_a_text_is_rounded_unless_the_first_release_stored_the_text(table):
+    effects = 'the game has {0}, which is text; every hour; set {0} to "{0}: {{20000 / 30001}}"; end'
+    table.change(lambda game: scripts.apply(game, effects.format("exact"), {}))
+    table.apply(effects.format("near"))
+    table.wait(hours=1)
+    assert (table.ask("exact"), table.ask("near")) == ("exact: 20000/30001", "near: ≈0.6666")
+
+
 def test_a_long_announcement_says_that_it_is_shortened(table):
     table.apply(f'announce join(list("{LONG}", "Cake."), " ")')
     assert "shortened from 3,205 characters" in table.story
