@@ -69,6 +69,23 @@ class PieceGiven(Fact):
     taker: Player
 
 
+@dataclass(frozen=True)
+class SetValue(Attempt):
+    """A statement is about to change a public value that a rule declares. `of` is its owner's type, or "game"."""
+
+    of: str
+    name: str
+    variables: dict[str, Any]
+    is_correction: bool = False
+
+
+@dataclass(frozen=True)
+class ValueSet(Fact):
+    """A statement has made this change."""
+
+    change: SetValue
+
+
 def load_record(game: Game, key: str, player: Player | None) -> list[Fraction]:
     """Return how many times an event has happened and when it last did, for a player or for the whole game."""
     return [Fraction(each) for each in variables.load(game, RECORD + key, player) or (0, times.NEVER)]

@@ -9,6 +9,7 @@ from bot.effects import costs, times, values
 from bot.effects.authority import check_bypass
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Binding, Expression, Frame, variable_words
+from bot.effects.events import SetValue, ValueSet
 from bot.effects.run_state import run_state
 from bot.effects.values import LIST, present
 from bot.engine import players
@@ -243,6 +244,9 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         readable = readable or bool(found and whose and _is_a_players_name(checker, value, whose.type))
         return _read(frame.game, value, found if readable else present(frame.game, found))
 
+    of = whose.type if whose else "game"
+    is_heard = not value.hidden and value in checker.symbols.own_values.get(of, ())
+
     def assign(frame: Frame, new: Any) -> str | None:
         assert value.set is not None
         times.check_finite(value.type, new)
@@ -251,7 +255,16 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         # A list is often filled one thing at a time, as when a hand is dealt. No trial reaches the action's end.
         tells_later = value.hidden and value.type.startswith(LIST) and isinstance(found, Player) and not game.in_trial
         before = _peek(game, value, found) if value.hidden else None
+        change = None
+        if is_heard and (old := value.get(game, found)) != new:
+            given = {"old value": old, "new value": new} | ({of: found} if whose else {})
+            change = SetValue(of, value.names[0], given, bool(game.citation and game.citation.is_correction))
+            if reason := game.hooks.objection(change):
+                game.say(reason)
+                return None
         value.set(game, found, new)
+        if change:
+            game.hooks.report(ValueSet(change))
         holder = values.show(game, whose.type, found) if whose else "The game"
         if not isinstance(found, Player):
             holder = holder[:1].upper() + holder[1:]

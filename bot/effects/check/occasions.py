@@ -14,7 +14,17 @@ from bot.effects.check import deeds
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import ACTING_RULE, Expression, Frame, Occasion
 from bot.effects.check.matching import first_that_reads, not_understood, slot_kinds
-from bot.effects.events import GIVEN, GivePiece, Happened, PieceChanged, PieceGiven, load_record, save_record
+from bot.effects.events import (
+    GIVEN,
+    GivePiece,
+    Happened,
+    PieceChanged,
+    PieceGiven,
+    SetValue,
+    ValueSet,
+    load_record,
+    save_record,
+)
 from bot.effects.parse import patterns
 from bot.effects.parse.outline import Node
 from bot.effects.parse.syntax import Mistake, Phrase
@@ -56,7 +66,7 @@ def event_examples(game: Game, events: list[Event] | None = None) -> dict[str, s
 
     def example(event: Event) -> str:
         words = re.sub(r"\|\w+|\[.*?\]", "", event.pattern).replace("{thing}", "points")
-        return " ".join(re.sub(r"\{(\w+)\}", lambda slot: slot[1].upper(), words).split())
+        return " ".join(re.sub(r"\{(\w+)\}", lambda slot: slot[1].upper(), words).split()).replace(" 's", "'s")
 
     return {event.pattern: example(event) for event in events or game.library.events if event.scope.in_force(game)}
 
@@ -95,6 +105,8 @@ def occasion(
         if event.fact is Happened:
             own = slots["name"].reading(checker.symbols.event)
             return Occasion(replace(event, variables=own.inputs), {"name": fold(own.name)}, escape(phrase.text))
+        if event.fact in {SetValue, ValueSet}:
+            return _value_set(checker, event, phrase, slots["owner"], slots["value"])
         if event.fact in {PieceChanged, GivePiece, PieceGiven}:
             key = slots["kind"].reading(checker.symbols.kind).key
             given = {**event.variables, key: key}
@@ -140,6 +152,20 @@ def occasion(
         advice = "This would cover gifts too. Write `gives` for both, or `a trade is made` for trades alone."
         checker.doubts.append(phrase.mistake(advice))
     return _with_acting_rule(checker, _with_quoted_names(checker, found, block, use), block) if block else found
+
+
+def _value_set(checker: Checker, event: Event, phrase: Phrase, owner: Phrase, name: Phrase) -> Occasion:
+    """Check `a player's dream is set`, which gives the owner, `old value` and `new value`."""
+    symbols, of = checker.symbols, fold(owner.text)
+    of = symbols.kinds[of].key if of in symbols.kinds else of
+    value = symbols.value(of, name.text)
+    if not value or value not in symbols.own_values.get(of, ()) or value.hidden or not value.set:
+        raise phrase.mistake(
+            f"{echo(name.text)} is not a public value that a rule declares for that owner. "
+            "For a quantity, write `a player gains` or `loses`."
+        )
+    given = {"old value": value.type, "new value": value.type} | ({} if of == "game" else {of: of})
+    return Occasion(replace(event, variables=given), {"owner": of, "value": value.names[0]}, escape(phrase.text))
 
 
 def _doubt_a_channel(checker: Checker, phrase: Phrase, found: Occasion) -> None:
