@@ -38,7 +38,7 @@ def read_number(text: str) -> Fraction:
     text = text.strip()
     if not _NUMBER.fullmatch(text):
         raise Refusal(f"{echo(text)} is not a number. Write one like 3, 2.5 or 1/3.")
-    if len(text) > 40:
+    if len(text) > 60:
         raise Refusal(f"That number is too large: the limit is {MAX_NUMBER:,}.")
     number = Fraction(text.replace(",", ""))
     if bounded(number) != number:

@@ -266,8 +266,11 @@ def _confirmation(game: Game, draft: Draft, prepared: proposing.Prepared, other:
     buttons.append(propose.form_button("Edit", draft=draft.id))
     if listed:
         buttons += [post_as_rule.button("Post as a new rule", draft=draft.id), *game.hooks.ask(AuthorButtons(draft.id))]
+    shown = summary.for_its_author(game, prepared.proposal, other)
     return dataclasses.replace(
-        summary.for_its_author(game, prepared.proposal, other),
+        shown,
+        # On a phone, the end of a long draft is off the screen.
+        title="Not posted: its effects would fail" if prepared.rehearsal.checked.obstacles else shown.title,
         buttons=(*buttons, discard.button("Discard", draft=draft.id)),
     )
 

@@ -288,7 +288,11 @@ def empty(game: Game, owner: GameRow) -> None:
 
 def _adjust(game: Game, player: GameRow, thing: Thing, by: Fraction) -> None:
     row = game.state.find(Holding, player.id, thing.id)
-    amount = bounded((row.amount if row else 0) + by)
+    amount = bounded(exact := (row.amount if row else 0) + by)
+    # Rounding must not carry a balance past a floor or a ceiling that is a fraction.
+    for limit in (thing.floor, thing.ceiling) if amount is not exact else ():
+        if limit is not None and min(amount, exact) <= limit <= max(amount, exact):
+            amount = limit
     if row is None:
         game.state.add(Holding(owner_id=player.id, thing_id=thing.id, amount=amount))
     elif amount:

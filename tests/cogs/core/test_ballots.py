@@ -197,6 +197,40 @@ def test_decay_and_interest_go_on_when_their_fractions_grow_too_fine(table):
     assert "now ≈13.3028 (was ≈14.7809)" in table.apply("set pot to pot * 9 / 10")
 
 
+def test_rounding_never_takes_a_balance_below_a_floor_that_is_a_fraction(table):
+    table.apply("each player has gold, starting at 1, never below 1/3; set Ann's gold to 1/3 + 1/9999999999971")
+    table.apply("Ann loses 1/99999999999997 gold")
+    assert table.has("Ann", "gold") * 3 == 1
+
+
+def test_the_longest_exact_fraction_is_read_back_from_the_details_of_a_does(table):
+    table.apply("each player has gold, starting at 1000000000000; Ann gains 1/999999999999989 gold")
+    table.apply("""Ann does "give" with "Bob, gold, {Ann's gold}" """)
+    assert table.has("Ann", "gold") == 0
+
+
+async def test_a_failing_draft_or_revision_is_held_back_until_its_author_edits_or_confirms_it(server):
+    await server.begin("blank")
+    ann, failing = server.ann, "Ann gains 1 / Ann's points points"
+    held = await ann.submit(await ann("propose"), title="Tea", text="Tea is at four.", effects=failing)
+    assert held.text.startswith("Not posted: its effects would fail")
+    form = await ann.click(held, "Edit")
+    assert form.fields["effects"] == failing
+    posted = await ann.submit(form, effects="Ann gains 1 point")
+    assert "Proposal 1 is posted" in posted.text
+    await server.bob.click(server.card("Proposal 1: Tea"), "Yes")
+
+    held = await ann.submit(await ann.click(posted, "Revise"), effects=failing)
+    assert "Nothing is posted yet" in held.text
+    assert "Discarded" in (await ann.click(held, "Discard")).text
+    assert await server.value("proposal 1's ayes") == "1"
+
+    held = await ann("revise", proposal=1, effects=failing)
+    held = await ann.submit(await ann.click(held, "Edit"), text="Tea is at five.")
+    assert "Proposal 1 is revised" in (await ann.click(held, "Propose it as it is")).text
+    assert await server.value("proposal 1's ayes") == "0"
+
+
 def test_effects_that_fail_at_enactment_leave_the_vote_standing_and_nothing_half_done(table):
     table.apply("each player has coins, never below 0")
     effects = "Ann gains 5 points; change voting.period to 1 hour\nBob pays 3 coins to Cleo"
