@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.effects import times, variables
 from bot.engine.game import Game
-from bot.engine.hooks import Attempt, Fact
+from bot.engine.hooks import Attempt, Fact, Query
 from bot.engine.traits import Type
 from bot.text.names import fold
 from models import Piece, Player
@@ -71,11 +71,13 @@ class PieceGiven(Fact):
 
 @dataclass(frozen=True)
 class SetValue(Attempt):
-    """A statement is about to change a public value that a rule declares. `of` is its owner's type, or "game"."""
+    """A statement is about to change a public value that a rule declares. `of` is its owner's widest type."""
 
     of: str
     name: str
-    variables: dict[str, Any]
+    owner: Any
+    old: Any
+    new: Any
     is_correction: bool = False
 
 
@@ -84,6 +86,20 @@ class ValueSet(Fact):
     """A statement has made this change."""
 
     change: SetValue
+
+
+@dataclass(frozen=True)
+class IsListenedFor(Query[bool]):
+    """Yield whether any block hears or forbids a change to a value. The fields are as for `SetValue`."""
+
+    of: str
+    name: str
+
+
+def widest(game: Game, kind: Type) -> Type:
+    """Return the type that covers all rows of this one, as that of proposals whose votes may be uncounted does."""
+    lent = game.library.types.get(kind)
+    return (lent and lent.wider) or kind
 
 
 def load_record(game: Game, key: str, player: Player | None) -> list[Fraction]:

@@ -45,7 +45,7 @@ def event_or_condition(checker: Checker, phrase: Phrase, block: Node) -> tuple[O
         try:
             watch, variables = _watch(checker, phrase)
         except Mistake:
-            if _SIGNS_OF_A_TEST.intersection(phrase.words):
+            if _SIGNS_OF_A_TEST.intersection(phrase.words) and phrase.words[-2:] != ("is", "set"):
                 raise
             raise no_event from None
     event = Event(standing, "", ActionOver, Order.LAST, variables, lambda _game, _fact: None)

@@ -9,12 +9,13 @@ from bot.effects import costs, times, values
 from bot.effects.authority import check_bypass
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Binding, Expression, Frame, variable_words
-from bot.effects.events import SetValue, ValueSet
-from bot.effects.run_state import run_state
+from bot.effects.events import IsListenedFor, SetValue, ValueSet, widest
+from bot.effects.run_state import in_standing_rule, past_refusing, run_state
 from bot.effects.values import LIST, present
 from bot.engine import players
 from bot.engine.game import Game
 from bot.engine.hooks import Fact
+from bot.engine.lawmaking import foresee
 from bot.engine.vocabulary import Value
 from bot.text.markdown import echo, escape, listing, plural_of, who
 from bot.text.names import fold, hint, look_up, with_plurals
@@ -244,8 +245,15 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         readable = readable or bool(found and whose and _is_a_players_name(checker, value, whose.type))
         return _read(frame.game, value, found if readable else present(frame.game, found))
 
-    of = whose.type if whose else "game"
-    is_heard = not value.hidden and value in checker.symbols.own_values.get(of, ())
+    of, name = widest(checker.game, whose.type) if whose else "game", value.names[0]
+    is_heard = not value.hidden and declared_by is not None
+
+    def title(game: Game, found: Any) -> str:
+        holder = values.show(game, whose.type, found) if whose else "The game"
+        if not isinstance(found, Player):
+            holder = holder[:1].upper() + holder[1:]
+        # A yes/no value is named in quotes, since its name is seldom a noun: "can build".
+        return f"{holder}'s {f'“{_display_name(value)}”' if value.type == 'yes/no' else _display_name(value)}"
 
     def assign(frame: Frame, new: Any) -> str | None:
         assert value.set is not None
@@ -256,20 +264,15 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         tells_later = value.hidden and value.type.startswith(LIST) and isinstance(found, Player) and not game.in_trial
         before = _peek(game, value, found) if value.hidden else None
         change = None
-        if is_heard and (old := value.get(game, found)) != new:
-            given = {"old value": old, "new value": new} | ({of: found} if whose else {})
-            change = SetValue(of, value.names[0], given, bool(game.citation and game.citation.is_correction))
+        if is_heard and game.hooks.ask(IsListenedFor(of, name)) and (old := value.get(game, found)) != new:
+            change = SetValue(of, name, found, old, new, bool(game.citation and game.citation.is_correction))
             if reason := game.hooks.objection(change):
-                game.say(reason)
+                _stop_change(game, title(game, found), reason)
                 return None
         value.set(game, found, new)
         if change:
             game.hooks.report(ValueSet(change))
-        holder = values.show(game, whose.type, found) if whose else "The game"
-        if not isinstance(found, Player):
-            holder = holder[:1].upper() + holder[1:]
-        # A yes/no value is named in quotes, since its name is seldom a noun: "can build".
-        what = f"{holder}'s {f'“{_display_name(value)}”' if value.type == 'yes/no' else _display_name(value)}"
+        what = title(game, found)
         player = game.state.get(Player, found.owner_id or 0) if isinstance(found, Piece) else found
         if value.hidden and isinstance(player, Player):
             game.hooks.step(10)
@@ -286,6 +289,14 @@ def _value_expression(checker: Checker, value: Value, whose: Expression | None, 
         words = f"`{value.names[0]}` (now {escape(checker.game.settings.text(value.names[0]))})"
     found = Expression(value.type, read, words, assign if value.set else None, never=value.never, floor=value.floor)
     return replace(found, is_nickname=True) if whose and _is_a_players_name(checker, value, whose.type) else found
+
+
+def _stop_change(game: Game, what: str, reason: str) -> None:
+    """Say why a value stays as it is. A player's own action is refused instead, as it is for a forbidden gain."""
+    if in_standing_rule(game) and not (game.citation and game.citation.standing) and not past_refusing(game):
+        raise Refusal(reason)
+    game.say(f"{what} stays as it is. {reason}")
+    foresee(game, f"{what.replace('The game', 'the game', 1)} would stay as it is. {reason}")
 
 
 @dataclass(frozen=True)

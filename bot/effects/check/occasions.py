@@ -24,10 +24,12 @@ from bot.effects.events import (
     ValueSet,
     load_record,
     save_record,
+    widest,
 )
 from bot.effects.parse import patterns
 from bot.effects.parse.outline import Node
 from bot.effects.parse.syntax import Mistake, Phrase
+from bot.effects.variables import TABLE
 from bot.effects.waiting import standing
 from bot.engine.actions import Act, Acted, Arg
 from bot.engine.channels import NOWHERE, read_channel
@@ -36,7 +38,7 @@ from bot.engine.hooks import Order
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
 from bot.text.markdown import echo, escape
-from bot.text.names import fold
+from bot.text.names import fold, look_up
 from bot.text.refusal import Refusal
 from models import Player
 
@@ -156,15 +158,20 @@ def occasion(
 
 def _value_set(checker: Checker, event: Event, phrase: Phrase, owner: Phrase, name: Phrase) -> Occasion:
     """Check `a player's dream is set`, which gives the owner, `old value` and `new value`."""
-    symbols, of = checker.symbols, fold(owner.text)
-    of = symbols.kinds[of].key if of in symbols.kinds else of
-    value = symbols.value(of, name.text)
-    if not value or value not in symbols.own_values.get(of, ()) or value.hidden or not value.set:
-        raise phrase.mistake(
-            f"{echo(name.text)} is not a public value that a rule declares for that owner. "
-            "For a quantity, write `a player gains` or `loses`."
-        )
-    given = {"old value": value.type, "new value": value.type} | ({} if of == "game" else {of: of})
+    symbols = checker.symbols
+    owners = "game", "player", *symbols.kinds, *checker.game.library.types
+    of = next((key for key in owners if fold(key) == fold(owner.text)), "") or owner.reading(symbols.kind).key
+    if fold(name.text).split("(")[0].strip() in {fold(each.names[0]) for each in symbols.own_values.get(TABLE, ())}:
+        raise name.mistake("A change to a table can't be heard. `trigger` an event of your own beside the `set`.")
+    known = ((called, each) for each in symbols.values(of) for called in each.names)
+    value = name.reading(lambda typed: look_up(typed, known, "value"))
+    if value.hidden:
+        raise name.mistake(f"{echo(name.text)} is a secret, so a change to it can't be heard or forbidden.")
+    if value not in symbols.declared_by or not value.set:
+        advice = " For a quantity, write `a player gains` or `loses`." if of == "player" and value.set else ""
+        raise name.mistake(f"{echo(name.text)} is not a stored value that a rule declares.{advice}")
+    given = {"old value": value.type, "new value": value.type}
+    given |= {} if of == "game" else {fold(of): widest(checker.game, of)}
     return Occasion(replace(event, variables=given), {"owner": of, "value": value.names[0]}, escape(phrase.text))
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from bot.effects.authority import is_guarded_against
 from bot.effects.check.compiled import Expression, Frame, Step, frame_of
 from bot.effects.check.standing_effects import Trigger, standing_effects, strength
-from bot.effects.events import Happened, SetValue, ValueSet
+from bot.effects.events import Happened, SetValue, ValueSet, widest
 from bot.effects.run.isolation import guarded, worked_out
 from bot.effects.run_state import acting_rule, from_first_release, run_state
 from bot.effects.texts import for_display
@@ -24,6 +24,7 @@ from bot.engine.scope import Scope
 from bot.engine.traits import Type
 from bot.engine.vocabulary import Event
 from bot.text.markdown import echo, escape, who
+from bot.text.names import fold
 from models import Phase, Rule, Thing
 
 Bind = TypeVar("Bind", bound=Callable[..., dict[str, Any] | None])
@@ -284,10 +285,12 @@ def run_instead(game: Game, attempt: Attempt) -> Averted | None:
     return None
 
 
-def _value_set(_game: Game, event: SetValue | ValueSet, owner: str, value: str) -> dict[str, Any] | None:
+def _value_set(game: Game, event: SetValue | ValueSet, owner: str, value: str) -> dict[str, Any] | None:
     change = event.change if isinstance(event, ValueSet) else event
-    return change.variables if (change.of, change.name) == (owner, value) else None
+    if (change.of, change.name) != (widest(game, owner), value):
+        return None
+    return {"old value": change.old, "new value": change.new} | ({} if owner == "game" else {fold(owner): change.owner})
 
 
-_VALUE_SET = "a|an|the {owner} 's {value} is set"
+_VALUE_SET = "the|a|an {owner} 's {value} is set"
 forbiddable(standing, _VALUE_SET, SetValue)(standing.event(_VALUE_SET, ValueSet)(_value_set))

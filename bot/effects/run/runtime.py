@@ -1,6 +1,7 @@
 """Sets off standing effects and waiting blocks when an event happens or a timer is due."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -11,7 +12,7 @@ from typing import Any
 from bot.effects import events, waiting
 from bot.effects.check import blocks, deferred, lapsed, name_lookup
 from bot.effects.check.checker import Checker, Exposure
-from bot.effects.check.compiled import Frame, Step, frame_of
+from bot.effects.check.compiled import Frame, Occasion, Step, frame_of
 from bot.effects.check.deferred import Waiting
 from bot.effects.check.schedules import Limit
 from bot.effects.check.standing_effects import SOURCES, Trigger, standing_effects
@@ -125,6 +126,29 @@ def listening(game: Game, fact: type) -> list[Pending]:
         return [row for row, block in blocks.items() if block and block.occasion and block.occasion.event.fact is fact]
 
     return game.state.memo(("listening", fact), (*SOURCES, Pending), gather)
+
+
+@standing.answers(events.IsListenedFor)
+def is_listened_for(game: Game, query: events.IsListenedFor) -> list[bool]:
+    """Answer free of charge, so that a change which no rule listens for costs nothing extra."""
+
+    def named_by(occasions: Iterable[Occasion | None]) -> set[tuple[str, str]]:
+        about = (each.phrases for each in occasions if each and each.event.fact in {events.SetValue, events.ValueSet})
+        return {(events.widest(game, each["owner"]), each["value"]) for each in about}
+
+    def gather() -> set[tuple[str, str]]:
+        effects = standing_effects(game)
+        blocks: list[Waiting | None] = [each.block for each in (*effects.triggers, *effects.interventions)]
+        # Checking a waiting block can drop it, so only those that may be about a value are checked this early.
+        if any(re.search(r"\bis\s+set\b", row.source, re.IGNORECASE) for row in game.state.all(Pending)):
+            blocks += [checked_block(game, row) for row in listening(game, events.ValueSet)]
+        return named_by([*(each.occasion for each in blocks if each), *effects.watched.values()])
+
+    work, key = game.state.work, (query.of, query.name)
+    heard = game.state.memo("values listened for", (*SOURCES, Pending), gather)
+    game.state.work = work
+    kept = (game.citation and game.citation.guards) or ()
+    return [True] if key in heard or key in named_by(each.block.occasion for each in kept) else []
 
 
 def _is_the_ending(fact: Fact) -> bool:
