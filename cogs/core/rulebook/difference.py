@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -11,8 +12,12 @@ from bot.api import MENTION, as_source, escape
 #: Mentions, web addresses, doubled marks, numbers and times stay whole, so that 2.5 becoming 2.8 is one change.
 _TOKEN = re.compile(rf"{MENTION.pattern}|https?://[^\s<>()*|]*[\w/]|\*\*|~~|\|\||\d+(?:[.:/,]\d+)+|\w+(?:['’]\w+)*|\S")
 _ITEM_NUMBER, _NEXT_NUMBER = re.compile(r"(?m)^\d{1,4}[.)]?\Z"), re.compile(r"\n\d{1,4}[.)]? ?\Z")
+_LINE = re.compile(r"(?m)^[ \t]*(?P<marker>(?:[-*+•]|\(?\w{1,4}[.)]) +)?(?P<words>\S.*)")
 #: Comparing takes one bit of memory for each pair of words. Longer texts count as wholly changed.
 _MOST_PAIRS = 400_000_000
+#: A longer run of changed items is compared as one passage.
+_MOST_ITEMS = 20
+_Line = re.Match[str]
 
 
 class Edit(NamedTuple):
@@ -43,6 +48,38 @@ def edits(old: str, new: str) -> list[Edit]:
     return found
 
 
+def _paired_lines(before: list[_Line], after: list[_Line]) -> Iterator[tuple[_Line, _Line]]:
+    """Pair, in order, the lines that are the same but for their markers, and the reworded items between those."""
+    done = new_done = 0
+    for same in Indel.opcodes(
+        [line["words"] for line in before], [line["words"] for line in after]
+    ).as_matching_blocks():
+        gone, came = before[done : same.a], after[new_done : same.b]
+        if len(gone) != len(came) and len(gone + came) <= _MOST_ITEMS and all(line["marker"] for line in gone + came):
+            fewer, more = sorted((gone, came), key=len)
+            for place, line in enumerate(fewer, 1):
+                # Enough must be left over for the lines that follow.
+                rivals = more[: len(more) - len(fewer) + place]
+                best = min(rivals, key=lambda each: Indel.normalized_distance(each["words"][:500], line["words"][:500]))
+                more = more[more.index(best) + 1 :]
+                yield (line, best) if fewer is gone else (best, line)
+        done, new_done = same.a + same.size, same.b + same.size
+        yield from zip(before[same.a : done], after[same.b : new_done], strict=True)
+
+
+def _edits_by_line(old: str, new: str) -> Iterator[Edit]:
+    """Yield edits as `edits` does, but in a text with a list, keep them from running from one item into the next."""
+    before, after = list(_LINE.finditer(old)), list(_LINE.finditer(new))
+    cuts = [(0, 0)]
+    if any(line["marker"] for line in before + after) and len(before) * len(after) <= _MOST_PAIRS:
+        for line, new_line in _paired_lines(before, after):
+            cuts += zip(line.span(), new_line.span(), strict=True)
+    for (start, new_start), (end, new_end) in pairwise([*cuts, (len(old), len(new))]):
+        was, now = old[start:end], new[new_start:new_end]
+        for edit in edits(was, now) if was != now else ():
+            yield Edit(start + edit.start, start + edit.end, new_start + edit.new_start, new_start + edit.new_end)
+
+
 def marked(old: str, new: str, *, context: int | None = None, markdown: bool = False) -> str:
     """Return escaped Markdown that shows removed words struck through and added words in bold. Pass it to `set_off`.
 
@@ -50,7 +87,7 @@ def marked(old: str, new: str, *, context: int | None = None, markdown: bool = F
     `markdown`, mentions and links work. The texts' own marks are shown as typed, or bold would pass for an addition.
     """
     pieces, done, show = [], 0, as_source if markdown else escape
-    for found in edits(old, new):
+    for found in _edits_by_line(old, new):
         edit = _with_item_numbers(found, old, new, done)
         pieces.append(show(_unchanged(old[done : edit.start], context, first=done == 0)))
         gone, came = old[edit.start : edit.end], new[edit.new_start : edit.new_end]

@@ -267,7 +267,7 @@ def test_several_edits_of_one_rule_are_announced_once(table):
     effects = 'in rule 10, delete item 2 and renumber the list; replace "Sweep" with "Tidy" in rule 10'
     said = table.told(table.adopt, "Less to do.", kind="state", effects=effects)
     assert said.count("Amended") == 1
-    assert "> 1. ~~Sweep~~ Tidy up.\n> ~~2. Mop.~~\n> ~~3.~~ 2. Dust." in said
+    assert "> 1. ~~Sweep~~ Tidy up.\n> ~~2. Mop.~~\n> ~~3~~ 2. Dust." in said
 
 
 def test_a_rule_that_sets_itself_off_is_named_once_and_keeps_quiet_about_nothing(table):
