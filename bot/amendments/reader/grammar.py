@@ -41,10 +41,9 @@ _OPENS_A_NEW_RULE = (
     rf"|(?:an?|the following)(?: new)? {RULE_WORD},?(?: {CALLED} [\"“][^\"”]+[\"”],?)? {IS_ENACTED}"
     r"(?= ?:|,? (?:with|reading|titled|called|as follows))"
 )
-_THE_LIST = (
-    r"(?:(?:all|the|its|of|rest|other|following|subsequent|remaining|later) )*(?:list(?: items)?|items)"
-    r"(?: (?:starting )?(?:from|at) (?:1|one)\b(?![.,]\d))?"
-    r"(?: (?:accordingly|appropriately|as (?:appropriate|needed|necessary)))?"
+_THE_LIST = r"(?:(?:all|the|its|of|rest|other|following|subsequent|remaining|later) )*(?:list(?: items)?|items)"
+_FROM_ONE = (
+    r"(?:starting )?(?:from|at) (?:1|one)\b(?![.,]\d)|accordingly|appropriately|as (?:appropriate|needed|necessary)"
 )
 _TESTS = {"exists": "exists?", "contains": "contains?|includes?", "titled": CALLED}
 _MOST_CLAUSES = 100
@@ -205,6 +204,13 @@ def _read_rest(cursor: Cursor, directory: Directory, clause: Clause) -> None:
         return
     if clause.verb == "renumber" and cursor.take(_THE_LIST):
         clause.verb = "renumber list"
+        cursor.take_all(_FROM_ONE)
+        start = cursor.at
+        if cursor.take("in|of") and (cited := read_citations(cursor, directory)):
+            clause.phrases.append(Phrase("in", Rules(cited)))
+        else:
+            cursor.at = start
+        cursor.take_all(_FROM_ONE)
         return
     if clause.verb in {"retitle", "renumber"}:
         clause.values["title" if clause.verb == "retitle" else "number"] = None

@@ -301,3 +301,9 @@ def test_a_new_item_lines_up_with_an_indented_list_and_is_counted_in_it():
     book = Book((Entry(1, "1", text="Do these:\n\n  (1) sit;\n  (2) sip."),))
     proposal = 'Amend rule 1 by adding "(2) pour;" after item (1) and renumbering the list accordingly.'
     assert changed_texts(proposal, book) == {"1": "Do these:\n\n  (1) sit;\n  (2) pour;\n  (3) sip."}
+
+
+@pytest.mark.parametrize("words", ["the list in rule 2", "the items of rule 2 from 1", "the list from 1 in rule 2"])
+def test_a_list_is_renumbered_in_the_rule_that_is_named_after_it(words):
+    book = Book((Entry(1, "1", text="1. jam\n4. figs"), Entry(2, "2", text="Then:\n\n1. sit\n3. sip")))
+    assert changed_texts(f"Renumber {words}.", book) == {"2": "Then:\n\n1. sit\n2. sip"}
