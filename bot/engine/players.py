@@ -36,14 +36,27 @@ def named(game: "Game", typed: str) -> Player:
     """Return the seated player whose name or mention was typed, or refuse with a hint."""
     if mention := _MENTION.fullmatch(typed.strip()):
         player = game.state.find(Player, int(mention[1]))
-        if player is None or player.seat is None:
+        if player is None:
             raise Refusal("The person mentioned is not a player in this game.")
+        if player.seat is None:
+            raise Refusal(f"{who(player)} has left the game.")
         return player
     players = seated(game)
     names = [(player.name, player) for player in players]
     names += [(f"@{player.name}", player) for player in players]
     names += [(word, player) for player in players if not player.human for word in player.name.split()]
-    return look_up(typed, names, "player")
+    try:
+        return look_up(typed, names, "player")
+    except Refusal:
+        check_is_no_leaver(game, typed)
+        raise
+
+
+def check_is_no_leaver(game: "Game", typed: str) -> None:
+    """Refuse, saying that they have left, if a name that no seated player has is a former player's."""
+    for each in game.state.all(Player):
+        if each.human and not each.seat and fold(each.name) == fold(typed.strip().removeprefix("@")):
+            raise Refusal(f"{who(each)} has left the game.")
 
 
 def named_if_any(game: "Game", typed: str) -> Player | None:

@@ -100,6 +100,10 @@ def read_type(checker: Checker, phrase: Phrase) -> Type:
     pairs = [*known.items(), *((plural_of(name), kind) for name, kind in known.items())]
     pairs += [(regular_plural_of(name), kind) for name, kind in known.items()]
     pairs += [(name, kind.key) for kind in checker.symbols.kinds.values() for name in kind.plurals]
+    if text == "former player" and text not in known:
+        raise phrase.mistake("Only an action's input can be just that. Write `a player or former player`.")
+    # A list drops those who have left, but a single value or input still names them.
+    pairs += [] if text.startswith(LIST) else [("player or former player", "player")]
     found = phrase.reading(lambda _: look_up(text.removeprefix(LIST), pairs, "type"))
     return LIST + found if text.startswith(LIST) else found
 
@@ -186,6 +190,8 @@ def _owners(checker: Checker, owner: Phrase | None) -> list[Owner]:
     """Return each type that the word after `each` stands for, the widest first, or "game" if there is no such word."""
     if owner is None:
         return ["game"]
+    if owner.words[-2:] == ("former", "player") and fold(owner.text) not in checker.symbols.kinds:
+        raise owner.mistake("A former player's own values can't be read. Keep it in a table, with a player as input.")
     kind = read_type(checker, owner)
     if not values.is_row(kind):
         raise owner.mistake(f"{values.a(kind).capitalize()} has nothing of its own.")

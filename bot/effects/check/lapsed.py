@@ -6,6 +6,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from bot.effects.check import declarations, named_formulas
 from bot.effects.check.checker import Checker
@@ -14,6 +15,8 @@ from bot.effects.parse.outline import outline
 from bot.engine.game import Game
 from bot.engine.traits import Owner
 from bot.engine.vocabulary import Value
+from bot.text.markdown import echo
+from bot.text.messages import Message
 from bot.text.refusal import Refusal
 from models import RuleVersion
 
@@ -25,7 +28,7 @@ _DECLARING = re.compile(r"(?:^|(?<=;))[^\n;]*\b(?:has|kind)\b[^\n;]*", re.IGNORE
 def with_lapsed_values(game: Game, live: Symbols, source: str) -> Symbols:
     """Return the game's names, along with the dropped values that this source may use, each as it was last declared.
 
-    What such a value held is still stored, until its name is declared again. Changes to it are not announced.
+    What such a value held is still stored, until its name is declared again.
     """
     words = set(re.findall(r"\w+", source.lower()))
     symbols = copy(live)
@@ -36,8 +39,21 @@ def with_lapsed_values(game: Game, live: Symbols, source: str) -> Symbols:
             with game.hooks.counting_apart():
                 for of, value in _declared_in(game, live, version):
                     if symbols.value(of, value.names[0]) is None:
-                        symbols.own_values.setdefault(of, []).append(replace(value, quiet=True))
+                        symbols.own_values.setdefault(of, []).append(_as_lapsed(value))
     return symbols
+
+
+def _as_lapsed(value: Value) -> Value:
+    """Return the value, made to say that it is gone from the rules in place of announcing each change."""
+    notice = f"The rules no longer have {echo(value.names[0])}, so changing it affects only what was already waiting."
+
+    def set_and_say(game: Game, owner: Any, new: Any) -> None:
+        assert value.set is not None
+        value.set(game, owner, new)
+        if not any(isinstance(line, Message) and line.text == notice for line in game.lines):
+            game.say(notice)
+
+    return replace(value, quiet=True, set=value.set if value.hidden or value.quiet or not value.set else set_and_say)
 
 
 def _declaring(game: Game) -> list[tuple[RuleVersion, set[str]]]:

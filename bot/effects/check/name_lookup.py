@@ -81,6 +81,7 @@ def name(checker: Checker, typed: str, *, quoted: bool, written: bool = False, w
     for part in checker.symbols.values("player"):
         if fold(typed) in map(fold, part.names):
             raise Refusal(f"Whose {escape(typed)}? Name a player first, as in `Ann's {part.names[0]}`.{itself}")
+    players.check_is_no_leaver(checker.game, typed.strip('"'))
     variables = list(map(_as_typed, checker.variables))
     names = [*variables, *(player.name for player in players.seated(checker.game)), *map(_as_typed, known)]
     # In a block, `this proposal` is the one that wrote it, and so is never the one that its event is about.

@@ -108,7 +108,7 @@ def _finish_ask(
     variables: dict[str, Any],
     cast: tuple[Player, str | None] | None,
 ) -> None:
-    player, choice = cast or (None, None)
+    (player, choice), source = cast or (None, None), waiting.source_of(game, row)
     if player and choice:
         if not prompt.answers:
             game.note(f"{who(player)}'s silence means {echo(choice, 80)}.")
@@ -116,8 +116,12 @@ def _finish_ask(
             game.say(f"{who(player)} answers {'in secret' if asked.secret else echo(choice, len(choice))}.")
         run_waiting(game, row, asked.options.get(choice), variables)
     elif not prompt.answers and prompt.default:
-        game.note(f"The player who was asked has left, which means {echo(prompt.default, 80)}.")
+        game.say(f"The player whom {source} asked has left, which means {echo(prompt.default, 80)}.")
         run_waiting(game, row, asked.options.get(prompt.default), variables)
+    elif player:
+        game.note(f"The question of {source} lapses, since {who(player)} did not answer.")
+    else:
+        game.say(f"The question of {source} lapses, since the player who was asked has left.")
     if not prompt.answers:
         run_waiting(game, row, asked.handlers.get("when unanswered"), variables)
     elif choice:
