@@ -92,7 +92,7 @@ class Event:
     also_lifted: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Formula:
     """A formula is a value that standing rules may decide. Declare it with `Scope.formula`."""
 
@@ -105,10 +105,16 @@ class Formula:
     #: The built-in clauses that a rule overrides by deciding it. Each is a setting's key, for the sentence that shows
     #: that setting, or a rule's key. Add to this with `overrides`.
     overridden: list[str] = field(default_factory=list)
+    #: Whether only the prevailing rule's line is used. Set this with `overrides`.
+    is_exclusive: bool = False
 
-    def overrides(self, *keys: str) -> "Formula":
-        """Declare the built-in clauses that give way to this formula, so that the rulebook says so. Return it."""
+    def overrides(self, *keys: str, exclusive: bool = False) -> "Formula":
+        """Declare the built-in clauses that give way to this formula, so that the rulebook says so. Return it.
+
+        With `exclusive`, other rules' lines for this formula also give way, to the prevailing rule's.
+        """
         self.overridden.extend(keys)
+        self.is_exclusive |= exclusive
         return self
 
 

@@ -53,11 +53,12 @@ def immediate_part(game: Game, text: str) -> str:
     )
 
 
-def steps_in(game: Game, text: str, editing: Collection[str]) -> list[str]:
+def steps_in(game: Game, text: str, editing: Collection[str], restated: Collection[str] = ()) -> list[str]:
     """Return the first word of each of a script's one-off steps, those inside blocks included, but not of a `let`.
 
     A `for rule` block is one step. The word is "" for a standing effect, for a `for the new rule` block, and for
     the block of a rule whose text is edited by a statement that starts with a word in `editing`: they are one change.
+    The lines in `restated` are left out.
     """
 
     def is_edited(rule: tuple[str, ...]) -> bool:
@@ -71,7 +72,7 @@ def steps_in(game: Game, text: str, editing: Collection[str]) -> list[str]:
             return [] if node.head.words[0] in {"let", "only"} else [node.head.words[0]]
         return [word for inner in (*node.body, *node.branches) for word in steps(inner)] or [node.head.words[0]]
 
-    nodes = outline(text, game.library.one_liners)
+    nodes = [node for node in outline(text, game.library.one_liners) if node.text not in restated]
     return [word for node in nodes for word in ([""] if definitions.is_standing(game, node) else steps(node))]
 
 

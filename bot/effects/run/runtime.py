@@ -43,7 +43,7 @@ TIMERS_WAIT = standing.formula(
 )
 TIMER_ORDER = standing.formula(
     "timers run in order of {value}", "timers run in order of rule's number", "number", rule="rule"
-)
+).overrides(exclusive=True)
 
 
 def checked_block(game: Game, row: Pending) -> Waiting | None:

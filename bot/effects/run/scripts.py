@@ -54,6 +54,8 @@ class Applied:
     cautions: list[str] = field(default_factory=list)
     #: These are the lines of `words` that only name a value, as `let` does.
     workings: list[str] = field(default_factory=list)
+    #: These are the lines, such as `each player has karma`, that only repeat what a rule already has.
+    restated: list[str] = field(default_factory=list)
 
 
 def apply(game: Game, text: str, names: dict[str, int] | None = None) -> Applied:
@@ -335,6 +337,7 @@ class _Script:
         own, words[known:], after = words[known:], [], traces()
         # A declaration announces whatever it changes.
         if after == before:
+            self.applied.restated.append(node.text)
             return replacement.STAYS, own
         if after[0] > before[0]:
             return replacement.NEW, own

@@ -11,8 +11,6 @@ from cogs.core.ballots import kinds, language, resolution, schedule, timing
 from cogs.core.ballots.rules import ABSTAIN, NO, YES, Rehearsed, Status, about, ballots
 from models import Proposal
 
-#: Only one line is used for each of these formulas.
-_ONLY_ONE = language.PASSES, language.QUORATE, language.WEIGHS, timing.LASTS, timing.ORDER
 #: Each of these settings gives way to a formula.
 _REPLACED = {"threshold": language.PASSES, "basis": language.PASSES, "quorum": language.QUORATE, "period": timing.LASTS}
 #: These formulas read the votes, and a rule has this many steps in which to work one out on made-up votes.
@@ -62,7 +60,7 @@ def _dividing_by_votes(game: Game, old: Collection[str]) -> Iterator[str]:
 
 def _outranked(game: Game, old: Collection[str]) -> Iterator[str]:
     """Yield a warning for each new formula that another rule's goes before. Refuse one that its own rule's does."""
-    for formula in _ONLY_ONE:
+    for formula in (each for each in game.library.formulas if each.is_exclusive):
         lines = [each for each in deciders_of(game, formula) if standing_effects(game).runs(each.rule)]
         for line in (each for each in lines[1:] if each.key not in old):
             if line.rule is lines[0].rule:

@@ -53,13 +53,13 @@ _DECIDED = [Status.PASSED, Status.DEFEATED]
 
 PASSES = ballots.formula(
     "[a] proposals|proposal pass|passes if {value}", "proposals pass if proposal's ayes >= 3", "yes/no", **COUNTED
-).overrides("voting.threshold")
+).overrides("voting.threshold", exclusive=True)
 QUORATE = ballots.formula(
     "quorum is met if {value}", "quorum is met if count(proposal's voters) >= 3", "yes/no", **COUNTED
-).overrides("voting.quorum")
+).overrides("voting.quorum", exclusive=True)
 WEIGHS = ballots.formula(
     "each player 's vote weighs {value}", "each player's vote weighs 2", "number", player="player", **STILL_OPEN
-).overrides("ballots.voting")
+).overrides("ballots.voting", exclusive=True)
 FAILS = ballots.formula(
     "[a] proposals|proposal fail|fails if {value}", "a proposal fails if proposal's nays >= 3", "yes/no", **COUNTED
 ).overrides("voting.threshold")

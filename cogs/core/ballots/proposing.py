@@ -1,7 +1,8 @@
 """Checks a draft and posts it, as a new proposal or as a revision."""
 
+import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.api import (
     MAX_TEXT,
@@ -15,6 +16,7 @@ from bot.api import (
     check_phase,
     count,
     echo,
+    fold,
     lifecycle,
     listing,
     one_line,
@@ -22,11 +24,12 @@ from bot.api import (
     render,
     shorten,
     stored_pictures,
+    unescape,
     when,
     who,
     with_names,
 )
-from bot.api.effects import as_list, immediate_part, standing_effects, standing_part, unfenced
+from bot.api.effects import Mistake, as_list, immediate_part, standing_effects, standing_part, unfenced
 from cogs.core.ballots import content, drafts, enactment, kinds, proposal_fields, schedule, summary, timing, titles
 from cogs.core.ballots.enactment import Rehearsal
 from cogs.core.ballots.procedure import Procedure, settings_for
@@ -181,7 +184,14 @@ def work_out(game: Game, author: Player, draft: Draft, revised: Proposal | None,
     if kind := kinds.called(game, proposal.kind_name):
         kinds.check_conditions(game, kind, author, proposal)
     citation = Enacting(subject=proposal, changes_settings=changes_settings)
-    rehearsal = enactment.try_out(game, content.content_of(game, proposal), citation)
+    try:
+        rehearsal = enactment.try_out(game, content.content_of(game, proposal), citation)
+    except Mistake as mistake:
+        if advice := _advice_to_depend(game, proposal, mistake.problem):
+            raise Refusal(f"{mistake}\n{advice[0]}") from None
+        raise
+    for obstacle in rehearsal.checked.obstacles[:1]:
+        rehearsal.notes += _advice_to_depend(game, proposal, obstacle)
     if not all(timing.is_earlier(game, numbered(game, int(number)), proposal) for number in proposal.requires):
         raise Refusal(timing.ONLY_EARLIER)
     warnings = [f"{summary.WOULD_HAVE_FAILED} {each}" for each in rehearsal.checked.obstacles[:2]]
@@ -192,6 +202,30 @@ def work_out(game: Game, author: Player, draft: Draft, revised: Proposal | None,
     more = [f"There is no room for {count(len(rest), 'more warning')}."] if rest else []
     proposal.notes, proposal.difference = [*rehearsal.notes[:MOST_NOTES], *more], rehearsal.difference
     return Prepared(proposal, rehearsal)
+
+
+def _advice_to_depend(game: Game, proposal: Proposal, problem: str) -> list[str]:
+    """Return advice to wait for an open proposal, if a trial shows that it makes the name that `problem` quotes."""
+    if not (name := re.search(r"“([^”]+)”", problem)):
+        return []
+    # A plural or a singular may be all that the other proposal has.
+    stem, made = fold(unescape(name[1])).removesuffix("s"), content.content_of(game, proposal)
+    earlier = (each for each in open_proposals(game) if timing.is_earlier(game, each, proposal))
+    for other in [each for each in earlier if stem in fold(f"{each.title} {each.text} {each.effects}")][-3:]:
+        line = f"only if proposal {other.typed} passes"
+        # Each trial has a stand-in of its own, since it records the dependency there.
+        subject = _stand_in(game, game.state.need(Player, proposal.author_id), proposal.kind_name, None)
+        copy_content(proposal, subject)
+        subject.requires = {}
+        try:
+            with game.hooks.counting_apart():
+                waiting = replace(made, effects=f"{line}\n{made.effects}")
+                left = enactment.try_out(game, waiting, Enacting(subject=subject)).checked.obstacles
+        except Refusal as refusal:
+            left = [str(refusal)] if isinstance(refusal, Mistake) and refusal.line > 1 else [name[0]]
+        if not any(name[0] in each for each in left):
+            return [f"{name[0]} comes with {other.name}, which is still open. To use it, begin with `{line}`."]
+    return []
 
 
 def _fill_in_its_list(game: Game, proposal: Proposal, draft: Draft) -> None:

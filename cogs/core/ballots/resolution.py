@@ -44,7 +44,7 @@ SILENT_AS = {
 }
 SILENT = ballots.formula(
     "silent players vote {value}", "silent players vote no", "yes/no", player="player", **STILL_OPEN
-).overrides("voting.abstentions")
+).overrides("voting.abstentions", exclusive=True)
 
 #: A voter's condition may take this many steps, and this many more for each seated player.
 CONDITION_STEPS, STEPS_PER_PLAYER = 300, 5

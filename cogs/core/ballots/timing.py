@@ -69,13 +69,13 @@ STAYS_OPEN = ballots.formula(
 ).overrides("voting.procedure")
 LASTS = ballots.formula(
     "voting lasts {value}", 'voting lasts if(proposal\'s kind = "repeal", 1 day, 3 days)', times.LENGTH, **STILL_OPEN
-).overrides("voting.procedure")
+).overrides("voting.procedure", exclusive=True)
 ORDER = ballots.formula(
     "proposals are resolved in order of {value}",
     "proposals are resolved in order of proposer's points",
     "number",
     **STILL_OPEN,
-).overrides("ballots.voting")
+).overrides("ballots.voting", exclusive=True)
 Undecided = Annotated[Proposal, UNCOUNTED]
 
 

@@ -11,7 +11,7 @@ _LONGEST = 60
 
 def with_its_effects(game: Game, proposal: Proposal, rehearsal: Rehearsal) -> str:
     """Return the proposal's automatic title, made to allow for its effects. One taken from its own words is kept."""
-    steps = steps_in(game, proposal.effects, scripts.AMENDING)
+    steps = steps_in(game, proposal.effects, scripts.AMENDING, rehearsal.checked.restated)
     if proposal.rule_id or proposal.changes:
         title, left_out = proposal.title, sum(map(bool, steps))
     elif plain_words(game, proposal.text):

@@ -173,7 +173,9 @@ def part_with_all(
     for thing in chosen:
         game.hooks.step(10)
         amount = losable(game, player, thing, max(held(game, player, thing), Fraction(0)))
-        if payee:
+        if not amount:
+            verbs.check_not_secured(game, thing)
+        elif payee:
             verbs.pay(game, player, amount, thing, payee)
         else:
             verbs.lose(game, player, amount, thing)

@@ -65,11 +65,15 @@ _DISPUTES, _APPEALS = _ways("disputes"), _ways("appeals")
 MAY_JUDGE = _formula(
     "a player may judge [only] if {value}", "a player may judge if player's points > 0", "yes/no", player="player"
 ).overrides("turns.judgment")
-DUE = _formula("rulings are due within {value}", "rulings are due within 7 days", times.LENGTH)
-DEFAULT_VERDICT = _formula("the default verdict is {value}", 'the default verdict is "DISMISS"', "text")
+DUE = _formula("rulings are due within {value}", "rulings are due within 7 days", times.LENGTH).overrides(
+    exclusive=True
+)
+DEFAULT_VERDICT = _formula("the default verdict is {value}", 'the default verdict is "DISMISS"', "text").overrides(
+    exclusive=True
+)
 APPEALABLE = _formula(
     "rulings can|may be appealed for {value}", "rulings can be appealed for 3 days", times.LENGTH
-).overrides("rulebook.disputes", "judgment.period")
+).overrides("rulebook.disputes", "judgment.period", exclusive=True)
 OVERRULED = _formula(
     "rulings are overruled if {value}", "rulings are overruled if count(dispute's objectors) >= 2", "yes/no"
 ).overrides("turns.judgment")

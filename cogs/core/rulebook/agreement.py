@@ -17,8 +17,9 @@ from bot.api import (
     lawmaking,
     lay_out,
     listing,
+    unescape,
 )
-from bot.api.effects import standing_effects
+from bot.api.effects import deciders_of, standing_effects
 from cogs.core.rulebook.fields import SENIORITY
 from cogs.core.rulebook.rewording import Wording, reword
 from cogs.core.rulebook.rules import precedence, rulebook
@@ -172,7 +173,7 @@ def show_setting(game: Game, rule: Rule, key: str) -> bool:
 
 
 class Override(NamedTuple):
-    """A players' rule decides something that a built-in rule has a clause about."""
+    """A players' rule decides something that another rule has a clause or a formula about."""
 
     #: The clause's words, or "" if the whole rule gives way.
     clause: str
@@ -185,9 +186,22 @@ class Override(NamedTuple):
         return f"Rule {self.by.shown} overrides {what}: {self.words}"
 
 
+def outranked(game: Game, rule: Rule) -> dict[str, tuple[Rule, str]]:
+    """Map the description of each of a rule's formulas that gives way, to the rule and the line that are used."""
+    effects, found = standing_effects(game), {}
+    for own in effects.deciders if rule.scripted and effects.runs(rule) else ():
+        if own.rule is rule and own.formula.is_exclusive:
+            first = next(each for each in deciders_of(game, own.formula) if effects.runs(each.rule))
+            if first.rule is not rule:
+                found[own.words[0]] = first.rule, first.words[0]
+    return found
+
+
 def overrides(game: Game, rule: Rule) -> Iterator[Override]:
-    """Yield each formula in force that overrides a clause of this built-in rule."""
+    """Yield each formula in force that overrides a formula of this rule, or a clause of it if it is built in."""
     effects = standing_effects(game)
+    for words, first in outranked(game, rule).items():
+        yield Override(unescape(words), *first)
     for decider in effects.deciders if rule.key and game.law.stands(rule) else ():
         for key in decider.formula.overridden if effects.runs(decider.rule) and decider.rule is not rule else ():
             scope = game.library.setting_scopes.get(key)

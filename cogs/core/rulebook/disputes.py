@@ -50,7 +50,7 @@ DISPUTE_TYPE = "Dispute"
 settling = rulebook.rules["disputes"]
 VERDICTS = rulebook.formula(
     "the verdicts are {value}", 'the verdicts are list("TRUE", "FALSE")', LIST + "text", dispute=DISPUTE_TYPE
-)
+).overrides(exclusive=True)
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,12 @@ def _automation(game: Game, rule: Rule) -> Iterator[str]:
         yield "**Where it is silent, the bot rules:**\n" + "\n".join(f"• {ruling}" for ruling in rulings)
     kept = (each for each in game.state.all(Thing) if each.rule_id == rule.id and not each.item)
     quantities = [values.quantity_in_words(each) for each in kept]
-    if gist := as_list([*quantities, *(standing_effects(game).words(rule) if rule.scripted else ())]):
+    unused = agreement.outranked(game, rule)
+    words = [
+        f"**Not used while rule {unused[line][0].shown} prevails:** {line}" if line in unused else line
+        for line in (standing_effects(game).words(rule) if rule.scripted else ())
+    ]
+    if gist := as_list([*quantities, *words]):
         yield f"**What the bot does**\n{gist}"
     if rule.scripted:
         yield code(evenly_indented(game, game.law.version(rule).effects))

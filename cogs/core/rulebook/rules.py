@@ -203,7 +203,7 @@ def _defined_by(game: Game, rule: Rule) -> str:
     for noun, name in [*(standing_effects(game).names_from(rule) if rule.scripted else ()), *things]:
         by_noun.setdefault(noun, {})[echo(name)] = None
     for words in formulas:
-        by_noun.setdefault("formula", {})[echo(unescape(words).rstrip("."), 80)] = None
+        by_noun.setdefault("formula", {})[echo(unescape(words).rstrip("."), 200)] = None
     groups = []
     for noun, names in by_noun.items():
         first, of, rest = noun.partition(" of ")
@@ -212,7 +212,9 @@ def _defined_by(game: Game, rule: Rule) -> str:
         )
     heads = [node.head for node, _ in standing_effects(game).described(rule)] if rule.scripted else []
     blocks = (head for head in heads if head.words[0] in {"when", "every", "instead", "forbid", "allow"})
-    if openings := dict.fromkeys(echo(re.split(r",\s*(?:if|saying)\b", head.text)[0], 60) for head in blocks):
+    # Without its condition, a cap would read as a ban.
+    clauses = ([part.text for part in head.split(",") if part.words[0] != "saying"] for head in blocks)
+    if openings := dict.fromkeys(echo(", ".join(each), 200) for each in clauses):
         groups.append(f"its {'effects' if len(openings) > 1 else 'effect'} {listing(openings, most=_MOST_NAMED)}")
     return "; ".join([*groups[:-1], f"and {groups[-1]}"]) if groups[2:] else listing(groups)
 

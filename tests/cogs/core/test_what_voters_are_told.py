@@ -5,6 +5,7 @@ import pytest
 from bot.api.effects import as_list
 from bot.effects.run import scripts
 from cogs.core.ballots.rules import numbered
+from cogs.core.rulebook.difference import marked
 from tests.harness.previews import checked_previewer
 
 ROW = 'action "Row"; when taken; player gains 1 point; end; end'
@@ -99,3 +100,67 @@ def test_a_quantity_outlasts_an_amendment_that_omits_it_as_its_page_says(table):
 def test_the_warning_about_gifts_names_the_test(table):
     build = 'action "Build"; only if player is not Ann, saying "No."; when taken; create a Raft for player; end; end'
     assert "“Build” has the test “only if player is not Ann”." in table.told(table.apply, f'kind "Raft"; end; {build}')
+
+
+def test_a_repealed_guard_is_named_with_its_condition(table):
+    table.apply('forbid when a rule is enacted, if count(rules) >= max(25, 3), saying "The book is full."')
+    said = table.told(table.apply, "repeal rule 10")
+    assert "its effect “forbid when a rule is enacted, if count(rules) >= max(25, 3)”." in said
+
+
+def test_losing_all_of_nothing_is_not_announced(table):
+    table.apply("""
+        each player has wood; each player has stone
+        action "Reset"; when taken
+        for each one in players; one loses all wood; one gives all stone to Ann; end; end; end
+        Bob gains 2 wood
+    """)
+    said = table.told(table.do, "Cleo", "do", action="Reset")
+    assert said.splitlines()[1:] == ["Bob loses 2 wood, and has 0."]
+
+
+def test_a_rules_page_marks_a_formula_that_gives_way(table):
+    table.apply('enact "Two." as rule 50; proposals pass if proposal\'s ayes >= 2; a proposal fails if turn > 90')
+    table.apply('enact "Three." as rule 51; proposals pass if proposal\'s ayes >= 3; a proposal fails if turn > 99')
+    assert "Not used while rule 50 prevails" in table.do("Bob", "rule", number="51")
+    table.apply("rule 51 overrides rule 50")
+    page = table.do("Bob", "rule", number="50")
+    assert "Automated, but overridden in part." in page
+    assert "Not used while rule 51 prevails: Proposals pass if" in page
+    assert page.count("Not used") == 1
+    assert "Not used" not in table.do("Bob", "rule", number="51")
+    table.apply("suspend rule 51")
+    assert "Not used" not in table.do("Bob", "rule", number="50")
+
+
+@pytest.mark.parametrize(("extra", "more"), [("", ""), ("; Ann gains 1 sand", ", and 1 more change")])
+def test_a_title_does_not_count_the_lines_that_an_amendment_repeats(table, extra, more):
+    kept = "each player has sand; each player has wood; the game has robber"
+    table.apply(f'enact "Dig." titled "Resources"; {kept}')
+    table.do("Bob", "propose", kind="state", effects=f'append "Rob." to rule "Resources"; {kept}{extra}')
+    assert table.ask("proposal 1's title") == f"Changes to Resources{more}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("- Dream of Tea.\n- Dream of Jam.", "- Dream of Jam.", "~~- Dream of Tea.~~\n- Dream of Jam."),
+        ("- Dream of Jam.", "- Dream of Tea.\n- Dream of Jam.", "**- Dream of Tea.**\n- Dream of Jam."),
+        ("- Be of Tea.\n- Be of red Jam.", "- Be of Jam.", "~~- Be of Tea.~~\n- Be of ~~red~~ Jam."),
+        ("1. cup a\n2. cup b\n3. cup c", "1. cup a\n2. cup c", "1. cup a\n~~2. cup b~~\n~~3~~ **2**. cup c"),
+    ],
+)
+def test_the_difference_for_a_list_item_keeps_to_that_item(old, new, shown):
+    assert marked(old, new).replace("\\", "") == shown
+
+
+@pytest.mark.parametrize("effects", ["add 1 to treasury", "Ann gains 2 laurels", 'append "Ha." to rule "Mint"'])
+def test_a_name_from_an_open_proposal_gets_the_line_that_waits_for_it(table, effects):
+    table.propose("Ann", "A treasury of laurels, and a Mint, would be nice.")
+    mint = 'enact "Coins." titled "Mint"; the game has treasury; each player has laurels'
+    table.do("Ann", "propose", kind="state", effects=mint)
+    table.propose("Ann", "No treasury, no laurels, no Mint.")
+    reply = table.do("Bob", "propose", kind="state", effects=effects)
+    assert "comes with proposal 2, which is still open. To use it, begin with `only if proposal 2 passes`." in reply
+    assert "is posted." in table.do("Bob", "propose", kind="state", effects=f"only if proposal 2 passes; {effects}")
+    assert "only if" not in table.do("Bob", "propose", kind="state", effects="add 1 to coins")
