@@ -11,12 +11,11 @@ from bot.api import MENTION, as_source, escape
 
 #: Mentions, web addresses, doubled marks, numbers and times stay whole, so that 2.5 becoming 2.8 is one change.
 _TOKEN = re.compile(rf"{MENTION.pattern}|https?://[^\s<>()*|]*[\w/]|\*\*|~~|\|\||\d+(?:[.:/,]\d+)+|\w+(?:['’]\w+)*|\S")
-_ITEM_NUMBER, _NEXT_NUMBER = re.compile(r"(?m)^\d{1,4}[.)]?\Z"), re.compile(r"\n\d{1,4}[.)]? ?\Z")
 _LINE = re.compile(r"(?m)^[ \t]*(?P<marker>(?:[-*+•]|\(?\w{1,4}[.)]) +)?(?P<words>\S.*)")
 #: Comparing takes one bit of memory for each pair of words. Longer texts count as wholly changed.
 _MOST_PAIRS = 400_000_000
 #: A longer run of changed items is compared as one passage.
-_MOST_ITEMS = 20
+_MOST_ITEMS = 60
 _Line = re.Match[str]
 
 
@@ -55,7 +54,7 @@ def _paired_lines(before: list[_Line], after: list[_Line]) -> Iterator[tuple[_Li
         [line["words"] for line in before], [line["words"] for line in after]
     ).as_matching_blocks():
         gone, came = before[done : same.a], after[new_done : same.b]
-        if len(gone) != len(came) and len(gone + came) <= _MOST_ITEMS and all(line["marker"] for line in gone + came):
+        if len(gone) != len(came) and len(gone + came) <= _MOST_ITEMS and any(line["marker"] for line in gone + came):
             fewer, more = sorted((gone, came), key=len)
             for place, line in enumerate(fewer, 1):
                 # Enough must be left over for the lines that follow.
@@ -87,8 +86,7 @@ def marked(old: str, new: str, *, context: int | None = None, markdown: bool = F
     `markdown`, mentions and links work. The texts' own marks are shown as typed, or bold would pass for an addition.
     """
     pieces, done, show = [], 0, as_source if markdown else escape
-    for found in _edits_by_line(old, new):
-        edit = _with_item_numbers(found, old, new, done)
+    for edit in _edits_by_line(old, new):
         pieces.append(show(_unchanged(old[done : edit.start], context, first=done == 0)))
         gone, came = old[edit.start : edit.end], new[edit.new_start : edit.new_end]
         added = _mark(came, "**", show)
@@ -100,16 +98,6 @@ def marked(old: str, new: str, *, context: int | None = None, markdown: bool = F
             pieces.append(added)
         done = edit.end
     return "".join([*pieces, show(_unchanged(old[done:], context, last=True))])
-
-
-def _with_item_numbers(edit: Edit, old: str, new: str, done: int) -> Edit:
-    """Widen an edit that runs from one item's number to another's, so that each item keeps a whole number."""
-    changed = old[edit.start : edit.end], new[edit.new_start : edit.new_end]
-    lead = _ITEM_NUMBER.search(old, done, edit.start) if any(_NEXT_NUMBER.search(each) for each in changed) else None
-    if lead is None:
-        return edit
-    before, after = len(lead[0]), int(old[edit.end : edit.end + 1] in {".", ")"})
-    return Edit(edit.start - before, edit.end + after, edit.new_start - before, edit.new_end + after)
 
 
 def changed_values(values: Iterable[tuple[str, str, str]]) -> Iterator[str]:
