@@ -36,10 +36,8 @@ def named(game: "Game", typed: str) -> Player:
     """Return the seated player whose name or mention was typed, or refuse with a hint."""
     if mention := _MENTION.fullmatch(typed.strip()):
         player = game.state.find(Player, int(mention[1]))
-        if player is None:
-            raise Refusal("The person mentioned is not a player in this game.")
-        if player.seat is None:
-            raise Refusal(f"{who(player)} has left the game.")
+        if player is None or player.seat is None:
+            raise Refusal(f"{who(player)} has left the game." if player else "The person mentioned is not a player.")
         return player
     players = seated(game)
     names = [(player.name, player) for player in players]
