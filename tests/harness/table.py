@@ -196,8 +196,8 @@ class Table:
         if despite:
             assert despite in reply, reply
             reply = self.press(who, "Propose it as it is")
-        elif "As the game stands, this would fail. Line" in reply:
-            # Many tests are about what becomes of effects that fail.
+        elif "As the game stands, this would fail. Line" in reply and "forbids that" not in reply:
+            # Many tests are about what becomes of effects that fail. Those that a rule forbids count as refused.
             reply = self.press(who, "Propose it as it is")
         posted = re.search(r"Proposal (\d+) is posted", reply)
         if not posted:
