@@ -1,6 +1,7 @@
 """Records a player's vote, and lets them take it back."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from random import Random
 from typing import Annotated
 
@@ -134,7 +135,10 @@ def record(game: Game, player: Player, proposal: Proposal, chosen: Chosen, comme
     if change:
         game.hooks.insist(change)
     if earlier and same and comment in {None, earlier.comment}:
-        roster.mark_active(game, player)
+        # Repeating a vote is a sign of life only from someone who could cast it now.
+        with suppress(Refusal):
+            game.hooks.insist(CastVote(player, proposal, chosen.word))
+            roster.mark_active(game, player)
         if change:
             game.hooks.report(change)
         return f"{yours} already **{tally.as_cast(game, earlier)}**."

@@ -53,3 +53,14 @@ def test_defaults_that_the_first_release_stored_pass_over_the_inactive(table, mo
     number = table.propose("Ann")
     table.vote(number, Ann="yes")
     assert table.ask(f"proposal {number}'s ballots") == 1
+
+
+@pytest.mark.parametrize(
+    "bar", ["forbid when a player votes, if player's inactive", "a player may vote if player is active", ""]
+)
+def test_repeating_a_vote_makes_a_player_active_only_if_they_may_vote(table, bar):
+    number = table.propose("Ann")
+    table.vote(number, Bob="yes")
+    table.apply(f"{bar}\nBob goes inactive")
+    table.vote(number, Bob="yes")
+    assert table.ask("Bob's inactive") == bool(bar)
