@@ -206,6 +206,7 @@ def _when(checker: Checker, node: Node) -> Waiting:
     condition = showing_dice(inner, expression(inner, when.condition, "yes/no")) if when.condition else None
     limit, rest = split_limit(checker, node.body)
     body = sequence(inner, rest)
+    slips.doubt_changing_the_event(checker, node, occasion)
     if not (limit or when.once):
         slips.warn_of_endless_rewards(checker, node, occasion)
     turns = None
@@ -303,6 +304,7 @@ def intervention(checker: Checker, node: Node) -> Waiting:
         saying = expression(test, when.saying, "text") if when.saying else None
         return Waiting([f"It is not allowed that {case}."], occasion=occasion, condition=condition, saying=saying)
     body = sequence(inner, node.body)
+    slips.doubt_changing_the_event(checker, node, occasion)
     return Waiting(under(f"Whenever {case}, this happens instead:", body.words), body, occasion, condition=condition)
 
 

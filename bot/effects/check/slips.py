@@ -1,11 +1,13 @@
 """Recognises wording in effects that is valid but seldom does what its author means."""
 
+import re
+
 from bot.effects.check.checker import Checker
 from bot.effects.check.compiled import Occasion
 from bot.effects.parse.outline import Node, lines_of
 from bot.effects.parse.patterns import inside, matches, occurs, readings
 from bot.effects.parse.syntax import Phrase
-from bot.text.markdown import escape
+from bot.text.markdown import echo, escape
 from bot.text.names import fold
 
 _OWN_REPEAL = "when this rule is|'s repealed", "when a rule is repealed [,] if rule is|= this rule"
@@ -16,6 +18,7 @@ _REWARDS = (
     "{someone} pays|pay|gives {thing} to [the] player",
     "create {thing} for [the] player [{rest}]",
 )
+_CHANGES = "set {name} to {value}", "add {value} to {name}", "remove {value} from {name}"
 _LACKS = "'s {name} =|is 0", "'s {name} < 1", "has no {name}"
 _ABOVE = ">|≥ [=]", "is at least", "is more than"
 #: A proposal or a rule is in these states only once it has left play.
@@ -80,6 +83,23 @@ def doubt_waiting_past_the_end(checker: Checker, node: Node) -> None:
     if late and matches("when the game ends [{rest}]", node.head) and not occurs("round|resume|restart", *lines):
         advice = "To hold the ending back, use `instead when the game ends`, and end the game from the waiting block."
         checker.doubts.append(late.mistake(f"Timers and questions stop when the game ends. {advice}"))
+
+
+def doubt_changing_the_event(checker: Checker, node: Node, occasion: Occasion) -> None:
+    """Refuse new effects that change a variable which the event gives, and make no use of it afterwards."""
+    lines = lines_of(node.body or [])
+    for at, line in enumerate(lines):
+        for found in (each for change in _CHANGES for each in readings(change, line)):
+            name = found["name"].text.lower().removeprefix("the ")
+            later = " ".join(each.text.lower() for each in lines[at + 1 :])
+            if name in occasion.event.variables and not re.search(rf"\b{re.escape(name)}\b", later):
+                problem = f"This changes only the block's own copy of {echo(name)}, and not what happens."
+                advice = (
+                    "Where an event can be replaced, write what happens in its place, as in "
+                    "`instead when a player gains points from a rule; player gains 2 * amount points; end`. "
+                    "Otherwise `forbid` it, or make up for it afterwards."
+                )
+                checker.doubts.append(line.mistake(f"{problem} {advice}"))
 
 
 def warn_of_the_next_mover(checker: Checker, node: Node) -> None:

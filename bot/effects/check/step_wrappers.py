@@ -15,6 +15,9 @@ from bot.text.markdown import echo
 from bot.text.refusal import Absent, OutOfSteps, Refusal
 from models.standing import Pending
 
+#: A statement shows this many of its dice, and counts the rest.
+MOST_DICE_SHOWN = 100
+
 
 class Failure(Refusal):
     """A statement could not be carried out. The message gives its line and column, and `cause` is the reason alone."""
@@ -106,7 +109,8 @@ def _show_dice(game: Game, first_throw: int, first_line: int, purpose: str | Non
         if why == purpose and sides > 1 and id(shown_by.get(place)) not in said
     }
     if dice:
-        game.say(f"🎲 {', '.join(dice.values())}")
+        shown, more = list(dice.values())[:MOST_DICE_SHOWN], len(dice) - MOST_DICE_SHOWN
+        game.say(f"🎲 {', '.join(shown)}{f', and {more:,} more' if more > 0 else ''}")
         shown_by.update(dict.fromkeys(dice, game.lines[-1]))
         game.lines.insert(first_line, game.lines.pop())
 

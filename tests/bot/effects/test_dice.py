@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.harness.table import Refused
+
 ROLLED = "when a die is rolled by a player"
 
 
@@ -143,3 +145,31 @@ def test_a_rule_hears_each_die_of_a_roll(table):
     table.apply("when a die is rolled by a player, if sides = 6; player gains face points; end")
     reply = table.do("Ann", "roll", dice="3d6 + 0 * 1d20")
     assert f"You rolled {table.everyones('points')[0]} (" in reply
+
+
+def test_a_statement_shows_its_first_hundred_dice_and_counts_the_rest(table):
+    table.apply('action "Sow"; when taken; let hits be count(numbers(1, 130) where 1d6 = 1); end; end')
+    table.do("Bob", "do", action="Sow")
+    assert table.story.count("d6: ") == 100
+    assert ", and 30 more" in table.story
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        f"{ROLLED}; set face to 6; end",
+        f"{ROLLED}; if face < 3; add 1 to the face; end; end",
+        "instead when a player gains points; set amount to 2 * amount; end",
+    ],
+)
+def test_changing_what_an_event_gives_is_refused_if_nothing_uses_it(table, block):
+    with pytest.raises(Refused, match="only the block's own copy"):
+        table.apply(block)
+
+
+def test_what_an_event_gives_can_be_changed_for_the_rest_of_the_block(table):
+    table.apply(f'{ROLLED}; set face to 6; announce "Call it {{face}}."; end')
+    table.apply("instead when a player gains points; set amount to 2 * amount; player gains amount points; end")
+    table.apply('action "Earn"; when taken; player gains 2 points; end; end')
+    table.do("Bob", "do", action="Earn")
+    assert table.has("Bob", "points") == 4
