@@ -13,6 +13,7 @@ from bot.engine.actions import literal
 from bot.engine.events import CardsOutdated
 from bot.engine.game import Game
 from bot.engine.hooks import Query
+from bot.engine.terms import TAKES_AN
 from bot.engine.timers import TimerKind
 from bot.engine.traits import Owner, Trait, Type
 from bot.engine.vocabulary import Value
@@ -89,7 +90,7 @@ def a(kind: Type) -> str:
         return "the word for a missing player or thing"
     if kind.startswith(LIST):
         return f"a {LIST}{escape(plural_of(kind.removeprefix(LIST).lower()))}"
-    return _PLAIN_TYPES.get(kind) or f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {escape(kind.lower())}"
+    return _PLAIN_TYPES.get(kind) or f"{'an' if TAKES_AN.match(kind) else 'a'} {escape(kind.lower())}"
 
 
 def is_row(kind: Type) -> bool:

@@ -8,7 +8,8 @@ from bot.text.markdown import plural_of
 #: Placeholders, code, tags, mentions and addresses are names that must stay as they are.
 _VERBATIM = r"\{[^{}\s]*\}|`[^`\n]*`|%[\w-]+|<[^<>\s]*>|https?://\S+"
 _STARTS_A_SENTENCE = re.compile(r"(?:\A|[.!?\n])[\s*_>#“\"(-]*\Z")
-_TAKES_AN = re.compile(r"(?!uni|us[eu]|eu|one\b)[aeiou]|heir|hono|hour", re.IGNORECASE)
+#: Matches the start of a word that takes "an", which goes by its sound.
+TAKES_AN = re.compile(r"(?!uni|us[eu]|eu|one\b)[aeiou]|heir|hono|hour", re.IGNORECASE)
 
 
 def swap(text: str, words: Mapping[str, str]) -> str:
@@ -23,7 +24,7 @@ def swap(text: str, words: Mapping[str, str]) -> str:
         opens = _STARTS_A_SENTENCE.search(text[max(found.start("word") - 20, 0) : found.start("word")])
         if found["word"][0].isupper() and (old[0].islower() or opens):
             new = new[0].upper() + new[1:]
-        return f"{found['a']}{'n' if _TAKES_AN.match(new) else ''}{found['gap']}{new}" if found["a"] else new
+        return f"{found['a']}{'n' if TAKES_AN.match(new) else ''}{found['gap']}{new}" if found["a"] else new
 
     pattern = rf"{_VERBATIM}|\b(?:(?P<a>a)n?(?P<gap>\s+))?(?P<word>{either})\b"
     return re.sub(pattern, replacement, text, flags=re.IGNORECASE) if words else text

@@ -106,6 +106,11 @@ class Expression:
         return replace(self, words=f"({self.words})", binding=Binding.TIGHT) if self.binding < binding else self
 
     @property
+    def as_one_of_several(self) -> "Expression":
+        """Return the test with brackets round its words, if it needs them in a list that is joined by "and"."""
+        return self.within(Binding.TEST)
+
+    @property
     def as_a_value(self) -> str:
         """Return the words to put after "is" or "becomes", where a test needs "whether"."""
         is_a_test = self.type == "yes/no" and Binding.NEGATION <= self.binding <= Binding.TEST

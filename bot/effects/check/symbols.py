@@ -18,7 +18,8 @@ def already_defined(what: str, other: Rule | None, rule: Rule | None) -> str:
     assert other is not None
     problem = f"Rule {other.shown} already defines {what}."
     cure = f" To change it, put all of that rule's standing effects between `for rule {other.shown}` and `end`."
-    return problem if other is rule else f"{problem}{cure} For something new, choose another name."
+    move = " To move it here, leave it out of that block, and put that block first."
+    return problem if other is rule else f"{problem}{cure}{move} For something new, choose another name."
 
 
 class Symbols:

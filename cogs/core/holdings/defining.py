@@ -70,6 +70,18 @@ def give_another_name(game: Game, thing: Named, name: Annotated[str, NEW_NAME]) 
     game.hooks.report(LawChanged())
 
 
+def _has_just_dropped(game: Game, rule_id: int, thing: Thing) -> bool:
+    """Return whether the proposal that is being applied has taken the thing's `item` block out of this rule."""
+    rule, made = game.state.get(Rule, rule_id), game.citation.versions if game.citation else set()
+    if rule is None or not thing.item or rule.version_id not in made:
+        return False
+    names = "|".join(map(re.escape, things.names(thing)))
+    block = re.compile(rf'^item +["“]?({names})["”]? *(;|$)', re.IGNORECASE | re.MULTILINE)
+    versions = game.state.query(game.state.select(RuleVersion).where(RuleVersion.rule_id == rule_id))
+    before = max((each for each in versions if each.id not in made), key=lambda each: each.id, default=None)
+    return bool(before and block.search(before.effects)) and not block.search(game.law.version(rule).effects)
+
+
 def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, bool]:
     """Return the thing of this name, creating it or bringing it back into play if need be, and whether it is new.
 
@@ -100,7 +112,10 @@ def _define(game: Game, name: str, plural: str, *, item: bool) -> tuple[Thing, b
         check_not_secured(game, thing)
         if rule and thing.rule_id not in (None, rule.id):
             definers = [*_DEFINERS.get(game, thing).split(), str(thing.rule_id), str(rule.id)]
-            _DEFINERS.set(game, thing, " ".join(dict.fromkeys(definers)))
+            kept = [each for each in definers if each == str(rule.id) or not _has_just_dropped(game, int(each), thing)]
+            _DEFINERS.set(game, thing, " ".join(dict.fromkeys(kept)))
+            if str(thing.rule_id) not in kept:
+                thing.rule_id = rule.id
         scope = game.library.scopes.get(thing.scope or "")
         if rule and scope and (home := game.law.rule_for(scope)) and home is not rule:
             note = f"Rule {home.shown} already defines {things.the(thing)}, and no other rule's repeal affects that."

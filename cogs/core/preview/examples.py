@@ -214,7 +214,10 @@ def buy_and_use_an_item(game: Game, query: Examples) -> Iterable[Example]:
     item, player = query.subject, query.player
     if not (isinstance(item, Defined) and item.blueprint is ITEM):
         return
-    typed, thing = {"item": item.name}, things.named(game, item.name)
+    typed, thing = {"item": item.name}, things.exactly_named(game, item.name)
+    if thing is None:
+        yield Example("It went out of play before it could be tried", ())
+        return
     lacks_one, is_sold = held(game, player, thing) < 1, bool(item.fields.get("cost"))
     if is_sold and (lacks_one or not item.body):
         yield Example(f"{who(player)} buys {echo(item.name)}", (Play(player, market.buy, typed),))

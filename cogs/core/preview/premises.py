@@ -35,7 +35,8 @@ def making_true(game: Game, tests: Iterable[Expression], variables: dict[str, An
     unmet = [each for each in tests if each.remedies[0] and not holds(game, each, variables)]
     lines = [f"let {name} be {typed}" for name, value in variables.items() if (typed := _written(game, value))]
     script = "\n".join([*lines, *(each.remedies[0] for each in unmet)])
-    words = listing(f"{each.words} is yes" if each.assign and not each.denial else each.words for each in unmet)
+    parts = [each.as_one_of_several for each in unmet] if unmet[1:] else unmet
+    words = listing(f"{each.words} is yes" if each.assign and not each.denial else each.words for each in parts)
     if any(each.remedies[0].endswith(" to now") for each in unmet):
         words += " (the example moves that time, where play would wait for it)"
     return Example(f"Suppose that {words}", (script,) if unmet else ())
