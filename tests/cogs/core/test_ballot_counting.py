@@ -111,7 +111,8 @@ def test_a_players_own_default_goes_before_the_price_of_silence_and_a_proxy_befo
         "silent players vote yes; a silent player votes as if(player is Eve, Ann, player)"
     )
     table.propose("Bob")
-    assert sides(table) == ["Bob Dev Eve", "Ann Cleo", ""]
+    # Eve's proxy, Ann, votes no by default, and that goes before Eve's own default.
+    assert sides(table) == ["Bob Dev", "Ann Cleo Eve", ""]
     table.vote(1, Ann="abstain")
     assert sides(table) == ["Bob Dev", "Cleo", "Ann Eve"]
 
