@@ -82,7 +82,8 @@ async def test_a_rules_page_gives_a_quantitys_terms_and_its_repeal_names_what_en
     page = (await server.bob("rule", name="Guilds")).text
     assert "strikes, starting at 2, never below 0, not for /give or /trade." in page
     reply = await server.ann("propose", kind="state", text="Enough", effects="repeal rule 10")
-    assert "its effects “forbid when a player revises a proposal” and “when a player joins”" in reply.text
+    guard = "forbid when a player revises a proposal, if proposal's ballots > 0"
+    assert f"its effects “{guard}” and “when a player joins”" in reply.text
 
 
 async def test_a_preview_shows_bookkeeping_if_that_is_all_that_changes(server):
