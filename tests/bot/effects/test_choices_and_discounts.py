@@ -1,4 +1,4 @@
-"""Quantities can be chosen, actions repriced and overrides ended, in the words that a drafter would try first."""
+"""Quantities can be chosen, actions repriced and overrides ended, in the words that a player would try first."""
 
 import pytest
 

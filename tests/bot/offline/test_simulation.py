@@ -17,7 +17,7 @@ def simulate(*args):
 @pytest.mark.sweep
 def test_four_months_of_hats_keep_every_invariant():
     # Random players can seldom afford a veto. With this seed, they can.
-    result = simulate("--preset", "hats", "--days", 120, "--seed", 3)
+    result = simulate("--preset", "hats", "--days", 120, "--seed", 7)
     assert result.exit_code == 0, result.output
     assert "Played 120 days" in result.stdout
     for done in ("vote", "hat.take", "veto", "wombat.tax", "debt.seize", "ballots.weekly_end", "contests.throw"):
