@@ -104,6 +104,10 @@ def doubt_changing_the_event(checker: Checker, node: Node, occasion: Occasion) -
 
 def warn_of_the_next_mover(checker: Checker, node: Node) -> None:
     """Warn the author of a block that runs as a turn ends and names the mover, who has changed by then."""
+    mover = checker.symbols.value("game", "mover")
+    # Only the built-in mover changes by itself.
+    if mover is None or mover in checker.symbols.declared_by:
+        return
     if node.word != "when" or matches("when a|the turn ends [{rest}]", node.head):
         uses = (each for line in lines_of([node]) for each in inside("mover", line))
         if any("before" not in each or each["before"].words[-1] not in {"last", "next"} for each in uses):

@@ -40,7 +40,7 @@ def ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str
         (node, line.head.split(",")[0])
         for node in nodes
         for line in (node.body or () if node.word == "action" else ())
-        if matches("only if [the] player is|'s {test}", line.head)
+        if matches("only if [the] player is|'s {test}", line.head) and not _tests_a_text(effects, line)
     ]
     return [
         f"{echo(action.head.part(1).text)} has the test {echo(test.text, 80)}. Players can get round it "
@@ -48,13 +48,20 @@ def ways_round_by_trade(effects: StandingEffects, nodes: list[Node]) -> list[str
         f"To stop that, give the kind `tradable: no`, or write `forbid when a player gives a {kind.name}, if …`."
         for kind in effects.kinds.values()
         for action, test in tests
-        if kind.tradable and kind.key in _kinds_made(action)
+        if kind.tradable and kind.key in _kinds_handed_out(action)
     ][:1]
 
 
-def _kinds_made(node: Node) -> set[str]:
-    made = (each for line in lines_of([node]) for each in readings("create a|an {kind} [for|called {rest}]", line))
-    return {fold(each["kind"].text) for each in made}
+def _tests_a_text(effects: StandingEffects, line: Node) -> bool:
+    names = (each["name"].text for each in readings("only if [the] player 's {name} {test}", line.head))
+    return any((value := effects.value("player", name)) and value.type == "text" for name in names)
+
+
+def _kinds_handed_out(node: Node) -> set[str]:
+    """Return the folded names of the kinds that a block makes and gives an owner, without whom nobody can give one."""
+    lines = lines_of([node])
+    ending = "[for|called {rest}]" if occurs("'s owner to", *lines) else "for {rest}"
+    return {fold(each["kind"].text) for line in lines for each in readings(f"create a|an {{kind}} {ending}", line)}
 
 
 def ways_round_by_amendment(nodes: list[Node], old_effects: str) -> list[str]:

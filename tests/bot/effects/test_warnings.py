@@ -42,6 +42,30 @@ def test_an_author_is_warned_that_a_gift_gets_round_an_actions_test(table, terms
 
 
 @pytest.mark.parametrize(
+    ("test", "making", "warned"),
+    [
+        ("player's pet name is not empty", "create a Cat for player", False),
+        ("player's points > 3", "create a Cat for player called kitten", True),
+        ("player is not Ann", "create a Cat", False),
+        ("player is not Ann", "create a Cat called stray", False),
+        ("player is not Ann", "create a Cat called stray; set stray's owner to player", True),
+    ],
+)
+def test_a_gift_is_no_way_round_a_test_of_a_text_or_to_a_thing_with_no_owner(table, test, making, warned):
+    adopt = f'action "Adopt"; only if {test}; when taken; {making}; end; end'
+    table.apply(f'kind "Cat"; end; each player has pet name, which is text; {adopt}')
+    assert ("passing Cats on with `/give`" in table.story) is warned
+
+
+@pytest.mark.parametrize("head", ["when a turn ends", "every turn", "after 2 turns"])
+def test_a_rules_own_mover_is_not_said_to_have_moved_on(table, head):
+    effects = f'the game has mover, which is a player; {head}; announce "Next"; set mover to Bob; end'
+    reply = table.do("Ann", "propose", text="Turns.", effects=effects)
+    assert "is posted" in reply
+    assert "already the next player" not in reply
+
+
+@pytest.mark.parametrize(
     ("effects", "warning"),
     [
         (GUARDED_RULE.format("repealed"), "can be amended away"),
