@@ -5,6 +5,7 @@ import re
 import pytest
 
 from cogs.core.standing.recipes import recipes
+from tests.harness import effects as manual
 from tests.harness.effects import DOC
 from tests.harness.table import Refused
 
@@ -540,3 +541,25 @@ def test_a_players_action_keeps_its_name_beside_a_built_in_one(table):
 def test_a_skin_tone_makes_no_other_choice(table):
     table.apply('action "Rate"; input: mark is one of "👍", "👎"; when taken; announce "Rated {mark}."; end; end')
     assert "Rated 👎." in table.told(table.do, "Ann", "do", action="Rate", details="👎🏽")
+
+
+@pytest.mark.parametrize(("voters", "days"), [(["Ann"], 14), (["Ann", "Bob", "Cleo"], 7)])
+def test_the_manuals_extension_happens_once_and_only_to_a_vote_with_few_voters(table, voters, days):
+    table.apply(manual.example("prolonged"))
+    number, posted = table.propose("Ann"), table.now
+    table.vote(number, **dict.fromkeys(voters, "yes"))
+    if days > 7:
+        table.wait(days=10)
+        assert "has been extended" in table.do("Ann", "revise", proposal=number, text="Slower.")
+        table.vote(number, Bob="yes", Cleo="yes")
+    table.wait_for_result(number)
+    assert (table.status(number), (table.now - posted).days) == ("passed", days)
+
+
+def test_a_new_rule_uses_the_names_of_one_that_is_enacted_above_it(table):
+    maker = 'enact "A pot." titled "Pot"; for the new rule; the game has pot; end'
+    user = 'enact "It grows." titled "Growth"; for the new rule; every day; add 1 to pot; end; end'
+    assert "no player or value called “pot”" in table.do("Ann", "propose", kind="state", effects=f"{user}; {maker}")
+    table.adopt(kind="state", effects=f"{maker}; {user}")
+    table.wait(days=1)
+    assert table.ask("pot") == 1
