@@ -11,6 +11,7 @@ from bot.effects.check import readings
 from bot.effects.check.compiled import Binding, Expression, Frame
 from bot.effects.check.node_checker import NodeChecker
 from bot.effects.check.readings import is_quoted
+from bot.effects.events import widest
 from bot.effects.run_state import run_state
 from bot.effects.times import TIME
 from bot.effects.values import LIST
@@ -59,7 +60,7 @@ def compare(tree: NodeChecker, _node: Tree[Token], left: Tree[Token], sign: Toke
     if equality and readings.prefers_text(tree.checker, left) and not is_quoted(right) and not _is_empty(tree, right):
         second = tree.check(right, within=Binding.PHRASE)
         first = tree.check(left, "text" if second.type == "text" else None, within=Binding.PHRASE)
-        tree.check_fits(right, second, _widest(tree, first.type))
+        tree.check_fits(right, second, widest(tree.game, first.type))
     else:
         first = tree.check(left, within=Binding.PHRASE) if equality else ordered(tree, left, within=Binding.PHRASE)
         if equality and _is_empty(tree, right, first.type):
@@ -68,7 +69,7 @@ def compare(tree: NodeChecker, _node: Tree[Token], left: Tree[Token], sign: Toke
             blank = values.BLANKS[first.type]
             second = Expression(first.type, lambda _: blank, values.show(tree.game, first.type, blank))
         else:
-            second = tree.check(right, _widest(tree, first.type), within=Binding.PHRASE)
+            second = tree.check(right, widest(tree.game, first.type), within=Binding.PHRASE)
     _doubt_if_never(tree, first, right)
     if first.is_nickname != second.is_nickname and _NICKNAMES_CHANGE not in tree.checker.cautions:
         tree.checker.cautions.append(_NICKNAMES_CHANGE)
@@ -119,7 +120,7 @@ def _is_empty(tree: NodeChecker, node: Tree[Token], kind: Type | None = None) ->
     if readings.bare_name(node) != "empty":
         return False
     own = readings.type_named(tree.checker, "empty")
-    return own is None or (kind is not None and not values.fits(tree.game, own, _widest(tree, kind)))
+    return own is None or (kind is not None and not values.fits(tree.game, own, widest(tree.game, kind)))
 
 
 def _emptiness(tested: Expression, *, wanted: bool) -> Expression:
@@ -140,7 +141,7 @@ def among(tree: NodeChecker, _node: Tree[Token], left: Tree[Token], sign: Token,
     is_text = is_quoted(left) and many.type == LIST + "text"
     kind = "text" if is_text else readings.type_if_wanted(tree.checker, left)
     one = tree.check(left, kind, within=Binding.PHRASE)
-    tree.check_fits(right, many, LIST + _widest(tree, one.type))
+    tree.check_fits(right, many, LIST + widest(tree.game, one.type))
     words = f"{one.words} is {'' if wanted else 'not '}among {many.words}"
     for each in right.children[1:] if readings.is_a_call_to(right, "list") else ():
         _doubt_if_never(tree, one, each)
@@ -153,11 +154,6 @@ def among(tree: NodeChecker, _node: Tree[Token], left: Tree[Token], sign: Token,
     edits = f"add {tree.text(left)} to {tree.text(right)}", f"remove {tree.text(left)} from {tree.text(right)}"
     remedies = ("", "") if not tree.is_stored(right, many) else edits if wanted else edits[::-1]
     return Expression("yes/no", run, words, binding=Binding.TEST, remedies=remedies)
-
-
-def _widest(tree: NodeChecker, kind: Type) -> Type:
-    lent = tree.game.library.types.get(kind)
-    return (lent and lent.wider) or kind
 
 
 def logic(tree: NodeChecker, _node: Tree[Token], left: Tree[Token], word: Token, right: Tree[Token]) -> Expression:

@@ -27,7 +27,7 @@ from bot.effects.events import (
     widest,
 )
 from bot.effects.parse import patterns
-from bot.effects.parse.outline import Node
+from bot.effects.parse.outline import Node, lines_of
 from bot.effects.parse.syntax import Mistake, Phrase
 from bot.effects.variables import TABLE
 from bot.effects.waiting import standing
@@ -115,7 +115,7 @@ def occasion(
             return Occasion(replace(event, variables=given), {"kind": key}, escape(phrase.text))
         newer = "winners" if event.pattern.startswith(("a player wins [the game]", "the game ends")) else "voters"
         newer = "target" if event.pattern.startswith("a player uses") else newer
-        is_local = block and any(("winners", "be") in pairwise(line.words) for line in _lines(block))
+        is_local = block and any(("winners", "be") in pairwise(line.words) for line in lines_of([block]))
         is_taken = checker.names.get(newer) or checker.symbols.value("game", newer) or (newer == "winners" and is_local)
         if newer in event.variables and is_taken:
             # This variable is newer than some stored rules, so the game's own meaning for the word comes first.
@@ -184,7 +184,7 @@ def _doubt_a_channel(checker: Checker, phrase: Phrase, found: Occasion) -> None:
 
 def _with_acting_rule(checker: Checker, found: Occasion, block: Node) -> Occasion:
     """Give a block `acting rule` if it uses those words, unless the game has its own meaning for them."""
-    is_named = any(ACTING_RULE in " ".join(line.words).lower() for line in _lines(block))
+    is_named = any(ACTING_RULE in " ".join(line.words).lower() for line in lines_of([block]))
     if not is_named or checker.names.get(ACTING_RULE) or checker.symbols.value("game", ACTING_RULE):
         return found
     return replace(found, event=replace(found.event, variables={ACTING_RULE: "rule", **found.event.variables}))
@@ -233,12 +233,6 @@ def _deed_readings(checker: Checker, phrase: Phrase, use: str) -> Iterator[Calla
             yield partial(read, deed)
 
 
-def _lines(block: Node) -> Iterator[Phrase]:
-    yield block.head
-    for inner in (*(block.body or ()), *block.branches):
-        yield from _lines(inner)
-
-
 def _with_quoted_names(checker: Checker, found: Occasion, block: Node, use: str) -> Occasion:
     """Check the names that a block compares its event's variables with, as in `if action = "withdraw"`.
 
@@ -246,7 +240,7 @@ def _with_quoted_names(checker: Checker, found: Occasion, block: Node, use: str)
     """
 
     def compared_with(variable: str) -> Iterator[Phrase]:
-        return (name for line in _lines(block) for name in deeds.compared_with(line, variable))
+        return (name for line in lines_of([block]) for name in deeds.compared_with(line, variable))
 
     # An `Arg` parameter that is named after a variable says which texts that variable can be.
     for variable, arg in slot_kinds(found.event.bind).items() if found.event.pattern else ():
